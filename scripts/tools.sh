@@ -1,0 +1,120 @@
+# shellcheck shell=bash
+# Finds or installs what ./dev needs. It lives outside the checkout, so that all checkouts share it.
+
+tools=${XDG_CACHE_HOME:-$HOME/.cache}/assay-dev
+# Debian packages are unpacked here for a user who cannot install them.
+unpacked=$tools/debian
+how_to_get_go="Put Go 1.24 or later on PATH, or install micromamba and ./dev will fetch Go."
+
+die() {
+  echo "dev: $*" >&2
+  exit 2
+}
+
+use_unpacked() {
+  [ -d "$unpacked/usr" ] || return 0
+  case :$PATH: in *:"$unpacked/usr/bin":*) return 0 ;; esac
+  export PATH=$PATH:$unpacked/usr/bin
+  export CMAKE_PREFIX_PATH=$unpacked/usr${CMAKE_PREFIX_PATH:+:$CMAKE_PREFIX_PATH}
+  local libraries
+  libraries=$unpacked/usr/lib/$(uname -m)-linux-gnu
+  export LD_LIBRARY_PATH=$libraries${LD_LIBRARY_PATH:+:$LD_LIBRARY_PATH}
+}
+
+# Uses a private apt state, which needs no privileges.
+unpack_packages() {
+  local apt=(apt-get -qq -o "Dir::State::lists=$tools/apt/lists" -o "Dir::Cache=$tools/apt"
+    -o Debug::NoLocking=1)
+  mkdir -p "$tools/apt/lists/partial" "$tools/apt/archives/partial" "$unpacked/done"
+  "${apt[@]}" update
+  "${apt[@]}" install --download-only --no-install-recommends "$@"
+  local archive package
+  for archive in "$tools"/apt/archives/*.deb; do
+    dpkg -x "$archive" "$unpacked" && rm "$archive"
+  done
+  for package in "$@"; do
+    touch "$unpacked/done/$package"
+  done
+  use_unpacked
+}
+
+# need PACKAGE[:PROGRAM]...: a package with a program is only needed if that is not on PATH.
+need() {
+  local item missing=() as_root=()
+  for item in "$@"; do
+    if [[ $item == *:* ]]; then
+      command -v "${item#*:}" >/dev/null || missing+=("${item%:*}")
+    elif command -v dpkg-query >/dev/null && [ ! -e "$unpacked/done/$item" ]; then
+      [ "$(dpkg-query -W -f '${db:Status-Status}' "$item" 2>/dev/null)" = installed ] ||
+        missing+=("$item")
+    fi
+  done
+  [ ${#missing[@]} -gt 0 ] || return 0
+  command -v apt-get >/dev/null || die "install these, or your system's equivalents: ${missing[*]}"
+  if [ "$(id -u)" -ne 0 ]; then
+    echo "dev: these Debian packages are missing: ${missing[*]}" >&2
+    if command -v sudo >/dev/null && { sudo -n true 2>/dev/null || { [ -t 0 ] && sudo -v; }; }; then
+      as_root=(sudo)
+    else
+      case " ${missing[*]} " in *" g++ "* | *" npm "*)
+        die "g++ and npm cannot be installed without root. Ask for: apt-get install ${missing[*]}" ;;
+      esac
+      echo "dev: unpacking them into $unpacked, as there is no root access" >&2
+      unpack_packages "${missing[@]}" >&2
+      return
+    fi
+  fi
+  echo "dev: installing with apt-get: ${missing[*]}" >&2
+  "${as_root[@]}" apt-get -qq update >&2
+  "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive \
+    apt-get -qq install --no-install-recommends "${missing[@]}" >/dev/null
+}
+
+need_build_tools() {
+  need g++:g++ cmake:cmake ninja-build:ninja ccache:ccache npm:npm ca-certificates \
+    libcli11-dev libexpected-dev libfmt-dev libgmock-dev libgtest-dev libpugixml-dev libre2-dev \
+    libsqlite3-dev libtomlplusplus-dev libuv1-dev libxxhash-dev nlohmann-json3-dev
+  if ! cmp -s package-lock.json node_modules/.installed-lock.json; then
+    echo "dev: installing tree-sitter's sources with npm" >&2
+    npm ci --silent >&2
+    cp package-lock.json node_modules/.installed-lock.json
+  fi
+}
+
+has_usable_go() {
+  [[ $(go env GOVERSION 2>/dev/null) =~ go1\.([0-9]+) ]] && [ "${BASH_REMATCH[1]}" -ge 24 ]
+}
+
+# Debian 12's Go is too old, so it comes from conda-forge.
+find_go() {
+  has_usable_go && return
+  if [ ! -x "$tools/go/bin/go" ] && command -v micromamba >/dev/null; then
+    echo "dev: installing Go from conda-forge into $tools/go" >&2
+    micromamba create --quiet --yes --prefix "$tools/go" --override-channels \
+      --channel conda-forge 'go-nocgo>=1.24' >&2 || return
+  fi
+  export PATH=$tools/go/bin:$PATH
+  hash -r
+  has_usable_go
+}
+
+need_test_tools() {
+  need_build_tools
+  need make:make libxml2-utils:xmllint
+  find_go || echo "dev: the Go suites will be skipped. $how_to_get_go" >&2
+}
+
+need_lint_tools() {
+  need_build_tools
+  need clang-format-19:clang-format-19 clang-tidy-19:clang-tidy-19 shellcheck:shellcheck git:git
+  find_go || [ "${CI:-}" != true ] || die "linting needs Go. $how_to_get_go"
+}
+
+print_exports() {
+  local name
+  for name in PATH CMAKE_PREFIX_PATH LD_LIBRARY_PATH; do
+    [ -z "${!name:-}" ] || printf 'export %s=%q\n' "$name" "${!name}"
+  done
+}
+
+use_unpacked

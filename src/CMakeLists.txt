@@ -1,0 +1,27 @@
+# One target for each layer. tests/unit/layers_test.cpp checks what each may include.
+function(assay_layer folder)
+  string(REPLACE / _ name assay_${folder})
+  file(GLOB sources CONFIGURE_DEPENDS ${folder}/*.cpp)
+  list(FILTER sources EXCLUDE REGEX "/main\\.cpp$")
+  add_library(${name} STATIC ${sources})
+  target_include_directories(${name} PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
+  target_link_libraries(${name} ${ARGN})
+endfunction()
+
+assay_layer(base PUBLIC vendor::expected vendor::fmt Threads::Threads ${CMAKE_DL_LIBS}
+                 PRIVATE vendor::json vendor::re2 vendor::uv vendor::xxhash)
+assay_layer(model PUBLIC assay_base)
+assay_layer(syntax PUBLIC assay_base tree_sitter)
+assay_layer(store PUBLIC assay_model PRIVATE vendor::sqlite)
+assay_layer(adapters/go PUBLIC assay_model PRIVATE assay_syntax)
+assay_layer(adapters/cmake PUBLIC assay_model)
+assay_layer(adapters PUBLIC assay_model PRIVATE assay_adapters_go assay_adapters_cmake)
+assay_layer(engine PUBLIC assay_adapters assay_store PRIVATE vendor::toml)
+assay_layer(report PUBLIC assay_model PRIVATE vendor::pugixml)
+assay_layer(cli PUBLIC assay_engine assay_report PRIVATE vendor::cli11)
+target_compile_definitions(assay_cli PRIVATE ASSAY_VERSION="${PROJECT_VERSION}")
+
+add_executable(assay cli/main.cpp)
+target_link_libraries(assay PRIVATE assay_cli)
+set_target_properties(assay PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+install(TARGETS assay)

@@ -1,0 +1,50 @@
+#pragma once
+
+#include <atomic>
+#include <condition_variable>
+#include <cstddef>
+#include <cstdint>
+#include <mutex>
+#include <string>
+#include <string_view>
+#include <thread>
+#include <vector>
+
+namespace assay {
+
+enum class Stream : std::uint8_t { output = 1, errors = 2 };
+
+struct TerminalSize {
+  std::size_t columns = 80;
+  std::size_t rows = 24;
+};
+
+/// Standard output and standard error, written in order by a thread of their own. A slow reader
+/// would otherwise stall the loop, and with it the tests, into timeouts.
+class Console {
+ public:
+  Console();
+  Console(const Console&) = delete;
+  Console& operator=(const Console&) = delete;
+  /// Waits until everything is written.
+  ~Console();
+
+  void write(Stream stream, std::string_view text);
+  /// Whether standard output has stopped taking text, as a pipe does when its reader ends.
+  [[nodiscard]] bool is_closed() const { return m_closed; }
+
+ private:
+  void write_queued();
+
+  std::mutex m_mutex;
+  std::condition_variable m_wake;
+  std::vector<std::pair<Stream, std::string>> m_queue;
+  bool m_ending = false;
+  std::atomic<bool> m_closed = false;
+  std::thread m_writer;
+};
+
+bool is_terminal(Stream stream);
+TerminalSize terminal_size();
+
+}  // namespace assay

@@ -1,0 +1,53 @@
+#include "base/environment.hpp"
+
+#include <unistd.h>
+#include <uv.h>
+
+#include "base/files.hpp"
+#include "base/paths.hpp"
+#include "base/text.hpp"
+
+namespace assay {
+
+Environment own_environment() {
+  Environment environment;
+  for (char* const* entry = environ; *entry != nullptr; ++entry) {
+    const std::string_view text = *entry;
+    if (const auto equals = text.find('='); equals != std::string_view::npos) {
+      environment.emplace(text.substr(0, equals), text.substr(equals + 1));
+    }
+  }
+  return environment;
+}
+
+std::string value_of(const Environment& environment, std::string_view name) {
+  const auto found = environment.find(name);
+  return found == environment.end() ? "" : found->second;
+}
+
+std::optional<std::string> find_program(std::string_view name, const Environment& environment) {
+  const std::string folders = value_of(environment, "PATH");
+  for (const auto folder : split(folders, ':')) {
+    std::string path = join_path(folder, name);
+    if (is_absolute(folder) && access(path.c_str(), X_OK) == 0 && is_file(path)) {
+      return path;
+    }
+  }
+  return std::nullopt;
+}
+
+std::string temporary_folder(const Environment& environment) {
+  const std::string folder = value_of(environment, "TMPDIR");
+  return is_absolute(folder) ? folder : "/tmp";
+}
+
+std::string user_config_folder(const Environment& environment) {
+  const std::string folder = value_of(environment, "XDG_CONFIG_HOME");
+  return folder.empty() ? join_path(value_of(environment, "HOME"), ".config") : folder;
+}
+
+int processor_count() {
+  return static_cast<int>(uv_available_parallelism());
+}
+
+}  // namespace assay

@@ -1,0 +1,23 @@
+#pragma once
+
+#include <map>
+#include <optional>
+#include <string>
+#include <string_view>
+
+namespace assay {
+
+using Environment = std::map<std::string, std::string, std::less<>>;
+
+Environment own_environment();
+/// A variable's value; empty if it is not set.
+std::string value_of(const Environment& environment, std::string_view name);
+/// The absolute path of a program on the environment's PATH.
+std::optional<std::string> find_program(std::string_view name, const Environment& environment);
+std::string temporary_folder(const Environment& environment);
+/// Where programs keep the user's configuration.
+std::string user_config_folder(const Environment& environment);
+/// The processors that this process may use.
+int processor_count();
+
+}  // namespace assay

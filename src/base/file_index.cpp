@@ -1,0 +1,48 @@
+#include "base/file_index.hpp"
+
+#include <algorithm>
+
+#include "base/files.hpp"
+#include "base/paths.hpp"
+
+namespace assay {
+
+bool FileIndex::Listing::has_file(std::string_view name) const {
+  return std::binary_search(files.begin(), files.end(), name);
+}
+
+FileIndex::FileIndex(std::string root, const Strings& excluded) : m_root(std::move(root)) {
+  for (const std::string& pattern : excluded) {
+    m_excluded.push_back(shorten_path(normal_path(pattern), m_root));
+  }
+}
+
+std::string FileIndex::absolute(std::string_view path) const {
+  return join_path(m_root, path);
+}
+
+const FileIndex::Listing& FileIndex::list(const std::string& folder) {
+  const auto [found, is_new] = m_listings.try_emplace(folder);
+  Listing& listing = found->second;
+  if (!is_new) {
+    return listing;
+  }
+  for (FolderEntry& entry : list_folder(absolute(folder))) {
+    const auto excludes_entry = [&](const std::string& pattern) {
+      const std::string path = join_path(folder, entry.name);
+      return path == pattern || matches_pattern(path, pattern);
+    };
+    if (std::ranges::any_of(m_excluded, excludes_entry)) {
+      continue;
+    }
+    if (entry.type == FileType::file) {
+      listing.files.push_back(std::move(entry.name));
+    } else if (entry.type == FileType::folder && !entry.name.starts_with('.') &&
+               entry.name != "node_modules") {
+      listing.folders.push_back(std::move(entry.name));
+    }
+  }
+  return listing;
+}
+
+}  // namespace assay

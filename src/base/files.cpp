@@ -1,0 +1,290 @@
+#include "base/files.hpp"
+
+#include <dirent.h>
+#include <fcntl.h>
+#include <glob.h>
+#include <poll.h>
+#include <sys/file.h>
+#include <sys/stat.h>
+#include <unistd.h>
+#include <algorithm>
+#include <array>
+#include <cerrno>
+#include <cstdlib>
+#include <filesystem>
+#include <memory>
+#include <span>
+
+#include "base/paths.hpp"
+
+namespace assay {
+namespace {
+
+using namespace std::chrono_literals;
+
+tl::unexpected<Error> cannot(std::string_view action, std::string_view path, int error = errno) {
+  return fail("cannot {} {}: {}", action, path, std::generic_category().message(error));
+}
+
+WallTime to_time(const timespec& time) {
+  return WallTime(std::chrono::seconds(time.tv_sec) + Duration(time.tv_nsec));
+}
+
+FileType type_of(mode_t mode) {
+  if (S_ISREG(mode)) {
+    return FileType::file;
+  }
+  return S_ISDIR(mode) ? FileType::folder : FileType::other;
+}
+
+std::optional<FileStatus> status_at(int folder, const char* path, int flags = 0) {
+  struct stat status{};
+  if (fstatat(folder, path, &status, flags) != 0) {
+    return std::nullopt;
+  }
+  const WallTime modified = to_time(status.st_mtim);
+  const WallTime changed = to_time(status.st_ctim);
+  // Some file systems round times down, by up to two seconds.
+  const Duration rounding = status.st_ctim.tv_nsec == 0 ? 2s : 0s;
+  return FileStatus{.type = type_of(status.st_mode),
+                    .size = static_cast<std::uint64_t>(status.st_size),
+                    .modified = modified,
+                    .changed = changed + rounding,
+                    .stamp = Hasher()
+                                 .add(status.st_ino)
+                                 .add(status.st_size)
+                                 .add(modified.time_since_epoch().count())
+                                 .add(changed.time_since_epoch().count())
+                                 .value()};
+}
+
+template <class Visit>
+void for_each_entry(const std::string& path, Visit visit) {
+  const std::unique_ptr<DIR, int (*)(DIR*)> folder(opendir(path.c_str()), closedir);
+  if (!folder) {
+    return;
+  }
+  while (const dirent* entry = readdir(folder.get())) {
+    const std::string_view name = entry->d_name;
+    if (name != "." && name != "..") {
+      visit(dirfd(folder.get()), *entry);
+    }
+  }
+}
+
+FileType type_of(int folder, const dirent& entry) {
+  if (entry.d_type == DT_REG || entry.d_type == DT_DIR) {
+    return entry.d_type == DT_REG ? FileType::file : FileType::folder;
+  }
+  if (const auto target = status_at(folder, entry.d_name);
+      target && target->type == FileType::file) {
+    return FileType::file;
+  }
+  const auto own = status_at(folder, entry.d_name, AT_SYMLINK_NOFOLLOW);
+  return own ? own->type : FileType::other;
+}
+
+Result<> write_to(const std::string& path, std::string_view content, std::string_view shown) {
+  const Descriptor file(open(path.c_str(), O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0666));
+  if (!file || !write_all(file.get(), content)) {
+    return cannot("write", shown);
+  }
+  return {};
+}
+
+}  // namespace
+
+Descriptor::~Descriptor() {
+  if (m_number >= 0) {
+    close(m_number);
+  }
+}
+
+std::optional<FileStatus> status_of(const std::string& path) {
+  return status_at(AT_FDCWD, path.c_str());
+}
+
+bool is_file(const std::string& path) {
+  const auto status = status_of(path);
+  return status && status->type == FileType::file;
+}
+
+bool is_folder(const std::string& path) {
+  const auto status = status_of(path);
+  return status && status->type == FileType::folder;
+}
+
+Result<std::string> real_path(const std::string& path) {
+  std::array<char, PATH_MAX> real{};
+  if (realpath(path.c_str(), real.data()) == nullptr) {
+    return cannot("open", path);
+  }
+  return real.data();
+}
+
+std::vector<FolderEntry> list_folder(const std::string& path) {
+  std::vector<FolderEntry> entries;
+  for_each_entry(path, [&](int folder, const dirent& entry) {
+    entries.push_back({entry.d_name, type_of(folder, entry)});
+  });
+  std::ranges::sort(entries, {}, &FolderEntry::name);
+  return entries;
+}
+
+std::vector<std::pair<std::string, FileStatus>> status_of_files(
+    const std::string& folder, const std::function<bool(std::string_view)>& wanted) {
+  std::vector<std::pair<std::string, FileStatus>> files;
+  for_each_entry(folder, [&](int descriptor, const dirent& entry) {
+    if (!wanted(entry.d_name)) {
+      return;
+    }
+    if (const auto status = status_at(descriptor, entry.d_name);
+        status && status->type == FileType::file) {
+      files.emplace_back(entry.d_name, *status);
+    }
+  });
+  std::ranges::sort(files, {}, &std::pair<std::string, FileStatus>::first);
+  return files;
+}
+
+Strings expand_pattern(const std::string& folder, std::string_view pattern) {
+  std::string literal;
+  for (const char c : folder) {
+    literal.append(contains("*?[\\", {&c, 1}) ? "\\" : "").push_back(c);
+  }
+  Strings paths;
+  glob_t found{};
+  if (glob(join_path(literal, pattern).c_str(), GLOB_PERIOD, nullptr, &found) == 0) {
+    for (const char* path : std::span(found.gl_pathv, found.gl_pathc)) {
+      if (!contains(std::string(path) + "/", "/./") && !contains(std::string(path) + "/", "/../")) {
+        paths.emplace_back(path);
+      }
+    }
+  }
+  globfree(&found);
+  return paths;
+}
+
+Result<> read_pieces(const std::string& path, const std::function<bool(std::string_view)>& take) {
+  // Without O_NONBLOCK, a named pipe in a file's place would hang the open.
+  const Descriptor file(open(path.c_str(), O_RDONLY | O_CLOEXEC | O_NONBLOCK));
+  if (!file) {
+    return cannot("read", path);
+  }
+  std::array<char, std::size_t{64} << 10> piece;
+  for (;;) {
+    const ssize_t size = read(file.get(), piece.data(), piece.size());
+    if (size < 0) {
+      return cannot("read", path);
+    }
+    if (size == 0 || !take({piece.data(), static_cast<std::size_t>(size)})) {
+      return {};
+    }
+  }
+}
+
+Result<std::string> read_file(const std::string& path) {
+  const std::size_t size = status_of(path).value_or(FileStatus{}).size;
+  if (size > k_max_file_size) {
+    return fail("cannot read {}: it is larger than {} MiB", path, k_max_file_size >> 20);
+  }
+  std::string content;
+  content.reserve(size);
+  const auto read = read_pieces(path, [&](std::string_view piece) {
+    return content.append(piece).size() <= k_max_file_size;
+  });
+  if (!read) {
+    return fail(read.error());
+  }
+  return content;
+}
+
+Result<Descriptor> create_file(const std::string& path) {
+  Descriptor file(open(path.c_str(), O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0666));
+  if (!file) {
+    return cannot("write", path);
+  }
+  return file;
+}
+
+bool write_all(int descriptor, std::string_view bytes) {
+  while (!bytes.empty()) {
+    const ssize_t written = write(descriptor, bytes.data(), bytes.size());
+    if (written >= 0) {
+      bytes.remove_prefix(written);
+    } else if (errno == EAGAIN) {
+      pollfd writable{.fd = descriptor, .events = POLLOUT};
+      poll(&writable, 1, -1);
+    } else if (errno != EINTR) {
+      return false;
+    }
+  }
+  return true;
+}
+
+Result<> write_file(const std::string& path, std::string_view content) {
+  // A link or a device, such as /dev/stdout, is written through and never replaced.
+  if (const auto own = status_at(AT_FDCWD, path.c_str(), AT_SYMLINK_NOFOLLOW);
+      own && own->type != FileType::file) {
+    return write_to(path, content, path);
+  }
+  const std::string draft = fmt::format("{}.{}.tmp", path, getpid());
+  Result<> written = write_to(draft, content, path);
+  if (written && rename(draft.c_str(), path.c_str()) != 0) {
+    written = cannot("write", path);
+  }
+  if (!written) {
+    unlink(draft.c_str());
+  }
+  return written;
+}
+
+Result<> make_folders(const std::string& path) {
+  std::error_code error;
+  std::filesystem::create_directories(path, error);
+  if (error) {
+    return cannot("create", path, error.value());
+  }
+  return {};
+}
+
+Result<std::string> make_unique_folder(const std::string& prefix) {
+  std::string path = prefix + "XXXXXX";
+  if (mkdtemp(path.data()) == nullptr) {
+    return cannot("write in", parent_of(prefix));
+  }
+  return path;
+}
+
+Result<> link_file(const std::string& from, const std::string& to) {
+  std::error_code error;
+  if (link(from.c_str(), to.c_str()) != 0 && !std::filesystem::copy_file(from, to, error)) {
+    return cannot("copy", from, error.value());
+  }
+  return {};
+}
+
+Result<> touch_file(const std::string& path) {
+  if (utimensat(AT_FDCWD, path.c_str(), nullptr, 0) != 0) {
+    return cannot("update the modification time of", path);
+  }
+  return {};
+}
+
+void remove_all(const std::string& path) {
+  std::error_code ignored;
+  std::filesystem::remove_all(path, ignored);
+}
+
+Result<Descriptor> try_lock(const std::string& path) {
+  Descriptor file(open(path.c_str(), O_RDONLY | O_CLOEXEC));
+  if (file && flock(file.get(), LOCK_EX | LOCK_NB) == 0) {
+    return file;
+  }
+  if (errno == EWOULDBLOCK) {
+    return Descriptor();
+  }
+  return cannot("lock", path);
+}
+
+}  // namespace assay

@@ -1,0 +1,6 @@
+// Debian has no static fmt, and its header-only mode costs every file seconds of compile time.
+// So the library is compiled here, once.
+#include <fmt/format-inl.h>
+
+template char fmt::detail::decimal_point_impl<char>(locale_ref);
+template fmt::detail::thousands_sep_result<char> fmt::detail::thousands_sep_impl<char>(locale_ref);

@@ -1,0 +1,160 @@
+#include "base/loop.hpp"
+
+#include <algorithm>
+#include <cassert>
+#include <csignal>
+
+#include "base/uv_handle.hpp"
+
+namespace assay {
+namespace {
+
+/// A coroutine that starts at once and frees itself.
+struct Detached {
+  // NOLINTNEXTLINE(readability-identifier-naming): the language asks for this name.
+  struct promise_type {
+    Detached get_return_object() { return {}; }
+    std::suspend_never initial_suspend() { return {}; }
+    std::suspend_never final_suspend() noexcept { return {}; }
+    void return_void() {}
+    void unhandled_exception() { std::terminate(); }
+  };
+};
+
+Detached detach(Task<> task, std::function<void()> on_end) {
+  co_await task;
+  on_end();
+}
+
+struct Posted {
+  Posted() {
+    uv_idle_init(uv_default_loop(), &idle);
+    idle.data = this;
+  }
+
+  uv_idle_t idle{};
+  std::vector<std::function<void()>> work;
+};
+
+}  // namespace
+
+void run_loop(Task<> task) {
+  bool ended = false;
+  post([&] {
+    detach(std::move(task), [&] {
+      ended = true;
+      uv_stop(uv_default_loop());
+    });
+  });
+  uv_run(uv_default_loop(), UV_RUN_DEFAULT);
+  assert(ended && "the task waits for something that nothing can bring about");
+}
+
+void post(std::function<void()> work) {
+  static Posted posted;
+  posted.work.push_back(std::move(work));
+  uv_idle_start(&posted.idle, [](uv_idle_t* idle) {
+    uv_idle_stop(idle);
+    for (const auto& next : std::exchange(static_cast<Posted*>(idle->data)->work, {})) {
+      next();
+    }
+  });
+}
+
+Task<> offload(std::function<void()> work) {
+  struct Request {
+    std::function<void()> work;
+    Latch done;
+    uv_work_t handle{};
+  };
+  Request request{.work = std::move(work)};
+  request.handle.data = &request;
+  uv_queue_work(
+      uv_default_loop(), &request.handle,
+      [](uv_work_t* handle) { static_cast<Request*>(handle->data)->work(); },
+      [](uv_work_t* handle, int) { static_cast<Request*>(handle->data)->done.open(); });
+  co_await request.done.wait();
+}
+
+Task<> delay(Duration duration) {
+  Latch elapsed;
+  const Ticker ticker(duration, [&] { elapsed.open(); });
+  co_await elapsed.wait();
+}
+
+void Latch::open() {
+  m_open = true;
+  // Resuming later lets a waiter destroy whatever opened the latch.
+  for (const auto waiter : std::exchange(m_waiting, {})) {
+    post([waiter] { waiter.resume(); });
+  }
+}
+
+Task<> Latch::wait() {
+  struct Enqueue : std::suspend_always {
+    void await_suspend(std::coroutine_handle<> waiter) const { latch->m_waiting.push_back(waiter); }
+    Latch* latch;
+  };
+  if (!m_open) {
+    const Enqueue enqueue{{}, this};
+    co_await enqueue;
+  }
+}
+
+void TaskGroup::start(Task<> task) {
+  ++m_running;
+  detach(std::move(task), [this] {
+    if (--m_running == 0) {
+      m_idle.open();
+    }
+  });
+}
+
+Task<> TaskGroup::join() {
+  while (m_running > 0) {
+    m_idle = Latch();
+    co_await m_idle.wait();
+  }
+}
+
+Ticker::Ticker(Duration interval, std::function<void()> on_tick)
+    : m_on_tick(std::move(on_tick)), m_timer(new uv_timer_t) {
+  const auto ms = static_cast<std::uint64_t>(std::max(1.0, in_milliseconds(interval)));
+  uv_timer_init(uv_default_loop(), m_timer);
+  m_timer->data = this;
+  uv_timer_start(
+      m_timer, [](uv_timer_t* timer) { static_cast<Ticker*>(timer->data)->m_on_tick(); }, ms, ms);
+}
+
+Ticker::~Ticker() {
+  close_and_delete(m_timer);
+}
+
+InterruptWatch::InterruptWatch(std::function<void()> on_interrupt)
+    : m_on_interrupt(std::move(on_interrupt)) {
+  for (const int number : {SIGINT, SIGTERM, SIGHUP}) {
+    // nohup asks for hang-ups to be ignored.
+    if (struct sigaction inherited{}; number == SIGHUP &&
+                                      sigaction(number, nullptr, &inherited) == 0 &&
+                                      inherited.sa_handler == SIG_IGN) {
+      continue;
+    }
+    uv_signal_t* watch = m_signals.emplace_back(new uv_signal_t);
+    uv_signal_init(uv_default_loop(), watch);
+    watch->data = this;
+    uv_signal_start(
+        watch,
+        [](uv_signal_t* raised, int) {
+          static_cast<InterruptWatch*>(raised->data)->m_on_interrupt();
+        },
+        number);
+  }
+}
+
+InterruptWatch::~InterruptWatch() {
+  for (uv_signal_t* watch : m_signals) {
+    close_and_delete(watch);
+  }
+}
+
+}  // namespace assay

@@ -1,0 +1,73 @@
+// The process's one event loop. All of this is for the main thread.
+#pragma once
+
+#include <coroutine>
+#include <functional>
+#include <vector>
+
+#include "base/task.hpp"
+#include "base/time.hpp"
+
+struct uv_timer_s;
+struct uv_signal_s;
+
+namespace assay {
+
+/// Runs the loop until `task` ends.
+void run_loop(Task<> task);
+/// Calls `work` from the loop, after the current callback has returned.
+void post(std::function<void()> work);
+/// Calls `work` on another thread, for what would block the loop.
+Task<> offload(std::function<void()> work);
+Task<> delay(Duration duration);
+
+/// Something that happens once. Any number of coroutines can await it, before or after.
+class Latch {
+ public:
+  void open();
+  [[nodiscard]] bool is_open() const { return m_open; }
+  Task<> wait();
+
+ private:
+  bool m_open = false;
+  std::vector<std::coroutine_handle<>> m_waiting;
+};
+
+/// Tasks that run side by side. Await `join` before the group goes out of scope.
+class TaskGroup {
+ public:
+  void start(Task<> task);
+  Task<> join();
+
+ private:
+  int m_running = 0;
+  Latch m_idle;
+};
+
+/// Calls a function at an interval for as long as it lives.
+class Ticker {
+ public:
+  Ticker(Duration interval, std::function<void()> on_tick);
+  Ticker(const Ticker&) = delete;
+  Ticker& operator=(const Ticker&) = delete;
+  ~Ticker();
+
+ private:
+  std::function<void()> m_on_tick;
+  uv_timer_s* m_timer;
+};
+
+/// While it lives, Ctrl-C and requests to terminate call a function instead of ending the process.
+class InterruptWatch {
+ public:
+  explicit InterruptWatch(std::function<void()> on_interrupt);
+  InterruptWatch(const InterruptWatch&) = delete;
+  InterruptWatch& operator=(const InterruptWatch&) = delete;
+  ~InterruptWatch();
+
+ private:
+  std::function<void()> m_on_interrupt;
+  std::vector<uv_signal_s*> m_signals;
+};
+
+}  // namespace assay

@@ -1,0 +1,56 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <string>
+
+#include "base/command.hpp"
+#include "base/loop.hpp"
+#include "base/result.hpp"
+
+struct uv_process_s;
+
+namespace assay {
+
+/// A child and all that it starts, held by a reaper (see reaper.hpp).
+///
+/// The child has its own process group, default signal handling, no terminal and only
+/// descriptors 0 to 2, with nothing to read. Its output is always drained.
+class Process {
+ public:
+  static Result<std::unique_ptr<Process>> start(const Command& command, OutputSinks sinks);
+  Process(const Process&) = delete;
+  Process& operator=(const Process&) = delete;
+  ~Process();
+
+  /// Waits for the child itself. All of its output has then been delivered, and no more will be.
+  Task<Result<Exit>> wait();
+  /// Ends whatever the child left running, and describes it.
+  Task<Strings> finish();
+
+  /// Asks the child's process group to end, and kills everything a moment later.
+  void stop();
+  /// As `stop`, with the signal on which the Go and Java runtimes print their stacks.
+  void stop_with_stacks();
+
+ private:
+  class Reader;
+
+  explicit Process(std::string program);
+  void request(char what);
+  void take_messages(std::string_view bytes);
+  void settle(Result<Exit> exit);
+
+  std::string m_program;
+  uv_process_s* m_reaper = nullptr;
+  std::unique_ptr<Reader> m_socket;
+  std::unique_ptr<Reader> m_output;
+  std::unique_ptr<Reader> m_errors;
+  std::string m_unread;
+  Result<Exit> m_exit;
+  Strings m_strays;
+  Latch m_exited;
+  Latch m_reaped;
+};
+
+}  // namespace assay

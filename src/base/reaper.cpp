@@ -1,0 +1,208 @@
+#include "base/reaper.hpp"
+
+#include <fcntl.h>
+#include <poll.h>
+#include <sys/prctl.h>
+#include <sys/signalfd.h>
+#include <sys/wait.h>
+#include <unistd.h>
+#include <algorithm>
+#include <array>
+#include <cerrno>
+#include <csignal>
+#include <cstdlib>
+#include <optional>
+
+#include "base/files.hpp"
+
+namespace assay::reaper {
+namespace {
+
+using namespace std::chrono_literals;
+
+/// Time for the child to print its stacks, or to delete half-written files.
+constexpr Duration k_dump_grace = 3s;
+constexpr Duration k_stop_grace = 1s;
+/// Time for a process that is already on its way out, before it counts as a stray.
+constexpr Duration k_stray_grace = 100ms;
+constexpr std::size_t k_max_strays = 20;
+
+void tell(std::string_view kind, std::string_view detail) {
+  write_all(k_socket, fmt::format("{}{}\n", kind, detail));
+}
+
+std::vector<pid_t> own_children() {
+  std::vector<pid_t> children;
+  for (const FolderEntry& entry : list_folder("/proc")) {
+    const auto pid = parse_int(entry.name);
+    if (!pid) {
+      continue;
+    }
+    // "pid (name) state parent ...", where the name may hold anything.
+    const std::string stat = read_file(fmt::format("/proc/{}/stat", *pid)).value_or("");
+    const auto fields = split(std::string_view(stat).substr(stat.rfind(')') + 1), ' ');
+    if (fields.size() > 2 && parse_int(fields[2]) == getpid()) {
+      children.push_back(*pid);
+    }
+  }
+  return children;
+}
+
+std::string describe(pid_t pid) {
+  std::string command = read_file(fmt::format("/proc/{}/cmdline", pid)).value_or("").substr(0, 200);
+  std::ranges::replace_if(command, [](char c) { return c == '\0' || c == '\n'; }, ' ');
+  return fmt::format("{} (pid {})", trim(command), pid);
+}
+
+class Reaper {
+ public:
+  Reaper() {
+    prctl(PR_SET_NAME, std::string(k_name).c_str());
+    prctl(PR_SET_CHILD_SUBREAPER, 1);
+    close_range(k_socket + 1, ~0U, 0);
+    fcntl(k_socket, F_SETFD, FD_CLOEXEC);
+    sigset_t all;
+    sigfillset(&all);
+    sigprocmask(SIG_BLOCK, &all, nullptr);
+    sigset_t watched;
+    sigemptyset(&watched);
+    sigaddset(&watched, SIGCHLD);
+    sigaddset(&watched, SIGTERM);
+    m_signals = Descriptor(signalfd(-1, &watched, SFD_CLOEXEC));
+  }
+
+  void run(char** command) {
+    if (const int error = start(command); error != 0) {
+      m_child = 0;
+      tell(k_not_started, std::to_string(error));
+    }
+    close(STDOUT_FILENO);
+    close(STDERR_FILENO);
+    while (reap() && (m_child != 0 || !m_stopping) && wait_for_event()) {
+    }
+    if (m_finishing && !m_stopping) {
+      report_strays();
+    }
+    kill_everything();
+  }
+
+ private:
+  /// Returns errno if the program could not be started.
+  int start(char** command) {
+    std::array<int, 2> failure{};
+    if (pipe2(failure.data(), O_CLOEXEC) != 0 || (m_child = fork()) < 0) {
+      return errno;
+    }
+    if (m_child == 0) {
+      setpgid(0, 0);
+      prctl(PR_SET_PDEATHSIG, SIGKILL);
+      sigset_t none;
+      sigemptyset(&none);
+      sigprocmask(SIG_SETMASK, &none, nullptr);
+      execvp(command[0], command);
+      write_all(failure[1], std::string(1, static_cast<char>(errno)));
+      _exit(127);
+    }
+    close(failure[1]);
+    unsigned char error = 0;
+    return read(failure[0], &error, 1) == 1 ? error : 0;
+  }
+
+  /// Collects the dead. Returns whether any process is left.
+  bool reap(int flags = WNOHANG) {
+    for (;; flags = WNOHANG) {
+      int status = 0;
+      const pid_t pid = waitpid(-1, &status, flags);
+      if (pid <= 0) {
+        return pid == 0;
+      }
+      if (pid == m_child) {
+        m_child = 0;
+        tell(WIFEXITED(status) ? k_exited : k_signalled,
+             std::to_string(WIFEXITED(status) ? WEXITSTATUS(status) : WTERMSIG(status)));
+      }
+    }
+  }
+
+  /// Returns false once the deadline has passed.
+  bool wait_for_event() {
+    std::array<pollfd, 2> sources{
+        {{.fd = m_signals.get(), .events = POLLIN}, {.fd = k_socket, .events = POLLIN}}};
+    const int patience =
+        m_deadline ? static_cast<int>(std::max(0.0, in_milliseconds(*m_deadline - Clock::now())))
+                   : -1;
+    if (poll(sources.data(), m_orphaned ? 1 : 2, patience) == 0) {
+      return false;
+    }
+    if (signalfd_siginfo raised{}; sources[0].revents != 0 &&
+                                   read(m_signals.get(), &raised, sizeof raised) > 0 &&
+                                   raised.ssi_signo == SIGTERM) {
+      obey(k_stop);
+    }
+    if (sources[1].revents != 0) {
+      char request = k_stop;
+      m_orphaned = read(k_socket, &request, 1) <= 0;
+      obey(request);
+    }
+    return true;
+  }
+
+  void obey(char request) {
+    if (request == k_finish) {
+      m_finishing = true;
+      end_within(k_stray_grace);
+      return;
+    }
+    m_stopping = true;
+    end_within(request == k_dump_stacks ? k_dump_grace : k_stop_grace);
+    if (m_child != 0) {
+      kill(request == k_dump_stacks ? m_child : -m_child,
+           request == k_dump_stacks ? SIGQUIT : SIGTERM);
+    }
+  }
+
+  void end_within(Duration grace) {
+    m_deadline = std::min(m_deadline.value_or(Clock::time_point::max()), Clock::now() + grace);
+  }
+
+  void report_strays() {
+    if (reap()) {
+      auto strays = own_children();
+      strays.resize(std::min(strays.size(), k_max_strays));
+      for (const pid_t pid : strays) {
+        tell(k_stray, describe(pid));
+      }
+    }
+  }
+
+  /// Kills only direct children, whose ids cannot be reused before they are reaped. Theirs come
+  /// to us next.
+  void kill_everything() {
+    while (reap()) {
+      const auto killed =
+          std::ranges::count_if(own_children(), [](pid_t pid) { return kill(pid, SIGKILL) == 0; });
+      if (killed == 0) {
+        return;
+      }
+      reap(0);
+    }
+  }
+
+  Descriptor m_signals;
+  pid_t m_child = 0;
+  std::optional<Clock::time_point> m_deadline;
+  bool m_stopping = false;
+  bool m_finishing = false;
+  bool m_orphaned = false;
+};
+
+}  // namespace
+
+void take_over_if_asked(char** argv) {
+  if (argv[0] != nullptr && argv[0] == k_name && argv[1] != nullptr) {
+    Reaper().run(argv + 1);
+    _exit(EXIT_SUCCESS);
+  }
+}
+
+}  // namespace assay::reaper

@@ -1,0 +1,30 @@
+// Every child runs under its own reaper: a second copy of this program, in a new session.
+//
+// The reaper is a subreaper, so it inherits whatever the child orphans, even after `setsid`. It is
+// tied to assay by a socket. The kernel closes that however assay ends, SIGKILL included, and the
+// reaper then ends everything below it. One reaper for each child also tells whose a stray is.
+#pragma once
+
+#include <string_view>
+
+namespace assay::reaper {
+
+/// argv[0] of a reaper. It leaves out "assay", so that `pkill -9 assay` leaves it to do its job.
+constexpr std::string_view k_name = "test-reaper";
+constexpr int k_socket = 3;
+
+// Requests to the reaper, one byte each.
+constexpr char k_dump_stacks = 'q';
+constexpr char k_stop = 't';
+constexpr char k_finish = 'f';
+
+// Lines from the reaper: one of the first three, then any number of strays.
+constexpr std::string_view k_exited = "exit ";
+constexpr std::string_view k_signalled = "signal ";
+constexpr std::string_view k_not_started = "error ";
+constexpr std::string_view k_stray = "stray ";
+
+/// To be called first in `main`. Does not return in a process that was started as a reaper.
+void take_over_if_asked(char** argv);
+
+}  // namespace assay::reaper
