@@ -1,0 +1,52 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "model/node.hpp"
+
+namespace assay {
+
+/// A test or a group, as a source file shows it.
+struct Declaration {
+  std::string key;
+  std::string label;
+  Kind kind = Kind::test;
+  int line = 0;
+  int end_line = 0;
+  std::string description;
+  /// Its name is only known at run time. It makes no node, but its children can locate nodes.
+  bool computed = false;
+  /// It also locates the children that its runner reports, as a parameterised test does.
+  bool covers_children = false;
+  /// It has only been seen while its file did not parse.
+  bool tentative = false;
+  std::vector<Declaration> children;
+
+  bool operator==(const Declaration&) const = default;
+};
+
+struct FileScan {
+  std::string file;
+  std::vector<Declaration> declarations;
+  /// False for a half-written file, whose declarations may be incomplete.
+  bool parsed = true;
+  /// The source does not tell where its declarations sit in the project (in which program, say).
+  bool floating = false;
+  /// Decides which of several equal declarations in a project comes first, before the file's name.
+  int rank = 0;
+
+  bool operator==(const FileScan&) const = default;
+};
+
+/// Lets a file that does not parse keep what it declared when it last did.
+void keep_while_broken(FileScan& scan, const FileScan& earlier);
+
+/// The compact form that the store caches.
+std::string encode(const FileScan& scan);
+std::optional<FileScan> decode_scan(std::string_view bytes);
+
+}  // namespace assay

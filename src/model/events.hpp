@@ -1,0 +1,46 @@
+#pragma once
+
+#include <array>
+#include <cstddef>
+#include <string_view>
+
+#include "model/node.hpp"
+
+namespace assay {
+
+/// Counts leaves. A parent counts only for a failure that none of its children shows.
+struct Summary {
+  std::size_t passed = 0;
+  std::size_t failed = 0;
+  std::size_t errored = 0;
+  std::size_t skipped = 0;
+  /// Included in `passed`.
+  std::size_t flaky = 0;
+  Duration duration{};
+
+  void add(const TestResult& result) {
+    const std::array counts{&skipped, &passed, &failed, &errored};
+    ++*counts.at(static_cast<std::size_t>(result.verdict));
+    flaky += result.flaky ? 1 : 0;
+  }
+  [[nodiscard]] std::size_t total() const { return passed + failed + errored + skipped; }
+};
+
+/// Follows a run. Events come from one thread, in the order in which they happened.
+class RunObserver {
+ public:
+  virtual ~RunObserver() = default;
+
+  /// Work on a node has begun: a step such as "building", or with no `step`, the test itself.
+  virtual void on_busy(const Node& /*node*/, std::string_view /*step*/) {}
+  virtual void on_idle(const Node& /*node*/) {}
+  /// Comes about ten times a second.
+  virtual void on_tick() {}
+  /// Comes once for each node. `counted` says whether the summary counts it.
+  virtual void on_result(const Node& /*node*/, const TestResult& /*result*/, bool /*counted*/) {}
+  /// Something that the user should know and that changes no verdict.
+  virtual void on_warning(std::string_view /*message*/) {}
+  virtual void on_summary(const Summary& /*summary*/) {}
+};
+
+}  // namespace assay

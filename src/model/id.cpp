@@ -1,0 +1,67 @@
+#include "model/id.hpp"
+
+#include <fmt/core.h>
+#include <algorithm>
+
+#include "base/text.hpp"
+#include "base/unicode.hpp"
+
+namespace assay {
+namespace {
+
+void append_escaped(std::string& id, std::string_view text) {
+  while (!text.empty()) {
+    const CodePoint c = decode_utf8(text);
+    const std::string_view bytes = text.substr(0, c.size);
+    if (is_printable(c) && c.value != '%' && c.value != ':' && c.value != '@') {
+      id += bytes;
+    } else {
+      for (const char byte : bytes) {
+        id += fmt::format("%{:02X}", static_cast<unsigned char>(byte));
+      }
+    }
+    text.remove_prefix(c.size);
+  }
+}
+
+std::string unescape(std::string_view text) {
+  std::string plain;
+  while (!text.empty()) {
+    const auto byte = text[0] == '%' ? parse_int(text.substr(1, 2), 16) : std::nullopt;
+    plain += byte ? static_cast<char>(*byte) : text[0];
+    text.remove_prefix(std::min<std::size_t>(byte ? 3 : 1, text.size()));
+  }
+  return plain;
+}
+
+}  // namespace
+
+std::string project_id(const ProjectName& project) {
+  std::string id = project.adapter + ":";
+  append_escaped(id, project.folder);
+  return id;
+}
+
+std::string child_id(std::string_view parent, std::string_view key, int occurrence) {
+  std::string id;
+  id.reserve(parent.size() + 2 + key.size());
+  append_escaped(id.append(parent).append("::"), key);
+  if (occurrence > 1) {
+    id += fmt::format("@{}", occurrence);
+  }
+  return id;
+}
+
+std::optional<ProjectName> project_of(std::string_view id) {
+  const auto parts = split(id, ':');
+  if (parts.size() < 2 || parts[0].empty() || parts[1].empty()) {
+    return std::nullopt;
+  }
+  return ProjectName{std::string(parts[0]), unescape(parts[1])};
+}
+
+std::size_t depth_of(std::string_view id) {
+  return std::ranges::count(id, ':') / 2;
+}
+
+}  // namespace assay

@@ -1,0 +1,66 @@
+#pragma once
+
+#include <compare>
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "base/hash.hpp"
+
+namespace assay {
+
+/// Something on disk that a build depends on. It need not exist: its appearing is a change.
+struct Input {
+  enum class Shape : std::uint8_t {
+    /// A file, or a folder with everything below it.
+    path,
+    /// The files directly in a folder whose names have one of the endings in `filter`. Endings are
+    /// separated by spaces, and the first that fits decides; one that starts with `!` rejects.
+    files_in,
+    /// Everything that the shell pattern in `filter` matches below a folder.
+    pattern,
+  };
+
+  /// Relative to the workspace, or absolute outside it.
+  std::string path;
+  Shape shape = Shape::path;
+  std::string filter;
+
+  auto operator<=>(const Input&) const = default;
+};
+
+struct HashedInput {
+  Input input;
+  /// `k_no_hash` if it changed during the build, so that what was built is unknown.
+  Hash content = k_no_hash;
+  /// While the files' stamps still give this, they need not be read again.
+  Hash stamp = k_no_hash;
+
+  bool operator==(const HashedInput&) const = default;
+};
+
+/// The state of a build's inputs. It decides whether the build can be reused, and whether the
+/// verdicts reached with it are stale.
+struct InputRecord {
+  std::vector<HashedInput> inputs;
+
+  /// Identifies the record by content alone.
+  [[nodiscard]] Hash digest() const;
+  bool operator==(const InputRecord&) const = default;
+};
+
+/// What an adapter remembers of its last build of a project.
+struct BuildRecord {
+  InputRecord inputs;
+  /// Everything else that shaped the build: flags, variables, the workspace's place.
+  Hash recipe = k_no_hash;
+  /// The adapter's own notes.
+  std::string notes;
+};
+
+std::string encode(const InputRecord& record);
+std::optional<InputRecord> decode_inputs(std::string_view bytes);
+
+}  // namespace assay

@@ -1,0 +1,206 @@
+#include "model/selection.hpp"
+
+#include <algorithm>
+#include <limits>
+#include <unordered_map>
+
+#include "base/paths.hpp"
+
+namespace assay {
+namespace {
+
+using Hits = std::unordered_map<const Node*, Intent>;
+
+/// The folder or file that a selector points into.
+std::string place_of(const Selector& selector) {
+  return selector.path.empty() ? project_of(selector.text).value_or(ProjectName()).folder
+                               : selector.path;
+}
+
+/// A group that shares its file with a child, such as a suite, may have children in other files.
+bool stands_for_children(const Node& node) {
+  return node.kind != Kind::group || std::ranges::none_of(node.children, [&](const Node* child) {
+           return child->location.file == node.location.file;
+         });
+}
+
+void find_in_path(const Node& node, const std::string& path, std::vector<Pick>& found) {
+  const std::string& file = node.location.file;
+  if (!file.empty() && is_within(file, path) && stands_for_children(node)) {
+    found.push_back(
+        {&node, file == path && node.kind != Kind::group ? Intent::named : Intent::implied});
+    return;
+  }
+  for (const Node* child : node.children) {
+    find_in_path(*child, path, found);
+  }
+}
+
+/// The nodes with the narrowest declaration around a line; of nested equals, the deepest.
+void find_at_line(const Node& root, const Selector& selector, std::vector<Pick>& found) {
+  int narrowest = std::numeric_limits<int>::max();
+  for_each_node(root, [&](const Node& node) {
+    const auto& [file, line, end_line] = node.location;
+    const int last = std::max(line, end_line);
+    if (selector.line < line || selector.line > last || last - line > narrowest ||
+        file != selector.path || (node.kind == Kind::group && !stands_for_children(node))) {
+      return;
+    }
+    if (std::exchange(narrowest, last - line) != last - line) {
+      found.clear();
+    }
+    if (!found.empty() && node.is_within(*found.back().node)) {
+      found.pop_back();
+    }
+    found.push_back({&node, Intent::named});
+  });
+}
+
+std::vector<Pick> find(const Selector& selector, const Tree& tree, const ProjectName& project) {
+  std::vector<Pick> found;
+  if (selector.path.empty()) {
+    for (const Node* node : tree.resolve(selector.text)) {
+      found.push_back({node, Intent::named});
+    }
+  } else if (selector.line > 0) {
+    find_at_line(tree.root(), selector, found);
+  } else if (is_within(project.folder, selector.path)) {
+    found.push_back({&tree.root(), Intent::implied});
+  } else {
+    find_in_path(tree.root(), selector.path, found);
+  }
+  return found;
+}
+
+bool has_bad_result(const Node& node) {
+  return node.last && is_bad(node.last->verdict);
+}
+
+bool holds_bad_result(const Node* node) {
+  return has_bad_result(*node) || std::ranges::any_of(node->children, holds_bad_result);
+}
+
+/// A test that failed along with some of its children is rerun through those children.
+bool is_to_rerun(const Node& node) {
+  return has_bad_result(node) && (node.last->verdict == Verdict::errored ||
+                                  std::ranges::none_of(node.children, holds_bad_result));
+}
+
+/// Descends until every part of the selection holds, for a node or one above it.
+class Picker {
+ public:
+  struct Met {
+    bool place;
+    bool grep;
+    bool failed;
+  };
+
+  Picker(const Selection& selection, const Hits& hits, std::vector<Pick>& picks)
+      : m_selection(selection), m_hits(hits), m_picks(picks) {}
+
+  void visit(const Node& node, Met met) {
+    const std::size_t parent_size = m_text.size();
+    Intent intent = Intent::implied;
+    if (const auto hit = m_hits.find(&node); hit != m_hits.end()) {
+      met.place = true;
+      intent = hit->second;
+    }
+    if (!met.grep) {
+      m_text.append(node.parent == nullptr ? "" : " ").append(node.label);
+    }
+    const bool greps = !met.grep && m_selection.grep && m_selection.grep->found_in(m_text);
+    const bool fails = !met.failed && is_to_rerun(node);
+    if (greps || fails) {
+      met = {met.place, met.grep || greps, met.failed || fails};
+      intent = std::max(intent, Intent::matched);
+    }
+    if (met.place && met.grep && met.failed) {
+      m_picks.push_back({&node, intent});
+    } else {
+      for (const Node* child : node.children) {
+        visit(*child, met);
+      }
+    }
+    m_text.resize(parent_size);
+  }
+
+ private:
+  const Selection& m_selection;
+  const Hits& m_hits;
+  std::vector<Pick>& m_picks;
+  std::string m_text;
+};
+
+void add_runnable(const Pick& pick, std::vector<Pick>& tests) {
+  if (pick.node->kind == Kind::group) {
+    for (const Node* child : pick.node->children) {
+      add_runnable({child, Intent::implied}, tests);
+    }
+  } else if (pick.node->kind != Kind::bench) {
+    tests.push_back(pick);
+  }
+}
+
+}  // namespace
+
+std::vector<std::size_t> Selection::unmatched(const std::set<std::size_t>& matched) const {
+  std::vector<std::size_t> indexes;
+  for (std::size_t index = 0; index < selectors.size(); ++index) {
+    if (!matched.contains(index)) {
+      indexes.push_back(index);
+    }
+  }
+  return indexes;
+}
+
+bool Selection::reaches(std::string_view folder) const {
+  return selectors.empty() || std::ranges::any_of(selectors, [&](const Selector& selector) {
+           const std::string place = place_of(selector);
+           return is_within(place, folder) || (!selector.path.empty() && is_within(folder, place));
+         });
+}
+
+bool Selection::reaches(const ProjectName& project, const Strings& sources) const {
+  return selectors.empty() || std::ranges::any_of(selectors, [&](const Selector& selector) {
+           if (selector.path.empty()) {
+             return project_of(selector.text) == project;
+           }
+           return is_within(project.folder, selector.path) ||
+                  std::ranges::any_of(sources, [&](const std::string& source) {
+                    return is_within(source, selector.path);
+                  });
+         });
+}
+
+Picks select(const Selection& selection, const Tree& tree, const ProjectName& project) {
+  Picks picks;
+  Hits hits;
+  for (std::size_t index = 0; index < selection.selectors.size(); ++index) {
+    const auto found = find(selection.selectors[index], tree, project);
+    for (const auto& [node, intent] : found) {
+      hits[node] = std::max(hits[node], intent);
+    }
+    if (!found.empty()) {
+      picks.matched_selectors.push_back(index);
+    }
+  }
+  Picker(selection, hits, picks.nodes)
+      .visit(tree.root(), {selection.selectors.empty(), !selection.grep, !selection.failed});
+  for (const auto& [node, intent] : hits) {
+    if (intent == Intent::named && node->kind != Kind::group && !selection.grep &&
+        !selection.failed) {
+      picks.named.push_back(node);
+    }
+  }
+  return picks;
+}
+
+std::vector<Pick> runnable(const std::vector<Pick>& picks) {
+  std::vector<Pick> tests;
+  for (const Pick& pick : picks) {
+    add_runnable(pick, tests);
+  }
+  return tests;
+}
+
+}  // namespace assay

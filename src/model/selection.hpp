@@ -1,0 +1,67 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+#include <set>
+#include <string>
+#include <vector>
+
+#include "base/regex.hpp"
+#include "model/id.hpp"
+#include "model/tree.hpp"
+
+namespace assay {
+
+/// A `PATH`, a `FILE:LINE` or an `--id`.
+struct Selector {
+  /// As the user wrote it.
+  std::string text;
+  /// Relative to the workspace. Empty for an id.
+  std::string path;
+  int line = 0;
+};
+
+/// The union of the selectors (everything, if there are none), narrowed by the other two.
+struct Selection {
+  std::vector<Selector> selectors;
+  std::optional<Regex> grep;
+  bool failed = false;
+
+  /// The indexes of the selectors that are not in `matched`.
+  [[nodiscard]] std::vector<std::size_t> unmatched(const std::set<std::size_t>& matched) const;
+  /// Whether a folder or anything below it can hold selected tests.
+  [[nodiscard]] bool reaches(std::string_view folder) const;
+  /// Whether a project can hold selected tests, given the sources that declare its tests.
+  [[nodiscard]] bool reaches(const ProjectName& project, const Strings& sources) const;
+};
+
+/// How directly the user asked for a node. It decides what a test's absence means.
+enum class Intent : std::uint8_t {
+  /// As part of something larger.
+  implied,
+  /// By `--grep` or `--failed`.
+  matched,
+  /// By its id, line or file.
+  named,
+};
+
+struct Pick {
+  const Node* node;
+  Intent intent;
+};
+
+struct Picks {
+  /// The topmost selected nodes, in the tree's order. Each stands for all that is below it.
+  std::vector<Pick> nodes;
+  /// The tests that were named, including those that lie below another pick.
+  Nodes named;
+  /// The indexes of the selectors that matched in this tree.
+  std::vector<std::size_t> matched_selectors;
+};
+
+Picks select(const Selection& selection, const Tree& tree, const ProjectName& project);
+/// Replaces groups with the tests that they hold, and leaves benchmarks out.
+std::vector<Pick> runnable(const std::vector<Pick>& picks);
+
+}  // namespace assay

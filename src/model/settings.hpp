@@ -1,0 +1,33 @@
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <string>
+#include <string_view>
+#include <variant>
+
+#include "base/text.hpp"
+
+namespace assay {
+
+/// A key that `assay.toml` may have.
+struct SettingSpec {
+  enum class Type : std::uint8_t { text, list, flag };
+
+  std::string_view name;
+  Type type;
+};
+
+/// One adapter's section of `assay.toml`, already checked against its SettingSpecs.
+struct Settings {
+  /// The value, or an empty one if it is not set.
+  template <class Value>
+  [[nodiscard]] Value get(std::string_view name) const {
+    const auto found = values.find(name);
+    return found == values.end() ? Value() : std::get<Value>(found->second);
+  }
+
+  std::map<std::string, std::variant<std::string, Strings, bool>, std::less<>> values;
+};
+
+}  // namespace assay

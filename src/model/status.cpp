@@ -1,0 +1,34 @@
+#include "model/status.hpp"
+
+#include <algorithm>
+
+namespace assay {
+namespace {
+
+Status collect(const Node& node, const std::function<bool(Hash)>& is_stale, Statuses& statuses) {
+  Status status;
+  if (node.last) {
+    status = {node.last->verdict, is_stale(node.last->inputs)};
+  }
+  const bool speaks_for_children = node.kind != Kind::group && node.last && !node.last->partial;
+  for (const Node* child : node.children) {
+    const Status below = collect(*child, is_stale, statuses);
+    if (!speaks_for_children) {
+      status = {std::max(status.verdict, below.verdict), status.stale || below.stale};
+    }
+  }
+  if (status.verdict) {
+    statuses.emplace(&node, status);
+  }
+  return status;
+}
+
+}  // namespace
+
+Statuses statuses_of(const Node& root, const std::function<bool(Hash)>& is_stale) {
+  Statuses statuses;
+  collect(root, is_stale, statuses);
+  return statuses;
+}
+
+}  // namespace assay

@@ -1,0 +1,104 @@
+// One project's tree: what runners report, merged with what sources declare.
+//
+// Runners know which tests exist and how they nest. Sources know where they are. The tree is a
+// function of the two: to follow an edit, build it again from the new scans and the same records.
+#pragma once
+
+#include <deque>
+#include <functional>
+#include <string>
+#include <string_view>
+#include <unordered_map>
+#include <unordered_set>
+#include <vector>
+
+#include "model/declaration.hpp"
+#include "model/node.hpp"
+
+namespace assay {
+
+/// A node as the store keeps it. Provisional nodes have one only if they have a result.
+struct NodeRecord {
+  std::string id;
+  /// Empty for the root.
+  std::string parent;
+  Report report;
+  bool confirmed = false;
+  /// A declaration located it, so it goes when that declaration does.
+  bool declared = false;
+  /// Read with the node, but written on its own.
+  std::optional<LastResult> last;
+};
+
+/// What the store must do to match the tree. Removals come first.
+struct TreeChanges {
+  Strings removed;
+  std::vector<NodeRecord> written;
+};
+
+class Tree {
+ public:
+  Tree(std::string id, std::string label, std::vector<FileScan> scans,
+       std::vector<NodeRecord> records);
+  Tree(const Tree&) = delete;
+  Tree& operator=(const Tree&) = delete;
+
+  /// Nodes stay at their address for as long as the tree lives, even after their removal.
+  [[nodiscard]] const Node& root() const { return m_nodes.front(); }
+  [[nodiscard]] const Node* find(std::string_view id) const;
+  /// The nodes that an id selects: its own, or those that its provisional node gave way to.
+  [[nodiscard]] Nodes resolve(std::string_view id) const;
+
+  /// Takes in one node that a runner reported.
+  const Node& confirm(const Node& parent, const Report& report);
+  /// Takes in a runner's complete account of a node's children. Others are no longer confirmed.
+  void confirm_only(const Node& parent, const std::vector<Listing>& children);
+  /// Ends the confirmation of children that their runner no longer reports. Each is removed, or
+  /// loses its result if the source still suggests it.
+  void retract_children(const Node& parent, const std::function<bool(const Node&)>& is_gone);
+
+  void set_result(const Node& node, const LastResult& result);
+  static void clear_result(const Node& node);
+  TreeChanges take_changes();
+
+ private:
+  struct Source {
+    const Declaration* declaration;
+    const FileScan* scan;
+  };
+  /// The declarations that can locate a node's children, by key. Computed ones have no key.
+  using Candidates = std::unordered_multimap<std::string_view, Source>;
+
+  static Node& own(const Node& node);
+  Node& add(const Node& parent, std::string id, std::string_view key, int occurrence);
+  void locate(Node& node, Source source);
+  void declare(const Node& parent, Source source);
+  void restore(std::vector<NodeRecord> records);
+  void attach_source(Node& node, const Report& report);
+  void apply(const Node& parent, const std::vector<Listing>& children);
+  void remove(const Node& node);
+  void forget(const Node& top);
+  void mark_changed(const Node& node);
+
+  void withdraw_guesses();
+  void place_guesses();
+  [[nodiscard]] const Node* home_of(const std::vector<Declaration>& declarations) const;
+  void place_guess(const std::function<const Node&()>& parent, Source source);
+  Node& guess(const Node& parent, std::string_view key);
+  void find_aliased(std::string_view id, const std::string& parent, bool within,
+                    const std::vector<Declaration>& declarations, Nodes& found) const;
+
+  std::vector<FileScan> m_scans;
+  std::deque<Node> m_nodes;
+  std::unordered_map<std::string_view, Node*> m_by_id;
+  std::unordered_map<const Node*, Candidates> m_candidates;
+  /// Top-level floating declarations, which can locate a node at any depth.
+  Candidates m_floating;
+  /// The nodes that each floating declaration locates, guessed ones included.
+  std::unordered_map<const Declaration*, Nodes> m_located;
+  std::vector<const Node*> m_changed;
+  std::unordered_set<const Node*> m_is_changed;
+  Strings m_removed;
+};
+
+}  // namespace assay

@@ -1,0 +1,82 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "base/hash.hpp"
+#include "base/time.hpp"
+
+namespace assay {
+
+struct Location {
+  /// Relative to the workspace, or absolute outside it. Empty when the place is not known.
+  std::string file;
+  /// From 1. It is 0 when only the file is known.
+  int line = 0;
+  int end_line = 0;
+
+  bool operator==(const Location&) const = default;
+};
+
+/// In rising order of concern, so that the worst of several is their maximum.
+enum class Verdict : std::uint8_t { skipped, passed, failed, errored };
+/// Why a verdict is `errored`.
+enum class Reason : std::uint8_t { none, build, crash, timeout, not_run };
+
+inline bool is_bad(Verdict verdict) {
+  return verdict >= Verdict::failed;
+}
+
+/// The names of the JSON output and of the store.
+std::string_view name_of(Verdict verdict);
+std::string_view name_of(Reason reason);
+std::optional<Verdict> verdict_named(std::string_view name);
+Reason reason_named(std::string_view name);
+
+/// Longer messages are cut in the middle. The output holds the rest.
+constexpr std::size_t k_max_message = std::size_t{16} << 10;
+
+struct TestResult {
+  Verdict verdict = Verdict::errored;
+  Reason reason = Reason::none;
+  /// It passed after failing in the same run.
+  bool flaky = false;
+  /// It ran only on the way to some of its children.
+  bool partial = false;
+  /// The run ended before it could finish, so the result says nothing about the code.
+  bool cancelled = false;
+  Duration duration{};
+  std::string message;
+  /// Where it failed.
+  Location location;
+  std::string output;
+  /// Holds the whole output when `output` is only an excerpt.
+  std::string output_file;
+
+  static TestResult errored(Reason reason, std::string message) {
+    return {.verdict = Verdict::errored, .reason = reason, .message = std::move(message)};
+  }
+};
+
+/// What the tree remembers of a node's last result.
+struct LastResult {
+  Verdict verdict = Verdict::errored;
+  Reason reason = Reason::none;
+  bool flaky = false;
+  bool partial = false;
+  Duration duration{};
+  /// The digest of the InputRecord that it was reached with.
+  Hash inputs = k_no_hash;
+};
+
+struct HistoryEntry {
+  WallTime time;
+  Verdict verdict = Verdict::errored;
+  bool flaky = false;
+  Duration duration{};
+};
+
+}  // namespace assay

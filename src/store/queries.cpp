@@ -1,0 +1,241 @@
+#include "base/excerpt.hpp"
+#include "store/database.hpp"
+#include "store/store.hpp"
+
+namespace assay {
+namespace {
+
+using Row = Database::Row;
+
+NodeRecord read_node(Row& row) {
+  NodeRecord node{.id = row.text(),
+                  .parent = row.text(),
+                  .report = {.key = row.text(),
+                             .occurrence = row.number<int>(),
+                             .label = row.text(),
+                             .kind = kind_named(row.text()),
+                             .description = row.text(),
+                             .handle = row.text(),
+                             .location = {.file = row.text(), .line = row.number<int>()}},
+                  .confirmed = row.number<bool>(),
+                  .declared = row.number<bool>()};
+  if (const auto verdict = verdict_named(row.text())) {
+    node.last = {.verdict = *verdict,
+                 .reason = reason_named(row.text()),
+                 .flaky = row.number<bool>(),
+                 .partial = row.number<bool>(),
+                 .duration = row.number<Duration>(),
+                 .inputs = row.number<Hash>()};
+  }
+  return node;
+}
+
+void write_node(Database& database, const std::string& project, const NodeRecord& node) {
+  const Report& report = node.report;
+  database.execute(
+      "INSERT INTO nodes VALUES (NULL, ?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10, ?11, ?12, ?13) "
+      "ON CONFLICT (id) DO UPDATE SET label = ?6, kind = ?7, description = ?8, handle = ?9, "
+      "file = ?10, line = ?11, confirmed = ?12, declared = ?13",
+      node.id, project, node.parent, report.key, report.occurrence, report.label,
+      name_of(report.kind), report.description, report.handle, report.location.file,
+      report.location.line, node.confirmed, node.declared);
+}
+
+}  // namespace
+
+std::int64_t Store::change_count() {
+  std::int64_t count = 0;
+  read([&](Database& database) {
+    database.query("SELECT count FROM changes", [&](Row& row) { count = row.number(); });
+  });
+  return count;
+}
+
+Strings Store::projects() {
+  Strings projects;
+  read([&](Database& database) {
+    database.query("SELECT DISTINCT project FROM scans",
+                   [&](Row& row) { projects.push_back(row.text()); });
+  });
+  return projects;
+}
+
+std::unordered_map<std::string, CachedScan> Store::scans(const std::string& project) {
+  std::unordered_map<std::string, CachedScan> scans;
+  const auto take = [&](Row& row) {
+    std::string file = row.text();
+    scans.emplace(std::move(file), CachedScan{.stamp = row.number<Hash>(), .scan = row.text()});
+  };
+  read([&](Database& database) {
+    database.query("SELECT file, stamp, scan FROM scans WHERE project = ?", take, project);
+  });
+  return scans;
+}
+
+std::vector<NodeRecord> Store::nodes(const std::string& project) {
+  std::vector<NodeRecord> nodes;
+  read([&](Database& database) {
+    database.query(
+        "SELECT id, parent, key, occurrence, label, kind, description, handle, nodes.file, "
+        "nodes.line, confirmed, declared, verdict, reason, flaky, partial, duration, inputs "
+        "FROM nodes LEFT JOIN results ON node = number WHERE project = ? ORDER BY number",
+        [&](Row& row) { nodes.push_back(read_node(row)); }, project);
+  });
+  return nodes;
+}
+
+std::optional<InputRecord> Store::inputs(const std::string& project, Hash digest) {
+  std::optional<InputRecord> record;
+  read([&](Database& database) {
+    database.query(
+        "SELECT record FROM inputs WHERE project = ? AND digest = ?",
+        [&](Row& row) { record = decode_inputs(row.text()); }, project, digest);
+  });
+  return record;
+}
+
+std::optional<BuildRecord> Store::build(const std::string& project) {
+  std::optional<BuildRecord> build;
+  const auto take = [&](Row& row) {
+    if (auto inputs = decode_inputs(row.text())) {
+      build = {.inputs = std::move(*inputs), .recipe = row.number<Hash>(), .notes = row.text()};
+    }
+  };
+  read([&](Database& database) {
+    database.query(
+        "SELECT record, recipe, notes FROM builds JOIN inputs USING (project) "
+        "WHERE project = ? AND digest = builds.inputs",
+        take, project);
+  });
+  return build;
+}
+
+std::vector<HistoryEntry> Store::history(const std::string& id) {
+  std::vector<HistoryEntry> history;
+  const auto take = [&](Row& row) {
+    history.push_back({.time = WallTime(row.number<Duration>()),
+                       .verdict = verdict_named(row.text()).value_or(Verdict::errored),
+                       .flaky = row.number<bool>(),
+                       .duration = row.number<Duration>()});
+  };
+  read([&](Database& database) {
+    database.query(
+        "SELECT time, verdict, flaky, duration FROM history JOIN nodes ON node = number "
+        "WHERE id = ? ORDER BY run",
+        take, id);
+  });
+  return history;
+}
+
+void Store::put_scan(std::string project, std::string file, CachedScan scan) {
+  write([project = std::move(project), file = std::move(file),
+         scan = std::move(scan)](Database& database) {
+    database.execute("REPLACE INTO scans VALUES (?, ?, ?, ?)", project, file, scan.stamp,
+                     Blob{scan.scan});
+  });
+}
+
+void Store::remove_scan(std::string project, std::string file) {
+  write([project = std::move(project), file = std::move(file)](Database& database) {
+    database.execute("DELETE FROM scans WHERE project = ? AND file = ?", project, file);
+  });
+}
+
+void Store::put_changes(std::string project, TreeChanges changes) {
+  if (changes.removed.empty() && changes.written.empty()) {
+    return;
+  }
+  write([project = std::move(project), changes = std::move(changes)](Database& database) {
+    for (const std::string& id : changes.removed) {
+      database.execute("DELETE FROM nodes WHERE id = ?", id);
+    }
+    for (const NodeRecord& node : changes.written) {
+      write_node(database, project, node);
+    }
+  });
+}
+
+void Store::put_result(std::string id, const TestResult& result, Hash inputs) {
+  TestResult kept{.verdict = result.verdict,
+                  .reason = result.reason,
+                  .flaky = result.flaky,
+                  .partial = result.partial,
+                  .duration = result.duration,
+                  .message = excerpt_of(result.message, k_output_limit),
+                  .location = result.location,
+                  .output = excerpt_of(result.output, k_output_limit)};
+  write([id = std::move(id), result = std::move(kept), inputs,
+         time = WallClock::now()](Database& database) {
+    std::int64_t node = 0;
+    std::int64_t run = 0;
+    const auto take = [&](Row& row) {
+      node = row.number();
+      run = row.number() + 1;
+    };
+    database.query(
+        "SELECT number, (SELECT max(run) FROM history WHERE node = number) FROM nodes WHERE id = ?",
+        take, id);
+    if (run == 0) {
+      return;  // Another process has removed the node.
+    }
+    database.execute("REPLACE INTO results VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)", node,
+                     name_of(result.verdict), name_of(result.reason), result.flaky, result.partial,
+                     result.duration.count(), inputs, result.location.file, result.location.line,
+                     result.message, Blob{result.output});
+    database.execute("INSERT INTO history VALUES (?, ?, ?, ?, ?, ?)", node, run,
+                     time.time_since_epoch().count(), name_of(result.verdict), result.flaky,
+                     result.duration.count());
+    if (run > k_history_length) {
+      database.execute("DELETE FROM history WHERE node = ? AND run <= ?", node,
+                       run - k_history_length);
+    }
+  });
+}
+
+void Store::remove_result(std::string id) {
+  write([id = std::move(id)](Database& database) {
+    database.execute("DELETE FROM results WHERE node = (SELECT number FROM nodes WHERE id = ?)",
+                     id);
+  });
+}
+
+void Store::put_inputs(std::string project, const InputRecord& record) {
+  write([project = std::move(project), digest = record.digest(),
+         bytes = encode(record)](Database& database) {
+    database.execute(
+        "INSERT INTO inputs VALUES (?1, ?2, ?3) "
+        "ON CONFLICT DO UPDATE SET record = ?3 WHERE record != ?3",
+        project, digest, Blob{bytes});
+  });
+}
+
+void Store::put_build(std::string project, const BuildRecord& build) {
+  put_inputs(project, build.inputs);
+  write([project = std::move(project), digest = build.inputs.digest(), recipe = build.recipe,
+         notes = build.notes](Database& database) {
+    database.execute("REPLACE INTO builds VALUES (?, ?, ?, ?)", project, digest, recipe,
+                     Blob{notes});
+  });
+}
+
+void Store::drop_unused_inputs(std::string project) {
+  write([project = std::move(project)](Database& database) {
+    database.execute(
+        "DELETE FROM inputs WHERE project = ?1 "
+        "AND digest NOT IN (SELECT inputs FROM builds WHERE project = ?1) "
+        "AND digest NOT IN (SELECT inputs FROM results JOIN nodes ON node = number "
+        "WHERE project = ?1)",
+        project);
+  });
+}
+
+void Store::remove_project(std::string project) {
+  write([project = std::move(project)](Database& database) {
+    database.execute("DELETE FROM nodes WHERE project = ?", project);
+    database.execute("DELETE FROM inputs WHERE project = ?", project);
+    database.execute("DELETE FROM builds WHERE project = ?", project);
+    database.execute("DELETE FROM scans WHERE project = ?", project);
+  });
+}
+
+}  // namespace assay

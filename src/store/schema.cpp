@@ -1,0 +1,112 @@
+#include "store/schema.hpp"
+
+#include <array>
+
+namespace assay {
+namespace {
+
+constexpr std::array k_migrations{R"sql(
+-- Goes up with each commit, so that other processes can tell when to read again.
+CREATE TABLE changes (count INTEGER NOT NULL);
+INSERT INTO changes VALUES (0);
+
+CREATE TABLE nodes (
+  number INTEGER PRIMARY KEY,
+  id TEXT NOT NULL UNIQUE,
+  project TEXT NOT NULL,
+  parent TEXT NOT NULL,
+  key TEXT NOT NULL,
+  occurrence INTEGER NOT NULL,
+  label TEXT NOT NULL,
+  kind TEXT NOT NULL,
+  description TEXT NOT NULL,
+  handle TEXT NOT NULL,
+  file TEXT NOT NULL,
+  line INTEGER NOT NULL,
+  confirmed INTEGER NOT NULL,
+  declared INTEGER NOT NULL
+);
+CREATE INDEX nodes_by_project ON nodes (project);
+
+-- Each node's last result. Durations are in nanoseconds.
+CREATE TABLE results (
+  node INTEGER PRIMARY KEY REFERENCES nodes ON DELETE CASCADE,
+  verdict TEXT NOT NULL,
+  reason TEXT NOT NULL,
+  flaky INTEGER NOT NULL,
+  partial INTEGER NOT NULL,
+  duration INTEGER NOT NULL,
+  inputs INTEGER NOT NULL,
+  file TEXT NOT NULL,
+  line INTEGER NOT NULL,
+  message TEXT NOT NULL,
+  output BLOB NOT NULL
+);
+
+-- Times are in nanoseconds since 1970.
+CREATE TABLE history (
+  node INTEGER NOT NULL REFERENCES nodes ON DELETE CASCADE,
+  run INTEGER NOT NULL,
+  time INTEGER NOT NULL,
+  verdict TEXT NOT NULL,
+  flaky INTEGER NOT NULL,
+  duration INTEGER NOT NULL,
+  PRIMARY KEY (node, run)
+) WITHOUT ROWID;
+
+CREATE TABLE inputs (
+  project TEXT NOT NULL,
+  digest INTEGER NOT NULL,
+  record BLOB NOT NULL,
+  PRIMARY KEY (project, digest)
+);
+
+-- The last two tables are caches. A migration may empty them.
+CREATE TABLE builds (
+  project TEXT PRIMARY KEY,
+  inputs INTEGER NOT NULL,
+  recipe INTEGER NOT NULL,
+  notes BLOB NOT NULL
+);
+
+CREATE TABLE scans (
+  project TEXT NOT NULL,
+  file TEXT NOT NULL,
+  stamp INTEGER NOT NULL,
+  scan BLOB NOT NULL,
+  PRIMARY KEY (project, file)
+);
+)sql"};
+
+std::size_t version_of(Database& database) {
+  std::size_t version = 0;
+  database.query("PRAGMA user_version",
+                 [&](Database::Row& row) { version = row.number<std::size_t>(); });
+  return version;
+}
+
+}  // namespace
+
+std::span<const char* const> migrations() {
+  return k_migrations;
+}
+
+Result<> migrate(Database& database, std::span<const char* const> steps) {
+  const std::size_t found = version_of(database);
+  if (found > steps.size()) {
+    return fail("a newer assay wrote it, in format {}, and this one reads up to format {}", found,
+                steps.size());
+  }
+  if (found == steps.size()) {
+    return database.take_error();
+  }
+  return database.transaction([&] {
+    // Another process may have got here first.
+    for (std::size_t version = version_of(database); version < steps.size(); ++version) {
+      database.execute_script(steps[version]);
+      database.execute_script(fmt::format("PRAGMA user_version = {}", version + 1));
+    }
+  });
+}
+
+}  // namespace assay

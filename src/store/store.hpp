@@ -1,0 +1,89 @@
+// What assay remembers between runs, in one SQLite file that several processes may share.
+//
+// Writes go to a queue, and a thread commits them in batches. A store that cannot be opened, read
+// or written is never deleted and never fails a run: it reads as empty, and `problem` says why.
+#pragma once
+
+#include <condition_variable>
+#include <functional>
+#include <memory>
+#include <mutex>
+#include <optional>
+#include <string>
+#include <thread>
+#include <unordered_map>
+#include <vector>
+
+#include "model/inputs.hpp"
+#include "model/tree.hpp"
+
+namespace assay {
+
+class Database;
+
+struct CachedScan {
+  Hash stamp = k_no_hash;
+  /// An encoded FileScan.
+  std::string scan;
+};
+
+class Store {
+ public:
+  static constexpr int k_history_length = 20;
+  static constexpr std::size_t k_output_limit = std::size_t{32} << 10;
+
+  explicit Store(std::string path);
+  Store(const Store&) = delete;
+  Store& operator=(const Store&) = delete;
+  ~Store();
+
+  [[nodiscard]] const std::string& path() const { return m_path; }
+  /// Waits for all queued writes.
+  void flush();
+  std::optional<std::string> problem();
+  /// Reads the whole file, so that `problem` also knows of damage that no query has met.
+  void check();
+
+  std::int64_t change_count();
+  Strings projects();
+  std::unordered_map<std::string, CachedScan> scans(const std::string& project);
+  std::vector<NodeRecord> nodes(const std::string& project);
+  std::optional<InputRecord> inputs(const std::string& project, Hash digest);
+  std::optional<BuildRecord> build(const std::string& project);
+  /// Oldest first.
+  std::vector<HistoryEntry> history(const std::string& id);
+
+  void put_scan(std::string project, std::string file, CachedScan scan);
+  void remove_scan(std::string project, std::string file);
+  void put_changes(std::string project, TreeChanges changes);
+  /// For a node that `put_changes` has written.
+  void put_result(std::string id, const TestResult& result, Hash inputs);
+  void remove_result(std::string id);
+  void put_inputs(std::string project, const InputRecord& record);
+  void put_build(std::string project, const BuildRecord& build);
+  /// Drops the input records that no result or build refers to any more.
+  void drop_unused_inputs(std::string project);
+  void remove_project(std::string project);
+
+ private:
+  using Work = std::function<void(Database&)>;
+
+  void read(const Work& work);
+  void write(Work work);
+  void commit_queued();
+  void note(const Result<>& outcome, std::string_view action);
+
+  std::string m_path;
+
+  std::mutex m_database_mutex;
+  std::unique_ptr<Database> m_database;
+  std::optional<std::string> m_problem;
+
+  std::mutex m_queue_mutex;
+  std::condition_variable m_wake;
+  std::vector<Work> m_queue;
+  bool m_flushing = false;
+  std::thread m_writer;
+};
+
+}  // namespace assay

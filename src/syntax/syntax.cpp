@@ -1,0 +1,88 @@
+#include "syntax/syntax.hpp"
+
+#include <array>
+
+extern "C" const TSLanguage* tree_sitter_go();
+
+namespace assay::syntax {
+namespace {
+
+constexpr std::array k_grammars{tree_sitter_go};
+
+TSTree* parse(Language language, std::string_view text) {
+  thread_local const std::unique_ptr<TSParser, void (*)(TSParser*)> parser(ts_parser_new(),
+                                                                           ts_parser_delete);
+  ts_parser_set_language(parser.get(), k_grammars.at(static_cast<std::size_t>(language))());
+  return ts_parser_parse_string(parser.get(), nullptr, text.data(), text.size());
+}
+
+}  // namespace
+
+Document::Document(Language language, std::string_view text, int first_line)
+    : m_text(text), m_first_line(first_line), m_tree(parse(language, text), ts_tree_delete) {}
+
+std::string_view Node::type() const {
+  return *this ? ts_node_type(m_node) : "";
+}
+
+std::string_view Node::text() const {
+  if (!*this) {
+    return {};
+  }
+  const std::uint32_t start = ts_node_start_byte(m_node);
+  return m_document->m_text.substr(start, ts_node_end_byte(m_node) - start);
+}
+
+int Node::line() const {
+  return *this ? m_document->m_first_line + static_cast<int>(ts_node_start_point(m_node).row) : 0;
+}
+
+int Node::end_line() const {
+  return *this ? m_document->m_first_line + static_cast<int>(ts_node_end_point(m_node).row) : 0;
+}
+
+Node Node::field(std::string_view name) const {
+  if (!*this) {
+    return {};
+  }
+  return {ts_node_child_by_field_name(m_node, name.data(), name.size()), m_document};
+}
+
+std::vector<Node> Node::fields(std::string_view name) const {
+  return children_in(name);
+}
+
+std::vector<Node> Node::children() const {
+  return children_in({});
+}
+
+Node Node::first_child() const {
+  const std::uint32_t count = *this ? ts_node_named_child_count(m_node) : 0;
+  for (std::uint32_t index = 0; index < count; ++index) {
+    if (const TSNode child = ts_node_named_child(m_node, index); !ts_node_is_extra(child)) {
+      return {child, m_document};
+    }
+  }
+  return {};
+}
+
+std::vector<Node> Node::children_in(std::string_view name) const {
+  std::vector<Node> children;
+  if (!*this) {
+    return children;
+  }
+  // Indexing would take quadratic time over a long list.
+  TSTreeCursor cursor = ts_tree_cursor_new(m_node);
+  for (bool more = ts_tree_cursor_goto_first_child(&cursor); more;
+       more = ts_tree_cursor_goto_next_sibling(&cursor)) {
+    const TSNode child = ts_tree_cursor_current_node(&cursor);
+    const char* field = name.empty() ? "" : ts_tree_cursor_current_field_name(&cursor);
+    if (ts_node_is_named(child) && !ts_node_is_extra(child) && field != nullptr && field == name) {
+      children.emplace_back(child, m_document);
+    }
+  }
+  ts_tree_cursor_delete(&cursor);
+  return children;
+}
+
+}  // namespace assay::syntax

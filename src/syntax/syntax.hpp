@@ -1,0 +1,61 @@
+// A thin, safe view of tree-sitter.
+#pragma once
+
+#include <tree_sitter/api.h>
+#include <cstdint>
+#include <memory>
+#include <string_view>
+#include <vector>
+
+namespace assay::syntax {
+
+enum class Language : std::uint8_t { go };
+
+class Document;
+
+/// A node, or none. Asking none for anything gives none, or nothing.
+class Node {
+ public:
+  Node() = default;
+  Node(TSNode node, const Document* document) : m_node(node), m_document(document) {}
+
+  explicit operator bool() const { return m_node.id != nullptr; }
+  [[nodiscard]] std::string_view type() const;
+  [[nodiscard]] std::string_view text() const;
+  /// In the whole file, from 1.
+  [[nodiscard]] int line() const;
+  [[nodiscard]] int end_line() const;
+
+  [[nodiscard]] Node field(std::string_view name) const;
+  /// For a field that can repeat.
+  [[nodiscard]] std::vector<Node> fields(std::string_view name) const;
+  /// The named children, without comments.
+  [[nodiscard]] std::vector<Node> children() const;
+  [[nodiscard]] Node first_child() const;
+
+ private:
+  /// With a name, the children in that field.
+  [[nodiscard]] std::vector<Node> children_in(std::string_view name) const;
+
+  TSNode m_node{};
+  const Document* m_document = nullptr;
+};
+
+/// The parse of a file or of a piece of one. The text must outlive it, and it its nodes.
+class Document {
+ public:
+  Document(Language language, std::string_view text, int first_line = 1);
+  Document(const Document&) = delete;
+  Document& operator=(const Document&) = delete;
+
+  [[nodiscard]] Node root() const { return {ts_tree_root_node(m_tree.get()), this}; }
+
+ private:
+  friend class Node;
+
+  std::string_view m_text;
+  int m_first_line;
+  std::unique_ptr<TSTree, void (*)(TSTree*)> m_tree;
+};
+
+}  // namespace assay::syntax
