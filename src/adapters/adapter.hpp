@@ -1,0 +1,57 @@
+// An adapter teaches assay one ecosystem. It detects projects, scans files into declarations, and
+// carries out jobs. It never touches a process, the store or the terminal: it asks the engine.
+#pragma once
+
+#include <memory>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "adapters/job.hpp"
+#include "base/file_index.hpp"
+#include "model/selection.hpp"
+
+namespace assay {
+
+/// A program that a project needs.
+struct Tool {
+  std::string name;
+  /// A command that prints its version; the first word is its path.
+  Strings version_command;
+};
+
+class Adapter {
+ public:
+  virtual ~Adapter() = default;
+
+  /// Starts its projects' ids and names its section of `assay.toml`.
+  [[nodiscard]] virtual std::string_view name() const = 0;
+  /// What it looks for, as a phrase: "Go packages with _test.go files".
+  [[nodiscard]] virtual std::string_view looks_for() const = 0;
+  [[nodiscard]] virtual std::vector<SettingSpec> settings() const = 0;
+
+  /// Finds at least the projects that the selection reaches. Reads files only.
+  [[nodiscard]] virtual std::vector<Project> detect(FileIndex& files,
+                                                    const Selection& selection) const = 0;
+  /// Pure, and called from many threads.
+  [[nodiscard]] virtual FileScan scan(const std::string& file, std::string_view text) const = 0;
+  /// Raise it whenever `scan` changes, so that cached scans are made again.
+  [[nodiscard]] virtual int scan_version() const = 0;
+  /// Whether scanning finds every top-level test, so that a project in which a selection matches
+  /// nothing need not be built.
+  [[nodiscard]] virtual bool scan_is_complete() const = 0;
+
+  /// The programs that its projects need, or why they cannot be used. Starts none of them.
+  [[nodiscard]] virtual Result<std::vector<Tool>> tools(const Environment& environment) const = 0;
+  /// Facts about a project for `assay doctor`.
+  [[nodiscard]] virtual std::string describe(const Project& project, FileIndex& files,
+                                             const Settings& settings) const = 0;
+
+  /// Gets all of a run's jobs at once, so that it can build them together.
+  virtual Task<> run(Host& host, std::vector<Job*> jobs) const = 0;
+};
+
+std::span<const std::unique_ptr<Adapter>> all_adapters();
+
+}  // namespace assay

@@ -1,0 +1,133 @@
+// What the engine lends an adapter for a run.
+#pragma once
+
+#include <functional>
+#include <memory>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "adapters/runner.hpp"
+#include "base/excerpt.hpp"
+#include "base/file_index.hpp"
+#include "base/files.hpp"
+#include "model/id.hpp"
+#include "model/inputs.hpp"
+#include "model/settings.hpp"
+
+namespace assay {
+
+/// The unit of the tree and of the store: it has one root node.
+struct Project {
+  ProjectName name;
+  std::string label;
+  /// The file that defines it, such as go.mod. Absolute if it lies above the workspace.
+  std::string manifest;
+  /// The files to scan.
+  Strings sources;
+};
+
+/// Holds something until the last copy goes.
+using Lease = std::shared_ptr<void>;
+
+/// A finished tool.
+struct Captured {
+  Result<Exit> exit;
+  std::string output;
+  std::string errors;
+
+  [[nodiscard]] bool ok() const { return exit && exit->ok(); }
+  /// How it ended, after the name of what was run.
+  [[nodiscard]] std::string failure(std::string_view what) const {
+    return exit ? fmt::format("{} {}", what, exit->describe()) : exit.error().message;
+  }
+};
+
+/// Services that all of a run's jobs share.
+class Host {
+ public:
+  virtual ~Host() = default;
+
+  /// The workspace, as an absolute path without links.
+  [[nodiscard]] virtual const std::string& root() const = 0;
+  [[nodiscard]] virtual const Environment& environment() const = 0;
+  virtual FileIndex& files() = 0;
+  [[nodiscard]] virtual int parallelism() const = 0;
+  /// The run is ending early. Tools no longer start, and their failures mean nothing.
+  [[nodiscard]] virtual bool is_stopping() const = 0;
+
+  /// A path that nothing else uses, in a folder that goes with the run.
+  virtual std::string scratch_path(std::string_view name) = 0;
+
+  /// Runs a build tool or a query.
+  virtual Task<Result<Exit>> run_tool(const Command& command, OutputSinks sinks) = 0;
+  /// As `run_tool`, keeping its output. A `limit` that is not zero stops it after that time.
+  virtual Task<Captured> capture(const Command& command, Duration limit) = 0;
+  /// Bounds how many builds go on at once.
+  virtual Task<Lease> build_slot() = 0;
+  /// Waits until no other assay process is working on a folder.
+  virtual Task<Lease> lock(std::string folder) = 0;
+
+  virtual Task<bool> is_current(const InputRecord& record) = 0;
+  /// Hashes the inputs of a build that began at `since`; those that changed later count as
+  /// unknown. Files that `earlier` knows are not read again.
+  virtual Task<InputRecord> fingerprint(std::vector<Input> inputs, WallTime since,
+                                        const InputRecord& earlier) = 0;
+  /// After the build: marks as unknown the inputs that have changed since their fingerprint.
+  virtual Task<> recheck(InputRecord& record) = 0;
+};
+
+/// Tests that one Runner runs, one process at a time.
+struct Plan {
+  /// Takes the blame for what no test can.
+  const Node* group = nullptr;
+  Nodes tests;
+  /// The project's own limit for each test. Zero is no limit.
+  std::optional<Duration> timeout;
+  /// Plans that share a name here never overlap.
+  Strings locks;
+  int slots = 1;
+  /// Nothing else may run beside it.
+  bool exclusive = false;
+  /// It undoes earlier work, so it runs even after `--fail-fast` has stopped the rest.
+  bool cleans_up = false;
+};
+
+/// One project's part in a run. Each selected test that is left without a result errs.
+class Job {
+ public:
+  virtual ~Job() = default;
+
+  [[nodiscard]] virtual const Project& project() const = 0;
+  [[nodiscard]] virtual const Settings& settings() const = 0;
+  [[nodiscard]] virtual const Node& root() const = 0;
+  [[nodiscard]] virtual const Node* child(const Node& parent, const Report& report) const = 0;
+  /// A folder of the project's own that lasts between runs. It may not exist yet.
+  [[nodiscard]] virtual std::string state_folder() const = 0;
+  /// The job ends with the runner's list of tests: none is run.
+  [[nodiscard]] virtual bool only_discovers() const = 0;
+
+  /// Shows a step such as "building" for as long as the lease lives.
+  virtual Lease show(std::string_view step) = 0;
+
+  virtual Task<std::optional<BuildRecord>> last_build() = 0;
+  /// Names the build that the coming results belong to, and remembers it if it is new.
+  virtual void use_build(const BuildRecord& build) = 0;
+
+  /// Gives the runner's complete account of the project.
+  virtual void discovered(const std::vector<Listing>& tests) = 0;
+  /// The tests to run. Call it after `discovered`. `why_absent` explains a selected test that the
+  /// source suggests and the runner lacks.
+  virtual Nodes selected(const std::function<std::string(const Node&)>& why_absent) = 0;
+
+  /// Gives every selected test within `scope` this errored result.
+  virtual void fail(const Node& scope, const TestResult& result) = 0;
+  /// Gives a result to a test that needs no running, such as a disabled one.
+  virtual void report(const Node& test, TestResult result) = 0;
+  /// Schedules and runs tests, with timeouts, resumption after a crash, and retries.
+  virtual Task<> run(Runner& runner, const Plan& plan) = 0;
+  [[nodiscard]] virtual std::optional<Verdict> verdict_of(const Node& test) const = 0;
+};
+
+}  // namespace assay

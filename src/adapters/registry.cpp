@@ -1,0 +1,17 @@
+#include <array>
+
+#include "adapters/adapter.hpp"
+#include "adapters/cmake/adapter.hpp"
+#include "adapters/go/adapter.hpp"
+
+namespace assay {
+
+std::span<const std::unique_ptr<Adapter>> all_adapters() {
+  static const std::array adapters{
+      go::make_adapter(),
+      cmake::make_adapter(),
+  };
+  return adapters;
+}
+
+}  // namespace assay

@@ -1,0 +1,33 @@
+#pragma once
+
+#include <map>
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "base/environment.hpp"
+#include "base/result.hpp"
+#include "base/time.hpp"
+#include "model/settings.hpp"
+
+namespace assay {
+
+constexpr std::string_view k_config_file = "assay.toml";
+constexpr int k_max_jobs = 1024;
+constexpr int k_max_retries = 100;
+
+/// The contents of `assay.toml`.
+struct Config {
+  Strings exclude;
+  std::optional<Duration> timeout;
+  std::optional<int> retries;
+  std::optional<int> jobs;
+  Environment environment;
+  /// Has an entry for every adapter.
+  std::map<std::string, Settings, std::less<>> adapters;
+};
+
+/// Refuses unknown keys and wrong types, with their line.
+Result<Config> parse_config(std::string_view text);
+
+}  // namespace assay

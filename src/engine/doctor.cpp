@@ -1,0 +1,103 @@
+#include "engine/doctor.hpp"
+
+#include <map>
+
+#include "base/paths.hpp"
+#include "base/process.hpp"
+
+namespace assay {
+namespace {
+
+using Level = Finding::Level;
+
+Task<> ask_version(const Tool& tool, const Environment& environment, Finding& finding) {
+  Excerpt output;
+  // Outside the workspace, no project file can make the tool fetch or run anything.
+  const Command command{tool.version_command, "/", environment};
+  const auto process =
+      Process::start(command, {.output = [&](std::string_view bytes) { output.append(bytes); }});
+  Result<Exit> exit = process ? Result<Exit>() : fail(process.error());
+  if (process) {
+    const Ticker deadline(std::chrono::seconds(20), [&] { (*process)->stop(); });
+    exit = co_await (*process)->wait();
+    co_await (*process)->finish();
+  }
+  const std::string text = output.text();
+  const std::string_view first_line = trim(split(text, '\n').front());
+  if (exit && exit->ok()) {
+    finding.text = fmt::format("{} ({})", first_line, command.arguments.front());
+  } else {
+    finding.level = Level::problem;
+    finding.text = fmt::format("{} does not work: {} {}. Install it again", tool.name,
+                               exit ? "it " + exit->describe() : exit.error().message, first_line);
+  }
+}
+
+std::size_t count_tests(const Node& node) {
+  std::size_t count = 0;
+  for (const Node* child : node.children) {
+    count += child->kind == Kind::group ? count_tests(*child) : 1;
+  }
+  return count;
+}
+
+void examine_adapter(Workspace& workspace, const Adapter& adapter,
+                     const std::vector<LoadedProject>& projects, std::vector<Finding>& findings) {
+  const std::string topic(adapter.name());
+  // Projects that share a manifest, as a module's packages do, share a line.
+  std::map<std::string, std::pair<const Project*, std::size_t>> by_manifest;
+  for (const LoadedProject& loaded : projects) {
+    if (loaded.adapter == &adapter) {
+      auto& [project, tests] = by_manifest[loaded.project.manifest];
+      project = &loaded.project;
+      tests += count_tests(loaded.tree->root());
+    }
+  }
+  if (by_manifest.empty()) {
+    findings.push_back({topic, Level::note, fmt::format("found no {}", adapter.looks_for())});
+    return;
+  }
+  for (const auto& [manifest, found] : by_manifest) {
+    const std::string facts =
+        adapter.describe(*found.first, workspace.files(), workspace.settings(adapter));
+    findings.push_back(
+        {topic, Level::fine,
+         fmt::format("{}: {}; {} known", manifest, facts, count_of(found.second, "test"))});
+  }
+  const auto tools = adapter.tools(workspace.environment());
+  if (!tools) {
+    findings.push_back({topic, Level::problem, tools.error().message});
+    return;
+  }
+  for (const Tool& tool : *tools) {
+    run_loop(ask_version(tool, workspace.environment(), findings.emplace_back(Finding{topic})));
+  }
+}
+
+}  // namespace
+
+std::vector<Finding> examine(Workspace& workspace) {
+  const bool is_configured = is_file(join_path(workspace.root(), k_config_file));
+  std::vector<Finding> findings{
+      {"workspace", Level::fine, workspace.root()},
+      {"workspace", is_configured ? Level::fine : Level::note,
+       fmt::format(fmt::runtime(is_configured ? "{} is valid" : "no {}, and none is needed"),
+                   k_config_file)}};
+  const auto projects = workspace.load({});
+  if (!projects.empty()) {
+    workspace.store().check();
+    const Strings warnings = workspace.settle();
+    for (const std::string& warning : warnings) {
+      findings.push_back({"workspace", Level::problem, warning});
+    }
+    if (!workspace.store().problem()) {
+      findings.push_back({"workspace", Level::fine, "state in " + workspace.state_folder()});
+    }
+  }
+  for (const auto& adapter : all_adapters()) {
+    examine_adapter(workspace, *adapter, projects, findings);
+  }
+  return findings;
+}
+
+}  // namespace assay

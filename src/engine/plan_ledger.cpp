@@ -1,0 +1,263 @@
+#include "engine/plan_ledger.hpp"
+
+#include <algorithm>
+
+namespace assay {
+namespace {
+
+bool is_failure(const TestResult& result) {
+  return is_bad(result.verdict) && result.reason != Reason::not_run;
+}
+
+/// A retry can only improve on a failure by passing.
+TestResult after_retry(TestResult earlier, TestResult latest) {
+  if (latest.verdict != Verdict::passed) {
+    return is_failure(latest) ? latest : earlier;
+  }
+  latest.flaky = true;
+  latest.message = std::move(earlier.message);
+  latest.location = std::move(earlier.location);
+  return latest;
+}
+
+}  // namespace
+
+PlanLedger::PlanLedger(ProjectJob& job, const Runner& runner, const Plan& plan,
+                       bool wants_everything)
+    : m_job(job),
+      m_runner(runner),
+      m_plan(plan),
+      m_wants_everything(wants_everything),
+      m_planned(plan.tests.begin(), plan.tests.end()),
+      m_last_round(job.context().retries()) {
+  for (const Node* test : plan.tests) {
+    m_entries[test].owed = true;
+    for (const Node* above = test->parent; above->kind != Kind::group; above = above->parent) {
+      m_parents.insert(above);
+      m_entries.try_emplace(above);
+    }
+  }
+  for (const Node* test : job.picks().named) {
+    if (test->parent->kind != Kind::group && is_wanted(*test)) {
+      m_entries[test].owed = true;
+    }
+  }
+}
+
+const PlanLedger::Entry* PlanLedger::find(const Node& node) const {
+  const auto entry = m_entries.find(&node);
+  return entry == m_entries.end() ? nullptr : &entry->second;
+}
+
+bool PlanLedger::is_wanted(const Node& node) const {
+  return node.kind != Kind::group &&
+         (m_wants_everything || m_planned.contains(&node) || is_wanted(*node.parent));
+}
+
+bool PlanLedger::is_done(const Node& node) const {
+  const Entry* entry = find(node);
+  return entry != nullptr && entry->done_in_round;
+}
+
+bool PlanLedger::is_fatal(const Node& node) const {
+  const Entry* entry = find(node);
+  return entry != nullptr && entry->fatal;
+}
+
+bool PlanLedger::has_started(const Node& node) const {
+  const Entry* entry = find(node);
+  return entry != nullptr && entry->started;
+}
+
+bool PlanLedger::has_failed_child(const Node& node) const {
+  return std::ranges::any_of(node.children, [&](const Node* child) {
+    const Entry* entry = find(*child);
+    return entry != nullptr && entry->failed;
+  });
+}
+
+Nodes PlanLedger::finished_below(const Nodes& tests) const {
+  Nodes finished;
+  for (const Node* test : tests) {
+    add_finished(*test, finished);
+  }
+  return finished;
+}
+
+void PlanLedger::add_finished(const Node& node, Nodes& finished) const {
+  if (!has_started(node)) {
+    return;
+  }
+  const bool retries_whole = find(node)->retries_whole;
+  for (const Node* child : node.children) {
+    if (!is_done(*child)) {
+      add_finished(*child, finished);
+    } else if (!retries_whole || find(*child)->done_in_round == m_round) {
+      finished.push_back(child);
+    }
+  }
+}
+
+void PlanLedger::note_start(const Node& test) {
+  Entry& entry = m_entries[&test];
+  entry.started = true;
+  entry.owed = is_wanted(test);
+}
+
+void PlanLedger::take(const Node& node, TestResult result) {
+  if (is_done(node)) {
+    return;
+  }
+  if (result.verdict != Verdict::passed) {
+    m_runner.explain(node, result);
+  }
+  if (node.kind == Kind::group) {
+    m_group_errors.emplace_back(&node, std::move(result));
+  } else if (is_wanted(node)) {
+    conclude(node, std::move(result));
+  } else if (m_parents.contains(&node)) {
+    take_partial(node, std::move(result));
+  } else if (is_bad(result.verdict)) {
+    for (const Node* above = node.parent; above != nullptr; above = above->parent) {
+      m_tainted.insert(above);
+    }
+  }
+}
+
+void PlanLedger::take_silence(const Node& test, std::string why) {
+  if (m_job.is_optional(test) && !has_started(test)) {
+    m_entries[&test].done_in_round = m_round;
+    m_job.excuse(test, std::move(why));
+  } else {
+    take(test, TestResult::errored(Reason::not_run, std::move(why)));
+  }
+}
+
+void PlanLedger::conclude(const Node& test, TestResult result) {
+  if (result.verdict == Verdict::passed) {
+    m_job.tree().retract_children(test, [&](const Node& child) { return find(child) == nullptr; });
+  }
+  conclude_below(test,
+                 result.cancelled
+                     ? result
+                     : TestResult::errored(Reason::not_run,
+                                           fmt::format("{} ended without running it", test.label)));
+  // A process that left out the child that crashed reports its parent as passing.
+  const bool inherits_failure = has_failed_child(test);
+  if (inherits_failure && !is_failure(result)) {
+    result = {.verdict = Verdict::failed,
+              .duration = result.duration,
+              .output = std::move(result.output)};
+  }
+  Entry& entry = m_entries[&test];
+  if (entry.pending) {
+    result = after_retry(std::move(*entry.pending), std::move(result));
+  }
+  ++m_progress;
+  entry.done_in_round = m_round;
+  entry.failed = is_failure(result);
+  entry.fatal =
+      (entry.failed && result.verdict == Verdict::errored) ||
+      std::ranges::any_of(test.children, [&](const Node* child) { return is_fatal(*child); });
+  entry.retries_whole = !inherits_failure || !result.message.empty();
+  entry.pending.reset();
+  if (is_bad(result.verdict) && !is_last_round()) {
+    entry.pending = std::move(result);
+  } else {
+    // Without their parent, its children get no retry.
+    for (const Node* child : test.children) {
+      publish_pending(*child);
+    }
+    m_job.publish(test, std::move(result));
+  }
+}
+
+void PlanLedger::conclude_below(const Node& test, const TestResult& result) {
+  for (const Node* child : Nodes(test.children.begin(), test.children.end())) {
+    if (is_done(*child)) {
+      continue;
+    }
+    if (const Entry* entry = find(*child); entry != nullptr && entry->owed) {
+      conclude(*child, result);
+    } else {
+      conclude_below(*child, result);
+    }
+  }
+}
+
+void PlanLedger::take_partial(const Node& parent, TestResult result) {
+  std::optional<TestResult>& pending = m_entries[&parent].pending;
+  if (!pending || result.verdict > pending->verdict) {
+    result.partial = true;
+    pending = std::move(result);
+  }
+}
+
+Nodes PlanLedger::retry() {
+  if (is_last_round()) {
+    return {};
+  }
+  ++m_round;
+  Nodes tests;
+  for (const auto& [node, entry] : m_entries) {
+    if (entry.pending && is_wanted(*node) && !is_wanted(*node->parent)) {
+      tests.push_back(node);
+    }
+  }
+  std::ranges::sort(tests, {}, &Node::id);
+  for (const Node* test : tests) {
+    for_each_node(*test, [&](const Node& node) {
+      if (const auto entry = m_entries.find(&node);
+          entry != m_entries.end() && entry->second.pending) {
+        entry->second.done_in_round.reset();
+      }
+    });
+    for (const Node* above = test->parent; m_parents.contains(above); above = above->parent) {
+      m_entries[above].pending.reset();
+    }
+  }
+  return tests;
+}
+
+void PlanLedger::close(const TestResult& otherwise) {
+  m_last_round = m_round;
+  for (const Node* test : m_plan.tests) {
+    if (!is_done(*test)) {
+      conclude(*test, otherwise);
+    }
+  }
+  for (const auto& [node, entry] : m_entries) {
+    if (node->parent->kind == Kind::group) {
+      publish_pending(*node);
+    }
+  }
+  for (auto& [group, result] : m_group_errors) {
+    m_job.publish(*group, std::move(result));
+  }
+}
+
+void PlanLedger::publish_pending(const Node& node) {
+  for (const Node* child : node.children) {
+    publish_pending(*child);
+  }
+  const auto found = m_entries.find(&node);
+  if (found == m_entries.end()) {
+    return;
+  }
+  Entry& entry = found->second;
+  if (m_parents.contains(&node)) {
+    if (has_failed_child(node)) {
+      take_partial(node, {.verdict = Verdict::failed});
+    } else if (entry.pending && entry.pending->verdict == Verdict::failed &&
+               entry.pending->message.empty() && m_tainted.contains(&node)) {
+      entry.pending.reset();
+    }
+    entry.failed = entry.pending && is_failure(*entry.pending);
+  }
+  if (entry.pending) {
+    m_job.publish(node, std::move(*entry.pending));
+    entry.pending.reset();
+  }
+}
+
+}  // namespace assay

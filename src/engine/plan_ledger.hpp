@@ -1,0 +1,82 @@
+#pragma once
+
+#include <optional>
+#include <unordered_map>
+#include <unordered_set>
+#include <vector>
+
+#include "engine/project_job.hpp"
+
+namespace assay {
+
+/// Turns what the processes of one plan report, over crashes and retries, into one result a test.
+///
+/// A process also runs tests that were not asked for. The parents of a wanted subtest get a
+/// partial result. Neighbours that an inexact filter lets through get none.
+class PlanLedger {
+ public:
+  PlanLedger(ProjectJob& job, const Runner& runner, const Plan& plan, bool wants_everything);
+
+  /// Whether a node is one of the plan's tests or lies below one.
+  [[nodiscard]] bool is_wanted(const Node& node) const;
+  /// Whether it has its result for this round.
+  [[nodiscard]] bool is_done(const Node& node) const;
+  /// Whether it, or something below it, crashed or hung.
+  [[nodiscard]] bool is_fatal(const Node& node) const;
+  [[nodiscard]] bool has_started(const Node& node) const;
+  /// Goes up whenever a test is done.
+  [[nodiscard]] std::size_t progress() const { return m_progress; }
+  [[nodiscard]] bool is_last_round() const { return m_round == m_last_round; }
+  /// The topmost nodes below `tests` that a new process can leave out.
+  [[nodiscard]] Nodes finished_below(const Nodes& tests) const;
+
+  void note_start(const Node& test);
+  /// Takes a result for any node. One for a node that is done is ignored.
+  void take(const Node& node, TestResult result);
+  /// For a test that an orderly process never mentioned.
+  void take_silence(const Node& test, std::string why);
+
+  /// Starts another round if there are failures and retries left, and returns its tests.
+  Nodes retry();
+  /// Publishes all that is left. `otherwise` is for the tests that have no result.
+  void close(const TestResult& otherwise);
+
+ private:
+  struct Entry {
+    bool started = false;
+    /// It must get a result: it has started, or it was asked for itself.
+    bool owed = false;
+    std::optional<int> done_in_round;
+    bool failed = false;
+    bool fatal = false;
+    /// Its failure may be its own, so a retry must not leave out its passing children.
+    bool retries_whole = false;
+    /// A failure that a retry may yet replace, or the result so far of a partial parent.
+    std::optional<TestResult> pending;
+  };
+
+  [[nodiscard]] const Entry* find(const Node& node) const;
+  [[nodiscard]] bool has_failed_child(const Node& node) const;
+  void add_finished(const Node& node, Nodes& finished) const;
+  void conclude(const Node& test, TestResult result);
+  void conclude_below(const Node& test, const TestResult& result);
+  void take_partial(const Node& parent, TestResult result);
+  void publish_pending(const Node& node);
+
+  ProjectJob& m_job;
+  const Runner& m_runner;
+  const Plan& m_plan;
+  bool m_wants_everything;
+  std::unordered_set<const Node*> m_planned;
+  /// The tests above planned subtests.
+  std::unordered_set<const Node*> m_parents;
+  std::unordered_map<const Node*, Entry> m_entries;
+  /// The parents that a neighbour's failure made fail.
+  std::unordered_set<const Node*> m_tainted;
+  std::vector<std::pair<const Node*, TestResult>> m_group_errors;
+  std::size_t m_progress = 0;
+  int m_round = 0;
+  int m_last_round;
+};
+
+}  // namespace assay

@@ -1,0 +1,234 @@
+#include "engine/plan_run.hpp"
+
+#include <algorithm>
+
+namespace assay {
+namespace {
+
+/// Subtests with ever new names could otherwise crash one test for ever.
+constexpr int k_max_restarts = 200;
+
+std::size_t runnable_below(const Node& node) {
+  if (node.kind != Kind::group) {
+    return node.confirmed && node.kind != Kind::bench ? 1 : 0;
+  }
+  std::size_t count = 0;
+  for (const Node* child : node.children) {
+    count += runnable_below(*child);
+  }
+  return count;
+}
+
+bool covers_group(const Plan& plan) {
+  return std::ranges::all_of(plan.tests,
+                             [](const Node* test) { return test->parent->kind == Kind::group; }) &&
+         plan.tests.size() == runnable_below(*plan.group);
+}
+
+std::string labels_of(const Nodes& tests) {
+  Strings labels;
+  for (const Node* test : tests) {
+    labels.push_back(test->label);
+  }
+  return join(labels, ", ");
+}
+
+}  // namespace
+
+PlanRun::PlanRun(ProjectJob& job, Runner& runner, const Plan& plan)
+    : m_job(job),
+      m_runner(runner),
+      m_plan(plan),
+      m_everything(covers_group(plan)),
+      m_ledger(job, runner, plan, m_everything) {}
+
+bool PlanRun::is_stopping() const {
+  return m_job.context().supervisor.is_stopping(m_plan.cleans_up);
+}
+
+Task<> PlanRun::run() {
+  co_await drive(m_plan.tests, m_everything);
+  while (!is_stopping()) {
+    Nodes failed = m_ledger.retry();
+    if (failed.empty()) {
+      break;
+    }
+    co_await drive(std::move(failed), false);
+  }
+  m_ledger.close(m_job.cancellation());
+}
+
+Task<> PlanRun::drive(Nodes tests, bool everything) {
+  for (; !is_stopping(); everything = false) {
+    std::erase_if(tests, [&](const Node* test) { return m_ledger.is_done(*test); });
+    if (tests.empty()) {
+      break;
+    }
+    const Batch batch = next_batch(tests, everything);
+    co_await run_batch(batch);
+  }
+}
+
+Batch PlanRun::next_batch(const Nodes& tests, bool everything) const {
+  Batch batch{.stop_at_failure = m_job.context().options.fail_fast && m_ledger.is_last_round()};
+  // Half-finished tests go first and apart, which keeps the runner's filters small.
+  std::ranges::copy_if(tests, std::back_inserter(batch.tests),
+                       [&](const Node* test) { return !m_ledger.finished_below({test}).empty(); });
+  if (batch.tests.empty()) {
+    batch.tests = tests;
+  }
+  batch.tests.resize(m_runner.capacity(batch.tests, everything));
+  batch.everything = everything && batch.tests.size() == tests.size();
+  batch.finished = m_ledger.finished_below(batch.tests);
+  std::ranges::copy_if(batch.finished, std::back_inserter(batch.fatal),
+                       [&](const Node* test) { return m_ledger.is_fatal(*test); });
+  return batch;
+}
+
+Task<> PlanRun::drive_each_alone(Nodes tests) {
+  for (const Node* test : tests) {
+    Nodes alone{test};
+    co_await drive(std::move(alone), false);
+  }
+}
+
+Task<> PlanRun::run_batch(const Batch& batch) {
+  const auto on_end = [&](const Node& test, TestResult result) {
+    // A wanted parent that ran only for one subtest has yet to run in full.
+    const bool is_on_the_way = batch.tests.size() == 1 && batch.tests[0] != &test &&
+                               batch.tests[0]->is_within(test) && m_ledger.is_wanted(test);
+    if (!is_on_the_way) {
+      m_ledger.take(test, std::move(result));
+    }
+  };
+  bool has_started_any = false;
+  const auto on_start = [&](const Node& test) {
+    has_started_any = true;
+    m_ledger.note_start(test);
+  };
+  ProcessAttempt attempt(m_job, m_plan, batch, {on_start, on_end});
+  const std::size_t progress = m_ledger.progress();
+  const Ending ending = co_await m_runner.run(batch, attempt);
+  attempt.release_failures(ending.orderly || !attempt.hung().empty() ? nullptr : ending.culprit);
+  if (is_stopping()) {
+    co_return;
+  }
+
+  std::string why;
+  if (!ending.exit) {
+    why = ending.exit.error().message;
+  } else if (!attempt.hung().empty()) {
+    why = co_await charge_hang(attempt, batch, ending);
+  } else if (!ending.orderly || !attempt.running().empty()) {
+    why = fmt::format("the test process {} before it ran this test", ending.exit->describe());
+    co_await charge_crash(attempt, batch, ending);
+  } else {
+    if (!ending.fault.empty()) {
+      m_ledger.take(*m_plan.group, attempt.errored(*m_plan.group, Reason::crash, ending.fault));
+    }
+    for (const Node* test : batch.tests) {
+      m_ledger.take_silence(*test, "the test process ended without running it");
+    }
+    co_return;
+  }
+  const bool is_stuck = m_ledger.progress() == progress;
+  if (is_stuck && has_started_any && batch.tests.size() > 1) {
+    // The filter let a fatal neighbour through. It may not for each test alone.
+    co_await drive_each_alone(batch.tests);
+  } else if (!is_stopping()) {
+    give_up_where_stuck(batch, is_stuck, why);
+  }
+}
+
+void PlanRun::give_up_where_stuck(const Batch& batch, bool is_stuck, const std::string& why) {
+  for (const Node* test : batch.tests) {
+    if (is_stuck) {
+      m_ledger.take(*test, TestResult::errored(Reason::not_run, why));
+    } else if (!m_ledger.finished_below({test}).empty() && ++m_restarts[test] > k_max_restarts) {
+      m_ledger.take(*test, TestResult::errored(
+                               Reason::crash,
+                               fmt::format("its subtests ended {} processes, so the rest were not "
+                                           "run",
+                                           k_max_restarts)));
+    }
+  }
+}
+
+Task<std::string> PlanRun::charge_hang(ProcessAttempt& attempt, const Batch& batch,
+                                       const Ending& ending) {
+  const std::string message =
+      "timed out after " + format_duration(m_job.context().timeout_for(m_plan));
+  if (ending.silent) {
+    co_await charge_blindly(attempt, batch, Reason::timeout, message);
+    co_return message;
+  }
+  for (const Node* node : attempt.hung()) {
+    const bool is_group = node->kind == Kind::group;
+    const Node& blamed = is_group && ending.culprit != nullptr ? *ending.culprit : *node;
+    charge(blamed, attempt.errored(blamed, Reason::timeout,
+                                   is_group ? "timed out outside any test" : message));
+  }
+  co_return "the test process hung before it ran this test";
+}
+
+Task<> PlanRun::charge_crash(ProcessAttempt& attempt, const Batch& batch, const Ending& ending) {
+  const std::string how = "the test process " + ending.exit->describe();
+  if (ending.silent) {
+    co_await charge_blindly(attempt, batch, Reason::crash, how);
+    co_return;
+  }
+  Nodes suspects = ending.culprit != nullptr ? Nodes{ending.culprit} : attempt.running();
+  if (batch.tests.size() == 1 && std::ranges::count(suspects, batch.tests[0]) > 0) {
+    suspects = batch.tests;
+  }
+  if (suspects.empty()) {
+    charge(*m_plan.group, attempt.errored(*m_plan.group, Reason::crash, how + " outside any test"));
+  } else if (suspects.size() == 1) {
+    charge(*suspects[0], attempt.errored(*suspects[0], Reason::crash, how));
+  } else {
+    const std::size_t charges = m_charges;
+    const std::string message = fmt::format(
+        "{} while {} ran together, but none of them ends it alone", how, labels_of(suspects));
+    std::erase_if(suspects, [&](const Node* test) { return !m_ledger.is_wanted(*test); });
+    co_await drive_each_alone(std::move(suspects));
+    if (m_charges == charges && !is_stopping()) {
+      charge(*m_plan.group, attempt.errored(*m_plan.group, Reason::crash, message));
+    }
+  }
+}
+
+/// When a program does not say what it is running, only a test that ran alone can be charged.
+Task<> PlanRun::charge_blindly(ProcessAttempt& attempt, const Batch& batch, Reason reason,
+                               std::string message) {
+  if (batch.tests.size() == 1) {
+    charge(*batch.tests[0], attempt.errored(*batch.tests[0], reason, std::move(message)));
+    co_return;
+  }
+  const std::size_t charges = m_charges;
+  co_await drive_each_alone(batch.tests);
+  if (m_charges == charges && reason == Reason::crash && !is_stopping()) {
+    charge(*m_plan.group, attempt.errored(*m_plan.group, reason,
+                                          message + ", but none of its tests ends it alone"));
+  }
+}
+
+void PlanRun::charge(const Node& node, TestResult result) {
+  ++m_charges;
+  // A test that has its result and ran again cannot take another.
+  const Node* blamed = &node;
+  while (m_ledger.is_done(*blamed)) {
+    blamed = blamed->parent;
+  }
+  const std::string why = fmt::format("{} never got to it: {}", blamed->label, result.message);
+  m_ledger.take(*blamed, std::move(result));
+  if (blamed == m_plan.group) {
+    return;
+  }
+  for (const Node* test : m_plan.tests) {
+    if (test != blamed && test->is_within(*blamed)) {
+      m_ledger.take(*test, TestResult::errored(Reason::not_run, why));
+    }
+  }
+}
+
+}  // namespace assay

@@ -1,0 +1,44 @@
+#pragma once
+
+#include <string>
+#include <unordered_map>
+
+#include "engine/plan_ledger.hpp"
+#include "engine/process_attempt.hpp"
+
+namespace assay {
+
+/// Starts as many processes as it takes to give each test of a plan its result.
+///
+/// A hang or a disorderly end is charged to the running test, else to the group, and the other
+/// tests go on in a new process. When several were running, each first runs alone.
+class PlanRun {
+ public:
+  PlanRun(ProjectJob& job, Runner& runner, const Plan& plan);
+
+  Task<> run();
+
+ private:
+  [[nodiscard]] bool is_stopping() const;
+  Task<> drive(Nodes tests, bool everything);
+  [[nodiscard]] Batch next_batch(const Nodes& tests, bool everything) const;
+  Task<> drive_each_alone(Nodes tests);
+  Task<> run_batch(const Batch& batch);
+  void give_up_where_stuck(const Batch& batch, bool is_stuck, const std::string& why);
+  /// Returns what to tell the tests that never ran.
+  Task<std::string> charge_hang(ProcessAttempt& attempt, const Batch& batch, const Ending& ending);
+  Task<> charge_crash(ProcessAttempt& attempt, const Batch& batch, const Ending& ending);
+  Task<> charge_blindly(ProcessAttempt& attempt, const Batch& batch, Reason reason,
+                        std::string message);
+  void charge(const Node& node, TestResult result);
+
+  ProjectJob& m_job;
+  Runner& m_runner;
+  const Plan& m_plan;
+  bool m_everything;
+  PlanLedger m_ledger;
+  std::size_t m_charges = 0;
+  std::unordered_map<const Node*, int> m_restarts;
+};
+
+}  // namespace assay

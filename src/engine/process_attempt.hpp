@@ -1,0 +1,73 @@
+#pragma once
+
+#include <functional>
+#include <unordered_map>
+#include <vector>
+
+#include "engine/project_job.hpp"
+#include "engine/test_clock.hpp"
+
+namespace assay {
+
+/// Follows one test process: gathers each test's output, enforces the timeout, and passes results
+/// on. A failure is held back until the process has shown that it survived it.
+class ProcessAttempt final : public Attempt {
+ public:
+  struct Listener {
+    std::function<void(const Node&)> on_start;
+    std::function<void(const Node&, TestResult)> on_end;
+  };
+
+  ProcessAttempt(ProjectJob& job, const Plan& plan, const Batch& batch, Listener listener);
+  ProcessAttempt(const ProcessAttempt&) = delete;
+  ProcessAttempt& operator=(const ProcessAttempt&) = delete;
+  ~ProcessAttempt() override;
+
+  Task<Result<Exit>> execute(const Launch& launch) override;
+  const Node& learn(const Node& parent, const Report& report) override;
+  void started(const Node& test) override;
+  void paused(const Node& test) override;
+  void resumed(const Node& test) override;
+  void output(const Node* test, std::string_view bytes) override;
+  void ended(const Node& test, TestResult result) override;
+
+  /// Passes on the held failures, but for those of `culprit` and its parents: they were the crash.
+  void release_failures(const Node* culprit = nullptr);
+  /// The tests that were running when the process ended.
+  [[nodiscard]] Nodes running() const { return m_clock.running(); }
+  /// The tests, or else the group, for which the process was stopped.
+  [[nodiscard]] const Nodes& hung() const { return m_hung; }
+  /// An errored result with a test's output, or a group's, and the last that the process said.
+  TestResult errored(const Node& node, Reason reason, std::string message);
+
+ private:
+  struct Failure {
+    const Node* test;
+    TestResult result;
+    Clock::time_point time;
+  };
+
+  void on_tick();
+  [[nodiscard]] bool is_stopped() const;
+  void take_output(const Node& test, TestResult& result);
+  void note_event();
+
+  ProjectJob& m_job;
+  const Plan& m_plan;
+  const Batch& m_batch;
+  Listener m_listener;
+  Duration m_timeout;
+  TestClock m_clock;
+  Process* m_process = nullptr;
+  bool m_can_dump_stacks = false;
+  std::unordered_map<const Node*, Excerpt> m_outputs;
+  Excerpt m_outside;
+  /// All output since the last event, and whose it was taken to be.
+  Excerpt m_last_words;
+  const Node* m_last_speaker = nullptr;
+  std::vector<Failure> m_held;
+  std::unordered_map<const Node*, Duration> m_crash_durations;
+  Nodes m_hung;
+};
+
+}  // namespace assay

@@ -1,0 +1,84 @@
+#pragma once
+
+#include <unordered_map>
+#include <unordered_set>
+
+#include "engine/run_context.hpp"
+
+namespace assay {
+
+/// One project in one run. Every result passes through `publish`, which lets each node have one.
+class ProjectJob final : public Job {
+ public:
+  ProjectJob(RunContext& context, LoadedProject& loaded, const Selection& selection);
+
+  [[nodiscard]] const Project& project() const override { return m_loaded.project; }
+  [[nodiscard]] const Settings& settings() const override;
+  [[nodiscard]] const Node& root() const override { return m_loaded.tree->root(); }
+  [[nodiscard]] const Node* child(const Node& parent, const Report& report) const override;
+  [[nodiscard]] std::string state_folder() const override;
+  [[nodiscard]] bool only_discovers() const override { return m_context.options.only_discover; }
+  Lease show(std::string_view step) override;
+  Task<std::optional<BuildRecord>> last_build() override;
+  void use_build(const BuildRecord& build) override;
+  void discovered(const std::vector<Listing>& tests) override;
+  Nodes selected(const std::function<std::string(const Node&)>& why_absent) override;
+  void fail(const Node& scope, const TestResult& result) override;
+  void report(const Node& test, TestResult result) override { publish(test, std::move(result)); }
+  Task<> run(Runner& runner, const Plan& plan) override;
+  [[nodiscard]] std::optional<Verdict> verdict_of(const Node& test) const override;
+
+  [[nodiscard]] const Adapter& adapter() const { return *m_loaded.adapter; }
+  RunContext& context() { return m_context; }
+  Tree& tree() { return *m_loaded.tree; }
+  /// The selection in the tree as it is at the first call.
+  const Picks& picks();
+
+  /// A node's children must be published before it, for the summary to count leaves.
+  void publish(const Node& node, TestResult result);
+  /// Whether a test is only a guess of the source's and of the selection's.
+  [[nodiscard]] bool is_optional(const Node& test) const { return m_optional.contains(&test); }
+  /// Notes that an optional test did not run. It errs only if nothing else did.
+  void excuse(const Node& test, std::string why);
+  void publish_excused();
+  /// Why tests that the source suggests did not run; empty if all did.
+  [[nodiscard]] const std::string& absence() const { return m_absence; }
+
+  /// Keeps what a test left running until the job ends.
+  void keep_services(const Node& test, std::shared_ptr<Process> process);
+  void warn_of_strays(const Node& owner, const Strings& strays);
+  /// Ends kept services, and errs the selected tests that still have no result.
+  Task<> finish();
+  [[nodiscard]] TestResult cancellation() const;
+
+ private:
+  struct Tally {
+    std::optional<Verdict> verdict;
+    bool has_result_below = false;
+    bool has_bad_below = false;
+  };
+
+  void publish_with_known_children(const Node& test, const TestResult& result);
+  void clear_earlier_errors(const Node* group);
+  bool count(const Node& node, const TestResult& result);
+  void remember(const Node& node, const TestResult& result);
+  void save_tree();
+
+  RunContext& m_context;
+  LoadedProject& m_loaded;
+  Selection m_selection;
+  bool m_reruns_failures;
+  std::optional<Picks> m_picks;
+  /// The tests that must get a result. It is final once `selected` has been called.
+  std::optional<Nodes> m_due;
+  std::unordered_set<const Node*> m_optional;
+  std::vector<std::pair<const Node*, std::string>> m_excused;
+  std::string m_absence;
+  std::unordered_map<const Node*, Tally> m_tallies;
+  std::vector<std::pair<const Node*, std::shared_ptr<Process>>> m_services;
+  std::optional<Hash> m_stored_build;
+  Hash m_inputs = k_no_hash;
+  bool m_built_anew = false;
+};
+
+}  // namespace assay

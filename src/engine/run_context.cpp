@@ -1,0 +1,117 @@
+#include "engine/run_context.hpp"
+
+namespace assay {
+namespace {
+
+using namespace std::chrono_literals;
+
+constexpr Duration k_default_timeout = 10min;
+constexpr Duration k_lock_interval = 20ms;
+
+int jobs_for(const RunOptions& options, const Config& config) {
+  return options.jobs.value_or(config.jobs.value_or(processor_count()));
+}
+
+}  // namespace
+
+RunContext::RunContext(Workspace& workspace, const RunOptions& options, RunFolders& folders,
+                       RunObserver& observer)
+    : workspace(workspace),
+      options(options),
+      folders(folders),
+      observer(observer),
+      test_slots(jobs_for(options, workspace.config())),
+      m_build_slots(jobs_for(options, workspace.config())),
+      m_probe(workspace.root(), workspace.state_folder()) {}
+
+int RunContext::parallelism() const {
+  return jobs_for(options, workspace.config());
+}
+
+int RunContext::retries() const {
+  return options.retries.value_or(workspace.config().retries.value_or(0));
+}
+
+Duration RunContext::timeout_for(const Plan& plan) const {
+  if (!options.timeout) {
+    return plan.timeout.value_or(workspace.config().timeout.value_or(k_default_timeout));
+  }
+  const Duration own = plan.timeout.value_or(Duration::zero());
+  return own == Duration::zero() ? *options.timeout : std::min(own, *options.timeout);
+}
+
+Task<Result<Exit>> RunContext::supervise(const Command& command, OutputSinks sinks,
+                                         Duration limit) {
+  const auto started = supervisor.start(command, std::move(sinks));
+  if (!started) {
+    co_return fail(started.error());
+  }
+  Process& process = **started;
+  bool expired = false;
+  std::optional<Ticker> deadline;
+  if (limit != Duration::zero()) {
+    deadline.emplace(limit, [&] {
+      expired = true;
+      process.stop();
+    });
+  }
+  Result<Exit> exit = co_await process.wait();
+  deadline.reset();
+  // What a build tool leaves behind, such as a compiler's server, is not worth a warning.
+  process.stop();
+  co_await process.finish();
+  if (expired) {
+    co_return fail("{} did not end within {}", command.arguments.front(), format_duration(limit));
+  }
+  co_return exit;
+}
+
+Task<Result<Exit>> RunContext::run_tool(const Command& command, OutputSinks sinks) {
+  return supervise(command, std::move(sinks), Duration::zero());
+}
+
+Task<Captured> RunContext::capture(const Command& command, Duration limit) {
+  Excerpt output(k_max_file_size);
+  Excerpt errors;
+  OutputSinks sinks{.output = [&](std::string_view bytes) { output.append(bytes); },
+                    .errors = [&](std::string_view bytes) { errors.append(bytes); }};
+  Result<Exit> exit = co_await supervise(command, std::move(sinks), limit);
+  co_return Captured{std::move(exit), output.text(), errors.text()};
+}
+
+Task<Lease> RunContext::build_slot() {
+  return m_build_slots.reserve({});
+}
+
+Task<Lease> RunContext::lock(std::string folder) {
+  while (!is_stopping()) {
+    auto attempt = try_lock(folder);
+    if (!attempt) {
+      break;  // The file system has no locks. Working alone is still right.
+    }
+    if (*attempt) {
+      co_return std::make_shared<Descriptor>(std::move(*attempt));
+    }
+    co_await delay(k_lock_interval);
+  }
+  co_return nullptr;
+}
+
+Task<bool> RunContext::is_current(const InputRecord& record) {
+  bool current = false;
+  co_await offload([&] { current = m_probe.is_current(record); });
+  co_return current;
+}
+
+Task<InputRecord> RunContext::fingerprint(std::vector<Input> inputs, WallTime since,
+                                          const InputRecord& earlier) {
+  InputRecord record;
+  co_await offload([&] { record = m_probe.fingerprint(std::move(inputs), since, earlier); });
+  co_return record;
+}
+
+Task<> RunContext::recheck(InputRecord& record) {
+  co_await offload([&] { m_probe.recheck(record); });
+}
+
+}  // namespace assay

@@ -1,0 +1,83 @@
+#include "engine/scanning.hpp"
+
+#include "base/parallel.hpp"
+#include "base/paths.hpp"
+
+namespace assay {
+namespace {
+
+/// File times move in ticks, so a file this fresh could change again and keep its stamp.
+constexpr Duration k_tick = std::chrono::milliseconds(20);
+
+struct SourceFile {
+  std::size_t project = 0;
+  const std::string* path = nullptr;
+  CachedScan cached;
+  FileScan scan;
+  bool rescanned = false;
+  std::string problem;
+};
+
+void refresh(SourceFile& source, const Adapter& adapter, const std::string& root) {
+  const std::string path = join_path(root, *source.path);
+  const WallTime now = WallClock::now();
+  const FileStatus status = status_of(path).value_or(FileStatus());
+  const Hash stamp = Hasher().add(status.stamp).add(adapter.scan_version()).value();
+  auto earlier = decode_scan(source.cached.scan);
+  if (earlier && source.cached.stamp == stamp) {
+    source.scan = std::move(*earlier);
+    return;
+  }
+  const auto text = read_file(path);
+  if (text) {
+    source.scan = adapter.scan(*source.path, without_bom(*text));
+  } else {
+    source.scan = adapter.scan(*source.path, "");
+    source.scan.parsed = false;
+    source.problem = text.error().message;
+  }
+  if (earlier) {
+    keep_while_broken(source.scan, *earlier);
+  }
+  const bool is_settled = text && status.changed + k_tick < now;
+  source.cached = {.stamp = is_settled ? stamp : k_no_hash, .scan = encode(source.scan)};
+  source.rescanned = true;
+}
+
+}  // namespace
+
+std::vector<std::vector<FileScan>> scan_projects(const std::vector<LoadedProject>& projects,
+                                                 const std::string& root, Store& store,
+                                                 Strings& warnings) {
+  std::vector<SourceFile> sources;
+  Strings ids;
+  for (std::size_t index = 0; index < projects.size(); ++index) {
+    const std::string& id = ids.emplace_back(project_id(projects[index].project.name));
+    auto cached = store.scans(id);
+    for (const std::string& path : projects[index].project.sources) {
+      auto entry = cached.extract(path);
+      sources.push_back({.project = index,
+                         .path = &path,
+                         .cached = entry ? std::move(entry.mapped()) : CachedScan()});
+    }
+    for (const auto& [vanished, scan] : cached) {
+      store.remove_scan(id, vanished);
+    }
+  }
+  parallel_for(sources.size(), [&](std::size_t index) {
+    refresh(sources[index], *projects[sources[index].project].adapter, root);
+  });
+  std::vector<std::vector<FileScan>> scans(projects.size());
+  for (SourceFile& source : sources) {
+    if (source.rescanned) {
+      store.put_scan(ids[source.project], *source.path, std::move(source.cached));
+    }
+    if (!source.problem.empty()) {
+      warnings.push_back(std::move(source.problem));
+    }
+    scans[source.project].push_back(std::move(source.scan));
+  }
+  return scans;
+}
+
+}  // namespace assay

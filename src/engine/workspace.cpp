@@ -1,0 +1,140 @@
+#include "engine/workspace.hpp"
+
+#include <unordered_set>
+
+#include "base/paths.hpp"
+#include "engine/input_probe.hpp"
+#include "engine/scanning.hpp"
+
+namespace assay {
+namespace {
+
+constexpr std::string_view k_default_state_folder = ".assay";
+
+Strings with(Strings list, std::string item) {
+  list.push_back(std::move(item));
+  return list;
+}
+
+}  // namespace
+
+Result<std::unique_ptr<Workspace>> Workspace::open(const std::string& folder) {
+  const auto root = real_path(folder);
+  if (!root || !is_folder(*root)) {
+    return fail("'{}' is not a folder: give -C the folder that holds your projects", folder);
+  }
+  const std::string config_path = join_path(*root, k_config_file);
+  auto config = (status_of(config_path) ? read_file(config_path) : "").and_then(parse_config);
+  if (!config) {
+    return fail(config.error());
+  }
+  Environment environment = own_environment();
+  const std::string chosen = value_of(environment, "ASSAY_STATE_DIR");
+  std::string state_folder = chosen.empty()
+                                 ? join_path(*root, k_default_state_folder)
+                                 : normal_path(join_path(real_path(".").value_or("/"), chosen));
+  for (const auto& [name, value] : config->environment) {
+    environment[name] = value;
+  }
+  return std::unique_ptr<Workspace>(
+      new Workspace(*root, std::move(*config), std::move(environment), std::move(state_folder)));
+}
+
+Workspace::Workspace(const std::string& root, Config config, Environment environment,
+                     std::string state_folder)
+    : m_config(std::move(config)),
+      m_environment(std::move(environment)),
+      m_state_folder(std::move(state_folder)),
+      m_files(root, name_of(m_state_folder).starts_with('.')
+                        ? m_config.exclude
+                        : with(m_config.exclude, m_state_folder)) {}
+
+const Settings& Workspace::settings(const Adapter& adapter) const {
+  return m_config.adapters.find(adapter.name())->second;
+}
+
+Store& Workspace::store() {
+  if (!m_store) {
+    const std::string ignore_file = join_path(m_state_folder, ".gitignore");
+    const bool is_ours =
+        name_of(m_state_folder) == k_default_state_folder || !status_of(m_state_folder);
+    // If this fails, so does opening the store, which says so.
+    if (is_ours && !status_of(ignore_file) && make_folders(m_state_folder)) {
+      static_cast<void>(write_file(ignore_file, "*\n"));
+    }
+    m_store = std::make_unique<Store>(join_path(m_state_folder, "store.db"));
+  }
+  return *m_store;
+}
+
+std::vector<LoadedProject> Workspace::load(const Selection& selection) {
+  std::vector<LoadedProject> projects;
+  for (const auto& adapter : all_adapters()) {
+    for (Project& project : adapter->detect(m_files, selection)) {
+      if (selection.reaches(project.name, project.sources)) {
+        projects.push_back({.adapter = adapter.get(), .project = std::move(project)});
+      }
+    }
+  }
+  if (projects.empty()) {
+    return projects;
+  }
+  auto scans = scan_projects(projects, root(), store(), m_warnings);
+  for (std::size_t index = 0; index < projects.size(); ++index) {
+    LoadedProject& loaded = projects[index];
+    const std::string id = project_id(loaded.project.name);
+    loaded.tree = std::make_unique<Tree>(id, loaded.project.label, std::move(scans[index]),
+                                         store().nodes(id));
+    store().put_changes(id, loaded.tree->take_changes());
+  }
+  if (selection.selectors.empty()) {
+    forget_all_but(projects);
+  }
+  return projects;
+}
+
+void Workspace::forget_all_but(const std::vector<LoadedProject>& projects) {
+  std::unordered_set<std::string_view> present;
+  for (const LoadedProject& project : projects) {
+    present.insert(project.id());
+  }
+  for (const std::string& id : store().projects()) {
+    if (!present.contains(id)) {
+      store().remove_project(id);
+      remove_all(project_state_folder(m_state_folder, id));
+    }
+  }
+}
+
+Statuses Workspace::statuses(const std::vector<LoadedProject>& projects) {
+  InputProbe probe(root(), m_state_folder);
+  Statuses statuses;
+  for (const LoadedProject& project : projects) {
+    std::unordered_map<Hash, bool> stale;
+    statuses.merge(statuses_of(project.tree->root(), [&](Hash digest) {
+      const auto [entry, is_new] = stale.try_emplace(digest);
+      if (is_new) {
+        const auto record = store().inputs(project.id(), digest);
+        entry->second = !record || !probe.is_current(*record);
+      }
+      return entry->second;
+    }));
+  }
+  return statuses;
+}
+
+Strings Workspace::settle() {
+  if (m_store) {
+    m_store->flush();
+    if (auto problem = m_store->problem(); problem && !std::exchange(m_store_problem_told, true)) {
+      m_warnings.push_back(std::move(*problem));
+    }
+  }
+  return std::exchange(m_warnings, {});
+}
+
+std::string project_state_folder(const std::string& state_folder, const std::string& project) {
+  return fmt::format("{}/builds/{}", state_folder, to_hex(Hasher().add(project).value()));
+}
+
+}  // namespace assay

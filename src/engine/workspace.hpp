@@ -1,0 +1,63 @@
+#pragma once
+
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "adapters/adapter.hpp"
+#include "engine/config.hpp"
+#include "model/status.hpp"
+#include "store/store.hpp"
+
+namespace assay {
+
+struct LoadedProject {
+  const Adapter* adapter = nullptr;
+  Project project;
+  std::unique_ptr<Tree> tree;
+
+  [[nodiscard]] const std::string& id() const { return tree->root().id; }
+};
+
+/// A folder with its configuration and its state. Nothing here starts a process.
+class Workspace {
+ public:
+  static Result<std::unique_ptr<Workspace>> open(const std::string& folder);
+
+  /// Absolute, without links.
+  [[nodiscard]] const std::string& root() const { return m_files.root(); }
+  [[nodiscard]] const Config& config() const { return m_config; }
+  [[nodiscard]] const Settings& settings(const Adapter& adapter) const;
+  /// assay's own, with the configuration's on top.
+  [[nodiscard]] const Environment& environment() const { return m_environment; }
+  [[nodiscard]] const std::string& state_folder() const { return m_state_folder; }
+  FileIndex& files() { return m_files; }
+  /// Opened on first use, so that a folder with no tests gets no state.
+  Store& store();
+
+  /// The trees of the projects that a selection reaches, from their sources and the store.
+  std::vector<LoadedProject> load(const Selection& selection);
+  /// Each node's verdict, and whether it is stale.
+  Statuses statuses(const std::vector<LoadedProject>& projects);
+  /// Commits what is queued, and gives what went wrong with files and the store since the last
+  /// call.
+  Strings settle();
+
+ private:
+  Workspace(const std::string& root, Config config, Environment environment,
+            std::string state_folder);
+  void forget_all_but(const std::vector<LoadedProject>& projects);
+
+  Config m_config;
+  Environment m_environment;
+  std::string m_state_folder;
+  FileIndex m_files;
+  std::unique_ptr<Store> m_store;
+  bool m_store_problem_told = false;
+  Strings m_warnings;
+};
+
+/// Where a project keeps its builds, below a state folder.
+std::string project_state_folder(const std::string& state_folder, const std::string& project);
+
+}  // namespace assay
