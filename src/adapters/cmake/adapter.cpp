@@ -1,0 +1,78 @@
+#include "adapters/cmake/adapter.hpp"
+
+#include "adapters/cmake/build.hpp"
+#include "adapters/cmake/finder.hpp"
+#include "adapters/cmake/gtest_scanner.hpp"
+#include "adapters/cmake/project_run.hpp"
+#include "adapters/cmake/script.hpp"
+#include "base/loop.hpp"
+#include "base/paths.hpp"
+
+namespace assay::cmake {
+namespace {
+
+class CMakeAdapter final : public Adapter {
+ public:
+  [[nodiscard]] std::string_view name() const override { return k_adapter_name; }
+
+  [[nodiscard]] std::string_view looks_for() const override {
+    return "CMake project (CMakeLists.txt) that enables testing";
+  }
+
+  [[nodiscard]] std::vector<SettingSpec> settings() const override {
+    return {{"build_dir", SettingSpec::Type::text},
+            {"configure_flags", SettingSpec::Type::list},
+            {"config", SettingSpec::Type::text},
+            {"isolate", SettingSpec::Type::flag}};
+  }
+
+  [[nodiscard]] std::vector<Project> detect(FileIndex& files,
+                                            const Selection& selection) const override {
+    return find_projects(files, selection);
+  }
+
+  [[nodiscard]] FileScan scan(const std::string& file, std::string_view text) const override {
+    return name_of(file) == k_list_file ? scan_list_file(file, text) : scan_gtest_file(file, text);
+  }
+
+  [[nodiscard]] int scan_version() const override { return 1; }
+  [[nodiscard]] bool scan_is_complete() const override { return false; }
+
+  [[nodiscard]] Result<std::vector<Tool>> tools(const Environment& environment) const override {
+    std::vector<Tool> found;
+    for (const char* name : {"cmake", "ctest"}) {
+      const auto path = find_program(name, environment);
+      if (!path) {
+        return fail(
+            "CMake projects need {}, which is not on PATH: install CMake 3.14 or later (on "
+            "Debian, apt install cmake)",
+            name);
+      }
+      found.push_back({name, {*path, "--version"}});
+    }
+    return found;
+  }
+
+  [[nodiscard]] std::string describe(const Project& project, FileIndex& files,
+                                     const Settings& settings) const override {
+    const auto folder = users_build_folder(files.absolute(project.name.folder), settings);
+    return fmt::format("project {}, built in {}", project.label,
+                       folder ? shorten_path(*folder, files.root()) : "the state folder");
+  }
+
+  Task<> run(Host& host, std::vector<Job*> jobs) const override {
+    TaskGroup projects;
+    for (Job* job : jobs) {
+      projects.start(run_project(host, *job));
+    }
+    co_await projects.join();
+  }
+};
+
+}  // namespace
+
+std::unique_ptr<Adapter> make_adapter() {
+  return std::make_unique<CMakeAdapter>();
+}
+
+}  // namespace assay::cmake

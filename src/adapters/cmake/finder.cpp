@@ -1,0 +1,173 @@
+#include "adapters/cmake/finder.hpp"
+
+#include <algorithm>
+#include <set>
+
+#include "adapters/cmake/script.hpp"
+#include "base/paths.hpp"
+
+namespace assay::cmake {
+namespace {
+
+std::string ending_of(std::string_view name) {
+  return lowercase(name.substr(std::min(name.rfind('.'), name.size())));
+}
+
+bool is_cpp(std::string_view name) {
+  return is_one_of(ending_of(name), {".cpp", ".cc", ".cxx", ".c++", ".cu", ".mm", ".h", ".hpp",
+                                     ".hh", ".hxx", ".inl", ".ipp", ".inc", ".tpp"});
+}
+
+bool is_build_folder(const std::string& folder, const FileIndex::Listing& listing) {
+  return name_of(folder) == "CMakeFiles" ||
+         (listing.has_file("CMakeCache.txt") && !listing.has_file(k_list_file));
+}
+
+/// Tests in such folders are other people's, and are seldom built. CTest still finds those that
+/// are.
+bool is_foreign(std::string_view name, const FileIndex::Listing& listing) {
+  return is_one_of(lowercase(name), {"third_party", "third-party", "thirdparty", "3rdparty",
+                                     "external", "extern", "vendor", "_deps", "testdata"}) ||
+         (std::ranges::count(listing.folders, "googletest") > 0 &&
+          std::ranges::count(listing.folders, "googlemock") > 0);
+}
+
+bool is_about_tests(const Call& call) {
+  return is_one_of(call.name, {"enable_testing", "add_test", "gtest_discover_tests"}) ||
+         (call.name == "include" && std::ranges::count(call.arguments, "CTest") > 0);
+}
+
+struct Candidate {
+  Project project;
+  bool has_tests = false;
+  std::set<std::string> subdirectories;
+  /// Folders whose scripts add subdirectories with computed names.
+  Strings open_folders;
+
+  [[nodiscard]] bool may_add(const std::string& folder) const {
+    return subdirectories.contains(folder) ||
+           std::ranges::any_of(open_folders,
+                               [&](const std::string& open) { return is_within(folder, open); });
+  }
+
+  void take(const Script& script, const std::string& folder) {
+    for (const Call& call : script.calls) {
+      has_tests = has_tests || is_about_tests(call);
+      if (call.name != "add_subdirectory" || call.arguments.empty()) {
+        continue;
+      }
+      std::string_view path = call.arguments[0];
+      const bool is_from_top =
+          consume(path, "${PROJECT_SOURCE_DIR}/") || consume(path, "${CMAKE_SOURCE_DIR}/");
+      static_cast<void>(consume(path, "${CMAKE_CURRENT_SOURCE_DIR}/") ||
+                        consume(path, "${CMAKE_CURRENT_LIST_DIR}/"));
+      const std::string& base = is_from_top ? project.name.folder : folder;
+      if (const auto variable = path.find('$'); variable != std::string_view::npos) {
+        open_folders.push_back(normal_path(join_path(base, parent_of(path.substr(0, variable)))));
+      } else {
+        subdirectories.insert(normal_path(join_path(base, path)));
+      }
+    }
+  }
+};
+
+class Finder {
+ public:
+  Finder(FileIndex& files, const Selection& selection) : m_files(files), m_selection(selection) {}
+
+  std::vector<Project> find() {
+    visit(".", nullptr);
+    std::ranges::sort(m_projects, {}, [](const Project& project) { return project.name.folder; });
+    return std::move(m_projects);
+  }
+
+ private:
+  [[nodiscard]] Script read_script(const std::string& file) const {
+    return parse_script(read_file(m_files.absolute(file)).value_or(""));
+  }
+
+  void visit(const std::string& folder, Candidate* owner) {
+    const FileIndex::Listing& listing = m_files.list(folder);
+    if (is_build_folder(folder, listing) ||
+        (folder != "." && is_foreign(name_of(folder), listing))) {
+      return;
+    }
+    std::optional<Candidate> own;
+    if (listing.has_file(k_list_file)) {
+      const Script script = read_script(join_path(folder, k_list_file));
+      if (owner == nullptr || !owner->may_add(folder)) {
+        own = start_project(folder, script);
+        owner = own ? &*own : owner;
+      }
+      if (owner != nullptr) {
+        owner->take(script, folder);
+      }
+    }
+    if (owner != nullptr) {
+      add_files(folder, listing, *owner);
+    }
+    for (const std::string& name : listing.folders) {
+      if (const std::string child = join_path(folder, name);
+          owner != nullptr || m_selection.reaches(child)) {
+        visit(child, owner);
+      }
+    }
+    if (own && own->has_tests) {
+      m_projects.push_back(std::move(own->project));
+    }
+  }
+
+  [[nodiscard]] std::optional<Candidate> start_project(const std::string& folder,
+                                                       const Script& script) const {
+    const auto call = std::ranges::find(script.calls, "project", &Call::name);
+    if (call == script.calls.end()) {
+      return std::nullopt;
+    }
+    const bool is_named = !call->arguments.empty() && !contains(call->arguments[0], "$");
+    return Candidate{.project = {.name = {std::string(k_adapter_name), folder},
+                                 .label = is_named ? call->arguments[0]
+                                                   : std::string(name_of(m_files.absolute(folder))),
+                                 .manifest = join_path(folder, k_list_file)}};
+  }
+
+  void add_files(const std::string& folder, const FileIndex::Listing& listing, Candidate& owner) {
+    for (const std::string& name : listing.files) {
+      if (name == k_list_file || is_cpp(name)) {
+        owner.project.sources.push_back(join_path(folder, name));
+      } else if (!owner.has_tests && name.ends_with(".cmake")) {
+        owner.has_tests =
+            std::ranges::any_of(read_script(join_path(folder, name)).calls, is_about_tests);
+      }
+    }
+  }
+
+  FileIndex& m_files;
+  const Selection& m_selection;
+  std::vector<Project> m_projects;
+};
+
+}  // namespace
+
+std::vector<Project> find_projects(FileIndex& files, const Selection& selection) {
+  return Finder(files, selection).find();
+}
+
+Strings build_inputs(FileIndex& files, const std::string& folder) {
+  const FileIndex::Listing& listing = files.list(folder);
+  Strings inputs;
+  if (is_build_folder(folder, listing)) {
+    return inputs;
+  }
+  for (const std::string& name : listing.files) {
+    if (name == k_list_file || is_cpp(name) ||
+        is_one_of(ending_of(name), {".c", ".s", ".m", ".def", ".cmake", ".in", ".cppm", ".ixx"})) {
+      inputs.push_back(join_path(folder, name));
+    }
+  }
+  for (const std::string& name : listing.folders) {
+    append(inputs, build_inputs(files, join_path(folder, name)));
+  }
+  return inputs;
+}
+
+}  // namespace assay::cmake

@@ -1,0 +1,104 @@
+#include "adapters/cmake/gtest_report.hpp"
+
+#include <unordered_map>
+
+#include "base/files.hpp"
+#include "base/json.hpp"
+
+namespace assay::cmake {
+namespace {
+
+std::optional<std::string> optional_text(const Json& value) {
+  return value.exists() ? std::optional(value.text()) : std::nullopt;
+}
+
+std::optional<TestResult> result_of(const Json& test) {
+  // A test that a global set-up skipped is "completed", at time zero.
+  const bool is_skipped = test["result"].text() == "SKIPPED";
+  if (test["status"].text() != "RUN" ||
+      (!is_skipped && test["timestamp"].text().starts_with("19"))) {
+    return std::nullopt;
+  }
+  TestResult result{.verdict = is_skipped ? Verdict::skipped : Verdict::passed,
+                    .duration = parse_duration(test["time"].text()).value_or(Duration())};
+  for (const Json& failure : test["failures"].items()) {
+    // "file:line\nmessage", reworded as the console has it.
+    std::string text = failure["failure"].text();
+    result.verdict = Verdict::failed;
+    result.output += text.insert(std::min(text.find('\n'), text.size()), ": Failure") + "\n";
+  }
+  return result;
+}
+
+/// Groups in the order in which they first come.
+class Groups {
+ public:
+  std::vector<Listing>& children_of(std::vector<Listing>& siblings, const std::string& path,
+                                    Report report) {
+    const auto [index, is_new] = m_indexes.try_emplace(path, siblings.size());
+    if (is_new) {
+      report.kind = Kind::group;
+      siblings.push_back({std::move(report), std::vector<Listing>()});
+    }
+    auto& children = siblings[index->second].children;
+    return children ? *children : children.emplace();
+  }
+
+ private:
+  std::unordered_map<std::string, std::size_t> m_indexes;
+};
+
+}  // namespace
+
+bool GTestCase::is_disabled() const {
+  return contains("/" + suite + "/" + name, "/DISABLED_");
+}
+
+Result<std::vector<GTestCase>> read_gtest_report(const std::string& path) {
+  const auto report = read_file(path).and_then(Json::parse);
+  if (!report) {
+    return fail(report.error());
+  }
+  std::vector<GTestCase> cases;
+  for (const Json& suite : (*report)["testsuites"].items()) {
+    for (const Json& test : suite["testsuite"].items()) {
+      cases.push_back({suite["name"].text(), test["name"].text(), optional_text(test["type_param"]),
+                       optional_text(test["value_param"]), test["file"].text(),
+                       test["line"].integer(), result_of(test)});
+    }
+  }
+  return cases;
+}
+
+std::vector<Listing> arrange(const std::vector<GTestCase>& cases, const Places& places) {
+  std::vector<Listing> suites;
+  Groups groups;
+  std::unordered_map<std::string, int> occurrences;
+  for (const GTestCase& each : cases) {
+    Report leaf{.key = each.name,
+                .occurrence = ++occurrences[each.full_name()],
+                .handle = each.full_name(),
+                .location = places.at(each.file, each.line)};
+    std::string suite = each.suite;
+    std::string test = each.name;
+    if (each.type_parameter) {
+      suite = suite.substr(0, suite.rfind('/'));
+      leaf.description = "TypeParam = " + *each.type_parameter;
+    } else if (each.value_parameter) {
+      test = test.substr(0, test.find('/'));
+      leaf.description = "GetParam() = " + *each.value_parameter;
+    }
+    const bool is_instance = each.type_parameter || each.value_parameter;
+    suite.erase(0, is_instance ? suite.rfind('/') + 1 : 0);
+    auto* siblings = &groups.children_of(suites, suite, {.key = suite, .location = leaf.location});
+    if (is_instance) {
+      siblings = &groups.children_of(*siblings, fmt::format("{}\n{}", suite, test),
+                                     {.key = test, .location = leaf.location});
+      leaf.key = leaf.handle;
+    }
+    siblings->push_back({std::move(leaf)});
+  }
+  return suites;
+}
+
+}  // namespace assay::cmake

@@ -1,0 +1,31 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <unordered_map>
+
+#include "base/text.hpp"
+#include "model/verdict.hpp"
+
+namespace assay::cmake {
+
+/// Turns the paths that compilers and programs print into locations. With ccache or a prefix map
+/// they are relative, to a folder that the output does not name.
+class Places {
+ public:
+  /// `bases` are tried in order for a relative path.
+  Places(std::string workspace, Strings bases)
+      : m_workspace(std::move(workspace)), m_bases(std::move(bases)) {}
+
+  /// Empty if there is no such file.
+  [[nodiscard]] Location at(std::string_view path, int line) const;
+  /// The first `file:line` in a text that lies in the workspace.
+  [[nodiscard]] Location first_in(std::string_view text) const;
+
+ private:
+  std::string m_workspace;
+  Strings m_bases;
+  mutable std::unordered_map<std::string, std::string> m_files;
+};
+
+}  // namespace assay::cmake

@@ -1,0 +1,108 @@
+#include "adapters/cmake/project_run.hpp"
+
+#include "adapters/cmake/ctest_runner.hpp"
+#include "adapters/cmake/units.hpp"
+
+namespace assay::cmake {
+namespace {
+
+std::string why_absent(const Node& test) {
+  return fmt::format(
+      "no program that CTest lists has this test: is {} built, and its program given to add_test "
+      "or gtest_discover_tests?",
+      test.location.file);
+}
+
+class UnitRun {
+ public:
+  UnitRun(Host& host, Job& job, const Catalog& catalog, std::vector<Unit> units)
+      : m_host(host),
+        m_job(job),
+        m_catalog(catalog),
+        m_units(std::move(units)),
+        m_ended(m_units.size()) {}
+
+  Task<> run_all() {
+    TaskGroup running;
+    for (std::size_t index = 0; index < m_units.size(); ++index) {
+      running.start(run_in_turn(index));
+    }
+    co_await running.join();
+  }
+
+ private:
+  Task<> run_in_turn(std::size_t index) {
+    const Unit& unit = m_units[index];
+    for (const std::size_t other : unit.after) {
+      co_await m_ended[other].wait();
+    }
+    if (const auto result = result_without_running(unit)) {
+      for (const Node* test : unit.tests) {
+        m_job.report(*test, *result);
+      }
+    } else {
+      co_await run(unit);
+    }
+    m_ended[index].open();
+  }
+
+  [[nodiscard]] std::optional<TestResult> result_without_running(const Unit& unit) const {
+    if (unit.how.disabled) {
+      return TestResult{.verdict = Verdict::skipped, .message = "disabled"};
+    }
+    for (const Node* set_up : unit.set_up_by) {
+      if (is_bad(m_job.verdict_of(*set_up).value_or(Verdict::errored)) && !m_host.is_stopping()) {
+        return TestResult::errored(Reason::not_run,
+                                   fmt::format("its fixture's set-up, {}, failed", set_up->label));
+      }
+    }
+    return std::nullopt;
+  }
+
+  Task<> run(const Unit& unit) {
+    const auto& [entry, program, disabled] = unit.how;
+    const Properties& properties = entry->properties;
+    const Plan plan{.group = program != nullptr ? program->node : unit.tests.front()->parent,
+                    .tests = unit.tests,
+                    .timeout = properties.timeout,
+                    .locks = properties.locks,
+                    .slots = properties.processors,
+                    .exclusive = properties.run_serial,
+                    .cleans_up = !properties.fixtures_cleaned_up.empty()};
+    if (program != nullptr) {
+      GTestRunner runner(m_host, *program, properties, m_catalog.places(),
+                         m_job.settings().get<bool>("isolate"));
+      co_await m_job.run(runner, plan);
+    } else {
+      CTestRunner runner(*entry, m_host.environment(), m_catalog.places());
+      co_await m_job.run(runner, plan);
+    }
+  }
+
+  Host& m_host;
+  Job& m_job;
+  const Catalog& m_catalog;
+  std::vector<Unit> m_units;
+  std::vector<Latch> m_ended;
+};
+
+}  // namespace
+
+Task<> run_project(Host& host, Job& job) {
+  std::optional<Build> build = co_await build_project(host, job);
+  if (!build) {
+    co_return;
+  }
+  Catalog catalog(host, job, *build);
+  const bool is_listed = co_await catalog.discover();
+  build->lock.reset();
+  if (!is_listed) {
+    co_return;
+  }
+  Nodes selected = job.only_discovers() ? Nodes() : job.selected(why_absent);
+  catalog.report_failures();
+  UnitRun units(host, job, catalog, plan_units(catalog, selected, host.parallelism()));
+  co_await units.run_all();
+}
+
+}  // namespace assay::cmake

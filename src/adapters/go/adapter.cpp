@@ -1,0 +1,155 @@
+#include "adapters/go/adapter.hpp"
+
+#include <algorithm>
+#include <map>
+
+#include "adapters/go/manifest.hpp"
+#include "adapters/go/module_run.hpp"
+#include "adapters/go/scanner.hpp"
+#include "adapters/go/toolchain.hpp"
+#include "base/loop.hpp"
+#include "base/paths.hpp"
+
+namespace assay::go {
+namespace {
+
+constexpr std::string_view k_name = "go";
+
+struct Module {
+  /// Both are absolute.
+  std::string manifest_path;
+  std::string folder;
+  Manifest manifest;
+
+  explicit Module(const std::string& path)
+      : manifest_path(path), folder(parent_of(path)), manifest(read_manifest(path)) {}
+
+  [[nodiscard]] std::string import_path(std::string_view package_folder) const {
+    const std::string inner = shorten_path(package_folder, folder);
+    // The standard library's packages have no prefix.
+    return manifest.module.empty() || manifest.module == "std" ? inner
+                                                               : join_path(manifest.module, inner);
+  }
+};
+
+/// As the go command sees it: see `go help packages`.
+bool is_hidden(std::string_view name) {
+  return name.starts_with('_') || name.starts_with('.');
+}
+
+/// Walks the folders that `./...` covers.
+class Finder {
+ public:
+  Finder(FileIndex& files, const Selection& selection) : m_files(files), m_selection(selection) {}
+
+  std::vector<Project> find() {
+    std::optional<Module> enclosing;
+    if (const auto manifest = find_upwards(std::string(parent_of(m_files.root())), "go.mod")) {
+      enclosing.emplace(*manifest);
+    }
+    visit(".", enclosing ? &*enclosing : nullptr);
+    return std::move(m_projects);
+  }
+
+ private:
+  void visit(const std::string& folder, const Module* module) {
+    const FileIndex::Listing& listing = m_files.list(folder);
+    const std::string absolute = m_files.absolute(folder);
+    std::optional<Module> own;
+    if (listing.has_file("go.mod")) {
+      module = &own.emplace(join_path(absolute, "go.mod"));
+    } else if (listing.has_file("CMakeCache.txt") && !listing.has_file("CMakeLists.txt")) {
+      return;
+    }
+    if (module != nullptr) {
+      if (module->manifest.ignores(shorten_path(absolute, module->folder))) {
+        return;
+      }
+      add_package(folder, listing, *module);
+    }
+    for (const std::string& name : listing.folders) {
+      const std::string child = join_path(folder, name);
+      if (!is_hidden(name) && name != "testdata" && name != "vendor" &&
+          m_selection.reaches(child)) {
+        visit(child, module);
+      }
+    }
+  }
+
+  void add_package(const std::string& folder, const FileIndex::Listing& listing,
+                   const Module& module) {
+    Strings sources;
+    for (const std::string& name : listing.files) {
+      if (name.ends_with("_test.go") && !is_hidden(name)) {
+        sources.push_back(join_path(folder, name));
+      }
+    }
+    if (!sources.empty()) {
+      m_projects.push_back({.name = {std::string(k_name), folder},
+                            .label = module.import_path(m_files.absolute(folder)),
+                            .manifest = shorten_path(module.manifest_path, m_files.root()),
+                            .sources = std::move(sources)});
+    }
+  }
+
+  FileIndex& m_files;
+  const Selection& m_selection;
+  std::vector<Project> m_projects;
+};
+
+class GoAdapter final : public Adapter {
+ public:
+  [[nodiscard]] std::string_view name() const override { return k_name; }
+
+  [[nodiscard]] std::string_view looks_for() const override {
+    return "Go module (go.mod) with _test.go files";
+  }
+
+  [[nodiscard]] std::vector<SettingSpec> settings() const override {
+    return {{"tags", SettingSpec::Type::list}, {"flags", SettingSpec::Type::list}};
+  }
+
+  [[nodiscard]] std::vector<Project> detect(FileIndex& files,
+                                            const Selection& selection) const override {
+    return Finder(files, selection).find();
+  }
+
+  [[nodiscard]] FileScan scan(const std::string& file, std::string_view text) const override {
+    return scan_test_file(file, text);
+  }
+
+  [[nodiscard]] int scan_version() const override { return 1; }
+  [[nodiscard]] bool scan_is_complete() const override { return true; }
+
+  [[nodiscard]] Result<std::vector<Tool>> tools(const Environment& environment) const override {
+    return find_toolchain(environment).map([](const Toolchain& toolchain) {
+      return std::vector<Tool>{{"go", {toolchain.go, "version"}}};
+    });
+  }
+
+  [[nodiscard]] std::string describe(const Project& project, FileIndex& files,
+                                     const Settings& /*settings*/) const override {
+    const std::string module = read_manifest(files.absolute(project.manifest)).module;
+    return module.empty() ? "has no module line" : "module " + module;
+  }
+
+  Task<> run(Host& host, std::vector<Job*> jobs) const override {
+    std::map<std::string, std::vector<Job*>> by_module;
+    for (Job* job : jobs) {
+      by_module[job->project().manifest].push_back(job);
+    }
+    TaskGroup modules;
+    for (auto& [manifest, packages] : by_module) {
+      modules.start(run_module(host, std::move(packages)));
+    }
+    co_await modules.join();
+  }
+};
+
+}  // namespace
+
+std::unique_ptr<Adapter> make_adapter() {
+  return std::make_unique<GoAdapter>();
+}
+
+}  // namespace assay::go

@@ -1,0 +1,292 @@
+#include "adapters/go/evaluator.hpp"
+
+#include <algorithm>
+#include <utility>
+
+#include "adapters/go/literals.hpp"
+#include "base/text.hpp"
+
+namespace assay::go {
+namespace {
+
+using Role = Binding::Role;
+
+constexpr int k_fuel = 200;
+
+/// The parts of `{a, b}` or `T{a, b}`, and its type.
+struct Composite {
+  std::vector<syntax::Node> elements;
+  syntax::Node type;
+};
+
+std::optional<Composite> composite_of(const Value& value) {
+  if (value.node.type() == "composite_literal") {
+    return Composite{value.node.field("body").children(), value.node.field("type")};
+  }
+  if (value.node.type() == "literal_value") {
+    return Composite{value.node.children(), value.type};
+  }
+  return std::nullopt;
+}
+
+/// Calls `visit` with the offset after each whole-word occurrence, until it returns true.
+template <class Visit>
+bool any_word(std::string_view text, std::string_view word, Visit visit) {
+  for (auto at = text.find(word); at != std::string_view::npos; at = text.find(word, at + 1)) {
+    const std::size_t end = at + word.size();
+    if ((at == 0 || !is_word_byte(text[at - 1])) &&
+        (end == text.size() || !is_word_byte(text[end])) && visit(at, end)) {
+      return true;
+    }
+  }
+  return false;
+}
+
+}  // namespace
+
+syntax::Node Evaluator::parse(const Item& item) {
+  return m_documents.try_emplace(&item, syntax::Language::go, item.text, item.line)
+      .first->second.root()
+      .first_child();
+}
+
+Scope Evaluator::bind(Binding binding) {
+  return &m_bindings.emplace_back(binding);
+}
+
+Scope Evaluator::hide(std::string_view name, Scope scope) {
+  return bind({.name = name, .outer = scope});
+}
+
+Scope Evaluator::declare_values(const std::vector<syntax::Node>& names, syntax::Node values,
+                                Scope scope) {
+  const auto expressions = values.children();
+  for (std::size_t index = 0; index < names.size(); ++index) {
+    scope = names.size() == expressions.size()
+                ? bind({names[index].text(), Role::value, expressions[index], nullptr, scope})
+                : hide(names[index].text(), scope);
+  }
+  return scope;
+}
+
+Scope Evaluator::declare(syntax::Node statement, Scope scope) {
+  const std::string_view type = statement.type();
+  if (type == "short_var_declaration") {
+    return declare_values(statement.field("left").children(), statement.field("right"), scope);
+  }
+  if (type == "var_spec" || type == "const_spec") {
+    return declare_values(statement.fields("name"), statement.field("value"), scope);
+  }
+  if (type == "type_spec" || type == "type_alias") {
+    return bind(
+        {statement.field("name").text(), Role::type, statement.field("type"), nullptr, scope});
+  }
+  if (type == "range_clause") {
+    Role role = Role::row_key;
+    for (const syntax::Node& name : statement.field("left").children()) {
+      scope = bind({name.text(), std::exchange(role, Role::row_value), statement.field("right"),
+                    statement.text().data(), scope});
+    }
+  } else if (type == "for_clause") {
+    for (const syntax::Node& name : statement.field("initializer").field("left").children()) {
+      scope = bind({name.text(), Role::row_key, {}, statement.text().data(), scope});
+    }
+  } else if (type == "var_declaration" || type == "var_spec_list" || type == "const_declaration" ||
+             type == "type_declaration") {
+    for (const syntax::Node& spec : statement.children()) {
+      scope = declare(spec, scope);
+    }
+  }
+  return scope;
+}
+
+const Binding* Evaluator::find_local(std::string_view name, Scope scope) {
+  while (scope != nullptr && scope->name != name) {
+    scope = scope->outer;
+  }
+  return scope;
+}
+
+const Binding* Evaluator::find(std::string_view name, Scope scope) {
+  if (const Binding* local = find_local(name, scope)) {
+    return local;
+  }
+  const auto [known, is_new] = m_globals.try_emplace(name);
+  if (!is_new) {
+    return known->second;
+  }
+  for (const Item& item : m_outline.items) {
+    const bool is_group = item.name.empty() && item.keyword != "func" && item.keyword != "import";
+    const bool may_declare = is_group ? any_word(item.text, name, [](auto, auto) { return true; })
+                                      : item.name == name && item.keyword != "func";
+    if (may_declare && known->second == nullptr) {
+      known->second = find_local(name, declare(parse(item), nullptr));
+    }
+  }
+  return known->second;
+}
+
+void Evaluator::enter(std::string_view function_text) {
+  m_function = function_text;
+  m_assigned.clear();
+}
+
+bool Evaluator::is_assigned(std::string_view target) {
+  const auto [known, is_new] = m_assigned.try_emplace(target);
+  if (is_new) {
+    known->second = any_word(m_function, target, [&](std::size_t start, std::size_t end) {
+      const std::string_view before = m_function.substr(0, start);
+      const std::string_view after = trim(m_function.substr(end, 8));
+      return (after.starts_with("+=") || (after.starts_with('=') && !after.starts_with("=="))) &&
+             !before.ends_with("var ") && !before.ends_with("const ") && !before.ends_with('.');
+    });
+  }
+  return known->second;
+}
+
+std::optional<std::string> Evaluator::string_of(const Value& value, std::optional<Choice>& choice) {
+  m_fuel = k_fuel;
+  auto text = evaluate(value);
+  choice = std::exchange(m_needed, std::nullopt);
+  return text;
+}
+
+std::optional<std::string> Evaluator::evaluate(const Value& value) {
+  const std::string_view written = value.node.type();
+  if ((written == "identifier" || written == "selector_expression") &&
+      is_assigned(value.node.text())) {
+    return std::nullopt;
+  }
+  m_field_is_omitted = false;
+  const Value resolved = resolve(value);
+  const syntax::Node node = resolved.node;
+  if (node.type() == "binary_expression" && node.field("operator").text() == "+") {
+    const auto left = evaluate({node.field("left"), resolved.scope});
+    const auto right = left ? evaluate({node.field("right"), resolved.scope}) : std::nullopt;
+    return left && right ? std::optional(*left + *right) : std::nullopt;
+  }
+  if (node.type().ends_with("_string_literal")) {
+    return unquote(node.text());
+  }
+  return m_field_is_omitted ? std::optional("") : std::nullopt;
+}
+
+/// Follows names, fields and indexes to the expression that they stand for, or to none.
+Value Evaluator::resolve(const Value& value) {
+  const syntax::Node node = value.node;
+  const std::string_view type = node.type();
+  if (--m_fuel < 0 || m_needed) {
+    return {};
+  }
+  if (type == "literal_element" || type == "parenthesized_expression") {
+    return resolve({node.first_child(), value.scope, value.type});
+  }
+  if (type == "unary_expression") {
+    return resolve({node.field("operand"), value.scope});
+  }
+  if (type == "identifier") {
+    return resolve(resolve_name(value));
+  }
+  if (type == "selector_expression") {
+    return resolve(
+        field_of(resolve({node.field("operand"), value.scope}), node.field("field").text()));
+  }
+  if (type == "index_expression") {
+    const Binding* index = find_local(node.field("index").text(), value.scope);
+    const syntax::Node table = node.field("operand");
+    const bool is_loop_index = index != nullptr && index->role == Role::row_key &&
+                               (!index->node || index->node.text() == table.text());
+    const Row* row = is_loop_index ? chosen_row(index->loop, {table, value.scope}) : nullptr;
+    return row == nullptr ? Value() : resolve(row->value);
+  }
+  return value;
+}
+
+Value Evaluator::resolve_name(const Value& name) {
+  const Binding* binding = find(name.node.text(), name.scope);
+  if (binding == nullptr || binding->role == Role::unknown || binding->role == Role::type) {
+    return {};
+  }
+  if (binding->role == Role::value) {
+    return {binding->node, binding->outer};
+  }
+  const Row* row = chosen_row(binding->loop, {binding->node, binding->outer});
+  if (row == nullptr) {
+    return {};
+  }
+  return binding->role == Role::row_key ? row->key : row->value;
+}
+
+const Row* Evaluator::chosen_row(const char* loop, const Value& table) {
+  if (const auto chosen = m_chosen.find(loop); chosen != m_chosen.end()) {
+    return chosen->second;
+  }
+  const Value literal = resolve(table);
+  const auto composite = composite_of(literal);
+  m_field_is_omitted = false;
+  if (!composite) {
+    return nullptr;
+  }
+  const syntax::Node type = underlying(composite->type, literal.scope);
+  const syntax::Node row_type = type.field(type.type() == "map_type" ? "value" : "element");
+  Choice choice{.loop = loop};
+  for (const syntax::Node& element : composite->elements) {
+    const bool is_keyed = element.type() == "keyed_element";
+    choice.rows.push_back({element,
+                           {is_keyed ? element.field("key") : syntax::Node(), literal.scope},
+                           {is_keyed ? element.field("value") : element, literal.scope, row_type}});
+  }
+  m_needed = std::move(choice);
+  return nullptr;
+}
+
+Value Evaluator::field_of(const Value& record, std::string_view name) {
+  m_field_is_omitted = false;
+  const auto composite = composite_of(record);
+  if (!composite) {
+    return {};
+  }
+  std::optional<std::size_t> position;
+  syntax::Node field_type;
+  std::size_t count = 0;
+  for (const syntax::Node& field :
+       underlying(composite->type, record.scope).first_child().children()) {
+    const auto names = field.fields("name");
+    if (const auto own = std::ranges::find(names, name, &syntax::Node::text); own != names.end()) {
+      position = count + (own - names.begin());
+      field_type = field.field("type");
+    }
+    count += std::max<std::size_t>(names.size(), 1);  // An embedded field has no name.
+  }
+  const auto& elements = composite->elements;
+  if (!elements.empty() && elements.front().type() != "keyed_element") {
+    return position && *position < elements.size()
+               ? Value{elements[*position], record.scope, field_type}
+               : Value();
+  }
+  for (const syntax::Node& element : elements) {
+    if (element.field("key").text() == name) {
+      return {element.field("value"), record.scope, field_type};
+    }
+  }
+  m_field_is_omitted = field_type.text() == "string";
+  return {};
+}
+
+syntax::Node Evaluator::underlying(syntax::Node type, Scope scope) {
+  while (--m_fuel > 0) {
+    if (type.type() == "pointer_type") {
+      type = type.first_child();
+    } else if (type.type() == "generic_type") {
+      type = type.field("type");
+    } else if (type.type() == "type_identifier") {
+      const Binding* binding = find(type.text(), scope);
+      type = binding != nullptr && binding->role == Role::type ? binding->node : syntax::Node();
+    } else {
+      return type;
+    }
+  }
+  return {};
+}
+
+}  // namespace assay::go

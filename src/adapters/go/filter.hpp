@@ -1,0 +1,21 @@
+// Patterns for -test.run and -test.skip.
+//
+// Go splits a pattern at `|` into alternatives and those at `/` into one regular expression for
+// each level, and it splits names at every slash too. It keeps only the last expression compiled,
+// so the cost of each name grows with the size of a pattern that has more than one.
+#pragma once
+
+#include <cstddef>
+#include <string>
+
+#include "adapters/runner.hpp"
+
+namespace assay::go {
+
+/// How many of the leading tests one -test.run pattern can take.
+std::size_t filter_capacity(const Nodes& tests);
+std::string run_pattern(const Nodes& tests);
+/// Empty if there is nothing to skip.
+std::string skip_pattern(const Batch& batch);
+
+}  // namespace assay::go

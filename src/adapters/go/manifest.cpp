@@ -1,0 +1,78 @@
+#include "adapters/go/manifest.hpp"
+
+#include <algorithm>
+
+#include "adapters/go/literals.hpp"
+#include "base/files.hpp"
+#include "base/paths.hpp"
+
+namespace assay::go {
+namespace {
+
+Strings words_of(std::string_view line) {
+  Strings words;
+  for (line = trim(line); !line.empty() && !line.starts_with("//"); line = trim(line)) {
+    std::size_t size = 1;
+    if (line[0] == '"' || line[0] == '`') {
+      size = std::min(line.find(line[0], 1), line.size() - 1) + 1;
+    } else if (line[0] != '(' && line[0] != ')') {
+      size = std::min({line.find_first_of(" \t()"), line.find("//"), line.size()});
+    }
+    const std::string_view word = line.substr(0, size);
+    words.push_back(unquote(word).value_or(std::string(word)));
+    line.remove_prefix(size);
+  }
+  return words;
+}
+
+}  // namespace
+
+bool Manifest::ignores(std::string_view folder) const {
+  return std::ranges::any_of(ignored, [&](const std::string& pattern) {
+    const std::string path = normal_path(pattern);
+    return pattern.starts_with("./")
+               ? is_within(folder, path)
+               : contains(fmt::format("/{}/", folder), fmt::format("/{}/", path));
+  });
+}
+
+Manifest parse_manifest(std::string_view text) {
+  Manifest manifest;
+  std::string block;
+  for (const auto line : split_lines(without_bom(text))) {
+    Strings words = words_of(line);
+    if (words.empty()) {
+      continue;
+    }
+    if (words.back() == "(" || words.back() == ")") {
+      block = words.back() == "(" ? words.front() : "";
+      continue;
+    }
+    const std::string& directive = block.empty() ? words.front() : block;
+    if (directive == "module") {
+      manifest.module = words.back();
+    } else if (directive == "use") {
+      manifest.uses.push_back(words.back());
+    } else if (directive == "ignore") {
+      manifest.ignored.push_back(words.back());
+    }
+  }
+  return manifest;
+}
+
+Manifest read_manifest(const std::string& path) {
+  return parse_manifest(read_file(path).value_or(""));
+}
+
+std::optional<std::string> find_upwards(std::string folder, std::string_view name) {
+  for (;; folder = std::string(parent_of(folder))) {
+    if (std::string path = join_path(folder, name); is_file(path)) {
+      return path;
+    }
+    if (folder == parent_of(folder)) {
+      return std::nullopt;
+    }
+  }
+}
+
+}  // namespace assay::go

@@ -1,0 +1,254 @@
+#include "adapters/go/module_run.hpp"
+
+#include <algorithm>
+#include <deque>
+
+#include "adapters/go/build_log.hpp"
+#include "adapters/go/explainer.hpp"
+#include "adapters/go/module_setup.hpp"
+#include "adapters/go/package_graph.hpp"
+#include "adapters/go/package_run.hpp"
+#include "base/loop.hpp"
+#include "base/paths.hpp"
+
+namespace assay::go {
+namespace {
+
+/// A package that needs building.
+struct Pending {
+  Job* job = nullptr;
+  Lease shown;
+  InputRecord inputs;
+  Result<BuiltBinary> binary;
+  Latch built;
+};
+
+Duration known_duration(const Job* job) {
+  Duration sum{};
+  for (const Node* test : job->root().children) {
+    sum += test->last ? test->last->duration : Duration();
+  }
+  return sum;
+}
+
+class ModuleRun {
+ public:
+  ModuleRun(Host& host, ModuleSetup setup) : m_host(host), m_setup(std::move(setup)) {}
+
+  Task<> run(std::vector<Job*> jobs) {
+    m_recipe = m_setup.recipe();
+    if (m_setup.toolchain().is_wrapper) {
+      co_await read_go_env();
+      m_recipe = Hasher().add(m_recipe).add(m_go_env_text).value();
+    }
+    std::ranges::stable_sort(jobs, std::greater(), known_duration);
+    TaskGroup packages;
+    for (Job* job : jobs) {
+      const bool reused = co_await start_if_current(*job, packages);
+      if (!reused) {
+        m_pending.push_back({.job = job, .shown = job->show("building")});
+      }
+    }
+    if (!m_pending.empty()) {
+      for (Pending& package : m_pending) {
+        packages.start(run_when_built(package));
+      }
+      co_await build_pending();
+    }
+    co_await packages.join();
+    if (!m_work_folder.empty()) {
+      co_await offload([this] { remove_all(m_work_folder); });
+    }
+  }
+
+ private:
+  [[nodiscard]] std::string folder_of(const Job& job) const {
+    return join_path(m_host.root(), job.project().name.folder);
+  }
+
+  [[nodiscard]] std::string pattern_of(const Job& job) const {
+    return "./" + shorten_path(folder_of(job), m_setup.folder());
+  }
+
+  Task<bool> start_if_current(Job& job, TaskGroup& packages) {
+    const auto last = co_await job.last_build();
+    const KeptBuild build = last ? KeptBuild::decode(last->notes) : KeptBuild();
+    if (!last || last->recipe != m_recipe || build.binary.empty()) {
+      co_return false;
+    }
+    const bool is_current = co_await m_host.is_current(last->inputs);
+    // A link of our own stays valid when another assay process replaces the kept binary.
+    const std::string binary = m_host.scratch_path(name_of(job.project().label)) + ".test";
+    if (!is_current || !link_file(join_path(job.state_folder(), build.binary), binary) ||
+        status_of(binary).value_or(FileStatus()).size != build.size) {
+      co_return false;
+    }
+    job.use_build(*last);
+    packages.start(run_package(m_host, job, build, binary));
+    co_return true;
+  }
+
+  Task<> read_go_env() {
+    if (m_go_env_text.empty()) {
+      const Command command = m_setup.env_command();
+      const Captured printed = co_await m_host.capture(command, Duration::zero());
+      m_go_env_text = printed.output;
+    }
+  }
+
+  Task<> build_pending() {
+    const Lease slot = co_await m_host.build_slot();
+    m_started = WallClock::now();
+    m_work_folder = m_host.scratch_path("go");
+    static_cast<void>(make_folders(m_work_folder));  // The go command reports its absence.
+    std::vector<Pending*> all;
+    for (Pending& package : m_pending) {
+      all.push_back(&package);
+    }
+    // Listing the inputs beside the build costs no time, and `m_started` makes it as safe.
+    TaskGroup steps;
+    steps.start(list_inputs(all));
+    const std::string remarks = co_await build(all);
+    co_await steps.join();
+    for (Pending* package : all) {
+      std::string message = remarks;
+      // One bad package can make the go command give up on all of them.
+      if (!package->built.is_open() && all.size() > 1 && m_graph && !m_host.is_stopping()) {
+        const std::vector<Pending*> alone{package};
+        message = co_await build(alone);
+      }
+      if (!package->built.is_open()) {
+        package->binary = fail("{}", message);
+        package->built.open();
+      }
+    }
+  }
+
+  [[nodiscard]] Strings patterns_of(const std::vector<Pending*>& packages) const {
+    Strings patterns;
+    for (const Pending* package : packages) {
+      patterns.push_back(pattern_of(*package->job));
+    }
+    return patterns;
+  }
+
+  /// Returns what to tell the packages that the go command did not mention.
+  Task<std::string> build(const std::vector<Pending*>& packages) {
+    BuildLog log([&](const std::string& import_path, Result<BuiltBinary> binary) {
+      for (Pending* package : packages) {
+        if (packages.size() == 1 || package->job->project().label == import_path) {
+          package->binary = std::move(binary);
+          package->built.open();
+          return;
+        }
+      }
+    });
+    const Command command =
+        m_setup.build_command(patterns_of(packages), m_work_folder, m_host.parallelism());
+    OutputSinks sinks{.output = [&](std::string_view bytes) { log.feed(bytes); }};
+    Captured outcome;
+    outcome.exit = co_await m_host.run_tool(command, std::move(sinks));
+    co_return log.remarks().empty() ? outcome.failure("go test") : log.remarks();
+  }
+
+  Task<> list_inputs(const std::vector<Pending*>& packages) {
+    TaskGroup queries;
+    queries.start(read_go_env());
+    const Command command = m_setup.list_command(patterns_of(packages));
+    const Captured listed = co_await m_host.capture(command, Duration::zero());
+    co_await queries.join();
+    co_await offload([&] {
+      if (auto variables = Json::parse(m_go_env_text)) {
+        m_go_env = std::move(*variables);
+      }
+      if (listed.ok()) {
+        m_graph = PackageGraph::parse(listed.output);
+      }
+    });
+    // All of this comes before any test starts, as tests may write into the folders.
+    const InputRecord none;
+    const PackageGraph empty;
+    for (Pending* package : packages) {
+      auto inputs = (m_graph ? *m_graph : empty).test_inputs(folder_of(*package->job));
+      if (m_go_env) {
+        std::ranges::move(m_setup.inputs(*m_go_env), std::back_inserter(inputs));
+      }
+      package->inputs = co_await m_host.fingerprint(std::move(inputs), m_started, none);
+    }
+    m_listed.open();
+  }
+
+  Task<> run_when_built(Pending& package) {
+    Job& job = *package.job;
+    co_await m_listed.wait();
+    co_await package.built.wait();
+    co_await m_host.recheck(package.inputs);
+    package.shown.reset();
+    if (m_host.is_stopping()) {
+      co_return;
+    }
+    KeptBuild build{.goroot = m_go_env ? (*m_go_env)["GOROOT"].text() : "",
+                    .ignored_files = m_graph ? m_graph->ignored_files(folder_of(job)) : Strings()};
+    std::string binary;
+    if (package.binary) {
+      binary = join_path(m_work_folder, package.binary->path);
+      build.flags = package.binary->flags;
+      if (m_graph && m_go_env && m_setup.can_reuse_builds(*m_go_env)) {
+        co_await offload([&] { keep(binary, job.state_folder(), build); });
+      }
+    }
+    job.use_build({std::move(package.inputs), m_recipe, build.encode()});
+    if (package.binary) {
+      co_await run_package(m_host, job, std::move(build), std::move(binary));
+    } else {
+      report_failure(job, package.binary.error().message, build.ignored_files);
+    }
+  }
+
+  static void keep(const std::string& binary, const std::string& folder, KeptBuild& build) {
+    remove_all(folder);
+    const std::string name = to_hex(Hasher().add(binary).value()) + ".test";
+    if (make_folders(folder) && link_file(binary, join_path(folder, name))) {
+      build.binary = name;
+      build.size = status_of(binary).value_or(FileStatus()).size;
+    }
+  }
+
+  void report_failure(Job& job, const std::string& message, const Strings& ignored_files) const {
+    select_built_tests(job, ignored_files);
+    // A package whose tests are all for other tags or platforms has nothing to build.
+    if (std::ranges::all_of(job.project().sources, [&](const std::string& source) {
+          return std::ranges::count(ignored_files, name_of(source)) > 0;
+        })) {
+      return;
+    }
+    TestResult result = TestResult::errored(Reason::build, excerpt_of(message, k_max_message));
+    result.location = place_of_build_error(message, m_setup.folder(), m_host.root());
+    job.fail(job.root(), result);
+  }
+
+  Host& m_host;
+  ModuleSetup m_setup;
+  Hash m_recipe = k_no_hash;
+  std::deque<Pending> m_pending;
+  std::string m_work_folder;
+  WallTime m_started;
+  std::string m_go_env_text;
+  /// Absent if the go command fails. So will the build then, and it says why.
+  std::optional<Json> m_go_env;
+  std::optional<PackageGraph> m_graph;
+  Latch m_listed;
+};
+
+}  // namespace
+
+Task<> run_module(Host& host, std::vector<Job*> jobs) {
+  const Job& first = *jobs.front();
+  // The engine has checked the toolchain. If it has gone since, starting it will say so.
+  ModuleRun run(host, ModuleSetup(find_toolchain(host.environment()).value_or(Toolchain{"go"}),
+                                  join_path(host.root(), first.project().manifest),
+                                  host.environment(), first.settings()));
+  co_await run.run(std::move(jobs));
+}
+
+}  // namespace assay::go

@@ -1,0 +1,46 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "adapters/go/toolchain.hpp"
+#include "base/command.hpp"
+#include "base/json.hpp"
+#include "model/inputs.hpp"
+#include "model/settings.hpp"
+
+namespace assay::go {
+
+/// How the go command is called for one module, and all that shapes its builds but for packages.
+class ModuleSetup {
+ public:
+  ModuleSetup(Toolchain toolchain, const std::string& manifest, Environment environment,
+              const Settings& settings);
+
+  [[nodiscard]] const Toolchain& toolchain() const { return m_toolchain; }
+  [[nodiscard]] const std::string& folder() const { return m_folder; }
+
+  /// Prints the variables that `inputs` needs.
+  [[nodiscard]] Command env_command() const;
+  [[nodiscard]] Command list_command(const Strings& packages) const;
+  /// Builds test binaries below `work_folder` and prints their commands instead of running them.
+  [[nodiscard]] Command build_command(const Strings& packages, const std::string& work_folder,
+                                      int parallelism) const;
+
+  /// The flags and variables that shape a build.
+  [[nodiscard]] Hash recipe() const;
+  /// False if a flag makes builds depend on files that assay cannot see.
+  [[nodiscard]] bool can_reuse_builds(const Json& go_env) const;
+  /// The toolchain's files and the module's, given the output of `env_command`.
+  [[nodiscard]] std::vector<Input> inputs(const Json& go_env) const;
+
+ private:
+  [[nodiscard]] Command command(Strings arguments) const;
+
+  Toolchain m_toolchain;
+  std::string m_folder;
+  Environment m_environment;
+  Strings m_flags;
+};
+
+}  // namespace assay::go

@@ -1,0 +1,22 @@
+// The names that the testing package gives subtests.
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <unordered_map>
+
+namespace assay::go {
+
+/// Spaces become `_`, and what cannot be printed becomes its escape.
+std::string rewrite_name(std::string_view name);
+
+/// Numbers the repeated and the empty names among one test's subtests: `a`, `a#01`, `#00`.
+class SiblingNames {
+ public:
+  std::string next(std::string_view name);
+
+ private:
+  std::unordered_map<std::string, int> m_uses;
+};
+
+}  // namespace assay::go

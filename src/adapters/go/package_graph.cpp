@@ -1,0 +1,83 @@
+#include "adapters/go/package_graph.hpp"
+
+#include <algorithm>
+#include <unordered_set>
+
+#include "base/json.hpp"
+
+namespace assay::go {
+namespace {
+
+/// Every kind of file that the go command builds from: see `go help filetype`. Files that
+/// constraints leave out count too, because an edit can bring them in.
+constexpr std::string_view k_source_endings =
+    ".go .s .S .sx .c .cc .cpp .cxx .m .h .hh .hpp .hxx .f .F .for .f90 .swig .swigcxx .syso .pgo";
+
+void add_embeds(const std::string& folder, const Strings& patterns, std::vector<Input>& inputs) {
+  for (std::string_view pattern : patterns) {
+    consume(pattern, "all:");
+    inputs.push_back({folder, Input::Shape::pattern, std::string(pattern)});
+  }
+}
+
+}  // namespace
+
+std::optional<PackageGraph> PackageGraph::parse(std::string_view json) {
+  // The objects follow each other, and only their own braces are not indented.
+  const auto listed = Json::parse("[" + replace_all(json, "\n}\n{", "\n},{") + "]");
+  if (!listed) {
+    return std::nullopt;
+  }
+  PackageGraph graph;
+  for (const Json& entry : listed->items()) {
+    const std::string path = entry["ImportPath"].text();
+    Package& package = graph.m_packages[path] = {.folder = entry["Dir"].text(),
+                                                 .imports = entry["Imports"].texts(),
+                                                 .manifests = entry["Module"]["GoMod"].texts(),
+                                                 .ignored_files = entry["IgnoredGoFiles"].texts(),
+                                                 .embeds = entry["EmbedPatterns"].texts(),
+                                                 .test_embeds = entry["TestEmbedPatterns"].texts()};
+    std::ranges::move(entry["XTestEmbedPatterns"].texts(), std::back_inserter(package.test_embeds));
+    if (!entry["ForTest"].exists()) {
+      // `p` comes before `p.test`, which shares its folder.
+      graph.m_import_paths.emplace(package.folder, path);
+    }
+  }
+  return graph;
+}
+
+std::vector<Input> PackageGraph::test_inputs(const std::string& folder) const {
+  std::vector<Input> inputs{{folder, Input::Shape::files_in, std::string(k_source_endings)}};
+  const auto own = m_import_paths.find(folder);
+  if (own == m_import_paths.end()) {
+    return inputs;
+  }
+  add_embeds(folder, m_packages.at(own->second).test_embeds, inputs);
+  const std::string without_tests = fmt::format("!_test.go {}", k_source_endings);
+  Strings pending{own->second, own->second + ".test"};
+  std::unordered_set<const Package*> seen;
+  while (!pending.empty()) {
+    const auto next = m_packages.find(pending.back());
+    pending.pop_back();
+    if (next == m_packages.end() || !seen.insert(&next->second).second) {
+      continue;
+    }
+    const Package& package = next->second;
+    pending.insert(pending.end(), package.imports.begin(), package.imports.end());
+    if (!package.folder.empty() && package.folder != folder) {
+      inputs.push_back({package.folder, Input::Shape::files_in, without_tests});
+    }
+    add_embeds(package.folder, package.embeds, inputs);
+    for (const std::string& manifest : package.manifests) {
+      inputs.push_back({.path = manifest});
+    }
+  }
+  return inputs;
+}
+
+Strings PackageGraph::ignored_files(const std::string& folder) const {
+  const auto own = m_import_paths.find(folder);
+  return own == m_import_paths.end() ? Strings() : m_packages.at(own->second).ignored_files;
+}
+
+}  // namespace assay::go

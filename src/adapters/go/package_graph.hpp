@@ -1,0 +1,44 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+#include <unordered_map>
+#include <vector>
+
+#include "base/text.hpp"
+#include "model/inputs.hpp"
+
+namespace assay::go {
+
+constexpr std::string_view k_listed_fields =
+    "ImportPath,Dir,Imports,ForTest,Module,IgnoredGoFiles,EmbedPatterns,TestEmbedPatterns,"
+    "XTestEmbedPatterns";
+
+/// The output of `go list -e -test -deps -json`.
+class PackageGraph {
+ public:
+  static std::optional<PackageGraph> parse(std::string_view json);
+
+  /// What the test binary of the package in a folder is built from.
+  [[nodiscard]] std::vector<Input> test_inputs(const std::string& folder) const;
+  /// The names of the files in a folder that build constraints leave out.
+  [[nodiscard]] Strings ignored_files(const std::string& folder) const;
+
+ private:
+  struct Package {
+    std::string folder;
+    Strings imports;
+    Strings manifests;
+    Strings ignored_files;
+    Strings embeds;
+    Strings test_embeds;
+  };
+
+  /// By import path. A test's variants have their own: `p.test`, `p [p.test]`.
+  std::unordered_map<std::string, Package> m_packages;
+  /// The plain import path of each folder.
+  std::unordered_map<std::string, std::string> m_import_paths;
+};
+
+}  // namespace assay::go

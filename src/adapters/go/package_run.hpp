@@ -1,0 +1,28 @@
+#pragma once
+
+#include <optional>
+#include <string>
+
+#include "adapters/job.hpp"
+
+namespace assay::go {
+
+/// What is remembered of a package's build, as the notes of its BuildRecord.
+struct KeptBuild {
+  /// The binary's name in the project's state folder. Empty if it cannot be used again.
+  std::string binary;
+  std::uint64_t size = 0;
+  std::string goroot;
+  Strings flags;
+  Strings ignored_files;
+
+  [[nodiscard]] std::string encode() const;
+  static KeptBuild decode(std::string_view notes);
+};
+
+/// Confirms the tests whose files are part of the build, and returns the selected ones.
+Nodes select_built_tests(Job& job, const Strings& ignored_files);
+/// Runs the selected tests in a binary, or asks it for its tests if the job only discovers.
+Task<> run_package(Host& host, Job& job, KeptBuild build, std::string binary);
+
+}  // namespace assay::go

@@ -1,0 +1,29 @@
+#pragma once
+
+#include "adapters/go/explainer.hpp"
+#include "adapters/runner.hpp"
+
+namespace assay::go {
+
+/// Runs a package's test binary directly.
+class BinaryRunner final : public Runner {
+ public:
+  /// `command` starts the binary with the user's own flags.
+  BinaryRunner(const Node& package, Command command, Explainer explainer)
+      : m_package(package), m_command(std::move(command)), m_explainer(std::move(explainer)) {}
+
+  [[nodiscard]] std::size_t capacity(const Nodes& tests, bool everything) const override;
+  Task<Ending> run(const Batch& batch, Attempt& attempt) override;
+  void explain(const Node& node, TestResult& result) const override {
+    m_explainer.explain(node, result);
+  }
+
+ private:
+  [[nodiscard]] Command command_for(const Batch& batch) const;
+
+  const Node& m_package;
+  Command m_command;
+  Explainer m_explainer;
+};
+
+}  // namespace assay::go
