@@ -1,0 +1,144 @@
+#include "cli/arguments.hpp"
+
+#include <CLI/CLI.hpp>
+#include <algorithm>
+
+#include "engine/config.hpp"
+
+namespace assay::cli {
+namespace {
+
+constexpr const char* k_about = "assay finds and runs Go and C++ tests, with no configuration.";
+
+constexpr const char* k_examples = R"(Examples:
+  assay list                       show the test tree, without building anything
+  assay run                        run every test below this folder
+  assay run cart_test.go:42        run the test or table row at that line
+  assay run --failed               run what failed last time
+  assay -C ../shop doctor          check another folder's projects and tools
+
+Exit codes: 0 passed, 1 failed, 2 could not run, 3 matched no test, 130 interrupted.
+Run `assay COMMAND --help` for a command's options.)";
+
+constexpr const char* k_list_examples = R"(Examples:
+  assay list internal/cart         the tests in a folder
+  assay list --failed --ids        what failed last time, with ids for `assay run --id`
+  assay list --refresh --json      build, ask the runners, and print JSON Lines)";
+
+constexpr const char* k_run_examples = R"(Examples:
+  assay run internal/cart          the tests in a folder
+  assay run cart_test.go:42        the test or table row at that line
+  assay run --grep 'Cart.*empty'   the tests whose names match, joined by spaces
+  assay run --timeout 30s --retries 2 --junit report.xml)";
+
+/// Options that are checked here, where the messages can say what to write instead.
+struct Unchecked {
+  std::optional<std::string> timeout;
+  std::optional<std::string> retries;
+  std::optional<std::string> jobs;
+};
+
+void add_text(CLI::App& command, const char* name, const char* placeholder,
+              std::optional<std::string>& value, const char* help) {
+  command
+      .add_option_function<std::string>(
+          name, [&value](const std::string& given) { value = given; }, help)
+      ->type_name(placeholder);
+}
+
+void add_selection(CLI::App& command, Arguments& arguments) {
+  command.add_option("PATH", arguments.paths, "A folder, a file, or FILE:LINE")->type_name("");
+  command.add_option("--id", arguments.ids, "Select a node by its id; can be repeated")
+      ->type_name("ID")
+      ->allow_extra_args(false);
+  add_text(command, "--grep", "REGEX", arguments.grep, "Keep the tests whose names match");
+  command.add_flag("--failed", arguments.failed, "Keep the tests that failed last time");
+  command.add_flag("--json", arguments.json, "Write JSON Lines to standard output");
+}
+
+CLI::App* add_list(CLI::App& app, Arguments& arguments) {
+  CLI::App* list = app.add_subcommand("list", "Show the test tree and the last verdicts");
+  add_selection(*list, arguments);
+  list->add_flag("--refresh", arguments.refresh,
+                 "Build first, and ask the runners for their tests");
+  list->add_flag("--ids", arguments.show_ids, "Show each node's id");
+  list->add_flag("--history", arguments.show_history, "Show each test's recent verdicts");
+  return list->footer(k_list_examples);
+}
+
+CLI::App* add_run(CLI::App& app, Arguments& arguments, Unchecked& unchecked) {
+  CLI::App* run = app.add_subcommand("run", "Build and run tests");
+  add_selection(*run, arguments);
+  add_text(*run, "--timeout", "DURATION", unchecked.timeout,
+           "Limit for each test; 0 for none (default: 10m)");
+  add_text(*run, "--retries", "N", unchecked.retries, "Run a failing test up to N more times");
+  add_text(*run, "-j,--jobs", "N", unchecked.jobs, "Processes at once (default: all processors)");
+  add_text(*run, "--junit", "FILE", arguments.junit, "Also write a JUnit XML report");
+  run->add_flag("--fail-fast", arguments.run.fail_fast, "Stop at the first failure");
+  run->add_flag("--ci", arguments.ci, "Print plain lines, even on a terminal");
+  CLI::Option* quiet = run->add_flag("-q,--quiet", arguments.quiet, "Print only what went wrong");
+  run->add_flag("-v,--verbose", arguments.verbose, "Print the output of passing tests too")
+      ->excludes(quiet);
+  return run->footer(k_run_examples);
+}
+
+Result<> read_number(const std::optional<std::string>& text, std::string_view flag, int low,
+                     int high, std::optional<int>& number) {
+  if (text) {
+    number = parse_int(*text);
+    if (number < low || number > high) {
+      return fail("{} must be a whole number from {} to {}, not '{}'", flag, low, high, *text);
+    }
+  }
+  return {};
+}
+
+Result<> check(const Unchecked& unchecked, RunOptions& options) {
+  if (unchecked.timeout) {
+    const auto timeout = parse_duration(*unchecked.timeout);
+    if (!timeout) {
+      return fail("--timeout: {}", timeout.error().message);
+    }
+    options.timeout = *timeout;
+  }
+  return read_number(unchecked.retries, "--retries", 0, k_max_retries, options.retries)
+      .and_then([&] { return read_number(unchecked.jobs, "-j", 1, k_max_jobs, options.jobs); });
+}
+
+}  // namespace
+
+Result<Arguments> parse_arguments(int argc, const char* const* argv) {
+  Arguments arguments;
+  Unchecked unchecked;
+  CLI::App app(k_about, "assay");
+  app.fallthrough()->require_subcommand(0, 1);
+  app.set_version_flag("--version", "assay " ASSAY_VERSION, "Print the version and exit");
+  app.add_option("-C", arguments.folder, "Work in DIR instead of the current folder")
+      ->type_name("DIR");
+  const std::array commands{
+      std::pair{add_list(app, arguments), Arguments::Command::list},
+      std::pair{add_run(app, arguments, unchecked), Arguments::Command::run},
+      std::pair{app.add_subcommand("doctor", "Show what was found, and what is missing"),
+                Arguments::Command::doctor}};
+  app.footer(k_examples);
+  const auto chosen = [&] {
+    return std::ranges::find_if(commands, [](const auto& each) { return each.first->parsed(); });
+  };
+  try {
+    app.parse(argc, argv);
+  } catch (const CLI::CallForHelp&) {
+    return Arguments{.text = app.help()};
+  } catch (const CLI::CallForVersion& version) {
+    return Arguments{.text = fmt::format("{}\n", version.what())};
+  } catch (const CLI::ParseError& error) {
+    return fail("{}. See `assay {}--help`", error.what(),
+                chosen() == commands.end() ? "" : chosen()->first->get_name() + " ");
+  }
+  if (chosen() == commands.end()) {
+    return fail("name a command: list, run or doctor. See `assay --help`");
+  }
+  arguments.command = chosen()->second;
+  return check(unchecked, arguments.run).map([&] { return arguments; });
+}
+
+}  // namespace assay::cli

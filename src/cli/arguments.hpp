@@ -1,0 +1,41 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+
+#include "base/result.hpp"
+#include "base/text.hpp"
+#include "engine/run_options.hpp"
+
+namespace assay::cli {
+
+/// The command line, checked as far as it can be without a workspace.
+struct Arguments {
+  enum class Command : std::uint8_t { print, list, run, doctor };
+
+  Command command = Command::print;
+  /// For `print`: the help or the version.
+  std::string text;
+  std::string folder = ".";
+
+  Strings paths;
+  Strings ids;
+  std::optional<std::string> grep;
+  bool failed = false;
+
+  bool json = false;
+  bool refresh = false;
+  bool show_ids = false;
+  bool show_history = false;
+
+  RunOptions run;
+  std::optional<std::string> junit;
+  bool ci = false;
+  bool quiet = false;
+  bool verbose = false;
+};
+
+Result<Arguments> parse_arguments(int argc, const char* const* argv);
+
+}  // namespace assay::cli

@@ -1,0 +1,46 @@
+#pragma once
+
+#include <cstdint>
+
+#include "base/console.hpp"
+#include "cli/arguments.hpp"
+#include "engine/run.hpp"
+#include "report/text_report.hpp"
+
+namespace assay::cli {
+
+enum class ExitCode : std::uint8_t {
+  passed = 0,
+  failed = 1,
+  cannot_run = 2,
+  no_match = 3,
+  interrupted = 130,
+};
+
+/// What each command works with.
+struct Invocation {
+  const Arguments& arguments;
+  Workspace& workspace;
+  const Selection& selection;
+  Console& console;
+
+  [[nodiscard]] ByteSink writer(Stream stream) const;
+  [[nodiscard]] Style style(Stream stream) const;
+  [[nodiscard]] TextReport text_report(Stream stream, TextReport::Detail detail) const;
+  void warn(std::string_view message) const;
+  /// Runs the tests until they end, or nobody reads the output any more.
+  Result<RunOutcome> run(std::vector<LoadedProject>& projects, const RunOptions& options,
+                         RunObserver& observer) const;
+  /// Says why the selection, or a part of it, matched nothing.
+  void explain_no_match(const std::vector<std::size_t>& unmatched, bool has_projects,
+                        std::string_view absence = {}) const;
+};
+
+/// Prints one of assay's own messages to standard error.
+void complain(Console& console, std::string_view message);
+
+Result<ExitCode> list_command(const Invocation& invocation);
+Result<ExitCode> run_command(const Invocation& invocation);
+Result<ExitCode> doctor_command(const Invocation& invocation);
+
+}  // namespace assay::cli

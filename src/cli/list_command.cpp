@@ -1,0 +1,79 @@
+#include <algorithm>
+#include <set>
+#include <unordered_set>
+
+#include "cli/commands.hpp"
+#include "report/json_report.hpp"
+#include "report/list_text.hpp"
+
+namespace assay::cli {
+namespace {
+
+/// The picked nodes with all that is above and below them, parents first.
+Nodes nodes_to_show(const std::vector<Pick>& picks) {
+  Nodes nodes;
+  std::unordered_set<const Node*> shown_parents;
+  for (const Pick& pick : picks) {
+    const auto position = std::ssize(nodes);
+    for (const Node* above = pick.node->parent;
+         above != nullptr && shown_parents.insert(above).second; above = above->parent) {
+      nodes.insert(nodes.begin() + position, above);
+    }
+    for_each_node(*pick.node, [&](const Node& node) { nodes.push_back(&node); });
+  }
+  return nodes;
+}
+
+/// Problems go to standard error, so that the listing stays whole.
+Result<ExitCode> refresh(const Invocation& invocation, std::vector<LoadedProject>& projects) {
+  TextReport report = invocation.text_report(Stream::errors, TextReport::Detail::failures);
+  return invocation.run(projects, {.only_discover = true}, report).map([](const RunOutcome& run) {
+    if (run.interrupted) {
+      return ExitCode::interrupted;
+    }
+    return run.summary.errored > 0 ? ExitCode::failed : ExitCode::passed;
+  });
+}
+
+}  // namespace
+
+Result<ExitCode> list_command(const Invocation& invocation) {
+  const Arguments& arguments = invocation.arguments;
+  Workspace& workspace = invocation.workspace;
+  auto projects = workspace.load(invocation.selection);
+  auto status = arguments.refresh ? refresh(invocation, projects) : ExitCode::passed;
+  if (!status || status == ExitCode::interrupted) {
+    return status;
+  }
+
+  const Statuses statuses = workspace.statuses(projects);
+  const Style style = invocation.style(Stream::output);
+  std::set<std::size_t> matched;
+  bool has_shown_any = false;
+  for (const LoadedProject& project : projects) {
+    const Picks picks = select(invocation.selection, *project.tree, project.project.name);
+    matched.insert(picks.matched_selectors.begin(), picks.matched_selectors.end());
+    std::string text;
+    for (const Node* node : nodes_to_show(picks.nodes)) {
+      const auto known = statuses.find(node);
+      ListedNode listed{*node, known == statuses.end() ? Status() : known->second};
+      if (arguments.show_history) {
+        listed.history = workspace.store().history(node->id);
+      }
+      text +=
+          arguments.json ? node_as_json(listed) : node_as_text(listed, style, arguments.show_ids);
+    }
+    has_shown_any = has_shown_any || !text.empty();
+    invocation.console.write(Stream::output, text);
+  }
+  std::ranges::for_each(workspace.settle(), [&](const auto& warning) { invocation.warn(warning); });
+
+  const auto unmatched = invocation.selection.unmatched(matched);
+  if (has_shown_any && unmatched.empty()) {
+    return status;
+  }
+  invocation.explain_no_match(unmatched, !projects.empty());
+  return status == ExitCode::passed ? ExitCode::no_match : status;
+}
+
+}  // namespace assay::cli

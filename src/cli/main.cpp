@@ -1,0 +1,47 @@
+#include "base/reaper.hpp"
+#include "cli/commands.hpp"
+#include "cli/selectors.hpp"
+
+namespace assay::cli {
+namespace {
+
+Result<ExitCode> execute(const Arguments& arguments, Console& console) {
+  if (arguments.command == Arguments::Command::print) {
+    console.write(Stream::output, arguments.text);
+    return ExitCode::passed;
+  }
+  const auto workspace = Workspace::open(arguments.folder);
+  if (!workspace) {
+    return fail(workspace.error());
+  }
+  const auto selection = selection_from(arguments, (*workspace)->root());
+  if (!selection) {
+    return fail(selection.error());
+  }
+  const Invocation invocation{arguments, **workspace, *selection, console};
+  switch (arguments.command) {
+    case Arguments::Command::list:
+      return list_command(invocation);
+    case Arguments::Command::run:
+      return run_command(invocation);
+    default:
+      return doctor_command(invocation);
+  }
+}
+
+}  // namespace
+}  // namespace assay::cli
+
+int main(int argc, char** argv) {
+  using namespace assay;
+  reaper::take_over_if_asked(argv);
+  Console console;
+  const auto status =
+      cli::parse_arguments(argc, argv).and_then([&](const cli::Arguments& arguments) {
+        return cli::execute(arguments, console);
+      });
+  if (!status) {
+    cli::complain(console, status.error().message);
+  }
+  return static_cast<int>(status.value_or(cli::ExitCode::cannot_run));
+}

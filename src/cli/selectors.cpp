@@ -1,0 +1,92 @@
+#include "cli/selectors.hpp"
+
+#include "base/files.hpp"
+#include "base/paths.hpp"
+
+namespace assay::cli {
+namespace {
+
+/// Resolves links on the way to a file, but not the file itself: its tests are known by its name.
+std::string resolve(const std::string& path) {
+  if (is_folder(path)) {
+    return real_path(path).value_or(path);
+  }
+  const std::string folder(parent_of(path));
+  return normal_path(join_path(real_path(folder).value_or(folder), name_of(path)));
+}
+
+Result<Selector> path_selector(const std::string& text, const std::string& root) {
+  Selector selector{.text = text};
+  std::string_view path = text;
+  // Compilers and editors add a column after the line.
+  for (int numbers = 0; numbers < 2 && !status_of(join_path(root, path)); ++numbers) {
+    const auto colon = path.rfind(':');
+    const auto number =
+        colon == std::string_view::npos ? std::nullopt : parse_int(path.substr(colon + 1));
+    if (number) {
+      if (*number < 1) {
+        return fail("'{}' names no line: lines start at 1", text);
+      }
+      selector.line = *number;
+      path = path.substr(0, colon);
+    }
+  }
+  if (path.empty()) {
+    return fail("'{}' names no path: give a folder, a file or FILE:LINE", text);
+  }
+  // Go's `./...` means what the folder alone means here.
+  path.remove_suffix(name_of(path) == "..." ? 3 : 0);
+  const std::string absolute = resolve(join_path(root, path));
+  selector.path = is_within(root, absolute) ? "." : shorten_path(absolute, root);
+  if (is_absolute(selector.path) && status_of(absolute)) {
+    return fail("'{}' is outside the workspace {}: name another workspace with -C", text, root);
+  }
+  return selector;
+}
+
+}  // namespace
+
+Result<Selection> selection_from(const Arguments& arguments, const std::string& root) {
+  Selection selection{.failed = arguments.failed};
+  for (const std::string& path : arguments.paths) {
+    auto selector = path_selector(path, root);
+    if (!selector) {
+      return fail(selector.error());
+    }
+    selection.selectors.push_back(std::move(*selector));
+  }
+  for (const std::string& id : arguments.ids) {
+    if (id.empty()) {
+      return fail("--id is empty: take an id from `assay list --ids`");
+    }
+    selection.selectors.push_back({.text = id});
+  }
+  if (arguments.grep) {
+    if (arguments.grep->empty()) {
+      return fail("--grep is empty: give a regular expression, or leave it out for all tests");
+    }
+    auto regex = Regex::compile(*arguments.grep);
+    if (!regex) {
+      return fail("--grep: {}. Put a backslash before a character that is meant literally",
+                  regex.error().message);
+    }
+    selection.grep = std::move(*regex);
+  }
+  return selection;
+}
+
+std::string explain_mismatch(const Selector& selector, const std::string& root) {
+  if (selector.path.empty()) {
+    return fmt::format("no test has the id '{}': see `assay list --ids`", selector.text);
+  }
+  if (!status_of(join_path(root, selector.path))) {
+    return fmt::format(
+        "no test matches '{}': there is no such file or folder. To select by name, "
+        "use --grep",
+        selector.text);
+  }
+  return fmt::format("no test is {} '{}': see `assay list`", selector.line > 0 ? "at" : "in",
+                     selector.text);
+}
+
+}  // namespace assay::cli

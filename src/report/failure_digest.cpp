@@ -1,0 +1,92 @@
+#include "report/failure_digest.hpp"
+
+#include <array>
+
+#include "base/excerpt.hpp"
+#include "base/unicode.hpp"
+
+namespace assay {
+namespace {
+
+constexpr std::size_t k_output_limit = std::size_t{32} << 10;
+/// Past this much in all, further failures are shown without their output.
+constexpr std::size_t k_total_limit = std::size_t{32} << 20;
+
+}  // namespace
+
+std::string_view label_of(const TestResult& result) {
+  constexpr std::array k_verdicts{"SKIP", "PASS", "FAIL", "ERROR"};
+  constexpr std::array k_reasons{"", "BUILD", "CRASH", "TIMEOUT", "NOT RUN"};
+  if (result.reason != Reason::none) {
+    return k_reasons.at(static_cast<std::size_t>(result.reason));
+  }
+  return result.flaky ? "FLAKY" : k_verdicts.at(static_cast<std::size_t>(result.verdict));
+}
+
+std::string FailureDigest::block(std::string_view text) const {
+  const std::string shown = printable_block(
+      m_workspace == "/" ? std::string(text)
+                         : replace_all(text, m_workspace + "/",
+                                       m_style.folder == "." ? "" : m_style.folder + "/"));
+  std::string indented;
+  for (const auto line : split_lines(shown)) {
+    indented.append(line.empty() ? "" : "    ").append(line) += '\n';
+  }
+  return indented;
+}
+
+std::string FailureDigest::body_of(const TestResult& result) const {
+  std::string body;
+  if (!result.location.file.empty()) {
+    body += fmt::format("  at {}\n", m_style.place(result.location));
+  }
+  const std::string output =
+      m_size < k_total_limit ? excerpt_of(result.output, k_output_limit) : "";
+  // An assertion's message was read from the output, where it stands in its context.
+  const bool output_tells =
+      result.verdict == Verdict::failed && contains(output, split(result.message, '\n').front());
+  if (!output_tells) {
+    body += block(result.message);
+  }
+  if (!trim(output).empty()) {
+    body += output_tells ? "" : m_style.paint(Colour::dim, "  output:") + "\n";
+    body += block(std::string_view(output).substr(0, output.find_last_not_of('\n') + 1));
+  }
+  if (!result.output_file.empty()) {
+    body += fmt::format("  all output: {}\n", printable(result.output_file));
+  }
+  return body;
+}
+
+void FailureDigest::add(const Node& node, const TestResult& result) {
+  if (result.reason == Reason::build || result.reason == Reason::not_run) {
+    const auto [shared, is_new] =
+        m_shared.try_emplace({&node.root(), result.reason, result.message}, m_entries.size());
+    if (!is_new) {
+      Entry& entry = m_entries[shared->second];
+      ++entry.others;
+      while (!node.is_within(*entry.scope)) {
+        entry.scope = entry.scope->parent;
+      }
+      return;
+    }
+  }
+  m_entries.push_back({&node, &node, label_of(result), body_of(result)});
+  m_size += m_entries.back().body.size();
+}
+
+std::string FailureDigest::text() const {
+  const std::string program =
+      m_style.folder == "." ? "assay" : "assay -C " + printable(shell_word(m_style.folder));
+  std::string text;
+  for (const auto& [node, scope, label, body, others] : m_entries) {
+    text += fmt::format("\n{} {}{}\n{}  {} {} run --id {}\n",
+                        m_style.paint(Colour::red, fmt::format("--- {}", label)),
+                        m_style.paint(Colour::bold, title_of(*node)),
+                        others == 0 ? "" : fmt::format(", and {} more", others), body,
+                        m_style.paint(Colour::dim, "rerun:"), program, shell_word(scope->id));
+  }
+  return text;
+}
+
+}  // namespace assay

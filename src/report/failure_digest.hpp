@@ -1,0 +1,47 @@
+#pragma once
+
+#include <map>
+#include <string>
+#include <tuple>
+#include <vector>
+
+#include "report/style.hpp"
+
+namespace assay {
+
+/// The account of each failure that follows a run: where, why, its output, and how to rerun it.
+/// Tests of one project that a single cause kept from running share one entry.
+class FailureDigest {
+ public:
+  /// `workspace` is cut from the paths in messages and output.
+  FailureDigest(const Style& style, std::string workspace)
+      : m_style(style), m_workspace(std::move(workspace)) {}
+
+  void add(const Node& node, const TestResult& result);
+  [[nodiscard]] std::string text() const;
+  /// A program's text, printable and indented.
+  [[nodiscard]] std::string block(std::string_view text) const;
+
+ private:
+  struct Entry {
+    const Node* node;
+    /// The lowest node that holds all the tests of the entry.
+    const Node* scope;
+    std::string_view label;
+    std::string body;
+    std::size_t others = 0;
+  };
+
+  [[nodiscard]] std::string body_of(const TestResult& result) const;
+
+  const Style& m_style;
+  std::string m_workspace;
+  std::vector<Entry> m_entries;
+  std::map<std::tuple<const Node*, Reason, std::string>, std::size_t> m_shared;
+  std::size_t m_size = 0;
+};
+
+/// PASS, FAIL, CRASH and so on.
+std::string_view label_of(const TestResult& result);
+
+}  // namespace assay

@@ -1,0 +1,74 @@
+#include "report/json_line.hpp"
+
+#include "base/unicode.hpp"
+
+namespace assay {
+
+void JsonObject::append_string(std::string_view value) {
+  m_json += '"';
+  while (!value.empty()) {
+    const char first = value[0];
+    if (first >= ' ' && first <= '~') {
+      if (first == '"' || first == '\\') {
+        m_json += '\\';
+      }
+      m_json += first;
+      value.remove_prefix(1);
+      continue;
+    }
+    const CodePoint c = decode_utf8(value);
+    if (first == '\n' || first == '\t') {
+      m_json += first == '\n' ? "\\n" : "\\t";
+    } else if (is_printable(c) && c.value != 0x2028 && c.value != 0x2029) {
+      m_json += value.substr(0, c.size);
+    } else {
+      // This covers the two separators above, at which some readers would split the line.
+      m_json += fmt::format("\\u{:04x}", static_cast<std::uint32_t>(c.value));
+    }
+    value.remove_prefix(c.size);
+  }
+  m_json += '"';
+}
+
+JsonObject& JsonObject::raw(std::string_view name, std::string_view json) {
+  m_json.append(m_json.empty() ? "{\"" : ",\"").append(name).append("\":").append(json);
+  return *this;
+}
+
+JsonObject& JsonObject::text(std::string_view name, std::string_view value) {
+  raw(name, "").append_string(value);
+  return *this;
+}
+
+JsonObject& JsonObject::text_or_null(std::string_view name, std::string_view value) {
+  return value.empty() ? raw(name, "null") : text(name, value);
+}
+
+JsonObject& JsonObject::texts(std::string_view name, const Strings& values) {
+  raw(name, "[");
+  for (const std::string& value : values) {
+    m_json += &value == values.data() ? "" : ",";
+    append_string(value);
+  }
+  m_json += ']';
+  return *this;
+}
+
+JsonObject& JsonObject::number(std::string_view name, std::uint64_t value) {
+  return raw(name, std::to_string(value));
+}
+
+JsonObject& JsonObject::number_or_null(std::string_view name, int value) {
+  return value == 0 ? raw(name, "null") : number(name, value);
+}
+
+JsonObject& JsonObject::milliseconds(std::string_view name, Duration value) {
+  const auto micros = std::chrono::round<std::chrono::microseconds>(value).count();
+  return raw(name, fmt::format("{}.{:03}", micros / 1000, micros % 1000));
+}
+
+JsonObject& JsonObject::flag(std::string_view name, bool value) {
+  return raw(name, value ? "true" : "false");
+}
+
+}  // namespace assay

@@ -1,0 +1,37 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <string_view>
+
+#include "base/text.hpp"
+#include "base/time.hpp"
+
+namespace assay {
+
+/// Writes one JSON object, with its fields in the order given. Building a document for each of
+/// 100,000 lines would take longer than finding the tests.
+class JsonObject {
+ public:
+  JsonObject& text(std::string_view name, std::string_view value);
+  /// Null if `value` is empty.
+  JsonObject& text_or_null(std::string_view name, std::string_view value);
+  JsonObject& texts(std::string_view name, const Strings& values);
+  JsonObject& number(std::string_view name, std::uint64_t value);
+  /// Null if `value` is 0.
+  JsonObject& number_or_null(std::string_view name, int value);
+  JsonObject& milliseconds(std::string_view name, Duration value);
+  JsonObject& flag(std::string_view name, bool value);
+  /// For a value that is already JSON.
+  JsonObject& raw(std::string_view name, std::string_view json);
+
+  [[nodiscard]] std::string json() const { return m_json + "}"; }
+  [[nodiscard]] std::string line() const { return m_json + "}\n"; }
+
+ private:
+  void append_string(std::string_view value);
+
+  std::string m_json;
+};
+
+}  // namespace assay

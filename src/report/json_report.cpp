@@ -1,0 +1,98 @@
+#include "report/json_report.hpp"
+
+#include "report/json_line.hpp"
+
+namespace assay {
+namespace {
+
+constexpr int k_schema_version = 1;
+
+JsonObject start_line(std::string_view type, const Node& node) {
+  JsonObject line;
+  line.text("type", type)
+      .text("id", node.id)
+      .text_or_null("parent", node.parent == nullptr ? std::string_view() : node.parent->id)
+      .text("kind", name_of(node.kind))
+      .texts("path", node.path());
+  return line;
+}
+
+void add_location(JsonObject& line, const Location& location) {
+  line.text_or_null("file", location.file).number_or_null("line", location.line);
+}
+
+void add_qualifiers(JsonObject& line, Reason reason, bool flaky) {
+  if (reason != Reason::none) {
+    line.text("reason", name_of(reason));
+  }
+  if (flaky) {
+    line.flag("flaky", true);
+  }
+}
+
+std::string history_as_json(const std::vector<HistoryEntry>& history) {
+  Strings entries;
+  for (const auto& [time, verdict, flaky, duration] : history) {
+    JsonObject entry;
+    entry.milliseconds("timeMs", time.time_since_epoch())
+        .text("verdict", name_of(verdict))
+        .milliseconds("durationMs", duration);
+    add_qualifiers(entry, Reason::none, flaky);
+    entries.push_back(entry.json());
+  }
+  return "[" + join(entries, ",") + "]";
+}
+
+}  // namespace
+
+std::string node_as_json(const ListedNode& listed) {
+  const auto& [node, status, history] = listed;
+  JsonObject line = start_line("node", node);
+  add_location(line, node.location);
+  line.text_or_null("verdict", status.verdict ? name_of(*status.verdict) : "")
+      .flag("stale", status.stale)
+      .flag("provisional", !node.confirmed);
+  if (!node.description.empty()) {
+    line.text("description", node.description);
+  }
+  if (node.last && node.last->verdict == status.verdict) {
+    add_qualifiers(line, node.last->reason, node.last->flaky);
+    line.milliseconds("durationMs", node.last->duration);
+  }
+  if (history) {
+    line.raw("history", history_as_json(*history));
+  }
+  return line.line();
+}
+
+void JsonReport::on_result(const Node& node, const TestResult& result, bool /*counted*/) {
+  JsonObject line = start_line("result", node);
+  line.text("verdict", name_of(result.verdict));
+  add_qualifiers(line, result.reason, result.flaky);
+  line.milliseconds("durationMs", result.duration).text("message", result.message);
+  add_location(line, result.location);
+  line.text("output", result.output);
+  if (!result.output_file.empty()) {
+    line.text("outputFile", result.output_file);
+  }
+  m_write(line.line());
+}
+
+void JsonReport::on_warning(std::string_view message) {
+  m_write(JsonObject().text("type", "warning").text("message", message).line());
+}
+
+void JsonReport::on_summary(const Summary& summary) {
+  m_write(JsonObject()
+              .text("type", "summary")
+              .number("schemaVersion", k_schema_version)
+              .number("passed", summary.passed)
+              .number("failed", summary.failed)
+              .number("errored", summary.errored)
+              .number("skipped", summary.skipped)
+              .number("flaky", summary.flaky)
+              .milliseconds("durationMs", summary.duration)
+              .line());
+}
+
+}  // namespace assay

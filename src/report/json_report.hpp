@@ -1,0 +1,26 @@
+// The JSON Lines of docs/json.md. Fields and line types may be added, never changed.
+#pragma once
+
+#include <string>
+
+#include "base/command.hpp"
+#include "model/events.hpp"
+#include "report/listed_node.hpp"
+
+namespace assay {
+
+std::string node_as_json(const ListedNode& listed);
+
+class JsonReport final : public RunObserver {
+ public:
+  explicit JsonReport(ByteSink write) : m_write(std::move(write)) {}
+
+  void on_result(const Node& node, const TestResult& result, bool counted) override;
+  void on_warning(std::string_view message) override;
+  void on_summary(const Summary& summary) override;
+
+ private:
+  ByteSink m_write;
+};
+
+}  // namespace assay

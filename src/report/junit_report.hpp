@@ -1,0 +1,37 @@
+#pragma once
+
+#include <map>
+#include <string>
+#include <vector>
+
+#include "model/events.hpp"
+
+namespace assay {
+
+/// Gathers a run as JUnit XML: a suite for each project, and a case for each result that the
+/// summary counts.
+class JUnitReport final : public RunObserver {
+ public:
+  void on_result(const Node& node, const TestResult& result, bool counted) override;
+  void on_summary(const Summary& summary) override { m_summary = summary; }
+
+  [[nodiscard]] std::string xml() const;
+
+ private:
+  struct Case {
+    std::string name;
+    Location declared;
+    TestResult result;
+  };
+  struct Suite {
+    std::string name;
+    Summary summary;
+    std::vector<Case> cases;
+  };
+
+  /// By project id.
+  std::map<std::string, Suite> m_suites;
+  Summary m_summary;
+};
+
+}  // namespace assay

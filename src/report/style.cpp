@@ -1,0 +1,33 @@
+#include "report/style.hpp"
+
+#include "base/paths.hpp"
+#include "base/unicode.hpp"
+
+namespace assay {
+
+std::string Style::paint(Colour colour, std::string_view text) const {
+  return has_colour && !text.empty()
+             ? fmt::format("\x1b[{}m{}\x1b[0m", static_cast<int>(colour), text)
+             : std::string(text);
+}
+
+std::string Style::place(const Location& location) const {
+  if (location.file.empty()) {
+    return {};
+  }
+  const std::string file = printable(join_path(folder, location.file));
+  return location.line == 0 ? file : fmt::format("{}:{}", file, location.line);
+}
+
+Colour colour_of(Verdict verdict) {
+  if (is_bad(verdict)) {
+    return Colour::red;
+  }
+  return verdict == Verdict::passed ? Colour::green : Colour::yellow;
+}
+
+std::string title_of(const Node& node) {
+  return printable(join(node.path(), " > "));
+}
+
+}  // namespace assay

@@ -1,0 +1,29 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <string_view>
+
+#include "model/node.hpp"
+
+namespace assay {
+
+enum class Colour : std::uint8_t { bold = 1, dim = 2, red = 31, green = 32, yellow = 33 };
+
+/// How text for people looks. Whatever it is given, its output cannot drive a terminal.
+struct Style {
+  bool has_colour = false;
+  /// The workspace as the user named it, which makes shown paths work from where they are.
+  std::string folder = ".";
+
+  /// `text` must already be printable.
+  [[nodiscard]] std::string paint(Colour colour, std::string_view text) const;
+  /// `file:line`; empty if there is no file.
+  [[nodiscard]] std::string place(const Location& location) const;
+};
+
+Colour colour_of(Verdict verdict);
+/// The labels from the root down.
+std::string title_of(const Node& node);
+
+}  // namespace assay

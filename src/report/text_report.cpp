@@ -1,0 +1,124 @@
+#include "report/text_report.hpp"
+
+#include "base/unicode.hpp"
+
+namespace assay {
+namespace {
+
+constexpr std::size_t k_note_columns = 100;
+
+std::string totals(const Summary& summary, const Style& style) {
+  std::string text = style.paint(summary.passed > 0 ? Colour::green : Colour::dim,
+                                 fmt::format("{} passed", summary.passed));
+  if (summary.flaky > 0) {
+    text += style.paint(Colour::yellow, fmt::format(" ({} flaky)", summary.flaky));
+  }
+  text += ", " + style.paint(summary.failed > 0 ? Colour::red : Colour::dim,
+                             fmt::format("{} failed", summary.failed));
+  if (summary.errored > 0) {
+    text += ", " + style.paint(Colour::red, fmt::format("{} errored", summary.errored));
+  }
+  if (summary.skipped > 0) {
+    text += ", " + style.paint(Colour::yellow, fmt::format("{} skipped", summary.skipped));
+  }
+  return text;
+}
+
+std::string result_line(const Node& node, const TestResult& result, const Style& style) {
+  std::string note;
+  if (result.reason != Reason::build && result.reason != Reason::not_run) {
+    note = format_duration(result.duration);
+  }
+  if ((result.verdict == Verdict::skipped || result.flaky) && !result.message.empty()) {
+    note += ": " + fit_columns(printable(split(result.message, '\n').front()), k_note_columns);
+  }
+  return fmt::format("{} {}{}\n",
+                     style.paint(result.flaky ? Colour::yellow : colour_of(result.verdict),
+                                 fmt::format("{:<7}", label_of(result))),
+                     title_of(node), note.empty() ? "" : style.paint(Colour::dim, "  " + note));
+}
+
+}  // namespace
+
+TextReport::TextReport(Options options, ByteSink write, ByteSink warn)
+    : m_options(std::move(options)),
+      m_write(std::move(write)),
+      m_warn(std::move(warn)),
+      m_panel(m_options.style),
+      m_failures(m_options.style, m_options.workspace) {}
+
+void TextReport::on_busy(const Node& node, std::string_view step) {
+  if (m_options.is_live) {
+    m_panel.begin(node, step, Clock::now());
+  }
+}
+
+void TextReport::on_tick() {
+  if (!m_options.is_live) {
+    return;
+  }
+  const auto now = Clock::now();
+  const std::string headline =
+      fmt::format("{}  {}", totals(m_so_far, Style()), format_duration(now - m_start));
+  std::string frame = m_panel.erase() + std::exchange(m_waiting, {});
+  m_write(frame += m_panel.draw(headline, now, terminal_size()));
+  m_has_panel = true;
+}
+
+void TextReport::show(const std::string& lines) {
+  if (m_has_panel) {
+    m_waiting += lines;
+  } else {
+    m_write(lines);
+  }
+}
+
+void TextReport::clear_panel() {
+  if (std::exchange(m_has_panel, false)) {
+    m_write(m_panel.erase() + std::exchange(m_waiting, {}));
+  }
+}
+
+void TextReport::on_result(const Node& node, const TestResult& result, bool counted) {
+  if (counted) {
+    m_so_far.add(result);
+  }
+  if (result.cancelled) {
+    m_cancelled += counted ? 1 : 0;
+    m_cancellation = result.message;
+    return;
+  }
+  // A parent is only worth a line for what its children do not show.
+  const bool is_failure = is_bad(result.verdict) &&
+                          (counted || !result.message.empty() || !trim(result.output).empty());
+  const bool shows_output =
+      m_options.detail == Detail::output && !is_bad(result.verdict) && !result.output.empty();
+  if (is_failure) {
+    m_failures.add(node, result);
+  }
+  if (is_failure || shows_output ||
+      (counted && (result.flaky || m_options.detail != Detail::failures))) {
+    show(result_line(node, result, m_options.style) +
+         (shows_output ? m_failures.block(result.output) : ""));
+  }
+}
+
+void TextReport::on_warning(std::string_view message) {
+  clear_panel();
+  m_warn(message);
+}
+
+void TextReport::on_summary(const Summary& summary) {
+  clear_panel();
+  if (summary.total() == 0) {
+    return;
+  }
+  std::string text = m_failures.text() + "\n";
+  if (m_cancelled > 0) {
+    text += fmt::format("{} did not finish: {}\n", count_of(m_cancelled, "test"), m_cancellation);
+  }
+  m_write(fmt::format("{}{} in {}\n", text, totals(summary, m_options.style),
+                      format_duration(summary.duration)));
+}
+
+}  // namespace assay
