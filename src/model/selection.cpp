@@ -17,11 +17,15 @@ std::string place_of(const Selector& selector) {
                                : selector.path;
 }
 
-/// A group that shares its file with a child, such as a suite, may have children in other files.
+/// Whether all that a node holds belongs to its place. A suite can be spread over files.
 bool stands_for_children(const Node& node) {
-  return node.kind != Kind::group || std::ranges::none_of(node.children, [&](const Node* child) {
-           return child->location.file == node.location.file;
-         });
+  if (node.kind != Kind::group) {
+    return true;
+  }
+  const bool is_suite = node.declaration != nullptr && node.declaration->kind == Kind::group;
+  return !is_suite && std::ranges::none_of(node.children, [&](const Node* child) {
+    return child->location.file == node.location.file;
+  });
 }
 
 void find_in_path(const Node& node, const std::string& path, std::vector<Pick>& found) {
@@ -43,7 +47,7 @@ void find_at_line(const Node& root, const Selector& selector, std::vector<Pick>&
     const auto& [file, line, end_line] = node.location;
     const int last = std::max(line, end_line);
     if (selector.line < line || selector.line > last || last - line > narrowest ||
-        file != selector.path || (node.kind == Kind::group && !stands_for_children(node))) {
+        file != selector.path || !stands_for_children(node)) {
       return;
     }
     if (std::exchange(narrowest, last - line) != last - line) {

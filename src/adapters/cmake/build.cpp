@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "adapters/cmake/build_errors.hpp"
+#include "adapters/cmake/ctest_entry.hpp"
 #include "adapters/cmake/finder.hpp"
 #include "base/loop.hpp"
 #include "base/paths.hpp"
@@ -177,7 +178,8 @@ class Builder {
     if (m_must_clean && arguments[1] == "--build") {
       arguments.emplace_back("--clean-first");
     }
-    const Command command{std::move(arguments), m_source, m_host.environment()};
+    const Command command{std::move(arguments), m_source,
+                          without_gtest_controls(m_host.environment())};
     Excerpt output;
     OutputSinks sinks{.output = [&](std::string_view bytes) { output.append(bytes); }};
     Captured outcome;

@@ -62,7 +62,9 @@ const CatalogTest* Catalog::find(const Node* test) const {
 
 Task<bool> Catalog::discover() {
   const Lease shown = m_job.show("listing tests");
-  Command command{{"ctest", "--show-only=json-v1"}, m_build.folder, m_host.environment()};
+  Command command{{"ctest", "--show-only=json-v1"},
+                  m_build.folder,
+                  without_gtest_controls(m_host.environment())};
   if (!m_build.configuration.empty()) {
     append(command.arguments, {"-C", m_build.configuration});
   }

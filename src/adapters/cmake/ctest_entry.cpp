@@ -144,6 +144,17 @@ Result<std::vector<CTestEntry>> parse_ctest_listing(std::string_view json) {
   return entries;
 }
 
+Environment without_gtest_controls(Environment environment) {
+  for (const char* name :
+       {"GTEST_FILTER", "GTEST_TOTAL_SHARDS", "GTEST_SHARD_INDEX", "GTEST_SHARD_STATUS_FILE",
+        "GTEST_OUTPUT", "GTEST_BRIEF", "GTEST_REPEAT", "GTEST_FAIL_FAST", "GTEST_FLAGFILE",
+        "GTEST_ALSO_RUN_DISABLED_TESTS", "TESTBRIDGE_TEST_ONLY", "TESTBRIDGE_TEST_RUNNER_FAIL_FAST",
+        "XML_OUTPUT_FILE", "TEST_PREMATURE_EXIT_FILE"}) {
+    environment.erase(name);
+  }
+  return environment;
+}
+
 Result<Command> command_for(Strings arguments, const Properties& properties,
                             Environment environment) {
   if (arguments.empty()) {
@@ -154,13 +165,7 @@ Result<Command> command_for(Strings arguments, const Properties& properties,
       return fail("its required file {} does not exist", file);
     }
   }
-  for (const char* name :
-       {"GTEST_FILTER", "GTEST_TOTAL_SHARDS", "GTEST_SHARD_INDEX", "GTEST_SHARD_STATUS_FILE",
-        "GTEST_OUTPUT", "GTEST_BRIEF", "GTEST_REPEAT", "GTEST_FAIL_FAST", "GTEST_FLAGFILE",
-        "GTEST_ALSO_RUN_DISABLED_TESTS", "TESTBRIDGE_TEST_ONLY", "TESTBRIDGE_TEST_RUNNER_FAIL_FAST",
-        "XML_OUTPUT_FILE", "TEST_PREMATURE_EXIT_FILE"}) {
-    environment.erase(name);
-  }
+  environment = without_gtest_controls(std::move(environment));
   for (const std::string& setting : properties.environment) {
     if (const auto equals = setting.find('='); equals != std::string::npos) {
       environment[setting.substr(0, equals)] = setting.substr(equals + 1);

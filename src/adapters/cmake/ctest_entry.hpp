@@ -54,7 +54,9 @@ struct CTestEntry {
 
 /// Reads the output of `ctest --show-only=json-v1`.
 Result<std::vector<CTestEntry>> parse_ctest_listing(std::string_view json);
-/// The command as CTest would start it. GoogleTest's inherited filters and shards are cleared.
+/// Inherited filters and shards would silently hide tests, even from the discovery step of a build.
+Environment without_gtest_controls(Environment environment);
+/// The command as CTest would start it.
 Result<Command> command_for(Strings arguments, const Properties& properties,
                             Environment environment);
 

@@ -67,10 +67,9 @@ bool GTestDecoder::take_line(std::string_view mark, std::string_view text) {
            (mark == k_skipped && end_test(Verdict::skipped, text));
   }
   if (mark == k_run && m_listener.on_start(text)) {
-    if (std::string failure = review_interlude(); !failure.empty()) {
-      m_failed_set_up = std::move(failure);
-    }
+    review_interlude();
     m_test = text;
+    m_in_global_set_up = false;
     m_has_begun = true;
     return true;
   }
@@ -91,9 +90,9 @@ bool GTestDecoder::end_test(Verdict verdict, std::string_view text) {
     return false;
   }
   m_test.reset();
-  if (verdict == Verdict::skipped && !m_failed_set_up.empty()) {
-    m_listener.on_end(
-        TestResult::errored(Reason::not_run, "its set-up failed: " + m_failed_set_up));
+  const std::string& failure = m_failed_set_up.empty() ? m_failed_global_set_up : m_failed_set_up;
+  if (verdict == Verdict::skipped && !failure.empty()) {
+    m_listener.on_end(TestResult::errored(Reason::not_run, "its set-up failed: " + failure));
   } else {
     m_listener.on_end({.verdict = verdict});
   }
@@ -102,14 +101,11 @@ bool GTestDecoder::end_test(Verdict verdict, std::string_view text) {
 
 /// "2 tests from Suite", the same with " (3 ms total)", or a line about the global environment.
 void GTestDecoder::take_heading(std::string_view text) {
-  const bool skips = contains(m_interlude.text(), ": Skipped");
-  const std::string failure = review_interlude();
-  const bool follows_global_set_up = std::exchange(m_in_global_set_up, text.ends_with("set-up."));
-  if (follows_global_set_up) {
-    m_failed_global_set_up = failure;
-    m_skipped_everything = skips && text.ends_with("tear-down");
-  }
-  m_failed_set_up = m_failed_global_set_up;
+  m_skipped_everything |= m_in_global_set_up && text.ends_with("tear-down") &&
+                          contains(m_interlude.text(), ": Skipped");
+  review_interlude();
+  m_in_global_set_up = text.ends_with("set-up.");
+  m_failed_set_up.clear();
   constexpr std::string_view k_from = " from ";
   const auto from = text.find(k_from);
   const std::string_view suite = from == std::string_view::npos || text.ends_with(" ms total)")
@@ -118,14 +114,12 @@ void GTestDecoder::take_heading(std::string_view text) {
   m_suite = suite.substr(0, suite.find(", where "));
 }
 
-std::string GTestDecoder::review_interlude() {
-  const std::string text = m_interlude.text();
-  m_interlude.clear();
-  if (!contains(text, ": Failure\n")) {
-    return {};
+void GTestDecoder::review_interlude() {
+  if (const std::string text = m_interlude.text(); contains(text, ": Failure\n")) {
+    m_failed_outside_tests = true;
+    (m_in_global_set_up ? m_failed_global_set_up : m_failed_set_up) = trim(text);
   }
-  m_failed_outside_tests = true;
-  return std::string(trim(text));
+  m_interlude.clear();
 }
 
 }  // namespace assay::cmake

@@ -44,8 +44,8 @@ class GTestDecoder {
   bool take_line(std::string_view mark, std::string_view text);
   bool end_test(Verdict verdict, std::string_view text);
   void take_heading(std::string_view text);
-  /// Reads what was printed since the last mark, outside any test. Returns it if it is a failure.
-  std::string review_interlude();
+  /// Reads what was printed since the last mark, outside any test.
+  void review_interlude();
 
   Listener m_listener;
   std::string m_unread;

@@ -62,6 +62,21 @@ bool waits_in_testing(std::string_view stack) {
   return top != lines.end() && top->starts_with("testing.");
 }
 
+/// SIGQUIT makes Go print more than a panic does: the runtime's own frames, and addresses.
+std::string without_internals(std::string_view stack) {
+  std::string kept;
+  bool is_runtimes = false;
+  for (const auto line : split_lines(stack)) {
+    is_runtimes = line.starts_with('\t') ? is_runtimes : line.starts_with("runtime.");
+    const auto addresses = line.find(line.starts_with('\t') ? " fp=" : " gp=");
+    if (!is_runtimes) {
+      kept.append(line.substr(0, addresses))
+          .append(line.substr(std::min(line.find(" [", addresses), line.size()))) += '\n';
+    }
+  }
+  return kept += '\n';
+}
+
 }  // namespace
 
 void Explainer::explain(const Node& test, TestResult& result) const {
@@ -172,7 +187,7 @@ void Explainer::explain_hang(const Node& test, TestResult& result) const {
     if (!place) {
       continue;  // The runtime's own goroutines would bury the ones that matter.
     }
-    result.output.append(stack).append("\n\n");
+    result.output += without_internals(stack);
     const bool is_own = contains(stack, name + "(") || contains(stack, name + ".");
     const bool holds_line = test.location.line <= place->line &&
                             place->line <= test.location.end_line &&

@@ -24,11 +24,14 @@ class Relay {
     return test == k_no_test ? nullptr : m_nodes.at(test);
   }
   [[nodiscard]] bool saw_failure() const { return m_saw_failure; }
-  [[nodiscard]] bool repeat_failed() const { return m_repeat_failed; }
+  /// The name of a test that failed when it ran a second time; empty if none did.
+  [[nodiscard]] const std::string& failed_repeat() const { return m_failed_repeat; }
 
   void take(const Event& event) {
     if (event.type == Event::Type::started) {
-      m_nodes.push_back(identify(event));
+      if (m_nodes.emplace_back(identify(event)) == nullptr) {
+        m_repeats.emplace(event.test, event.text);
+      }
     }
     const Node* test = node(event.test);
     const bool fails = event.type == Event::Type::ended && event.verdict == Verdict::failed;
@@ -36,7 +39,7 @@ class Relay {
     if (event.type == Event::Type::output) {
       m_attempt.output(test, event.text);
     } else if (test == nullptr) {
-      m_repeat_failed = m_repeat_failed || fails;
+      m_failed_repeat = fails ? m_repeats.at(event.test) : m_failed_repeat;
     } else if (event.type == Event::Type::started) {
       m_attempt.started(*test);
     } else if (event.type == Event::Type::paused) {
@@ -75,12 +78,13 @@ class Relay {
   std::unordered_map<std::string, Nodes> m_unstarted;
   Nodes m_nodes;
   bool m_saw_failure = false;
-  bool m_repeat_failed = false;
+  std::unordered_map<int, std::string> m_repeats;
+  std::string m_failed_repeat;
 };
 
 std::string fault_of(const Exit& exit, Verdict conclusion, const Relay& relay) {
-  if (relay.repeat_failed()) {
-    return "a test failed when the test binary ran it a second time";
+  if (!relay.failed_repeat().empty()) {
+    return relay.failed_repeat() + " failed when the test binary ran it a second time";
   }
   if (!exit.ok() && (exit.code != 1 || !relay.saw_failure())) {
     return fmt::format("the test process {} after its tests had ended", exit.describe());

@@ -1,0 +1,112 @@
+package main
+
+import (
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"runtime"
+	"strings"
+)
+
+var benchmarks = []benchmark{
+	{"rerun", "Rerun one unchanged Go test", "`go test -count=1 -run`", 31, 0.1, rerun},
+	{"edit", "Run one Go test after an edit to it", "`go test -count=1 -run`", 15, 0, edit},
+	{"list", "List Go's `src`, no stored state", "parallel `go/parser`", 11, 3, coldList},
+	{"relist", "List Go's `src`, with stored state", "parallel `go/parser`", 11, 0.25, warmList},
+	{"packages", "Ten standard packages, binaries not yet built", "`go test -count=1`", 9, 1.05, packages},
+	{"gtest", "2,000 small GoogleTest cases", "`ctest -j`", 7, 0.1, googleTest},
+}
+
+// A workplace is an empty folder for one benchmark.
+type workplace struct {
+	assay, folder string
+}
+
+func (w workplace) state() string { return filepath.Join(w.folder, ".assay") }
+
+func (w workplace) forgetState() { check(os.RemoveAll(w.state())) }
+
+func (w workplace) write(name, text string) {
+	check(os.WriteFile(filepath.Join(w.folder, name), []byte(text), 0o644))
+}
+
+func (w workplace) assayIn(folder, proof string, arguments ...string) side {
+	return side{
+		folder:    folder,
+		arguments: append([]string{w.assay}, arguments...),
+		variables: []string{"ASSAY_STATE_DIR=" + w.state()},
+		proof:     proof,
+	}
+}
+
+func goSource() string {
+	return filepath.Join(strings.TrimSpace(string(must(exec.Command("go", "env", "GOROOT").Output()))), "src")
+}
+
+func rerun(w workplace) (assay, peer side) {
+	check(os.CopyFS(w.folder, os.DirFS("../examples/go")))
+	w.forgetState()
+	return w.assayIn(w.folder, "3 passed", "run", "cart/cart_test.go:9"),
+		side{folder: w.folder, proof: "ok", arguments: strings.Fields("go test -count=1 -run ^TestTotal$ ./cart")}
+}
+
+func edit(w workplace) (assay, peer side) {
+	assay, peer = rerun(w)
+	const file = "cart/cart_test.go"
+	source := string(must(os.ReadFile(filepath.Join(w.folder, file))))
+	edits := 0
+	assay.before = func() {
+		edits++
+		w.write(file, strings.Replace(source, "got %v", fmt.Sprint(os.Getpid(), edits, " got %v"), 1))
+	}
+	peer.before = assay.before
+	return assay, peer
+}
+
+func warmList(w workplace) (assay, peer side) {
+	parser := filepath.Join(w.folder, "goparser")
+	side{arguments: []string{"go", "build", "-o", parser, "./goparser"}}.sample()
+	return w.assayIn(goSource(), "TestClone", "list", "--json"),
+		side{arguments: []string{parser, goSource()}, proof: "TestClone"}
+}
+
+func coldList(w workplace) (assay, peer side) {
+	assay, peer = warmList(w)
+	assay.before = w.forgetState
+	return assay, peer
+}
+
+// Both sides have a warm Go build cache, and both link and run every test binary.
+func packages(w workplace) (assay, peer side) {
+	ten := strings.Fields("strings bytes sort strconv bufio container/list encoding/hex unicode/utf8 errors")
+	// As a folder, `path` would take path/filepath with it.
+	files := must(filepath.Glob(filepath.Join(goSource(), "path", "*_test.go")))
+	assay = w.assayIn(goSource(), ", 0 failed", append(append([]string{"run"}, ten...), files...)...)
+	assay.before = w.forgetState
+	return assay, side{folder: goSource(), proof: "ok", arguments: append(strings.Fields("go test -count=1 path"), ten...)}
+}
+
+// assay's time includes its check that the build is current, which ctest does not make.
+func googleTest(w workplace) (assay, peer side) {
+	w.write("CMakeLists.txt", `cmake_minimum_required(VERSION 3.20)
+project(cases CXX)
+enable_testing()
+find_package(GTest REQUIRED)
+include(GoogleTest)
+add_executable(cases cases.cpp)
+target_link_libraries(cases GTest::gtest_main)
+gtest_discover_tests(cases DISCOVERY_TIMEOUT 60)
+`)
+	source := "#include <gtest/gtest.h>\n"
+	for index := range 2000 {
+		source += fmt.Sprintf("TEST(Suite%d, Case%d) { EXPECT_EQ(%d + 1, %d); }\n", index/20, index, index, index+1)
+	}
+	w.write("cases.cpp", source)
+	side{folder: w.folder, arguments: strings.Fields("cmake -G Ninja -B build")}.sample()
+	return w.assayIn(w.folder, "2000 passed", "run"), side{
+		folder:    w.folder,
+		arguments: []string{"ctest", "--test-dir", "build", "-j", fmt.Sprint(runtime.NumCPU())},
+		proof:     "0 tests failed out of 2000",
+	}
+}

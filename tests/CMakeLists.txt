@@ -1,0 +1,24 @@
+find_package(GTest REQUIRED)
+include(GoogleTest)
+
+# Optimising GoogleTest's macros takes longer than the tests do.
+add_compile_options(-O0)
+
+file(GLOB support_sources CONFIGURE_DEPENDS support/*.cpp)
+add_library(test_support STATIC ${support_sources})
+target_include_directories(test_support PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
+target_link_libraries(test_support PUBLIC assay_base vendor::json GTest::gmock)
+target_compile_definitions(
+  test_support
+  PRIVATE ASSAY_SOURCE_DIR="${PROJECT_SOURCE_DIR}" ASSAY_BINARY_DIR="${PROJECT_BINARY_DIR}")
+
+function(assay_tests name)
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${name}/*.cpp)
+  add_executable(${name}_tests main.cpp ${sources})
+  target_link_libraries(${name}_tests PRIVATE test_support ${ARGN})
+  gtest_discover_tests(${name}_tests DISCOVERY_TIMEOUT 60)
+endfunction()
+
+assay_tests(unit assay_engine assay_report assay_adapters_go assay_adapters_cmake assay_syntax)
+assay_tests(e2e vendor::pugixml)
+add_dependencies(e2e_tests assay)

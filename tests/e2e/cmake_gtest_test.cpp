@@ -1,0 +1,165 @@
+#include <gmock/gmock.h>
+#include <set>
+
+#include "support/assay.hpp"
+
+namespace assay::test {
+namespace {
+
+using testing::AllOf;
+using testing::HasSubstr;
+
+class GoogleTest : public AssayTest {
+ protected:
+  GoogleTest() { box.copy("tests/fixtures/gtest"); }
+
+  Answer run_program(const char* name) const {
+    return run({"--id", fmt::format("cmake:.::{}", name)});
+  }
+};
+
+TEST_F(GoogleTest, AProgramOpensIntoSuitesTestsAndInstances) {
+  environment["GTEST_FILTER"] = "Nothing";
+  environment["GTEST_TOTAL_SHARDS"] = "5";
+  environment["GTEST_SHARD_INDEX"] = "1";
+  const Answer answer = run({"shapes.cpp", "--grep", "."});
+  EXPECT_EQ(answer.verdicts(),
+            (Verdicts{{"shapes > Typed > IsIntegral > Typed/0.IsIntegral", "passed"},
+                      {"shapes > Typed > IsIntegral > Typed/1.IsIntegral", "failed"},
+                      {"shapes > Plain > Passes", "passed"},
+                      {"shapes > Plain > Fails", "failed"},
+                      {"shapes > Plain > Skips", "skipped"},
+                      {"shapes > Plain > DISABLED_Off", "skipped"},
+                      {"shapes > Pairs > First > Inst/Pairs.First/0", "passed"},
+                      {"shapes > Pairs > First > Inst/Pairs.First/1", "passed"},
+                      {"shapes > Pairs > Second > Inst/Pairs.Second/0", "passed"},
+                      {"shapes > Pairs > Second > Inst/Pairs.Second/1", "failed"},
+                      {"shapes > PlainDeathTest > Aborts", "passed"}}));
+  const Json failure = answer["shapes > Plain > Fails"];
+  EXPECT_EQ(place(failure), box.place_of("shapes.cpp", "a note"));
+  EXPECT_THAT(failure["message"].text(), AllOf(HasSubstr("Which is: 2"), HasSubstr("a note")));
+  EXPECT_EQ(answer["shapes > Plain > Skips"]["message"].text(), "not today");
+
+  box.edit("shapes.cpp", "template", "\ntemplate");
+  const Answer listed = list({"shapes.cpp"});
+  const Json instance = listed["shapes > Pairs > Second > Inst/Pairs.Second/1"];
+  EXPECT_EQ(place(instance), box.place_of("shapes.cpp", "Pairs, Second"));
+  EXPECT_EQ(instance["description"].text(), "GetParam() = (true, false)");
+  EXPECT_EQ(run({"--id", instance["id"].text()}).totals(),
+            "0 passed, 1 failed, 0 errored, 0 skipped");
+}
+
+TEST_F(GoogleTest, ALineOrAProvisionalIdSelectsBeforeAnythingIsBuilt) {
+  const std::string id = list()["shapes.cpp > Typed > IsIntegral"]["id"].text();
+  EXPECT_EQ(run({box.place_of("shapes.cpp", "Pairs, First")}).totals(),
+            "2 passed, 0 failed, 0 errored, 0 skipped");
+  EXPECT_EQ(run({"--id", id}).totals(), "1 passed, 1 failed, 0 errored, 0 skipped");
+  EXPECT_FALSE(list().verdicts().contains("shapes.cpp"));
+  EXPECT_EQ(run({box.place_of("shapes.cpp", "NotBuilt")}).verdicts(),
+            (Verdicts{{"shapes > Plain > NotBuilt", "errored:not-run"}}));
+}
+
+TEST_F(GoogleTest, ACrashOrAHangCostsOneTest) {
+  const Answer answer = run_program("crashes");
+  EXPECT_EQ(answer.verdicts(), (Verdicts{{"crashes > Crash > First", "errored:crash"},
+                                         {"crashes > Crash > A", "passed"},
+                                         {"crashes > Crash > Segfaults", "errored:crash"},
+                                         {"crashes > Crash > ExitsZero", "errored:crash"},
+                                         {"crashes > Crash > C", "passed"}}));
+  EXPECT_THAT(answer["crashes > Crash > Segfaults"]["message"].text(), HasSubstr("SIGSEGV"));
+  EXPECT_EQ(answer["crashes > Crash > Segfaults"]["output"].text(), "last words\n");
+  EXPECT_EQ(run_program("hangs").verdicts(),
+            (Verdicts{{"hangs > Hang > Before", "passed"},
+                      {"hangs > Hang > Forever", "errored:timeout"},
+                      {"hangs > Hang > After", "passed"}}));
+}
+
+TEST_F(GoogleTest, OutputIsKeptExactlyAndForgesNothing) {
+  const Answer answer = run_program("prints");
+  EXPECT_EQ(answer.totals(), "2 passed, 1 failed, 0 errored, 0 skipped");
+  EXPECT_EQ(answer["prints > Output > NoNewline"]["output"].text(), "  x");
+  EXPECT_EQ(split_lines(answer["prints > Output > Flood"]["output"].text()).size(), 10'000);
+}
+
+TEST_F(GoogleTest, WhatFailsOutsideATestIsNoPassAndNoSkip) {
+  const Answer answer = run_program("set_ups");
+  EXPECT_EQ(answer.verdicts().at("set_ups > SetUpFails > Blocked"), "errored:not-run");
+  EXPECT_THAT(answer["set_ups > SetUpFails > Blocked"]["message"].text(), HasSubstr("no database"));
+  EXPECT_EQ(answer.verdicts().at("set_ups > SetUpCrashes"), "errored:crash");
+  EXPECT_EQ(answer.verdicts().at("set_ups > SetUpCrashes > Blocked"), "errored:not-run");
+  EXPECT_EQ(answer.verdicts().at("set_ups > SetUpFine > Passes"), "passed");
+  EXPECT_EQ(
+      run_program("fails_late").verdicts(),
+      (Verdicts{{"fails_late", "errored:crash"}, {"fails_late > Output > NoNewline", "passed"}}));
+}
+
+TEST_F(GoogleTest, AProgramWithItsOwnPrinterStillGivesEachVerdict) {
+  const Answer answer = run_program("own_printer");
+  EXPECT_EQ(answer.totals(), "3 passed, 1 failed, 3 errored, 0 skipped");
+  EXPECT_EQ(answer.verdicts().at("own_printer > Crash > ExitsZero"), "errored:crash");
+  EXPECT_EQ(place(answer["own_printer > Output > LookAlike"]),
+            box.place_of("unruly.cpp", "FAIL();"));
+}
+
+TEST_F(GoogleTest, ACrashDuringDiscoveryIsAnErrorThatKeepsTheTree) {
+  ASSERT_EQ(run_program("throws_early").code, 0);
+  box.write("throw", "");
+  const Answer answer = run_program("throws_early");
+  EXPECT_EQ(answer.verdicts(),
+            (Verdicts{{"throws_early", "errored:crash"},
+                      {"throws_early > Output > NoNewline", "errored:not-run"}}));
+  EXPECT_THAT(answer["throws_early"]["message"].text(),
+              AllOf(HasSubstr("SIGABRT"), HasSubstr("a global threw")));
+  EXPECT_EQ(run({"--grep", "Plain Passes"}).code, 0);
+  box.remove(".assay");
+  EXPECT_EQ(run_program("throws_early").verdicts(), (Verdicts{{"throws_early", "errored:crash"}}));
+}
+
+TEST_F(GoogleTest, NamesThatTheFilterCannotSpellRunAlone) {
+  int count = 0;
+  for (const Json& node : list({"--refresh", "--grep", "generated Odd"}).lines("node")) {
+    if (const Strings path = node["path"].texts(); path.size() == 4) {
+      ++count;
+      const Answer answer = run({"--id", node["id"].text()});
+      const bool fails = is_one_of(path[3], {"cpu_x", "ab"});
+      EXPECT_EQ(answer.verdicts(),
+                (Verdicts{{"generated > Odd > " + path[3], fails ? "failed" : "passed"}}));
+    }
+  }
+  EXPECT_EQ(count, 9);
+}
+
+TEST_F(GoogleTest, AllOrAllButOneOfThousandsOfLongNamesRunExactlyOnce) {
+  environment["EXECUTIONS"] = box.path("executions");
+  for (const auto& [pattern, count] : {std::pair{"generated", 2409}, {"Long n+[1-9]", 2399}}) {
+    box.remove("executions");
+    EXPECT_EQ(run({"--grep", pattern}).lines("result").size(), count);
+    const std::string log = box.read("executions");
+    const auto lines = split_lines(log);
+    EXPECT_EQ(lines.size(), count);
+    EXPECT_EQ(std::set(lines.begin(), lines.end()).size(), count);
+  }
+}
+
+TEST_F(GoogleTest, FailFastSkipsNothingAndTestsThatNeverBuiltAreRerunByFailed) {
+  box.edit("shapes.cpp", "const int two", "const int 2");
+  EXPECT_EQ(run({box.place_of("shapes.cpp", "Plain, Passes")}).verdicts(),
+            (Verdicts{{"shapes.cpp > Plain > Passes", "errored:build"}}));
+  box.edit("shapes.cpp", "const int 2", "const int two");
+  EXPECT_EQ(run({"--failed"}).verdicts(), (Verdicts{{"shapes > Plain > Passes", "passed"}}));
+  EXPECT_EQ(
+      run({"--fail-fast", "--id", "cmake:.::prints"}).verdicts().at("prints > Output > Flood"),
+      "errored:not-run");
+}
+
+TEST_F(GoogleTest, IsolationGivesEachTestItsOwnProcess) {
+  box.write("shapes.cpp",
+            "#include <gtest/gtest.h>\nstatic int runs;\n"
+            "TEST(S, A) { EXPECT_EQ(++runs, 1); }\nTEST(S, B) { EXPECT_EQ(++runs, 1); }\n");
+  EXPECT_EQ(run({"shapes.cpp"}).totals(), "1 passed, 1 failed, 0 errored, 0 skipped");
+  box.write("assay.toml", "[cmake]\nisolate = true");
+  EXPECT_EQ(run({"shapes.cpp"}).totals(), "2 passed, 0 failed, 0 errored, 0 skipped");
+}
+
+}  // namespace
+}  // namespace assay::test
