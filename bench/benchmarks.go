@@ -6,6 +6,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"runtime"
+	"slices"
 	"strings"
 )
 
@@ -14,7 +15,8 @@ var benchmarks = []benchmark{
 	{"edit", "Run one Go test after an edit to it", "`go test -count=1 -run`", 15, 0, edit},
 	{"list", "List Go's `src`, no stored state", "parallel `go/parser`", 11, 3, coldList},
 	{"relist", "List Go's `src`, with stored state", "parallel `go/parser`", 11, 0.25, warmList},
-	{"packages", "Ten standard packages, binaries not yet built", "`go test -count=1`", 9, 1.05, packages},
+	{"packages", "Ten standard packages, binaries not yet built", "`go test -count=1`", 15, 1.05, packages("text/scanner")},
+	{"sort", "The same, with `sort` among the ten", "`go test -count=1`", 9, 1.05, packages("sort")},
 	{"gtest", "2,000 small GoogleTest cases", "`ctest -j`", 7, 0.1, googleTest},
 }
 
@@ -78,13 +80,17 @@ func coldList(w workplace) (assay, peer side) {
 }
 
 // Both sides have a warm Go build cache, and both link and run every test binary.
-func packages(w workplace) (assay, peer side) {
-	ten := strings.Fields("strings bytes sort strconv bufio container/list encoding/hex unicode/utf8 errors")
-	// As a folder, `path` would take path/filepath with it.
-	files := must(filepath.Glob(filepath.Join(goSource(), "path", "*_test.go")))
-	assay = w.assayIn(goSource(), ", 0 failed", append(append([]string{"run"}, ten...), files...)...)
-	assay.before = w.forgetState
-	return assay, side{folder: goSource(), proof: "ok", arguments: append(strings.Fields("go test -count=1 path"), ten...)}
+//
+// Per-test results need Go's verbose mode, and sort has two slow tests that run only then.
+func packages(other string) func(workplace) (assay, peer side) {
+	return func(w workplace) (assay, peer side) {
+		nine := strings.Fields("strings bytes strconv bufio container/list encoding/hex unicode/utf8 errors " + other)
+		// As a folder, `path` would take path/filepath with it.
+		files := must(filepath.Glob(filepath.Join(goSource(), "path", "*_test.go")))
+		assay = w.assayIn(goSource(), ", 0 failed", slices.Concat([]string{"run"}, nine, files)...)
+		assay.before = w.forgetState
+		return assay, side{folder: goSource(), proof: "ok", arguments: append(strings.Fields("go test -count=1 path"), nine...)}
+	}
 }
 
 // assay's time includes its check that the build is current, which ctest does not make.

@@ -10,16 +10,6 @@
 namespace assay {
 namespace {
 
-bool passes(const std::vector<std::string_view>& endings, std::string_view name) {
-  for (std::string_view ending : endings) {
-    const bool rejects = consume(ending, "!");
-    if (name.ends_with(ending)) {
-      return !rejects;
-    }
-  }
-  return false;
-}
-
 /// Visits the files of an input, and the folders in which one could appear.
 template <class Visit>
 class Walker {
@@ -35,9 +25,7 @@ class Walker {
                             [&](const std::string& match) { walk_below(match); });
     } else if (const auto folder = status_of(path)) {
       m_visit(path, *folder);
-      const auto endings = split(input.filter, ' ');
-      for (const auto& [name, status] :
-           status_of_files(path, [&](std::string_view name) { return passes(endings, name); })) {
+      for (const auto& [name, status] : status_of_files(path, name_filter(input))) {
         m_visit(join_path(path, name), status);
       }
     }
@@ -159,7 +147,8 @@ InputRecord InputProbe::fingerprint(std::vector<Input> inputs, WallTime since,
 
 void InputProbe::recheck(InputRecord& record) const {
   for (HashedInput& recorded : record.inputs) {
-    if (survey(recorded.input).stamp != recorded.stamp) {
+    // Only content can change and change back. A stamp that has moved stays moved.
+    if (!is_absolute(recorded.input.path) && survey(recorded.input).stamp != recorded.stamp) {
       recorded.content = k_no_hash;
     }
   }

@@ -39,6 +39,9 @@ PlanLedger::PlanLedger(ProjectJob& job, const Runner& runner, const Plan& plan,
   }
   for (const Node* test : job.picks().named) {
     if (test->parent->kind != Kind::group && is_wanted(*test)) {
+      for (const Node* above = test; above->kind != Kind::group; above = above->parent) {
+        m_entries.try_emplace(above);
+      }
       m_entries[test].owed = true;
     }
   }
@@ -127,14 +130,14 @@ void PlanLedger::take(const Node& node, TestResult result) {
 void PlanLedger::take_silence(const Node& test, std::string why) {
   if (m_job.is_optional(test) && !has_started(test)) {
     m_entries[&test].done_in_round = m_round;
-    m_job.excuse(test, std::move(why));
+    m_job.excuse(test, TestResult::errored(Reason::not_run, std::move(why)));
   } else {
     take(test, TestResult::errored(Reason::not_run, std::move(why)));
   }
 }
 
 void PlanLedger::conclude(const Node& test, TestResult result) {
-  if (result.verdict == Verdict::passed) {
+  if (result.verdict == Verdict::passed && !has_failed_child(test)) {
     m_job.tree().retract_children(test, [&](const Node& child) { return find(child) == nullptr; });
   }
   conclude_below(test,

@@ -1,6 +1,7 @@
 #include "engine/plan_run.hpp"
 
 #include <algorithm>
+#include <unordered_set>
 
 namespace assay {
 namespace {
@@ -8,21 +9,24 @@ namespace {
 /// Subtests with ever new names could otherwise crash one test for ever.
 constexpr int k_max_restarts = 200;
 
-std::size_t runnable_below(const Node& node) {
-  if (node.kind != Kind::group) {
-    return node.confirmed && node.kind != Kind::bench ? 1 : 0;
+/// Counts the runnable tests below a node off `left`. False if there are more than that.
+bool count_off(const Node& node, std::size_t& left) {
+  if (node.kind == Kind::group) {
+    return std::ranges::all_of(node.children,
+                               [&](const Node* child) { return count_off(*child, left); });
   }
-  std::size_t count = 0;
-  for (const Node* child : node.children) {
-    count += runnable_below(*child);
-  }
-  return count;
+  return !node.confirmed || node.kind == Kind::bench || left-- > 0;
 }
 
 bool covers_group(const Plan& plan) {
+  std::size_t left = plan.tests.size();
   return std::ranges::all_of(plan.tests,
                              [](const Node* test) { return test->parent->kind == Kind::group; }) &&
-         plan.tests.size() == runnable_below(*plan.group);
+         count_off(*plan.group, left);
+}
+
+bool is_within_any(const Node& node, const std::unordered_set<const Node*>& tests) {
+  return node.kind != Kind::group && (tests.contains(&node) || is_within_any(*node.parent, tests));
 }
 
 std::string labels_of(const Nodes& tests) {
@@ -59,26 +63,28 @@ Task<> PlanRun::run() {
 }
 
 Task<> PlanRun::drive(Nodes tests, bool everything) {
-  for (; !is_stopping(); everything = false) {
-    std::erase_if(tests, [&](const Node* test) { return m_ledger.is_done(*test); });
-    if (tests.empty()) {
-      break;
+  const auto is_done = [&](const Node* test) { return m_ledger.is_done(*test); };
+  for (; !is_stopping() && !tests.empty(); everything = false) {
+    const auto fitting_end = tests.begin() + static_cast<int>(m_runner.capacity(tests, everything));
+    const auto due_end = std::remove_if(tests.begin(), fitting_end, is_done);
+    const Nodes due(tests.begin(), due_end);
+    tests.erase(due_end, fitting_end);
+    if (!due.empty()) {
+      const Batch batch = next_batch(due, everything && due.size() == tests.size());
+      co_await run_batch(batch);
     }
-    const Batch batch = next_batch(tests, everything);
-    co_await run_batch(batch);
   }
 }
 
 Batch PlanRun::next_batch(const Nodes& tests, bool everything) const {
-  Batch batch{.stop_at_failure = m_job.context().options.fail_fast && m_ledger.is_last_round()};
+  Batch batch{.everything = everything,
+              .stop_at_failure = m_job.context().options.fail_fast && m_ledger.is_last_round()};
   // Half-finished tests go first and apart, which keeps the runner's filters small.
   std::ranges::copy_if(tests, std::back_inserter(batch.tests),
                        [&](const Node* test) { return !m_ledger.finished_below({test}).empty(); });
   if (batch.tests.empty()) {
     batch.tests = tests;
   }
-  batch.tests.resize(m_runner.capacity(batch.tests, everything));
-  batch.everything = everything && batch.tests.size() == tests.size();
   batch.finished = m_ledger.finished_below(batch.tests);
   std::ranges::copy_if(batch.finished, std::back_inserter(batch.fatal),
                        [&](const Node* test) { return m_ledger.is_fatal(*test); });
@@ -93,11 +99,10 @@ Task<> PlanRun::drive_each_alone(Nodes tests) {
 }
 
 Task<> PlanRun::run_batch(const Batch& batch) {
+  const std::unordered_set<const Node*> asked(batch.tests.begin(), batch.tests.end());
   const auto on_end = [&](const Node& test, TestResult result) {
-    // A wanted parent that ran only for one subtest has yet to run in full.
-    const bool is_on_the_way = batch.tests.size() == 1 && batch.tests[0] != &test &&
-                               batch.tests[0]->is_within(test) && m_ledger.is_wanted(test);
-    if (!is_on_the_way) {
+    // A wanted test that ran under another test's filter has yet to run in full.
+    if (batch.everything || is_within_any(test, asked) || !m_ledger.is_wanted(test)) {
       m_ledger.take(test, std::move(result));
     }
   };
@@ -221,7 +226,7 @@ void PlanRun::charge(const Node& node, TestResult result) {
   }
   const std::string why = fmt::format("{} never got to it: {}", blamed->label, result.message);
   m_ledger.take(*blamed, std::move(result));
-  if (blamed == m_plan.group) {
+  if (blamed == m_plan.group || m_ledger.is_wanted(*blamed)) {
     return;
   }
   for (const Node* test : m_plan.tests) {

@@ -137,8 +137,10 @@ void ProcessAttempt::ended(const Node& test, TestResult result) {
   result.duration = std::max(result.duration, m_clock.end(test, now));
   m_job.context().observer.on_idle(test);
   if (is_bad(result.verdict)) {
+    m_has_failed = true;
     m_held.push_back({&test, std::move(result), now});
-  } else {
+  } else if (!m_has_failed || !m_batch.stop_at_failure) {
+    // A framework that is failing fast skips tests and subtests, and may call that a pass.
     take_output(test, result);
     m_listener.on_end(test, std::move(result));
   }

@@ -66,6 +66,7 @@ class ProcessAttempt final : public Attempt {
   Excerpt m_last_words;
   const Node* m_last_speaker = nullptr;
   std::vector<Failure> m_held;
+  bool m_has_failed = false;
   std::unordered_map<const Node*, Duration> m_crash_durations;
   Nodes m_hung;
 };

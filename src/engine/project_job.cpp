@@ -7,9 +7,6 @@
 namespace assay {
 namespace {
 
-/// What a test that has never run is expected to take. It is high, so that such work starts early.
-constexpr Duration k_unknown_duration = std::chrono::milliseconds(100);
-
 Hash identity_of(const BuildRecord& build) {
   return Hasher().add(encode(build.inputs)).add(build.recipe).add(build.notes).value();
 }
@@ -28,7 +25,7 @@ ProjectJob::ProjectJob(RunContext& context, LoadedProject& loaded, const Selecti
       m_reruns_failures(selection.failed) {
   // Discovery replaces provisional nodes, and their results with them. Their ids still work.
   if (m_reruns_failures) {
-    m_selection = {};
+    m_selection = {.leaves_out_benchmarks = true};
     for (const Pick& pick : select(selection, tree(), project().name).nodes) {
       m_selection.selectors.push_back({.text = pick.node->id});
     }
@@ -90,6 +87,9 @@ const Picks& ProjectJob::picks() {
 }
 
 Nodes ProjectJob::selected(const std::function<std::string(const Node&)>& why_absent) {
+  const auto absent = [&](const Node& test) {
+    return TestResult::errored(Reason::not_run, why_absent(top_level_test(test)));
+  };
   Nodes tests;
   for (const auto& [test, intent] : runnable(picks().nodes)) {
     if (top_level_test(*test).confirmed) {
@@ -97,15 +97,17 @@ Nodes ProjectJob::selected(const std::function<std::string(const Node&)>& why_ab
       if (intent == Intent::matched && !test->confirmed) {
         m_optional.insert(test);
       }
+    } else if (intent == Intent::named) {
+      publish(*test, absent(*test));
     } else if (intent == Intent::matched) {
-      excuse(*test, why_absent(top_level_test(*test)));
+      excuse(*test, absent(*test));
     } else if (m_absence.empty()) {
-      m_absence = fmt::format("{}: {}", test->label, why_absent(top_level_test(*test)));
+      m_absence = fmt::format("{}: {}", test->label, absent(*test).message);
     }
   }
   for (const Node* test : picks().named) {
-    if (test->kind != Kind::bench && !top_level_test(*test).confirmed) {
-      publish(*test, TestResult::errored(Reason::not_run, why_absent(top_level_test(*test))));
+    if (!top_level_test(*test).confirmed) {
+      publish(*test, absent(*test));
     }
   }
   m_due = tests;
@@ -128,8 +130,8 @@ void ProjectJob::fail(const Node& scope, const TestResult& result) {
         return scope.is_within(*pick.node) || pick.node->is_within(scope);
       });
   if (!is_selected) {
-    m_context.observer.on_warning(
-        fmt::format("{} could not be searched for tests: {}", scope.label, result.message));
+    warn(fmt::format("{} could not be searched for tests: {}", scope.label, result.message));
+    excuse(scope, result);
     return;
   }
   // A build fails for each test. After a crash, the tests are bystanders.
@@ -153,12 +155,10 @@ void ProjectJob::publish_with_known_children(const Node& test, const TestResult&
 }
 
 Task<> ProjectJob::run(Runner& runner, const Plan& plan) {
-  Claim claim{.slots = plan.exclusive ? m_context.parallelism() : plan.slots};
+  Claim claim{.expected = expected_duration(plan.tests),
+              .slots = plan.exclusive ? m_context.parallelism() : plan.slots};
   for (const std::string& lock : plan.locks) {
     claim.locks.push_back(child_id(root().id, lock, 1));
-  }
-  for (const Node* test : plan.tests) {
-    claim.expected += test->last ? test->last->duration : k_unknown_duration;
   }
   const Lease slots = co_await m_context.test_slots.reserve(std::move(claim));
   PlanRun run(*this, runner, plan);
@@ -230,13 +230,13 @@ void ProjectJob::save_tree() {
   m_context.workspace.store().put_changes(root().id, tree().take_changes());
 }
 
-void ProjectJob::excuse(const Node& test, std::string why) {
-  m_excused.emplace_back(&test, std::move(why));
+void ProjectJob::excuse(const Node& node, TestResult result) {
+  m_excused.emplace_back(&node, std::move(result));
 }
 
 void ProjectJob::publish_excused() {
-  for (const auto& [test, why] : m_excused) {
-    publish(*test, TestResult::errored(Reason::not_run, why));
+  for (auto& [node, result] : m_excused) {
+    publish(*node, std::move(result));
   }
 }
 
@@ -247,8 +247,8 @@ void ProjectJob::keep_services(const Node& test, std::shared_ptr<Process> proces
 
 void ProjectJob::warn_of_strays(const Node& owner, const Strings& strays) {
   if (!strays.empty()) {
-    m_context.observer.on_warning(fmt::format("{} left a process running, which assay ended: {}",
-                                              join(owner.path(), " > "), join(strays, ", ")));
+    warn(fmt::format("{} left a process running, which assay ended: {}", join(owner.path(), " > "),
+                     join(strays, ", ")));
   }
 }
 

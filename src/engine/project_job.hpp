@@ -19,6 +19,7 @@ class ProjectJob final : public Job {
   [[nodiscard]] std::string state_folder() const override;
   [[nodiscard]] bool only_discovers() const override { return m_context.options.only_discover; }
   Lease show(std::string_view step) override;
+  void warn(std::string_view message) override { m_context.observer.on_warning(message); }
   Task<std::optional<BuildRecord>> last_build() override;
   void use_build(const BuildRecord& build) override;
   void discovered(const std::vector<Listing>& tests) override;
@@ -38,8 +39,9 @@ class ProjectJob final : public Job {
   void publish(const Node& node, TestResult result);
   /// Whether a test is only a guess of the source's and of the selection's.
   [[nodiscard]] bool is_optional(const Node& test) const { return m_optional.contains(&test); }
-  /// Notes that an optional test did not run. It errs only if nothing else did.
-  void excuse(const Node& test, std::string why);
+  /// Notes the error of a node that the selection may not have meant. It is published only if
+  /// nothing else ran.
+  void excuse(const Node& node, TestResult result);
   void publish_excused();
   /// Why tests that the source suggests did not run; empty if all did.
   [[nodiscard]] const std::string& absence() const { return m_absence; }
@@ -72,7 +74,7 @@ class ProjectJob final : public Job {
   /// The tests that must get a result. It is final once `selected` has been called.
   std::optional<Nodes> m_due;
   std::unordered_set<const Node*> m_optional;
-  std::vector<std::pair<const Node*, std::string>> m_excused;
+  std::vector<std::pair<const Node*, TestResult>> m_excused;
   std::string m_absence;
   std::unordered_map<const Node*, Tally> m_tallies;
   std::vector<std::pair<const Node*, std::shared_ptr<Process>>> m_services;

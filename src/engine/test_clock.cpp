@@ -8,6 +8,10 @@ namespace {
 /// A longer gap between ticks means that assay itself was suspended, which is no test's fault.
 constexpr Duration k_longest_tick = std::chrono::seconds(1);
 
+Duration limit_with_children(Duration limit) {
+  return std::max<Duration>(10 * limit, std::chrono::minutes(10));
+}
+
 }  // namespace
 
 void TestClock::start(const Node& test, Clock::time_point now) {
@@ -82,6 +86,15 @@ Nodes TestClock::tick(Clock::time_point now, Duration limit) {
     times.charged += now - std::max(from, times.active_since);
     return times.charged < limit;
   });
+  for (auto& [test, times] : m_tests) {
+    // Paused subtests wait for others, and so does their parent.
+    if (times.running_children > 0) {
+      times.charged_with_children += now - std::max(from, times.since);
+    }
+    if (times.charged_with_children >= limit_with_children(limit) && tests.empty()) {
+      tests.push_back(test);
+    }
+  }
   return tests;
 }
 

@@ -10,6 +10,7 @@ namespace assay {
 ///
 /// A test's time does not count while it is paused or a subtest runs. A parent of paused subtests
 /// may be in its body or just waiting with them, so its time counts only while no other test runs.
+/// A test that starts subtests without end meets a far higher limit on its whole time.
 class TestClock {
  public:
   explicit TestClock(Clock::time_point now) : m_last_tick(now), m_last_event(now) {}
@@ -40,6 +41,7 @@ class TestClock {
     /// When it last began to run its own code.
     Clock::time_point active_since;
     Duration charged{};
+    Duration charged_with_children{};
     bool paused = false;
     int running_children = 0;
     bool has_paused_a_child = false;

@@ -1,10 +1,27 @@
 #include "model/inputs.hpp"
 
+#include <algorithm>
 #include <utility>
 
 #include "model/packing.hpp"
 
 namespace assay {
+
+std::function<bool(std::string_view)> name_filter(const Input& input) {
+  return [endings = split(input.filter, ' ')](std::string_view name) {
+    for (std::string_view ending : endings) {
+      const bool rejects = consume(ending, "!");
+      if (name.ends_with(ending)) {
+        return !rejects;
+      }
+    }
+    return false;
+  };
+}
+
+bool InputRecord::is_known() const {
+  return std::ranges::count(inputs, k_no_hash, &HashedInput::content) == 0;
+}
 
 Hash InputRecord::digest() const {
   Hasher hasher;

@@ -2,6 +2,7 @@
 
 #include <compare>
 #include <cstdint>
+#include <functional>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -31,6 +32,9 @@ struct Input {
   auto operator<=>(const Input&) const = default;
 };
 
+/// Which names a `files_in` input takes. It refers to `input`.
+std::function<bool(std::string_view)> name_filter(const Input& input);
+
 struct HashedInput {
   Input input;
   /// `k_no_hash` if it changed during the build, so that what was built is unknown.
@@ -48,6 +52,8 @@ struct InputRecord {
 
   /// Identifies the record by content alone.
   [[nodiscard]] Hash digest() const;
+  /// Whether every input stayed as it was throughout the build.
+  [[nodiscard]] bool is_known() const;
   bool operator==(const InputRecord&) const = default;
 };
 

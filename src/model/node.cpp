@@ -31,4 +31,16 @@ const Node& Node::root() const {
   return parent == nullptr ? *this : parent->root();
 }
 
+Duration Node::expected_duration() const {
+  return last ? last->duration : std::chrono::milliseconds(20);
+}
+
+Duration expected_duration(const Nodes& tests) {
+  Duration sum{};
+  for (const Node* test : tests) {
+    sum += test->expected_duration();
+  }
+  return sum;
+}
+
 }  // namespace assay

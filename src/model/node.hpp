@@ -63,9 +63,13 @@ struct Node {
   /// Whether this is `other` or lies below it.
   [[nodiscard]] bool is_within(const Node& other) const;
   [[nodiscard]] const Node& root() const;
+  /// Its last duration, or a guess that lets the number of tests order work that has never run.
+  [[nodiscard]] Duration expected_duration() const;
 };
 
 using Nodes = std::vector<const Node*>;
+
+Duration expected_duration(const Nodes& tests);
 
 /// Calls `visit` on a node and all below it, parents first.
 template <class Visit>

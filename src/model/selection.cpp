@@ -72,6 +72,10 @@ std::vector<Pick> find(const Selector& selector, const Tree& tree, const Project
     found.push_back({&tree.root(), Intent::implied});
   } else {
     find_in_path(tree.root(), selector.path, found);
+    // A file that has tests to run was not named for those behind an `#if`.
+    if (std::ranges::any_of(found, [](const Pick& pick) { return pick.node->confirmed; })) {
+      std::ranges::for_each(found, [](Pick& pick) { pick.intent = Intent::implied; });
+    }
   }
   return found;
 }
@@ -180,7 +184,10 @@ Picks select(const Selection& selection, const Tree& tree, const ProjectName& pr
   Picks picks;
   Hits hits;
   for (std::size_t index = 0; index < selection.selectors.size(); ++index) {
-    const auto found = find(selection.selectors[index], tree, project);
+    auto found = find(selection.selectors[index], tree, project);
+    std::erase_if(found, [&](const Pick& pick) {
+      return selection.leaves_out_benchmarks && pick.node->kind == Kind::bench;
+    });
     for (const auto& [node, intent] : found) {
       hits[node] = std::max(hits[node], intent);
     }

@@ -27,6 +27,8 @@ struct Selection {
   std::vector<Selector> selectors;
   std::optional<Regex> grep;
   bool failed = false;
+  /// A selector that finds only benchmarks then matches nothing.
+  bool leaves_out_benchmarks = false;
 
   /// The indexes of the selectors that are not in `matched`.
   [[nodiscard]] std::vector<std::size_t> unmatched(const std::set<std::size_t>& matched) const;
@@ -42,7 +44,7 @@ enum class Intent : std::uint8_t {
   implied,
   /// By `--grep` or `--failed`.
   matched,
-  /// By its id, line or file.
+  /// By its id or line, or by a file in which no runner knows a test.
   named,
 };
 

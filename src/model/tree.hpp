@@ -85,8 +85,7 @@ class Tree {
   [[nodiscard]] const Node* home_of(const std::vector<Declaration>& declarations) const;
   void place_guess(const std::function<const Node&()>& parent, Source source);
   Node& guess(const Node& parent, std::string_view key);
-  void find_aliased(std::string_view id, const std::string& parent, bool within,
-                    const std::vector<Declaration>& declarations, Nodes& found) const;
+  void add_aliases(Strings ids, const std::vector<Declaration>& declarations) const;
 
   std::vector<FileScan> m_scans;
   std::deque<Node> m_nodes;
@@ -96,6 +95,8 @@ class Tree {
   Candidates m_floating;
   /// The nodes that each floating declaration locates, guessed ones included.
   std::unordered_map<const Declaration*, Nodes> m_located;
+  /// The floating tests at or below each id that they would have under their file. Made on demand.
+  mutable std::unordered_map<std::string, std::vector<const Declaration*>> m_aliases;
   std::vector<const Node*> m_changed;
   std::unordered_set<const Node*> m_is_changed;
   Strings m_removed;

@@ -90,11 +90,19 @@ Nodes Tree::resolve(std::string_view id) const {
   if (exact != nullptr && exact->confirmed) {
     return {exact};
   }
+  if (m_aliases.empty()) {
+    for (const FileScan& scan : m_scans) {
+      if (scan.floating && !scan.declarations.empty()) {
+        add_aliases({child_id(root().id, scan.file, 1)}, scan.declarations);
+      }
+    }
+  }
   Nodes found;
-  for (const FileScan& scan : m_scans) {
-    const std::string file_id = scan.floating ? child_id(root().id, scan.file, 1) : "";
-    if (scan.floating && id.starts_with(file_id)) {
-      find_aliased(id, file_id, id == file_id, scan.declarations, found);
+  if (const auto alias = m_aliases.find(std::string(id)); alias != m_aliases.end()) {
+    for (const Declaration* test : alias->second) {
+      if (const auto located = m_located.find(test); located != m_located.end()) {
+        found.insert(found.end(), located->second.begin(), located->second.end());
+      }
     }
   }
   if (found.empty() && exact != nullptr) {
@@ -103,17 +111,17 @@ Nodes Tree::resolve(std::string_view id) const {
   return found;
 }
 
-/// Finds what the declarations locate, for those whose id under their file is or lies within `id`.
-void Tree::find_aliased(std::string_view id, const std::string& parent, bool within,
-                        const std::vector<Declaration>& declarations, Nodes& found) const {
+/// `ids` are those of the file and of the groups down to these declarations.
+void Tree::add_aliases(Strings ids, const std::vector<Declaration>& declarations) const {
   for (const Declaration& declaration : declarations) {
-    const std::string alias = child_id(parent, declaration.key, 1);
-    const bool matches = within || alias == id;
-    const auto located = m_located.find(&declaration);
-    if (matches && declaration.kind != Kind::group && located != m_located.end()) {
-      found.insert(found.end(), located->second.begin(), located->second.end());
+    ids.push_back(child_id(ids.back(), declaration.key, 1));
+    if (declaration.kind != Kind::group) {
+      for (const std::string& id : ids) {
+        m_aliases[id].push_back(&declaration);
+      }
     }
-    find_aliased(id, alias, matches, declaration.children, found);
+    add_aliases(ids, declaration.children);
+    ids.pop_back();
   }
 }
 

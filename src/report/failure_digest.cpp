@@ -1,5 +1,6 @@
 #include "report/failure_digest.hpp"
 
+#include <algorithm>
 #include <array>
 
 #include "base/excerpt.hpp"
@@ -28,9 +29,17 @@ std::string FailureDigest::block(std::string_view text) const {
       m_workspace == "/" ? std::string(text)
                          : replace_all(text, m_workspace + "/",
                                        m_style.folder == "." ? "" : m_style.folder + "/"));
+  const auto lines = split_lines(shown);
+  std::size_t margin = std::string::npos;
+  for (const auto line : lines) {
+    margin = std::min(margin, line.find_first_not_of(' '));
+  }
   std::string indented;
-  for (const auto line : split_lines(shown)) {
-    indented.append(line.empty() ? "" : "    ").append(line) += '\n';
+  for (const auto line : lines) {
+    if (margin < line.size()) {
+      indented.append("    ").append(line.substr(margin));
+    }
+    indented += '\n';
   }
   return indented;
 }

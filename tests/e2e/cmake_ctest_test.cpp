@@ -96,6 +96,24 @@ TEST_F(CMakeBuilds, EveryEditIsBuiltBeforeTheRun) {
   EXPECT_FALSE(list().verdicts().contains("t"));
 }
 
+TEST_F(CMakeBuilds, AProgramOutsideTheDefaultTargetIsBuiltToo) {
+  box.edit("CMakeLists.txt", "t t.c", "t EXCLUDE_FROM_ALL t.c");
+  EXPECT_EQ(run().verdicts(), (Verdicts{{"t", "passed"}}));
+  box.edit("t.h", "0", "1");
+  EXPECT_EQ(run().verdicts(), (Verdicts{{"t", "failed"}}));
+}
+
+TEST_F(CMakeBuilds, TestingMayBeEnabledInASubdirectoryOrForOneConfiguration) {
+  box.write("CMakeLists.txt", "project(c NONE)\nadd_subdirectory(tests)");
+  box.write("tests/CMakeLists.txt",
+            "enable_testing()\nadd_test(NAME inner CONFIGURATIONS Debug COMMAND false)");
+  const Answer none = run();
+  EXPECT_EQ(none.code, 3);
+  EXPECT_THAT(none.errors, HasSubstr("CTest lists no tests"));
+  box.write("assay.toml", "[cmake]\nconfig = \"Debug\"");
+  EXPECT_EQ(run().verdicts(), (Verdicts{{"inner", "failed"}}));
+}
+
 TEST_F(CMakeBuilds, AFailureIsShownAtItsLineAndNeverRunsTheOldBinary) {
   ASSERT_EQ(run().code, 0);
   box.edit("t.c", "STATUS", "missing");

@@ -22,7 +22,7 @@ TEST_F(GoogleTest, AProgramOpensIntoSuitesTestsAndInstances) {
   environment["GTEST_FILTER"] = "Nothing";
   environment["GTEST_TOTAL_SHARDS"] = "5";
   environment["GTEST_SHARD_INDEX"] = "1";
-  const Answer answer = run({"shapes.cpp", "--grep", "."});
+  const Answer answer = run({"shapes.cpp"});
   EXPECT_EQ(answer.verdicts(),
             (Verdicts{{"shapes > Typed > IsIntegral > Typed/0.IsIntegral", "passed"},
                       {"shapes > Typed > IsIntegral > Typed/1.IsIntegral", "failed"},
@@ -143,6 +143,7 @@ TEST_F(GoogleTest, AllOrAllButOneOfThousandsOfLongNamesRunExactlyOnce) {
 
 TEST_F(GoogleTest, FailFastSkipsNothingAndTestsThatNeverBuiltAreRerunByFailed) {
   box.edit("shapes.cpp", "const int two", "const int 2");
+  EXPECT_EQ(run({"--grep", "Inst/Pairs"}).verdicts(), (Verdicts{{"(project)", "errored:build"}}));
   EXPECT_EQ(run({box.place_of("shapes.cpp", "Plain, Passes")}).verdicts(),
             (Verdicts{{"shapes.cpp > Plain > Passes", "errored:build"}}));
   box.edit("shapes.cpp", "const int 2", "const int two");
@@ -150,6 +151,37 @@ TEST_F(GoogleTest, FailFastSkipsNothingAndTestsThatNeverBuiltAreRerunByFailed) {
   EXPECT_EQ(
       run({"--fail-fast", "--id", "cmake:.::prints"}).verdicts().at("prints > Output > Flood"),
       "errored:not-run");
+}
+
+TEST_F(GoogleTest, EveryWayToRegisterAProgramGivesTrueVerdicts) {
+  box.write("t.cpp", R"(#include <gtest/gtest.h>
+TEST(S, DISABLED_First) {}
+TEST(S, Größe) { EXPECT_EQ(getenv("BREAK"), nullptr); }
+TEST(S, Exits) { exit(0); }
+struct P : testing::TestWithParam<int> {};
+TEST_P(P, Odd) { EXPECT_EQ(GetParam(), 1); }
+INSTANTIATE_TEST_SUITE_P(I, P, testing::Values(1, 2));)");
+  box.write("CMakeLists.txt", R"(cmake_minimum_required(VERSION 3.20)
+project(p CXX)
+enable_testing()
+find_package(GTest REQUIRED)
+include(GoogleTest)
+foreach(name twice scanned)
+  add_executable(${name} EXCLUDE_FROM_ALL t.cpp)
+  target_link_libraries(${name} GTest::gtest_main)
+endforeach()
+gtest_discover_tests(twice TEST_FILTER S.Gr* XML_OUTPUT_DIR x TEST_PREFIX a.)
+gtest_discover_tests(twice TEST_FILTER S.Gr* XML_OUTPUT_DIR x TEST_PREFIX b. PROPERTIES ENVIRONMENT BREAK=1)
+gtest_add_tests(TARGET scanned TEST_LIST added)
+set_tests_properties(${added} PROPERTIES FAIL_REGULAR_EXPRESSION "runtime error")
+add_test(NAME matches_nothing COMMAND twice --gtest_filter=Renamed.*))");
+  const Answer answer = run();
+  EXPECT_EQ(answer.totals(), "2 passed, 2 failed, 2 errored, 1 skipped");
+  const Verdicts verdicts = answer.verdicts();
+  EXPECT_EQ(verdicts.at("scanned > S > Exits"), "errored:crash");
+  EXPECT_EQ(verdicts.at("scanned > P > Odd > I/P.Odd/0"), "passed");
+  EXPECT_EQ(verdicts.at("matches_nothing"), "errored:not-run");
+  EXPECT_EQ(run({"--id", "cmake:.::twice@2::S::Größe"}).code, 1);
 }
 
 TEST_F(GoogleTest, IsolationGivesEachTestItsOwnProcess) {

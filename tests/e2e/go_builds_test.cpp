@@ -78,6 +78,19 @@ TEST_F(GoRebuilds, OnlyWhenASourceChanges) {
   EXPECT_EQ(show(), "2 3 2b reused");
 }
 
+TEST_F(GoRebuilds, WhenSomethingThatAnEditHasMadeAnInputChanges) {
+  EXPECT_EQ(show(), "1 1 1a");
+  box.write("dep/dep.go", "package dep\nimport \"example.com/p/later\"\nvar Value = later.Value\n");
+  EXPECT_EQ(run().verdicts().at("TestShow"), "errored:build");
+  box.write("later/later.go", "package later\nimport _ \"embed\"\nvar _ int\nvar Value string\n");
+  EXPECT_EQ(show(), " 1 1a");
+  box.write("later/value.txt", "x");
+  box.edit("later/later.go", "var Value", "//go:embed value.txt\nvar Value");
+  EXPECT_EQ(show(), "x 1 1a");
+  box.write("later/value.txt", "y");
+  EXPECT_EQ(show(), "y 1 1a");
+}
+
 TEST_F(GoRebuilds, WhenFlagsOrVariablesChange) {
   environment["GOENV"] = box.path("go.settings");
   EXPECT_EQ(show(), "1 1 1a");
@@ -160,6 +173,26 @@ TEST_F(GoBuilds, AFailureIsShownAtItsLineAndNeverRunsTheOldBinary) {
   EXPECT_EQ(run({"--failed"}).verdicts(), (Verdicts{{"TestA", "passed"}, {"TestA > x", "passed"}}));
 }
 
+TEST_F(GoBuilds, ALibraryThatCgoLinksInIsNeverStale) {
+  environment["CGO_ENABLED"] = "1";
+  environment["CC"] = "gcc";
+  write_package("", "func TestA(t *testing.T) { if Value() != 1 { t.Fail() } }");
+  box.write("p.go",
+            "package p\n// #cgo LDFLAGS: ${SRCDIR}/lib/v.o\n// int value(void);\nimport \"C\"\n"
+            "func Value() int { return int(C.value()) }\n");
+  for (const int value : {1, 2}) {
+    box.write("lib/v.c", fmt::format("int value(void) {{ return {}; }}", value));
+    ASSERT_EQ(other({"gcc", "-c", "lib/v.c", "-o", "lib/v.o"}).code, 0);
+    EXPECT_EQ(run().verdicts().at("TestA"), value == 1 ? "passed" : "failed");
+  }
+}
+
+TEST_F(GoBuilds, APackageThatOnlyHasTestMainStillRuns) {
+  write_package(R"("os")",
+                "func TestMain(m *testing.M) { println(\"1 scenario failed\"); os.Exit(1) }");
+  EXPECT_EQ(run()["(project)"]["output"].text(), "1 scenario failed\n");
+}
+
 TEST_F(GoBuilds, OneBrokenModuleDoesNotStopTheOthers) {
   write_package("", "func TestFine(t *testing.T) {}");
   box.write("nested/go.mod", "module nested\ngo 1.22\nnonsense\n");
@@ -220,7 +253,8 @@ TEST_F(GoFlags, ATestBehindATagIsListedAndErrsOnlyWhenSelectedItself) {
   EXPECT_EQ(all.code, 0);
   for (const Strings& selection :
        {Strings{"tagged/integration_test.go:7"}, Strings{"--grep", "Integration"},
-        Strings{"tagged/only/only_test.go"}}) {
+        Strings{"tagged/only/only_test.go"},
+        Strings{"tagged/integration_test.go:7", "tagged/plain_test.go", "--grep", "Test"}}) {
     const Json result = run(selection).lines("result").at(0);
     EXPECT_EQ(result["reason"].text(), "not-run");
     EXPECT_THAT(result["message"].text(), AllOf(HasSubstr("integration"), HasSubstr("go.tags")));

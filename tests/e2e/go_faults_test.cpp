@@ -118,6 +118,37 @@ TEST_F(GoFaults, FailFastAccountsForTheRestAndRemembersNoneOfIt) {
   EXPECT_EQ(list({"flaky"}).verdicts().at("TestSteps"), "-");
 }
 
+TEST_F(GoFaults, FailFastNeverPassesATestWhoseSubtestsItSuppressed) {
+  box.write("assay.toml", "[go]\nflags = [\"-parallel=4\"]");
+  write_package("", R"go(var failed = make(chan bool)
+func TestA(t *testing.T) {
+	t.Parallel()
+	t.Run("x", func(t *testing.T) { t.Fail() })
+	close(failed)
+}
+func TestB(t *testing.T) {
+	t.Parallel()
+	<-failed
+	t.Run("y", func(t *testing.T) { t.Fail() })
+})go");
+  EXPECT_EQ(run({"--fail-fast", "p_test.go"}).verdicts().at("TestB"), "errored:not-run");
+}
+
+TEST_F(GoFaults, ATestThatAnothersFilterLetsThroughStillRunsInFull) {
+  box.write("assay.toml", "[go]\nflags = [\"-parallel=4\"]");
+  write_package(R"("os"; "sync"; "flag"; "strings")", R"go(func TestA(t *testing.T) {
+	var both sync.WaitGroup
+	together := !strings.Contains(flag.Lookup("test.run").Value.String(), "/")
+	meet := func(t *testing.T) { both.Add(1); t.Parallel(); both.Done(); both.Wait() }
+	t.Run("a/b", func(t *testing.T) { meet(t); if together { os.Exit(1) } })
+	t.Run("a", func(t *testing.T) {
+		if meet(t); together { select {} }
+		t.Run("child", func(t *testing.T) { t.Fail() })
+	})
+})go");
+  EXPECT_EQ(run({"p_test.go", "--timeout", "5s"}).verdicts().at("TestA > a > child"), "failed");
+}
+
 class GoStrays : public GoFixtureTest {
  protected:
   /// The test process and its daemon, which has its own session and ignores SIGTERM.

@@ -144,6 +144,7 @@ TEST_F(GoNames, EveryKindOfTestRunsAndNoBenchmarkDoes) {
   EXPECT_EQ(listed["FuzzSeeds"]["kind"].text(), "fuzz");
   EXPECT_EQ(listed.verdicts().size(), answer.verdicts().size() + 2);
   EXPECT_EQ(run({"--grep", "BenchmarkNever"}).code, 3);
+  EXPECT_EQ(run({"--id", "go:kinds::BenchmarkNeverRuns", "--id", "go:kinds::Test1"}).code, 3);
 }
 
 TEST_F(GoNames, SixteenThousandSubtestsAreCountedAndSelectedExactly) {

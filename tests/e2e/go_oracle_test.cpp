@@ -24,7 +24,9 @@ class GoOracle : public GoTest {
 
   [[nodiscard]] ByName from_go(const Strings& packages) const {
     Strings arguments{"go", "test", "-json", "-count=1"};
-    append(arguments, packages);
+    for (const std::string& package : packages) {
+      arguments.push_back(package + "/...");
+    }
     const std::map<std::string, std::string> verdicts{
         {"pass", "passed"}, {"fail", "failed"}, {"skip", "skipped"}};
     ByName found;
@@ -75,41 +77,20 @@ class GoOracle : public GoTest {
 };
 
 TEST_F(GoOracle, EveryVerdictInStandardPackagesEqualsGos) {
-  const Strings packages{"bufio",
-                         "bytes",
-                         "cmp",
-                         "container/heap",
-                         "container/list",
-                         "context",
-                         "encoding/base64",
-                         "encoding/csv",
-                         "encoding/hex",
-                         "encoding/json",
-                         "errors",
-                         "flag",
-                         "fmt",
-                         "html/template",
-                         "io/fs",
-                         "log",
-                         "maps",
-                         "mime",
-                         "net/netip",
-                         "net/url",
-                         "path",
-                         "path/filepath",
-                         "slices",
-                         "sort",
-                         "strconv",
-                         "strings",
-                         "text/template",
-                         "unicode/utf8"};
+  // Not `errors`, whose subtests have addresses in their names.
+  const auto names = split(
+      "bufio bytes cmp container/heap container/list context encoding/base32 encoding/base64 "
+      "encoding/csv encoding/hex encoding/json flag fmt html/template io/fs log/slog maps mime "
+      "net/netip net/url path slices sort strconv strings text/template unicode/utf8",
+      ' ');
+  const Strings packages(names.begin(), names.end());
   const ByName expected = from_go(packages);
   const ByName actual = from_assay(packages);
   std::set<std::string> covered;
   for (const auto& [name, verdict] : expected) {
     covered.insert(name.first);
   }
-  EXPECT_EQ(covered.size(), packages.size());
+  EXPECT_GE(covered.size(), packages.size());
   const std::multiset<ByName::value_type> go_set(expected.begin(), expected.end());
   const std::multiset<ByName::value_type> assay_set(actual.begin(), actual.end());
   ByName differences;

@@ -1,6 +1,6 @@
 #include "adapters/cmake/adapter.hpp"
 
-#include "adapters/cmake/build.hpp"
+#include "adapters/cmake/build_folder.hpp"
 #include "adapters/cmake/finder.hpp"
 #include "adapters/cmake/gtest_scanner.hpp"
 #include "adapters/cmake/project_run.hpp"

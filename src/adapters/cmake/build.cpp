@@ -3,70 +3,16 @@
 #include <algorithm>
 
 #include "adapters/cmake/build_errors.hpp"
+#include "adapters/cmake/build_folder.hpp"
 #include "adapters/cmake/ctest_entry.hpp"
 #include "adapters/cmake/finder.hpp"
+#include "adapters/cmake/script.hpp"
 #include "base/loop.hpp"
 #include "base/paths.hpp"
 #include "model/packing.hpp"
 
 namespace assay::cmake {
 namespace {
-
-/// Deep enough for `out/build/debug` and `build/gcc/x64/Release`.
-constexpr int k_build_folder_depth = 4;
-/// Written into a folder of assay's own once it is configured.
-constexpr std::string_view k_recipe_file = "assay-recipe";
-
-std::string read_cache(const std::string& folder) {
-  return read_file(join_path(folder, "CMakeCache.txt")).value_or("");
-}
-
-/// The value of a `NAME:TYPE=value` line.
-std::string cache_value(std::string_view cache, std::string_view name) {
-  for (std::string_view line : split_lines(cache)) {
-    if (consume(line, name) && line.starts_with(':')) {
-      return std::string(line.substr(line.find('=') + 1));
-    }
-  }
-  return {};
-}
-
-/// A copied or moved build folder still builds the old sources, so it does not count.
-bool is_configured_for(const std::string& folder, const std::string& source_folder) {
-  const std::string cache = read_cache(folder);
-  const auto real = [](const std::string& path) { return real_path(path).value_or(""); };
-  // A failed configure leaves a cache, but generates nothing.
-  return is_file(join_path(folder, "CMakeFiles/TargetDirectories.txt")) &&
-         real(cache_value(cache, "CMAKE_HOME_DIRECTORY")) == source_folder &&
-         real(cache_value(cache, "CMAKE_CACHEFILE_DIR")) == real(folder);
-}
-
-void find_caches(const std::string& folder, int depth, Strings& found) {
-  if (is_file(join_path(folder, "CMakeCache.txt"))) {
-    found.push_back(folder);
-    return;
-  }
-  for (const FolderEntry& entry : depth > 0 ? list_folder(folder) : std::vector<FolderEntry>()) {
-    const std::string child = join_path(folder, entry.name);
-    if (entry.type == FileType::folder &&
-        !is_one_of(entry.name, {".git", ".assay", "node_modules"})) {
-      find_caches(child, depth - 1, found);
-    } else if (entry.type == FileType::other) {
-      find_caches(child, 0, found);
-    }
-  }
-}
-
-std::string configuration_of(const std::string& folder, const Settings& settings) {
-  const std::string cache = read_cache(folder);
-  const std::string generator = cache_value(cache, "CMAKE_GENERATOR");
-  if (generator == "Ninja" || generator.ends_with("Makefiles")) {
-    return "";
-  }
-  const std::string offered = cache_value(cache, "CMAKE_CONFIGURATION_TYPES");
-  const auto chosen = settings.get<std::string>("config");
-  return chosen.empty() ? offered.substr(0, offered.find(';')) : chosen;
-}
 
 class Builder {
  public:
@@ -91,12 +37,7 @@ class Builder {
     Result<> outcome = co_await configure(build.folder, users_folder.has_value());
     if (outcome) {
       build.configuration = configuration_of(build.folder, m_job.settings());
-      Strings arguments{"--build", build.folder, "--parallel",
-                        std::to_string(m_host.parallelism())};
-      if (!build.configuration.empty()) {
-        append(arguments, {"--config", build.configuration});
-      }
-      outcome = co_await run_cmake(std::move(arguments));
+      outcome = co_await compile(build, record.inputs);
     }
     record.notes = Packer().number(WallClock::now().time_since_epoch().count()).bytes();
     m_job.use_build(record);
@@ -172,12 +113,40 @@ class Builder {
     co_return configured ? write_file(recipe_file, recipe) : configured;
   }
 
+  Task<Result<>> compile(const Build& build, const InputRecord& inputs) {
+    Strings arguments{"--build", build.folder, "--parallel", std::to_string(m_host.parallelism())};
+    if (!build.configuration.empty()) {
+      append(arguments, {"--config", build.configuration});
+    }
+    Strings first = arguments;
+    first.insert(first.end(), m_must_clean ? 1 : 0, "--clean-first");
+    const Result<> built = co_await run_cmake(std::move(first));
+    // The default target leaves out the test programs of a project that has a `check` target.
+    Strings targets;
+    if (built) {
+      co_await offload(
+          [&] { targets = excludes_targets(inputs) ? targets_of_tests(build.folder) : Strings(); });
+    }
+    if (targets.empty()) {
+      co_return built;
+    }
+    arguments.emplace_back("--target");
+    append(arguments, targets);
+    co_return co_await run_cmake(std::move(arguments));
+  }
+
+  [[nodiscard]] bool excludes_targets(const InputRecord& record) const {
+    return std::ranges::any_of(record.inputs, [&](const HashedInput& each) {
+      const std::string& file = each.input.path;
+      return (name_of(file) == k_list_file || file.ends_with(".cmake")) &&
+             contains(read_file(join_path(m_host.root(), file)).value_or(""), "EXCLUDE_FROM_ALL");
+    });
+  }
+
   /// The error holds the output.
   Task<Result<>> run_cmake(Strings arguments) {
     arguments.insert(arguments.begin(), "cmake");
-    if (m_must_clean && arguments[1] == "--build") {
-      arguments.emplace_back("--clean-first");
-    }
+
     const Command command{std::move(arguments), m_source,
                           without_gtest_controls(m_host.environment())};
     Excerpt output;
@@ -197,26 +166,6 @@ class Builder {
 };
 
 }  // namespace
-
-std::optional<std::string> users_build_folder(const std::string& source_folder,
-                                              const Settings& settings) {
-  if (const auto named = settings.get<std::string>("build_dir"); !named.empty()) {
-    return normal_path(join_path(source_folder, named));
-  }
-  Strings folders;
-  find_caches(source_folder, k_build_folder_depth, folders);
-  std::erase_if(folders, [&](const std::string& folder) {
-    return is_file(join_path(folder, k_recipe_file)) || !is_configured_for(folder, source_folder);
-  });
-  if (folders.empty()) {
-    return std::nullopt;
-  }
-  return std::ranges::max(folders, {}, [](const std::string& folder) {
-    const bool has_tests = is_file(join_path(folder, "CTestTestfile.cmake"));
-    return std::pair(
-        has_tests, status_of(join_path(folder, "CMakeCache.txt")).value_or(FileStatus()).modified);
-  });
-}
 
 Task<std::optional<Build>> build_project(Host& host, Job& job) {
   Builder builder(host, job);

@@ -7,14 +7,9 @@
 
 namespace assay::cmake {
 
-/// The build folder that the settings name, else the most recently configured one at or just
-/// below the project's folder.
-std::optional<std::string> users_build_folder(const std::string& source_folder,
-                                              const Settings& settings);
-
 struct Build {
   std::string folder;
-  /// For generators that hold several configurations; else empty.
+  /// Empty if there is no choice to make.
   std::string configuration;
   /// Keeps other assay processes from building there.
   Lease lock;

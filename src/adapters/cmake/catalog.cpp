@@ -5,6 +5,7 @@
 #include <set>
 
 #include "adapters/cmake/build_errors.hpp"
+#include "adapters/cmake/build_folder.hpp"
 #include "base/loop.hpp"
 #include "base/paths.hpp"
 
@@ -62,22 +63,19 @@ const CatalogTest* Catalog::find(const Node* test) const {
 
 Task<bool> Catalog::discover() {
   const Lease shown = m_job.show("listing tests");
-  Command command{{"ctest", "--show-only=json-v1"},
-                  m_build.folder,
-                  without_gtest_controls(m_host.environment())};
-  if (!m_build.configuration.empty()) {
-    append(command.arguments, {"-C", m_build.configuration});
+  for (const std::string& folder : ctest_folders(m_build.folder)) {
+    const Result<> listed = co_await list_entries(folder);
+    if (!listed) {
+      m_job.fail(m_job.root(), build_error(listed.error().message, m_places));
+      co_return false;
+    }
   }
-  const Captured listed = co_await m_host.capture(command, Duration::zero());
-  Result<std::vector<CTestEntry>> entries = fail("{}{}", listed.errors, listed.failure("ctest"));
-  if (listed.ok()) {
-    co_await offload([&] { entries = parse_ctest_listing(listed.output); });
+  if (m_entries.empty()) {
+    m_job.warn(
+        fmt::format("CTest lists no tests in {}. If an option turns them on, add it to "
+                    "cmake.configure_flags in assay.toml",
+                    m_build.folder));
   }
-  if (!entries) {
-    m_job.fail(m_job.root(), build_error(entries.error().message, m_places));
-    co_return false;
-  }
-  m_entries = std::move(*entries);
   group_entries();
   TaskGroup openings;
   for (Source& source : m_sources) {
@@ -105,6 +103,26 @@ Task<bool> Catalog::discover() {
   co_return true;
 }
 
+Task<Result<>> Catalog::list_entries(std::string folder) {
+  Command command{{"ctest", "--show-only=json-v1"},
+                  std::move(folder),
+                  without_gtest_controls(m_host.environment())};
+  if (!m_build.configuration.empty()) {
+    append(command.arguments, {"-C", m_build.configuration});
+  }
+  const Captured listed = co_await m_host.capture(command, Duration::zero());
+  if (!listed.ok()) {
+    co_return fail("{}{}", listed.errors, listed.failure("ctest"));
+  }
+  Result<std::vector<CTestEntry>> entries;
+  co_await offload([&] { entries = parse_ctest_listing(listed.output); });
+  if (!entries) {
+    co_return fail(entries.error());
+  }
+  std::ranges::move(*entries, std::back_inserter(m_entries));
+  co_return Result<>();
+}
+
 void Catalog::group_entries() {
   std::map<std::string, int> occurrences;
   const auto add_source = [&](const std::string& key, const CTestEntry& entry) -> Source& {
@@ -114,7 +132,7 @@ void Catalog::group_entries() {
                           .location = m_places.at(entry.file, entry.line)}});
   };
   std::map<std::pair<Strings, int>, Source*> programs;
-  std::map<Strings, int> registrations;
+  std::map<std::pair<Strings, std::string>, int> registrations;
   for (const CTestEntry& entry : m_entries) {
     if (!entry.is_from_gtest_module) {
       Source& source = add_source(entry.name, entry);
@@ -123,9 +141,14 @@ void Catalog::group_entries() {
       continue;
     }
     // A program that is registered twice, with other properties, is two programs.
-    Source*& source = programs[{program_command(entry), ++registrations[entry.command]}];
+    Source*& source = programs[{program_command(entry),
+                                ++registrations[{program_command(entry), *find_filter(entry)}]}];
     if (source == nullptr) {
-      source = &add_source(std::string(name_of(*(find_filter(entry) - 1))), {});
+      // An emulator or a launcher may come before the program.
+      const auto flags =
+          std::ranges::find_if(entry.command.begin() + 1, entry.command.end(),
+                               [](const auto& word) { return word.starts_with("--gtest_"); });
+      source = &add_source(std::string(name_of(*(flags - 1))), {});
       source->program.command = program_command(entry);
     }
     source->entries.push_back(&entry);
@@ -146,7 +169,8 @@ Task<bool> Catalog::is_gtest_program(const std::string& program) {
 Task<> Catalog::open(Source& source) {
   const CTestEntry& first = *source.entries.front();
   bool is_gtest = first.is_from_gtest_module;
-  if (!is_gtest && !first.command.empty() && !first.properties.need_own_process()) {
+  if (!is_gtest && !first.command.empty() && !first.properties.disabled &&
+      !first.properties.need_own_process()) {
     is_gtest = co_await is_gtest_program(first.command.front());
   }
   if (!is_gtest) {
@@ -169,7 +193,11 @@ Task<> Catalog::open(Source& source) {
   const Captured listed = co_await m_host.capture(*command, k_listing_limit);
   Result<std::vector<GTestCase>> cases;
   co_await offload([&] { cases = read_gtest_report(report_file); });
-  if (cases && (first.is_from_gtest_module || !cases->empty())) {
+  if (cases && cases->empty()) {
+    source.failure = TestResult::errored(
+        Reason::not_run,
+        "the program has no tests: does its --gtest_filter match any, and are they linked in?");
+  } else if (cases) {
     source.cases = std::move(*cases);
     match_entries(source);
   } else if (first.is_from_gtest_module || !listed.exit || listed.exit->signal != 0) {

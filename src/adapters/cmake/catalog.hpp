@@ -52,6 +52,7 @@ class Catalog {
     Latch known;
   };
 
+  Task<Result<>> list_entries(std::string folder);
   void group_entries();
   Task<bool> is_gtest_program(const std::string& program);
   Task<> open(Source& source);

@@ -1,5 +1,6 @@
 #include "adapters/cmake/ctest_runner.hpp"
 
+#include "adapters/cmake/gtest_runner.hpp"
 #include "adapters/cmake/output_match.hpp"
 
 namespace assay::cmake {
@@ -61,12 +62,18 @@ TestResult judge(const Properties& properties, const Exit& exit, Matches& matche
 Task<Ending> CTestRunner::run(const Batch& batch, Attempt& attempt) {
   const Node& test = *batch.tests.front();
   const Properties& properties = m_entry.properties;
-  auto command = command_for(m_entry.command, properties, m_environment);
+  auto command = command_for(m_entry.command, properties, m_host.environment());
   auto matches = compile_matches(properties);
   Ending ending;
   if (!command || !matches) {
     ending.exit = fail(command ? matches.error() : command.error());
     co_return ending;
+  }
+  // GoogleTest makes this file as it starts, and removes it if it ends in order.
+  const std::string unfinished = m_host.scratch_path("unfinished");
+  if (m_entry.is_from_gtest_module) {
+    command->environment["TEST_PREMATURE_EXIT_FILE"] = unfinished;
+    command->arguments.push_back("--gtest_filter=" + gtest_filter({test.handle}, {}));
   }
   const auto on_output = [&](std::string_view bytes) {
     attempt.output(&test, bytes);
@@ -80,7 +87,8 @@ Task<Ending> CTestRunner::run(const Batch& batch, Attempt& attempt) {
   attempt.started(test);
   ending.exit = co_await attempt.execute(launch);
   // No property turns death by a signal into a pass.
-  ending.orderly = ending.exit && ending.exit->signal == 0;
+  ending.orderly =
+      ending.exit && ending.exit->signal == 0 && !(ending.exit->ok() && is_file(unfinished));
   if (ending.orderly) {
     attempt.ended(test, judge(properties, *ending.exit, *matches));
   }

@@ -2,15 +2,15 @@
 
 #include "adapters/cmake/ctest_entry.hpp"
 #include "adapters/cmake/places.hpp"
-#include "adapters/runner.hpp"
+#include "adapters/job.hpp"
 
 namespace assay::cmake {
 
 /// Runs a CTest test as one node, and judges it as CTest would.
 class CTestRunner final : public Runner {
  public:
-  CTestRunner(const CTestEntry& entry, const Environment& environment, const Places& places)
-      : m_entry(entry), m_environment(environment), m_places(places) {}
+  CTestRunner(Host& host, const CTestEntry& entry, const Places& places)
+      : m_host(host), m_entry(entry), m_places(places) {}
 
   [[nodiscard]] std::size_t capacity(const Nodes& /*tests*/, bool /*everything*/) const override {
     return 1;
@@ -19,8 +19,8 @@ class CTestRunner final : public Runner {
   void explain(const Node& node, TestResult& result) const override;
 
  private:
+  Host& m_host;
   const CTestEntry& m_entry;
-  const Environment& m_environment;
   const Places& m_places;
 };
 

@@ -8,6 +8,20 @@
 namespace assay::cmake {
 namespace {
 
+/// Where `char` is signed, GoogleTest escapes each byte of UTF-8 as if it were a character.
+std::string with_bytes_restored(std::string_view json) {
+  std::string restored;
+  for (auto slash = json.find('\\'); slash != std::string_view::npos; slash = json.find('\\')) {
+    restored += json.substr(0, slash);
+    json.remove_prefix(slash);
+    const int byte = json.starts_with("\\u00") ? parse_int(json.substr(4, 2), 16).value_or(0) : 0;
+    const std::string_view escape = json.substr(0, byte >= 0x80 ? 6 : 2);
+    restored += byte >= 0x80 ? std::string(1, static_cast<char>(byte)) : std::string(escape);
+    json.remove_prefix(escape.size());
+  }
+  return restored.append(json);
+}
+
 std::optional<std::string> optional_text(const Json& value) {
   return value.exists() ? std::optional(value.text()) : std::nullopt;
 }
@@ -55,7 +69,7 @@ bool GTestCase::is_disabled() const {
 }
 
 Result<std::vector<GTestCase>> read_gtest_report(const std::string& path) {
-  const auto report = read_file(path).and_then(Json::parse);
+  const auto report = read_file(path).map(with_bytes_restored).and_then(Json::parse);
   if (!report) {
     return fail(report.error());
   }

@@ -36,8 +36,7 @@ class Relay {
   bool start(std::string_view name) {
     const auto next = m_unstarted.lower_bound(name);
     const bool is_wanted = next != m_unstarted.end() && next->first == name;
-    // After a failure, --gtest_fail_fast reports the rest as skipped.
-    if (is_wanted && !(m_batch.stop_at_failure && m_saw_failure)) {
+    if (is_wanted) {
       m_current = m_unstarted.extract(next).mapped();
       m_started.insert(m_current->handle);
       m_attempt.started(*m_current);

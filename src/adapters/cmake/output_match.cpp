@@ -45,7 +45,10 @@ void OutputMatch::feed(std::string_view bytes) {
   if (m_patterns.empty() || m_matched) {
     return;
   }
-  m_window += bytes;
+  if (bytes.starts_with('\n') && m_window.ends_with('\r')) {
+    m_window.pop_back();
+  }
+  m_window += replace_all(bytes, "\r\n", "\n");
   if (m_window.size() > k_window) {
     // Leaving out the edge bytes keeps `^` and `$` from matching in the middle of the output.
     search(m_window.size() - 1);
@@ -55,6 +58,8 @@ void OutputMatch::feed(std::string_view bytes) {
 }
 
 std::optional<std::string> OutputMatch::finish() {
+  // CTest matches lines that it has ended itself.
+  m_window += m_window.empty() || m_window.ends_with('\n') ? "" : "\n";
   search(m_window.size());
   return m_matched;
 }

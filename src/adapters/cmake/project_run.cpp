@@ -74,7 +74,7 @@ class UnitRun {
                          m_job.settings().get<bool>("isolate"));
       co_await m_job.run(runner, plan);
     } else {
-      CTestRunner runner(*entry, m_host.environment(), m_catalog.places());
+      CTestRunner runner(m_host, *entry, m_catalog.places());
       co_await m_job.run(runner, plan);
     }
   }

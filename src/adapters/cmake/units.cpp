@@ -13,7 +13,6 @@ using namespace std::chrono_literals;
 
 /// A batch is not split into parts that take less than this.
 constexpr Duration k_least_part = 100ms;
-constexpr Duration k_unknown_duration = 20ms;
 
 const Properties& properties_of(const Unit& unit) {
   return unit.how.entry->properties;
@@ -45,17 +44,10 @@ std::unordered_set<const Node*> with_fixtures(const Catalog& catalog, const Node
   return wanted;
 }
 
-Duration expected_duration(const Node* test) {
-  return test->last ? test->last->duration : k_unknown_duration;
-}
-
 /// Only tests that CTest itself would run side by side may be split. Neighbours stay together, so
 /// that few suites are set up twice.
 void add_parts(const Unit& whole, int parallelism, std::vector<Unit>& units) {
-  Duration total{};
-  for (const Node* test : whole.tests) {
-    total += expected_duration(test);
-  }
+  const Duration total = expected_duration(whole.tests);
   const Properties& properties = properties_of(whole);
   const bool can_split = whole.how.entry->is_from_gtest_module && properties.locks.empty() &&
                          !properties.run_serial && !whole.how.disabled;
@@ -63,7 +55,7 @@ void add_parts(const Unit& whole, int parallelism, std::vector<Unit>& units) {
   Duration before{};
   std::int64_t current = -1;
   for (const Node* test : whole.tests) {
-    const Duration own = expected_duration(test);
+    const Duration own = test->expected_duration();
     const auto part = std::min(parts - 1, (before + own / 2) * parts / (total + 1ns));
     if (std::exchange(current, part) != part) {
       units.push_back({.how = whole.how});

@@ -5,6 +5,7 @@
 
 #include "adapters/go/build_log.hpp"
 #include "adapters/go/explainer.hpp"
+#include "adapters/go/import_shapes.hpp"
 #include "adapters/go/module_setup.hpp"
 #include "adapters/go/package_graph.hpp"
 #include "adapters/go/package_run.hpp"
@@ -19,21 +20,21 @@ struct Pending {
   Job* job = nullptr;
   Lease shown;
   InputRecord inputs;
+  PackageFacts facts;
+  /// The facts are from `go list`, and may be incomplete unless the build succeeds.
+  bool is_newly_listed = false;
   Result<BuiltBinary> binary;
   Latch built;
 };
 
-Duration known_duration(const Job* job) {
-  Duration sum{};
-  for (const Node* test : job->root().children) {
-    sum += test->last ? test->last->duration : Duration();
-  }
-  return sum;
+Duration expected_duration_of(const Job* job) {
+  return expected_duration({job->root().children.begin(), job->root().children.end()});
 }
 
 class ModuleRun {
  public:
-  ModuleRun(Host& host, ModuleSetup setup) : m_host(host), m_setup(std::move(setup)) {}
+  ModuleRun(Host& host, ModuleSetup setup)
+      : m_host(host), m_setup(std::move(setup)), m_shapes(host.root()) {}
 
   Task<> run(std::vector<Job*> jobs) {
     m_recipe = m_setup.recipe();
@@ -41,7 +42,7 @@ class ModuleRun {
       co_await read_go_env();
       m_recipe = Hasher().add(m_recipe).add(m_go_env_text).value();
     }
-    std::ranges::stable_sort(jobs, std::greater(), known_duration);
+    std::ranges::stable_sort(jobs, std::greater(), expected_duration_of);
     TaskGroup packages;
     for (Job* job : jobs) {
       const bool reused = co_await start_if_current(*job, packages);
@@ -107,13 +108,14 @@ class ModuleRun {
     }
     // Listing the inputs beside the build costs no time, and `m_started` makes it as safe.
     TaskGroup steps;
-    steps.start(list_inputs(all));
+    steps.start(take_inputs());
     const std::string remarks = co_await build(all);
     co_await steps.join();
     for (Pending* package : all) {
       std::string message = remarks;
       // One bad package can make the go command give up on all of them.
-      if (!package->built.is_open() && all.size() > 1 && m_graph && !m_host.is_stopping()) {
+      if (!package->built.is_open() && all.size() > 1 && !m_module_is_broken &&
+          !m_host.is_stopping()) {
         const std::vector<Pending*> alone{package};
         message = co_await build(alone);
       }
@@ -151,31 +153,67 @@ class ModuleRun {
     co_return log.remarks().empty() ? outcome.failure("go test") : log.remarks();
   }
 
+  /// All of this comes before any test starts, as tests may write into the folders.
+  Task<> take_inputs() {
+    std::vector<Pending*> unlisted;
+    for (Pending& package : m_pending) {
+      const bool is_known = co_await take_earlier_inputs(package);
+      if (!is_known) {
+        unlisted.push_back(&package);
+      }
+    }
+    if (!unlisted.empty()) {
+      co_await list_inputs(unlisted);
+    }
+    m_listed.open();
+  }
+
+  Task<> fingerprint(Pending& package, std::vector<Input> inputs, const InputRecord& earlier) {
+    package.inputs = co_await m_host.fingerprint(std::move(inputs), m_started, earlier);
+    co_await offload([&] { package.facts.shape = m_shapes.of(package.inputs); });
+  }
+
+  /// Returns whether the last build's list of inputs still holds.
+  Task<bool> take_earlier_inputs(Pending& package) {
+    const auto last = co_await package.job->last_build();
+    const PackageFacts facts = last ? KeptBuild::decode(last->notes).facts : PackageFacts();
+    if (!last || last->recipe != m_recipe || facts.shape == k_no_hash || !facts.is_reusable) {
+      co_return false;
+    }
+    std::vector<Input> inputs;
+    std::ranges::transform(last->inputs.inputs, std::back_inserter(inputs), &HashedInput::input);
+    package.facts = facts;
+    co_await fingerprint(package, std::move(inputs), last->inputs);
+    co_return package.facts.shape == facts.shape;
+  }
+
+  /// If the go command fails here, so does the build, and that says why.
   Task<> list_inputs(const std::vector<Pending*>& packages) {
     TaskGroup queries;
     queries.start(read_go_env());
     const Command command = m_setup.list_command(patterns_of(packages));
     const Captured listed = co_await m_host.capture(command, Duration::zero());
     co_await queries.join();
-    co_await offload([&] {
-      if (auto variables = Json::parse(m_go_env_text)) {
-        m_go_env = std::move(*variables);
-      }
-      if (listed.ok()) {
-        m_graph = PackageGraph::parse(listed.output);
-      }
-    });
-    // All of this comes before any test starts, as tests may write into the folders.
-    const InputRecord none;
-    const PackageGraph empty;
-    for (Pending* package : packages) {
-      auto inputs = (m_graph ? *m_graph : empty).test_inputs(folder_of(*package->job));
-      if (m_go_env) {
-        std::ranges::move(m_setup.inputs(*m_go_env), std::back_inserter(inputs));
-      }
-      package->inputs = co_await m_host.fingerprint(std::move(inputs), m_started, none);
+    std::optional<PackageGraph> parsed;
+    if (listed.ok()) {
+      co_await offload([&] { parsed = PackageGraph::parse(listed.output); });
     }
-    m_listed.open();
+    m_module_is_broken = !parsed;
+    const PackageGraph graph = std::move(parsed).value_or(PackageGraph());
+    const auto go_env = Json::parse(m_go_env_text);
+    const auto common = go_env ? m_setup.inputs(*go_env) : std::vector<Input>();
+    for (Pending* package : packages) {
+      const std::string folder = folder_of(*package->job);
+      package->is_newly_listed = true;
+      package->facts = {.goroot = go_env ? (*go_env)["GOROOT"].text() : "",
+                        .ignored_files = graph.ignored_files(folder),
+                        .is_reusable = graph.knows_all_inputs(folder) && go_env &&
+                                       m_setup.can_reuse_builds(*go_env)};
+      auto inputs = graph.test_inputs(folder);
+      inputs.insert(inputs.end(), common.begin(), common.end());
+      const InputRecord none;
+      co_await fingerprint(*package, std::move(inputs), none);
+    }
   }
 
   Task<> run_when_built(Pending& package) {
@@ -187,13 +225,15 @@ class ModuleRun {
     if (m_host.is_stopping()) {
       co_return;
     }
-    KeptBuild build{.goroot = m_go_env ? (*m_go_env)["GOROOT"].text() : "",
-                    .ignored_files = m_graph ? m_graph->ignored_files(folder_of(job)) : Strings()};
+    KeptBuild build{.facts = package.facts};
+    if (!package.inputs.is_known() || (package.is_newly_listed && !package.binary)) {
+      build.facts.shape = k_no_hash;
+    }
     std::string binary;
     if (package.binary) {
       binary = join_path(m_work_folder, package.binary->path);
       build.flags = package.binary->flags;
-      if (m_graph && m_go_env && m_setup.can_reuse_builds(*m_go_env)) {
+      if (build.facts.is_reusable) {
         co_await offload([&] { keep(binary, job.state_folder(), build); });
       }
     }
@@ -201,7 +241,7 @@ class ModuleRun {
     if (package.binary) {
       co_await run_package(m_host, job, std::move(build), std::move(binary));
     } else {
-      report_failure(job, package.binary.error().message, build.ignored_files);
+      report_failure(job, package.binary.error().message, build.facts.ignored_files);
     }
   }
 
@@ -229,14 +269,13 @@ class ModuleRun {
 
   Host& m_host;
   ModuleSetup m_setup;
+  ImportShapes m_shapes;
   Hash m_recipe = k_no_hash;
   std::deque<Pending> m_pending;
   std::string m_work_folder;
   WallTime m_started;
   std::string m_go_env_text;
-  /// Absent if the go command fails. So will the build then, and it says why.
-  std::optional<Json> m_go_env;
-  std::optional<PackageGraph> m_graph;
+  bool m_module_is_broken = false;
   Latch m_listed;
 };
 

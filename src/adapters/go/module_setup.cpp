@@ -83,7 +83,10 @@ Command ModuleSetup::list_command(const Strings& packages) const {
   Strings arguments{"list", "-e", "-test", "-deps", fmt::format("-json={}", k_listed_fields)};
   append(arguments, flags_for_listing(m_flags));
   append(arguments, packages);
-  return command(std::move(arguments));
+  Command list = command(std::move(arguments));
+  // The process is short and small, and a quarter of its time would go to collecting garbage.
+  list.environment.try_emplace("GOGC", "400");
+  return list;
 }
 
 // `go test -c` cannot serve: it refuses two packages of one name, says nothing until all are
@@ -119,9 +122,10 @@ Hash ModuleSetup::recipe() const {
 
 bool ModuleSetup::can_reuse_builds(const Json& go_env) const {
   const std::string flags = join(m_flags, " ") + " " + go_env["GOFLAGS"].text();
-  return std::ranges::none_of(split(flags, ' '), [](std::string_view flag) {
-    return is_one_of(flag_name(flag), {"-overlay", "-modfile", "-toolexec", "-pgo", "-a"});
-  });
+  return !contains(value_of(m_environment, "CGO_LDFLAGS"), "/") &&
+         std::ranges::none_of(split(flags, ' '), [](std::string_view flag) {
+           return is_one_of(flag_name(flag), {"-overlay", "-modfile", "-toolexec", "-pgo", "-a"});
+         });
 }
 
 std::vector<Input> ModuleSetup::inputs(const Json& go_env) const {

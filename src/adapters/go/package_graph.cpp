@@ -38,6 +38,12 @@ std::optional<PackageGraph> PackageGraph::parse(std::string_view json) {
                                                  .embeds = entry["EmbedPatterns"].texts(),
                                                  .test_embeds = entry["TestEmbedPatterns"].texts()};
     std::ranges::move(entry["XTestEmbedPatterns"].texts(), std::back_inserter(package.test_embeds));
+    package.links_own_libraries =
+        !entry["Standard"].is_true() &&
+        (entry["CgoPkgConfig"].exists() ||
+         std::ranges::any_of(entry["CgoLDFLAGS"].texts(), [](const auto& flag) {
+           return contains(flag, "/") || flag.starts_with("-L") || flag.ends_with(".a");
+         }));
     if (!entry["ForTest"].exists()) {
       // `p` comes before `p.test`, which shares its folder.
       graph.m_import_paths.emplace(package.folder, path);
@@ -46,29 +52,37 @@ std::optional<PackageGraph> PackageGraph::parse(std::string_view json) {
   return graph;
 }
 
-std::vector<Input> PackageGraph::test_inputs(const std::string& folder) const {
-  std::vector<Input> inputs{{folder, Input::Shape::files_in, std::string(k_source_endings)}};
+std::vector<const PackageGraph::Package*> PackageGraph::closure(const std::string& folder) const {
   const auto own = m_import_paths.find(folder);
-  if (own == m_import_paths.end()) {
-    return inputs;
-  }
-  add_embeds(folder, m_packages.at(own->second).test_embeds, inputs);
-  const std::string without_tests = fmt::format("!_test.go {}", k_source_endings);
-  Strings pending{own->second, own->second + ".test"};
+  Strings pending =
+      own == m_import_paths.end() ? Strings() : Strings{own->second, own->second + ".test"};
   std::unordered_set<const Package*> seen;
   while (!pending.empty()) {
     const auto next = m_packages.find(pending.back());
     pending.pop_back();
-    if (next == m_packages.end() || !seen.insert(&next->second).second) {
-      continue;
+    if (next != m_packages.end() && seen.insert(&next->second).second) {
+      append(pending, next->second.imports);
     }
-    const Package& package = next->second;
-    pending.insert(pending.end(), package.imports.begin(), package.imports.end());
-    if (!package.folder.empty() && package.folder != folder) {
-      inputs.push_back({package.folder, Input::Shape::files_in, without_tests});
+  }
+  return {seen.begin(), seen.end()};
+}
+
+bool PackageGraph::knows_all_inputs(const std::string& folder) const {
+  const auto packages = closure(folder);
+  return !packages.empty() && std::ranges::none_of(packages, &Package::links_own_libraries);
+}
+
+std::vector<Input> PackageGraph::test_inputs(const std::string& folder) const {
+  std::vector<Input> inputs{{folder, Input::Shape::files_in, std::string(k_source_endings)}};
+  const std::string without_tests = fmt::format("!_test.go {}", k_source_endings);
+  for (const Package* package : closure(folder)) {
+    if (package->folder == folder) {
+      add_embeds(folder, package->test_embeds, inputs);
+    } else if (!package->folder.empty()) {
+      inputs.push_back({package->folder, Input::Shape::files_in, without_tests});
     }
-    add_embeds(package.folder, package.embeds, inputs);
-    for (const std::string& manifest : package.manifests) {
+    add_embeds(package->folder, package->embeds, inputs);
+    for (const std::string& manifest : package->manifests) {
       inputs.push_back({.path = manifest});
     }
   }

@@ -13,13 +13,15 @@ namespace assay::go {
 
 constexpr std::string_view k_listed_fields =
     "ImportPath,Dir,Imports,ForTest,Module,IgnoredGoFiles,EmbedPatterns,TestEmbedPatterns,"
-    "XTestEmbedPatterns";
+    "XTestEmbedPatterns,Standard,CgoLDFLAGS,CgoPkgConfig";
 
 /// The output of `go list -e -test -deps -json`.
 class PackageGraph {
  public:
   static std::optional<PackageGraph> parse(std::string_view json);
 
+  /// False for an unknown package, and if cgo links in libraries from a place of their own.
+  [[nodiscard]] bool knows_all_inputs(const std::string& folder) const;
   /// What the test binary of the package in a folder is built from.
   [[nodiscard]] std::vector<Input> test_inputs(const std::string& folder) const;
   /// The names of the files in a folder that build constraints leave out.
@@ -33,7 +35,11 @@ class PackageGraph {
     Strings ignored_files;
     Strings embeds;
     Strings test_embeds;
+    bool links_own_libraries = false;
   };
+
+  /// The package in a folder, and all that its test binary imports.
+  [[nodiscard]] std::vector<const Package*> closure(const std::string& folder) const;
 
   /// By import path. A test's variants have their own: `p.test`, `p [p.test]`.
   std::unordered_map<std::string, Package> m_packages;

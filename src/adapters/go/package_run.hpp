@@ -7,14 +7,23 @@
 
 namespace assay::go {
 
+/// What the go command says about a package's test binary without building it.
+struct PackageFacts {
+  std::string goroot;
+  Strings ignored_files;
+  /// All that the binary depends on is among its inputs.
+  bool is_reusable = false;
+  /// The facts hold for as long as ImportShapes gives this.
+  Hash shape = k_no_hash;
+};
+
 /// What is remembered of a package's build, as the notes of its BuildRecord.
 struct KeptBuild {
   /// The binary's name in the project's state folder. Empty if it cannot be used again.
   std::string binary;
   std::uint64_t size = 0;
-  std::string goroot;
   Strings flags;
-  Strings ignored_files;
+  PackageFacts facts;
 
   [[nodiscard]] std::string encode() const;
   static KeptBuild decode(std::string_view notes);

@@ -78,6 +78,17 @@ TEST_F(TestClockTest, AParentIsNotChargedForItsChildren) {
   EXPECT_EQ(clock.end(parent, now), 13s);
 }
 
+TEST_F(TestClockTest, AParentOfEndlessSubtestsIsStoppedInTheEnd) {
+  clock.start(parent, now);
+  int seconds = 0;
+  for (Nodes overdue; overdue != Nodes{&parent} && seconds < 1000; ++seconds) {
+    clock.start(child, now);
+    overdue = pass(1);
+    clock.end(child, now);
+  }
+  EXPECT_EQ(seconds, 600);
+}
+
 TEST_F(TestClockTest, WaitingForATurnIsNotCharged) {
   clock.start(parent, now);
   clock.start(child, now);

@@ -65,7 +65,7 @@ TEST(OutputMatch, AnchorsMeanTheEndsOfTheWholeOutput) {
   const std::string output =
       "a" + std::string(10 << 20, 'x') + "needle" + std::string(5 << 20, 'x') + "z";
   for (const auto& [pattern, matches] :
-       {std::pair{"^a", true}, {"z$", true}, {"needle", true}, {"^x", false}, {"x$", false}}) {
+       {std::pair{"^a", true}, {"z\n$", true}, {"needle", true}, {"^x", false}, {"x$", false}}) {
     OutputMatch match = OutputMatch::compile({pattern}).value();
     test::feed_in_chunks(output, 1 << 20, [&](std::string_view piece) { match.feed(piece); });
     EXPECT_EQ(match.finish().has_value(), matches) << pattern;
