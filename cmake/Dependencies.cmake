@@ -29,8 +29,15 @@ set(runtime ${PROJECT_SOURCE_DIR}/node_modules/tree-sitter/vendor/tree-sitter/li
 if(NOT EXISTS ${runtime})
   message(FATAL_ERROR "tree-sitter is missing: run ./dev build, or npm ci")
 endif()
-add_library(tree_sitter STATIC ${runtime}/src/lib.c
-                               ${PROJECT_SOURCE_DIR}/node_modules/tree-sitter-go/src/parser.c)
+add_library(tree_sitter STATIC ${runtime}/src/lib.c)
+foreach(grammar go javascript typescript/typescript typescript/tsx)
+  file(GLOB sources ${PROJECT_SOURCE_DIR}/node_modules/tree-sitter-${grammar}/src/*.c)
+  target_sources(tree_sitter PRIVATE ${sources})
+  # Each grammar has its own copy of tree-sitter's private headers.
+  set_source_files_properties(
+    ${sources} PROPERTIES INCLUDE_DIRECTORIES
+                          ${PROJECT_SOURCE_DIR}/node_modules/tree-sitter-${grammar}/src)
+endforeach()
 target_include_directories(tree_sitter SYSTEM PUBLIC ${runtime}/include PRIVATE ${runtime}/src)
 target_compile_definitions(tree_sitter PRIVATE NDEBUG)
 target_compile_options(tree_sitter PRIVATE -w)

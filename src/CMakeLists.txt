@@ -13,13 +13,31 @@ assay_layer(base PUBLIC vendor::expected vendor::fmt Threads::Threads ${CMAKE_DL
 assay_layer(model PUBLIC assay_base)
 assay_layer(syntax PUBLIC assay_base tree_sitter)
 assay_layer(store PUBLIC assay_model PRIVATE vendor::sqlite)
+assay_layer(hosts PUBLIC assay_model)
+assay_layer(hosts/node PUBLIC assay_model)
+assay_layer(hosts/vscode PUBLIC assay_hosts assay_hosts_node)
 assay_layer(adapters/go PUBLIC assay_model PRIVATE assay_syntax)
 assay_layer(adapters/cmake PUBLIC assay_model)
-assay_layer(adapters PUBLIC assay_model PRIVATE assay_adapters_go assay_adapters_cmake)
-assay_layer(engine PUBLIC assay_adapters assay_store PRIVATE vendor::toml)
+assay_layer(adapters/javascript PUBLIC assay_model PRIVATE assay_hosts_vscode assay_syntax)
+assay_layer(adapters PUBLIC assay_model
+                     PRIVATE assay_adapters_go assay_adapters_cmake assay_adapters_javascript)
+assay_layer(engine PUBLIC assay_adapters assay_hosts_vscode assay_store PRIVATE vendor::toml)
 assay_layer(report PUBLIC assay_model PRIVATE vendor::pugixml)
 assay_layer(cli PUBLIC assay_engine assay_report PRIVATE vendor::cli11)
-target_compile_definitions(assay_cli PRIVATE ASSAY_VERSION="${PROJECT_VERSION}")
+foreach(target assay_cli assay_hosts_vscode)
+  target_compile_definitions(${target} PRIVATE ASSAY_VERSION="${PROJECT_VERSION}")
+endforeach()
+
+set(runtime ${PROJECT_SOURCE_DIR}/runtime)
+file(GLOB_RECURSE embedded CONFIGURE_DEPENDS RELATIVE ${runtime} ${runtime}/*.cjs ${runtime}/*.mjs)
+list(TRANSFORM embedded PREPEND ${runtime}/ OUTPUT_VARIABLE embedded_paths)
+add_custom_command(
+  OUTPUT runtime_files.cpp
+  COMMAND ${CMAKE_COMMAND} -DROOT=${runtime} "-DFILES=${embedded}" -DOUTPUT=runtime_files.cpp
+          -P ${PROJECT_SOURCE_DIR}/cmake/Embed.cmake
+  DEPENDS ${embedded_paths} ${PROJECT_SOURCE_DIR}/cmake/Embed.cmake
+  VERBATIM)
+target_sources(assay_hosts PRIVATE runtime_files.cpp)
 
 add_executable(assay cli/main.cpp)
 target_link_libraries(assay PRIVATE assay_cli)

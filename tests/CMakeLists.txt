@@ -19,6 +19,7 @@ function(assay_tests name)
   gtest_discover_tests(${name}_tests DISCOVERY_TIMEOUT 60)
 endfunction()
 
-assay_tests(unit assay_engine assay_report assay_adapters_go assay_adapters_cmake assay_syntax)
+assay_tests(unit assay_engine assay_report assay_adapters_go assay_adapters_cmake
+            assay_adapters_javascript assay_syntax)
 assay_tests(e2e vendor::pugixml)
 add_dependencies(e2e_tests assay)

@@ -10,6 +10,7 @@
 
 #include "adapters/job.hpp"
 #include "base/file_index.hpp"
+#include "model/finding.hpp"
 #include "model/selection.hpp"
 
 namespace assay {
@@ -47,6 +48,17 @@ class Adapter {
   /// Facts about a project for `assay doctor`.
   [[nodiscard]] virtual std::string describe(const Project& project, FileIndex& files,
                                              const Settings& settings) const = 0;
+
+  /// What else `assay doctor` should say of a project. The topics are left empty.
+  [[nodiscard]] virtual std::vector<Finding> examine(const Project& /*project*/,
+                                                     FileIndex& /*files*/,
+                                                     const Settings& /*settings*/,
+                                                     const Environment& /*environment*/) const {
+    return {};
+  }
+
+  /// Whether its jobs follow `RunOptions::debugging`.
+  [[nodiscard]] virtual bool can_debug() const { return false; }
 
   /// Gets all of a run's jobs at once, so that it can build them together.
   virtual Task<> run(Host& host, std::vector<Job*> jobs) const = 0;

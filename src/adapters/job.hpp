@@ -14,7 +14,7 @@
 #include "base/files.hpp"
 #include "model/id.hpp"
 #include "model/inputs.hpp"
-#include "model/settings.hpp"
+#include "model/run_options.hpp"
 
 namespace assay {
 
@@ -31,19 +31,6 @@ struct Project {
 /// Holds something until the last copy goes.
 using Lease = std::shared_ptr<void>;
 
-/// A finished tool.
-struct Captured {
-  Result<Exit> exit;
-  std::string output;
-  std::string errors;
-
-  [[nodiscard]] bool ok() const { return exit && exit->ok(); }
-  /// How it ended, after the name of what was run.
-  [[nodiscard]] std::string failure(std::string_view what) const {
-    return exit ? fmt::format("{} {}", what, exit->describe()) : exit.error().message;
-  }
-};
-
 /// Services that all of a run's jobs share.
 class Host {
  public:
@@ -54,6 +41,8 @@ class Host {
   [[nodiscard]] virtual const Environment& environment() const = 0;
   virtual FileIndex& files() = 0;
   [[nodiscard]] virtual int parallelism() const = 0;
+  /// With the configuration's timeout, if none was given.
+  [[nodiscard]] virtual const RunOptions& run_options() const = 0;
   /// The run is ending early. Tools no longer start, and their failures mean nothing.
   [[nodiscard]] virtual bool is_stopping() const = 0;
 
@@ -64,6 +53,10 @@ class Host {
   virtual Task<Result<Exit>> run_tool(const Command& command, OutputSinks sinks) = 0;
   /// As `run_tool`, keeping its output. A `limit` that is not zero stops it after that time.
   virtual Task<Captured> capture(const Command& command, Duration limit) = 0;
+  /// The answer to a query, which holds until `inputs` changes. A process that serves many runs
+  /// calls `ask` only then.
+  virtual Task<Captured> recall(std::string query, Hash inputs,
+                                std::function<Task<Captured>()> ask) = 0;
   /// Bounds how many builds go on at once.
   virtual Task<Lease> build_slot() = 0;
   /// Waits until no other assay process is working on a folder.
@@ -83,6 +76,8 @@ struct Plan {
   /// Takes the blame for what no test can.
   const Node* group = nullptr;
   Nodes tests;
+  /// Groups whose children the runner lists as it goes. The selected ones then join the plan.
+  Nodes unlisted;
   /// The project's own limit for each test. Zero is no limit.
   std::optional<Duration> timeout;
   /// Plans that share a name here never overlap.
@@ -122,6 +117,14 @@ class Job {
   /// source suggests and the runner lacks.
   virtual Nodes selected(const std::function<std::string(const Node&)>& why_absent) = 0;
 
+  /// Whether the selection could reach tests of a group that is not listed yet.
+  [[nodiscard]] virtual bool may_select(const Node& group) const = 0;
+  /// For a job whose plans list its groups, after the last: no runner has what is still
+  /// provisional below the root.
+  virtual void leave_out_the_rest() = 0;
+  /// Says that a group cannot run as the project or the machine is set up. That is the error of
+  /// the whole run if nothing else ran, and otherwise that of the group's tests.
+  virtual void refuse(const Node& scope, std::string why) = 0;
   /// Gives every selected test within `scope` this errored result.
   virtual void fail(const Node& scope, const TestResult& result) = 0;
   /// Gives a result to a test that needs no running, such as a disabled one.

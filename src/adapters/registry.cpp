@@ -3,12 +3,14 @@
 #include "adapters/adapter.hpp"
 #include "adapters/cmake/adapter.hpp"
 #include "adapters/go/adapter.hpp"
+#include "adapters/javascript/adapter.hpp"
 
 namespace assay {
 
 std::span<const std::unique_ptr<Adapter>> all_adapters() {
   static const std::array adapters{
       go::make_adapter(),
+      javascript::make_adapter(),
       cmake::make_adapter(),
   };
   return adapters;

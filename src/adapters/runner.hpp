@@ -3,19 +3,26 @@
 #pragma once
 
 #include <cstddef>
+#include <memory>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "base/command.hpp"
 #include "base/result.hpp"
 #include "base/task.hpp"
-#include "model/node.hpp"
+#include "model/events.hpp"
 
 namespace assay {
+
+class Session;
+class SessionRecipe;
 
 /// The tests for one process.
 struct Batch {
   Nodes tests;
+  /// See `Plan::unlisted` and `Attempt::listed`.
+  Nodes unlisted;
   /// Nodes below `tests` that already have a result, and that are best left out.
   Nodes finished;
   /// Those of `finished` that crash or hang, and must be left out.
@@ -34,6 +41,14 @@ struct Launch {
   bool starts_services = false;
 };
 
+/// What becomes of a runner's account of a group.
+struct Listed {
+  /// The node for each listing, parents first. Null for one that this run cannot place.
+  Nodes nodes;
+  /// The positions in `nodes` of the tests to run now, and of the groups to list next.
+  std::vector<std::size_t> wanted;
+};
+
 /// One try at a batch. A Runner reports here as things happen.
 class Attempt {
  public:
@@ -41,6 +56,22 @@ class Attempt {
 
   /// Runs a process under the engine's timeouts.
   virtual Task<Result<Exit>> execute(const Launch& launch) = 0;
+
+  /// Instead of `execute`: borrows a session of the runner's recipe, under the same timeouts.
+  virtual Task<Result<Session*>> open() = 0;
+  /// Gives the session back, or ends it if it is not `sound`. Returns how it had ended, if it had.
+  virtual Task<std::string> close(bool sound) = 0;
+
+  /// Takes the complete account of a group. Occurrences are left to the engine.
+  virtual Listed listed(const Node& group, std::vector<Listing> children) = 0;
+  /// A group could not be listed, or failed outside its tests.
+  virtual void broke(const Node& group, TestResult result) = 0;
+  /// The framework gives what a test or a group does now this much time; zero lifts the limit. If
+  /// the framework cannot keep to that itself, the engine stops it.
+  virtual void limit(const Node& node, Duration duration) = 0;
+  /// While a runner waits for a host to start, no time counts.
+  virtual void set_waiting(bool waiting) = 0;
+  virtual void ran_in(const HostFacts& host) = 0;
 
   /// The node for a test that the framework has named, which is made if it is new.
   virtual const Node& learn(const Node& parent, const Report& report) = 0;
@@ -59,6 +90,10 @@ struct Ending {
   Result<Exit> exit;
   /// The framework reported the end of its run.
   bool orderly = false;
+  /// An orderly run that the framework gave up part of the way. The rest can go on in another.
+  bool cut_short = false;
+  /// How it ended, where the exit of a process does not tell.
+  std::string how;
   /// Something went wrong that no test's result accounts for.
   std::string fault;
   /// The test or group that brought the process down, where the framework shows it.
@@ -75,6 +110,9 @@ class Runner {
   [[nodiscard]] virtual std::size_t capacity(const Nodes& tests, bool /*everything*/) const {
     return tests.size();
   }
+  /// For a runner that talks to a session.
+  [[nodiscard]] virtual std::shared_ptr<const SessionRecipe> recipe() const { return nullptr; }
+
   virtual Task<Ending> run(const Batch& batch, Attempt& attempt) = 0;
   /// Finds the message and the location of a result in its output.
   virtual void explain(const Node& /*node*/, TestResult& /*result*/) const {}

@@ -5,6 +5,7 @@
 #include <string_view>
 
 #include "base/environment.hpp"
+#include "base/result.hpp"
 #include "base/text.hpp"
 
 namespace assay {
@@ -14,6 +15,8 @@ struct Command {
   Strings arguments;
   std::string folder;
   Environment environment;
+  /// Paths to remove after it, if assay is killed while it runs.
+  Strings leftovers;
 };
 
 using ByteSink = std::function<void(std::string_view)>;
@@ -32,6 +35,19 @@ struct Exit {
   [[nodiscard]] bool ok() const { return code == 0 && signal == 0; }
   /// "exited with code 3", "was killed by SIGSEGV (Segmentation fault)".
   [[nodiscard]] std::string describe() const;
+};
+
+/// A finished tool.
+struct Captured {
+  Result<Exit> exit;
+  std::string output;
+  std::string errors;
+
+  [[nodiscard]] bool ok() const { return exit && exit->ok(); }
+  /// How it ended, after the name of what was run.
+  [[nodiscard]] std::string failure(std::string_view what) const {
+    return exit ? fmt::format("{} {}", what, exit->describe()) : exit.error().message;
+  }
 };
 
 }  // namespace assay

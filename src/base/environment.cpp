@@ -3,6 +3,8 @@
 #include <unistd.h>
 #include <uv.h>
 
+#include <random>
+
 #include "base/files.hpp"
 #include "base/paths.hpp"
 #include "base/text.hpp"
@@ -44,6 +46,28 @@ std::string temporary_folder(const Environment& environment) {
 std::string user_config_folder(const Environment& environment) {
   const std::string folder = value_of(environment, "XDG_CONFIG_HOME");
   return folder.empty() ? join_path(value_of(environment, "HOME"), ".config") : folder;
+}
+
+std::string user_cache_folder(const Environment& environment) {
+  const std::string folder = value_of(environment, "XDG_CACHE_HOME");
+  return folder.empty() ? join_path(value_of(environment, "HOME"), ".cache") : folder;
+}
+
+std::string own_program() {
+  return real_path("/proc/self/exe").value_or("assay");
+}
+
+std::string platform_name() {
+  uv_utsname_t system{};
+  uv_os_uname(&system);
+  const std::string machine =
+      replace_all(replace_all(system.machine, "x86_64", "x64"), "aarch64", "arm64");
+  return fmt::format("{}-{}", lowercase(system.sysname), machine);
+}
+
+std::string random_token() {
+  std::random_device source;
+  return fmt::format("{:08x}{:08x}{:08x}{:08x}", source(), source(), source(), source());
 }
 
 int processor_count() {

@@ -17,6 +17,14 @@ std::optional<std::string> find_program(std::string_view name, const Environment
 std::string temporary_folder(const Environment& environment);
 /// Where programs keep the user's configuration.
 std::string user_config_folder(const Environment& environment);
+/// Where programs keep what they can fetch again.
+std::string user_cache_folder(const Environment& environment);
+/// The path of the running program.
+std::string own_program();
+/// As Node names them: "linux-x64".
+std::string platform_name();
+/// 128 random bits in hexadecimal, fit for a secret.
+std::string random_token();
 /// The processors that this process may use.
 int processor_count();
 

@@ -271,6 +271,20 @@ Result<> touch_file(const std::string& path) {
   return {};
 }
 
+Result<> make_symbolic_link(const std::string& target, const std::string& path) {
+  if (symlink(target.c_str(), path.c_str()) != 0) {
+    return cannot("create", path);
+  }
+  return {};
+}
+
+Result<> move_path(const std::string& from, const std::string& to) {
+  if (rename(from.c_str(), to.c_str()) != 0) {
+    return cannot("create", to);
+  }
+  return {};
+}
+
 void remove_all(const std::string& path) {
   std::error_code ignored;
   std::filesystem::remove_all(path, ignored);

@@ -47,6 +47,7 @@ class Descriptor {
   ~Descriptor();
 
   [[nodiscard]] int get() const { return m_number; }
+  int release() { return std::exchange(m_number, -1); }
   explicit operator bool() const { return m_number >= 0; }
 
  private:
@@ -83,6 +84,9 @@ Result<std::string> make_unique_folder(const std::string& prefix);
 /// Gives a file a second name, by a hard link or else a copy.
 Result<> link_file(const std::string& from, const std::string& to);
 Result<> touch_file(const std::string& path);
+Result<> make_symbolic_link(const std::string& target, const std::string& path);
+/// Moves a file or a folder in one step. It does not replace a folder that holds anything.
+Result<> move_path(const std::string& from, const std::string& to);
 void remove_all(const std::string& path);
 
 /// Locks a file or folder against other processes until the descriptor closes or this process

@@ -33,6 +33,16 @@ std::vector<Json> Json::items() const {
   return items;
 }
 
+std::vector<std::pair<std::string, Json>> Json::members() const {
+  std::vector<std::pair<std::string, Json>> members;
+  if (is_object()) {
+    for (const auto& member : m_value->items()) {
+      members.emplace_back(member.key(), Json({m_value, &member.value()}));
+    }
+  }
+  return members;
+}
+
 std::string Json::text() const {
   return m_value && m_value->is_string() ? m_value->get<std::string>() : "";
 }
@@ -54,6 +64,22 @@ double Json::number() const {
 
 bool Json::is_true() const {
   return m_value && m_value->is_boolean() && m_value->get<bool>();
+}
+
+bool Json::is_false() const {
+  return m_value && m_value->is_boolean() && !m_value->get<bool>();
+}
+
+bool Json::is_null() const {
+  return !m_value || m_value->is_null();
+}
+
+bool Json::is_object() const {
+  return m_value && m_value->is_object();
+}
+
+std::string Json::dump() const {
+  return m_value ? m_value->dump() : "null";
 }
 
 }  // namespace assay

@@ -15,18 +15,25 @@ namespace assay {
 /// A value in a parsed document. What is missing or of another type reads as empty, 0 or false.
 class Json {
  public:
+  Json() = default;
   /// Bytes that are not UTF-8 read as U+FFFD, because tools copy them into their reports.
   static Result<Json> parse(std::string_view text);
 
   Json operator[](std::string_view name) const;
   [[nodiscard]] bool exists() const { return m_value != nullptr; }
   [[nodiscard]] std::vector<Json> items() const;
+  [[nodiscard]] std::vector<std::pair<std::string, Json>> members() const;
   [[nodiscard]] std::string text() const;
   /// The strings of an array, or a lone string.
   [[nodiscard]] Strings texts() const;
   [[nodiscard]] double number() const;
   [[nodiscard]] int integer() const { return static_cast<int>(number()); }
   [[nodiscard]] bool is_true() const;
+  [[nodiscard]] bool is_false() const;
+  [[nodiscard]] bool is_null() const;
+  [[nodiscard]] bool is_object() const;
+  /// As JSON on one line.
+  [[nodiscard]] std::string dump() const;
 
  private:
   explicit Json(std::shared_ptr<const nlohmann::json> value) : m_value(std::move(value)) {}

@@ -117,6 +117,21 @@ Task<> TaskGroup::join() {
   }
 }
 
+Cancellation::Watch::Watch(Cancellation& watched, std::function<void()> on_request)
+    : m_watched(watched) {
+  watched.m_on_request = std::move(on_request);
+  if (watched.m_requested) {
+    watched.m_on_request();
+  }
+}
+
+void Cancellation::request() {
+  m_requested = true;
+  if (m_on_request) {
+    m_on_request();
+  }
+}
+
 Ticker::Ticker(Duration interval, std::function<void()> on_tick)
     : m_on_tick(std::move(on_tick)), m_timer(new uv_timer_t) {
   const auto ms = static_cast<std::uint64_t>(std::max(1.0, in_milliseconds(interval)));

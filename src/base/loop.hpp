@@ -44,6 +44,29 @@ class TaskGroup {
   Latch m_idle;
 };
 
+/// A request to stop some work, which can come before or during it.
+class Cancellation {
+ public:
+  /// Calls a function upon the request, for as long as it lives.
+  class Watch {
+   public:
+    Watch(Cancellation& watched, std::function<void()> on_request);
+    Watch(const Watch&) = delete;
+    Watch& operator=(const Watch&) = delete;
+    ~Watch() { m_watched.m_on_request = nullptr; }
+
+   private:
+    Cancellation& m_watched;
+  };
+
+  void request();
+  [[nodiscard]] bool is_requested() const { return m_requested; }
+
+ private:
+  bool m_requested = false;
+  std::function<void()> m_on_request;
+};
+
 /// Calls a function at an interval for as long as it lives.
 class Ticker {
  public:

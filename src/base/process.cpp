@@ -116,7 +116,10 @@ Result<std::unique_ptr<Process>> Process::start(const Command& command, OutputSi
   }
 
   Command reaped = command;
-  reaped.arguments.emplace(reaped.arguments.begin(), reaper::k_name);
+  reaped.arguments = {std::string(reaper::k_name)};
+  append(reaped.arguments, command.leftovers);
+  reaped.arguments.emplace_back(reaper::k_separator);
+  append(reaped.arguments, command.arguments);
   CommandStrings strings(reaped);
   std::array<uv_stdio_container_t, reaper::k_socket + 1> descriptors{
       uv_stdio_container_t{.flags = UV_IGNORE}, inherit(output.theirs),

@@ -71,7 +71,7 @@ class Reaper {
     m_signals = Descriptor(signalfd(-1, &watched, SFD_CLOEXEC));
   }
 
-  void run(char** command) {
+  void run(char** command, const Strings& leftovers) {
     if (const int error = start(command); error != 0) {
       m_child = 0;
       tell(k_not_started, std::to_string(error));
@@ -84,9 +84,18 @@ class Reaper {
       report_strays();
     }
     kill_everything();
+    // Each reaper that shares them does this, so the last one finds nothing that still writes.
+    if (is_orphaned()) {
+      std::ranges::for_each(leftovers, remove_all);
+    }
   }
 
  private:
+  /// Whether assay has gone.
+  static bool is_orphaned() {
+    pollfd socket{.fd = k_socket};
+    return poll(&socket, 1, 0) > 0 && (socket.revents & POLLHUP) != 0;
+  }
   /// Returns errno if the program could not be started.
   int start(char** command) {
     std::array<int, 2> failure{};
@@ -199,10 +208,17 @@ class Reaper {
 }  // namespace
 
 void take_over_if_asked(char** argv) {
-  if (argv[0] != nullptr && argv[0] == k_name && argv[1] != nullptr) {
-    Reaper().run(argv + 1);
-    _exit(EXIT_SUCCESS);
+  if (argv[0] == nullptr || argv[0] != k_name) {
+    return;
   }
+  Strings leftovers;
+  for (++argv; *argv != nullptr && *argv != k_separator; ++argv) {
+    leftovers.emplace_back(*argv);
+  }
+  if (*argv != nullptr && argv[1] != nullptr) {
+    Reaper().run(argv + 1, leftovers);
+  }
+  _exit(EXIT_SUCCESS);
 }
 
 }  // namespace assay::reaper

@@ -11,6 +11,8 @@ namespace assay::reaper {
 
 /// argv[0] of a reaper. It leaves out "assay", so that `pkill -9 assay` leaves it to do its job.
 constexpr std::string_view k_name = "test-reaper";
+/// In its arguments, stands between the leftovers and the command.
+constexpr std::string_view k_separator = "--";
 constexpr int k_socket = 3;
 
 // Requests to the reaper, one byte each.

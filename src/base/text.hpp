@@ -49,7 +49,7 @@ inline std::string_view leading_word(std::string_view text) {
 }
 
 inline bool is_one_of(std::string_view text, std::initializer_list<std::string_view> choices) {
-  return std::find(choices.begin(), choices.end(), text) != choices.end();
+  return std::ranges::find(choices, text) != choices.end();
 }
 
 inline void append(Strings& list, const Strings& more) {

@@ -138,6 +138,16 @@ std::string fit_columns(std::string_view line, std::size_t columns) {
   return std::string(line);
 }
 
+std::string percent_encoded(std::string_view text) {
+  std::string encoded;
+  for (const char c : text) {
+    const auto byte = static_cast<unsigned char>(c);
+    const bool is_plain = byte < 0x80 && (is_word_byte(c) || contains("-./", {&c, 1}));
+    encoded += is_plain ? std::string(1, c) : fmt::format("%{:02X}", byte);
+  }
+  return encoded;
+}
+
 std::string shell_word(std::string_view text) {
   const auto is_plain = [](char c) { return is_word_byte(c) || contains("%+,-./:=@", {&c, 1}); };
   if (!text.empty() && std::ranges::all_of(text, is_plain)) {

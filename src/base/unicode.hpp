@@ -26,6 +26,8 @@ std::string printable(std::string_view text);
 std::string printable_block(std::string_view text);
 /// Cuts a printable line to at most `columns`, taking every non-Latin character as wide.
 std::string fit_columns(std::string_view line, std::size_t columns);
+/// `text` as a value in a URL. Slashes stay.
+std::string percent_encoded(std::string_view text);
 /// A word that a POSIX shell reads back as `text`, for commands shown to the user.
 std::string shell_word(std::string_view text);
 

@@ -3,12 +3,14 @@
 #include <CLI/CLI.hpp>
 #include <algorithm>
 
+#include "adapters/adapter.hpp"
 #include "engine/config.hpp"
 
 namespace assay::cli {
 namespace {
 
-constexpr const char* k_about = "assay finds and runs Go and C++ tests, with no configuration.";
+constexpr const char* k_about =
+    "assay finds and runs Go, JavaScript and C++ tests, with no configuration.";
 
 constexpr const char* k_examples = R"(Examples:
   assay list                       show the test tree, without building anything
@@ -31,11 +33,17 @@ constexpr const char* k_run_examples = R"(Examples:
   assay run --grep 'Cart.*empty'   the tests whose names match, joined by spaces
   assay run --timeout 30s --retries 2 --junit report.xml)";
 
+constexpr const char* k_debug_examples = R"(Examples:
+  assay debug --wait src/test/sort.test.ts:12    hold the test until a debugger attaches
+  assay debug --port 9230 --grep 'sorts lines'   on another port, without waiting)";
+
 /// Options that are checked here, where the messages can say what to write instead.
 struct Unchecked {
   std::optional<std::string> timeout;
   std::optional<std::string> retries;
   std::optional<std::string> jobs;
+  std::optional<std::string> port;
+  bool wait = false;
 };
 
 void add_text(CLI::App& command, const char* name, const char* placeholder,
@@ -66,20 +74,67 @@ CLI::App* add_list(CLI::App& app, Arguments& arguments) {
   return list->footer(k_list_examples);
 }
 
-CLI::App* add_run(CLI::App& app, Arguments& arguments, Unchecked& unchecked) {
-  CLI::App* run = app.add_subcommand("run", "Build and run tests");
+/// An adapter's settings that have options of their own.
+void add_settings(CLI::App& command, const Adapter& adapter, RunOptions& options) {
+  Settings& settings = options.settings[std::string(adapter.name())];
+  for (const SettingSpec& spec : adapter.settings()) {
+    if (spec.option.empty()) {
+      continue;
+    }
+    const std::string option(spec.option);
+    const std::string help(spec.help);
+    const auto set = [&settings, name = std::string(spec.name)](const auto& value) {
+      settings.values[name] = value;
+    };
+    CLI::Option* added = nullptr;
+    if (spec.type == SettingSpec::Type::flag) {
+      added = command.add_flag_callback(option, [set] { set(true); }, help);
+    } else if (spec.type == SettingSpec::Type::list) {
+      added = command.add_option_function<Strings>(option, set, help)->allow_extra_args(false);
+    } else {
+      added = command.add_option_function<std::string>(option, set, help);
+    }
+    added->type_name(std::string(spec.placeholder))
+        ->group(fmt::format("Options for {} projects", adapter.name()));
+  }
+}
+
+/// What `run` and `debug` share.
+CLI::App* add_running(CLI::App* run, Arguments& arguments, Unchecked& unchecked) {
   add_selection(*run, arguments);
-  add_text(*run, "--timeout", "DURATION", unchecked.timeout,
-           "Limit for each test; 0 for none (default: 10m)");
   add_text(*run, "--retries", "N", unchecked.retries, "Run a failing test up to N more times");
-  add_text(*run, "-j,--jobs", "N", unchecked.jobs, "Processes at once (default: all processors)");
+
   add_text(*run, "--junit", "FILE", arguments.junit, "Also write a JUnit XML report");
-  run->add_flag("--fail-fast", arguments.run.fail_fast, "Stop at the first failure");
-  run->add_flag("--ci", arguments.ci, "Print plain lines, even on a terminal");
+  run->add_flag("--fail-fast,--bail", arguments.run.fail_fast, "Stop at the first failure");
+  run->add_flag("--forbid-only", arguments.run.forbid_focus,
+                "Make a focused test (.only) an error");
+  run->add_flag("--ci", arguments.ci, "Print plain lines, even on a terminal, and --forbid-only");
   CLI::Option* quiet = run->add_flag("-q,--quiet", arguments.quiet, "Print only what went wrong");
   run->add_flag("-v,--verbose", arguments.verbose, "Print the output of passing tests too")
       ->excludes(quiet);
+  for (const auto& adapter : all_adapters()) {
+    add_settings(*run, *adapter, arguments.run);
+  }
+  return run;
+}
+
+CLI::App* add_run(CLI::App& app, Arguments& arguments, Unchecked& unchecked) {
+  CLI::App* run =
+      add_running(app.add_subcommand("run", "Build and run tests"), arguments, unchecked);
+  add_text(*run, "--timeout", "DURATION", unchecked.timeout,
+           "Limit for each test; 0 for none (default: 10m)");
+  add_text(*run, "-j,--jobs", "N", unchecked.jobs, "Processes at once (default: all processors)");
   return run->footer(k_run_examples);
+}
+
+CLI::App* add_debug(CLI::App& app, Arguments& arguments, Unchecked& unchecked) {
+  CLI::App* debug =
+      add_running(app.add_subcommand("debug", "Run JavaScript tests with the inspector open"),
+                  arguments, unchecked);
+  add_text(*debug, "--port", "N", unchecked.port,
+           "The inspector's port on 127.0.0.1 (default: 9229)");
+  debug->add_flag("--wait", unchecked.wait, "Run nothing until a debugger has attached");
+  return debug->footer(k_debug_examples);
 }
 
 Result<> read_number(const std::optional<std::string>& text, std::string_view flag, int low,
@@ -105,6 +160,15 @@ Result<> check(const Unchecked& unchecked, RunOptions& options) {
       .and_then([&] { return read_number(unchecked.jobs, "-j", 1, k_max_jobs, options.jobs); });
 }
 
+Result<> check_debugging(const Unchecked& unchecked, RunOptions& options) {
+  std::optional<int> port;
+  return read_number(unchecked.port, "--port", 1, std::numeric_limits<std::uint16_t>::max(), port)
+      .map([&] {
+        options.debugging = {port.value_or(Debugging::k_default_port), unchecked.wait};
+        options.jobs = 1;
+      });
+}
+
 }  // namespace
 
 Result<Arguments> parse_arguments(int argc, const char* const* argv) {
@@ -118,8 +182,11 @@ Result<Arguments> parse_arguments(int argc, const char* const* argv) {
   const std::array commands{
       std::pair{add_list(app, arguments), Arguments::Command::list},
       std::pair{add_run(app, arguments, unchecked), Arguments::Command::run},
+      std::pair{add_debug(app, arguments, unchecked), Arguments::Command::run},
       std::pair{app.add_subcommand("doctor", "Show what was found, and what is missing"),
-                Arguments::Command::doctor}};
+                Arguments::Command::doctor},
+      std::pair{app.add_subcommand("host", "Lend Extension Hosts to the Vitest plugin")->group(""),
+                Arguments::Command::host}};
   app.footer(k_examples);
   const auto chosen = [&] {
     return std::ranges::find_if(commands, [](const auto& each) { return each.first->parsed(); });
@@ -135,10 +202,14 @@ Result<Arguments> parse_arguments(int argc, const char* const* argv) {
                 chosen() == commands.end() ? "" : chosen()->first->get_name() + " ");
   }
   if (chosen() == commands.end()) {
-    return fail("name a command: list, run or doctor. See `assay --help`");
+    return fail("name a command: list, run, debug or doctor. See `assay --help`");
   }
   arguments.command = chosen()->second;
-  return check(unchecked, arguments.run).map([&] { return arguments; });
+  arguments.run.forbid_focus = arguments.run.forbid_focus || arguments.ci;
+  const bool debugs = chosen()->first->get_name() == "debug";
+  return check(unchecked, arguments.run)
+      .and_then([&] { return debugs ? check_debugging(unchecked, arguments.run) : Result<>(); })
+      .map([&] { return arguments; });
 }
 
 }  // namespace assay::cli

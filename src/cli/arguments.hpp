@@ -6,13 +6,13 @@
 
 #include "base/result.hpp"
 #include "base/text.hpp"
-#include "engine/run_options.hpp"
+#include "model/run_options.hpp"
 
 namespace assay::cli {
 
 /// The command line, checked as far as it can be without a workspace.
 struct Arguments {
-  enum class Command : std::uint8_t { print, list, run, doctor };
+  enum class Command : std::uint8_t { print, list, run, doctor, host };
 
   Command command = Command::print;
   /// For `print`: the help or the version.

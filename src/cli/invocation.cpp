@@ -10,6 +10,12 @@ bool takes_control_codes(Stream stream) {
   return is_terminal(stream) && value_of(own_environment(), "TERM") != "dumb";
 }
 
+Task<> run_once(RunRequest request, Result<RunOutcome>& outcome) {
+  Owner owner(false);
+  outcome = co_await run_tests(owner, request);
+  co_await owner.sessions.close_all();
+}
+
 }  // namespace
 
 void complain(Console& console, std::string_view message) {
@@ -41,8 +47,16 @@ void Invocation::warn(std::string_view message) const {
 
 Result<RunOutcome> Invocation::run(std::vector<LoadedProject>& projects, const RunOptions& options,
                                    RunObserver& observer) const {
-  return run_tests(workspace, projects, selection, options, observer,
-                   [this] { return console.is_closed(); });
+  Cancellation cancellation;
+  const InterruptWatch signals([&] { cancellation.request(); });
+  const Ticker reader(std::chrono::milliseconds(100), [&] {
+    if (console.is_closed()) {
+      cancellation.request();
+    }
+  });
+  Result<RunOutcome> outcome;
+  run_loop(run_once({workspace, projects, selection, options, observer, cancellation}, outcome));
+  return outcome;
 }
 
 void Invocation::explain_no_match(const std::vector<std::size_t>& unmatched, bool has_projects,

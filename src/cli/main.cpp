@@ -10,6 +10,9 @@ Result<ExitCode> execute(const Arguments& arguments, Console& console) {
     console.write(Stream::output, arguments.text);
     return ExitCode::passed;
   }
+  if (arguments.command == Arguments::Command::host) {
+    return host_command();
+  }
   const auto workspace = Workspace::open(arguments.folder);
   if (!workspace) {
     return fail(workspace.error());

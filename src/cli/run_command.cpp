@@ -18,6 +18,10 @@ class Broadcast final : public RunObserver {
   void on_result(const Node& node, const TestResult& result, bool counted) override {
     tell(&RunObserver::on_result, node, result, counted);
   }
+  void on_host(const Node& group, const HostFacts& host) override {
+    tell(&RunObserver::on_host, group, host);
+  }
+  void on_notice(std::string_view message) override { tell(&RunObserver::on_notice, message); }
   void on_warning(std::string_view message) override { tell(&RunObserver::on_warning, message); }
   void on_summary(const Summary& summary) override { tell(&RunObserver::on_summary, summary); }
 
@@ -32,11 +36,13 @@ class Broadcast final : public RunObserver {
   std::vector<RunObserver*> m_observers;
 };
 
-/// Repeats warnings on standard error, where a person sees them while a program reads the rest.
+/// Repeats notices and warnings on standard error, where a person sees them while a program reads
+/// the rest.
 class WarningEcho final : public RunObserver {
  public:
   explicit WarningEcho(const Invocation& invocation) : m_invocation(invocation) {}
 
+  void on_notice(std::string_view message) override { complain(m_invocation.console, message); }
   void on_warning(std::string_view message) override { m_invocation.warn(message); }
 
  private:

@@ -63,6 +63,11 @@ void examine_adapter(Workspace& workspace, const Adapter& adapter,
     findings.push_back(
         {topic, Level::fine,
          fmt::format("{}: {}; {} known", manifest, facts, count_of(found.second, "test"))});
+    for (Finding& finding : adapter.examine(*found.first, workspace.files(),
+                                            workspace.settings(adapter), workspace.environment())) {
+      finding.topic = topic;
+      findings.push_back(std::move(finding));
+    }
   }
   const auto tools = adapter.tools(workspace.environment());
   if (!tools) {

@@ -26,7 +26,7 @@ PlanLedger::PlanLedger(ProjectJob& job, const Runner& runner, const Plan& plan,
                        bool wants_everything)
     : m_job(job),
       m_runner(runner),
-      m_plan(plan),
+      m_tests(plan.tests),
       m_wants_everything(wants_everything),
       m_planned(plan.tests.begin(), plan.tests.end()),
       m_last_round(job.context().retries()) {
@@ -37,7 +37,7 @@ PlanLedger::PlanLedger(ProjectJob& job, const Runner& runner, const Plan& plan,
       m_entries.try_emplace(above);
     }
   }
-  for (const Node* test : job.picks().named) {
+  for (const Node* test : plan.tests.empty() ? Nodes() : job.picks().named) {
     if (test->parent->kind != Kind::group && is_wanted(*test)) {
       for (const Node* above = test; above->kind != Kind::group; above = above->parent) {
         m_entries.try_emplace(above);
@@ -45,6 +45,12 @@ PlanLedger::PlanLedger(ProjectJob& job, const Runner& runner, const Plan& plan,
       m_entries[test].owed = true;
     }
   }
+}
+
+void PlanLedger::add(const Node& test) {
+  m_tests.push_back(&test);
+  m_planned.insert(&test);
+  m_entries[&test].owed = true;
 }
 
 const PlanLedger::Entry* PlanLedger::find(const Node& node) const {
@@ -224,7 +230,7 @@ Nodes PlanLedger::retry() {
 
 void PlanLedger::close(const TestResult& otherwise) {
   m_last_round = m_round;
-  for (const Node* test : m_plan.tests) {
+  for (const Node* test : m_tests) {
     if (!is_done(*test)) {
       conclude(*test, otherwise);
     }

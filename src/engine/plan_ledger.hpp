@@ -17,6 +17,10 @@ class PlanLedger {
  public:
   PlanLedger(ProjectJob& job, const Runner& runner, const Plan& plan, bool wants_everything);
 
+  /// For a test of a group that was listed after the plan was made.
+  void add(const Node& test);
+  [[nodiscard]] const Nodes& tests() const { return m_tests; }
+
   /// Whether a node is one of the plan's tests or lies below one.
   [[nodiscard]] bool is_wanted(const Node& node) const;
   /// Whether it has its result for this round.
@@ -65,7 +69,7 @@ class PlanLedger {
 
   ProjectJob& m_job;
   const Runner& m_runner;
-  const Plan& m_plan;
+  Nodes m_tests;
   bool m_wants_everything;
   std::unordered_set<const Node*> m_planned;
   /// The tests above planned subtests.

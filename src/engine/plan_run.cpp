@@ -20,13 +20,18 @@ bool count_off(const Node& node, std::size_t& left) {
 
 bool covers_group(const Plan& plan) {
   std::size_t left = plan.tests.size();
-  return std::ranges::all_of(plan.tests,
+  return plan.unlisted.empty() &&
+         std::ranges::all_of(plan.tests,
                              [](const Node* test) { return test->parent->kind == Kind::group; }) &&
          count_off(*plan.group, left);
 }
 
 bool is_within_any(const Node& node, const std::unordered_set<const Node*>& tests) {
   return node.kind != Kind::group && (tests.contains(&node) || is_within_any(*node.parent, tests));
+}
+
+std::string how_it_ended(const Ending& ending) {
+  return ending.how.empty() ? "the test process " + ending.exit->describe() : ending.how;
 }
 
 std::string labels_of(const Nodes& tests) {
@@ -44,14 +49,16 @@ PlanRun::PlanRun(ProjectJob& job, Runner& runner, const Plan& plan)
       m_runner(runner),
       m_plan(plan),
       m_everything(covers_group(plan)),
-      m_ledger(job, runner, plan, m_everything) {}
+      m_ledger(job, runner, plan, m_everything),
+      m_intake(job, plan, m_ledger) {}
 
 bool PlanRun::is_stopping() const {
   return m_job.context().supervisor.is_stopping(m_plan.cleans_up);
 }
 
 Task<> PlanRun::run() {
-  co_await drive(m_plan.tests, m_everything);
+  co_await drive_unlisted();
+  co_await drive(m_ledger.tests(), m_everything);
   while (!is_stopping()) {
     Nodes failed = m_ledger.retry();
     if (failed.empty()) {
@@ -60,6 +67,19 @@ Task<> PlanRun::run() {
     co_await drive(std::move(failed), false);
   }
   m_ledger.close(m_job.cancellation());
+  for (const Node* group : m_intake.unlisted()) {
+    m_job.cancel(*group);
+  }
+}
+
+Task<> PlanRun::drive_unlisted() {
+  while (!is_stopping() && !m_intake.unlisted().empty()) {
+    Nodes due = m_ledger.tests();
+    std::erase_if(due, [&](const Node* test) { return m_ledger.is_done(*test); });
+    Batch batch = next_batch(due, false);
+    batch.unlisted = m_intake.unlisted();
+    co_await run_batch(std::move(batch));
+  }
 }
 
 Task<> PlanRun::drive(Nodes tests, bool everything) {
@@ -98,8 +118,9 @@ Task<> PlanRun::drive_each_alone(Nodes tests) {
   }
 }
 
-Task<> PlanRun::run_batch(const Batch& batch) {
-  const std::unordered_set<const Node*> asked(batch.tests.begin(), batch.tests.end());
+Task<> PlanRun::run_batch(Batch batch) {
+  PlanIntake::Round round(batch);
+  const auto& asked = round.asked;
   const auto on_end = [&](const Node& test, TestResult result) {
     // A wanted test that ran under another test's filter has yet to run in full.
     if (batch.everything || is_within_any(test, asked) || !m_ledger.is_wanted(test)) {
@@ -111,8 +132,14 @@ Task<> PlanRun::run_batch(const Batch& batch) {
     has_started_any = true;
     m_ledger.note_start(test);
   };
-  ProcessAttempt attempt(m_job, m_plan, batch, {on_start, on_end});
-  const std::size_t progress = m_ledger.progress();
+  const auto on_listing = [&](const Node& group, std::vector<Listing> children) {
+    return m_intake.take(round, group, std::move(children));
+  };
+  ProcessAttempt attempt(
+      m_job, m_plan, batch, m_runner.recipe(),
+      {on_start, on_end, on_listing, std::bind_front(&PlanIntake::take_failure, &m_intake)});
+  const auto progress = [&] { return m_ledger.progress() + m_intake.progress(); };
+  const std::size_t before = progress();
   const Ending ending = co_await m_runner.run(batch, attempt);
   attempt.release_failures(ending.orderly || !attempt.hung().empty() ? nullptr : ending.culprit);
   if (is_stopping()) {
@@ -122,27 +149,42 @@ Task<> PlanRun::run_batch(const Batch& batch) {
   std::string why;
   if (!ending.exit) {
     why = ending.exit.error().message;
+    if (before == 0 && m_intake.refuse(why)) {
+      co_return;
+    }
   } else if (!attempt.hung().empty()) {
     why = co_await charge_hang(attempt, batch, ending);
   } else if (!ending.orderly || !attempt.running().empty()) {
-    why = fmt::format("the test process {} before it ran this test", ending.exit->describe());
+    why = how_it_ended(ending) + " before it ran this test";
     co_await charge_crash(attempt, batch, ending);
   } else {
-    if (!ending.fault.empty()) {
-      m_ledger.take(*m_plan.group, attempt.errored(*m_plan.group, Reason::crash, ending.fault));
-    }
-    for (const Node* test : batch.tests) {
-      m_ledger.take_silence(*test, "the test process ended without running it");
+    if (!ending.cut_short || progress() == before) {
+      take_orderly_end(attempt, batch, ending);
     }
     co_return;
   }
-  const bool is_stuck = m_ledger.progress() == progress;
+  const bool is_stuck = progress() == before;
+  if (is_stuck && !is_stopping()) {
+    m_intake.give_up(batch.unlisted, why);
+  }
   if (is_stuck && has_started_any && batch.tests.size() > 1) {
     // The filter let a fatal neighbour through. It may not for each test alone.
     co_await drive_each_alone(batch.tests);
   } else if (!is_stopping()) {
     give_up_where_stuck(batch, is_stuck, why);
   }
+}
+
+void PlanRun::take_orderly_end(ProcessAttempt& attempt, const Batch& batch, const Ending& ending) {
+  const std::string why = "the test process ended without running it";
+  if (!ending.fault.empty()) {
+    m_intake.take_failure(*m_plan.group,
+                          attempt.errored(*m_plan.group, Reason::crash, ending.fault));
+  }
+  for (const Node* test : batch.tests) {
+    m_ledger.take_silence(*test, why);
+  }
+  m_intake.give_up(batch.unlisted, why);
 }
 
 void PlanRun::give_up_where_stuck(const Batch& batch, bool is_stuck, const std::string& why) {
@@ -170,14 +212,16 @@ Task<std::string> PlanRun::charge_hang(ProcessAttempt& attempt, const Batch& bat
   for (const Node* node : attempt.hung()) {
     const bool is_group = node->kind == Kind::group;
     const Node& blamed = is_group && ending.culprit != nullptr ? *ending.culprit : *node;
-    charge(blamed, attempt.errored(blamed, Reason::timeout,
-                                   is_group ? "timed out outside any test" : message));
+    charge(blamed, attempt.errored(
+                       blamed, Reason::timeout,
+                       is_group ? "timed out outside any test"
+                                : "timed out after " + format_duration(attempt.limit_of(*node))));
   }
   co_return "the test process hung before it ran this test";
 }
 
 Task<> PlanRun::charge_crash(ProcessAttempt& attempt, const Batch& batch, const Ending& ending) {
-  const std::string how = "the test process " + ending.exit->describe();
+  const std::string how = how_it_ended(ending);
   if (ending.silent) {
     co_await charge_blindly(attempt, batch, Reason::crash, how);
     co_return;
@@ -225,11 +269,12 @@ void PlanRun::charge(const Node& node, TestResult result) {
     blamed = blamed->parent;
   }
   const std::string why = fmt::format("{} never got to it: {}", blamed->label, result.message);
-  m_ledger.take(*blamed, std::move(result));
+  blamed->kind == Kind::group ? m_intake.take_failure(*blamed, std::move(result))
+                              : m_ledger.take(*blamed, std::move(result));
   if (blamed == m_plan.group || m_ledger.is_wanted(*blamed)) {
     return;
   }
-  for (const Node* test : m_plan.tests) {
+  for (const Node* test : m_ledger.tests()) {
     if (test != blamed && test->is_within(*blamed)) {
       m_ledger.take(*test, TestResult::errored(Reason::not_run, why));
     }

@@ -3,6 +3,7 @@
 #include <string>
 #include <unordered_map>
 
+#include "engine/plan_intake.hpp"
 #include "engine/plan_ledger.hpp"
 #include "engine/process_attempt.hpp"
 
@@ -20,10 +21,12 @@ class PlanRun {
 
  private:
   [[nodiscard]] bool is_stopping() const;
+  Task<> drive_unlisted();
   Task<> drive(Nodes tests, bool everything);
   [[nodiscard]] Batch next_batch(const Nodes& tests, bool everything) const;
   Task<> drive_each_alone(Nodes tests);
-  Task<> run_batch(const Batch& batch);
+  Task<> run_batch(Batch batch);
+  void take_orderly_end(ProcessAttempt& attempt, const Batch& batch, const Ending& ending);
   void give_up_where_stuck(const Batch& batch, bool is_stuck, const std::string& why);
   /// Returns what to tell the tests that never ran.
   Task<std::string> charge_hang(ProcessAttempt& attempt, const Batch& batch, const Ending& ending);
@@ -37,6 +40,7 @@ class PlanRun {
   const Plan& m_plan;
   bool m_everything;
   PlanLedger m_ledger;
+  PlanIntake m_intake;
   std::size_t m_charges = 0;
   std::unordered_map<const Node*, int> m_restarts;
 };

@@ -11,6 +11,10 @@ using namespace std::chrono_literals;
 constexpr Duration k_failure_hold = 1s;
 /// Set-up and tear-down outside any test get the tests' timeout, but at least this.
 constexpr Duration k_least_idle_limit = 10s;
+/// A session's files are compiled as they load.
+constexpr Duration k_least_session_idle_limit = 1min;
+/// Time for a framework that has its own timeouts to report one, which spares its session.
+constexpr Duration k_framework_grace = 2s;
 
 std::size_t tests_above(const Node& test) {
   return test.parent->kind == Kind::group ? 0 : 1 + tests_above(*test.parent);
@@ -19,11 +23,12 @@ std::size_t tests_above(const Node& test) {
 }  // namespace
 
 ProcessAttempt::ProcessAttempt(ProjectJob& job, const Plan& plan, const Batch& batch,
-                               Listener listener)
+                               Sessions::Recipe recipe, Listener listener)
     : m_job(job),
       m_plan(plan),
       m_batch(batch),
       m_listener(std::move(listener)),
+      m_recipe(std::move(recipe)),
       m_timeout(job.context().timeout_for(plan)),
       m_clock(Clock::now()) {}
 
@@ -41,37 +46,132 @@ Task<Result<Exit>> ProcessAttempt::execute(const Launch& launch) {
   }
   m_process = process->get();
   m_can_dump_stacks = launch.can_dump_stacks;
-  std::optional<Ticker> ticker;
-  ticker.emplace(m_timeout == 0s ? 100ms : std::clamp<Duration>(m_timeout / 20, 5ms, 100ms),
-                 [this] { on_tick(); });
+  start_ticking();
   Result<Exit> exit = co_await m_process->wait();
-  ticker.reset();
-  const Node& owner = m_batch.tests.size() == 1 ? *m_batch.tests.front() : *m_plan.group;
+  m_ticker.reset();
   if (launch.starts_services) {
-    m_job.keep_services(owner, *process);
+    m_job.keep_services(owner(), *process);
   } else {
     const Strings strays = co_await m_process->finish();
-    m_job.warn_of_strays(owner, strays);
+    m_job.warn_of_strays(owner(), strays);
   }
   m_process = nullptr;
   co_return exit;
 }
 
+Task<Result<Session*>> ProcessAttempt::open() {
+  RunObserver& observer = m_job.context().observer;
+  const Sessions::User user{
+      {std::bind_front(&RunObserver::on_notice, &observer), std::bind_front(&Job::warn, &m_job)},
+      [this] { return is_stopped(); }};
+  const Lease step = m_job.show("starting");
+  auto session = co_await m_job.context().owner.sessions.acquire(m_recipe, user);
+  if (!session) {
+    co_return fail(session.error());
+  }
+  m_session = std::move(*session);
+  if (const auto& host = m_session->host) {
+    ran_in(*host);
+  }
+  m_clock = TestClock(Clock::now());
+  start_ticking();
+  co_return m_session.get();
+}
+
+Task<std::string> ProcessAttempt::close(bool sound) {
+  m_ticker.reset();
+  const std::string how = m_session->is_alive() ? "" : m_recipe->explain_end(*m_session);
+  if (!sound) {
+    m_session->stop("it was given up");
+  }
+  const Strings strays =
+      co_await m_job.context().owner.sessions.release(*m_recipe, std::move(m_session));
+  m_job.warn_of_strays(owner(), strays);
+  co_return how;
+}
+
+const Node& ProcessAttempt::owner() const {
+  return m_batch.tests.size() == 1 ? *m_batch.tests.front() : *m_plan.group;
+}
+
+void ProcessAttempt::start_ticking() {
+  m_last_tick = Clock::now();
+  m_ticker.emplace(m_timeout == 0s ? 100ms : std::clamp<Duration>(m_timeout / 20, 5ms, 100ms),
+                   [this] { on_tick(); });
+}
+
 void ProcessAttempt::on_tick() {
   const auto now = Clock::now();
+  // A longer gap means that assay itself was suspended.
+  const Duration elapsed = std::min<Duration>(now - std::exchange(m_last_tick, now), 1s);
   if (!m_held.empty() && now - m_held.back().time > k_failure_hold) {
     release_failures();
   }
-  if (m_timeout == 0s || is_stopped()) {
+  if (!is_stopped() && !m_job.context().options.debugging) {
+    m_hung = overdue(elapsed);
+    if (!m_hung.empty()) {
+      note_event();
+      if (m_process != nullptr) {
+        m_can_dump_stacks ? m_process->stop_with_stacks() : m_process->stop();
+      }
+    }
+  }
+  if (m_session && is_stopped()) {
+    m_session->stop("it was stopped");
+  }
+}
+
+Nodes ProcessAttempt::overdue(Duration elapsed) {
+  Nodes nodes;
+  for (auto& [node, limit] : m_limits) {
+    if ((limit.used += elapsed) > limit.allowed + k_framework_grace) {
+      nodes.push_back(node);
+    }
+  }
+  if (m_is_waiting) {
+    m_clock.note_activity(m_last_tick);
+  }
+  if (!nodes.empty() || m_timeout == 0s) {
+    return nodes;
+  }
+  nodes = m_clock.tick(m_last_tick, m_timeout + (m_session ? k_framework_grace : 0s));
+  const Duration least = m_session ? k_least_session_idle_limit : k_least_idle_limit;
+  if (m_clock.idle() > std::max(m_timeout, least)) {
+    nodes = {m_plan.group};
+  }
+  if (!nodes.empty()) {
+    m_limits.clear();
+  }
+  return nodes;
+}
+
+Duration ProcessAttempt::limit_of(const Node& test) const {
+  const auto own = m_limits.find(&test);
+  return own == m_limits.end() ? m_timeout : own->second.allowed;
+}
+
+void ProcessAttempt::limit(const Node& node, Duration duration) {
+  if (is_stopped()) {
     return;
   }
-  m_hung = m_clock.tick(now, m_timeout);
-  if (m_clock.idle() > std::max(m_timeout, k_least_idle_limit)) {
-    m_hung = {m_plan.group};
+  m_clock.note_activity(Clock::now());
+  if (duration == 0s) {
+    m_limits.erase(&node);
+  } else {
+    m_limits[&node] = {duration};
   }
-  if (!m_hung.empty()) {
-    note_event();
-    m_can_dump_stacks ? m_process->stop_with_stacks() : m_process->stop();
+}
+
+Listed ProcessAttempt::listed(const Node& group, std::vector<Listing> children) {
+  m_clock.note_activity(Clock::now());
+  return m_listener.on_listing(group, std::move(children));
+}
+
+void ProcessAttempt::broke(const Node& group, TestResult result) {
+  if (!is_stopped()) {
+    result.output = m_outside.text();
+    m_outside.clear();
+    m_listener.on_group_failure(group, std::move(result));
   }
 }
 
@@ -133,6 +233,7 @@ void ProcessAttempt::ended(const Node& test, TestResult result) {
     return;
   }
   note_event();
+  m_limits.erase(&test);
   const auto now = Clock::now();
   result.duration = std::max(result.duration, m_clock.end(test, now));
   m_job.context().observer.on_idle(test);

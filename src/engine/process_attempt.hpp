@@ -9,21 +9,32 @@
 
 namespace assay {
 
-/// Follows one test process: gathers each test's output, enforces the timeout, and passes results
-/// on. A failure is held back until the process has shown that it survived it.
+/// Follows one test process, or one run in a session: gathers each test's output, enforces the
+/// timeout, and passes results on. A failure is held back until the process has shown that it
+/// survived it.
 class ProcessAttempt final : public Attempt {
  public:
   struct Listener {
     std::function<void(const Node&)> on_start;
     std::function<void(const Node&, TestResult)> on_end;
+    std::function<Listed(const Node&, std::vector<Listing>)> on_listing;
+    std::function<void(const Node&, TestResult)> on_group_failure;
   };
 
-  ProcessAttempt(ProjectJob& job, const Plan& plan, const Batch& batch, Listener listener);
+  ProcessAttempt(ProjectJob& job, const Plan& plan, const Batch& batch, Sessions::Recipe recipe,
+                 Listener listener);
   ProcessAttempt(const ProcessAttempt&) = delete;
   ProcessAttempt& operator=(const ProcessAttempt&) = delete;
   ~ProcessAttempt() override;
 
   Task<Result<Exit>> execute(const Launch& launch) override;
+  Task<Result<Session*>> open() override;
+  Task<std::string> close(bool sound) override;
+  Listed listed(const Node& group, std::vector<Listing> children) override;
+  void broke(const Node& group, TestResult result) override;
+  void limit(const Node& node, Duration duration) override;
+  void set_waiting(bool waiting) override { m_is_waiting = waiting; }
+  void ran_in(const HostFacts& host) override { m_job.name_host(*m_plan.group, host); }
   const Node& learn(const Node& parent, const Report& report) override;
   void started(const Node& test) override;
   void paused(const Node& test) override;
@@ -37,6 +48,8 @@ class ProcessAttempt final : public Attempt {
   [[nodiscard]] Nodes running() const { return m_clock.running(); }
   /// The tests, or else the group, for which the process was stopped.
   [[nodiscard]] const Nodes& hung() const { return m_hung; }
+  /// The limit that such a test went past.
+  [[nodiscard]] Duration limit_of(const Node& test) const;
   /// An errored result with a test's output, or a group's, and the last that the process said.
   TestResult errored(const Node& node, Reason reason, std::string message);
 
@@ -47,7 +60,16 @@ class ProcessAttempt final : public Attempt {
     Clock::time_point time;
   };
 
+  /// What the framework allows the step that a node is at.
+  struct Limit {
+    Duration allowed;
+    Duration used{};
+  };
+
+  void start_ticking();
   void on_tick();
+  Nodes overdue(Duration elapsed);
+  [[nodiscard]] const Node& owner() const;
   [[nodiscard]] bool is_stopped() const;
   void take_output(const Node& test, TestResult& result);
   void note_event();
@@ -56,9 +78,15 @@ class ProcessAttempt final : public Attempt {
   const Plan& m_plan;
   const Batch& m_batch;
   Listener m_listener;
+  Sessions::Recipe m_recipe;
   Duration m_timeout;
   TestClock m_clock;
   Process* m_process = nullptr;
+  std::shared_ptr<Session> m_session;
+  std::optional<Ticker> m_ticker;
+  Clock::time_point m_last_tick;
+  std::unordered_map<const Node*, Limit> m_limits;
+  bool m_is_waiting = false;
   bool m_can_dump_stacks = false;
   std::unordered_map<const Node*, Excerpt> m_outputs;
   Excerpt m_outside;

@@ -16,13 +16,27 @@ const Node& top_level_test(const Node& test) {
   return test.parent->kind == Kind::group ? test : top_level_test(*test.parent);
 }
 
+std::string why_unlisted(const Node& test) {
+  return fmt::format(
+      "the runner does not have this test: is it behind a condition, or is {} left out by the "
+      "configuration?",
+      test.location.file);
+}
+
 }  // namespace
 
 ProjectJob::ProjectJob(RunContext& context, LoadedProject& loaded, const Selection& selection)
     : m_context(context),
       m_loaded(loaded),
       m_selection(selection),
+      m_settings(context.workspace.settings(*loaded.adapter)),
       m_reruns_failures(selection.failed) {
+  if (const auto given = context.options.settings.find(adapter().name());
+      given != context.options.settings.end()) {
+    for (const auto& [name, value] : given->second.values) {
+      m_settings.values[name] = value;
+    }
+  }
   // Discovery replaces provisional nodes, and their results with them. Their ids still work.
   if (m_reruns_failures) {
     m_selection = {.leaves_out_benchmarks = true};
@@ -30,10 +44,6 @@ ProjectJob::ProjectJob(RunContext& context, LoadedProject& loaded, const Selecti
       m_selection.selectors.push_back({.text = pick.node->id});
     }
   }
-}
-
-const Settings& ProjectJob::settings() const {
-  return m_context.workspace.settings(adapter());
 }
 
 const Node* ProjectJob::child(const Node& parent, const Report& report) const {
@@ -72,26 +82,112 @@ void ProjectJob::discovered(const std::vector<Listing>& tests) {
   save_tree();
 }
 
-const Picks& ProjectJob::picks() {
-  if (!m_picks) {
-    m_picks = select(m_selection, tree(), project().name);
-    if (m_reruns_failures) {
-      m_picks->named.clear();
-      m_picks->matched_selectors.clear();
-      for (Pick& pick : m_picks->nodes) {
-        pick.intent = Intent::matched;
-      }
+Picks ProjectJob::pick_in(const Node& scope) {
+  Picks found = select(m_selection, tree(), project().name, &scope);
+  if (m_reruns_failures) {
+    found.named.clear();
+    found.matched_selectors.clear();
+    for (Pick& pick : found.nodes) {
+      pick.intent = Intent::matched;
     }
   }
-  return *m_picks;
+  m_picked.insert(&scope);
+  Picks& all = m_picks ? *m_picks : m_picks.emplace();
+  std::ranges::copy(found.nodes, std::back_inserter(all.nodes));
+  std::ranges::copy(found.named, std::back_inserter(all.named));
+  std::ranges::copy(found.matched_selectors, std::back_inserter(all.matched_selectors));
+  return found;
+}
+
+const Picks& ProjectJob::picks() {
+  if (!m_picks) {
+    owe(root());
+  }
+  return *m_picks;  // NOLINT(bugprone-unchecked-optional-access): `owe` has picked.
+}
+
+void ProjectJob::owe(const Node& scope) {
+  for (const Node* above = &scope; above != nullptr; above = above->parent) {
+    if (m_picked.contains(above)) {
+      return;
+    }
+  }
+  const Picks found = pick_in(scope);
+  if (!only_discovers()) {
+    std::ranges::transform(runnable(found.nodes), std::back_inserter(m_due), &Pick::node);
+  }
+}
+
+bool ProjectJob::may_select(const Node& group) const {
+  return assay::may_select(m_selection, *m_loaded.tree, project().name, group);
 }
 
 Nodes ProjectJob::selected(const std::function<std::string(const Node&)>& why_absent) {
+  m_due.clear();
+  return take_due(m_picked.contains(&root()) ? picks() : pick_in(root()), why_absent);
+}
+
+Nodes ProjectJob::selected_in(const Node& group) {
+  const Picks found = pick_in(group);
+  return only_discovers() ? Nodes() : take_due(found, why_unlisted);
+}
+
+void ProjectJob::leave_out_the_rest() {
+  m_lists_as_it_goes = true;
+  if (!m_picks) {
+    m_picks.emplace();
+  }
+  if (!m_refusals.empty() || m_picked.contains(&root()) || m_context.is_stopping()) {
+    return;
+  }
+  for (const Node* child : root().children) {
+    if (!child->confirmed) {
+      selected_in(*child);
+    }
+  }
+}
+
+void ProjectJob::cancel(const Node& group) {
+  owe(group);
+}
+
+void ProjectJob::refuse(const Node& scope, std::string why) {
+  if (m_context.is_stopping()) {
+    cancel(scope);
+    return;
+  }
+  if (!m_picks) {
+    m_picks.emplace();
+  }
+  m_refusals.emplace_back(&scope, std::move(why));
+}
+
+Strings ProjectJob::refusals() const {
+  Strings reasons;
+  for (const auto& [scope, why] : m_refusals) {
+    reasons.push_back(why);
+  }
+  return reasons;
+}
+
+void ProjectJob::publish_refusals() {
+  for (const auto& [scope, why] : m_refusals) {
+    const TestResult result = TestResult::errored(Reason::build, why);
+    m_due.clear();
+    owe(*scope);
+    for (const Node* test : m_due.empty() ? Nodes{scope} : m_due) {
+      publish(*test, result);
+    }
+  }
+}
+
+Nodes ProjectJob::take_due(const Picks& picks,
+                           const std::function<std::string(const Node&)>& why_absent) {
   const auto absent = [&](const Node& test) {
     return TestResult::errored(Reason::not_run, why_absent(top_level_test(test)));
   };
   Nodes tests;
-  for (const auto& [test, intent] : runnable(picks().nodes)) {
+  for (const auto& [test, intent] : runnable(picks.nodes)) {
     if (top_level_test(*test).confirmed) {
       tests.push_back(test);
       if (intent == Intent::matched && !test->confirmed) {
@@ -105,25 +201,21 @@ Nodes ProjectJob::selected(const std::function<std::string(const Node&)>& why_ab
       m_absence = fmt::format("{}: {}", test->label, absent(*test).message);
     }
   }
-  for (const Node* test : picks().named) {
+  for (const Node* test : picks.named) {
     if (!top_level_test(*test).confirmed) {
       publish(*test, absent(*test));
     }
   }
-  m_due = tests;
+  m_due.insert(m_due.end(), tests.begin(), tests.end());
   return tests;
 }
 
 void ProjectJob::fail(const Node& scope, const TestResult& result) {
+  owe(scope);
   if (m_context.is_stopping()) {
     return;
   }
-  Nodes tests;
-  if (m_due) {
-    tests = *m_due;
-  } else if (!only_discovers()) {
-    std::ranges::transform(runnable(picks().nodes), std::back_inserter(tests), &Pick::node);
-  }
+  Nodes tests = m_due;
   std::erase_if(tests, [&](const Node* test) { return !test->is_within(scope); });
   const bool is_selected =
       !tests.empty() || std::ranges::any_of(picks().nodes, [&](const Pick& pick) {
@@ -164,6 +256,9 @@ Task<> ProjectJob::run(Runner& runner, const Plan& plan) {
   PlanRun run(*this, runner, plan);
   co_await run.run();
   save_tree();
+  if (auto recipe = runner.recipe()) {
+    co_await m_context.owner.sessions.rest(std::move(recipe));
+  }
 }
 
 std::optional<Verdict> ProjectJob::verdict_of(const Node& test) const {
@@ -252,6 +347,12 @@ void ProjectJob::warn_of_strays(const Node& owner, const Strings& strays) {
   }
 }
 
+void ProjectJob::name_host(const Node& group, const HostFacts& host) {
+  if (m_hosted.insert(&group).second) {
+    m_context.observer.on_host(group, host);
+  }
+}
+
 TestResult ProjectJob::cancellation() const {
   TestResult result = TestResult::errored(
       Reason::not_run, m_context.supervisor.is_stopping(true)
@@ -268,14 +369,11 @@ Task<> ProjectJob::finish() {
   }
   m_services.clear();
   if (!only_discovers()) {
-    if (!m_due) {
-      m_due.emplace();
-      std::ranges::transform(runnable(picks().nodes), std::back_inserter(*m_due), &Pick::node);
-    }
+    picks();
     const TestResult silence = m_context.is_stopping()
                                    ? cancellation()
                                    : TestResult::errored(Reason::not_run, "no runner reported it");
-    for (const Node* test : *m_due) {
+    for (const Node* test : m_due) {
       if (!is_optional(*test)) {
         publish(*test, silence);
       }
@@ -283,6 +381,10 @@ Task<> ProjectJob::finish() {
   }
   if (!m_context.is_stopping()) {
     clear_earlier_errors(&root());
+  }
+  if (m_lists_as_it_goes && m_refusals.empty()) {
+    tree().prune(root());
+    save_tree();
   }
   if (m_built_anew) {
     m_context.workspace.store().drop_unused_inputs(root().id);

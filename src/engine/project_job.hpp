@@ -13,7 +13,7 @@ class ProjectJob final : public Job {
   ProjectJob(RunContext& context, LoadedProject& loaded, const Selection& selection);
 
   [[nodiscard]] const Project& project() const override { return m_loaded.project; }
-  [[nodiscard]] const Settings& settings() const override;
+  [[nodiscard]] const Settings& settings() const override { return m_settings; }
   [[nodiscard]] const Node& root() const override { return m_loaded.tree->root(); }
   [[nodiscard]] const Node* child(const Node& parent, const Report& report) const override;
   [[nodiscard]] std::string state_folder() const override;
@@ -24,6 +24,9 @@ class ProjectJob final : public Job {
   void use_build(const BuildRecord& build) override;
   void discovered(const std::vector<Listing>& tests) override;
   Nodes selected(const std::function<std::string(const Node&)>& why_absent) override;
+  [[nodiscard]] bool may_select(const Node& group) const override;
+  void leave_out_the_rest() override;
+  void refuse(const Node& scope, std::string why) override;
   void fail(const Node& scope, const TestResult& result) override;
   void report(const Node& test, TestResult result) override { publish(test, std::move(result)); }
   Task<> run(Runner& runner, const Plan& plan) override;
@@ -32,8 +35,15 @@ class ProjectJob final : public Job {
   [[nodiscard]] const Adapter& adapter() const { return *m_loaded.adapter; }
   RunContext& context() { return m_context; }
   Tree& tree() { return *m_loaded.tree; }
-  /// The selection in the tree as it is at the first call.
+  /// What was selected in the groups that were listed, or else in the tree as it is now.
   const Picks& picks();
+  /// As `selected`, for a group that a plan has just listed.
+  Nodes selected_in(const Node& group);
+  /// For a group that was never listed because the run ended early.
+  void cancel(const Node& group);
+
+  [[nodiscard]] Strings refusals() const;
+  void publish_refusals();
 
   /// A node's children must be published before it, for the summary to count leaves.
   void publish(const Node& node, TestResult result);
@@ -49,6 +59,8 @@ class ProjectJob final : public Job {
   /// Keeps what a test left running until the job ends.
   void keep_services(const Node& test, std::shared_ptr<Process> process);
   void warn_of_strays(const Node& owner, const Strings& strays);
+  /// Tells the observer once for each group.
+  void name_host(const Node& group, const HostFacts& host);
   /// Ends kept services, and errs the selected tests that still have no result.
   Task<> finish();
   [[nodiscard]] TestResult cancellation() const;
@@ -60,6 +72,10 @@ class ProjectJob final : public Job {
     bool has_bad_below = false;
   };
 
+  Picks pick_in(const Node& scope);
+  Nodes take_due(const Picks& picks, const std::function<std::string(const Node&)>& why_absent);
+  /// Makes all that is selected in a scope due, unless its selection has been resolved.
+  void owe(const Node& scope);
   void publish_with_known_children(const Node& test, const TestResult& result);
   void clear_earlier_errors(const Node* group);
   bool count(const Node& node, const TestResult& result);
@@ -69,13 +85,19 @@ class ProjectJob final : public Job {
   RunContext& m_context;
   LoadedProject& m_loaded;
   Selection m_selection;
+  Settings m_settings;
   bool m_reruns_failures;
   std::optional<Picks> m_picks;
-  /// The tests that must get a result. It is final once `selected` has been called.
-  std::optional<Nodes> m_due;
+  /// The scopes in which the selection has been resolved.
+  std::unordered_set<const Node*> m_picked;
+  /// The tests that must get a result.
+  Nodes m_due;
+  std::vector<std::pair<const Node*, std::string>> m_refusals;
+  bool m_lists_as_it_goes = false;
   std::unordered_set<const Node*> m_optional;
   std::vector<std::pair<const Node*, TestResult>> m_excused;
   std::string m_absence;
+  std::unordered_set<const Node*> m_hosted;
   std::unordered_map<const Node*, Tally> m_tallies;
   std::vector<std::pair<const Node*, std::shared_ptr<Process>>> m_services;
   std::optional<Hash> m_stored_build;

@@ -19,6 +19,14 @@ bool takes_part(const LoadedProject& loaded, const Selection& selection, const P
          (!loaded.adapter->scan_is_complete() && !selection.failed);
 }
 
+Result<> check_adapter(const Adapter& adapter, const Environment& environment,
+                       const RunOptions& options) {
+  if (options.debugging && !adapter.can_debug()) {
+    return fail("`assay debug` cannot debug {} tests: select JavaScript tests", adapter.name());
+  }
+  return adapter.tools(environment).map([](const auto&) {});
+}
+
 Task<> run_adapter(RunContext& context, const Adapter& adapter, Jobs& all_jobs) {
   std::vector<ProjectJob*> jobs;
   for (ProjectJob& job : all_jobs) {
@@ -29,7 +37,7 @@ Task<> run_adapter(RunContext& context, const Adapter& adapter, Jobs& all_jobs) 
   if (jobs.empty()) {
     co_return;
   }
-  if (const auto tools = adapter.tools(context.environment())) {
+  if (const auto tools = check_adapter(adapter, context.environment(), context.options)) {
     std::vector<Job*> lent(jobs.begin(), jobs.end());
     co_await adapter.run(context, std::move(lent));
   } else {
@@ -42,15 +50,10 @@ Task<> run_adapter(RunContext& context, const Adapter& adapter, Jobs& all_jobs) 
   }
 }
 
-Task<> run_jobs(RunContext& context, Jobs& jobs, const std::function<bool()>& is_abandoned) {
-  const auto interrupt = [&] { context.supervisor.stop(Supervisor::Stop::all); };
-  const InterruptWatch signals(interrupt);
-  const Ticker ticker(std::chrono::milliseconds(100), [&] {
-    context.observer.on_tick();
-    if (is_abandoned()) {
-      interrupt();
-    }
-  });
+Task<> run_jobs(RunContext& context, Jobs& jobs, Cancellation& cancellation) {
+  const Ticker ticker(std::chrono::milliseconds(100), [&] { context.observer.on_tick(); });
+  const Cancellation::Watch watch(cancellation,
+                                  [&] { context.supervisor.stop(Supervisor::Stop::all); });
   TaskGroup adapters;
   for (const auto& adapter : all_adapters()) {
     adapters.start(run_adapter(context, *adapter, jobs));
@@ -59,12 +62,13 @@ Task<> run_jobs(RunContext& context, Jobs& jobs, const std::function<bool()>& is
 }
 
 /// An error if every project that takes part lacks a tool.
-Result<> check_tools(const std::vector<LoadedProject*>& projects, const Environment& environment) {
+Result<> check_tools(const std::vector<LoadedProject*>& projects, const Environment& environment,
+                     const RunOptions& options) {
   std::set<const Adapter*> checked;
   Strings problems;
   for (const LoadedProject* project : projects) {
     if (checked.insert(project->adapter).second) {
-      const auto tools = project->adapter->tools(environment);
+      const auto tools = check_adapter(*project->adapter, environment, options);
       if (tools) {
         return {};
       }
@@ -74,11 +78,25 @@ Result<> check_tools(const std::vector<LoadedProject*>& projects, const Environm
   return problems.empty() ? Result<>() : fail("{}", join(problems, "\n"));
 }
 
+/// An error if nothing has run because projects were refused.
+Result<> settle_refusals(RunContext& context, Jobs& jobs) {
+  Strings reasons;
+  for (const ProjectJob& job : jobs) {
+    std::ranges::copy_if(job.refusals(), std::back_inserter(reasons), [&](const std::string& why) {
+      return std::ranges::count(reasons, why) == 0;
+    });
+  }
+  if (!reasons.empty() && context.summary.total() == 0) {
+    return fail("{}", join(reasons, "\n"));
+  }
+  std::ranges::for_each(jobs, &ProjectJob::publish_refusals);
+  return {};
+}
+
 }  // namespace
 
-Result<RunOutcome> run_tests(Workspace& workspace, std::vector<LoadedProject>& projects,
-                             const Selection& selection, const RunOptions& options,
-                             RunObserver& observer, const std::function<bool()>& is_abandoned) {
+Task<Result<RunOutcome>> run_tests(Owner& owner, const RunRequest& request) {
+  const auto& [workspace, projects, selection, options, observer, cancellation] = request;
   const auto start = Clock::now();
   std::set<std::size_t> matched;
   std::vector<LoadedProject*> taking_part;
@@ -93,22 +111,25 @@ Result<RunOutcome> run_tests(Workspace& workspace, std::vector<LoadedProject>& p
       matched.insert(picks.matched_selectors.begin(), picks.matched_selectors.end());
     }
   }
-  if (auto usable = check_tools(taking_part, workspace.environment()); !usable) {
-    return fail(usable.error());
+  if (auto usable = check_tools(taking_part, workspace.environment(), options); !usable) {
+    co_return fail(usable.error());
   }
 
   RunOutcome outcome;
   if (!taking_part.empty()) {
     const auto folders = RunFolders::make(workspace.state_folder(), workspace.environment());
     if (!folders) {
-      return fail(folders.error());
+      co_return fail(folders.error());
     }
-    RunContext context(workspace, options, **folders, observer);
+    RunContext context(workspace, owner, options, **folders, observer);
     Jobs jobs;
     for (LoadedProject* loaded : taking_part) {
       jobs.emplace_back(context, *loaded, selection);
     }
-    run_loop(run_jobs(context, jobs, is_abandoned));
+    co_await run_jobs(context, jobs, cancellation);
+    if (auto settled = settle_refusals(context, jobs); !settled) {
+      co_return fail(settled.error());
+    }
     const bool nothing_ran = context.summary.total() == 0;
     for (ProjectJob& job : jobs) {
       if (nothing_ran) {
@@ -121,11 +142,12 @@ Result<RunOutcome> run_tests(Workspace& workspace, std::vector<LoadedProject>& p
     outcome.interrupted = context.supervisor.is_stopping(true);
   }
   outcome.unmatched = selection.unmatched(matched);
-  std::ranges::for_each(workspace.settle(),
-                        [&](const std::string& warning) { observer.on_warning(warning); });
+  for (const std::string& warning : workspace.settle()) {
+    observer.on_warning(warning);
+  }
   outcome.summary.duration = Clock::now() - start;
   observer.on_summary(outcome.summary);
-  return outcome;
+  co_return outcome;
 }
 
 }  // namespace assay

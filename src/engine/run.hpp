@@ -4,9 +4,10 @@
 #include <string>
 #include <vector>
 
-#include "engine/run_options.hpp"
+#include "engine/sessions.hpp"
 #include "engine/workspace.hpp"
 #include "model/events.hpp"
+#include "model/run_options.hpp"
 
 namespace assay {
 
@@ -19,10 +20,16 @@ struct RunOutcome {
   std::string absence;
 };
 
+struct RunRequest {
+  Workspace& workspace;
+  std::vector<LoadedProject>& projects;
+  const Selection& selection;
+  const RunOptions& options;
+  RunObserver& observer;
+  Cancellation& cancellation;
+};
+
 /// Builds and runs the selected tests. It is an error, and nothing has run, if no project can.
-/// The run is interrupted by Ctrl-C, or once `is_abandoned` says that nobody is listening.
-Result<RunOutcome> run_tests(Workspace& workspace, std::vector<LoadedProject>& projects,
-                             const Selection& selection, const RunOptions& options,
-                             RunObserver& observer, const std::function<bool()>& is_abandoned);
+Task<Result<RunOutcome>> run_tests(Owner& owner, const RunRequest& request);
 
 }  // namespace assay

@@ -14,15 +14,19 @@ int jobs_for(const RunOptions& options, const Config& config) {
 
 }  // namespace
 
-RunContext::RunContext(Workspace& workspace, const RunOptions& options, RunFolders& folders,
-                       RunObserver& observer)
+RunContext::RunContext(Workspace& workspace, Owner& owner, const RunOptions& options,
+                       RunFolders& folders, RunObserver& observer)
     : workspace(workspace),
+      owner(owner),
       options(options),
       folders(folders),
       observer(observer),
       test_slots(jobs_for(options, workspace.config())),
+      m_resolved(options),
       m_build_slots(jobs_for(options, workspace.config())),
-      m_probe(workspace.root(), workspace.state_folder()) {}
+      m_probe(workspace.root(), workspace.state_folder()) {
+  m_resolved.timeout = options.timeout ? options.timeout : workspace.config().timeout;
+}
 
 int RunContext::parallelism() const {
   return jobs_for(options, workspace.config());
@@ -33,6 +37,9 @@ int RunContext::retries() const {
 }
 
 Duration RunContext::timeout_for(const Plan& plan) const {
+  if (options.debugging) {
+    return Duration::zero();
+  }
   if (!options.timeout) {
     return plan.timeout.value_or(workspace.config().timeout.value_or(k_default_timeout));
   }
@@ -77,6 +84,19 @@ Task<Captured> RunContext::capture(const Command& command, Duration limit) {
                     .errors = [&](std::string_view bytes) { errors.append(bytes); }};
   Result<Exit> exit = co_await supervise(command, std::move(sinks), limit);
   co_return Captured{std::move(exit), output.text(), errors.text()};
+}
+
+Task<Captured> RunContext::recall(std::string query, Hash inputs,
+                                  std::function<Task<Captured>()> ask) {
+  if (const auto known = owner.answers.find(query);
+      known != owner.answers.end() && known->second.first == inputs) {
+    co_return known->second.second;
+  }
+  Captured answer = co_await ask();
+  if (answer.ok()) {
+    owner.answers[query] = {inputs, answer};
+  }
+  co_return answer;
 }
 
 Task<Lease> RunContext::build_slot() {

@@ -3,28 +3,32 @@
 #include "adapters/job.hpp"
 #include "engine/input_probe.hpp"
 #include "engine/run_folders.hpp"
-#include "engine/run_options.hpp"
 #include "engine/scheduler.hpp"
+#include "engine/sessions.hpp"
 #include "engine/supervisor.hpp"
 #include "engine/workspace.hpp"
 #include "model/events.hpp"
+#include "model/run_options.hpp"
 
 namespace assay {
 
 /// What the jobs of one run share. Adapters see it as their Host.
 class RunContext final : public Host {
  public:
-  RunContext(Workspace& workspace, const RunOptions& options, RunFolders& folders,
+  RunContext(Workspace& workspace, Owner& owner, const RunOptions& options, RunFolders& folders,
              RunObserver& observer);
 
   [[nodiscard]] const std::string& root() const override { return workspace.root(); }
   [[nodiscard]] const Environment& environment() const override { return workspace.environment(); }
   FileIndex& files() override { return workspace.files(); }
   [[nodiscard]] int parallelism() const override;
+  [[nodiscard]] const RunOptions& run_options() const override { return m_resolved; }
   [[nodiscard]] bool is_stopping() const override { return supervisor.is_stopping(); }
   std::string scratch_path(std::string_view name) override { return folders.scratch_path(name); }
   Task<Result<Exit>> run_tool(const Command& command, OutputSinks sinks) override;
   Task<Captured> capture(const Command& command, Duration limit) override;
+  Task<Captured> recall(std::string query, Hash inputs,
+                        std::function<Task<Captured>()> ask) override;
   Task<Lease> build_slot() override;
   Task<Lease> lock(std::string folder) override;
   Task<bool> is_current(const InputRecord& record) override;
@@ -37,6 +41,7 @@ class RunContext final : public Host {
   [[nodiscard]] Duration timeout_for(const Plan& plan) const;
 
   Workspace& workspace;
+  Owner& owner;
   const RunOptions& options;
   RunFolders& folders;
   RunObserver& observer;
@@ -47,6 +52,7 @@ class RunContext final : public Host {
  private:
   Task<Result<Exit>> supervise(const Command& command, OutputSinks sinks, Duration limit);
 
+  RunOptions m_resolved;
   Scheduler m_build_slots;
   InputProbe m_probe;
 };

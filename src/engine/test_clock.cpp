@@ -52,8 +52,7 @@ Duration TestClock::end(const Node& test, Clock::time_point now) {
 
 void TestClock::note_running(const Node& test, int change, Clock::time_point now) {
   m_unpaused += change;
-  m_last_event = now;
-  m_idle = {};
+  note_activity(now);
   if (const auto parent = m_tests.find(test.parent); parent != m_tests.end()) {
     parent->second.running_children += change;
     parent->second.active_since = now;

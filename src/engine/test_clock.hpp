@@ -31,6 +31,11 @@ class TestClock {
   Nodes tick(Clock::time_point now, Duration limit);
   /// For how long no test has been running, as of the last tick.
   [[nodiscard]] Duration idle() const { return m_idle; }
+  /// The process is getting on with something other than a test.
+  void note_activity(Clock::time_point now) {
+    m_last_event = now;
+    m_idle = {};
+  }
 
  private:
   struct Times {

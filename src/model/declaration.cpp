@@ -7,7 +7,7 @@
 namespace assay {
 namespace {
 
-enum Flag : std::uint8_t { k_computed = 1, k_covers_children = 2, k_tentative = 4 };
+enum Flag : std::uint8_t { k_computed = 1, k_covers_children = 2, k_tentative = 4, k_encloses = 8 };
 
 void merge_earlier(std::vector<Declaration>& found, const std::vector<Declaration>& earlier) {
   std::unordered_multimap<std::string_view, const Declaration*> kept;
@@ -33,10 +33,14 @@ void merge_earlier(std::vector<Declaration>& found, const std::vector<Declaratio
 void pack(Packer& out, const std::vector<Declaration>& declarations) {
   out.number(declarations.size());
   for (const Declaration& each : declarations) {
-    out.text(each.key).text(each.label).text(each.description).text(name_of(each.kind));
+    out.text(each.key)
+        .text(each.label)
+        .text(each.description)
+        .text(each.pattern)
+        .text(name_of(each.kind));
     out.number(each.line).number(each.end_line);
     out.number((each.computed ? k_computed : 0) | (each.covers_children ? k_covers_children : 0) |
-               (each.tentative ? k_tentative : 0));
+               (each.tentative ? k_tentative : 0) | (each.encloses ? k_encloses : 0));
     pack(out, each.children);
   }
 }
@@ -48,6 +52,7 @@ std::vector<Declaration> unpack(Unpacker& in) {
     each.key = in.text();
     each.label = in.text();
     each.description = in.text();
+    each.pattern = in.text();
     each.kind = kind_named(in.text());
     each.line = in.number<int>();
     each.end_line = in.number<int>();
@@ -55,6 +60,7 @@ std::vector<Declaration> unpack(Unpacker& in) {
     each.computed = (flags & k_computed) != 0;
     each.covers_children = (flags & k_covers_children) != 0;
     each.tentative = (flags & k_tentative) != 0;
+    each.encloses = (flags & k_encloses) != 0;
     each.children = unpack(in);
   }
   return declarations;
@@ -70,7 +76,11 @@ void keep_while_broken(FileScan& scan, const FileScan& earlier) {
 
 std::string encode(const FileScan& scan) {
   Packer out;
-  out.text(scan.file).number(scan.parsed ? 1 : 0).number(scan.floating ? 1 : 0).number(scan.rank);
+  out.text(scan.file)
+      .number(scan.parsed ? 1 : 0)
+      .number(scan.floating ? 1 : 0)
+      .number(scan.is_node ? 1 : 0)
+      .number(scan.rank);
   pack(out, scan.declarations);
   return out.bytes();
 }
@@ -81,6 +91,7 @@ std::optional<FileScan> decode_scan(std::string_view bytes) {
   scan.file = in.text();
   scan.parsed = in.number<bool>();
   scan.floating = in.number<bool>();
+  scan.is_node = in.number<bool>();
   scan.rank = in.number<int>();
   scan.declarations = unpack(in);
   if (!in.ok()) {

@@ -12,16 +12,22 @@ namespace assay {
 
 /// A test or a group, as a source file shows it.
 struct Declaration {
+  static constexpr char k_any_text = '\0';
   std::string key;
   std::string label;
   Kind kind = Kind::test;
   int line = 0;
   int end_line = 0;
   std::string description;
+  /// Its title is a template that makes any number of nodes, with `k_any_text` for each gap. It
+  /// stands in for them until a runner has reported one.
+  std::string pattern;
   /// Its name is only known at run time. It makes no node, but its children can locate nodes.
   bool computed = false;
   /// It also locates the children that its runner reports, as a parameterised test does.
   bool covers_children = false;
+  /// It is a group whose children all lie within it, unlike one that is spread over files.
+  bool encloses = false;
   /// It has only been seen while its file did not parse.
   bool tentative = false;
   std::vector<Declaration> children;
@@ -36,6 +42,9 @@ struct FileScan {
   bool parsed = true;
   /// The source does not tell where its declarations sit in the project (in which program, say).
   bool floating = false;
+  /// Its one declaration is the file itself, with the file as its key. That shows under the root
+  /// until a runner reports it, there or in any number of the root's groups.
+  bool is_node = false;
   /// Decides which of several equal declarations in a project comes first, before the file's name.
   int rank = 0;
 

@@ -26,6 +26,20 @@ struct Summary {
   [[nodiscard]] std::size_t total() const { return passed + failed + errored + skipped; }
 };
 
+/// The editor in which tests run.
+struct HostFacts {
+  /// "code-server", "desktop".
+  std::string name;
+  /// Of VS Code.
+  std::string version;
+  /// "server" or "desktop".
+  std::string back_end;
+  /// The version that was wanted, if this is another.
+  std::string asked;
+
+  [[nodiscard]] std::string title() const { return "VS Code " + version + " (" + name + ")"; }
+};
+
 /// Follows a run. Events come from one thread, in the order in which they happened.
 class RunObserver {
  public:
@@ -38,6 +52,10 @@ class RunObserver {
   virtual void on_tick() {}
   /// Comes once for each node. `counted` says whether the summary counts it.
   virtual void on_result(const Node& /*node*/, const TestResult& /*result*/, bool /*counted*/) {}
+  /// Comes before the results that a host gives for a group.
+  virtual void on_host(const Node& /*group*/, const HostFacts& /*host*/) {}
+  /// News of something that takes a while or needs the user: a download, a waiting debugger.
+  virtual void on_notice(std::string_view /*message*/) {}
   /// Something that the user should know and that changes no verdict.
   virtual void on_warning(std::string_view /*message*/) {}
   virtual void on_summary(const Summary& /*summary*/) {}

@@ -60,6 +60,10 @@ std::optional<ProjectName> project_of(std::string_view id) {
   return ProjectName{std::string(parts[0]), unescape(parts[1])};
 }
 
+std::string_view last_segment(std::string_view id) {
+  return id.substr(id.rfind(':') + 1);
+}
+
 std::size_t depth_of(std::string_view id) {
   return std::ranges::count(id, ':') / 2;
 }

@@ -22,5 +22,7 @@ std::string child_id(std::string_view parent, std::string_view key, int occurren
 /// The project of any node's id.
 std::optional<ProjectName> project_of(std::string_view id);
 std::size_t depth_of(std::string_view id);
+/// The encoded key and occurrence at the end of an id.
+std::string_view last_segment(std::string_view id);
 
 }  // namespace assay

@@ -17,9 +17,18 @@ std::string place_of(const Selector& selector) {
                                : selector.path;
 }
 
+bool encloses(const Node& node) {
+  return node.declaration != nullptr && node.declaration->encloses;
+}
+
+/// Whether asking for a node is asking for tests by name, so that their absence is an error.
+bool can_be_named(const Node& node) {
+  return node.kind != Kind::group || (encloses(node) && !node.confirmed);
+}
+
 /// Whether all that a node holds belongs to its place. A suite can be spread over files.
 bool stands_for_children(const Node& node) {
-  if (node.kind != Kind::group) {
+  if (node.kind != Kind::group || encloses(node)) {
     return true;
   }
   const bool is_suite = node.declaration != nullptr && node.declaration->kind == Kind::group;
@@ -31,8 +40,7 @@ bool stands_for_children(const Node& node) {
 void find_in_path(const Node& node, const std::string& path, std::vector<Pick>& found) {
   const std::string& file = node.location.file;
   if (!file.empty() && is_within(file, path) && stands_for_children(node)) {
-    found.push_back(
-        {&node, file == path && node.kind != Kind::group ? Intent::named : Intent::implied});
+    found.push_back({&node, file == path && can_be_named(node) ? Intent::named : Intent::implied});
     return;
   }
   for (const Node* child : node.children) {
@@ -60,18 +68,33 @@ void find_at_line(const Node& root, const Selector& selector, std::vector<Pick>&
   });
 }
 
-std::vector<Pick> find(const Selector& selector, const Tree& tree, const ProjectName& project) {
+/// Those of an id's nodes that lie within `scope`, or `scope` for those above it.
+void find_by_id(const std::string& id, const Tree& tree, const Node& scope,
+                std::vector<Pick>& found) {
+  // Most ids lead into other files, and resolving one can take a walk.
+  if (encloses(scope) && depth_of(id) > 1 && !contains(id, last_segment(scope.id))) {
+    return;
+  }
+  for (const Node* node : tree.resolve(id)) {
+    if (node->is_within(scope)) {
+      found.push_back({node, Intent::named});
+    } else if (scope.is_within(*node)) {
+      found.push_back({&scope, Intent::implied});
+    }
+  }
+}
+
+std::vector<Pick> find(const Selector& selector, const Tree& tree, const ProjectName& project,
+                       const Node& scope) {
   std::vector<Pick> found;
   if (selector.path.empty()) {
-    for (const Node* node : tree.resolve(selector.text)) {
-      found.push_back({node, Intent::named});
-    }
+    find_by_id(selector.text, tree, scope, found);
   } else if (selector.line > 0) {
-    find_at_line(tree.root(), selector, found);
+    find_at_line(scope, selector, found);
   } else if (is_within(project.folder, selector.path)) {
-    found.push_back({&tree.root(), Intent::implied});
+    found.push_back({&scope, Intent::implied});
   } else {
-    find_in_path(tree.root(), selector.path, found);
+    find_in_path(scope, selector.path, found);
     // A file that has tests to run was not named for those behind an `#if`.
     if (std::ranges::any_of(found, [](const Pick& pick) { return pick.node->confirmed; })) {
       std::ranges::for_each(found, [](Pick& pick) { pick.intent = Intent::implied; });
@@ -103,8 +126,8 @@ class Picker {
     bool failed;
   };
 
-  Picker(const Selection& selection, const Hits& hits, std::vector<Pick>& picks)
-      : m_selection(selection), m_hits(hits), m_picks(picks) {}
+  Picker(const Selection& selection, const Node& scope, const Hits& hits, std::vector<Pick>& picks)
+      : m_selection(selection), m_scope(scope), m_hits(hits), m_picks(picks) {}
 
   void visit(const Node& node, Met met) {
     const std::size_t parent_size = m_text.size();
@@ -122,7 +145,13 @@ class Picker {
       met = {met.place, met.grep || greps, met.failed || fails};
       intent = std::max(intent, Intent::matched);
     }
-    if (met.place && met.grep && met.failed) {
+    if (!node.is_within(m_scope)) {
+      const Node* next = &m_scope;
+      while (next->parent != &node) {
+        next = next->parent;
+      }
+      visit(*next, met);
+    } else if (met.place && met.grep && met.failed) {
       m_picks.push_back({&node, intent});
     } else {
       for (const Node* child : node.children) {
@@ -134,6 +163,7 @@ class Picker {
 
  private:
   const Selection& m_selection;
+  const Node& m_scope;
   const Hits& m_hits;
   std::vector<Pick>& m_picks;
   std::string m_text;
@@ -142,7 +172,7 @@ class Picker {
 void add_runnable(const Pick& pick, std::vector<Pick>& tests) {
   if (pick.node->kind == Kind::group) {
     for (const Node* child : pick.node->children) {
-      add_runnable({child, Intent::implied}, tests);
+      add_runnable({child, can_be_named(*pick.node) ? pick.intent : Intent::implied}, tests);
     }
   } else if (pick.node->kind != Kind::bench) {
     tests.push_back(pick);
@@ -180,11 +210,27 @@ bool Selection::reaches(const ProjectName& project, const Strings& sources) cons
          });
 }
 
-Picks select(const Selection& selection, const Tree& tree, const ProjectName& project) {
+bool may_select(const Selection& selection, const Tree& tree, const ProjectName& project,
+                const Node& group) {
+  return selection.selectors.empty() ||
+         std::ranges::any_of(selection.selectors, [&](const Selector& selector) {
+           const bool leads_into =
+               selector.path.empty()
+                   ? selector.text.starts_with(group.id + "::") ||
+                         selector.text.starts_with(child_id(tree.root().id, group.key, 1) + "::")
+                   : selector.line == 0 && !group.location.file.empty() &&
+                         is_within(group.location.file, selector.path);
+           return leads_into || !find(selector, tree, project, group).empty();
+         });
+}
+
+Picks select(const Selection& selection, const Tree& tree, const ProjectName& project,
+             const Node* scope) {
+  const Node& top = scope == nullptr ? tree.root() : *scope;
   Picks picks;
   Hits hits;
   for (std::size_t index = 0; index < selection.selectors.size(); ++index) {
-    auto found = find(selection.selectors[index], tree, project);
+    auto found = find(selection.selectors[index], tree, project, top);
     std::erase_if(found, [&](const Pick& pick) {
       return selection.leaves_out_benchmarks && pick.node->kind == Kind::bench;
     });
@@ -195,7 +241,7 @@ Picks select(const Selection& selection, const Tree& tree, const ProjectName& pr
       picks.matched_selectors.push_back(index);
     }
   }
-  Picker(selection, hits, picks.nodes)
+  Picker(selection, top, hits, picks.nodes)
       .visit(tree.root(), {selection.selectors.empty(), !selection.grep, !selection.failed});
   for (const auto& [node, intent] : hits) {
     if (intent == Intent::named && node->kind != Kind::group && !selection.grep &&

@@ -62,7 +62,13 @@ struct Picks {
   std::vector<std::size_t> matched_selectors;
 };
 
-Picks select(const Selection& selection, const Tree& tree, const ProjectName& project);
+/// With a `scope`, only what lies within it.
+Picks select(const Selection& selection, const Tree& tree, const ProjectName& project,
+             const Node* scope = nullptr);
+
+/// Whether a runner's account of a group could hold selected tests, whatever is known of it now.
+bool may_select(const Selection& selection, const Tree& tree, const ProjectName& project,
+                const Node& group);
 /// Replaces groups with the tests that they hold, and leaves benchmarks out.
 std::vector<Pick> runnable(const std::vector<Pick>& picks);
 

@@ -16,6 +16,10 @@ struct SettingSpec {
 
   std::string_view name;
   Type type;
+  /// The option of `run` and `debug` that overrides it, if there is one, and its help.
+  std::string_view option;
+  std::string_view placeholder;
+  std::string_view help;
 };
 
 /// One adapter's section of `assay.toml`, already checked against its SettingSpecs.

@@ -13,18 +13,6 @@ std::string_view candidate_key(const Declaration& declaration) {
   return declaration.computed ? std::string_view() : declaration.key;
 }
 
-Report report_of(const Node& node) {
-  const bool declared = node.declaration != nullptr;
-  return {.key = node.key,
-          .occurrence = node.occurrence,
-          .label = node.label,
-          .kind = node.kind,
-          .description = node.description,
-          .handle = node.handle,
-          // A declaration's lines are not stored: the next scan gives them.
-          .location = declared ? Location{.file = node.location.file} : node.location};
-}
-
 }  // namespace
 
 Tree::Tree(std::string id, std::string label, std::vector<FileScan> scans,
@@ -40,14 +28,31 @@ Tree::Tree(std::string id, std::string label, std::vector<FileScan> scans,
                     [](const FileScan& scan) { return std::tie(scan.rank, scan.file); });
   for (const FileScan& scan : m_scans) {
     for (const Declaration& declaration : scan.declarations) {
-      if (scan.floating) {
+      if (scan.is_node) {
+        m_files.emplace(scan.file, Source{&declaration, &scan});
+      } else if (scan.floating) {
         m_floating.emplace(declaration.key, Source{&declaration, &scan});
       } else {
         declare(root, {&declaration, &scan});
       }
     }
   }
+  place_files();
   restore(std::move(records));
+}
+
+Report Tree::report_of(const Node& node) const {
+  // A declaration's lines are not stored, as the next scan gives them. A generated node keeps
+  // one, to tell which declaration was its own.
+  const bool is_generated = m_generated.contains(&node);
+  const bool keeps_line = node.declaration == nullptr || is_generated;
+  return {.key = node.key,
+          .occurrence = node.occurrence,
+          .label = node.label,
+          .kind = node.kind,
+          .description = node.description,
+          .handle = node.handle,
+          .location = keeps_line ? node.location : Location{.file = node.location.file}};
 }
 
 const Node* Tree::find(std::string_view id) const {
@@ -96,9 +101,12 @@ void Tree::declare(const Node& parent, Source source) {
   while (m_by_id.contains(id)) {
     id = child_id(parent.id, declaration.key, ++occurrence);
   }
-  Node& node = add(parent, std::move(id), declaration.key, occurrence);
+  unfold(add(parent, std::move(id), declaration.key, occurrence), source);
+}
+
+void Tree::unfold(Node& node, Source source) {
   locate(node, source);
-  for (const Declaration& child : declaration.children) {
+  for (const Declaration& child : source.declaration->children) {
     declare(node, {&child, source.scan});
   }
 }
@@ -115,19 +123,25 @@ void Tree::restore(std::vector<NodeRecord> records) {
     if (!record->confirmed || parent == nullptr) {
       continue;
     }
-    const Node& node = confirm(*parent, record->report);
+    const bool was_generated = record->declared && record->report.location.line > 0;
+    const Node& node = take(*parent, record->report,
+                            was_generated ? std::optional(LineMatch::nearest) : std::nullopt);
     if (record->declared && node.declaration == nullptr) {
       remove(node);
     }
   }
   place_guesses();
-
+  withdraw_placeholders(root());
+  place_files();
   m_changed.clear();
   m_is_changed.clear();
   m_removed.clear();
   for (NodeRecord& record : records) {
     if (const Node* node = find(record.id)) {
       own(*node).last = record.last;
+      if (m_generated.contains(node) && node->location.line != record.report.location.line) {
+        mark_changed(*node);
+      }
     } else {
       m_removed.push_back(std::move(record.id));
     }
@@ -135,13 +149,17 @@ void Tree::restore(std::vector<NodeRecord> records) {
 }
 
 const Node& Tree::confirm(const Node& parent, const Report& report) {
+  return take(parent, report, LineMatch::within);
+}
+
+const Node& Tree::take(const Node& parent, const Report& report, std::optional<LineMatch> match) {
   std::string id = child_id(parent.id, report.key, report.occurrence);
   const Node* known = find(id);
   Node& node =
       known != nullptr ? own(*known) : add(parent, std::move(id), report.key, report.occurrence);
   const Report before = node.confirmed ? report_of(node) : Report();
   if (known == nullptr) {
-    attach_source(node, report);
+    m_files.empty() ? attach_source(node, report) : attach_in_file(node, report, match);
   }
   node.kind = report.kind;
   node.handle = report.handle;
@@ -200,6 +218,10 @@ void Tree::confirm_only(const Node& parent, const std::vector<Listing>& children
   withdraw_guesses();
   apply(parent, children);
   place_guesses();
+  withdraw_placeholders(parent);
+  if (parent.declaration == nullptr) {
+    place_files();
+  }
 }
 
 void Tree::apply(const Node& parent, const std::vector<Listing>& children) {
@@ -219,7 +241,8 @@ void Tree::retract_children(const Node& parent, const std::function<bool(const N
     if ((!child->confirmed && !child->last) || !is_gone(*child)) {
       return false;
     }
-    if (child->declaration == nullptr || m_located.contains(child->declaration)) {
+    if (child->declaration == nullptr || m_located.contains(child->declaration) ||
+        m_generated.contains(child)) {
       forget(*child);
       return true;
     }
@@ -241,6 +264,7 @@ void Tree::forget(const Node& top) {
   for_each_node(top, [&](const Node& node) {
     m_by_id.erase(node.id);
     m_candidates.erase(&node);
+    m_generated.erase(&node);
     m_is_changed.erase(&node);
     if (const auto located = m_located.find(node.declaration); located != m_located.end()) {
       std::erase(located->second, &node);

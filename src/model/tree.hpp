@@ -13,6 +13,7 @@
 #include <vector>
 
 #include "model/declaration.hpp"
+#include "model/matching.hpp"
 #include "model/node.hpp"
 
 namespace assay {
@@ -57,6 +58,9 @@ class Tree {
   /// loses its result if the source still suggests it.
   void retract_children(const Node& parent, const std::function<bool(const Node&)>& is_gone);
 
+  /// Removes the groups below `group` that a runner reported, and that hold nothing.
+  void prune(const Node& group);
+
   void set_result(const Node& node, const LastResult& result);
   static void clear_result(const Node& node);
   TreeChanges take_changes();
@@ -73,12 +77,21 @@ class Tree {
   Node& add(const Node& parent, std::string id, std::string_view key, int occurrence);
   void locate(Node& node, Source source);
   void declare(const Node& parent, Source source);
+  void unfold(Node& node, Source source);
+  /// Without `match`, the node is known not to be generated.
+  const Node& take(const Node& parent, const Report& report, std::optional<LineMatch> match);
+  [[nodiscard]] Report report_of(const Node& node) const;
   void restore(std::vector<NodeRecord> records);
   void attach_source(Node& node, const Report& report);
   void apply(const Node& parent, const std::vector<Listing>& children);
   void remove(const Node& node);
   void forget(const Node& top);
   void mark_changed(const Node& node);
+
+  void attach_in_file(Node& node, const Report& report, std::optional<LineMatch> match);
+  void withdraw_placeholders(const Node& scope);
+  void place_files();
+  [[nodiscard]] Nodes resolve_in_files(std::string_view id) const;
 
   void withdraw_guesses();
   void place_guesses();
@@ -93,6 +106,10 @@ class Tree {
   std::unordered_map<const Node*, Candidates> m_candidates;
   /// Top-level floating declarations, which can locate a node at any depth.
   Candidates m_floating;
+  /// The files that are nodes.
+  std::unordered_map<std::string_view, Source> m_files;
+  /// The nodes that come from a pattern or a loop in those files.
+  std::unordered_set<const Node*> m_generated;
   /// The nodes that each floating declaration locates, guessed ones included.
   std::unordered_map<const Declaration*, Nodes> m_located;
   /// The floating tests at or below each id that they would have under their file. Made on demand.

@@ -90,6 +90,9 @@ Nodes Tree::resolve(std::string_view id) const {
   if (exact != nullptr && exact->confirmed) {
     return {exact};
   }
+  if (!m_files.empty()) {
+    return resolve_in_files(id);
+  }
   if (m_aliases.empty()) {
     for (const FileScan& scan : m_scans) {
       if (scan.floating && !scan.declarations.empty()) {

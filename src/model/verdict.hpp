@@ -5,6 +5,7 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "base/hash.hpp"
 #include "base/time.hpp"
@@ -39,6 +40,18 @@ Reason reason_named(std::string_view name);
 /// Longer messages are cut in the middle. The output holds the rest.
 constexpr std::size_t k_max_message = std::size_t{16} << 10;
 
+/// The two sides of an assertion that failed.
+struct Comparison {
+  std::string expected;
+  std::string actual;
+};
+
+struct StackFrame {
+  /// Empty for an anonymous one.
+  std::string function;
+  Location location;
+};
+
 struct TestResult {
   Verdict verdict = Verdict::errored;
   Reason reason = Reason::none;
@@ -50,6 +63,9 @@ struct TestResult {
   bool cancelled = false;
   Duration duration{};
   std::string message;
+  std::optional<Comparison> comparison;
+  /// Innermost first, where the runner gives it apart from the output.
+  std::vector<StackFrame> stack;
   /// Where it failed.
   Location location;
   std::string output;

@@ -5,6 +5,7 @@
 
 #include "base/excerpt.hpp"
 #include "base/unicode.hpp"
+#include "report/diff.hpp"
 
 namespace assay {
 namespace {
@@ -44,6 +45,17 @@ std::string FailureDigest::block(std::string_view text) const {
   return indented;
 }
 
+std::string FailureDigest::diff_block(const Comparison& comparison) const {
+  const std::string diff = printable_block(excerpt_of(diff_of(comparison), k_output_limit));
+  std::string text;
+  for (const auto line : split_lines(diff)) {
+    const Colour colour =
+        line.starts_with('-') ? Colour::green : (line.starts_with('+') ? Colour::red : Colour::dim);
+    text += (line.empty() ? "" : "    " + m_style.paint(colour, line)) + "\n";
+  }
+  return text;
+}
+
 std::string FailureDigest::body_of(const TestResult& result) const {
   std::string body;
   if (!result.location.file.empty()) {
@@ -53,9 +65,23 @@ std::string FailureDigest::body_of(const TestResult& result) const {
       m_size < k_total_limit ? excerpt_of(result.output, k_output_limit) : "";
   // An assertion's message was read from the output, where it stands in its context.
   const bool output_tells =
-      result.verdict == Verdict::failed && contains(output, split(result.message, '\n').front());
+      result.verdict == Verdict::failed &&
+      std::ranges::all_of(split_lines(result.message),
+                          [&](std::string_view line) { return contains(output, trim(line)); });
   if (!output_tells) {
     body += block(result.message);
+  }
+  if (result.comparison) {
+    body += "\n" + diff_block(*result.comparison) + "\n";
+  }
+  // A lone frame is the place given above.
+  if (result.stack.size() > 1) {
+    for (const auto& [function, location] : result.stack) {
+      body += m_style.paint(Colour::dim,
+                            fmt::format("    at {}{}{}", printable(function),
+                                        function.empty() ? "" : " ", m_style.place(location))) +
+              "\n";
+    }
   }
   if (!trim(output).empty()) {
     body += output_tells ? "" : m_style.paint(Colour::dim, "  output:") + "\n";

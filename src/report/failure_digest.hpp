@@ -32,6 +32,7 @@ class FailureDigest {
     std::size_t others = 0;
   };
 
+  [[nodiscard]] std::string diff_block(const Comparison& comparison) const;
   [[nodiscard]] std::string body_of(const TestResult& result) const;
 
   const Style& m_style;

@@ -1,6 +1,6 @@
 #include "report/json_report.hpp"
 
-#include "report/json_line.hpp"
+#include "base/json_object.hpp"
 
 namespace assay {
 namespace {
@@ -43,6 +43,16 @@ std::string history_as_json(const std::vector<HistoryEntry>& history) {
   return "[" + join(entries, ",") + "]";
 }
 
+std::string stack_as_json(const std::vector<StackFrame>& stack) {
+  Strings frames;
+  for (const auto& [function, location] : stack) {
+    JsonObject frame;
+    add_location(frame.text_or_null("function", function), location);
+    frames.push_back(frame.json());
+  }
+  return "[" + join(frames, ",") + "]";
+}
+
 }  // namespace
 
 std::string node_as_json(const ListedNode& listed) {
@@ -72,10 +82,29 @@ void JsonReport::on_result(const Node& node, const TestResult& result, bool /*co
   line.milliseconds("durationMs", result.duration).text("message", result.message);
   add_location(line, result.location);
   line.text("output", result.output);
+  if (result.comparison) {
+    line.text("expected", result.comparison->expected).text("actual", result.comparison->actual);
+  }
+  if (!result.stack.empty()) {
+    line.raw("stack", stack_as_json(result.stack));
+  }
   if (!result.output_file.empty()) {
     line.text("outputFile", result.output_file);
   }
   m_write(line.line());
+}
+
+void JsonReport::on_host(const Node& group, const HostFacts& host) {
+  m_write(start_line("host", group)
+              .text("name", host.name)
+              .text("version", host.version)
+              .text("backEnd", host.back_end)
+              .text_or_null("asked", host.asked)
+              .line());
+}
+
+void JsonReport::on_notice(std::string_view message) {
+  m_write(JsonObject().text("type", "notice").text("message", message).line());
 }
 
 void JsonReport::on_warning(std::string_view message) {

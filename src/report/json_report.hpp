@@ -1,4 +1,4 @@
-// The JSON Lines of docs/json.md. Fields and line types may be added, never changed.
+// The JSON Lines of docs/reports.md. Fields and line types may be added, never changed.
 #pragma once
 
 #include <string>
@@ -16,6 +16,8 @@ class JsonReport final : public RunObserver {
   explicit JsonReport(ByteSink write) : m_write(std::move(write)) {}
 
   void on_result(const Node& node, const TestResult& result, bool counted) override;
+  void on_host(const Node& group, const HostFacts& host) override;
+  void on_notice(std::string_view message) override;
   void on_warning(std::string_view message) override;
   void on_summary(const Summary& summary) override;
 

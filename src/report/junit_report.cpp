@@ -4,6 +4,7 @@
 
 #include "base/excerpt.hpp"
 #include "base/unicode.hpp"
+#include "report/diff.hpp"
 
 namespace assay {
 namespace {
@@ -39,6 +40,18 @@ void set_totals(pugi::xml_node element, std::string_view name, const Summary& su
   set_time(element, summary.duration);
 }
 
+std::string account_of(const TestResult& result) {
+  std::string text = result.message;
+  if (result.comparison) {
+    text += "\n\n" + diff_of(*result.comparison);
+  }
+  for (const auto& [function, location] : result.stack) {
+    text += fmt::format("\n    at {} ({}:{})", function.empty() ? "<anonymous>" : function,
+                        location.file, location.line);
+  }
+  return text;
+}
+
 void add_outcome(pugi::xml_node test, const TestResult& result) {
   constexpr std::array k_elements{"skipped", "flakyFailure", "failure", "error"};
   if (result.verdict != Verdict::passed || result.flaky) {
@@ -48,8 +61,7 @@ void add_outcome(pugi::xml_node test, const TestResult& result) {
     if (result.verdict != Verdict::skipped) {
       const auto& [file, line, end_line] = result.location;
       set(outcome, "type", result.reason == Reason::none ? "failure" : name_of(result.reason));
-      set_text(outcome,
-               line == 0 ? result.message : fmt::format("{}:{}: {}", file, line, result.message));
+      set_text(outcome, (line == 0 ? "" : fmt::format("{}:{}: ", file, line)) + account_of(result));
     }
   }
   if (!result.output.empty()) {
@@ -74,6 +86,12 @@ void JUnitReport::on_result(const Node& node, const TestResult& result, bool cou
   kept.result.output.shrink_to_fit();
 }
 
+void JUnitReport::on_host(const Node& group, const HostFacts& host) {
+  Suite& suite = m_suites[group.root().id];
+  suite.name = group.root().label;
+  suite.hosts.push_back(group.parent == nullptr ? host.title() : group.label + ": " + host.title());
+}
+
 std::string JUnitReport::xml() const {
   pugi::xml_document document;
   pugi::xml_node root = document.append_child("testsuites");
@@ -81,6 +99,13 @@ std::string JUnitReport::xml() const {
   for (const auto& [id, suite] : m_suites) {
     pugi::xml_node element = root.append_child("testsuite");
     set_totals(element, suite.name, suite.summary);
+    pugi::xml_node properties =
+        suite.hosts.empty() ? pugi::xml_node() : element.append_child("properties");
+    for (const std::string& host : suite.hosts) {
+      const pugi::xml_node property = properties.append_child("property");
+      set(property, "name", "host");
+      set(property, "value", host);
+    }
     for (const auto& [name, declared, result] : suite.cases) {
       const pugi::xml_node test = element.append_child("testcase");
       set(test, "classname", suite.name);

@@ -13,6 +13,7 @@ namespace assay {
 class JUnitReport final : public RunObserver {
  public:
   void on_result(const Node& node, const TestResult& result, bool counted) override;
+  void on_host(const Node& group, const HostFacts& host) override;
   void on_summary(const Summary& summary) override { m_summary = summary; }
 
   [[nodiscard]] std::string xml() const;
@@ -27,6 +28,7 @@ class JUnitReport final : public RunObserver {
     std::string name;
     Summary summary;
     std::vector<Case> cases;
+    Strings hosts;
   };
 
   /// By project id.

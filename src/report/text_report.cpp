@@ -103,6 +103,17 @@ void TextReport::on_result(const Node& node, const TestResult& result, bool coun
   }
 }
 
+void TextReport::on_host(const Node& group, const HostFacts& host) {
+  const std::string instead =
+      host.asked.empty() ? "" : ", not the " + host.asked + " that was asked for";
+  show(fmt::format("{} {} runs in {}\n", m_options.style.paint(Colour::dim, "HOST   "),
+                   title_of(group), printable(host.title() + instead)));
+}
+
+void TextReport::on_notice(std::string_view message) {
+  show(printable_block(message) + "\n");
+}
+
 void TextReport::on_warning(std::string_view message) {
   clear_panel();
   m_warn(message);

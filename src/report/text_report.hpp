@@ -29,6 +29,8 @@ class TextReport final : public RunObserver {
   void on_idle(const Node& node) override { m_panel.end(node); }
   void on_tick() override;
   void on_result(const Node& node, const TestResult& result, bool counted) override;
+  void on_host(const Node& group, const HostFacts& host) override;
+  void on_notice(std::string_view message) override;
   void on_warning(std::string_view message) override;
   void on_summary(const Summary& summary) override;
 

@@ -2,12 +2,18 @@
 
 #include <array>
 
-extern "C" const TSLanguage* tree_sitter_go();
+extern "C" {
+const TSLanguage* tree_sitter_go();
+const TSLanguage* tree_sitter_javascript();
+const TSLanguage* tree_sitter_typescript();
+const TSLanguage* tree_sitter_tsx();
+}
 
 namespace assay::syntax {
 namespace {
 
-constexpr std::array k_grammars{tree_sitter_go};
+constexpr std::array k_grammars{tree_sitter_go, tree_sitter_javascript, tree_sitter_typescript,
+                                tree_sitter_tsx};
 
 TSTree* parse(Language language, std::string_view text) {
   thread_local const std::unique_ptr<TSParser, void (*)(TSParser*)> parser(ts_parser_new(),

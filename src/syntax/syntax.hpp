@@ -9,7 +9,7 @@
 
 namespace assay::syntax {
 
-enum class Language : std::uint8_t { go };
+enum class Language : std::uint8_t { go, javascript, typescript, tsx };
 
 class Document;
 
@@ -25,6 +25,8 @@ class Node {
   /// In the whole file, from 1.
   [[nodiscard]] int line() const;
   [[nodiscard]] int end_line() const;
+  /// Whether it, or anything in it, does not parse.
+  [[nodiscard]] bool has_error() const { return *this && ts_node_has_error(m_node); }
 
   [[nodiscard]] Node field(std::string_view name) const;
   /// For a field that can repeat.

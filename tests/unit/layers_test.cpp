@@ -11,7 +11,7 @@ namespace {
 
 /// From the top. A folder may include only itself and those after it.
 const Strings& layers() {
-  static const Strings order{"cli",   "report", "engine", "adapters",
+  static const Strings order{"cli",   "report", "engine", "adapters", "hosts",
                              "store", "syntax", "model",  "base"};
   return order;
 }
@@ -37,6 +37,9 @@ std::string objection(std::string_view file, std::string_view header) {
   if (is_one_of(own, {"adapters", "model", "report"}) &&
       (layer_of(header) == "store" || header == "base/process.hpp")) {
     return "only the engine touches processes and the store";
+  }
+  if (own == "hosts" && layer_of(header) == "store") {
+    return "only the engine touches the store";
   }
   if (is_one_of(own, {"model", "report"}) && header == "base/files.hpp") {
     return "it does no I/O";

@@ -1,7 +1,7 @@
 #include <gmock/gmock.h>
 
 #include "base/json.hpp"
-#include "report/json_line.hpp"
+#include "base/json_object.hpp"
 #include "report/live_panel.hpp"
 
 namespace assay::test {

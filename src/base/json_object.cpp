@@ -1,4 +1,4 @@
-#include "report/json_line.hpp"
+#include "base/json_object.hpp"
 
 #include "base/unicode.hpp"
 

@@ -1,0 +1,15 @@
+# Run as a script. Writes OUTPUT, a C++ file that defines assay::runtime_files() with the text of
+# each of FILES, by its path relative to ROOT.
+set(entries "")
+foreach(path IN LISTS FILES)
+  file(READ ${ROOT}/${path} text)
+  string(APPEND entries "      {\"${path}\", R\"embedded(${text})embedded\"},\n")
+endforeach()
+file(WRITE ${OUTPUT} "#include \"hosts/runtime.hpp\"
+
+std::span<const assay::RuntimeFile> assay::runtime_files() {
+  static constexpr RuntimeFile files[] = {
+${entries}  };
+  return files;
+}
+")

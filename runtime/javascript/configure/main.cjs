@@ -1,0 +1,77 @@
+// node main.cjs REQUEST ANSWER: finds the ways in which a project's tests run.
+"use strict";
+/** @import { Configuration, Request } from "../protocol.d.ts" */
+/** @import { Invocation } from "./scripts.cjs" */
+
+const { existsSync, writeFileSync } = require("node:fs");
+const path = require("node:path");
+const { packageFolder, readJson } = require("../packages.cjs");
+const { Refusal } = require("../refusal.cjs");
+const { configureMocha } = require("./mocha.cjs");
+const { configureRunTest } = require("./run_test.cjs");
+const { testInvocations } = require("./scripts.cjs");
+const { TEST_CLI_FILES, configureTestCli } = require("./test_cli.cjs");
+const { withVariants } = require("./variants.cjs");
+const { VITEST_FILES, configureVitest } = require("./vitest.cjs");
+
+const exit = process.exit.bind(process);
+
+/**
+ * Frameworks that the project is set up for, though no test script starts them.
+ * @param {string} folder @param {Record<string, object>} manifest @param {Invocation[]} scripted
+ * @returns {Invocation[]}
+ */
+function unscripted(folder, manifest, scripted) {
+  /** @param {string[]} names */
+  const has = (names) => names.some((name) => existsSync(path.join(folder, name)));
+  /** @param {string} name */
+  const uses = (name) =>
+    name in { ...manifest.dependencies, ...manifest.devDependencies } &&
+    packageFolder(name, folder) !== undefined;
+  const kinds = new Set(scripted.map(({ kind }) => kind));
+  /** @type {Invocation[]} */
+  const found = [];
+  /** @param {Invocation["kind"]} kind @param {string} command */
+  const add = (kind, command) => found.push({ kind, name: kind, command, arguments: [], env: {} });
+  if (!kinds.has("vscode-test") && has(TEST_CLI_FILES)) add("vscode-test", "");
+  if (!kinds.has("vitest") && (has(VITEST_FILES) || (kinds.size === 0 && uses("vitest")))) {
+    add("vitest", "");
+  }
+  if (kinds.size + found.length > 0) return found;
+  if (has(["out/test/runTest.js"])) add("runTest", "node out/test/runTest.js");
+  else add("mocha", "");
+  return found;
+}
+
+/** @param {Request} request @param {(message: string) => void} warn */
+async function configure(request, warn) {
+  const manifest = readJson(path.join(request.folder, "package.json"));
+  const scripted = testInvocations(request.folder, manifest.scripts ?? {});
+  const invocations = [...scripted, ...unscripted(request.folder, manifest, scripted)];
+  /** @param {Invocation["kind"]} wanted */
+  const ofKind = (wanted) => invocations.filter(({ kind }) => kind === wanted);
+  /** @type {Configuration[]} */
+  const configurations = await configureTestCli(request, ofKind("vscode-test"), warn);
+  for (const each of ofKind("runTest")) configurations.push(...configureRunTest(request, each));
+  for (const each of ofKind("mocha")) configurations.push(await configureMocha(request, each));
+  for (const each of ofKind("vitest")) configurations.push(configureVitest(request, each));
+  return withVariants(request, configurations);
+}
+
+async function main() {
+  const [requestFile, answerFile] = process.argv.slice(2);
+  /** @type {string[]} */
+  const warnings = [];
+  let answer;
+  try {
+    const configurations = await configure(readJson(requestFile), (text) => warnings.push(text));
+    answer = { warnings, configurations };
+  } catch (error) {
+    answer = { problem: error instanceof Refusal ? error.message : String(Object(error).stack) };
+  }
+  writeFileSync(answerFile, JSON.stringify(answer));
+  // A configuration file may have left a timer or a server running.
+  exit(0);
+}
+
+void main();

@@ -1,0 +1,80 @@
+// The extensionTestsPath. VS Code lives as long as `run` is pending, which keeps a host warm.
+"use strict";
+/** @import { Channel } from "../channel.cjs" */
+
+const { createRequire } = require("node:module");
+const path = require("node:path");
+const { isWithin } = require("../sources.cjs");
+const { runSuite } = require("../suites.cjs");
+const { openGate } = require("./gate.cjs");
+const { extensions, woken } = require("./link.cjs");
+
+/** @typedef {{ socket: string, leave: () => Promise<boolean> }} Guest */
+
+/**
+ * Each extension has an API object of its own, and a stub reaches only that one.
+ * @returns {typeof import("vscode")}
+ */
+const api = () => createRequire(path.join(extensions[0].folder, "package.json"))("vscode");
+
+/**
+ * Drops the project's modules that no extension holds, so that the next run reads them again.
+ * @param {string} folder
+ */
+function forgetTests(folder) {
+  const held = new Set(extensions.map(({ entry }) => require.cache[entry]));
+  for (const each of held) each?.children.forEach((child) => held.add(child));
+  for (const [file, loaded] of Object.entries(require.cache)) {
+    const isProjects = isWithin(file, folder) && !file.includes("/node_modules/");
+    if (isProjects && !isWithin(file, path.dirname(__dirname)) && !held.has(loaded)) {
+      delete require.cache[file];
+    }
+  }
+}
+
+/**
+ * Lets a test framework outside assay run its worker here.
+ * @param {Channel} channel @param {string} file
+ * @returns {Promise<Guest | undefined>}
+ */
+async function admit(channel, file) {
+  try {
+    const socket = path.join(process.env.ASSAY_SESSION_FOLDER ?? "", "guest");
+    forgetTests(extensions[0].folder);
+    const guest = await require(file).enter({ socket, vscode: api() });
+    channel.send({ type: "lending", socket });
+    return guest;
+  } catch (error) {
+    channel.send({ type: "lending", problem: String(error) });
+    return undefined;
+  }
+}
+
+async function run() {
+  const { channel, loadedEarly, problem } = await woken();
+  openGate();
+  const vscode = api();
+  const missing = extensions.find(({ id }) => !vscode.extensions.getExtension(id));
+  channel.send({
+    type: "awake",
+    version: vscode.version,
+    loadedEarly,
+    problem: missing
+      ? `VS Code ${vscode.version} did not load ${missing.id}: check its manifest, engines.vscode above all`
+      : problem,
+  });
+  /** @type {Guest | undefined} */
+  let guest;
+  for (let order; (order = await channel.nextOrder()).type !== "quit"; ) {
+    if (order.type === "run") {
+      forgetTests(order.suite.project.folder);
+      await runSuite(channel, order);
+    } else if (order.type === "lend") {
+      guest = await admit(channel, order.guest);
+    } else if (order.type === "return") {
+      channel.send({ type: "returned", sound: (await guest?.leave()) ?? false });
+    }
+  }
+}
+
+module.exports = { run };

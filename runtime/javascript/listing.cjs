@@ -1,0 +1,42 @@
+"use strict";
+/** @import { Channel } from "./channel.cjs" */
+/** @import { Entry } from "./protocol.d.ts" */
+
+/**
+ * Lists a configuration's files.
+ * @param {Channel} channel
+ * @param {string[]} files
+ * @returns {Promise<Map<string, number>>} the wanted ones, with their numbers
+ */
+async function listFiles(channel, files) {
+  const { first, nodes } = await channel.ask({ type: "files", files });
+  return new Map(nodes.map((node) => [files[node - first], node]));
+}
+
+/**
+ * Lists a file's suites and tests.
+ * @template Item
+ * @param {Channel} channel
+ * @param {number} file
+ * @param {Item[]} items
+ * @param {(item: Item) => { title: string, line: number, children?: Item[] }} describe
+ * @returns {Promise<{ numbers: Map<Item, number>, wanted: Set<Item> }>}
+ */
+async function listTests(channel, file, items, describe) {
+  /** @type {Item[]} */
+  const inOrder = [];
+  /** @param {Item} item @returns {Entry} */
+  const entryOf = (item) => {
+    inOrder.push(item);
+    const { title, line, children } = describe(item);
+    return { title, line, children: children?.map(entryOf) };
+  };
+  const children = items.map(entryOf);
+  const { first, nodes } = await channel.ask({ type: "listing", node: file, children });
+  return {
+    numbers: new Map(inOrder.map((item, index) => [item, first + index])),
+    wanted: new Set(nodes.map((node) => inOrder[node - first])),
+  };
+}
+
+module.exports = { listFiles, listTests };

@@ -1,0 +1,92 @@
+// The project's own copy of Mocha, from version 6 on.
+"use strict";
+
+const { EventEmitter } = require("node:events");
+const { existsSync } = require("node:fs");
+const path = require("node:path");
+const { pathToFileURL } = require("node:url");
+const { replace } = require("../output.cjs");
+const { packageFolder } = require("../packages.cjs");
+const { Refusal } = require("../refusal.cjs");
+
+/** @typedef {typeof import("mocha")} Library */
+/** @typedef {{ mocha: Mocha, conclude: () => void, isRepeated: () => boolean }} Taken */
+
+/** @type {WeakMap<Mocha, Parameters<Mocha["ui"]>[0]>} */
+const interfaces = new WeakMap();
+
+/** @param {string} file @returns {string} the folder of the copy that the file would load */
+function findMocha(file) {
+  const folder = packageFolder("mocha", path.dirname(file));
+  if (!folder) throw new Refusal(`${file} has no Mocha in reach: run \`npm install -D mocha\``);
+  return folder;
+}
+
+/** @param {string} stem @returns {string} Mocha 12 renamed its CommonJS files */
+const scriptAt = (stem) => (existsSync(`${stem}.cjs`) ? `${stem}.cjs` : `${stem}.js`);
+
+/** @param {string} folder @returns {Library} */
+function libraryIn(folder) {
+  return require(scriptAt(path.join(folder, "lib/mocha")));
+}
+
+/** @param {string} folder @param {string} name a module of Mocha's command line */
+async function cliPart(folder, name) {
+  const part = await import(pathToFileURL(scriptAt(path.join(folder, "lib/cli", name))).href);
+  return part.default ?? part;
+}
+
+/**
+ * Catches the next `run()`, and keeps files from being loaded before it.
+ * @param {Library} Mocha
+ * @returns {{ taken: Promise<Taken>, release: () => void }}
+ */
+function takeOver({ prototype }) {
+  /** @type {(() => void)[]} */
+  const undos = [];
+  const { ui } = prototype;
+  let runs = 0;
+  /** @type {Promise<Taken>} */
+  const taken = new Promise((resolve) => {
+    const substitutes = {
+      /** @this {Mocha} @param {(failures: number) => void} [done] */
+      run(done) {
+        const runner = Object.assign(new EventEmitter(), { stats: { failures: 0 }, failures: 0 });
+        // The verdicts are with assay, so the caller has no failure to turn into an error.
+        const conclude = () => {
+          runner.emit("end");
+          done?.(0);
+        };
+        runs += 1;
+        resolve({ mocha: this, conclude, isRepeated: () => runs > 1 });
+        return runner;
+      },
+      /** @this {Mocha} @param {Parameters<Mocha["ui"]>[0]} name */
+      ui(name) {
+        interfaces.set(this, name);
+        return ui.call(this, name);
+      },
+      /** @this {Mocha} */
+      reporter() {
+        return this;
+      },
+      /** @param {() => void} [done] */
+      loadFiles: (done) => done?.(),
+      loadFilesAsync: async () => {},
+    };
+    for (const [name, substitute] of Object.entries(substitutes)) {
+      if (name in prototype) undos.push(replace(prototype, name, substitute));
+    }
+  });
+  return { taken, release: () => undos.splice(0).forEach((undo) => undo()) };
+}
+
+/**
+ * A file that throws inside a suite leaves that suite open, and the next file would nest in it.
+ * @param {Mocha} mocha
+ */
+function resetInterface(mocha) {
+  mocha.ui(interfaces.get(mocha) ?? mocha.options.ui ?? "bdd");
+}
+
+module.exports = { cliPart, findMocha, libraryIn, resetInterface, takeOver };

@@ -1,0 +1,192 @@
+// What assay and its JavaScript runtime say to each other: JSON Lines over the socket that
+// ASSAY_SOCKET names. Both sides ship in one binary, so this has no versions. Paths are absolute.
+
+export interface Debugging {
+  port: number;
+  wait: boolean;
+}
+
+/** What an Extension Host is to be like. src/hosts/vscode/options.cpp reads it. */
+export interface Host {
+  extensions: string[];
+  /** Relative launch arguments start here. */
+  folder: string;
+  vsix?: string;
+  installs?: string[];
+  installsDependencies?: boolean;
+  version?: string;
+  backEnd?: string;
+  executable?: string;
+  fromMachine?: boolean;
+  browser?: string;
+  cache?: string;
+  platform?: string;
+  arguments?: string[];
+  workspace?: string;
+  window?: "folder" | "empty";
+  /** Null removes a variable. */
+  env?: Record<string, string | null>;
+  startupMs?: number;
+  downloadIdleMs?: number;
+  debug?: Debugging;
+}
+
+export interface HostFacts {
+  name: string;
+  version: string;
+  backEnd: string;
+  asked: string;
+}
+
+export interface Project {
+  folder: string;
+  /** Its scripts, without what is compiled from them. */
+  sources: string[];
+}
+
+interface MochaBase {
+  project: Project;
+  /** Variables that the project sets itself. A filter in any other is inherited. */
+  ownVariables: string[];
+}
+
+export interface MochaCliSuite extends MochaBase {
+  kind: "mocha";
+  /** Mocha's package folder. */
+  mocha: string;
+  arguments: string[];
+}
+
+export interface TestCliSuite extends MochaBase {
+  kind: "test-cli";
+  mocha: string;
+  options: Record<string, unknown>;
+  preload: string[];
+  files: string[];
+}
+
+export interface IndexSuite extends MochaBase {
+  kind: "index";
+  index: string;
+}
+
+export interface VitestSuite {
+  kind: "vitest";
+  project: Project;
+  arguments: string[];
+  /** For the plugin, over its own options. */
+  host: Partial<Host>;
+}
+
+export type MochaSuite = MochaCliSuite | TestCliSuite | IndexSuite;
+export type Suite = MochaSuite | VitestSuite;
+
+// configure/main.cjs
+
+export interface Request extends Project {
+  labels: string[];
+  versions: string[];
+  window: "" | "folder" | "empty" | "both";
+  host: Partial<Host>;
+  /** A folder for what the project's scripts make. */
+  scratch: string;
+}
+
+export interface Configuration {
+  name: string;
+  /** What `--label` calls it, if that is not its name. */
+  label?: string;
+  isChosen: boolean;
+  /** The sources of its tests, if they are known before it runs. */
+  files?: string[];
+  /** Without this it runs in Node, with `arguments` and `env`. */
+  host?: Host;
+  versions?: string[];
+  usesHost: boolean;
+  arguments?: string[];
+  env?: Record<string, string>;
+  suite: Suite;
+}
+
+// Orders
+
+export interface RunOrder<Kind extends Suite = Suite> {
+  type: "run";
+  suite: Kind;
+  forbidOnly: boolean;
+  bail: boolean;
+  workers: number;
+  /** Zero lifts every limit. */
+  timeoutMs?: number;
+  debug?: Debugging;
+}
+
+/** Answers a listing. Its entries are numbered from `first`, parents before their children. */
+export interface Wanted {
+  type: "wanted";
+  first: number;
+  nodes: number[];
+}
+
+export type Order =
+  | RunOrder
+  | { type: "wake"; debug?: Debugging }
+  | { type: "lend"; guest: string }
+  | { type: "return" }
+  | { type: "quit" };
+
+// Events
+
+export interface Entry {
+  title: string;
+  line: number;
+  /** Only a suite has them. */
+  children?: Entry[];
+}
+
+export interface Frame {
+  name: string;
+  file: string;
+  line: number;
+}
+
+export interface Failure {
+  message: string;
+  file?: string;
+  line?: number;
+  stack?: Frame[];
+  expected?: string;
+  actual?: string;
+}
+
+export interface Outcome extends Partial<Failure> {
+  verdict: "passed" | "failed" | "skipped" | "errored";
+  reason?: "build" | "crash" | "timeout" | "not-run";
+  flaky?: boolean;
+}
+
+export type Listing =
+  | { type: "files"; files: string[] }
+  | { type: "listing"; node: number; children: Entry[] };
+
+/** A null node stands for the whole configuration. */
+export type Event =
+  | Listing
+  | { type: "hello" }
+  | { type: "awake"; version: string; loadedEarly: boolean; problem?: string }
+  | { type: "lending"; socket?: string; problem?: string }
+  | { type: "returned"; sound: boolean }
+  /** The file or suite whose own code runs now. A crash outside a test is charged to it. */
+  | { type: "place"; node: number | null }
+  | { type: "start"; node: number }
+  /** What the node does now has this long. */
+  | { type: "limit"; node: number; ms: number }
+  | { type: "output"; node: number | null; text: string }
+  | ({ type: "end"; node: number } & Outcome)
+  /** A group failed outside its tests. */
+  | ({ type: "broke"; node: number | null } & Outcome)
+  | { type: "waiting"; on: boolean }
+  | ({ type: "host" } & HostFacts)
+  | { type: "notice" | "warning" | "refused"; message: string }
+  /** With `cutShort`, the process is unfit for more, and what is left goes on in another. */
+  | { type: "done"; cutShort: boolean };

@@ -1,0 +1,78 @@
+"use strict";
+
+const { readFileSync } = require("node:fs");
+const { SourceMap } = require("node:module");
+const path = require("node:path");
+const { fileURLToPath } = require("node:url");
+
+/** @typedef {{ sources: string[], payload: import("node:module").SourceMapPayload, map?: SourceMap }} Loaded */
+
+/** Reads the source maps of scripts. It remembers them, so it serves one run only. */
+class SourceMaps {
+  /** @type {Map<string, Loaded | undefined>} */
+  #loaded = new Map();
+  #folder;
+
+  /** @param {string} folder the project's, from which webpack counts its paths */
+  constructor(folder) {
+    this.#folder = folder;
+  }
+
+  /** @param {string} file @returns {string[] | undefined} */
+  sourcesOf(file) {
+    return this.#load(file)?.sources;
+  }
+
+  /**
+   * Lines and columns start at 1.
+   * @param {string} file @param {number} line @param {number} column
+   * @returns {{ file: string, line: number }}
+   */
+  locate(file, line, column) {
+    const loaded = this.#load(file);
+    if (loaded) {
+      loaded.map ??= new SourceMap({ ...loaded.payload, sources: loaded.sources });
+      const entry = loaded.map.findEntry(line - 1, column - 1);
+      if ("originalSource" in entry && entry.originalSource) {
+        return { file: entry.originalSource, line: entry.originalLine + 1 };
+      }
+    }
+    return { file, line };
+  }
+
+  /** @param {string} file */
+  #load(file) {
+    if (!this.#loaded.has(file)) {
+      try {
+        this.#loaded.set(file, /\.[cm]?js$/.test(file) ? this.#read(file) : undefined);
+      } catch {
+        // A script with a missing or damaged map stands for itself.
+        this.#loaded.set(file, undefined);
+      }
+    }
+    return this.#loaded.get(file);
+  }
+
+  /** @param {string} file @returns {Loaded | undefined} */
+  #read(file) {
+    const text = readFileSync(file, "utf8");
+    const comment = text.slice(text.lastIndexOf("//# sourceMappingURL="));
+    const address = /^\/\/# sourceMappingURL=(.+?)\s*$/.exec(comment)?.[1];
+    if (!address) return undefined;
+    const inline = /^data:[^,]*base64,(.*)/.exec(address)?.[1];
+    const mapFile = inline ? file : path.resolve(path.dirname(file), decodeURI(address));
+    const payload = JSON.parse(
+      inline ? Buffer.from(inline, "base64").toString() : readFileSync(mapFile, "utf8"),
+    );
+    /** @param {string} source */
+    const resolve = (source) => {
+      const bundled = /^webpack:\/\/(?:@[^/]+\/)?[^/]*\/(.*)/.exec(source)?.[1];
+      if (bundled) return path.resolve(this.#folder, bundled);
+      if (source.startsWith("file:")) return fileURLToPath(source);
+      return path.resolve(path.dirname(mapFile), payload.sourceRoot ?? "", source);
+    };
+    return { payload, sources: payload.sources.map(resolve) };
+  }
+}
+
+module.exports = { SourceMaps };

@@ -1,0 +1,87 @@
+#include "adapters/javascript/adapter.hpp"
+
+#include "adapters/javascript/checkup.hpp"
+#include "adapters/javascript/finder.hpp"
+#include "adapters/javascript/project_run.hpp"
+#include "adapters/javascript/scanner.hpp"
+#include "base/loop.hpp"
+
+namespace assay::javascript {
+namespace {
+
+class JavaScriptAdapter final : public Adapter {
+ public:
+  [[nodiscard]] std::string_view name() const override { return k_adapter_name; }
+  [[nodiscard]] std::string_view looks_for() const override {
+    return "package.json with Mocha, Vitest or VS Code extension tests";
+  }
+
+  [[nodiscard]] std::vector<SettingSpec> settings() const override {
+    using enum SettingSpec::Type;
+    return {{"compile", list},
+            {"labels", list, "--label", "LABEL", "Run only this configuration; can be repeated"},
+            {"versions", list, "--code-version", "VERSION",
+             "Of VS Code: 1.96.0, stable or insiders; can be repeated"},
+            {"window", text, "--window", "KIND", "Open a folder, an empty window, or both in turn"},
+            {"vsix", text, "--vsix", "FILE", "Test this package instead of the sources"},
+            {"install_extensions", list, "--install-extensions", "ID",
+             "Install an extension or a .vsix first; can be repeated"},
+            {"skip_extension_dependencies", flag, "--skip-extension-dependencies", "",
+             "Do not install the manifest's extensionDependencies"},
+            {"host", text, "--host", "KIND", "The kind of VS Code: server or desktop"},
+            {"executable", text},
+            {"browser", text},
+            {"cache", text},
+            {"startup_timeout", text}};
+  }
+
+  [[nodiscard]] std::vector<Project> detect(FileIndex& files,
+                                            const Selection& selection) const override {
+    return find_projects(files, selection);
+  }
+
+  [[nodiscard]] FileScan scan(const std::string& file, std::string_view text) const override {
+    return scan_file(file, text);
+  }
+  [[nodiscard]] int scan_version() const override { return 1; }
+  [[nodiscard]] bool scan_is_complete() const override { return false; }
+
+  [[nodiscard]] Result<std::vector<Tool>> tools(const Environment& environment) const override {
+    const auto node = find_program("node", environment);
+    if (!node) {
+      return fail(
+          "JavaScript projects need Node, which is not on PATH: install Node 18 or later (on "
+          "Debian, apt install nodejs npm)");
+    }
+    return std::vector<Tool>{{"node", {*node, "--version"}}};
+  }
+
+  [[nodiscard]] std::string describe(const Project& project, FileIndex& files,
+                                     const Settings& settings) const override {
+    return describe_project(project, files, settings);
+  }
+
+  [[nodiscard]] std::vector<Finding> examine(const Project& project, FileIndex& files,
+                                             const Settings& settings,
+                                             const Environment& environment) const override {
+    return examine_project(project, files, settings, environment);
+  }
+
+  [[nodiscard]] bool can_debug() const override { return true; }
+
+  Task<> run(Host& host, std::vector<Job*> jobs) const override {
+    TaskGroup projects;
+    for (Job* job : jobs) {
+      projects.start(run_project(host, *job));
+    }
+    co_await projects.join();
+  }
+};
+
+}  // namespace
+
+std::unique_ptr<Adapter> make_adapter() {
+  return std::make_unique<JavaScriptAdapter>();
+}
+
+}  // namespace assay::javascript

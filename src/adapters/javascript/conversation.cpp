@@ -1,0 +1,179 @@
+#include "adapters/javascript/conversation.hpp"
+
+#include <algorithm>
+
+#include "base/excerpt.hpp"
+#include "base/paths.hpp"
+
+namespace assay::javascript {
+namespace {
+
+/// Deeper suites are left out.
+constexpr int k_max_suite_depth = 200;
+
+std::vector<Listing> listings_in(const Json& entries, const std::string& file, int depth) {
+  std::vector<Listing> listings;
+  for (const Json& entry : depth < k_max_suite_depth ? entries.items() : std::vector<Json>()) {
+    const bool is_suite = entry["children"].exists();
+    Listing& listing =
+        listings.emplace_back(Listing{{.key = entry["title"].text(),
+                                       .kind = is_suite ? Kind::group : Kind::test,
+                                       .location = {file, entry["line"].integer()}}});
+    if (is_suite) {
+      listing.children = listings_in(entry["children"], file, depth + 1);
+    }
+  }
+  return listings;
+}
+
+TestResult result_in(const Json& event, const std::string& root) {
+  TestResult result{
+      .verdict = verdict_named(event["verdict"].text()).value_or(Verdict::errored),
+      .reason = reason_named(event["reason"].text()),
+      .flaky = event["flaky"].is_true(),
+      .duration = from_seconds(event["durationMs"].number() / 1000),
+      .message = excerpt_of(event["message"].text(), k_max_message),
+      .location = {shorten_path(event["file"].text(), root), event["line"].integer()}};
+  for (const Json& frame : event["stack"].items()) {
+    result.stack.push_back({frame["name"].text(),
+                            {shorten_path(frame["file"].text(), root), frame["line"].integer()}});
+  }
+  if (event["expected"].exists()) {
+    result.comparison = {excerpt_of(event["expected"].text(), Excerpt::k_default_limit),
+                         excerpt_of(event["actual"].text(), Excerpt::k_default_limit)};
+  }
+  return result;
+}
+
+}  // namespace
+
+Task<Ending> Conversation::follow() {
+  while (!is_over()) {
+    const std::optional<Message> message = co_await m_session.receive();
+    if (!message) {
+      m_ending.culprit = only_place();
+      co_return m_ending;
+    }
+    if (message->kind == Message::Kind::event) {
+      take(message->peer, message->event);
+    } else if (message->kind == Message::Kind::output) {
+      m_attempt.output(only_running_test(), message->output);
+    } else if (const Peer gone = std::exchange(m_peers[message->peer], {}); gone.place != nullptr) {
+      m_ending.culprit = gone.running.empty()
+                             ? gone.place
+                             : (gone.running.size() == 1 ? gone.running.front() : nullptr);
+      m_ending.how = "the test's worker process ended";
+      co_return m_ending;
+    }
+  }
+  m_ending.orderly = true;
+  co_return m_ending;
+}
+
+/// Workers have connections of their own, so their last events can come after the main one's.
+bool Conversation::is_over() const {
+  return m_is_done && std::ranges::none_of(
+                          m_peers, [](const auto& peer) { return peer.second.place != nullptr; });
+}
+
+const Node* Conversation::only_place() const {
+  Nodes places;
+  for (const auto& [number, peer] : m_peers) {
+    if (!peer.running.empty()) {
+      return nullptr;
+    }
+    if (peer.place != nullptr) {
+      places.push_back(peer.place);
+    }
+  }
+  return places.size() == 1 ? places.front() : nullptr;
+}
+
+const Node* Conversation::only_running_test() const {
+  Nodes running;
+  for (const auto& [number, peer] : m_peers) {
+    running.insert(running.end(), peer.running.begin(), peer.running.end());
+  }
+  return running.size() == 1 ? running.front() : nullptr;
+}
+
+const Node* Conversation::node_in(const Json& event) const {
+  const auto number = static_cast<std::size_t>(event["node"].integer());
+  return !event["node"].is_null() && number < m_nodes.size() ? m_nodes[number] : nullptr;
+}
+
+void Conversation::take(int number, const Json& event) {
+  const std::string type = event["type"].text();
+  if (type == "files" || type == "listing") {
+    take_listing(number, event);
+  } else if (event["node"].exists()) {
+    take_node_event(m_peers[number], type, event);
+  } else {
+    take_run_event(type, event);
+  }
+}
+
+void Conversation::take_listing(int number, const Json& event) {
+  const Node* group = event["files"].exists() ? &m_group : node_in(event);
+  Listed listed;
+  if (group == &m_group) {
+    std::vector<Listing> files;
+    for (const std::string& path : event["files"].texts()) {
+      const std::string file = shorten_path(path, m_root);
+      files.push_back({{.key = file, .kind = Kind::group, .location = {file}}});
+    }
+    listed = m_attempt.listed(*group, std::move(files));
+  } else if (group != nullptr) {
+    listed = m_attempt.listed(*group, listings_in(event["children"], group->location.file, 0));
+  }
+  Strings wanted;
+  for (const std::size_t index : listed.wanted) {
+    wanted.push_back(std::to_string(m_nodes.size() + index));
+  }
+  m_session.send(number, JsonObject()
+                             .text("type", "wanted")
+                             .number("first", m_nodes.size())
+                             .raw("nodes", "[" + join(wanted, ",") + "]"));
+  m_nodes.insert(m_nodes.end(), listed.nodes.begin(), listed.nodes.end());
+}
+
+void Conversation::take_node_event(Peer& peer, const std::string& type, const Json& event) {
+  const Node* node = node_in(event);
+  if (type == "output") {
+    m_attempt.output(node, event["text"].text());
+  } else if (type == "place") {
+    if (const Node* left = std::exchange(peer.place, node)) {
+      m_attempt.limit(*left, {});
+    }
+  } else if (type == "broke") {
+    m_attempt.broke(node == nullptr ? m_group : *node, result_in(event, m_root));
+  } else if (node == nullptr) {
+    return;
+  } else if (type == "limit") {
+    m_attempt.limit(*node, from_seconds(event["ms"].number() / 1000));
+  } else if (type == "start") {
+    peer.running.push_back(node);
+    m_attempt.started(*node);
+  } else if (type == "end") {
+    std::erase(peer.running, node);
+    m_attempt.ended(*node, result_in(event, m_root));
+  }
+}
+
+void Conversation::take_run_event(const std::string& type, const Json& event) {
+  if (type == "done") {
+    m_is_done = true;
+    m_ending.cut_short = event["cutShort"].is_true();
+  } else if (type == "refused") {
+    m_is_done = true;
+    m_peers.clear();
+    m_ending.exit = fail("{}", event["message"].text());
+  } else if (type == "waiting") {
+    m_attempt.set_waiting(event["on"].is_true());
+  } else if (type == "host") {
+    m_attempt.ran_in({event["name"].text(), event["version"].text(), event["backEnd"].text(),
+                      event["asked"].text()});
+  }
+}
+
+}  // namespace assay::javascript

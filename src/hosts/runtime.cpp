@@ -1,0 +1,24 @@
+#include "hosts/runtime.hpp"
+
+#include "base/files.hpp"
+#include "base/paths.hpp"
+
+namespace assay {
+
+Result<std::string> unpack_runtime(std::string_view name, const std::string& parent) {
+  for (const RuntimeFile& file : runtime_files()) {
+    if (!is_within(file.path, name)) {
+      continue;
+    }
+    const std::string path = join_path(parent, file.path);
+    const Result<> written = make_folders(std::string(parent_of(path))).and_then([&] {
+      return write_file(path, file.text);
+    });
+    if (!written) {
+      return fail(written.error());
+    }
+  }
+  return join_path(parent, name);
+}
+
+}  // namespace assay

@@ -1,0 +1,24 @@
+// The files of runtime/, which run inside tested processes. The build embeds them.
+
+#pragma once
+
+#include <span>
+#include <string>
+#include <string_view>
+
+#include "base/result.hpp"
+
+namespace assay {
+
+struct RuntimeFile {
+  /// Below runtime/.
+  std::string_view path;
+  std::string_view text;
+};
+
+std::span<const RuntimeFile> runtime_files();
+
+/// Writes one folder of runtime/ into `parent`, and gives its new path.
+Result<std::string> unpack_runtime(std::string_view name, const std::string& parent);
+
+}  // namespace assay

@@ -1,0 +1,232 @@
+#include "hosts/session.hpp"
+
+#include "base/paths.hpp"
+#include "base/process.hpp"
+
+namespace assay {
+namespace {
+
+using namespace std::chrono_literals;
+
+/// A socket's path holds 107 bytes, and VS Code names its own with 52.
+constexpr std::size_t k_longest_parent = 36;
+constexpr std::size_t k_log_limit = std::size_t{64} << 10;
+constexpr std::size_t k_tail_lines = 20;
+/// Time for an extension's `deactivate`, or a program's exit handlers.
+constexpr Duration k_quit_grace = 5s;
+/// Time for a process that has dropped its connection to tell how it ended.
+constexpr Duration k_exit_grace = 300ms;
+
+std::string parent_folder(const Environment& environment) {
+  for (const std::string& folder :
+       {value_of(environment, Session::k_folder_variable), temporary_folder(environment)}) {
+    if (folder.size() <= k_longest_parent && is_folder(folder)) {
+      return real_path(folder).value_or(folder);
+    }
+  }
+  return temporary_folder({});
+}
+
+}  // namespace
+
+Result<std::shared_ptr<Session>> Session::open(const Environment& environment) {
+  const auto folder = make_unique_folder(join_path(parent_folder(environment), "assay-"));
+  if (!folder) {
+    return fail("{}: set TMPDIR to a folder that can be written", folder.error().message);
+  }
+  std::shared_ptr<Session> session(new Session(*folder));
+  auto listener = Listener::open(join_path(*folder, "socket"),
+                                 std::bind_front(&Session::accept, session.get()));
+  if (!listener) {
+    return fail(listener.error());
+  }
+  session->m_listener = std::move(*listener);
+  return session;
+}
+
+Session::Session(std::string folder) : m_folder(std::move(folder)), m_leftovers{m_folder} {}
+
+Session::~Session() {
+  std::ranges::for_each(m_leftovers, remove_all);
+}
+
+Result<Process*> Session::start(Command command, OutputSinks sinks) {
+  if (!m_ending.empty()) {
+    return fail("{}", m_ending);
+  }
+  command.environment[std::string(k_socket_variable)] = join_path(m_folder, "socket");
+  command.environment[std::string(k_folder_variable)] = m_folder;
+  command.leftovers = m_leftovers;
+  auto process = Process::start(command, std::move(sinks));
+  if (!process) {
+    return fail(process.error());
+  }
+  return m_processes.emplace_back(std::move(*process)).get();
+}
+
+Result<> Session::spawn(std::string name, Command command, Output output) {
+  const auto last_words = std::make_shared<Excerpt>(k_log_limit);
+  const auto take = [this, output, last_words](std::string_view bytes) {
+    output == Output::last_words ? last_words->append(bytes) : take_output(bytes, output);
+  };
+  return start(std::move(command), {.output = take}).map([&](Process* process) {
+    m_watchers.start(watch(*process, std::move(name), last_words));
+  });
+}
+
+Task<> Session::watch(Process& process, std::string name, std::shared_ptr<Excerpt> last_words) {
+  const Result<Exit> exit = co_await process.wait();
+  m_log += m_ending.empty() ? last_words->text() : "";
+  if (m_is_closing && m_ending.empty()) {
+    const Strings strays = co_await process.finish();
+    append(m_strays, strays);
+  }
+  stop(exit ? fmt::format("{} {}", name, exit->describe()) : exit.error().message);
+  co_await process.finish();
+}
+
+Task<Captured> Session::capture(Command command) {
+  Excerpt output;
+  Excerpt errors;
+  const auto process =
+      start(std::move(command), {.output = [&](std::string_view bytes) { output.append(bytes); },
+                                 .errors = [&](std::string_view bytes) { errors.append(bytes); }});
+  if (!process) {
+    co_return Captured{fail(process.error())};
+  }
+  Result<Exit> exit = co_await (*process)->wait();
+  (*process)->stop();
+  co_await (*process)->finish();
+  co_return Captured{std::move(exit), output.text(), errors.text()};
+}
+
+void Session::take_output(std::string_view bytes, Output output) {
+  if (output == Output::relayed) {
+    m_messages.put({.kind = Message::Kind::output, .output = std::string(bytes)});
+  }
+  if (m_log.append(bytes).size() > 2 * k_log_limit) {
+    m_log.erase(0, m_log.size() - k_log_limit);
+  }
+  m_log_changed.open();
+}
+
+Task<std::optional<std::string>> Session::await_log(const Regex& pattern) {
+  while (m_ending.empty()) {
+    if (const auto match = pattern.find(m_log)) {
+      co_return std::string(match->at(1));
+    }
+    m_log_changed = Latch();
+    co_await m_log_changed.wait();
+  }
+  co_return std::nullopt;
+}
+
+std::string Session::log_tail() const {
+  const auto lines = split_lines(m_log);
+  const std::string tail = join(
+      {lines.end() - static_cast<int>(std::min(lines.size(), k_tail_lines)), lines.end()}, "\n");
+  return m_secret.empty() ? tail : replace_all(tail, m_secret, "(token)");
+}
+
+void Session::accept(Descriptor socket) {
+  const int peer = m_arrivals++;
+  const auto on_line = [this, peer](std::string_view line) {
+    const auto event = Json::parse(line);
+    const std::string type = event.value_or(Json())["type"].text();
+    if (type.empty()) {
+      stop("the test process sent something that is no message");
+    } else if (type == "notice" || type == "warning") {
+      std::invoke(type == "notice" ? &Session::notify : &Session::warn, this,
+                  (*event)["message"].text());
+    } else {
+      m_messages.put({.peer = peer, .event = *event});
+    }
+  };
+  m_peers[peer] = std::make_unique<Connection>(
+      std::move(socket), Connection::Handlers{on_line, [this, peer] { take_departure(peer); }});
+}
+
+void Session::take_departure(int peer) {
+  if (peer != k_main_peer) {
+    m_messages.put({.kind = Message::Kind::departure, .peer = peer});
+    post([connection = std::shared_ptr(std::move(m_peers.extract(peer).mapped()))] {});
+    return;
+  }
+  m_main_has_left = true;
+  m_main_left.open();
+  if (!m_ending.empty()) {
+    m_messages.close();
+  } else if (!m_is_closing) {
+    limit(k_exit_grace, "the test process closed its connection");
+  }
+}
+
+Task<std::optional<Json>> Session::await_event(std::string_view type) {
+  for (;;) {
+    const std::optional<Message> message = co_await receive();
+    if (!message) {
+      co_return std::nullopt;
+    }
+    if (message->peer == k_main_peer && message->event["type"].text() == type) {
+      co_return message->event;
+    }
+  }
+}
+
+void Session::send(int peer, const JsonObject& order) {
+  if (const auto found = m_peers.find(peer); found != m_peers.end()) {
+    found->second->send(order.line());
+  }
+}
+
+void Session::limit(Duration duration, std::string why) {
+  m_deadline.reset();
+  if (duration != Duration::zero()) {
+    m_deadline.emplace(duration, [this, why = std::move(why)] { stop(why); });
+  }
+}
+
+void Session::stop(std::string why) {
+  if (m_ending.empty()) {
+    m_ending = std::move(why);
+    for (const auto& process : m_processes) {
+      process->stop();
+    }
+  }
+  m_log_changed.open();
+  // A main peer's last words come before its departure.
+  if (m_main_has_left || m_arrivals == 0) {
+    m_messages.close();
+  }
+}
+
+Task<Strings> Session::close() {
+  m_is_closing = true;
+  if (is_alive() && m_arrivals > 0) {
+    send(k_main_peer, JsonObject().text("type", "quit"));
+    limit(k_quit_grace, "it did not quit");
+    co_await m_main_left.wait();
+  }
+  // An editor stays after its Extension Host has gone. A lone process is about to exit.
+  host || m_arrivals == 0 ? stop("it was closed") : limit(k_exit_grace, "it did not exit");
+  co_await m_watchers.join();
+  m_deadline.reset();
+  m_listener.reset();
+  m_peers.clear();
+  co_await offload([this] { std::ranges::for_each(m_leftovers, remove_all); });
+  co_return host ? Strings() : m_strays;
+}
+
+void Session::notify(std::string_view text) const {
+  if (voice.notice) {
+    voice.notice(text);
+  }
+}
+
+void Session::warn(std::string_view text) const {
+  if (voice.warning) {
+    voice.warning(text);
+  }
+}
+
+}  // namespace assay

@@ -1,0 +1,30 @@
+#pragma once
+
+#include <functional>
+#include <memory>
+#include <string_view>
+
+#include "hosts/session.hpp"
+#include "hosts/vscode/options.hpp"
+#include "model/inputs.hpp"
+
+namespace assay::vscode {
+
+/// What a host depends on, besides its options.
+std::vector<Input> inputs_of(const HostOptions& options);
+
+/// The recipe for an Extension Host whose main peer is runtime/javascript/host/bridge.cjs. It is an
+/// error if anything that can be checked without starting one is wrong.
+///
+/// `inputs` is the fingerprint of `inputs_of`. A host is kept while only test files change.
+Result<std::shared_ptr<const SessionRecipe>> extension_host(std::string name, HostOptions options,
+                                                            const InputRecord& inputs,
+                                                            const Environment& environment);
+
+/// What a bug report needs to say of a host. It holds nothing of the user's.
+std::string facts_for_report(const Session& session);
+
+/// An error if a debugger's port is taken.
+Result<> check_port(int port);
+
+}  // namespace assay::vscode

@@ -1,0 +1,38 @@
+#pragma once
+
+#include <map>
+#include <optional>
+#include <string>
+
+#include "base/time.hpp"
+#include "model/settings.hpp"
+
+namespace assay {
+
+struct Debugging {
+  static constexpr int k_default_port = 9229;
+
+  /// On 127.0.0.1.
+  int port = k_default_port;
+  /// Run none of the project's code until a debugger has attached.
+  bool wait = false;
+};
+
+/// What is not set here comes from the configuration.
+struct RunOptions {
+  /// For each test. Zero is no limit.
+  std::optional<Duration> timeout;
+  std::optional<int> retries;
+  std::optional<int> jobs;
+  bool fail_fast = false;
+  /// A test that the source focuses on is an error, since it would keep the others from running.
+  bool forbid_focus = false;
+  /// Build and ask the runners for their tests, and run none.
+  bool only_discover = false;
+  /// No timeout applies while debugging.
+  std::optional<Debugging> debugging;
+  /// By adapter. They override those of the configuration.
+  std::map<std::string, Settings, std::less<>> settings;
+};
+
+}  // namespace assay
