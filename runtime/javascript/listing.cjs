@@ -1,16 +1,18 @@
 "use strict";
 /** @import { Channel } from "./channel.cjs" */
-/** @import { Entry } from "./protocol.d.ts" */
+/** @import { Entry, FileEntry } from "./protocol.d.ts" */
 
 /**
  * Lists a configuration's files.
+ * @template Item
  * @param {Channel} channel
- * @param {string[]} files
- * @returns {Promise<Map<string, number>>} the wanted ones, with their numbers
+ * @param {Item[]} items
+ * @param {(item: Item) => FileEntry} describe
+ * @returns {Promise<Map<Item, number>>} the wanted ones, with their numbers
  */
-async function listFiles(channel, files) {
-  const { first, nodes } = await channel.ask({ type: "files", files });
-  return new Map(nodes.map((node) => [files[node - first], node]));
+async function listFiles(channel, items, describe) {
+  const { first, nodes } = await channel.ask({ type: "files", files: items.map(describe) });
+  return new Map(nodes.map((node) => [items[node - first], node]));
 }
 
 /**

@@ -137,6 +137,12 @@ export type Order =
 
 // Events
 
+export interface FileEntry {
+  file: string;
+  /** Tells apart the entries of a file that runs in more than one way. */
+  variant?: string;
+}
+
 export interface Entry {
   title: string;
   line: number;
@@ -166,7 +172,7 @@ export interface Outcome extends Partial<Failure> {
 }
 
 export type Listing =
-  | { type: "files"; files: string[] }
+  | { type: "files"; files: FileEntry[] }
   | { type: "listing"; node: number; children: Entry[] };
 
 /** A null node stands for the whole configuration. */

@@ -40,11 +40,16 @@ class SourceMaps {
     return { file, line };
   }
 
-  /** @param {string} file */
+  /** @param {string} file @returns {string} the code that runs for it */
+  textOf(file) {
+    return /\.[cm]?js$/.test(file) ? readFileSync(file, "utf8") : "";
+  }
+
+/** @param {string} file */
   #load(file) {
     if (!this.#loaded.has(file)) {
       try {
-        this.#loaded.set(file, /\.[cm]?js$/.test(file) ? this.#read(file) : undefined);
+        this.#loaded.set(file, this.#read(file));
       } catch {
         // A script with a missing or damaged map stands for itself.
         this.#loaded.set(file, undefined);
@@ -55,7 +60,7 @@ class SourceMaps {
 
   /** @param {string} file @returns {Loaded | undefined} */
   #read(file) {
-    const text = readFileSync(file, "utf8");
+    const text = this.textOf(file);
     const comment = text.slice(text.lastIndexOf("//# sourceMappingURL="));
     const address = /^\/\/# sourceMappingURL=(.+?)\s*$/.exec(comment)?.[1];
     if (!address) return undefined;

@@ -28,7 +28,8 @@ async function chooseFiles(mocha, { channel, maps }, { project }) {
   if (sources.size + uncompiled.length === 0) {
     throw new Refusal("Mocha was given no test file: check the pattern, and the compile step");
   }
-  const wanted = await listFiles(channel, [...new Set([...sources.values(), ...uncompiled])]);
+  const all = [...new Set([...sources.values(), ...uncompiled])];
+const wanted = await listFiles(channel, all, (file) => ({ file }));
   for (const [source, node] of [...wanted].filter(([each]) => uncompiled.includes(each))) {
     const message = `${path.relative(project.folder, source)} has no compiled output: make the compile step include it`;
     channel.send({ type: "broke", node, verdict: "errored", reason: "build", message });

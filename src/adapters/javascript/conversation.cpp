@@ -118,9 +118,10 @@ void Conversation::take_listing(int number, const Json& event) {
   Listed listed;
   if (group == &m_group) {
     std::vector<Listing> files;
-    for (const std::string& path : event["files"].texts()) {
-      const std::string file = shorten_path(path, m_root);
-      files.push_back({{.key = file, .kind = Kind::group, .location = {file}}});
+    for (const Json& entry : event["files"].items()) {
+      const std::string file = shorten_path(entry["file"].text(), m_root);
+      const std::string variant = entry["variant"].text();
+      files.push_back({{.key = file, .label = variant.empty() ? "" : fmt::format("{} ({})", file, variant), .kind = Kind::group, .location = {file}}});
     }
     listed = m_attempt.listed(*group, std::move(files));
   } else if (group != nullptr) {

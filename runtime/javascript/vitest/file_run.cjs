@@ -1,0 +1,183 @@
+"use strict";
+/** @import { RunnerTask, RunnerTestCase, RunnerTestFile, RunnerTestSuite } from "vitest" with { "resolution-mode": "import" } */
+/** @import { Channel } from "../channel.cjs" */
+/** @import { Failure, Outcome } from "../protocol.d.ts" */
+
+const { AsyncLocalStorage } = require("node:async_hooks");
+const { failureOf, messageOf } = require("../failure.cjs");
+const { listTests } = require("../listing.cjs");
+const { divertOutput } = require("../output.cjs");
+const { WorkerMaps } = require("./worker_maps.cjs");
+
+/** @param {RunnerTask} task @returns {RunnerTestCase[]} */
+const testsIn = (task) => (task.type === "test" ? [task] : task.tasks.flatMap(testsIn));
+/** @param {RunnerTask} task */
+const isToRun = ({ mode }) => mode === "run" || mode === "queued";
+
+/** One file in a worker, from its loading to its last hook. */
+class FileRun {
+  /** @type {Map<RunnerTask, number>} */
+  #numbers = new Map();
+  /** @type {Set<RunnerTask>} The wanted tests that have no verdict yet. */
+  #owed = new Set();
+  /** @type {Set<RunnerTestCase>} */
+  #running = new Set();
+  /** @type {AsyncLocalStorage<RunnerTestCase>} Tells concurrent tests apart. */
+  #speaker = new AsyncLocalStorage();
+  #channel;
+  #node;
+  #maps;
+  #restoreOutput;
+
+  /** @param {Channel} channel @param {number} node @param {string} folder */
+  constructor(channel, node, folder) {
+    this.#channel = channel;
+    this.#node = node;
+    this.#maps = new WorkerMaps(folder);
+    channel.send({ type: "place", node });
+    this.#restoreOutput = divertOutput((text) => {
+      const [only] = this.#running.size === 1 ? this.#running : [];
+      const test = this.#speaker.getStore() ?? only;
+      channel.sendOutput(this.#running.has(test) ? this.#nodeOf(test) : null, text);
+    });
+  }
+
+  /** @param {RunnerTask} task */
+  #nodeOf(task) {
+    return this.#numbers.get(task) ?? this.#node;
+  }
+
+  /** @param {RunnerTask} task @returns {Failure} */
+  #failureIn(task) {
+    const [first, ...others] = task.result?.errors ?? [];
+    // Vitest has turned both sides into text, and says by `diff` whether they are worth showing.
+    const error = { ...first, stack: first?.stack, showDiff: Boolean(first?.diff) };
+    const failure = failureOf(error, this.#maps, task.file.filepath);
+    const messages = [failure.message, ...others.map((each) => messageOf(each, false))];
+    return { ...failure, message: [...new Set(messages)].join("\n") };
+  }
+
+  /** @param {RunnerTestCase} test @param {Outcome} outcome */
+  #end(test, outcome) {
+    this.#running.delete(test);
+    if (this.#owed.delete(test)) {
+      this.#channel.send({ type: "end", node: this.#nodeOf(test), ...outcome });
+    }
+  }
+
+  /** @param {RunnerTask} task @param {Failure} failure */
+  #broke(task, failure) {
+    const node = this.#nodeOf(task);
+    this.#channel.send({ type: "broke", node, verdict: "errored", reason: "crash", ...failure });
+  }
+
+  /** @param {RunnerTestFile} file @param {boolean} mayBeEmpty */
+  async select(file, mayBeEmpty) {
+    if (file.result?.state === "fail") {
+      this.#broke(file, this.#failureIn(file));
+    } else if (file.tasks.length === 0 && !mayBeEmpty) {
+      this.#broke(file, { message: "the file holds no test: add one, or exclude it" });
+    } else {
+      const { numbers, wanted } = await listTests(this.#channel, this.#node, file.tasks, (task) => ({
+        title: task.name,
+        line: task.location?.line ?? 0,
+        children: task.type === "suite" ? task.tasks : undefined,
+      }));
+      this.#numbers = numbers;
+      this.#owed = wanted;
+    }
+    this.#narrow(file);
+  }
+
+  /** @param {RunnerTask} task */
+  #narrow(task) {
+    // What has failed before it ran is a forbidden `.only`.
+    const isRefused = task.result?.state === "fail";
+    if (isRefused || !isToRun(task)) {
+      for (const test of testsIn(task)) {
+        this.#end(
+          test,
+          isRefused
+            ? { verdict: "failed", message: "`.only` is forbidden here: remove it" }
+            : { verdict: "skipped" },
+        );
+      }
+    }
+    if (task.type === "suite") task.tasks.forEach((child) => this.#narrow(child));
+    if (!(task.type === "suite" ? task.tasks.some(isToRun) : this.#owed.has(task))) task.mode = "skip";
+  }
+
+  /** Vitest calls no hook of the runner for a test that skips itself. */
+  #sweep() {
+    for (const test of [...this.#running].filter(({ result }) => result?.state === "skip")) {
+      if (test.mode === "skip") this.#end(test, { verdict: "skipped", message: test.result?.note });
+    }
+  }
+
+  /** @param {RunnerTestSuite} suite */
+  beginSuite(suite) {
+    this.#sweep();
+    if (isToRun(suite)) this.#channel.send({ type: "place", node: this.#nodeOf(suite) });
+  }
+
+  /** @param {RunnerTestSuite} suite */
+  endSuite(suite) {
+    this.#sweep();
+    if (suite.result?.errors?.length) {
+      const failure = this.#failureIn(suite);
+      const kept = testsIn(suite).filter((test) => this.#owed.has(test));
+      const message = `a hook of "${suite.name}" failed: ${failure.message}`;
+      for (const test of kept) {
+        this.#end(test, { ...failure, verdict: "errored", reason: "not-run", message });
+      }
+      if (kept.length === 0) this.#broke(suite, failure);
+    }
+    this.#channel.send({ type: "place", node: this.#nodeOf(suite.suite ?? suite.file) });
+  }
+
+  /** @param {RunnerTestCase} test */
+  beginTest(test) {
+    this.#sweep();
+    if (isToRun(test) && this.#owed.has(test)) {
+      this.#running.add(test);
+      this.#channel.send({ type: "start", node: this.#nodeOf(test) });
+    }
+  }
+
+  /**
+   * Vitest cannot stop an endless loop, so assay is told the limit.
+   * @param {RunnerTestCase} test @param {() => unknown} body
+   */
+  async runBody(test, body) {
+    const node = this.#nodeOf(test);
+    this.#channel.send({ type: "limit", node, ms: Number.isFinite(test.timeout) ? test.timeout : 0 });
+    try {
+      await this.#speaker.run(test, body);
+    } finally {
+      this.#channel.send({ type: "limit", node, ms: 0 });
+    }
+  }
+
+  /** @param {RunnerTestCase} test */
+  endTest(test) {
+    const { state, errors } = test.result ?? {};
+    const failure = errors?.length ? this.#failureIn(test) : undefined;
+    const timeout = /^Test timed out in (\d+ms)/.exec(errors?.[0]?.message ?? "")?.[1];
+    if (state === "pass") {
+      this.#end(test, { ...failure, verdict: "passed", flaky: failure !== undefined });
+    } else if (timeout) {
+      this.#end(test, { verdict: "errored", reason: "timeout", message: `timed out after ${timeout}` });
+    } else {
+      this.#end(test, { ...failure, verdict: "failed" });
+    }
+  }
+
+  finish() {
+    this.#sweep();
+    this.#restoreOutput();
+    this.#speaker.disable();
+    this.#channel.send({ type: "place", node: null });
+  }
+}
+
+module.exports = { FileRun };

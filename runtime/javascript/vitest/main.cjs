@@ -1,0 +1,146 @@
+// Runs the project's own Vitest. Its workers report to assay themselves: see runner.cjs.
+"use strict";
+/** @import { TestSpecification, Vitest } from "vitest/node" with { "resolution-mode": "import" } */
+/** @import { Channel } from "../channel.cjs" */
+/** @import { Event, RunOrder, VitestSuite } from "../protocol.d.ts" */
+/** @import { Settings } from "./runner.cjs" */
+
+const { mkdtempSync, writeFileSync } = require("node:fs");
+const path = require("node:path");
+const { pathToFileURL } = require("node:url");
+const { failureOf, messageOf } = require("../failure.cjs");
+const { listFiles } = require("../listing.cjs");
+const { divertOutput } = require("../output.cjs");
+const { packageFolder, readJson } = require("../packages.cjs");
+const { Refusal } = require("../refusal.cjs");
+const { SourceMaps } = require("../source_maps.cjs");
+
+const HOST_POOL = "vscode-extension-host";
+
+/** @param {string} library @param {RunOrder<VitestSuite>} order */
+async function create(library, order) {
+  Object.assign(process.env, { TEST: "true", VITEST: "true" });
+  process.env.NODE_ENV ??= "test";
+  process.env.ASSAY_HOST_CHOICES = JSON.stringify({ ...order.suite.host, debug: order.debug });
+  try {
+    /** @type {typeof import("vitest/node", { with: { "resolution-mode": "import" } })} */
+    const { createVitest, parseCLI } = await import(pathToFileURL(`${library}/dist/node.js`).href);
+    const { filter, options } = parseCLI(["vitest", ...order.suite.arguments]);
+    const vitest = await createVitest("test", {
+      ...options,
+      ...{ watch: false, run: true, ui: false, reporter: undefined, reporters: [{}] },
+      ...(order.bail && { bail: 1 }),
+      coverage: { enabled: false },
+    });
+    return { vitest, filter };
+  } catch (error) {
+    throw new Refusal(`Vitest did not start under Node ${process.version}: ${messageOf(error, false)}`);
+  }
+}
+
+/**
+ * Vitest takes its runner by path.
+ * @param {string} library @param {string | undefined} projectsRunner @param {Settings} settings
+ */
+function writeRunner(library, projectsRunner, settings) {
+  const text = JSON.stringify;
+  const isEarly = readJson(`${library}/package.json`).version.startsWith("4.0.");
+  const imports = isEarly
+    ? `import { VitestTestRunner as TestRunner } from ${text(`${library}/dist/runners.js`)};
+       import { getFn } from ${text(`${library}/dist/suite.js`)};`
+    : `import { TestRunner } from ${text(`${library}/dist/index.js`)};
+       const getFn = TestRunner.getTestFn;`;
+  const folder = mkdtempSync(path.join(process.env.ASSAY_SESSION_FOLDER ?? "", "vitest-"));
+  const file = path.join(folder, "runner.mjs");
+  writeFileSync(
+    file,
+    `import { createRequire } from "node:module";
+     ${imports}
+     ${projectsRunner ? `import Base from ${text(projectsRunner)};` : "const Base = TestRunner;"}
+     const { extend } = createRequire(${text(__filename)})("./runner.cjs");
+     export default extend(Base, getFn, ${text(settings)});`,
+  );
+  return file;
+}
+
+/**
+ * @param {string} library @param {Vitest} vitest @param {RunOrder<VitestSuite>} order
+ * @param {Map<TestSpecification, number>} wanted
+ */
+function adapt(library, vitest, order, wanted) {
+  for (const project of vitest.projects) {
+    const { config } = project;
+    const own = [...wanted].filter(([specification]) => specification.project === project);
+    const isInHost = config.pool === HOST_POOL;
+    Object.assign(config, {
+      includeTaskLocation: true,
+      disableConsoleIntercept: true,
+      allowOnly: config.allowOnly && !order.forbidOnly,
+      runner: writeRunner(library, config.runner, {
+        socket: process.env.ASSAY_SOCKET ?? "",
+        folder: order.suite.project.folder,
+        files: Object.fromEntries(own.map(([{ moduleId }, node]) => [moduleId, node])),
+        debug: isInHost ? undefined : order.debug,
+        liftsLimits: order.timeoutMs === 0,
+      }),
+    });
+    if (order.timeoutMs !== undefined) config.testTimeout = config.hookTimeout = order.timeoutMs;
+    // One port serves one process.
+    if (order.debug && !isInHost) Object.assign(config, { pool: "forks", isolate: false });
+    if (order.debug) config.maxWorkers = 1;
+    else config.maxWorkers ??= vitest.config.maxWorkers ?? order.workers;
+  }
+}
+
+/** @param {Channel} channel @param {TestSpecification[]} all */
+async function chooseFiles(channel, all) {
+  /** @param {TestSpecification} specification */
+  const isForeign = ({ pool }) => pool === "browser" || pool === "typescript";
+  if (all.some(isForeign)) {
+    const message = "Vitest's browser tests and type tests are left out: run them with vitest";
+    channel.send({ type: "warning", message });
+  }
+  const own = all.filter((each) => !isForeign(each));
+  if (own.length === 0) throw new Refusal("Vitest found no test file: check test.include");
+  /** @type {Map<string, number>} */
+  const uses = new Map();
+  for (const { moduleId } of own) uses.set(moduleId, (uses.get(moduleId) ?? 0) + 1);
+  /** @param {TestSpecification} specification */
+  const key = ({ moduleId, project }) => `${moduleId}\0${project.name}`;
+  own.sort((one, other) => (key(one) < key(other) ? -1 : 1));
+  return listFiles(channel, own, ({ moduleId, project }) => ({
+    file: moduleId,
+    variant: uses.get(moduleId) === 1 ? undefined : project.name,
+  }));
+}
+
+/** @param {Channel} channel @param {RunOrder<VitestSuite>} order @returns {Promise<boolean>} cut short */
+async function runVitest(channel, order) {
+  const { folder } = order.suite.project;
+  const library = packageFolder("vitest", folder) ?? "";
+  const restore = divertOutput((text) => channel.sendOutput(null, text));
+  // The plugin of packages/vitest-vscode tells of its host in this way.
+  /** @type {NodeJS.EventEmitter} */ (process).on("assay:host", (/** @type {Event} */ event) => channel.send(event));
+  const { vitest, filter } = await create(library, order);
+  try {
+    await (vitest.standalone ? vitest.standalone() : vitest.init());
+    const wanted = await chooseFiles(channel, await vitest.globTestSpecifications(filter));
+    if (wanted.size === 0) return false;
+    adapt(library, vitest, order, wanted);
+    const { unhandledErrors } = await vitest.runTestSpecifications([...wanted.keys()]);
+    if (unhandledErrors.length > 0 && !vitest.config.dangerouslyIgnoreUnhandledErrors) {
+      const messages = unhandledErrors.map((error) => messageOf(error, false));
+      channel.send({
+        ...failureOf(unhandledErrors[0], new SourceMaps(folder)),
+        ...{ type: "broke", node: null, verdict: "errored", reason: "crash" },
+        message: `an error outside the tests: ${[...new Set(messages)].join("\n")}`,
+      });
+    }
+    return false;
+  } finally {
+    await vitest.close();
+    restore();
+  }
+}
+
+module.exports = { runVitest };

@@ -1,0 +1,86 @@
+// Runs in Vitest's workers, wherever those are, and adds assay's selection and events to a runner.
+"use strict";
+/** @import { RunnerTestCase, RunnerTestFile, RunnerTestSuite, TestRunner } from "vitest" with { "resolution-mode": "import" } */
+/** @import { Debugging } from "../protocol.d.ts" */
+
+const { Channel } = require("../channel.cjs");
+const { openDebugger } = require("../debugger.cjs");
+const { FileRun } = require("./file_run.cjs");
+
+/**
+ * @typedef {object} Settings
+ * @property {string} socket
+ * @property {string} folder of the project
+ * @property {Record<string, number>} files the wanted ones, with their numbers
+ * @property {Debugging} [debug]
+ * @property {boolean} liftsLimits
+ */
+
+/** @type {Promise<Channel> | undefined} */
+let opening;
+
+/**
+ * @param {typeof TestRunner} Base
+ * @param {(test: RunnerTestCase) => () => unknown} bodyOf
+ * @param {Settings} settings
+ */
+function extend(Base, bodyOf, settings) {
+  /** A project's own runner may lack any of the methods. */
+  const inherited = Object(Base.prototype);
+  return class extends Base {
+    /** @type {FileRun | undefined} Vitest collects and runs one file at a time. */
+    #run;
+
+    /** @param {string[]} paths */
+    async onBeforeCollect(paths) {
+      const channel = await (opening ??= Channel.open(settings.socket));
+      if (settings.debug) openDebugger(channel, settings.debug);
+      this.#run = new FileRun(channel, settings.files[paths[0]], settings.folder);
+      await inherited.onBeforeCollect?.call(this, paths);
+    }
+
+    /** @param {RunnerTestFile[]} files */
+    async onCollected(files) {
+      await inherited.onCollected?.call(this, files);
+      await this.#run?.select(files[0], this.config.passWithNoTests);
+    }
+
+    /** @param {RunnerTestSuite} suite */
+    async onBeforeRunSuite(suite) {
+      await inherited.onBeforeRunSuite?.call(this, suite);
+      this.#run?.beginSuite(suite);
+    }
+
+    /** @param {RunnerTestSuite} suite */
+    async onAfterRunSuite(suite) {
+      await inherited.onAfterRunSuite?.call(this, suite);
+      this.#run?.endSuite(suite);
+    }
+
+    /** @param {RunnerTestCase} test */
+    async onBeforeRunTask(test) {
+      await inherited.onBeforeRunTask?.call(this, test);
+      this.#run?.beginTest(test);
+    }
+
+    /** @param {RunnerTestCase} test */
+    async runTask(test) {
+      const body = inherited.runTask?.bind(this, test) ?? bodyOf(test);
+      await this.#run?.runBody(test, settings.liftsLimits ? withoutLimit(body) : body);
+    }
+
+    /** @param {RunnerTestCase} test */
+    async onAfterRunTask(test) {
+      await inherited.onAfterRunTask?.call(this, test);
+      this.#run?.endTest(test);
+    }
+
+    /** @param {RunnerTestFile[]} files */
+    async onAfterRunFiles(...files) {
+      await inherited.onAfterRunFiles?.apply(this, files);
+      this.#run?.finish();
+    }
+  };
+}
+
+module.exports = { extend };
