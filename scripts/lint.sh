@@ -29,12 +29,19 @@ files() {
 
 mapfile -t cpp < <(files '*.cpp' '*.hpp')
 mapfile -t go < <(files '*.go')
+mapfile -t scripts < <(files '*.js' '*.cjs' '*.mjs' '*.ts' '*.mts')
+PATH=$PWD/node_modules/.bin:$PATH
 if [ "${1:-}" = --fix ]; then
   clang-format-19 -i "${cpp[@]}"
+  prettier --log-level warn --print-width 100 --write "${scripts[@]}"
   ! command -v gofmt >/dev/null || gofmt -w "${go[@]}"
 fi
 clang-format-19 --dry-run --Werror "${cpp[@]}"
 shellcheck --external-sources dev .ci/run scripts/*.sh
+prettier --log-level warn --print-width 100 --check "${scripts[@]}"
+eslint --max-warnings 0 .
+tsc -p .
+tsc -p examples/vscode-extension --noEmit
 
 if command -v go >/dev/null; then
   unformatted=$(gofmt -l "${go[@]}")

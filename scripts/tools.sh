@@ -5,6 +5,7 @@ tools=${XDG_CACHE_HOME:-$HOME/.cache}/assay-dev
 # Debian packages are unpacked here for a user who cannot install them.
 unpacked=$tools/debian
 how_to_get_go="Put Go 1.24 or later on PATH, or install micromamba and ./dev will fetch Go."
+how_to_get_a_host="Put code-server on PATH with its Node 22 beside it, or install micromamba and ./dev will fetch it."
 
 die() {
   echo "dev: $*" >&2
@@ -75,7 +76,7 @@ need_build_tools() {
     libcli11-dev libexpected-dev libfmt-dev libgmock-dev libgtest-dev libpugixml-dev libre2-dev \
     libsqlite3-dev libtomlplusplus-dev libuv1-dev libxxhash-dev nlohmann-json3-dev
   if ! cmp -s package-lock.json node_modules/.installed-lock.json; then
-    echo "dev: installing tree-sitter's sources with npm" >&2
+    echo "dev: installing tree-sitter's sources and the JavaScript tools with npm" >&2
     npm ci --silent >&2
     cp package-lock.json node_modules/.installed-lock.json
   fi
@@ -98,9 +99,25 @@ find_go() {
   has_usable_go
 }
 
+# Its folder goes last on PATH, so that the system's Node stays the first.
+find_code_server() {
+  export PATH=$PATH:$tools/code-server/bin
+  command -v code-server >/dev/null
+}
+
+need_code_server() {
+  if ! find_code_server && command -v micromamba >/dev/null; then
+    echo "dev: installing code-server from conda-forge into $tools/code-server" >&2
+    micromamba create --quiet --yes --prefix "$tools/code-server" --override-channels \
+      --channel conda-forge code-server=4.114.0 >&2 || return
+  fi
+  command -v code-server >/dev/null && need chromium:chromium fonts-dejavu-core
+}
+
 need_test_tools() {
   need_build_tools
-  need make:make libxml2-utils:xmllint
+  need make:make libxml2-utils:xmllint curl:curl xvfb:Xvfb
+  need_code_server || echo "dev: the Extension Host suites will be skipped. $how_to_get_a_host" >&2
   find_go || echo "dev: the Go suites will be skipped. $how_to_get_go" >&2
 }
 

@@ -67,7 +67,7 @@ class Channel {
       escaped === "\\" ? all : "\ufffd",
     );
     const bytes = Buffer.from(`${json}\n`);
-    for (let sent = 0; sent < bytes.length && !this.#socket.destroyed; ) {
+    for (let sent = 0; sent < bytes.length && !this.#socket.destroyed;) {
       try {
         sent += writeSync(Reflect.get(this.#socket, "_handle").fd, bytes, sent);
       } catch (error) {

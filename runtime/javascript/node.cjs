@@ -9,7 +9,7 @@ const exit = process.exit.bind(process);
 async function main() {
   const channel = await Channel.open();
   channel.send({ type: "hello" });
-  for (let order; (order = await channel.nextOrder()).type === "run"; ) {
+  for (let order; (order = await channel.nextOrder()).type === "run";) {
     await runSuite(channel, order);
   }
   exit(0);

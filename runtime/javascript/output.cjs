@@ -14,7 +14,8 @@ const { format } = require("node:util");
 function replace(owner, name, value) {
   const own = Object.getOwnPropertyDescriptor(owner, name);
   Object.defineProperty(owner, name, { value, writable: true, configurable: true });
-  return () => (own ? Object.defineProperty(owner, name, own) : Reflect.deleteProperty(owner, name));
+  return () =>
+    own ? Object.defineProperty(owner, name, own) : Reflect.deleteProperty(owner, name);
 }
 
 /**

@@ -172,8 +172,7 @@ export interface Outcome extends Partial<Failure> {
 }
 
 export type Listing =
-  | { type: "files"; files: FileEntry[] }
-  | { type: "listing"; node: number; children: Entry[] };
+  { type: "files"; files: FileEntry[] } | { type: "listing"; node: number; children: Entry[] };
 
 /** A null node stands for the whole configuration. */
 export type Event =

@@ -45,7 +45,7 @@ class SourceMaps {
     return /\.[cm]?js$/.test(file) ? readFileSync(file, "utf8") : "";
   }
 
-/** @param {string} file */
+  /** @param {string} file */
   #load(file) {
     if (!this.#loaded.has(file)) {
       try {

@@ -132,7 +132,7 @@ CLI::App* add_debug(CLI::App& app, Arguments& arguments, Unchecked& unchecked) {
       add_running(app.add_subcommand("debug", "Run JavaScript tests with the inspector open"),
                   arguments, unchecked);
   add_text(*debug, "--port", "N", unchecked.port,
-           "The inspector's port on 127.0.0.1 (default: 9229)");
+           "The inspector's port on 127.0.0.1 (default: 9229); 0 for any");
   debug->add_flag("--wait", unchecked.wait, "Run nothing until a debugger has attached");
   return debug->footer(k_debug_examples);
 }
@@ -162,7 +162,7 @@ Result<> check(const Unchecked& unchecked, RunOptions& options) {
 
 Result<> check_debugging(const Unchecked& unchecked, RunOptions& options) {
   std::optional<int> port;
-  return read_number(unchecked.port, "--port", 1, std::numeric_limits<std::uint16_t>::max(), port)
+  return read_number(unchecked.port, "--port", 0, std::numeric_limits<std::uint16_t>::max(), port)
       .map([&] {
         options.debugging = {port.value_or(Debugging::k_default_port), unchecked.wait};
         options.jobs = 1;

@@ -23,6 +23,7 @@ using Examples = GoTest;
 
 TEST_F(Examples, AllPassAndDoctorFindsNoProblem) {
   box.copy("examples");
+  box.remove("vscode-extension");
   EXPECT_EQ(run().totals(), "16 passed, 0 failed, 0 errored, 0 skipped");
   const Answer doctor = assay({"doctor"});
   EXPECT_EQ(doctor.code, 0);

@@ -76,10 +76,11 @@ bool Child::read_more() {
   return size > 0;
 }
 
-void Child::await_output(std::string_view text) {
+std::string Child::await_output(std::string_view text) {
   while (!contains(m_text, text)) {
     require(read_more(), fmt::format("find '{}' in:\n{}", text, m_text));
-  }
+ }
+ return m_text;
 }
 
 Finished Child::wait() {

@@ -29,8 +29,8 @@ class Child {
   ~Child();
 
   void signal(int number) const;
-  /// Reads standard output until it holds `text`.
-  void await_output(std::string_view text);
+  /// Reads standard output until it holds `text`, and gives all of it so far.
+  std::string await_output(std::string_view text);
   void close_output() { m_output = Descriptor(); }
   Finished wait();
 

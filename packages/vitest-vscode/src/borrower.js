@@ -92,7 +92,9 @@ export class Borrower {
       child.on("error", ({ message }) =>
         resolve(`${message}. Install assay on PATH, or give its path in ASSAY_BINARY`),
       );
-      child.on("close", (code, signal) => resolve(`\`${program} host\` ended with ${signal ?? code}`));
+      child.on("close", (code, signal) =>
+        resolve(`\`${program} host\` ended with ${signal ?? code}`),
+      );
     }).then((message) => {
       this.#lender = undefined;
       this.#replies.emit("reply", { message });

@@ -29,7 +29,7 @@ function readFrames(socket, take) {
   /** @type {number | undefined} */
   let length;
   socket.on("readable", () => {
-    for (let bytes; (bytes = socket.read(length ?? HEADER))?.length === (length ?? HEADER); ) {
+    for (let bytes; (bytes = socket.read(length ?? HEADER))?.length === (length ?? HEADER);) {
       const isHeader = length === undefined;
       length = isHeader ? bytes.readUInt32BE() : undefined;
       if (!isHeader) take(deserialize(bytes));

@@ -17,13 +17,18 @@ const workerState = () => Reflect.get(globalThis, "__vitest_worker__");
  * @returns {() => void} stops it
  */
 function reportStrayErrors(root) {
-  const kinds = { uncaughtException: "Uncaught Exception", unhandledRejection: "Unhandled Rejection" };
+  const kinds = {
+    uncaughtException: "Uncaught Exception",
+    unhandledRejection: "Unhandled Rejection",
+  };
   const emitter = /** @type {EventEmitter} */ (process);
   const undos = Object.entries(kinds).map(([event, kind]) => {
     /** @param {Partial<Error> | undefined} error */
     const report = (error) => {
       const { name, message, stack = "" } = error ?? {};
-      const origin = stack.split("\n").find((line) => /^\s*at .*\//.test(line) && !line.includes("node:"));
+      const origin = stack
+        .split("\n")
+        .find((line) => /^\s*at .*\//.test(line) && !line.includes("node:"));
       if (origin?.includes(root) && !origin.includes("/out/vs/")) {
         void workerState()?.rpc.onUnhandledError({ name, message, stack }, kind);
       }

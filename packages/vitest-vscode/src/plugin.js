@@ -22,9 +22,13 @@ function watchExtension(vitest, project, extension) {
   (vitest.config.watchTriggerPatterns ??= []).push({
     pattern: /\.([cm]?js|json)$/,
     testsToRun(file) {
-      const own = vitest.state.getFiles().filter((each) => (each.projectName ?? "") === project.name);
+      const own = vitest.state
+        .getFiles()
+        .filter((each) => (each.projectName ?? "") === project.name);
       const isExtensions = file === manifest || file.startsWith(output);
-      return isExtensions && !project.matchesTestGlob(file) ? own.map((each) => each.filepath) : undefined;
+      return isExtensions && !project.matchesTestGlob(file)
+        ? own.map((each) => each.filepath)
+        : undefined;
     },
   });
 }
@@ -49,7 +53,8 @@ export function vscodeExtensionHost(options = {}) {
       const host = hostFor(options, project.config.root);
       borrower.host = host;
       if (host.debug) Object.assign(project.config, { testTimeout: 0, hookTimeout: 0 });
-      if (vitest.config.watch) host.extensions.forEach((each) => watchExtension(vitest, project, each));
+      if (vitest.config.watch)
+        host.extensions.forEach((each) => watchExtension(vitest, project, each));
       vitest.config.reporters.push({
         // Here a download or a slow start meets none of Vitest's limits. A worker reports a failure.
         async onTestRunStart(specifications) {

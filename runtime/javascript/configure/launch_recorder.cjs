@@ -47,7 +47,10 @@ async function runTests(options) {
     options: isWithin(options.vscodeExecutablePath ?? "", records)
       ? { ...options, ...downloaded, vscodeExecutablePath: undefined }
       : options,
-    installs: fs.readFileSync(installsFile, { flag: "a+", encoding: "utf8" }).split("\0").filter(Boolean),
+    installs: fs
+      .readFileSync(installsFile, { flag: "a+", encoding: "utf8" })
+      .split("\0")
+      .filter(Boolean),
     cwd: process.cwd(),
     env: process.env,
     kept: temporary.map((original) => {
@@ -78,7 +81,9 @@ const substitutes = {
 /** @param {Record<string, unknown>} exported */
 function substituted(exported) {
   const own = Object.entries(substitutes).filter(([name]) => name in exported);
-  return own.length === 0 ? exported : { __esModule: true, ...exported, ...Object.fromEntries(own) };
+  return own.length === 0
+    ? exported
+    : { __esModule: true, ...exported, ...Object.fromEntries(own) };
 }
 
 // `import` and `require` both compile the package's files through this method.

@@ -19,7 +19,9 @@ async function nodeArguments(mocha, words) {
   try {
     options = loadOptions(words);
   } catch (error) {
-    throw new Refusal(`Mocha's configuration cannot be read, so correct it: ${Object(error).message}`);
+    throw new Refusal(
+      `Mocha's configuration cannot be read, so correct it: ${Object(error).message}`,
+    );
   }
   const flags = Object.entries(options).filter(([name]) => isNodeFlag(name));
   /** @type {string[]} */

@@ -13,7 +13,8 @@ const { hostVariables, ownVariables } = require("./environment.cjs");
 
 const RECORDER = path.join(__dirname, "launch_recorder.cjs");
 /** What the shell, npm and this module set on the way to the script. */
-const INCIDENTAL = /^(_|PWD|OLDPWD|SHLVL|PATH|TMPDIR|NODE_OPTIONS|NODE|INIT_CWD|DISPLAY|XAUTHORITY|ASSAY_RECORD|npm_.*)$/;
+const INCIDENTAL =
+  /^(_|PWD|OLDPWD|SHLVL|PATH|TMPDIR|NODE_OPTIONS|NODE|INIT_CWD|DISPLAY|XAUTHORITY|ASSAY_RECORD|npm_.*)$/;
 
 /**
  * A workspace that the script makes must last as long as this assay does. The next one clears it.
@@ -38,7 +39,10 @@ function record({ folder, scratch }, { command, env }) {
   fs.writeFileSync(path.join(records, "code.cjs"), code, { mode: 0o755 });
   fs.writeFileSync(path.join(records, "launches"), "");
   // The script needs no display now.
-  const script = command.replace(/\bxvfb-(run|maybe)( +(-[ns] +("[^"]*"|'[^']*'|\S+)|-\S*?=("[^"]*"|'[^']*')|-\S+))* +/, "");
+  const script = command.replace(
+    /\bxvfb-(run|maybe)( +(-[ns] +("[^"]*"|'[^']*'|\S+)|-\S*?=("[^"]*"|'[^']*')|-\S+))* +/,
+    "",
+  );
   const { status, stdout, stderr } = spawnSync("sh", ["-c", script], {
     cwd: folder,
     encoding: "utf8",
@@ -74,7 +78,9 @@ function configurationOf({ folder, sources }, { options, installs, cwd, env, kep
   try {
     index = require.resolve(testsPath);
   } catch {
-    throw new Refusal(`the extensionTestsPath ${testsPath} does not exist: correct it, or compile it`);
+    throw new Refusal(
+      `the extensionTestsPath ${testsPath} does not exist: correct it, or compile it`,
+    );
   }
   return {
     isChosen: true,
@@ -82,7 +88,9 @@ function configurationOf({ folder, sources }, { options, installs, cwd, env, kep
     versions: options.version ? [options.version] : [],
     host: {
       folder: cwd,
-      extensions: [options.extensionDevelopmentPath ?? []].flat().map((each) => path.resolve(cwd, each)),
+      extensions: [options.extensionDevelopmentPath ?? []]
+        .flat()
+        .map((each) => path.resolve(cwd, each)),
       arguments: options.launchArgs,
       env: hostVariables(variables),
       executable: options.vscodeExecutablePath,
@@ -91,7 +99,12 @@ function configurationOf({ folder, sources }, { options, installs, cwd, env, kep
       downloadIdleMs: options.timeout,
       installs,
     },
-    suite: { kind: "index", project: { folder, sources }, ownVariables: ownVariables(variables), index },
+    suite: {
+      kind: "index",
+      project: { folder, sources },
+      ownVariables: ownVariables(variables),
+      index,
+    },
   };
 }
 

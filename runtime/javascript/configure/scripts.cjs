@@ -46,18 +46,23 @@ function expanded(words, folder) {
 function launchesVsCode(words, folder) {
   if (!words.some((word) => /^(node|tsx|ts-node|sh|bash)$|\.sh$/.test(word))) return false;
   return words.some((word) => {
-    if (/run-?tests?(\.[cm]?[jt]s)?$/i.test(word) && /(^|\/)(out|dist|build)\//.test(word)) return true;
+    if (/run-?tests?(\.[cm]?[jt]s)?$/i.test(word) && /(^|\/)(out|dist|build)\//.test(word))
+      return true;
     const file = ["", ".js"]
       .map((ending) => path.resolve(folder, word + ending))
       .find((each) => statSync(each, { throwIfNoEntry: false })?.isFile());
-    const mark = word.endsWith(".sh") ? /run-?tests?\b/i : /['"](@vscode\/test-electron|vscode-test)['"/]/;
+    const mark = word.endsWith(".sh")
+      ? /run-?tests?\b/i
+      : /['"](@vscode\/test-electron|vscode-test)['"/]/;
     return file !== undefined && mark.test(readFileSync(file, "utf8"));
   });
 }
 
 /** @param {string[]} words @param {Record<string, string>} scripts @returns {string[]} */
 function scriptsCalledBy(words, scripts) {
-  const start = words.findIndex((word) => /^(npm|pnpm|yarn|run-[sp]|npm-run-all|concurrently)$/.test(word));
+  const start = words.findIndex((word) =>
+    /^(npm|pnpm|yarn|run-[sp]|npm-run-all|concurrently)$/.test(word),
+  );
   const names = start < 0 ? [] : words.slice(start + 1).map((word) => word.replace(/^npm:/, ""));
   return names.flatMap((name) =>
     Object.keys(scripts).filter((each) =>
@@ -82,7 +87,10 @@ function invocationsIn(name, folder, scripts, seen, inherited = {}) {
     const position = words.findIndex((word) => FRAMEWORK.test(word));
     const lead = position < 0 ? written : written.slice(0, position);
     const env = { ...inherited };
-    for (const each of expanded(lead.filter((word) => /^[A-Za-z_]\w*=/.test(word)), folder)) {
+    for (const each of expanded(
+      lead.filter((word) => /^[A-Za-z_]\w*=/.test(word)),
+      folder,
+    )) {
       env[each.slice(0, each.indexOf("="))] = each.slice(each.indexOf("=") + 1);
     }
     const program = words.find((word) => !/^\w+=/.test(word)) ?? "";
@@ -92,9 +100,13 @@ function invocationsIn(name, folder, scripts, seen, inherited = {}) {
     }
     if (position >= 0 && (program === words[position] || WRAPPER.test(program))) {
       const kind = /** @type {Invocation["kind"]} */ (FRAMEWORK.exec(words[position])?.[1]);
-      return [{ kind, name, command, env, arguments: expanded(written.slice(position + 1), folder) }];
+      return [
+        { kind, name, command, env, arguments: expanded(written.slice(position + 1), folder) },
+      ];
     }
-    return launchesVsCode(words, folder) ? [{ kind: "runTest", name, command, env, arguments: [] }] : [];
+    return launchesVsCode(words, folder)
+      ? [{ kind: "runTest", name, command, env, arguments: [] }]
+      : [];
   });
 }
 

@@ -18,7 +18,17 @@ const { hostVariables, ownVariables } = require("./environment.cjs");
 
 const TEST_CLI_FILES = ["json", "js", "cjs", "mjs"].map((ending) => `.vscode-test.${ending}`);
 /** @type {Record<string, string>} */
-const ALIASES = { l: "label", b: "bail", t: "timeout", r: "retries", s: "slow", g: "grep", f: "fgrep", i: "invert", exclude: "ignore" };
+const ALIASES = {
+  l: "label",
+  b: "bail",
+  t: "timeout",
+  r: "retries",
+  s: "slow",
+  g: "grep",
+  f: "fgrep",
+  i: "invert",
+  exclude: "ignore",
+};
 
 /** @template Item @param {Item | readonly Item[] | undefined} value @returns {Item[]} */
 const listOf = (value) => /** @type {Item[]} */ ([value ?? []].flat());
@@ -63,8 +73,13 @@ async function readTests(file) {
     throw new Refusal(`${file} cannot be read, so correct it: ${Object(error).message}`);
   }
   const isPattern = (/** @type {unknown} */ each) => typeof each === "string";
-  if (tests.length === 0 || !tests.every((test) => test?.files && listOf(test.files).every(isPattern))) {
-    throw new Refusal(`${file} must give "files" for each configuration, such as "out/**/*.test.js"`);
+  if (
+    tests.length === 0 ||
+    !tests.every((test) => test?.files && listOf(test.files).every(isPattern))
+  ) {
+    throw new Refusal(
+      `${file} must give "files" for each configuration, such as "out/**/*.test.js"`,
+    );
   }
   return tests;
 }
@@ -106,9 +121,14 @@ function configurationOf(request, file, test, flags, scriptVariables) {
   const project = { folder: request.folder, sources: request.sources };
   const files = filesOf(test, flags, folder, cli ?? mocha);
   const { sources, uncompiled } = traceSources(files, project, new SourceMaps(project.folder));
-  if (sources.size + uncompiled.length === 0 && request.labels.every((each) => each === test.label)) {
+  if (
+    sources.size + uncompiled.length === 0 &&
+    request.labels.every((each) => each === test.label)
+  ) {
     const patterns = listOf(test.files).join(", ");
-    throw new Refusal(`${file}: no test file matches ${patterns}. Correct "files", or the compile step`);
+    throw new Refusal(
+      `${file}: no test file matches ${patterns}. Correct "files", or the compile step`,
+    );
   }
   const { preload, require: required, ...options } = { ...test.mocha };
   const installation = Object(test.useInstallation);
@@ -129,7 +149,8 @@ function configurationOf(request, file, test, flags, scriptVariables) {
       platform: test.desktopPlatform,
       downloadIdleMs: test.download?.timeout,
       installs: installs.map((each) => (each.endsWith(".vsix") ? resolve(each) : each)),
-      installsDependencies: !test.skipExtensionDependencies && !flags["skip-extension-dependencies"],
+      installsDependencies:
+        !test.skipExtensionDependencies && !flags["skip-extension-dependencies"],
     },
     suite: {
       kind: "test-cli",
@@ -142,7 +163,9 @@ function configurationOf(request, file, test, flags, scriptVariables) {
         grep: options.grep && String(options.grep),
         ...JSON.parse(JSON.stringify(mochaOptionsIn(flags))),
       },
-      preload: [preload, flags.file, required].flatMap((each) => listOf(each)).map((name) => resolvePreload(name, file)),
+      preload: [preload, flags.file, required]
+        .flatMap((each) => listOf(each))
+        .map((name) => resolvePreload(name, file)),
       files,
     },
   };
@@ -158,19 +181,29 @@ async function configureTestCli(request, invocations, warn) {
   const configurations = new Map();
   for (const { env, arguments: words } of invocations) {
     const flags = flagsIn(words);
-    const file = flags.config ? path.resolve(flags.config[0]) : findUpward(request.folder, TEST_CLI_FILES);
-    if (!file) throw new Refusal(`vscode-test has no configuration: add .vscode-test.mjs to ${request.folder}`);
+    const file = flags.config
+      ? path.resolve(flags.config[0])
+      : findUpward(request.folder, TEST_CLI_FILES);
+    if (!file)
+      throw new Refusal(
+        `vscode-test has no configuration: add .vscode-test.mjs to ${request.folder}`,
+      );
     Object.assign(process.env, env);
     const tests = await readTests(file);
     for (const name of Object.keys(env)) delete process.env[name];
     for (const [index, test] of tests.entries()) {
       const name = test.label ?? (tests.length === 1 ? "vscode-test" : `vscode-test ${index + 1}`);
-      const isChosen = !flags.label || flags.label.some((each) => each === name || each === `${index}`);
+      const isChosen =
+        !flags.label || flags.label.some((each) => each === name || each === `${index}`);
       const key = `${file}:${index}`;
       if ((test.platform ?? "desktop") !== "desktop") {
         warn(`${file}: '${name}' is left out, as only the desktop platform can be tested`);
       } else if (!configurations.get(key)?.isChosen) {
-        configurations.set(key, { name, isChosen, ...configurationOf(request, file, test, flags, env) });
+        configurations.set(key, {
+          name,
+          isChosen,
+          ...configurationOf(request, file, test, flags, env),
+        });
       }
     }
   }

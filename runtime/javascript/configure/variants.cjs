@@ -55,7 +55,8 @@ function withVariants(request, found) {
     throw new Refusal(`no configuration has the label '${unknown}': there are ${known}`);
   }
   return configurations.flatMap((each) => {
-    const isChosen = labels.length > 0 ? labels.some((label) => answersTo(each, label)) : each.isChosen;
+    const isChosen =
+      labels.length > 0 ? labels.some((label) => answersTo(each, label)) : each.isChosen;
     return variantsOf(request, { ...each, isChosen });
   });
 }

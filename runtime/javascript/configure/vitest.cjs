@@ -17,7 +17,9 @@ function configureVitest({ folder }, { name, env, arguments: words }) {
   if (!vitest) throw new Refusal(`Vitest is not in node_modules: run \`npm install\` in ${folder}`);
   const { version } = readJson(path.join(vitest, "package.json"));
   if (parseInt(version) < OLDEST_MAJOR) {
-    throw new Refusal(`Vitest ${version} is too old for assay: upgrade to ${OLDEST_MAJOR} or later`);
+    throw new Refusal(
+      `Vitest ${version} is too old for assay: upgrade to ${OLDEST_MAJOR} or later`,
+    );
   }
   const named = /(?:^|\0)(?:-c|--config)[=\0]([^\0]+)/.exec(words.join("\0"))?.[1];
   const file = (named ? [named] : [...VITEST_FILES, ...ENDINGS.map((end) => `vite.config.${end}`)])

@@ -65,7 +65,7 @@ async function run() {
   });
   /** @type {Guest | undefined} */
   let guest;
-  for (let order; (order = await channel.nextOrder()).type !== "quit"; ) {
+  for (let order; (order = await channel.nextOrder()).type !== "quit";) {
     if (order.type === "run") {
       forgetTests(order.suite.project.folder);
       await runSuite(channel, order);

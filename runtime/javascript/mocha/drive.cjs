@@ -12,7 +12,8 @@ const { resetInterface } = require("./library.cjs");
 const { Outline } = require("./outline.cjs");
 const { Relay } = require("./relay.cjs");
 
-const ROOT_HOOK = /^(before|after|beforeEach|afterEach|setup|teardown|suiteSetup|suiteTeardown)\s*\(/m;
+const ROOT_HOOK =
+  /^(before|after|beforeEach|afterEach|setup|teardown|suiteSetup|suiteTeardown)\s*\(/m;
 
 /** @typedef {(file: string) => Promise<void>} Load */
 /** @typedef {{ sources: Map<string, string>, wanted: Map<string, number> }} Files */
@@ -29,7 +30,7 @@ async function chooseFiles(mocha, { channel, maps }, { project }) {
     throw new Refusal("Mocha was given no test file: check the pattern, and the compile step");
   }
   const all = [...new Set([...sources.values(), ...uncompiled])];
-const wanted = await listFiles(channel, all, (file) => ({ file }));
+  const wanted = await listFiles(channel, all, (file) => ({ file }));
   for (const [source, node] of [...wanted].filter(([each]) => uncompiled.includes(each))) {
     const message = `${path.relative(project.folder, source)} has no compiled output: make the compile step include it`;
     channel.send({ type: "broke", node, verdict: "errored", reason: "build", message });
@@ -124,7 +125,10 @@ function narrow(mocha, report, outline, suite, forbidsOnly) {
     } else if (isFocusing && !focused?.has(test)) {
       report.end(test, { verdict: "skipped", message: "`.only` is on another test" });
     } else if (filter && test.fullTitle().search(filter) < 0 !== Boolean(mocha.options.invert)) {
-      report.end(test, { verdict: "skipped", message: `the project's grep ${filter} leaves it out` });
+      report.end(test, {
+        verdict: "skipped",
+        message: `the project's grep ${filter} leaves it out`,
+      });
     }
   }
   outline.keepOnly(report.owed);

@@ -31,7 +31,9 @@ async function runCommandLine({ report }, order) {
   takeover.release();
   await drive(mocha, report, order, async (file) => {
     mocha.files = [file];
-    await (mocha.loadFilesAsync ? mocha.loadFilesAsync() : Reflect.get(mocha, "loadFiles").call(mocha));
+    await (mocha.loadFilesAsync
+      ? mocha.loadFilesAsync()
+      : Reflect.get(mocha, "loadFiles").call(mocha));
   });
 }
 

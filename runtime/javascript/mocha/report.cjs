@@ -82,7 +82,8 @@ class Report {
   end(test, outcome) {
     const node = this.nodeOf(test);
     if (node === this.#running) this.#running = null;
-    if (node !== null && this.owed.delete(test)) this.channel.send({ type: "end", node, ...outcome });
+    if (node !== null && this.owed.delete(test))
+      this.channel.send({ type: "end", node, ...outcome });
   }
 
   /** @param {number | null} node @param {Failure} failure */

@@ -78,11 +78,16 @@ class FileRun {
     } else if (file.tasks.length === 0 && !mayBeEmpty) {
       this.#broke(file, { message: "the file holds no test: add one, or exclude it" });
     } else {
-      const { numbers, wanted } = await listTests(this.#channel, this.#node, file.tasks, (task) => ({
-        title: task.name,
-        line: task.location?.line ?? 0,
-        children: task.type === "suite" ? task.tasks : undefined,
-      }));
+      const { numbers, wanted } = await listTests(
+        this.#channel,
+        this.#node,
+        file.tasks,
+        (task) => ({
+          title: task.name,
+          line: task.location?.line ?? 0,
+          children: task.type === "suite" ? task.tasks : undefined,
+        }),
+      );
       this.#numbers = numbers;
       this.#owed = wanted;
     }
@@ -104,7 +109,8 @@ class FileRun {
       }
     }
     if (task.type === "suite") task.tasks.forEach((child) => this.#narrow(child));
-    if (!(task.type === "suite" ? task.tasks.some(isToRun) : this.#owed.has(task))) task.mode = "skip";
+    if (!(task.type === "suite" ? task.tasks.some(isToRun) : this.#owed.has(task)))
+      task.mode = "skip";
   }
 
   /** Vitest calls no hook of the runner for a test that skips itself. */
@@ -150,7 +156,11 @@ class FileRun {
    */
   async runBody(test, body) {
     const node = this.#nodeOf(test);
-    this.#channel.send({ type: "limit", node, ms: Number.isFinite(test.timeout) ? test.timeout : 0 });
+    this.#channel.send({
+      type: "limit",
+      node,
+      ms: Number.isFinite(test.timeout) ? test.timeout : 0,
+    });
     try {
       await this.#speaker.run(test, body);
     } finally {
@@ -166,7 +176,11 @@ class FileRun {
     if (state === "pass") {
       this.#end(test, { ...failure, verdict: "passed", flaky: failure !== undefined });
     } else if (timeout) {
-      this.#end(test, { verdict: "errored", reason: "timeout", message: `timed out after ${timeout}` });
+      this.#end(test, {
+        verdict: "errored",
+        reason: "timeout",
+        message: `timed out after ${timeout}`,
+      });
     } else {
       this.#end(test, { ...failure, verdict: "failed" });
     }

@@ -34,7 +34,9 @@ async function create(library, order) {
     });
     return { vitest, filter };
   } catch (error) {
-    throw new Refusal(`Vitest did not start under Node ${process.version}: ${messageOf(error, false)}`);
+    throw new Refusal(
+      `Vitest did not start under Node ${process.version}: ${messageOf(error, false)}`,
+    );
   }
 }
 
@@ -81,7 +83,6 @@ function adapt(library, vitest, order, wanted) {
         folder: order.suite.project.folder,
         files: Object.fromEntries(own.map(([{ moduleId }, node]) => [moduleId, node])),
         debug: isInHost ? undefined : order.debug,
-        liftsLimits: order.timeoutMs === 0,
       }),
     });
     if (order.timeoutMs !== undefined) config.testTimeout = config.hookTimeout = order.timeoutMs;
@@ -120,7 +121,9 @@ async function runVitest(channel, order) {
   const library = packageFolder("vitest", folder) ?? "";
   const restore = divertOutput((text) => channel.sendOutput(null, text));
   // The plugin of packages/vitest-vscode tells of its host in this way.
-  /** @type {NodeJS.EventEmitter} */ (process).on("assay:host", (/** @type {Event} */ event) => channel.send(event));
+  /** @type {NodeJS.EventEmitter} */ (process).on("assay:host", (/** @type {Event} */ event) =>
+    channel.send(event),
+  );
   const { vitest, filter } = await create(library, order);
   try {
     await (vitest.standalone ? vitest.standalone() : vitest.init());

@@ -13,7 +13,6 @@ const { FileRun } = require("./file_run.cjs");
  * @property {string} folder of the project
  * @property {Record<string, number>} files the wanted ones, with their numbers
  * @property {Debugging} [debug]
- * @property {boolean} liftsLimits
  */
 
 /** @type {Promise<Channel> | undefined} */
@@ -66,7 +65,7 @@ function extend(Base, bodyOf, settings) {
     /** @param {RunnerTestCase} test */
     async runTask(test) {
       const body = inherited.runTask?.bind(this, test) ?? bodyOf(test);
-      await this.#run?.runBody(test, settings.liftsLimits ? withoutLimit(body) : body);
+      await this.#run?.runBody(test, body);
     }
 
     /** @param {RunnerTestCase} test */

@@ -1,0 +1,96 @@
+#include <gmock/gmock.h>
+
+#include "support/javascript.hpp"
+
+namespace assay::test {
+namespace {
+
+using testing::HasSubstr;
+
+const std::string names = "test/names.test.ts > names > ";
+
+class Vitest : public NodeTest, public testing::WithParamInterface<const char*> {
+ protected:
+  void SetUp() override {
+    box.copy("tests/fixtures/vitest");
+    use_package("vitest", GetParam());
+    if (GetParam() == std::string_view("vitest5") && !use_node_22()) {
+      GTEST_SKIP() << "needs the Node 22 of code-server: see ./dev env";
+    }
+  }
+
+  void write_only(std::string_view tests) const {
+    box.remove("test");
+    box.write("test/a.test.ts", fmt::format("import {{ it }} from 'vitest';\n{}", tests));
+  }
+};
+INSTANTIATE_TEST_SUITE_P(, Vitest, testing::Values("vitest", "vitest5"),
+                         [](const auto& info) { return info.param; });
+
+TEST_P(Vitest, EveryTestGetsItsOwnVerdict) {
+  const Answer answer = run();
+  const std::string together = "test/names.test.ts > together > ";
+  EXPECT_EQ(answer.verdicts(),
+            (Verdicts{{names + "a", "passed"},
+                      {names + "a@2", "failed"},
+                      {names + "row 1", "passed"},
+                      {names + "row 2", "failed"},
+                      {names + "row 1 again", "passed"},
+                      {names + "skipped", "skipped"},
+                      {names + "to do", "skipped"},
+                      {names + "skips itself", "skipped"},
+                      {names + "is expected to fail", "passed"},
+                      {names + "differs", "failed"},
+                      {names + "passes at last", "flaky"},
+                      {together + "waits", "passed"},
+                      {together + "opens", "passed"},
+                      {"test/hooks.test.ts > before all > one", "errored:not-run"},
+                      {"test/hooks.test.ts > after all > one", "passed"},
+                      {"test/hooks.test.ts > after all", "errored:crash"},
+                      {"test/load.test.ts", "errored:crash"},
+                      {"test/load.test.ts > never runs", "errored:not-run"}}));
+  EXPECT_EQ(answer[together + "waits"]["output"].text(), "from the one\n");
+  EXPECT_EQ(answer[together + "opens"]["output"].text(), "from the other\n");
+  const Json differs = answer[names + "differs"];
+  EXPECT_THAT(differs["expected"].text(), HasSubstr(R"("size": 2)"));
+  EXPECT_EQ(place(differs), box.place_of("test/names.test.ts", "toEqual"));
+  EXPECT_EQ(place(differs["stack"].items().at(1)), box.place_of("test/names.test.ts", "the call"));
+  EXPECT_EQ(place(answer["test/load.test.ts"]), box.place_of("test/load.test.ts", "bad import"));
+}
+
+TEST_P(Vitest, ALinePicksExactlyItsTests) {
+  EXPECT_EQ(run({box.place_of("test/names.test.ts", "the first")}).verdicts(),
+            (Verdicts{{names + "a", "passed"}}));
+  EXPECT_EQ(run({box.place_of("test/names.test.ts", "[1, 2]")}).verdicts(),
+            (Verdicts{{names + "row 1", "passed"}, {names + "row 2", "failed"}}));
+}
+
+TEST_P(Vitest, ACrashOrAHangCostsOneTest) {
+  box.edit("vitest.config.js", "test/*", "faults/*");
+  const std::string file = "faults/faults.test.ts > ";
+  EXPECT_EQ(run().verdicts(), (Verdicts{{file + "first", "passed"},
+                                        {file + "is killed", "errored:crash"},
+                                        {file + "never ends", "errored:timeout"},
+                                        {file + "loops", "errored:timeout"},
+                                        {file + "last", "passed"}}));
+}
+
+TEST_P(Vitest, CiRefusesFocusAndAStrayErrorFailsTheRun) {
+  write_only("it('a', () => {});\nit.only('b', () => {});");
+  EXPECT_EQ(run({"--ci"}).verdicts().at("test/a.test.ts > b"), "failed");
+  write_only("it('a', () => new Promise((go) => { Promise.reject(Error('stray')); setImmediate(go); }));");
+  const Answer answer = run();
+  EXPECT_EQ(answer.code, 1);
+  EXPECT_THAT(answer["(project)"]["message"].text(), HasSubstr("stray"));
+}
+
+TEST_P(Vitest, AFileInTwoProjectsHasAVerdictInEach) {
+  box.write("vitest.config.js", R"(export default { test: { projects: ["good", "bad"].map((name) =>
+    ({ test: { name, include: ["test/*.test.ts"], env: { SIDE: name }, pool: "threads" } })) } };)");
+  write_only("it('a', ({ expect }) => expect(process.env.SIDE).toBe('good'));");
+  EXPECT_EQ(run().verdicts(), (Verdicts{{"test/a.test.ts (bad) > a", "failed"},
+                                        {"test/a.test.ts (good) > a", "passed"}}));
+}
+
+}  // namespace
+}  // namespace assay::test
