@@ -1,5 +1,5 @@
 "use strict";
-/** @import { Event, Listing, Order, Wanted } from "./protocol.d.ts" */
+/** @import { Event, Listing, Order, Wanted } from "./protocol.js" */
 
 // Tests replace globals and the members of modules, so these are taken before any test runs.
 const { writeSync } = require("node:fs");

@@ -1,6 +1,6 @@
 "use strict";
 /** @import { Channel } from "./channel.cjs" */
-/** @import { Debugging } from "./protocol.d.ts" */
+/** @import { Debugging } from "./protocol.js" */
 
 /** @param {Channel} channel @param {Debugging} debugging */
 function openDebugger(channel, { port, wait }) {

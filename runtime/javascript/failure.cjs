@@ -1,5 +1,5 @@
 "use strict";
-/** @import { Failure, Frame } from "./protocol.d.ts" */
+/** @import { Failure, Frame } from "./protocol.js" */
 /** @import { SourceMaps } from "./source_maps.cjs" */
 
 const { isAbsolute } = require("node:path");

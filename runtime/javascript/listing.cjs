@@ -1,6 +1,6 @@
 "use strict";
 /** @import { Channel } from "./channel.cjs" */
-/** @import { Entry, FileEntry } from "./protocol.d.ts" */
+/** @import { Entry, FileEntry } from "./protocol.js" */
 
 /**
  * Lists a configuration's files.

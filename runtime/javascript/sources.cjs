@@ -1,6 +1,6 @@
 // Which source each test file was compiled from.
 "use strict";
-/** @import { Project } from "./protocol.d.ts" */
+/** @import { Project } from "./protocol.js" */
 /** @import { SourceMaps } from "./source_maps.cjs" */
 
 const { existsSync, readFileSync } = require("node:fs");

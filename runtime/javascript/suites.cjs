@@ -1,6 +1,6 @@
 "use strict";
 /** @import { Channel } from "./channel.cjs" */
-/** @import { RunOrder } from "./protocol.d.ts" */
+/** @import { RunOrder } from "./protocol.js" */
 
 const { failureOf } = require("./failure.cjs");
 const { Refusal } = require("./refusal.cjs");

@@ -5,6 +5,7 @@
 #include <sys/stat.h>
 #include <csignal>
 #include <fstream>
+#include <span>
 
 #include "support/javascript.hpp"
 
@@ -143,14 +144,16 @@ TEST_F(Host, NothingIsLeftEvenAfterSigkillAndALongTmpdirDoesNoHarm) {
 
 TEST_F(Host, ABreakpointInTheExtensionsActivationIsHit) {
   box.write("extension.js", "exports.activate = () => {\n  return 1;\n};");
-  write_tests(R"(test("a", function (done) { this.timeout(1); assert.equal(this.timeout(), 0); done(); });)");
+  write_tests(
+      R"(test("a", function (done) { this.timeout(1); assert.equal(this.timeout(), 0); done(); });)");
   Child child(command({"debug", "--json", "--wait", "--port", "0"}));
   EXPECT_EQ(stop_at(child, "/extension.js", 2), "stopped at 2\n");
   EXPECT_EQ(Answer{child.wait()}.verdicts(), (Verdicts{{file + "a", "passed"}}));
 }
 
 TEST_F(Host, AWarmHostRerunsEditedTestsAndNeverOldExtensionCode) {
-  write_tests(R"(test("a", () => console.log("one", probe.exports.edition, ++probe.exports.calls));)");
+  write_tests(
+      R"(test("a", () => console.log("one", probe.exports.edition, ++probe.exports.calls));)");
   ASSERT_EQ(mkfifo(box.path(".requests").c_str(), 0600), 0);
   Child owner({{binary_path("tests/warm_owner"), ".requests"}, box.path(), environment});
   std::ofstream requests(box.path(".requests"));
@@ -191,7 +194,8 @@ class VitestInHost : public Host, public testing::WithParamInterface<const char*
   }
 
   [[nodiscard]] Command vitest(const std::string& mode) const {
-    return {{"node", "node_modules/vitest/vitest.mjs", mode, "--no-color"}, box.path(), environment};
+    return {
+        {"node", "node_modules/vitest/vitest.mjs", mode, "--no-color"}, box.path(), environment};
   }
 };
 INSTANTIATE_TEST_SUITE_P(, VitestInHost, testing::Values("vitest", "vitest5"),

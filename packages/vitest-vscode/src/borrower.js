@@ -1,6 +1,6 @@
 /** @import { ChildProcess } from "node:child_process" */
 /** @import { Duplex } from "node:stream" */
-/** @import { Event, Host, HostFacts } from "../../../runtime/javascript/protocol.d.ts" */
+/** @import { Event, Host, HostFacts } from "../../../runtime/javascript/protocol.js" */
 
 import { spawn } from "node:child_process";
 import { EventEmitter } from "node:events";

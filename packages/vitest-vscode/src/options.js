@@ -1,5 +1,5 @@
-/** @import { Host } from "../../../runtime/javascript/protocol.d.ts" */
-/** @import { ExtensionHostOptions } from "../index.d.ts" */
+/** @import { Host } from "../../../runtime/javascript/protocol.js" */
+/** @import { ExtensionHostOptions } from "../index.js" */
 
 import path from "node:path";
 

@@ -1,6 +1,6 @@
 /** @import { Plugin } from "vitest/config" */
 /** @import { TestProject, Vitest } from "vitest/node" */
-/** @import { ExtensionHostOptions } from "../index.d.ts" */
+/** @import { ExtensionHostOptions } from "../index.js" */
 
 import { readFileSync } from "node:fs";
 import path from "node:path";

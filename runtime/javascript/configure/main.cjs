@@ -1,6 +1,6 @@
 // node main.cjs REQUEST ANSWER: finds the ways in which a project's tests run.
 "use strict";
-/** @import { Configuration, Request } from "../protocol.d.ts" */
+/** @import { Configuration, Request } from "../protocol.js" */
 /** @import { Invocation } from "./scripts.cjs" */
 
 const { existsSync, writeFileSync } = require("node:fs");

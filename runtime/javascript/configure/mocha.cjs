@@ -1,5 +1,5 @@
 "use strict";
-/** @import { Configuration, Request } from "../protocol.d.ts" */
+/** @import { Configuration, Request } from "../protocol.js" */
 /** @import { Invocation } from "./scripts.cjs" */
 
 const { cliPart } = require("../mocha/library.cjs");

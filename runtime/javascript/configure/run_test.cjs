@@ -1,7 +1,7 @@
 // Projects with a script of their own around @vscode/test-electron. The script runs as it would for
 // `npm test`, but against launch_recorder.cjs, which notes each launch and makes none.
 "use strict";
-/** @import { Configuration, Request } from "../protocol.d.ts" */
+/** @import { Configuration, Request } from "../protocol.js" */
 /** @import { Launch } from "./launch_recorder.cjs" */
 /** @import { Invocation } from "./scripts.cjs" */
 

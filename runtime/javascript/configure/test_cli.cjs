@@ -1,6 +1,6 @@
 // Projects of @vscode/test-cli.
 "use strict";
-/** @import { Configuration, Request } from "../protocol.d.ts" */
+/** @import { Configuration, Request } from "../protocol.js" */
 /** @import { Invocation } from "./scripts.cjs" */
 
 const { existsSync } = require("node:fs");

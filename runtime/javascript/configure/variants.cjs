@@ -1,6 +1,6 @@
 // Applies the user's choice of labels, versions and windows to a project's configurations.
 "use strict";
-/** @import { Configuration, Host, Request } from "../protocol.d.ts" */
+/** @import { Configuration, Host, Request } from "../protocol.js" */
 
 const { Refusal } = require("../refusal.cjs");
 

@@ -1,6 +1,6 @@
 // Loads the wanted files into a prepared Mocha, lists them, and runs exactly the wanted tests.
 "use strict";
-/** @import { MochaSuite, RunOrder } from "../protocol.d.ts" */
+/** @import { MochaSuite, RunOrder } from "../protocol.js" */
 /** @import { Report } from "./report.cjs" */
 
 const { existsSync, readFileSync } = require("node:fs");

@@ -1,7 +1,7 @@
 // The three ways in which projects start Mocha. Each ends in `drive`.
 "use strict";
 /** @import { Channel } from "../channel.cjs" */
-/** @import { IndexSuite, MochaCliSuite, MochaSuite, RunOrder, TestCliSuite } from "../protocol.d.ts" */
+/** @import { IndexSuite, MochaCliSuite, MochaSuite, RunOrder, TestCliSuite } from "../protocol.js" */
 /** @import { Library } from "./library.cjs" */
 
 const path = require("node:path");

@@ -1,5 +1,5 @@
 "use strict";
-/** @import { Failure, Outcome } from "../protocol.d.ts" */
+/** @import { Failure, Outcome } from "../protocol.js" */
 /** @import { Report } from "./report.cjs" */
 
 /**

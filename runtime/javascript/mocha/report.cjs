@@ -1,6 +1,6 @@
 "use strict";
 /** @import { Channel } from "../channel.cjs" */
-/** @import { Failure, Outcome } from "../protocol.d.ts" */
+/** @import { Failure, Outcome } from "../protocol.js" */
 
 const { failureOf } = require("../failure.cjs");
 const { SourceMaps } = require("../source_maps.cjs");

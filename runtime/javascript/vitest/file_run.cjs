@@ -1,7 +1,7 @@
 "use strict";
 /** @import { RunnerTask, RunnerTestCase, RunnerTestFile, RunnerTestSuite } from "vitest" with { "resolution-mode": "import" } */
 /** @import { Channel } from "../channel.cjs" */
-/** @import { Failure, Outcome } from "../protocol.d.ts" */
+/** @import { Failure, Outcome } from "../protocol.js" */
 
 const { AsyncLocalStorage } = require("node:async_hooks");
 const { failureOf, messageOf } = require("../failure.cjs");
@@ -116,7 +116,8 @@ class FileRun {
   /** Vitest calls no hook of the runner for a test that skips itself. */
   #sweep() {
     for (const test of [...this.#running].filter(({ result }) => result?.state === "skip")) {
-      if (test.mode === "skip") this.#end(test, { verdict: "skipped", message: test.result?.note });
+      if (test.mode === "skip")
+        this.#end(test, { verdict: "skipped", message: Object(test.result).note });
     }
   }
 

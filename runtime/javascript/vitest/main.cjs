@@ -2,7 +2,7 @@
 "use strict";
 /** @import { TestSpecification, Vitest } from "vitest/node" with { "resolution-mode": "import" } */
 /** @import { Channel } from "../channel.cjs" */
-/** @import { Event, RunOrder, VitestSuite } from "../protocol.d.ts" */
+/** @import { Event, RunOrder, VitestSuite } from "../protocol.js" */
 /** @import { Settings } from "./runner.cjs" */
 
 const { mkdtempSync, writeFileSync } = require("node:fs");

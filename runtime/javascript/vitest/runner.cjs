@@ -1,7 +1,7 @@
 // Runs in Vitest's workers, wherever those are, and adds assay's selection and events to a runner.
 "use strict";
 /** @import { RunnerTestCase, RunnerTestFile, RunnerTestSuite, TestRunner } from "vitest" with { "resolution-mode": "import" } */
-/** @import { Debugging } from "../protocol.d.ts" */
+/** @import { Debugging } from "../protocol.js" */
 
 const { Channel } = require("../channel.cjs");
 const { openDebugger } = require("../debugger.cjs");
