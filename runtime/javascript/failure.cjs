@@ -86,7 +86,7 @@ function failureOf(thrown, maps, testFile) {
   const stack = String(error.stack ?? "");
   // A message may quote another stack. A syntax error gives its place on a line ahead of it.
   const syntax = /^((?:file:)?\/.*:\d+)\n/.exec(stack)?.[1];
-  const trace = `${syntax ? `at ${syntax}:1` : ""}\n${stack.replace(error.message, "")}`;
+  const trace = `${syntax ? `at ${syntax}:1` : ""}\n${stack.replace(error.message, "\n")}`;
   return {
     message: stripVTControlCharacters(messageOf(thrown, comparison !== undefined)),
     ...placeIn(framesIn(trace, maps), testFile),

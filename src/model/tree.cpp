@@ -163,9 +163,12 @@ const Node& Tree::take(const Node& parent, const Report& report, std::optional<L
   }
   node.kind = report.kind;
   node.handle = report.handle;
+  // Titles in files are shown as they are written, so only a runner has more to say of them.
+  if (node.declaration == nullptr || !m_files.empty()) {
+    node.label = report.label.empty() ? report.key : report.label;
+  }
   if (node.declaration == nullptr) {
     const bool covered = parent.declaration != nullptr && parent.declaration->covers_children;
-    node.label = report.label.empty() ? report.key : report.label;
     node.description = report.description;
     node.location = covered ? parent.location : report.location;
   }

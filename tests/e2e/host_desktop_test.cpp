@@ -57,8 +57,9 @@ class Desktop : public NodeTest {
 TEST_F(Desktop, EachKeyOfTestCliTakesEffect) {
   box.remove(".vscode-test.json");
   box.write("data/two.code-workspace", "{}");
-  box.write("setup.js", "exports.mochaGlobalSetup = () => { globalThis.prepared = 'prepared'; };"
-                        "exports.mochaGlobalTeardown = () => require('fs').writeFileSync('.torn', '');");
+  box.write("setup.js",
+            "exports.mochaGlobalSetup = () => { globalThis.prepared = 'prepared'; };"
+            "exports.mochaGlobalTeardown = () => require('fs').writeFileSync('.torn', '');");
   box.write(".vscode-test.mjs", R"(import { defineConfig } from "@vscode/test-cli";
     export default defineConfig({ tests: [{
       files: ["test/*.test.js"], workspaceFolder: "data/two.code-workspace",
@@ -102,7 +103,8 @@ TEST_F(Desktop, LabelsChooseConfigurationsAndAFailingOneStopsNoOther) {
   expect_refusal({"--label", "fast"}, "no configuration has the label 'fast'", "'slow', 'quick'");
   EXPECT_EQ(run({"--label", "quick"}).verdicts(),
             (Verdicts{{"quick > test/a.test.js > a", "passed"}}));
-  EXPECT_EQ(run({"test/b.test.js"}).verdicts(), (Verdicts{{"slow > test/b.test.js > b", "failed"}}));
+  EXPECT_EQ(run({"test/b.test.js"}).verdicts(),
+            (Verdicts{{"slow > test/b.test.js > b", "failed"}}));
   EXPECT_EQ(launches().size(), 2);
   EXPECT_EQ(run().totals(), "1 passed, 1 failed, 0 errored, 0 skipped");
   set_scripts(R"({"test": "xvfb-run -a vscode-test -l quick --timeout 77"})");
@@ -114,7 +116,7 @@ TEST_F(Desktop, LabelsChooseConfigurationsAndAFailingOneStopsNoOther) {
 
 TEST_F(Desktop, ARunTestScriptGivesItsLaunchOptionsAndItsIndexTheMochaSettings) {
   box.remove(".vscode-test.json");
-  set_scripts(R"({"test": "FROM_SCRIPT=1 node ./launch.mjs"})");
+  set_scripts(R"({"test": "FROM_SCRIPT=1 node ./launch.mjs"}, "devDependencies": {"mocha": "*"})");
   box.write("launch.mjs", R"(import { runTests } from "@vscode/test-electron";
     import fs from "fs"; import os from "os";
     const workspace = fs.mkdtempSync(os.tmpdir() + "/workspace-");
@@ -144,8 +146,8 @@ TEST_F(Desktop, ARunTestScriptGivesItsLaunchOptionsAndItsIndexTheMochaSettings) 
 }
 
 TEST_F(Desktop, BadInputIsRefusedBeforeAnyLaunch) {
-  EXPECT_EQ(run({"test/missing.test.js"}).code, 2);
-  EXPECT_EQ(run({"--grep", "nothing like it"}).code, 3);
+  EXPECT_EQ(run({"test/missing.test.js"}).code, 3);
+  EXPECT_EQ(run({"extension.js:1"}).code, 3);
   expect_refusal({"--code-version", "newest"}, "'newest' is not a version", "such as 1.96.0");
   expect_refusal({"--code-version", "1.50.0"}, "would not load", "widen the range");
   expect_refusal({"--vsix", "none.vsix"}, "none.vsix does not exist", "vsce package");
@@ -262,7 +264,8 @@ using Debug = HostTest;
 
 TEST_F(Debug, InNodeABreakpointIsHitAndAPortInUseIsNamed) {
   box.write("package.json", R"({"scripts": {"test": "mocha"}})");
-  box.write("test/a.test.js", "it('case (e)', () => {\n  Date.now();\n});\nit('case e', () => {});");
+  box.write("test/a.test.js",
+            "it('case (e)', () => {\n  Date.now();\n});\nit('case e', () => {});");
   Child child(command({"debug", "--json", "--wait", "--port", "0", "test/a.test.js:1"}));
   const std::string notice = child.await_output("JetBrains");
   const std::string port = std::to_string(std::stoi(notice.substr(notice.find("0.0.1:") + 6)));

@@ -18,6 +18,7 @@ class Mocha : public NodeTest {
   Mocha() { box.copy("tests/fixtures/mocha"); }
 
   void write_only(std::string_view tests) const {
+    box.remove("faults");
     box.remove("test");
     box.write("test/a.test.js", tests);
   }
@@ -208,7 +209,8 @@ class Compiled : public NodeTest {
     box.write("package.json", R"({"devDependencies": {"mocha": "*"}, "scripts": {
       "compile": "echo >> .compiles && esbuild src/a*.ts --outdir=out --sourcemap --format=cjs",
       "pretest": "npm run compile", "test": "mocha out"}})");
-    box.write("src/a.test.ts", "interface Gone {}\n\nit('a', () => {\n  throw new Error('x');\n});");
+    box.write("src/a.test.ts",
+              "interface Gone {}\n\nit('a', () => {\n  throw new Error('x');\n});");
   }
 };
 

@@ -51,8 +51,12 @@ Child::Child(const Command& command, Output output)
   posix_spawn_file_actions_adddup2(&actions, m_errors.get(), STDERR_FILENO);
   posix_spawn_file_actions_addchdir_np(&actions, command.folder.c_str());
   CommandStrings strings(command);
+  // By the child's PATH, not by this process's.
+  const std::string& name = command.arguments.front();
+  const std::string program =
+      contains(name, "/") ? name : find_program(name, command.environment).value_or(name);
   const int error =
-      posix_spawnp(&m_pid, strings.argv()[0], &actions, nullptr, strings.argv(), strings.envp());
+      posix_spawnp(&m_pid, program.c_str(), &actions, nullptr, strings.argv(), strings.envp());
   posix_spawn_file_actions_destroy(&actions);
   require(error == 0, "start " + command.arguments.front());
 }
@@ -79,8 +83,8 @@ bool Child::read_more() {
 std::string Child::await_output(std::string_view text) {
   while (!contains(m_text, text)) {
     require(read_more(), fmt::format("find '{}' in:\n{}", text, m_text));
- }
- return m_text;
+  }
+  return m_text;
 }
 
 Finished Child::wait() {

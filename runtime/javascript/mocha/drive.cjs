@@ -157,7 +157,12 @@ function run(mocha, relay) {
 async function drive(mocha, report, order, load) {
   const { options } = mocha;
   const forbidsOnly = order.forbidOnly || Boolean(options.forbidOnly);
-  Object.assign(options, { forbidOnly: false, dryRun: false, failHookAffectedTests: false });
+  Object.assign(options, {
+    forbidOnly: false,
+    dryRun: false,
+    failHookAffectedTests: false,
+    fullTrace: true,
+  });
   if (options.parallel) mocha.parallelMode(false);
   if (order.timeoutMs !== undefined) mocha.suite.timeout(order.timeoutMs);
   if (order.bail) mocha.suite.bail(true);
