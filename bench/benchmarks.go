@@ -18,6 +18,9 @@ var benchmarks = []benchmark{
 	{"packages", "Ten standard packages, binaries not yet built", "`go test -count=1`", 15, 1.05, packages("text/scanner")},
 	{"sort", "The same, with `sort` among the ten", "`go test -count=1`", 9, 1.05, packages("sort")},
 	{"gtest", "2,000 small GoogleTest cases", "`ctest -j`", 7, 0.1, googleTest},
+	{"warm", "Rerun one test in a warm Extension Host", "a bare launch of the host", 7, 1.0 / 20, warmHost},
+	{"spare", "Run it after an edit to the extension, with a warm owner", "a bare launch of the host", 7, 1 / 1.3, spareHost},
+	{"cold", "Run it from cold", "a bare launch of the host", 9, 1.1, coldHost},
 }
 
 // A workplace is an empty folder for one benchmark.

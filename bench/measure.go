@@ -15,6 +15,10 @@ type side struct {
 	folder    string
 	arguments []string
 	variables []string
+	// work stands in for the command, and gives its output.
+	work func() []byte
+	// end runs after the last sample.
+	end func()
 	// before runs ahead of each sample, outside the timing.
 	before func()
 	// proof must be in the output, to show that the work was done.
@@ -29,15 +33,22 @@ type benchmark struct {
 	prepare func(workplace) (assay, peer side)
 }
 
-func (s side) sample() time.Duration {
-	if s.before != nil {
-		s.before()
+func (s side) run() ([]byte, error) {
+	if s.work != nil {
+		return s.work(), nil
 	}
 	command := exec.Command(s.arguments[0], s.arguments[1:]...)
 	command.Dir = s.folder
 	command.Env = append(command.Environ(), s.variables...)
+	return command.CombinedOutput()
+}
+
+func (s side) sample() time.Duration {
+	if s.before != nil {
+		s.before()
+	}
 	start := time.Now()
-	output, err := command.CombinedOutput()
+	output, err := s.run()
 	elapsed := time.Since(start)
 	if err != nil || !bytes.Contains(output, []byte(s.proof)) {
 		os.Stderr.Write(output)
@@ -48,6 +59,9 @@ func (s side) sample() time.Duration {
 
 // row alternates the two sides, so that drift in the machine's speed affects both alike.
 func (b benchmark) row(assay, peer side) string {
+	if assay.end != nil {
+		defer assay.end()
+	}
 	assay.sample()
 	peer.sample()
 	var ours, theirs []time.Duration
@@ -70,9 +84,9 @@ func (b benchmark) row(assay, peer side) string {
 	} else if ratio > b.limit {
 		met = "**no**"
 	}
-	if 0 < b.limit && b.limit <= 0.1 {
+	if 0 < b.limit && b.limit < 1 {
 		shown = fmt.Sprintf("%.1fx faster (%.1f to %.1f)", 1/ratio, 1/high, 1/low)
-		target = fmt.Sprintf("%gx faster", 1/b.limit)
+		target = fmt.Sprintf("%.3gx faster", 1/b.limit)
 	}
 	return fmt.Sprintf("| %s | %s | %s | %s | %s | %s | %s |", b.work, b.peer,
 		milliseconds(ours[middle]), milliseconds(theirs[middle]), shown, target, met)

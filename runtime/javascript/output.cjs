@@ -1,5 +1,6 @@
 "use strict";
 
+const { Writable } = require("node:stream");
 const { StringDecoder } = require("node:string_decoder");
 const { format } = require("node:util");
 
@@ -18,19 +19,23 @@ function replace(owner, name, value) {
     own ? Object.defineProperty(owner, name, own) : Reflect.deleteProperty(owner, name);
 }
 
-/**
- * Works below `write`, which tests stub and an Extension Host locks.
- * @param {NodeJS.WriteStream} stream @param {Sink} sink
- * @returns {Undo[]}
- */
-function divertStream(stream, sink) {
+/** @type {Sink | undefined} A stream that a module has kept from an earlier run writes here too. */
+let currentSink;
+
+/** @param {"stdout" | "stderr"} name @returns {Undo[]} */
+function divertStream(name) {
+  const stream = process[name];
   const decoder = new StringDecoder();
   /** @param {Buffer | string} chunk @param {BufferEncoding} encoding @param {() => void} done */
   const write = (chunk, encoding, done) => {
-    sink(decoder.write(typeof chunk === "string" ? Buffer.from(chunk, encoding) : chunk));
+    currentSink?.(decoder.write(typeof chunk === "string" ? Buffer.from(chunk, encoding) : chunk));
     done();
   };
-  return [replace(stream, "_write", write), replace(stream, "_writev", null)];
+  // An Extension Host has locked `write`, and repeats its text on the console. Elsewhere, tests may
+  // stub it.
+  return Object.getOwnPropertyDescriptor(stream, "write")?.get
+    ? [replace(process, name, Object.assign(new Writable({ write }), { fd: stream.fd }))]
+    : [replace(stream, "_write", write), replace(stream, "_writev", null)];
 }
 
 /**
@@ -39,16 +44,20 @@ function divertStream(stream, sink) {
  * @returns {Undo}
  */
 function divertOutput(sink) {
-  const undos = [process.stdout, process.stderr].flatMap((stream) => divertStream(stream, sink));
+  currentSink = sink;
+  const undos = [...divertStream("stdout"), ...divertStream("stderr")];
   /** @param {unknown[]} values */
-  const print = (...values) => sink(`${format(...values)}\n`);
+  const print = (...values) => currentSink?.(`${format(...values)}\n`);
   for (const name of ["log", "info", "warn", "error", "debug"]) {
     // An Extension Host has put getters there, which send the text to its window.
     if (Object.getOwnPropertyDescriptor(console, name)?.get) {
       undos.push(replace(console, name, print));
     }
   }
-  return () => undos.forEach((undo) => undo());
+  return () => {
+    currentSink = undefined;
+    undos.forEach((undo) => undo());
+  };
 }
 
 module.exports = { divertOutput, replace };

@@ -15,7 +15,6 @@ namespace {
 using testing::AllOf;
 using testing::HasSubstr;
 using testing::IsEmpty;
-using testing::Not;
 
 const std::string file = "test/a.test.js > ";
 
@@ -83,7 +82,7 @@ TEST_F(Host, AHostThatDiesOrHangsCostsOneTest) {
                                          {file + "goes on", "passed"}}));
   EXPECT_EQ(answer[file + "speaks"]["output"].text(), "a 1\nb\n");
   EXPECT_THAT(answer[file + "dies"]["output"].text(),
-              AllOf(HasSubstr("For a bug report"), Not(HasSubstr("tkn="))));
+              AllOf(HasSubstr("For a bug report"), HasSubstr("tkn=(token)")));
 }
 
 TEST_F(Host, AnEsModuleExtensionRunsInAFolderAndInAnEmptyWindow) {
@@ -120,7 +119,7 @@ TEST_F(Host, NothingIsLeftEvenAfterSigkillAndALongTmpdirDoesNoHarm) {
   environment["TMPDIR"] = box.path(std::string(120, 'x'));
   box.write(std::string(120, 'x') + "/keep", "");
   write_tests(R"(test("waits", () => {
-    const all = fs.readdirSync("/proc").filter((pid) => {
+    const all = fs.readdirSync("/proc").filter(Number).filter((pid) => {
       try {
         return fs.readFileSync(`/proc/${pid}/cmdline`, "utf8").includes(process.env.ASSAY_SESSION_FOLDER);
       } catch {}
@@ -232,7 +231,7 @@ TEST_P(VitestInHost, MocksSnapshotsAndFakeTimersWorkAndADeadHostCostsOneTest) {
 TEST_P(VitestInHost, TheWatcherKeepsItsHostUntilTheExtensionChanges) {
   box.write("test/a.test.ts", R"(import { extensions } from "vscode";
     const probe = extensions.getExtension("fixture.probe").exports;
-    it("a", () => console.log("one", probe.edition, ++probe.calls, `pid=${process.pid};`));)");
+    it("a", () => console.log(`one ${probe.edition} ${++probe.calls} pid=${process.pid};`));)");
   Child watcher(vitest("watch"));
   watcher.await_output("one first 1");
   watcher.await_output("Waiting for file changes");

@@ -6,6 +6,7 @@
 const { EventEmitter, once } = require("node:events");
 const { createServer } = require("node:net");
 const { readFrames, writeFrame } = require("./frames.cjs");
+const { spareTheHost } = require("./timers.cjs");
 
 /** @returns {{ rpc: { onUnhandledError(error: unknown, type: string): Promise<void> } } | undefined} */
 const workerState = () => Reflect.get(globalThis, "__vitest_worker__");
@@ -64,12 +65,12 @@ async function becomeWorker(socket, { worker = "", root = "", env }, inbox, vsco
 
 /**
  * assay's bridge calls this when it lends the host.
- * @param {{ socket: string, vscode: object }} loan
+ * @param {{ socket: string, vscode: typeof import("vscode") }} loan
  * @returns {Promise<{ leave: () => Promise<boolean> }>} `leave` tells whether the host is fit for more
  */
 async function enter({ socket: address, vscode }) {
   Reflect.set(globalThis, Symbol.for("assay.vscode"), vscode);
-  require("./timers.cjs").spareTheHost();
+  spareTheHost(vscode.env.appRoot);
   /** @type {Set<EventEmitter>} Vitest's teardown removes a worker's listeners. */
   const inboxes = new Set();
   const server = createServer((socket) => {
