@@ -34,7 +34,10 @@ function unscripted(folder, manifest, scripted) {
   /** @param {Invocation["kind"]} kind @param {string} command */
   const add = (kind, command) => found.push({ kind, name: kind, command, arguments: [], env: {} });
   if (!kinds.has("vscode-test") && has(TEST_CLI_FILES)) add("vscode-test", "");
-  if (!kinds.has("vitest") && (has(VITEST_FILES) || (kinds.size === 0 && uses("vitest")))) {
+  if (
+    !kinds.has("vitest") &&
+    (has(VITEST_FILES) || (kinds.size + found.length === 0 && uses("vitest")))
+  ) {
     add("vitest", "");
   }
   if (kinds.size + found.length > 0) return found;
