@@ -8,7 +8,7 @@
 namespace assay {
 
 bool FileIndex::Listing::has_file(std::string_view name) const {
-  return std::binary_search(files.begin(), files.end(), name);
+  return std::ranges::binary_search(files, name);
 }
 
 FileIndex::FileIndex(std::string root, const Strings& excluded) : m_root(std::move(root)) {

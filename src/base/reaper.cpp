@@ -99,7 +99,8 @@ class Reaper {
   /// Returns errno if the program could not be started.
   int start(char** command) {
     std::array<int, 2> failure{};
-    if (pipe2(failure.data(), O_CLOEXEC) != 0 || (m_child = fork()) < 0) {
+    m_child = pipe2(failure.data(), O_CLOEXEC) == 0 ? fork() : -1;
+    if (m_child < 0) {
       return errno;
     }
     if (m_child == 0) {

@@ -129,7 +129,7 @@ InputRecord InputProbe::fingerprint(std::vector<Input> inputs, WallTime since,
     input.path = shorten_path(input.path, m_root);
   }
   std::ranges::sort(inputs);
-  inputs.erase(std::unique(inputs.begin(), inputs.end()), inputs.end());
+  inputs.erase(std::ranges::unique(inputs).begin(), inputs.end());
   InputRecord record;
   for (Input& input : inputs) {
     const Survey now = remembered_survey(input, since);

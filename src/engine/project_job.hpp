@@ -34,7 +34,7 @@ class ProjectJob final : public Job {
 
   [[nodiscard]] const Adapter& adapter() const { return *m_loaded.adapter; }
   RunContext& context() { return m_context; }
-  Tree& tree() { return *m_loaded.tree; }
+  [[nodiscard]] Tree& tree() const { return *m_loaded.tree; }
   /// What was selected in the groups that were listed, or else in the tree as it is now.
   const Picks& picks();
   /// As `selected`, for a group that a plan has just listed.

@@ -113,8 +113,8 @@ bool holds_bad_result(const Node* node) {
 
 /// A test that failed along with some of its children is rerun through those children.
 bool is_to_rerun(const Node& node) {
-  return has_bad_result(node) && (node.last->verdict == Verdict::errored ||
-                                  std::ranges::none_of(node.children, holds_bad_result));
+  return (node.last && node.last->verdict == Verdict::errored) ||
+         (has_bad_result(node) && std::ranges::none_of(node.children, holds_bad_result));
 }
 
 /// Descends until every part of the selection holds, for a node or one above it.

@@ -94,8 +94,8 @@ TEST_F(GoOracle, EveryVerdictInStandardPackagesEqualsGos) {
   const std::multiset<ByName::value_type> go_set(expected.begin(), expected.end());
   const std::multiset<ByName::value_type> assay_set(actual.begin(), actual.end());
   ByName differences;
-  std::set_symmetric_difference(go_set.begin(), go_set.end(), assay_set.begin(), assay_set.end(),
-                                std::inserter(differences, differences.end()));
+  std::ranges::set_symmetric_difference(go_set, assay_set,
+                                        std::inserter(differences, differences.end()));
   EXPECT_EQ(differences, ByName());
   fmt::print("{} verdicts in {} packages\n", actual.size(), covered.size());
 }

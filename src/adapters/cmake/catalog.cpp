@@ -222,7 +222,8 @@ void Catalog::match_entries(Source& source) {
       patterns.emplace_back(filter, entry);
     }
   }
-  std::erase_if(source.cases.value(), [&](const GTestCase& each) {
+  // NOLINTNEXTLINE(bugprone-unchecked-optional-access): only a listed program gets here.
+  std::erase_if(*source.cases, [&](const GTestCase& each) {
     const std::string name = each.full_name();
     if (runs_disabled || !each.is_disabled()) {
       source.program.runnable_names.push_back(name);

@@ -85,11 +85,11 @@ Scope Evaluator::declare(syntax::Node statement, Scope scope) {
     Role role = Role::row_key;
     for (const syntax::Node& name : statement.field("left").children()) {
       scope = bind({name.text(), std::exchange(role, Role::row_value), statement.field("right"),
-                    statement.text().data(), scope});
+                    statement.text().begin(), scope});
     }
   } else if (type == "for_clause") {
     for (const syntax::Node& name : statement.field("initializer").field("left").children()) {
-      scope = bind({name.text(), Role::row_key, {}, statement.text().data(), scope});
+      scope = bind({name.text(), Role::row_key, {}, statement.text().begin(), scope});
     }
   } else if (type == "var_declaration" || type == "var_spec_list" || type == "const_declaration" ||
              type == "type_declaration") {

@@ -14,7 +14,7 @@ void add_shape(std::string_view source, Hasher& shape) {
   const auto body = std::ranges::find_if(outline.items,
                                          [](const Item& item) { return item.keyword != "import"; });
   const bool has_body = outline.balanced && body != outline.items.end();
-  shape.add(has_body ? std::string_view(source.data(), body->text.data()) : source);
+  shape.add(has_body ? std::string_view(source.begin(), body->text.begin()) : source);
   constexpr std::string_view k_embed = "//go:embed";
   for (auto at = source.find(k_embed); at != std::string_view::npos;
        at = source.find(k_embed, at + 1)) {

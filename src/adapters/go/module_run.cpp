@@ -103,6 +103,7 @@ class ModuleRun {
     m_work_folder = m_host.scratch_path("go");
     static_cast<void>(make_folders(m_work_folder));  // The go command reports its absence.
     std::vector<Pending*> all;
+    all.reserve(m_pending.size());
     for (Pending& package : m_pending) {
       all.push_back(&package);
     }

@@ -54,7 +54,7 @@ class Outliner {
     m_can_end = skip_token(c);
     if (!m_outline.items.empty()) {
       Item& item = m_outline.items.back();
-      item.text = {item.text.data(), m_source.data() + m_at};
+      item.text = {item.text.begin(), m_source.begin() + m_at};
       item.end_line = m_line;
     }
   }

@@ -35,6 +35,7 @@ class TreeTest : public testing::Test {
   void scan(std::vector<FileScan> scans) {
     save();
     std::vector<NodeRecord> stored;
+    stored.reserve(records.size());
     for (const auto& [id, record] : records) {
       stored.push_back(record);
     }
