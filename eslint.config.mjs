@@ -12,7 +12,8 @@ export default [
     rules: {
       eqeqeq: ["error", "always", { null: "ignore" }],
       "max-lines-per-function": ["error", { max: 80 }],
-      "prefer-const": "error",
-    },
-  },
+      "prefer-const": "error", }, },
+  { files: ["runtime/spec/*.js"], languageOptions: { sourceType: "script", globals: globals.browser } },
+  // A suite is one long function.
+  { files: ["**/*.test.*"], rules: { "max-lines-per-function": "off" } },
 ];

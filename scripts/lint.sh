@@ -41,6 +41,8 @@ shellcheck --external-sources dev .ci/run scripts/*.sh
 prettier --log-level warn --print-width 100 --check "${scripts[@]}"
 eslint --max-warnings 0 .
 tsc -p .
+tsc -p runtime/spec
+tsc -p editors/vscode
 tsc -p examples/vscode-extension --noEmit
 
 if command -v go >/dev/null; then

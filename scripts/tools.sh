@@ -4,7 +4,7 @@
 tools=${XDG_CACHE_HOME:-$HOME/.cache}/assay-dev
 # Debian packages are unpacked here for a user who cannot install them.
 unpacked=$tools/debian
-how_to_get_go="Put Go 1.24 or later on PATH, or install micromamba and ./dev will fetch Go."
+how_to_get_go="Put Go 1.24 or later and Delve on PATH, or install micromamba and ./dev will fetch them."
 how_to_get_a_host="Put code-server on PATH with its Node 22 beside it, or install micromamba and ./dev will fetch it."
 
 die() {
@@ -99,6 +99,17 @@ find_go() {
   has_usable_go
 }
 
+# Debian 12's Delve is too old for that Go.
+find_delve() {
+  export PATH=$PATH:$tools/delve/bin
+  if ! command -v dlv >/dev/null && command -v micromamba >/dev/null; then
+    echo "dev: installing Delve from conda-forge into $tools/delve" >&2
+    micromamba create --quiet --yes --prefix "$tools/delve" --override-channels \
+      --channel conda-forge delve >&2 || return
+  fi
+  command -v dlv >/dev/null
+}
+
 # Its folder goes last on PATH, so that the system's Node stays the first.
 find_code_server() {
   export PATH=$PATH:$tools/code-server/bin
@@ -116,9 +127,10 @@ need_code_server() {
 
 need_test_tools() {
   need_build_tools
-  need make:make libxml2-utils:xmllint curl:curl xvfb:Xvfb
+  need make:make libxml2-utils:xmllint curl:curl xvfb:Xvfb gdb:gdb neovim:nvim
   need_code_server || echo "dev: the Extension Host suites will be skipped. $how_to_get_a_host" >&2
   find_go || echo "dev: the Go suites will be skipped. $how_to_get_go" >&2
+  find_delve || echo "dev: debugging Go will not be tested. $how_to_get_go" >&2
 }
 
 need_lint_tools() {

@@ -16,6 +16,19 @@ function openDebugger(channel, { port, wait }) {
       `  VS Code: start a launch configuration {"type": "node", "request": "attach", "port": ${new URL(url).port}}\n` +
       `  JetBrains: run "Attach to Node.js/Chrome" on ${new URL(url).host}`,
   });
+  channel.send({
+    type: "debuggable",
+    configuration: {
+      type: "node",
+      request: "attach",
+      address: "127.0.0.1",
+      port: Number(new URL(url).port),
+      // The tests' compiled files and their maps can be anywhere.
+      resolveSourceMapLocations: null,
+      pauseForSourceMap: true,
+      skipFiles: ["<node_internals>/**"],
+    },
+  });
   if (wait) inspector.waitForDebugger();
 }
 

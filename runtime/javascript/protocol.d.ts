@@ -52,6 +52,7 @@ interface MochaBase {
 
 export interface MochaCliSuite extends MochaBase {
   kind: "mocha";
+  cwd: string;
   /** Mocha's package folder. */
   mocha: string;
   arguments: string[];
@@ -72,6 +73,7 @@ export interface IndexSuite extends MochaBase {
 
 export interface VitestSuite {
   kind: "vitest";
+  cwd: string;
   project: Project;
   arguments: string[];
   /** For the plugin, over its own options. */
@@ -97,6 +99,8 @@ export interface Configuration {
   /** What `--label` calls it, if that is not its name. */
   label?: string;
   isChosen: boolean;
+  /** Why it cannot run, if it cannot. */
+  problem?: string;
   /** The sources of its tests, if they are known before it runs. */
   files?: string[];
   /** Without this it runs in Node, with `arguments` and `env`. */
@@ -114,6 +118,7 @@ export interface RunOrder<Kind extends Suite = Suite> {
   type: "run";
   suite: Kind;
   forbidOnly: boolean;
+  isCi: boolean;
   bail: boolean;
   workers: number;
   /** Zero lifts every limit. */
@@ -192,6 +197,7 @@ export type Event =
   | ({ type: "broke"; node: number | null } & Outcome)
   | { type: "waiting"; on: boolean }
   | ({ type: "host" } & HostFacts)
+  | { type: "debuggable"; configuration: Record<string, unknown> }
   | { type: "notice" | "warning" | "refused"; message: string }
   /** With `cutShort`, the process is unfit for more, and what is left goes on in another. */
   | { type: "done"; cutShort: boolean };

@@ -39,6 +39,21 @@ function looksCompiled(file, { folder, sources }) {
 }
 
 /**
+ * A source in a folder that assay does not read, such as one named `coverage`.
+ * @param {string} file @param {Project} project
+ */
+function unreadSourceOf(file, { folder }) {
+  const [, ...inner] = path.relative(folder, path.dirname(file)).split(path.sep);
+  return ["src", ".", "test", "tests"]
+    .flatMap((top) =>
+      [".ts", ".tsx", ".mts", ".cts"].map((end) =>
+        path.join(folder, top, ...inner, stemOf(file) + end),
+      ),
+    )
+    .find((source) => existsSync(source));
+}
+
+/**
  * Files with no map take the nearest source of their name that no nearer file has taken.
  * @param {string[]} files @param {string[]} sources @param {Map<string, string>} found
  */
@@ -106,8 +121,9 @@ function traceSources(files, project, maps) {
   matchByName(unmapped, project.sources, found);
   for (const file of unmapped.filter((each) => !found.has(each))) {
     const isBundle = (maps.sourcesOf(file)?.length ?? 0) > 1;
-    if (!isBundle && looksCompiled(file, project)) orphans.add(file);
-    else found.set(file, file);
+    const source = !isBundle && looksCompiled(file, project) ? unreadSourceOf(file, project) : file;
+    if (source) found.set(file, source);
+    else orphans.add(file);
   }
   const kept = files.filter((file) => found.has(file));
   return {

@@ -9,6 +9,7 @@ const { SourceMaps } = require("./source_maps.cjs");
 /** @param {Channel} channel @param {RunOrder} order @returns {Promise<boolean>} cut short */
 function start(channel, order) {
   const { suite } = order;
+  if ("cwd" in suite) process.chdir(suite.cwd);
   return suite.kind === "vitest"
     ? require("./vitest/main.cjs").runVitest(channel, { ...order, suite })
     : require("./mocha/main.cjs").runMocha(channel, { ...order, suite });

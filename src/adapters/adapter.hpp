@@ -15,6 +15,10 @@
 
 namespace assay {
 
+namespace syntax {
+class Memory;
+}
+
 /// A program that a project needs.
 struct Tool {
   std::string name;
@@ -30,13 +34,16 @@ class Adapter {
   [[nodiscard]] virtual std::string_view name() const = 0;
   /// What it looks for, as a phrase: "Go packages with _test.go files".
   [[nodiscard]] virtual std::string_view looks_for() const = 0;
+  /// What its users call a project, as in "Run Package".
+  [[nodiscard]] virtual std::string_view project_noun() const { return "Package"; }
   [[nodiscard]] virtual std::vector<SettingSpec> settings() const = 0;
 
   /// Finds at least the projects that the selection reaches. Reads files only.
   [[nodiscard]] virtual std::vector<Project> detect(FileIndex& files,
                                                     const Selection& selection) const = 0;
-  /// Pure, and called from many threads.
-  [[nodiscard]] virtual FileScan scan(const std::string& file, std::string_view text) const = 0;
+  /// Pure, and called from many threads. A file that is being edited comes with a `memory`.
+  [[nodiscard]] virtual FileScan scan(const std::string& file, std::string_view text,
+                                      syntax::Memory* memory) const = 0;
   /// Raise it whenever `scan` changes, so that cached scans are made again.
   [[nodiscard]] virtual int scan_version() const = 0;
   /// Whether scanning finds every top-level test, so that a project in which a selection matches
@@ -57,8 +64,10 @@ class Adapter {
     return {};
   }
 
-  /// Whether its jobs follow `RunOptions::debugging`.
-  [[nodiscard]] virtual bool can_debug() const { return false; }
+  /// Where its tools are often installed, for when PATH lacks them.
+  [[nodiscard]] virtual Strings usual_folders(const Environment& /*environment*/) const {
+    return {};
+  }
 
   /// Gets all of a run's jobs at once, so that it can build them together.
   virtual Task<> run(Host& host, std::vector<Job*> jobs) const = 0;

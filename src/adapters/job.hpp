@@ -119,6 +119,8 @@ class Job {
 
   /// Whether the selection could reach tests of a group that is not listed yet.
   [[nodiscard]] virtual bool may_select(const Node& group) const = 0;
+  /// False if `--grep` matches no name in the tree, and the sources show none that is computed.
+  [[nodiscard]] virtual bool may_match_names() const = 0;
   /// For a job whose plans list its groups, after the last: no runner has what is still
   /// provisional below the root.
   virtual void leave_out_the_rest() = 0;

@@ -23,9 +23,8 @@ struct Batch {
   Nodes tests;
   /// See `Plan::unlisted` and `Attempt::listed`.
   Nodes unlisted;
-  /// Nodes below `tests` that already have a result, and that are best left out.
-  Nodes finished;
-  /// Those of `finished` that crash or hang, and must be left out.
+  /// Nodes below `tests` that crash or hang, and must be left out. Other subtests run again even if
+  /// they have a result, since later ones may build on them.
   Nodes fatal;
   /// `tests` is all that the group holds, so no filter is needed.
   bool everything = false;
@@ -39,6 +38,8 @@ struct Launch {
   bool can_dump_stacks = false;
   /// What it leaves running serves later tests, and lives until the job ends.
   bool starts_services = false;
+  /// Gets the process id, if the command is held.
+  std::function<void(int)> on_held;
 };
 
 /// What becomes of a runner's account of a group.
@@ -72,9 +73,13 @@ class Attempt {
   /// While a runner waits for a host to start, no time counts.
   virtual void set_waiting(bool waiting) = 0;
   virtual void ran_in(const HostFacts& host) = 0;
+  /// Says that the process waits for a debugger.
+  virtual void offer(const DebugTarget& target) = 0;
 
   /// The node for a test that the framework has named, which is made if it is new.
   virtual const Node& learn(const Node& parent, const Report& report) = 0;
+  /// Makes a test that is about to start one of the batch, as the selection may have meant it.
+  virtual void adopt(const Node& test) = 0;
   virtual void started(const Node& test) = 0;
   /// A paused test waits for its turn: it cannot crash or hang.
   virtual void paused(const Node& test) = 0;
@@ -100,6 +105,8 @@ struct Ending {
   const Node* culprit = nullptr;
   /// The program does not say which test it is running.
   bool silent = false;
+  /// The user ended it from a debugger, which says nothing about the code.
+  bool abandoned = false;
 };
 
 class Runner {

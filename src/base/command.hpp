@@ -17,6 +17,8 @@ struct Command {
   Environment environment;
   /// Paths to remove after it, if assay is killed while it runs.
   Strings leftovers;
+  /// It stays at its first instruction until a debugger has attached.
+  bool is_held = false;
 };
 
 using ByteSink = std::function<void(std::string_view)>;
@@ -33,6 +35,8 @@ struct Exit {
   int signal = 0;
 
   [[nodiscard]] bool ok() const { return code == 0 && signal == 0; }
+  /// From outside, with no chance to object.
+  [[nodiscard]] bool was_killed() const;
   /// "exited with code 3", "was killed by SIGSEGV (Segmentation fault)".
   [[nodiscard]] std::string describe() const;
 };

@@ -53,6 +53,10 @@ std::string user_cache_folder(const Environment& environment) {
   return folder.empty() ? join_path(value_of(environment, "HOME"), ".cache") : folder;
 }
 
+bool is_running(int process) {
+  return process > 0 && uv_kill(process, 0) != UV_ESRCH;
+}
+
 std::string own_program() {
   return real_path("/proc/self/exe").value_or("assay");
 }

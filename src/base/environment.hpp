@@ -21,6 +21,8 @@ std::string user_config_folder(const Environment& environment);
 std::string user_cache_folder(const Environment& environment);
 /// The path of the running program.
 std::string own_program();
+
+bool is_running(int process);
 /// As Node names them: "linux-x64".
 std::string platform_name();
 /// 128 random bits in hexadecimal, fit for a secret.

@@ -21,6 +21,14 @@ std::string FileIndex::absolute(std::string_view path) const {
   return join_path(m_root, path);
 }
 
+Strings FileIndex::folders_read() const {
+  Strings folders;
+  for (const auto& [folder, listing] : m_listings) {
+    folders.push_back(absolute(folder));
+  }
+  return folders;
+}
+
 const FileIndex::Listing& FileIndex::list(const std::string& folder) {
   const auto [found, is_new] = m_listings.try_emplace(folder);
   Listing& listing = found->second;

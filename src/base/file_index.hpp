@@ -26,6 +26,8 @@ class FileIndex {
   [[nodiscard]] const std::string& root() const { return m_root; }
   [[nodiscard]] std::string absolute(std::string_view path) const;
   const Listing& list(const std::string& folder);
+  /// The absolute paths of those that have been listed.
+  [[nodiscard]] Strings folders_read() const;
 
  private:
   std::string m_root;

@@ -6,7 +6,32 @@
 
 namespace assay {
 
+namespace {
+
+/// Writing a value out again recurses.
+bool is_too_deep(std::string_view text) {
+  int depth = 0;
+  bool in_string = false;
+  for (std::size_t at = 0; at < text.size() && depth <= Json::k_max_depth; ++at) {
+    const char c = text[at];
+    if (in_string) {
+      at += c == '\\' ? 1 : 0;
+    } else if (c == '[' || c == '{') {
+      ++depth;
+    } else if (c == ']' || c == '}') {
+      --depth;
+    }
+    in_string = in_string != (c == '"');
+  }
+  return depth > Json::k_max_depth;
+}
+
+}  // namespace
+
 Result<Json> Json::parse(std::string_view text) {
+  if (is_too_deep(text)) {
+    return fail("it is nested more than {} levels deep", k_max_depth);
+  }
   try {
     return Json(std::make_shared<const nlohmann::json>(nlohmann::json::parse(valid_utf8(text))));
   } catch (const nlohmann::json::exception& error) {
@@ -76,6 +101,23 @@ bool Json::is_null() const {
 
 bool Json::is_object() const {
   return m_value && m_value->is_object();
+}
+
+bool Json::is_text() const {
+  return m_value && m_value->is_string();
+}
+
+bool Json::is_number() const {
+  return m_value && m_value->is_number();
+}
+
+bool Json::is_array() const {
+  return m_value && m_value->is_array();
+}
+
+int Json::integer() const {
+  using Limits = std::numeric_limits<int>;
+  return static_cast<int>(std::clamp<double>(number(), Limits::min(), Limits::max()));
 }
 
 std::string Json::dump() const {

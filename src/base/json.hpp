@@ -15,6 +15,8 @@ namespace assay {
 /// A value in a parsed document. What is missing or of another type reads as empty, 0 or false.
 class Json {
  public:
+  static constexpr int k_max_depth = 1000;
+
   Json() = default;
   /// Bytes that are not UTF-8 read as U+FFFD, because tools copy them into their reports.
   static Result<Json> parse(std::string_view text);
@@ -27,11 +29,14 @@ class Json {
   /// The strings of an array, or a lone string.
   [[nodiscard]] Strings texts() const;
   [[nodiscard]] double number() const;
-  [[nodiscard]] int integer() const { return static_cast<int>(number()); }
+  [[nodiscard]] int integer() const;
   [[nodiscard]] bool is_true() const;
   [[nodiscard]] bool is_false() const;
   [[nodiscard]] bool is_null() const;
   [[nodiscard]] bool is_object() const;
+  [[nodiscard]] bool is_array() const;
+  [[nodiscard]] bool is_text() const;
+  [[nodiscard]] bool is_number() const;
   /// As JSON on one line.
   [[nodiscard]] std::string dump() const;
 

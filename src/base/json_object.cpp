@@ -7,17 +7,17 @@ namespace assay {
 void JsonObject::append_string(std::string_view value) {
   m_json += '"';
   while (!value.empty()) {
-    const char first = value[0];
-    if (first >= ' ' && first <= '~') {
-      if (first == '"' || first == '\\') {
-        m_json += '\\';
-      }
-      m_json += first;
-      value.remove_prefix(1);
+    const auto is_plain = [](char c) { return c >= ' ' && c <= '~' && c != '"' && c != '\\'; };
+    if (const auto plain = std::ranges::find_if_not(value, is_plain) - value.begin(); plain > 0) {
+      m_json += value.substr(0, plain);
+      value.remove_prefix(plain);
       continue;
     }
+    const char first = value[0];
     const CodePoint c = decode_utf8(value);
-    if (first == '\n' || first == '\t') {
+    if (first == '"' || first == '\\') {
+      m_json += {'\\', first};
+    } else if (first == '\n' || first == '\t') {
       m_json += first == '\n' ? "\\n" : "\\t";
     } else if (is_printable(c) && c.value != 0x2028 && c.value != 0x2029) {
       m_json += value.substr(0, c.size);
@@ -31,7 +31,12 @@ void JsonObject::append_string(std::string_view value) {
 }
 
 JsonObject& JsonObject::raw(std::string_view name, std::string_view json) {
-  m_json.append(m_json.empty() ? "{\"" : ",\"").append(name).append("\":").append(json);
+  m_json.append(m_json.size() == 1 ? "\"" : ",\"").append(name).append("\":").append(json);
+  return *this;
+}
+
+JsonArray& JsonArray::raw(std::string_view json) {
+  m_json.append(empty() ? "" : ",").append(json);
   return *this;
 }
 

@@ -25,13 +25,31 @@ class JsonObject {
   /// For a value that is already JSON.
   JsonObject& raw(std::string_view name, std::string_view json);
 
+  JsonObject& object(std::string_view name, const JsonObject& value) {
+    return raw(name, value.json());
+  }
+
   [[nodiscard]] std::string json() const { return m_json + "}"; }
   [[nodiscard]] std::string line() const { return m_json + "}\n"; }
 
  private:
   void append_string(std::string_view value);
 
-  std::string m_json;
+  std::string m_json = "{";
+};
+
+class JsonArray {
+ public:
+  JsonArray& add(const JsonObject& item) { return raw(item.json()); }
+  /// For an item that is already JSON.
+  JsonArray& raw(std::string_view json);
+
+  [[nodiscard]] bool empty() const { return m_json.size() == 1; }
+  [[nodiscard]] std::size_t bytes() const { return m_json.size(); }
+  [[nodiscard]] std::string json() const { return m_json + "]"; }
+
+ private:
+  std::string m_json = "[";
 };
 
 }  // namespace assay

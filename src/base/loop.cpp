@@ -4,6 +4,7 @@
 #include <cassert>
 #include <csignal>
 
+#include "base/foreground.hpp"
 #include "base/uv_handle.hpp"
 
 namespace assay {
@@ -105,14 +106,13 @@ void TaskGroup::start(Task<> task) {
   ++m_running;
   detach(std::move(task), [this] {
     if (--m_running == 0) {
-      m_idle.open();
+      m_idle.raise();
     }
   });
 }
 
 Task<> TaskGroup::join() {
   while (m_running > 0) {
-    m_idle = Latch();
     co_await m_idle.wait();
   }
 }
@@ -159,8 +159,10 @@ InterruptWatch::InterruptWatch(std::function<void()> on_interrupt)
     watch->data = this;
     uv_signal_start(
         watch,
-        [](uv_signal_t* raised, int) {
-          static_cast<InterruptWatch*>(raised->data)->m_on_interrupt();
+        [](uv_signal_t* raised, int signal) {
+          if (signal != SIGINT || !has_foreground_program()) {
+            static_cast<InterruptWatch*>(raised->data)->m_on_interrupt();
+          }
         },
         number);
   }

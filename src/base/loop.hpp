@@ -33,6 +33,16 @@ class Latch {
   std::vector<std::coroutine_handle<>> m_waiting;
 };
 
+/// Something that happens again and again. It wakes only those who are waiting at the time.
+class Signal {
+ public:
+  void raise() { std::exchange(m_next, {}).open(); }
+  Task<> wait() { return m_next.wait(); }
+
+ private:
+  Latch m_next;
+};
+
 /// Tasks that run side by side. Await `join` before the group goes out of scope.
 class TaskGroup {
  public:
@@ -41,7 +51,7 @@ class TaskGroup {
 
  private:
   int m_running = 0;
-  Latch m_idle;
+  Signal m_idle;
 };
 
 /// A request to stop some work, which can come before or during it.

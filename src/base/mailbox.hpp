@@ -14,18 +14,17 @@ class Mailbox {
  public:
   void put(Value value) {
     m_values.push_back(std::move(value));
-    m_changed.open();
+    m_changed.raise();
   }
 
   void close() {
     m_closed = true;
-    m_changed.open();
+    m_changed.raise();
   }
 
   /// Gives nothing once it is closed and empty.
   Task<std::optional<Value>> take() {
     while (m_values.empty() && !m_closed) {
-      m_changed = Latch();
       co_await m_changed.wait();
     }
     std::optional<Value> value;
@@ -38,7 +37,7 @@ class Mailbox {
 
  private:
   std::deque<Value> m_values;
-  Latch m_changed;
+  Signal m_changed;
   bool m_closed = false;
 };
 

@@ -40,6 +40,10 @@ uv_stdio_container_t inherit(const Descriptor& descriptor) {
 
 }  // namespace
 
+bool Exit::was_killed() const {
+  return signal == SIGKILL;
+}
+
 std::string Exit::describe() const {
   if (signal == 0) {
     return fmt::format("exited with code {}", code);
@@ -118,7 +122,7 @@ Result<std::unique_ptr<Process>> Process::start(const Command& command, OutputSi
   Command reaped = command;
   reaped.arguments = {std::string(reaper::k_name)};
   append(reaped.arguments, command.leftovers);
-  reaped.arguments.emplace_back(reaper::k_separator);
+  reaped.arguments.emplace_back(command.is_held ? reaper::k_hold_separator : reaper::k_separator);
   append(reaped.arguments, command.arguments);
   CommandStrings strings(reaped);
   std::array<uv_stdio_container_t, reaper::k_socket + 1> descriptors{
@@ -167,6 +171,8 @@ void Process::take_messages(std::string_view bytes) {
     } else if (consume(line, reaper::k_not_started)) {
       settle(fail("cannot start {}: {}", m_program,
                   std::generic_category().message(parse_int(line).value_or(0))));
+    } else if (consume(line, reaper::k_held) && on_held) {
+      on_held(parse_int(line).value_or(0));
     } else if (consume(line, reaper::k_stray)) {
       m_strays.emplace_back(line);
     }

@@ -33,6 +33,9 @@ class Process {
   /// As `stop`, with the signal on which the Go and Java runtimes print their stacks.
   void stop_with_stacks();
 
+  /// Gets the id of a held child.
+  std::function<void(int)> on_held;
+
  private:
   class Reader;
 

@@ -14,6 +14,7 @@
 #include <optional>
 
 #include "base/files.hpp"
+#include "base/hold.hpp"
 
 namespace assay::reaper {
 namespace {
@@ -26,6 +27,8 @@ constexpr Duration k_stop_grace = 1s;
 /// Time for a process that is already on its way out, before it counts as a stray.
 constexpr Duration k_stray_grace = 100ms;
 constexpr std::size_t k_max_strays = 20;
+/// No event tells of a debugger's attaching.
+constexpr int k_hold_interval_ms = 10;
 
 void tell(std::string_view kind, std::string_view detail) {
   write_all(k_socket, fmt::format("{}{}\n", kind, detail));
@@ -56,7 +59,7 @@ std::string describe(pid_t pid) {
 
 class Reaper {
  public:
-  Reaper() {
+  explicit Reaper(bool holds) : m_is_holding(holds) {
     prctl(PR_SET_NAME, std::string(k_name).c_str());
     prctl(PR_SET_CHILD_SUBREAPER, 1);
     close_range(k_socket + 1, ~0U, 0);
@@ -74,7 +77,11 @@ class Reaper {
   void run(char** command, const Strings& leftovers) {
     if (const int error = start(command); error != 0) {
       m_child = 0;
+      m_is_holding = false;
       tell(k_not_started, std::to_string(error));
+    } else if (m_is_holding) {
+      hold::leave_stopped(m_child);
+      tell(k_held, std::to_string(m_child));
     }
     close(STDOUT_FILENO);
     close(STDERR_FILENO);
@@ -109,7 +116,9 @@ class Reaper {
       sigset_t none;
       sigemptyset(&none);
       sigprocmask(SIG_SETMASK, &none, nullptr);
-      execvp(command[0], command);
+      if (!m_is_holding || hold::prepare()) {
+        execvp(command[0], command);
+      }
       write_all(failure[1], std::string(1, static_cast<char>(errno)));
       _exit(127);
     }
@@ -138,11 +147,13 @@ class Reaper {
   bool wait_for_event() {
     std::array<pollfd, 2> sources{
         {{.fd = m_signals.get(), .events = POLLIN}, {.fd = k_socket, .events = POLLIN}}};
-    const int patience =
-        m_deadline ? static_cast<int>(std::max(0.0, in_milliseconds(*m_deadline - Clock::now())))
-                   : -1;
+    m_is_holding = m_is_holding && m_child != 0 && !hold::hand_over(m_child);
+    int patience = m_is_holding ? k_hold_interval_ms : -1;
+    if (m_deadline) {
+      patience = static_cast<int>(std::max(0.0, in_milliseconds(*m_deadline - Clock::now())));
+    }
     if (poll(sources.data(), m_orphaned ? 1 : 2, patience) == 0) {
-      return false;
+      return !m_deadline;
     }
     if (signalfd_siginfo raised{}; sources[0].revents != 0 &&
                                    read(m_signals.get(), &raised, sizeof raised) > 0 &&
@@ -164,7 +175,8 @@ class Reaper {
       return;
     }
     m_stopping = true;
-    end_within(request == k_dump_stacks ? k_dump_grace : k_stop_grace);
+    const Duration grace = request == k_dump_stacks ? k_dump_grace : k_stop_grace;
+    end_within(m_is_holding ? 0s : grace);
     if (m_child != 0) {
       kill(request == k_dump_stacks ? m_child : -m_child,
            request == k_dump_stacks ? SIGQUIT : SIGTERM);
@@ -201,6 +213,7 @@ class Reaper {
   Descriptor m_signals;
   pid_t m_child = 0;
   std::optional<Clock::time_point> m_deadline;
+  bool m_is_holding;
   bool m_stopping = false;
   bool m_finishing = false;
   bool m_orphaned = false;
@@ -213,11 +226,11 @@ void take_over_if_asked(char** argv) {
     return;
   }
   Strings leftovers;
-  for (++argv; *argv != nullptr && *argv != k_separator; ++argv) {
+  for (++argv; *argv != nullptr && !is_one_of(*argv, {k_separator, k_hold_separator}); ++argv) {
     leftovers.emplace_back(*argv);
   }
   if (*argv != nullptr && argv[1] != nullptr) {
-    Reaper().run(argv + 1, leftovers);
+    Reaper(*argv == k_hold_separator).run(argv + 1, leftovers);
   }
   _exit(EXIT_SUCCESS);
 }

@@ -13,6 +13,8 @@ namespace assay::reaper {
 constexpr std::string_view k_name = "test-reaper";
 /// In its arguments, stands between the leftovers and the command.
 constexpr std::string_view k_separator = "--";
+/// Stands there instead for a command that is held for a debugger.
+constexpr std::string_view k_hold_separator = "--hold";
 constexpr int k_socket = 3;
 
 // Requests to the reaper, one byte each.
@@ -20,7 +22,8 @@ constexpr char k_dump_stacks = 'q';
 constexpr char k_stop = 't';
 constexpr char k_finish = 'f';
 
-// Lines from the reaper: one of the first three, then any number of strays.
+// Lines from the reaper: the id of a held child, one of the next three, then any number of strays.
+constexpr std::string_view k_held = "held ";
 constexpr std::string_view k_exited = "exit ";
 constexpr std::string_view k_signalled = "signal ";
 constexpr std::string_view k_not_started = "error ";

@@ -14,6 +14,7 @@ using Strings = std::vector<std::string>;
 std::string_view trim(std::string_view text);
 std::string_view without_bom(std::string_view text);
 std::string lowercase(std::string_view text);
+std::string capitalised(std::string_view word);
 std::vector<std::string_view> split(std::string_view text, char separator);
 /// Lines without their LF or CRLF endings. A final ending starts no further line.
 std::vector<std::string_view> split_lines(std::string_view text);

@@ -148,6 +148,16 @@ std::string percent_encoded(std::string_view text) {
   return encoded;
 }
 
+std::string percent_decoded(std::string_view text) {
+  std::string plain;
+  while (!text.empty()) {
+    const auto byte = text[0] == '%' ? parse_int(text.substr(1, 2), 16) : std::nullopt;
+    plain += byte ? static_cast<char>(*byte) : text[0];
+    text.remove_prefix(std::min<std::size_t>(byte ? 3 : 1, text.size()));
+  }
+  return plain;
+}
+
 std::string shell_word(std::string_view text) {
   const auto is_plain = [](char c) { return is_word_byte(c) || contains("%+,-./:=@", {&c, 1}); };
   if (!text.empty() && std::ranges::all_of(text, is_plain)) {

@@ -28,6 +28,8 @@ std::string printable_block(std::string_view text);
 std::string fit_columns(std::string_view line, std::size_t columns);
 /// `text` as a value in a URL. Slashes stay.
 std::string percent_encoded(std::string_view text);
+/// A `%` that starts no escape stays.
+std::string percent_decoded(std::string_view text);
 /// A word that a POSIX shell reads back as `text`, for commands shown to the user.
 std::string shell_word(std::string_view text);
 

@@ -34,8 +34,13 @@ constexpr const char* k_run_examples = R"(Examples:
   assay run --timeout 30s --retries 2 --junit report.xml)";
 
 constexpr const char* k_debug_examples = R"(Examples:
+  assay debug cart_test.go:42                    step through a table row in Delve
   assay debug --wait src/test/sort.test.ts:12    hold the test until a debugger attaches
   assay debug --port 9230 --grep 'sorts lines'   on another port, without waiting)";
+
+constexpr const char* k_spec_examples = R"(Examples:
+  assay spec internal/cart                 what a folder's tests say, with their last verdicts
+  assay spec --format html > spec.html     a page that needs no other file)";
 
 /// Options that are checked here, where the messages can say what to write instead.
 struct Unchecked {
@@ -72,6 +77,20 @@ CLI::App* add_list(CLI::App& app, Arguments& arguments) {
   list->add_flag("--ids", arguments.show_ids, "Show each node's id");
   list->add_flag("--history", arguments.show_history, "Show each test's recent verdicts");
   return list->footer(k_list_examples);
+}
+
+CLI::App* add_spec(CLI::App& app, Arguments& arguments) {
+  CLI::App* spec = app.add_subcommand("spec", "Show the tests as a readable specification");
+  add_selection(*spec, arguments);
+  spec->get_option("--json")->description("The same as --format json");
+  add_text(*spec, "--format", "FORMAT", arguments.format, "text (default), markdown, json or html");
+  return spec->footer(k_spec_examples);
+}
+
+CLI::App* add_serve(CLI::App& app) {
+  CLI::App* serve = app.add_subcommand("serve", "Be an editor's language server");
+  serve->add_flag("--stdio")->description("Speak on standard input and output, as it always does");
+  return serve;
 }
 
 /// An adapter's settings that have options of their own.
@@ -129,11 +148,11 @@ CLI::App* add_run(CLI::App& app, Arguments& arguments, Unchecked& unchecked) {
 
 CLI::App* add_debug(CLI::App& app, Arguments& arguments, Unchecked& unchecked) {
   CLI::App* debug =
-      add_running(app.add_subcommand("debug", "Run JavaScript tests with the inspector open"),
+      add_running(app.add_subcommand("debug", "Run tests under Delve, gdb or the inspector"),
                   arguments, unchecked);
   add_text(*debug, "--port", "N", unchecked.port,
-           "The inspector's port on 127.0.0.1 (default: 9229); 0 for any");
-  debug->add_flag("--wait", unchecked.wait, "Run nothing until a debugger has attached");
+           "The port on 127.0.0.1; 0 for any (default: 9229 for Node, any for Delve)");
+  debug->add_flag("--wait", unchecked.wait, "Wait for a debugger to attach, and start none here");
   return debug->footer(k_debug_examples);
 }
 
@@ -163,10 +182,7 @@ Result<> check(const Unchecked& unchecked, RunOptions& options) {
 Result<> check_debugging(const Unchecked& unchecked, RunOptions& options) {
   std::optional<int> port;
   return read_number(unchecked.port, "--port", 0, std::numeric_limits<std::uint16_t>::max(), port)
-      .map([&] {
-        options.debugging = {port.value_or(Debugging::k_default_port), unchecked.wait};
-        options.jobs = 1;
-      });
+      .map([&] { options.debugging = {port, unchecked.wait}; });
 }
 
 }  // namespace
@@ -183,6 +199,8 @@ Result<Arguments> parse_arguments(int argc, const char* const* argv) {
       std::pair{add_list(app, arguments), Arguments::Command::list},
       std::pair{add_run(app, arguments, unchecked), Arguments::Command::run},
       std::pair{add_debug(app, arguments, unchecked), Arguments::Command::run},
+      std::pair{add_spec(app, arguments), Arguments::Command::spec},
+      std::pair{add_serve(app), Arguments::Command::serve},
       std::pair{app.add_subcommand("doctor", "Show what was found, and what is missing"),
                 Arguments::Command::doctor},
       std::pair{app.add_subcommand("host", "Lend Extension Hosts to the Vitest plugin")->group(""),
@@ -202,10 +220,11 @@ Result<Arguments> parse_arguments(int argc, const char* const* argv) {
                 chosen() == commands.end() ? "" : chosen()->first->get_name() + " ");
   }
   if (chosen() == commands.end()) {
-    return fail("name a command: list, run, debug or doctor. See `assay --help`");
+    return fail("name a command: list, run, debug, spec, serve or doctor. See `assay --help`");
   }
   arguments.command = chosen()->second;
   arguments.run.forbid_focus = arguments.run.forbid_focus || arguments.ci;
+  arguments.run.is_ci = arguments.ci;
   const bool debugs = chosen()->first->get_name() == "debug";
   return check(unchecked, arguments.run)
       .and_then([&] { return debugs ? check_debugging(unchecked, arguments.run) : Result<>(); })

@@ -12,7 +12,7 @@ namespace assay::cli {
 
 /// The command line, checked as far as it can be without a workspace.
 struct Arguments {
-  enum class Command : std::uint8_t { print, list, run, doctor, host };
+  enum class Command : std::uint8_t { print, list, run, spec, serve, doctor, host };
 
   Command command = Command::print;
   /// For `print`: the help or the version.
@@ -28,6 +28,8 @@ struct Arguments {
   bool refresh = false;
   bool show_ids = false;
   bool show_history = false;
+
+  std::optional<std::string> format;
 
   RunOptions run;
   std::optional<std::string> junit;

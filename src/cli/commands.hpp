@@ -41,6 +41,7 @@ void complain(Console& console, std::string_view message);
 
 Result<ExitCode> list_command(const Invocation& invocation);
 Result<ExitCode> run_command(const Invocation& invocation);
+Result<ExitCode> spec_command(const Invocation& invocation);
 Result<ExitCode> doctor_command(const Invocation& invocation);
 Result<ExitCode> host_command();
 

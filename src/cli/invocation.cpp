@@ -36,7 +36,8 @@ TextReport Invocation::text_report(Stream stream, TextReport::Detail detail) con
   return {{.style = style(stream),
            .workspace = workspace.root(),
            .detail = detail,
-           .is_live = !arguments.ci && takes_control_codes(stream)},
+           .is_live = !arguments.ci && !arguments.run.debugging && takes_control_codes(stream),
+           .echoes_output = arguments.run.debugging.has_value()},
           writer(stream),
           [this](std::string_view message) { warn(message); }};
 }

@@ -1,6 +1,7 @@
 #include "base/reaper.hpp"
 #include "cli/commands.hpp"
 #include "cli/selectors.hpp"
+#include "server/server.hpp"
 
 namespace assay::cli {
 namespace {
@@ -12,6 +13,9 @@ Result<ExitCode> execute(const Arguments& arguments, Console& console) {
   }
   if (arguments.command == Arguments::Command::host) {
     return host_command();
+  }
+  if (arguments.command == Arguments::Command::serve) {
+    return server::serve(console, arguments.folder) ? ExitCode::passed : ExitCode::failed;
   }
   const auto workspace = Workspace::open(arguments.folder);
   if (!workspace) {
@@ -27,6 +31,8 @@ Result<ExitCode> execute(const Arguments& arguments, Console& console) {
       return list_command(invocation);
     case Arguments::Command::run:
       return run_command(invocation);
+    case Arguments::Command::spec:
+      return spec_command(invocation);
     default:
       return doctor_command(invocation);
   }

@@ -1,5 +1,7 @@
+#include "base/foreground.hpp"
 #include "base/paths.hpp"
 #include "cli/commands.hpp"
+#include "cli/terminal_debugger.hpp"
 #include "report/json_report.hpp"
 #include "report/junit_report.hpp"
 
@@ -15,6 +17,12 @@ class Broadcast final : public RunObserver {
   }
   void on_idle(const Node& node) override { tell(&RunObserver::on_idle, node); }
   void on_tick() override { tell(&RunObserver::on_tick); }
+  void on_output(const Node* test, std::string_view bytes) override {
+    tell(&RunObserver::on_output, test, bytes);
+  }
+  void on_debuggable(const Node& group, const DebugTarget& target) override {
+    tell(&RunObserver::on_debuggable, group, target);
+  }
   void on_result(const Node& node, const TestResult& result, bool counted) override {
     tell(&RunObserver::on_result, node, result, counted);
   }
@@ -93,8 +101,14 @@ Result<ExitCode> run_command(const Invocation& invocation) {
   }
 
   auto projects = invocation.workspace.load(invocation.selection);
+  TerminalDebugger debugger(invocation);
+  const auto& debugging = arguments.run.debugging;
+  if (debugging && !debugging->wait && !arguments.json && has_keyboard()) {
+    observers.push_back(&debugger);
+  }
   Broadcast reports(std::move(observers));
   const auto outcome = invocation.run(projects, arguments.run, reports);
+  run_loop(debugger.finish());
   if (!outcome) {
     return fail(outcome.error());
   }

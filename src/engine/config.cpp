@@ -130,6 +130,10 @@ Result<Config> read_config(const toml::table& table) {
       config.jobs = reader.number(node, name, 1, k_max_jobs);
     } else if (name == "env") {
       for (const auto& [variable, value] : reader.section(node, name)) {
+        if (variable.empty() || contains(variable.str(), "=")) {
+          reader.complain(value, fmt::format("'{}' cannot name a variable: write NAME = \"value\"",
+                                             variable.str()));
+        }
         config.environment.emplace(variable.str(),
                                    reader.text(value, fmt::format("env.{}", variable.str())));
       }

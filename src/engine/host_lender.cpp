@@ -42,6 +42,11 @@ class Lender {
     m_client.send(JsonObject().text("type", type).text("message", message).line());
   }
 
+  void offer(const Json& configuration) {
+    m_client.send(
+        JsonObject().text("type", "debuggable").raw("configuration", configuration.dump()).line());
+  }
+
   Task<Result<>> lend(const Json& request) {
     const auto options = vscode::read_host_options(request["host"], m_environment);
     if (!options) {
@@ -55,9 +60,10 @@ class Lender {
     if (!recipe) {
       co_return fail(recipe.error());
     }
-    const Sessions::User user{{std::bind_front(&Lender::tell, this, "notice"),
-                               std::bind_front(&Lender::tell, this, "warning")},
-                              [this] { return m_is_ending; }};
+    const Sessions::User user{
+        {std::bind_front(&Lender::tell, this, "notice"),
+         std::bind_front(&Lender::tell, this, "warning"), std::bind_front(&Lender::offer, this)},
+        [this] { return m_is_ending; }};
     const auto session = co_await m_sessions.acquire(*recipe, user);
     if (!session) {
       co_return fail(session.error());

@@ -91,6 +91,13 @@ void PlanIntake::place(const Round& round, const Node* parent, const std::vector
   }
 }
 
+void PlanIntake::adopt(Round& round, const Node& test) {
+  if (!m_ledger.is_wanted(test)) {
+    m_ledger.add(test);
+    round.asked.insert(&test);
+  }
+}
+
 void PlanIntake::take_failure(const Node& group, TestResult result) {
   if (m_unlisted.erase(&group) > 0) {
     ++m_progress;

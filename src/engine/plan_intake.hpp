@@ -29,6 +29,7 @@ class PlanIntake {
   [[nodiscard]] std::size_t progress() const { return m_progress; }
 
   Listed take(Round& round, const Node& group, std::vector<Listing> children);
+  void adopt(Round& round, const Node& test);
   /// Takes a group's own error. If it is unlisted, that is the end of the tests that it may hold.
   void take_failure(const Node& group, TestResult result);
   /// Errs those of `groups` that are still unlisted.

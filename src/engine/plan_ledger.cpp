@@ -97,11 +97,11 @@ void PlanLedger::add_finished(const Node& node, Nodes& finished) const {
   if (!has_started(node)) {
     return;
   }
-  const bool retries_whole = find(node)->retries_whole;
+
   for (const Node* child : node.children) {
     if (!is_done(*child)) {
       add_finished(*child, finished);
-    } else if (!retries_whole || find(*child)->done_in_round == m_round) {
+    } else {
       finished.push_back(child);
     }
   }
@@ -134,6 +134,13 @@ void PlanLedger::take(const Node& node, TestResult result) {
 }
 
 void PlanLedger::take_silence(const Node& test, std::string why) {
+  for (const Node* above = test.parent; m_parents.contains(above); above = above->parent) {
+    if (const auto& parent = m_entries[above].pending;
+        parent && parent->verdict == Verdict::skipped) {
+      take(test, {.verdict = Verdict::skipped, .message = parent->message});
+      return;
+    }
+  }
   if (m_job.is_optional(test) && !has_started(test)) {
     m_entries[&test].done_in_round = m_round;
     m_job.excuse(test, TestResult::errored(Reason::not_run, std::move(why)));
@@ -152,8 +159,7 @@ void PlanLedger::conclude(const Node& test, TestResult result) {
                      : TestResult::errored(Reason::not_run,
                                            fmt::format("{} ended without running it", test.label)));
   // A process that left out the child that crashed reports its parent as passing.
-  const bool inherits_failure = has_failed_child(test);
-  if (inherits_failure && !is_failure(result)) {
+  if (has_failed_child(test) && !is_failure(result)) {
     result = {.verdict = Verdict::failed,
               .duration = result.duration,
               .output = std::move(result.output)};
@@ -168,7 +174,7 @@ void PlanLedger::conclude(const Node& test, TestResult result) {
   entry.fatal =
       (entry.failed && result.verdict == Verdict::errored) ||
       std::ranges::any_of(test.children, [&](const Node* child) { return is_fatal(*child); });
-  entry.retries_whole = !inherits_failure || !result.message.empty();
+
   entry.pending.reset();
   if (is_bad(result.verdict) && !is_last_round()) {
     entry.pending = std::move(result);

@@ -31,7 +31,7 @@ class PlanLedger {
   /// Goes up whenever a test is done.
   [[nodiscard]] std::size_t progress() const { return m_progress; }
   [[nodiscard]] bool is_last_round() const { return m_round == m_last_round; }
-  /// The topmost nodes below `tests` that a new process can leave out.
+  /// The topmost nodes below `tests` that have their results.
   [[nodiscard]] Nodes finished_below(const Nodes& tests) const;
 
   void note_start(const Node& test);
@@ -53,8 +53,7 @@ class PlanLedger {
     std::optional<int> done_in_round;
     bool failed = false;
     bool fatal = false;
-    /// Its failure may be its own, so a retry must not leave out its passing children.
-    bool retries_whole = false;
+
     /// A failure that a retry may yet replace, or the result so far of a partial parent.
     std::optional<TestResult> pending;
   };

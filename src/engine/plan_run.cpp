@@ -105,8 +105,7 @@ Batch PlanRun::next_batch(const Nodes& tests, bool everything) const {
   if (batch.tests.empty()) {
     batch.tests = tests;
   }
-  batch.finished = m_ledger.finished_below(batch.tests);
-  std::ranges::copy_if(batch.finished, std::back_inserter(batch.fatal),
+  std::ranges::copy_if(m_ledger.finished_below(batch.tests), std::back_inserter(batch.fatal),
                        [&](const Node* test) { return m_ledger.is_fatal(*test); });
   return batch;
 }
@@ -137,11 +136,16 @@ Task<> PlanRun::run_batch(Batch batch) {
   };
   ProcessAttempt attempt(
       m_job, m_plan, batch, m_runner.recipe(),
-      {on_start, on_end, on_listing, std::bind_front(&PlanIntake::take_failure, &m_intake)});
+      {on_start, on_end, on_listing, std::bind_front(&PlanIntake::take_failure, &m_intake),
+       [&](const Node& test) { m_intake.adopt(round, test); }});
   const auto progress = [&] { return m_ledger.progress() + m_intake.progress(); };
   const std::size_t before = progress();
   const Ending ending = co_await m_runner.run(batch, attempt);
   attempt.release_failures(ending.orderly || !attempt.hung().empty() ? nullptr : ending.culprit);
+  if (m_job.context().options.debugging && !ending.orderly && ending.exit &&
+      (ending.abandoned || ending.exit->was_killed())) {
+    m_job.context().supervisor.stop(Supervisor::Stop::all);
+  }
   if (is_stopping()) {
     co_return;
   }
@@ -178,8 +182,8 @@ Task<> PlanRun::run_batch(Batch batch) {
 void PlanRun::take_orderly_end(ProcessAttempt& attempt, const Batch& batch, const Ending& ending) {
   const std::string why = "the test process ended without running it";
   if (!ending.fault.empty()) {
-    m_intake.take_failure(*m_plan.group,
-                          attempt.errored(*m_plan.group, Reason::crash, ending.fault));
+    const Node& blamed = ending.culprit != nullptr ? *ending.culprit : *m_plan.group;
+    m_intake.take_failure(blamed, attempt.errored(blamed, Reason::crash, ending.fault));
   }
   for (const Node* test : batch.tests) {
     m_ledger.take_silence(*test, why);

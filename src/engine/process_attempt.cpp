@@ -1,5 +1,7 @@
 #include "engine/process_attempt.hpp"
 
+#include "base/unicode.hpp"
+
 #include <algorithm>
 
 namespace assay {
@@ -46,6 +48,7 @@ Task<Result<Exit>> ProcessAttempt::execute(const Launch& launch) {
   }
   m_process = process->get();
   m_can_dump_stacks = launch.can_dump_stacks;
+  m_process->on_held = launch.on_held;
   start_ticking();
   Result<Exit> exit = co_await m_process->wait();
   m_ticker.reset();
@@ -62,7 +65,8 @@ Task<Result<Exit>> ProcessAttempt::execute(const Launch& launch) {
 Task<Result<Session*>> ProcessAttempt::open() {
   RunObserver& observer = m_job.context().observer;
   const Sessions::User user{
-      {std::bind_front(&RunObserver::on_notice, &observer), std::bind_front(&Job::warn, &m_job)},
+      {std::bind_front(&RunObserver::on_notice, &observer), std::bind_front(&Job::warn, &m_job),
+       [this](const Json& configuration) { offer({.configuration = configuration.dump()}); }},
       [this] { return is_stopped(); }};
   const Lease step = m_job.show("starting");
   auto session = co_await m_job.context().owner.sessions.acquire(m_recipe, user);
@@ -88,6 +92,16 @@ Task<std::string> ProcessAttempt::close(bool sound) {
       co_await m_job.context().owner.sessions.release(*m_recipe, std::move(m_session));
   m_job.warn_of_strays(owner(), strays);
   co_return how;
+}
+
+void ProcessAttempt::offer(const DebugTarget& target) {
+  RunObserver& observer = m_job.context().observer;
+  if (!target.client.empty()) {
+    Strings words;
+    std::ranges::transform(target.client, std::back_inserter(words), shell_word);
+    observer.on_notice(fmt::format("{} waits for a debugger: {}", owner().label, join(words, " ")));
+  }
+  observer.on_debuggable(owner(), target);
 }
 
 const Node& ProcessAttempt::owner() const {
@@ -218,6 +232,7 @@ void ProcessAttempt::resumed(const Node& test) {
 }
 
 void ProcessAttempt::output(const Node* test, std::string_view bytes) {
+  m_job.context().observer.on_output(test, bytes);
   m_last_words.append(bytes);
   // The stacks of a stopped process are about the tests that hung, whoever spoke last.
   if (!m_hung.empty()) {

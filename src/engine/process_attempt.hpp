@@ -19,6 +19,7 @@ class ProcessAttempt final : public Attempt {
     std::function<void(const Node&, TestResult)> on_end;
     std::function<Listed(const Node&, std::vector<Listing>)> on_listing;
     std::function<void(const Node&, TestResult)> on_group_failure;
+    std::function<void(const Node&)> on_adoption;
   };
 
   ProcessAttempt(ProjectJob& job, const Plan& plan, const Batch& batch, Sessions::Recipe recipe,
@@ -35,7 +36,9 @@ class ProcessAttempt final : public Attempt {
   void limit(const Node& node, Duration duration) override;
   void set_waiting(bool waiting) override { m_is_waiting = waiting; }
   void ran_in(const HostFacts& host) override { m_job.name_host(*m_plan.group, host); }
+  void offer(const DebugTarget& target) override;
   const Node& learn(const Node& parent, const Report& report) override;
+  void adopt(const Node& test) override { m_listener.on_adoption(test); }
   void started(const Node& test) override;
   void paused(const Node& test) override;
   void resumed(const Node& test) override;

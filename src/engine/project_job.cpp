@@ -33,9 +33,7 @@ ProjectJob::ProjectJob(RunContext& context, LoadedProject& loaded, const Selecti
       m_reruns_failures(selection.failed) {
   if (const auto given = context.options.settings.find(adapter().name());
       given != context.options.settings.end()) {
-    for (const auto& [name, value] : given->second.values) {
-      m_settings.values[name] = value;
-    }
+    m_settings.take(given->second);
   }
   // Discovery replaces provisional nodes, and their results with them. Their ids still work.
   if (m_reruns_failures) {
@@ -120,6 +118,18 @@ void ProjectJob::owe(const Node& scope) {
 
 bool ProjectJob::may_select(const Node& group) const {
   return assay::may_select(m_selection, *m_loaded.tree, project().name, group);
+}
+
+bool ProjectJob::may_match_names() const {
+  bool may = !m_selection.grep ||
+             !select({.grep = m_selection.grep}, tree(), project().name).nodes.empty();
+  for_each_node(root(), [&](const Node& node) {
+    const bool is_unlisted_file =
+        node.declaration != nullptr && node.kind == Kind::group && node.children.empty();
+    may = may || is_unlisted_file ||
+          (node.declaration != nullptr && !node.declaration->pattern.empty());
+  });
+  return may || root().children.empty();
 }
 
 Nodes ProjectJob::selected(const std::function<std::string(const Node&)>& why_absent) {

@@ -25,6 +25,7 @@ class ProjectJob final : public Job {
   void discovered(const std::vector<Listing>& tests) override;
   Nodes selected(const std::function<std::string(const Node&)>& why_absent) override;
   [[nodiscard]] bool may_select(const Node& group) const override;
+  [[nodiscard]] bool may_match_names() const override;
   void leave_out_the_rest() override;
   void refuse(const Node& scope, std::string why) override;
   void fail(const Node& scope, const TestResult& result) override;

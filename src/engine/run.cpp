@@ -19,14 +19,6 @@ bool takes_part(const LoadedProject& loaded, const Selection& selection, const P
          (!loaded.adapter->scan_is_complete() && !selection.failed);
 }
 
-Result<> check_adapter(const Adapter& adapter, const Environment& environment,
-                       const RunOptions& options) {
-  if (options.debugging && !adapter.can_debug()) {
-    return fail("`assay debug` cannot debug {} tests: select JavaScript tests", adapter.name());
-  }
-  return adapter.tools(environment).map([](const auto&) {});
-}
-
 Task<> run_adapter(RunContext& context, const Adapter& adapter, Jobs& all_jobs) {
   std::vector<ProjectJob*> jobs;
   for (ProjectJob& job : all_jobs) {
@@ -37,7 +29,7 @@ Task<> run_adapter(RunContext& context, const Adapter& adapter, Jobs& all_jobs) 
   if (jobs.empty()) {
     co_return;
   }
-  if (const auto tools = check_adapter(adapter, context.environment(), context.options)) {
+  if (const auto tools = adapter.tools(context.environment())) {
     std::vector<Job*> lent(jobs.begin(), jobs.end());
     co_await adapter.run(context, std::move(lent));
   } else {
@@ -62,13 +54,12 @@ Task<> run_jobs(RunContext& context, Jobs& jobs, Cancellation& cancellation) {
 }
 
 /// An error if every project that takes part lacks a tool.
-Result<> check_tools(const std::vector<LoadedProject*>& projects, const Environment& environment,
-                     const RunOptions& options) {
+Result<> check_tools(const std::vector<LoadedProject*>& projects, const Environment& environment) {
   std::set<const Adapter*> checked;
   Strings problems;
   for (const LoadedProject* project : projects) {
     if (checked.insert(project->adapter).second) {
-      const auto tools = check_adapter(*project->adapter, environment, options);
+      const auto tools = project->adapter->tools(environment);
       if (tools) {
         return {};
       }
@@ -111,7 +102,7 @@ Task<Result<RunOutcome>> run_tests(Owner& owner, const RunRequest& request) {
       matched.insert(picks.matched_selectors.begin(), picks.matched_selectors.end());
     }
   }
-  if (auto usable = check_tools(taking_part, workspace.environment(), options); !usable) {
+  if (auto usable = check_tools(taking_part, workspace.environment()); !usable) {
     co_return fail(usable.error());
   }
 
@@ -142,7 +133,9 @@ Task<Result<RunOutcome>> run_tests(Owner& owner, const RunRequest& request) {
     outcome.interrupted = context.supervisor.is_stopping(true);
   }
   outcome.unmatched = selection.unmatched(matched);
-  for (const std::string& warning : workspace.settle()) {
+  Strings warnings;
+  co_await offload([&] { warnings = request.workspace.settle(); });
+  for (const std::string& warning : warnings) {
     observer.on_warning(warning);
   }
   outcome.summary.duration = Clock::now() - start;

@@ -21,7 +21,7 @@ RunContext::RunContext(Workspace& workspace, Owner& owner, const RunOptions& opt
       options(options),
       folders(folders),
       observer(observer),
-      test_slots(jobs_for(options, workspace.config())),
+      test_slots(options.debugging ? 1 : jobs_for(options, workspace.config())),
       m_resolved(options),
       m_build_slots(jobs_for(options, workspace.config())),
       m_probe(workspace.root(), workspace.state_folder()) {
@@ -33,7 +33,7 @@ int RunContext::parallelism() const {
 }
 
 int RunContext::retries() const {
-  return options.retries.value_or(workspace.config().retries.value_or(0));
+  return options.retries.value_or(options.debugging ? 0 : workspace.config().retries.value_or(0));
 }
 
 Duration RunContext::timeout_for(const Plan& plan) const {

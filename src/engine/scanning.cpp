@@ -20,9 +20,8 @@ struct SourceFile {
 
 void refresh(SourceFile& source, const Adapter& adapter, const std::string& root) {
   const std::string path = join_path(root, *source.path);
-  const WallTime now = WallClock::now();
-  const FileStatus status = status_of(path).value_or(FileStatus());
-  const Hash stamp = Hasher().add(status.stamp).add(adapter.scan_version()).value();
+  const Hash settled = settled_stamp(path);
+  const Hash stamp = Hasher().add(settled).add(adapter.scan_version()).value();
   auto earlier = decode_scan(source.cached.scan);
   if (earlier && source.cached.stamp == stamp) {
     source.scan = std::move(*earlier);
@@ -30,21 +29,27 @@ void refresh(SourceFile& source, const Adapter& adapter, const std::string& root
   }
   const auto text = read_file(path);
   if (text) {
-    source.scan = adapter.scan(*source.path, without_bom(*text));
+    source.scan = adapter.scan(*source.path, without_bom(*text), nullptr);
   } else {
-    source.scan = adapter.scan(*source.path, "");
+    source.scan = adapter.scan(*source.path, "", nullptr);
     source.scan.parsed = false;
     source.problem = text.error().message;
   }
   if (earlier) {
     keep_while_broken(source.scan, *earlier);
   }
-  const bool is_settled = text && status.changed + k_tick < now;
+  const bool is_settled = text && settled != k_no_hash;
   source.cached = {.stamp = is_settled ? stamp : k_no_hash, .scan = encode(source.scan)};
   source.rescanned = true;
 }
 
 }  // namespace
+
+Hash settled_stamp(const std::string& path) {
+  const WallTime now = WallClock::now();
+  const auto status = status_of(path);
+  return status && status->changed + k_tick < now ? status->stamp : k_no_hash;
+}
 
 std::vector<std::vector<FileScan>> scan_projects(const std::vector<LoadedProject>& projects,
                                                  const std::string& root, Store& store,

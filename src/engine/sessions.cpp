@@ -95,6 +95,20 @@ void Sessions::discard(Kept kept) {
   }
 }
 
+bool Sessions::expire(Duration idle) {
+  const auto is_old = [&](const Kept& kept) { return Clock::now() - kept.since >= idle; };
+  for (auto* group : {&m_idle, &m_spares}) {
+    std::erase_if(*group, [&](const auto& entry) {
+      const bool goes = is_old(entry.second) && (group == &m_idle || !m_idle.contains(entry.first));
+      if (goes) {
+        discard(entry.second);
+      }
+      return goes;
+    });
+  }
+  return !m_idle.empty() || !m_spares.empty();
+}
+
 Task<> Sessions::close_all() {
   for (auto* group : {&m_idle, &m_spares}) {
     for (auto& [name, kept] : std::exchange(*group, {})) {

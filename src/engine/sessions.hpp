@@ -32,6 +32,8 @@ class Sessions {
   /// Says that this run has no more use for a recipe.
   Task<> rest(Recipe recipe);
 
+  /// Ends each session that has been idle this long, and its spare. Returns whether any is left.
+  bool expire(Duration idle);
   /// Waits until no spare is being launched, and no session closed.
   Task<> settle() { return m_background.join(); }
   /// To be awaited before the owner goes.
@@ -43,6 +45,7 @@ class Sessions {
     SessionRecipe::Keys keys;
     /// For a spare.
     std::shared_ptr<Latch> launched;
+    Clock::time_point since = Clock::now();
   };
 
   static Task<Result<>> prepare(const SessionRecipe& recipe, Kept kept, const User& user);

@@ -2,6 +2,7 @@
 
 #include <unordered_set>
 
+#include "base/parallel.hpp"
 #include "base/paths.hpp"
 #include "engine/input_probe.hpp"
 #include "engine/scanning.hpp"
@@ -18,7 +19,8 @@ Strings with(Strings list, std::string item) {
 
 }  // namespace
 
-Result<std::unique_ptr<Workspace>> Workspace::open(const std::string& folder) {
+Result<std::unique_ptr<Workspace>> Workspace::open(const std::string& folder,
+                                                   const Config& overrides) {
   const auto root = real_path(folder);
   if (!root || !is_folder(*root)) {
     return fail("'{}' is not a folder: give -C the folder that holds your projects", folder);
@@ -27,6 +29,12 @@ Result<std::unique_ptr<Workspace>> Workspace::open(const std::string& folder) {
   auto config = (status_of(config_path) ? read_file(config_path) : "").and_then(parse_config);
   if (!config) {
     return fail(config.error());
+  }
+  for (const auto& [name, value] : overrides.environment) {
+    config->environment[name] = value;
+  }
+  for (const auto& [adapter, settings] : overrides.adapters) {
+    config->adapters[adapter].take(settings);
   }
   Environment environment = own_environment();
   const std::string chosen = value_of(environment, "ASSAY_STATE_DIR");
@@ -53,6 +61,16 @@ const Settings& Workspace::settings(const Adapter& adapter) const {
   return m_config.adapters.find(adapter.name())->second;
 }
 
+void Workspace::extend_path(const Strings& folders) {
+  std::string& path = m_environment["PATH"];
+  for (const std::string& folder : folders) {
+    if (is_absolute(folder) && std::ranges::count(split(path, ':'), folder) == 0 &&
+        is_folder(folder)) {
+      path += (path.empty() ? "" : ":") + folder;
+    }
+  }
+}
+
 Store& Workspace::store() {
   if (!m_store) {
     const std::string ignore_file = join_path(m_state_folder, ".gitignore");
@@ -62,12 +80,12 @@ Store& Workspace::store() {
     if (is_ours && !status_of(ignore_file) && make_folders(m_state_folder)) {
       static_cast<void>(write_file(ignore_file, "*\n"));
     }
-    m_store = std::make_unique<Store>(join_path(m_state_folder, "store.db"));
+    m_store = std::make_unique<Store>(join_path(m_state_folder, Store::k_file_name));
   }
   return *m_store;
 }
 
-std::vector<LoadedProject> Workspace::load(const Selection& selection) {
+std::vector<LoadedProject> Workspace::detect(const Selection& selection) {
   std::vector<LoadedProject> projects;
   for (const auto& adapter : all_adapters()) {
     for (Project& project : adapter->detect(m_files, selection)) {
@@ -76,18 +94,29 @@ std::vector<LoadedProject> Workspace::load(const Selection& selection) {
       }
     }
   }
+  return projects;
+}
+
+void Workspace::grow(std::vector<LoadedProject>& projects) {
   if (projects.empty()) {
-    return projects;
+    return;
   }
   auto scans = scan_projects(projects, root(), store(), m_warnings);
-  for (std::size_t index = 0; index < projects.size(); ++index) {
+  parallel_for(projects.size(), [&](std::size_t index) {
     LoadedProject& loaded = projects[index];
     const std::string id = project_id(loaded.project.name);
     loaded.tree = std::make_unique<Tree>(id, loaded.project.label, std::move(scans[index]),
                                          store().nodes(id));
-    store().put_changes(id, loaded.tree->take_changes());
+  });
+}
+
+std::vector<LoadedProject> Workspace::load(const Selection& selection) {
+  std::vector<LoadedProject> projects = detect(selection);
+  grow(projects);
+  for (const LoadedProject& loaded : projects) {
+    store().put_changes(loaded.id(), loaded.tree->take_changes());
   }
-  if (selection.selectors.empty()) {
+  if (selection.selectors.empty() && !projects.empty()) {
     forget_all_but(projects);
   }
   return projects;
@@ -121,6 +150,14 @@ Statuses Workspace::statuses(const std::vector<LoadedProject>& projects) {
     }));
   }
   return statuses;
+}
+
+Result<> Workspace::clear_results() {
+  for (const LoadedProject& found : detect({})) {
+    store().remove_results(project_id(found.project.name));
+  }
+  const Strings problems = settle();
+  return problems.empty() ? Result<>() : fail("{}", join(problems, "\n"));
 }
 
 Strings Workspace::settle() {

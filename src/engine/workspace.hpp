@@ -22,7 +22,9 @@ struct LoadedProject {
 /// A folder with its configuration and its state. Nothing here starts a process.
 class Workspace {
  public:
-  static Result<std::unique_ptr<Workspace>> open(const std::string& folder);
+  /// The variables and settings of `overrides` go over those of `assay.toml`.
+  static Result<std::unique_ptr<Workspace>> open(const std::string& folder,
+                                                 const Config& overrides = {});
 
   /// Absolute, without links.
   [[nodiscard]] const std::string& root() const { return m_files.root(); }
@@ -30,6 +32,8 @@ class Workspace {
   [[nodiscard]] const Settings& settings(const Adapter& adapter) const;
   /// assay's own, with the configuration's on top.
   [[nodiscard]] const Environment& environment() const { return m_environment; }
+  /// Adds folders to the end of its PATH.
+  void extend_path(const Strings& folders);
   [[nodiscard]] const std::string& state_folder() const { return m_state_folder; }
   FileIndex& files() { return m_files; }
   /// Opened on first use, so that a folder with no tests gets no state.
@@ -37,8 +41,14 @@ class Workspace {
 
   /// The trees of the projects that a selection reaches, from their sources and the store.
   std::vector<LoadedProject> load(const Selection& selection);
+  /// The two halves of `load`, which leave the stored nodes as they are.
+  std::vector<LoadedProject> detect(const Selection& selection);
+  void grow(std::vector<LoadedProject>& projects);
   /// Each node's verdict, and whether it is stale.
   Statuses statuses(const std::vector<LoadedProject>& projects);
+  /// Forgets every node's last result. Their history stays.
+  Result<> clear_results();
+
   /// Commits what is queued, and gives what went wrong with files and the store since the last
   /// call.
   Strings settle();

@@ -1,4 +1,4 @@
-// The files of runtime/, which run inside tested processes. The build embeds them.
+// The files of runtime/, which run inside tested processes and reports. The build embeds them.
 
 #pragma once
 

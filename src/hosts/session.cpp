@@ -107,7 +107,7 @@ void Session::take_output(std::string_view bytes, Output output) {
   if (m_log.append(bytes).size() > 2 * k_log_limit) {
     m_log.erase(0, m_log.size() - k_log_limit);
   }
-  m_log_changed.open();
+  m_log_changed.raise();
 }
 
 Task<std::optional<std::string>> Session::await_log(const Regex& pattern) {
@@ -115,7 +115,6 @@ Task<std::optional<std::string>> Session::await_log(const Regex& pattern) {
     if (const auto match = pattern.find(m_log)) {
       co_return std::string(match->at(1));
     }
-    m_log_changed = Latch();
     co_await m_log_changed.wait();
   }
   co_return std::nullopt;
@@ -138,6 +137,10 @@ void Session::accept(Descriptor socket) {
     } else if (type == "notice" || type == "warning") {
       std::invoke(type == "notice" ? &Session::notify : &Session::warn, this,
                   (*event)["message"].text());
+    } else if (type == "debuggable") {
+      if (voice.debuggable) {
+        voice.debuggable((*event)["configuration"]);
+      }
     } else {
       m_messages.put({.peer = peer, .event = *event});
     }
@@ -193,7 +196,7 @@ void Session::stop(std::string why) {
       process->stop();
     }
   }
-  m_log_changed.open();
+  m_log_changed.raise();
   // A main peer's last words come before its departure.
   if (m_main_has_left || m_arrivals == 0) {
     m_messages.close();

@@ -59,6 +59,8 @@ class Session {
   struct Voice {
     std::function<void(std::string_view)> notice;
     std::function<void(std::string_view)> warning;
+    /// Gets the configuration with which a debugger can attach.
+    std::function<void(const Json&)> debuggable;
   };
 
   static Result<std::shared_ptr<Session>> open(const Environment& environment);
@@ -125,7 +127,7 @@ class Session {
   TaskGroup m_watchers;
   Mailbox<Message> m_messages;
   std::string m_log;
-  Latch m_log_changed;
+  Signal m_log_changed;
   std::string m_secret;
   std::optional<Ticker> m_deadline;
   std::string m_ending;

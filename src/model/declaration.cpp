@@ -7,7 +7,13 @@
 namespace assay {
 namespace {
 
-enum Flag : std::uint8_t { k_computed = 1, k_covers_children = 2, k_tentative = 4, k_encloses = 8 };
+enum Flag : std::uint8_t {
+  k_computed = 1,
+  k_covers_children = 2,
+  k_tentative = 4,
+  k_encloses = 8,
+  k_has_namesakes = 16
+};
 
 void merge_earlier(std::vector<Declaration>& found, const std::vector<Declaration>& earlier) {
   std::unordered_multimap<std::string_view, const Declaration*> kept;
@@ -40,7 +46,8 @@ void pack(Packer& out, const std::vector<Declaration>& declarations) {
         .text(name_of(each.kind));
     out.number(each.line).number(each.end_line);
     out.number((each.computed ? k_computed : 0) | (each.covers_children ? k_covers_children : 0) |
-               (each.tentative ? k_tentative : 0) | (each.encloses ? k_encloses : 0));
+               (each.tentative ? k_tentative : 0) | (each.encloses ? k_encloses : 0) |
+               (each.has_namesakes ? k_has_namesakes : 0));
     pack(out, each.children);
   }
 }
@@ -61,6 +68,7 @@ std::vector<Declaration> unpack(Unpacker& in) {
     each.covers_children = (flags & k_covers_children) != 0;
     each.tentative = (flags & k_tentative) != 0;
     each.encloses = (flags & k_encloses) != 0;
+    each.has_namesakes = (flags & k_has_namesakes) != 0;
     each.children = unpack(in);
   }
   return declarations;

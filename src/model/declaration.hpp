@@ -28,6 +28,8 @@ struct Declaration {
   bool covers_children = false;
   /// It is a group whose children all lie within it, unlike one that is spread over files.
   bool encloses = false;
+  /// The source shows a sibling of the same name.
+  bool has_namesakes = false;
   /// It has only been seen while its file did not parse.
   bool tentative = false;
   std::vector<Declaration> children;

@@ -4,6 +4,7 @@
 #include <cstddef>
 #include <string_view>
 
+#include "model/debugging.hpp"
 #include "model/node.hpp"
 
 namespace assay {
@@ -48,12 +49,15 @@ class RunObserver {
   /// Work on a node has begun: a step such as "building", or with no `step`, the test itself.
   virtual void on_busy(const Node& /*node*/, std::string_view /*step*/) {}
   virtual void on_idle(const Node& /*node*/) {}
+  /// What a test prints, as it comes; `test` is null outside any. Its result repeats it.
+  virtual void on_output(const Node* /*test*/, std::string_view /*bytes*/) {}
   /// Comes about ten times a second.
   virtual void on_tick() {}
   /// Comes once for each node. `counted` says whether the summary counts it.
   virtual void on_result(const Node& /*node*/, const TestResult& /*result*/, bool /*counted*/) {}
   /// Comes before the results that a host gives for a group.
   virtual void on_host(const Node& /*group*/, const HostFacts& /*host*/) {}
+  virtual void on_debuggable(const Node& /*group*/, const DebugTarget& /*target*/) {}
   /// News of something that takes a while or needs the user: a download, a waiting debugger.
   virtual void on_notice(std::string_view /*message*/) {}
   /// Something that the user should know and that changes no verdict.

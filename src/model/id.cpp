@@ -24,16 +24,6 @@ void append_escaped(std::string& id, std::string_view text) {
   }
 }
 
-std::string unescape(std::string_view text) {
-  std::string plain;
-  while (!text.empty()) {
-    const auto byte = text[0] == '%' ? parse_int(text.substr(1, 2), 16) : std::nullopt;
-    plain += byte ? static_cast<char>(*byte) : text[0];
-    text.remove_prefix(std::min<std::size_t>(byte ? 3 : 1, text.size()));
-  }
-  return plain;
-}
-
 }  // namespace
 
 std::string project_id(const ProjectName& project) {
@@ -57,7 +47,7 @@ std::optional<ProjectName> project_of(std::string_view id) {
   if (parts.size() < 2 || parts[0].empty() || parts[1].empty()) {
     return std::nullopt;
   }
-  return ProjectName{std::string(parts[0]), unescape(parts[1])};
+  return ProjectName{std::string(parts[0]), percent_decoded(parts[1])};
 }
 
 std::string_view last_segment(std::string_view id) {

@@ -5,18 +5,10 @@
 #include <string>
 
 #include "base/time.hpp"
+#include "model/debugging.hpp"
 #include "model/settings.hpp"
 
 namespace assay {
-
-struct Debugging {
-  static constexpr int k_default_port = 9229;
-
-  /// On 127.0.0.1.
-  int port = k_default_port;
-  /// Run none of the project's code until a debugger has attached.
-  bool wait = false;
-};
 
 /// What is not set here comes from the configuration.
 struct RunOptions {
@@ -27,6 +19,8 @@ struct RunOptions {
   bool fail_fast = false;
   /// A test that the source focuses on is an error, since it would keep the others from running.
   bool forbid_focus = false;
+  /// Frameworks should act as they do in CI, where they write no snapshots.
+  bool is_ci = false;
   /// Build and ask the runners for their tests, and run none.
   bool only_discover = false;
   /// No timeout applies while debugging.

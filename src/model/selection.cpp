@@ -6,6 +6,8 @@
 
 #include "base/paths.hpp"
 
+#include <unordered_set>
+
 namespace assay {
 namespace {
 
@@ -111,11 +113,45 @@ bool holds_bad_result(const Node* node) {
   return has_bad_result(*node) || std::ranges::any_of(node->children, holds_bad_result);
 }
 
+bool has_erred(const Node* node) {
+  return node->last && node->last->verdict == Verdict::errored;
+}
+
+/// A subtest that did not answer to its name may have been renamed, which only a whole run shows.
+bool may_be_gone(const Node* node) {
+  return node->parent->kind != Kind::group && node->declaration == nullptr && node->last &&
+         node->last->reason == Reason::not_run;
+}
+
 /// A test that failed along with some of its children is rerun through those children.
 bool is_to_rerun(const Node& node) {
-  return (node.last && node.last->verdict == Verdict::errored) ||
+  return has_erred(&node) || std::ranges::any_of(node.children, may_be_gone) ||
          (has_bad_result(node) && std::ranges::none_of(node.children, holds_bad_result));
 }
+
+class Exclusions {
+ public:
+  Exclusions(const Strings& ids, const Tree& tree) {
+    for (const std::string& id : ids) {
+      for (const Node* node : tree.resolve(id)) {
+        m_nodes.insert(node);
+        for (node = node->parent; node != nullptr; node = node->parent) {
+          m_holders.insert(node);
+        }
+      }
+    }
+  }
+
+  [[nodiscard]] bool cover(const Node& node) const {
+    return !m_nodes.empty() &&
+           (m_nodes.contains(&node) || (node.parent != nullptr && cover(*node.parent)));
+  }
+  [[nodiscard]] bool lie_below(const Node& node) const { return m_holders.contains(&node); }
+
+ private:
+  std::unordered_set<const Node*> m_nodes;
+  std::unordered_set<const Node*> m_holders;
+};
 
 /// Descends until every part of the selection holds, for a node or one above it.
 class Picker {
@@ -126,12 +162,23 @@ class Picker {
     bool failed;
   };
 
-  Picker(const Selection& selection, const Node& scope, const Hits& hits, std::vector<Pick>& picks)
-      : m_selection(selection), m_scope(scope), m_hits(hits), m_picks(picks) {}
+  Picker(const Selection& selection, const Node& scope, const Hits& hits,
+         const Exclusions& exclusions, std::vector<Pick>& picks)
+      : m_selection(selection),
+        m_scope(scope),
+        m_hits(hits),
+        m_exclusions(exclusions),
+        m_picks(picks) {}
 
   void visit(const Node& node, Met met) {
+    if (m_exclusions.cover(node)) {
+      return;
+    }
     const std::size_t parent_size = m_text.size();
-    Intent intent = Intent::implied;
+    // What is left of a test may hold subtests that only its source suggests.
+    const bool is_remainder = node.parent != nullptr && node.parent->kind != Kind::group &&
+                              m_exclusions.lie_below(*node.parent);
+    Intent intent = is_remainder ? Intent::matched : Intent::implied;
     if (const auto hit = m_hits.find(&node); hit != m_hits.end()) {
       met.place = true;
       intent = hit->second;
@@ -151,7 +198,7 @@ class Picker {
         next = next->parent;
       }
       visit(*next, met);
-    } else if (met.place && met.grep && met.failed) {
+    } else if (met.place && met.grep && met.failed && !m_exclusions.lie_below(node)) {
       m_picks.push_back({&node, intent});
     } else {
       for (const Node* child : node.children) {
@@ -165,6 +212,7 @@ class Picker {
   const Selection& m_selection;
   const Node& m_scope;
   const Hits& m_hits;
+  const Exclusions& m_exclusions;
   std::vector<Pick>& m_picks;
   std::string m_text;
 };
@@ -212,6 +260,9 @@ bool Selection::reaches(const ProjectName& project, const Strings& sources) cons
 
 bool may_select(const Selection& selection, const Tree& tree, const ProjectName& project,
                 const Node& group) {
+  if (Exclusions(selection.excluded, tree).cover(group)) {
+    return false;
+  }
   return selection.selectors.empty() ||
          std::ranges::any_of(selection.selectors, [&](const Selector& selector) {
            const bool leads_into =
@@ -241,11 +292,12 @@ Picks select(const Selection& selection, const Tree& tree, const ProjectName& pr
       picks.matched_selectors.push_back(index);
     }
   }
-  Picker(selection, top, hits, picks.nodes)
+  const Exclusions exclusions(selection.excluded, tree);
+  Picker(selection, top, hits, exclusions, picks.nodes)
       .visit(tree.root(), {selection.selectors.empty(), !selection.grep, !selection.failed});
   for (const auto& [node, intent] : hits) {
     if (intent == Intent::named && node->kind != Kind::group && !selection.grep &&
-        !selection.failed) {
+        !selection.failed && !exclusions.cover(*node)) {
       picks.named.push_back(node);
     }
   }

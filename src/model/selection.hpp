@@ -22,11 +22,13 @@ struct Selector {
   int line = 0;
 };
 
-/// The union of the selectors (everything, if there are none), narrowed by the other two.
+/// The union of the selectors (everything, if there are none), narrowed by the rest.
 struct Selection {
   std::vector<Selector> selectors;
   std::optional<Regex> grep;
   bool failed = false;
+  /// The ids of nodes to leave out, with all that is below them.
+  Strings excluded;
   /// A selector that finds only benchmarks then matches nothing.
   bool leaves_out_benchmarks = false;
 

@@ -31,6 +31,12 @@ struct Settings {
     return found == values.end() ? Value() : std::get<Value>(found->second);
   }
 
+  void take(const Settings& overrides) {
+    for (const auto& [name, value] : overrides.values) {
+      values[name] = value;
+    }
+  }
+
   std::map<std::string, std::variant<std::string, Strings, bool>, std::less<>> values;
 };
 

@@ -295,15 +295,30 @@ void Tree::mark_changed(const Node& node) {
   }
 }
 
+NodeRecord Tree::record_of(const Node& node) const {
+  return {.id = node.id,
+          .parent = node.parent == nullptr ? "" : node.parent->id,
+          .report = report_of(node),
+          .confirmed = node.confirmed,
+          .declared = node.declaration != nullptr,
+          .last = node.last};
+}
+
+std::vector<NodeRecord> Tree::records() const {
+  std::vector<NodeRecord> records;
+  for_each_node(root(), [&](const Node& node) {
+    if (node.confirmed || node.last) {
+      records.push_back(record_of(node));
+    }
+  });
+  return records;
+}
+
 TreeChanges Tree::take_changes() {
   TreeChanges changes{.removed = std::exchange(m_removed, {})};
   for (const Node* node : std::exchange(m_changed, {})) {
     if (m_is_changed.erase(node) > 0) {
-      changes.written.push_back({.id = node->id,
-                                 .parent = node->parent == nullptr ? "" : node->parent->id,
-                                 .report = report_of(*node),
-                                 .confirmed = node->confirmed,
-                                 .declared = node->declaration != nullptr});
+      changes.written.push_back(record_of(*node));
     }
   }
   return changes;

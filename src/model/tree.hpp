@@ -65,6 +65,10 @@ class Tree {
   static void clear_result(const Node& node);
   TreeChanges take_changes();
 
+  /// The two things from which an equal tree can be built.
+  [[nodiscard]] const std::vector<FileScan>& scans() const { return m_scans; }
+  [[nodiscard]] std::vector<NodeRecord> records() const;
+
  private:
   struct Source {
     const Declaration* declaration;
@@ -81,6 +85,7 @@ class Tree {
   /// Without `match`, the node is known not to be generated.
   const Node& take(const Node& parent, const Report& report, std::optional<LineMatch> match);
   [[nodiscard]] Report report_of(const Node& node) const;
+  [[nodiscard]] NodeRecord record_of(const Node& node) const;
   void restore(std::vector<NodeRecord> records);
   void attach_source(Node& node, const Report& report);
   void apply(const Node& parent, const std::vector<Listing>& children);

@@ -5,6 +5,7 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <unordered_map>
 #include <vector>
 
 #include "base/hash.hpp"
@@ -76,6 +77,9 @@ struct TestResult {
     return {.verdict = Verdict::errored, .reason = reason, .message = std::move(message)};
   }
 };
+
+/// The last results of a project's nodes that failed or errored, by id.
+using Failures = std::unordered_map<std::string, TestResult>;
 
 /// What the tree remembers of a node's last result.
 struct LastResult {

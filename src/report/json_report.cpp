@@ -31,26 +31,26 @@ void add_qualifiers(JsonObject& line, Reason reason, bool flaky) {
 }
 
 std::string history_as_json(const std::vector<HistoryEntry>& history) {
-  Strings entries;
+  JsonArray entries;
   for (const auto& [time, verdict, flaky, duration] : history) {
     JsonObject entry;
     entry.milliseconds("timeMs", time.time_since_epoch())
         .text("verdict", name_of(verdict))
         .milliseconds("durationMs", duration);
     add_qualifiers(entry, Reason::none, flaky);
-    entries.push_back(entry.json());
+    entries.add(entry);
   }
-  return "[" + join(entries, ",") + "]";
+  return entries.json();
 }
 
 std::string stack_as_json(const std::vector<StackFrame>& stack) {
-  Strings frames;
+  JsonArray frames;
   for (const auto& [function, location] : stack) {
     JsonObject frame;
     add_location(frame.text_or_null("function", function), location);
-    frames.push_back(frame.json());
+    frames.add(frame);
   }
-  return "[" + join(frames, ",") + "]";
+  return frames.json();
 }
 
 }  // namespace
@@ -75,8 +75,7 @@ std::string node_as_json(const ListedNode& listed) {
   return line.line();
 }
 
-void JsonReport::on_result(const Node& node, const TestResult& result, bool /*counted*/) {
-  JsonObject line = start_line("result", node);
+void add_result(JsonObject& line, const TestResult& result) {
   line.text("verdict", name_of(result.verdict));
   add_qualifiers(line, result.reason, result.flaky);
   line.milliseconds("durationMs", result.duration).text("message", result.message);
@@ -91,6 +90,23 @@ void JsonReport::on_result(const Node& node, const TestResult& result, bool /*co
   if (!result.output_file.empty()) {
     line.text("outputFile", result.output_file);
   }
+  if (result.cancelled) {
+    line.flag("cancelled", true);
+  }
+}
+
+void add_summary(JsonObject& line, const Summary& summary) {
+  line.number("passed", summary.passed)
+      .number("failed", summary.failed)
+      .number("errored", summary.errored)
+      .number("skipped", summary.skipped)
+      .number("flaky", summary.flaky)
+      .milliseconds("durationMs", summary.duration);
+}
+
+void JsonReport::on_result(const Node& node, const TestResult& result, bool /*counted*/) {
+  JsonObject line = start_line("result", node);
+  add_result(line, result);
   m_write(line.line());
 }
 
@@ -103,6 +119,14 @@ void JsonReport::on_host(const Node& group, const HostFacts& host) {
               .line());
 }
 
+void JsonReport::on_debuggable(const Node& group, const DebugTarget& target) {
+  m_write(start_line("debug", group)
+              .raw("configuration", target.configuration)
+              .number_or_null("adapterPort", target.adapter_port)
+              .texts("client", target.client)
+              .line());
+}
+
 void JsonReport::on_notice(std::string_view message) {
   m_write(JsonObject().text("type", "notice").text("message", message).line());
 }
@@ -112,16 +136,9 @@ void JsonReport::on_warning(std::string_view message) {
 }
 
 void JsonReport::on_summary(const Summary& summary) {
-  m_write(JsonObject()
-              .text("type", "summary")
-              .number("schemaVersion", k_schema_version)
-              .number("passed", summary.passed)
-              .number("failed", summary.failed)
-              .number("errored", summary.errored)
-              .number("skipped", summary.skipped)
-              .number("flaky", summary.flaky)
-              .milliseconds("durationMs", summary.duration)
-              .line());
+  JsonObject line;
+  add_summary(line.text("type", "summary").number("schemaVersion", k_schema_version), summary);
+  m_write(line.line());
 }
 
 }  // namespace assay

@@ -4,6 +4,7 @@
 #include <string>
 
 #include "base/command.hpp"
+#include "base/json_object.hpp"
 #include "model/events.hpp"
 #include "report/listed_node.hpp"
 
@@ -11,12 +12,17 @@ namespace assay {
 
 std::string node_as_json(const ListedNode& listed);
 
+/// The fields of a `result` line that are not about its node, and those of a `summary`.
+void add_result(JsonObject& line, const TestResult& result);
+void add_summary(JsonObject& line, const Summary& summary);
+
 class JsonReport final : public RunObserver {
  public:
   explicit JsonReport(ByteSink write) : m_write(std::move(write)) {}
 
   void on_result(const Node& node, const TestResult& result, bool counted) override;
   void on_host(const Node& group, const HostFacts& host) override;
+  void on_debuggable(const Node& group, const DebugTarget& target) override;
   void on_notice(std::string_view message) override;
   void on_warning(std::string_view message) override;
   void on_summary(const Summary& summary) override;

@@ -26,6 +26,23 @@ Colour colour_of(Verdict verdict) {
   return verdict == Verdict::passed ? Colour::green : Colour::yellow;
 }
 
+std::string totals_of(const Summary& summary, const Style& style) {
+  std::string text = style.paint(summary.passed > 0 ? Colour::green : Colour::dim,
+                                 fmt::format("{} passed", summary.passed));
+  if (summary.flaky > 0) {
+    text += style.paint(Colour::yellow, fmt::format(" ({} flaky)", summary.flaky));
+  }
+  text += ", " + style.paint(summary.failed > 0 ? Colour::red : Colour::dim,
+                             fmt::format("{} failed", summary.failed));
+  if (summary.errored > 0) {
+    text += ", " + style.paint(Colour::red, fmt::format("{} errored", summary.errored));
+  }
+  if (summary.skipped > 0) {
+    text += ", " + style.paint(Colour::yellow, fmt::format("{} skipped", summary.skipped));
+  }
+  return text;
+}
+
 std::string title_of(const Node& node) {
   return printable(join(node.path(), " > "));
 }

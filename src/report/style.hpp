@@ -4,6 +4,7 @@
 #include <string>
 #include <string_view>
 
+#include "model/events.hpp"
 #include "model/node.hpp"
 
 namespace assay {
@@ -23,6 +24,9 @@ struct Style {
 };
 
 Colour colour_of(Verdict verdict);
+/// "3 passed, 1 failed".
+std::string totals_of(const Summary& summary, const Style& style = {});
+
 /// The labels from the root down.
 std::string title_of(const Node& node);
 

@@ -7,23 +7,6 @@ namespace {
 
 constexpr std::size_t k_note_columns = 100;
 
-std::string totals(const Summary& summary, const Style& style) {
-  std::string text = style.paint(summary.passed > 0 ? Colour::green : Colour::dim,
-                                 fmt::format("{} passed", summary.passed));
-  if (summary.flaky > 0) {
-    text += style.paint(Colour::yellow, fmt::format(" ({} flaky)", summary.flaky));
-  }
-  text += ", " + style.paint(summary.failed > 0 ? Colour::red : Colour::dim,
-                             fmt::format("{} failed", summary.failed));
-  if (summary.errored > 0) {
-    text += ", " + style.paint(Colour::red, fmt::format("{} errored", summary.errored));
-  }
-  if (summary.skipped > 0) {
-    text += ", " + style.paint(Colour::yellow, fmt::format("{} skipped", summary.skipped));
-  }
-  return text;
-}
-
 std::string result_line(const Node& node, const TestResult& result, const Style& style) {
   std::string note;
   if (result.reason != Reason::build && result.reason != Reason::not_run) {
@@ -59,7 +42,7 @@ void TextReport::on_tick() {
   }
   const auto now = Clock::now();
   const std::string headline =
-      fmt::format("{}  {}", totals(m_so_far, Style()), format_duration(now - m_start));
+      fmt::format("{}  {}", totals_of(m_so_far, Style()), format_duration(now - m_start));
   std::string frame = m_panel.erase() + std::exchange(m_waiting, {});
   m_write(frame += m_panel.draw(headline, now, terminal_size()));
   m_has_panel = true;
@@ -110,6 +93,12 @@ void TextReport::on_host(const Node& group, const HostFacts& host) {
                    title_of(group), printable(host.title() + instead)));
 }
 
+void TextReport::on_output(const Node* /*test*/, std::string_view bytes) {
+  if (m_options.echoes_output) {
+    show(printable_block(bytes));
+  }
+}
+
 void TextReport::on_notice(std::string_view message) {
   show(printable_block(message) + "\n");
 }
@@ -128,7 +117,7 @@ void TextReport::on_summary(const Summary& summary) {
   if (m_cancelled > 0) {
     text += fmt::format("{} did not finish: {}\n", count_of(m_cancelled, "test"), m_cancellation);
   }
-  m_write(fmt::format("{}{} in {}\n", text, totals(summary, m_options.style),
+  m_write(fmt::format("{}{} in {}\n", text, totals_of(summary, m_options.style),
                       format_duration(summary.duration)));
 }
 

@@ -21,6 +21,8 @@ class TextReport final : public RunObserver {
     Detail detail = Detail::results;
     /// Keep a panel of what is running at the foot of the screen.
     bool is_live = false;
+    /// Show what tests print as it comes, for someone who steps through them.
+    bool echoes_output = false;
   };
 
   TextReport(Options options, ByteSink write, ByteSink warn);
@@ -28,6 +30,7 @@ class TextReport final : public RunObserver {
   void on_busy(const Node& node, std::string_view step) override;
   void on_idle(const Node& node) override { m_panel.end(node); }
   void on_tick() override;
+  void on_output(const Node* test, std::string_view bytes) override;
   void on_result(const Node& node, const TestResult& result, bool counted) override;
   void on_host(const Node& group, const HostFacts& host) override;
   void on_notice(std::string_view message) override;

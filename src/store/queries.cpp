@@ -1,4 +1,6 @@
 #include "base/excerpt.hpp"
+#include "base/json.hpp"
+#include "base/json_object.hpp"
 #include "store/database.hpp"
 #include "store/store.hpp"
 
@@ -30,6 +32,38 @@ NodeRecord read_node(Row& row) {
   return node;
 }
 
+std::string stack_as_json(const std::vector<StackFrame>& stack) {
+  JsonArray frames;
+  for (const auto& [function, location] : stack) {
+    frames.add(JsonObject()
+                   .text("function", function)
+                   .text("file", location.file)
+                   .number("line", location.line));
+  }
+  return frames.json();
+}
+
+TestResult read_failure(Row& row) {
+  TestResult result{.verdict = verdict_named(row.text()).value_or(Verdict::errored),
+                    .reason = reason_named(row.text()),
+                    .duration = row.number<Duration>(),
+                    .message = row.text(),
+                    .location = {.file = row.text(), .line = row.number<int>()},
+                    .output = row.text()};
+  for (const Json& frame : Json::parse(row.text()).value_or(Json()).items()) {
+    result.stack.push_back(
+        {frame["function"].text(), {frame["file"].text(), frame["line"].integer()}});
+  }
+  if (row.number<bool>()) {
+    result.comparison = {row.text(), row.text()};
+  }
+  return result;
+}
+
+std::string_view project_part(std::string_view id) {
+  return id.substr(0, id.find("::"));
+}
+
 void write_node(Database& database, const std::string& project, const NodeRecord& node) {
   const Report& report = node.report;
   database.execute(
@@ -43,12 +77,15 @@ void write_node(Database& database, const std::string& project, const NodeRecord
 
 }  // namespace
 
-std::int64_t Store::change_count() {
-  std::int64_t count = 0;
-  read([&](Database& database) {
-    database.query("SELECT count FROM changes", [&](Row& row) { count = row.number(); });
-  });
-  return count;
+std::unordered_map<std::string, std::int64_t> Store::revisions() {
+  std::unordered_map<std::string, std::int64_t> revisions;
+  const auto take = [&](Row& row) {
+    std::string project = row.text();
+    revisions.emplace(std::move(project), row.number());
+  };
+  read(
+      [&](Database& database) { database.query("SELECT project, revision FROM revisions", take); });
+  return revisions;
 }
 
 Strings Store::projects() {
@@ -82,6 +119,22 @@ std::vector<NodeRecord> Store::nodes(const std::string& project) {
         [&](Row& row) { nodes.push_back(read_node(row)); }, project);
   });
   return nodes;
+}
+
+Failures Store::failures(const std::string& project) {
+  Failures failures;
+  const auto take = [&](Row& row) {
+    std::string id = row.text();
+    failures.emplace(std::move(id), read_failure(row));
+  };
+  read([&](Database& database) {
+    database.query(
+        "SELECT id, verdict, reason, duration, message, results.file, results.line, output, stack, "
+        "expected NOT NULL, expected, actual FROM nodes JOIN results ON node = number "
+        "WHERE project = ? AND verdict IN ('failed', 'errored')",
+        take, project);
+  });
+  return failures;
 }
 
 std::optional<InputRecord> Store::inputs(const std::string& project, Hash digest) {
@@ -141,11 +194,11 @@ void Store::remove_scan(std::string project, std::string file) {
   });
 }
 
-void Store::put_changes(std::string project, TreeChanges changes) {
+void Store::put_changes(const std::string& project, TreeChanges changes) {
   if (changes.removed.empty() && changes.written.empty()) {
     return;
   }
-  write([project = std::move(project), changes = std::move(changes)](Database& database) {
+  revise(project, [project, changes = std::move(changes)](Database& database) {
     for (const std::string& id : changes.removed) {
       database.execute("DELETE FROM nodes WHERE id = ?", id);
     }
@@ -155,17 +208,22 @@ void Store::put_changes(std::string project, TreeChanges changes) {
   });
 }
 
-void Store::put_result(std::string id, const TestResult& result, Hash inputs) {
+void Store::put_result(const std::string& id, const TestResult& result, Hash inputs) {
   TestResult kept{.verdict = result.verdict,
                   .reason = result.reason,
                   .flaky = result.flaky,
                   .partial = result.partial,
                   .duration = result.duration,
                   .message = excerpt_of(result.message, k_output_limit),
+                  .stack = result.stack,
                   .location = result.location,
                   .output = excerpt_of(result.output, k_output_limit)};
-  write([id = std::move(id), result = std::move(kept), inputs,
-         time = WallClock::now()](Database& database) {
+  if (const auto& comparison = result.comparison) {
+    kept.comparison = {excerpt_of(comparison->expected, k_output_limit),
+                       excerpt_of(comparison->actual, k_output_limit)};
+  }
+  revise(project_part(id), [id, result = std::move(kept), inputs,
+                            time = WallClock::now()](Database& database) {
     std::int64_t node = 0;
     std::int64_t run = 0;
     const auto take = [&](Row& row) {
@@ -178,10 +236,15 @@ void Store::put_result(std::string id, const TestResult& result, Hash inputs) {
     if (run == 0) {
       return;  // Another process has removed the node.
     }
-    database.execute("REPLACE INTO results VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)", node,
-                     name_of(result.verdict), name_of(result.reason), result.flaky, result.partial,
-                     result.duration.count(), inputs, result.location.file, result.location.line,
-                     result.message, Blob{result.output});
+    database.execute("REPLACE INTO results VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, NULL, NULL, ?)",
+                     node, name_of(result.verdict), name_of(result.reason), result.flaky,
+                     result.partial, result.duration.count(), inputs, result.location.file,
+                     result.location.line, result.message, Blob{result.output},
+                     stack_as_json(result.stack));
+    if (const auto& comparison = result.comparison) {
+      database.execute("UPDATE results SET expected = ?, actual = ? WHERE node = ?",
+                       Blob{comparison->expected}, Blob{comparison->actual}, node);
+    }
     database.execute("INSERT INTO history VALUES (?, ?, ?, ?, ?, ?)", node, run,
                      time.time_since_epoch().count(), name_of(result.verdict), result.flaky,
                      result.duration.count());
@@ -192,8 +255,15 @@ void Store::put_result(std::string id, const TestResult& result, Hash inputs) {
   });
 }
 
-void Store::remove_result(std::string id) {
-  write([id = std::move(id)](Database& database) {
+void Store::remove_results(const std::string& project) {
+  revise(project, [project](Database& database) {
+    database.execute(
+        "DELETE FROM results WHERE node IN (SELECT number FROM nodes WHERE project = ?)", project);
+  });
+}
+
+void Store::remove_result(const std::string& id) {
+  revise(project_part(id), [id](Database& database) {
     database.execute("DELETE FROM results WHERE node = (SELECT number FROM nodes WHERE id = ?)",
                      id);
   });
@@ -235,6 +305,7 @@ void Store::remove_project(std::string project) {
     database.execute("DELETE FROM inputs WHERE project = ?", project);
     database.execute("DELETE FROM builds WHERE project = ?", project);
     database.execute("DELETE FROM scans WHERE project = ?", project);
+    database.execute("DELETE FROM revisions WHERE project = ?", project);
   });
 }
 

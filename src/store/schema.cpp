@@ -6,9 +6,9 @@ namespace assay {
 namespace {
 
 constexpr std::array k_migrations{R"sql(
--- Goes up with each commit, so that other processes can tell when to read again.
-CREATE TABLE changes (count INTEGER NOT NULL);
-INSERT INTO changes VALUES (0);
+-- Changes with a project's nodes and results, so that other processes can tell what to read again.
+-- It is random, as a count could repeat in a store that was removed and made again.
+CREATE TABLE revisions (project TEXT PRIMARY KEY, revision INTEGER NOT NULL);
 
 CREATE TABLE nodes (
   number INTEGER PRIMARY KEY,
@@ -40,7 +40,12 @@ CREATE TABLE results (
   file TEXT NOT NULL,
   line INTEGER NOT NULL,
   message TEXT NOT NULL,
-  output BLOB NOT NULL
+  output BLOB NOT NULL,
+  -- Both are null unless an assertion compared two values.
+  expected BLOB,
+  actual BLOB,
+  -- A JSON array of {"function", "file", "line"}.
+  stack TEXT NOT NULL
 );
 
 -- Times are in nanoseconds since 1970.

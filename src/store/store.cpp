@@ -1,6 +1,7 @@
 // The store's connection and its writer thread. The queries are in queries.cpp.
 #include "store/store.hpp"
 
+#include "base/files.hpp"
 #include "store/database.hpp"
 #include "store/schema.hpp"
 
@@ -56,7 +57,14 @@ void Store::read(const Work& work) {
 }
 
 void Store::write(Work work) {
+  revise({}, std::move(work));
+}
+
+void Store::revise(std::string_view project, Work work) {
   const std::lock_guard lock(m_queue_mutex);
+  if (!project.empty() && !m_revised.contains(project)) {
+    m_revised.emplace(project);
+  }
   m_queue.push_back(std::move(work));
   if (!m_writer.joinable()) {
     m_writer = std::thread([this] { commit_queued(); });
@@ -85,6 +93,7 @@ void Store::commit_queued() {
     m_wake.wait(queue_lock, [this] { return m_flushing || !m_queue.empty(); });
     m_wake.wait_for(queue_lock, k_batch_interval, [this] { return m_flushing; });
     const auto batch = std::exchange(m_queue, {});
+    const auto revised = std::exchange(m_revised, {});
     queue_lock.unlock();
     if (batch.empty()) {
       return;
@@ -96,9 +105,15 @@ void Store::commit_queued() {
         for (const Work& work : batch) {
           work(*m_database);
         }
-        m_database->execute("UPDATE changes SET count = count + 1");
+        for (const std::string& project : revised) {
+          m_database->execute("REPLACE INTO revisions VALUES (?, random())", project);
+        }
       });
       note(committed, "write to");
+      if (committed && !revised.empty()) {
+        static_cast<void>(
+            create_file(signal_path()));  // Editors then miss it until the next change.
+      }
     }
   }
 }

@@ -9,6 +9,7 @@
 #include <memory>
 #include <mutex>
 #include <optional>
+#include <set>
 #include <string>
 #include <thread>
 #include <unordered_map>
@@ -29,6 +30,7 @@ struct CachedScan {
 
 class Store {
  public:
+  static constexpr std::string_view k_file_name = "store.db";
   static constexpr int k_history_length = 20;
   static constexpr std::size_t k_output_limit = std::size_t{32} << 10;
 
@@ -38,16 +40,20 @@ class Store {
   ~Store();
 
   [[nodiscard]] const std::string& path() const { return m_path; }
+  /// An empty file that is written after each new revision, for other processes to watch.
+  [[nodiscard]] std::string signal_path() const { return m_path + "-changed"; }
   /// Waits for all queued writes.
   void flush();
   std::optional<std::string> problem();
   /// Reads the whole file, so that `problem` also knows of damage that no query has met.
   void check();
 
-  std::int64_t change_count();
+  /// A number for each project, which changes whenever its nodes or their results do.
+  std::unordered_map<std::string, std::int64_t> revisions();
   Strings projects();
   std::unordered_map<std::string, CachedScan> scans(const std::string& project);
   std::vector<NodeRecord> nodes(const std::string& project);
+  Failures failures(const std::string& project);
   std::optional<InputRecord> inputs(const std::string& project, Hash digest);
   std::optional<BuildRecord> build(const std::string& project);
   /// Oldest first.
@@ -55,10 +61,12 @@ class Store {
 
   void put_scan(std::string project, std::string file, CachedScan scan);
   void remove_scan(std::string project, std::string file);
-  void put_changes(std::string project, TreeChanges changes);
+  void put_changes(const std::string& project, TreeChanges changes);
   /// For a node that `put_changes` has written.
-  void put_result(std::string id, const TestResult& result, Hash inputs);
-  void remove_result(std::string id);
+  void put_result(const std::string& id, const TestResult& result, Hash inputs);
+  void remove_result(const std::string& id);
+  /// Their history stays.
+  void remove_results(const std::string& project);
   void put_inputs(std::string project, const InputRecord& record);
   void put_build(std::string project, const BuildRecord& build);
   /// Drops the input records that no result or build refers to any more.
@@ -70,6 +78,8 @@ class Store {
 
   void read(const Work& work);
   void write(Work work);
+  /// As `write`, for work that makes a new revision of a project.
+  void revise(std::string_view project, Work work);
   void commit_queued();
   void note(const Result<>& outcome, std::string_view action);
 
@@ -82,6 +92,7 @@ class Store {
   std::mutex m_queue_mutex;
   std::condition_variable m_wake;
   std::vector<Work> m_queue;
+  std::set<std::string, std::less<>> m_revised;
   bool m_flushing = false;
   std::thread m_writer;
 };

@@ -15,17 +15,12 @@ namespace {
 constexpr std::array k_grammars{tree_sitter_go, tree_sitter_javascript, tree_sitter_typescript,
                                 tree_sitter_tsx};
 
-TSTree* parse(Language language, std::string_view text) {
-  thread_local const std::unique_ptr<TSParser, void (*)(TSParser*)> parser(ts_parser_new(),
-                                                                           ts_parser_delete);
-  ts_parser_set_language(parser.get(), k_grammars.at(static_cast<std::size_t>(language))());
-  return ts_parser_parse_string(parser.get(), nullptr, text.data(), text.size());
-}
-
 }  // namespace
 
-Document::Document(Language language, std::string_view text, int first_line)
-    : m_text(text), m_first_line(first_line), m_tree(parse(language, text), ts_tree_delete) {}
+Document::Document(Language language, std::string_view text, Memory* memory, int first_line)
+    : m_text(text),
+      m_first_line(first_line),
+      m_tree(Memory::parse(memory, k_grammars.at(static_cast<std::size_t>(language))(), text)) {}
 
 std::string_view Node::type() const {
   return *this ? ts_node_type(m_node) : "";

@@ -7,6 +7,8 @@
 #include <string_view>
 #include <vector>
 
+#include "syntax/memory.hpp"
+
 namespace assay::syntax {
 
 enum class Language : std::uint8_t { go, javascript, typescript, tsx };
@@ -46,7 +48,7 @@ class Node {
 /// The parse of a file or of a piece of one. The text must outlive it, and it its nodes.
 class Document {
  public:
-  Document(Language language, std::string_view text, int first_line = 1);
+  Document(Language language, std::string_view text, Memory* memory = nullptr, int first_line = 1);
   Document(const Document&) = delete;
   Document& operator=(const Document&) = delete;
 
@@ -57,7 +59,7 @@ class Document {
 
   std::string_view m_text;
   int m_first_line;
-  std::unique_ptr<TSTree, void (*)(TSTree*)> m_tree;
+  TreePointer m_tree;
 };
 
 }  // namespace assay::syntax

@@ -7,6 +7,7 @@
 #include <sys/inotify.h>
 #include <sys/mman.h>
 #include <sys/resource.h>
+#include <sys/socket.h>
 #include <sys/syscall.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -44,9 +45,16 @@ Child::Child(const Command& command, Output output)
           "make a channel");
   m_output = Descriptor(ends[0]);
   const Descriptor theirs(ends[1]);
+  if (output == Output::pipe) {
+    require(socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends.data()) == 0, "make a channel");
+  } else {
+    ends = {fcntl(ends[0], F_DUPFD_CLOEXEC, 0), fcntl(ends[1], F_DUPFD_CLOEXEC, 0)};
+  }
+  m_input = Descriptor(ends[0]);
+  const Descriptor their_input(ends[1]);
   posix_spawn_file_actions_t actions;
   posix_spawn_file_actions_init(&actions);
-  posix_spawn_file_actions_addopen(&actions, STDIN_FILENO, "/dev/null", O_RDONLY, 0);
+  posix_spawn_file_actions_adddup2(&actions, their_input.get(), STDIN_FILENO);
   posix_spawn_file_actions_adddup2(&actions, theirs.get(), STDOUT_FILENO);
   posix_spawn_file_actions_adddup2(&actions, m_errors.get(), STDERR_FILENO);
   posix_spawn_file_actions_addchdir_np(&actions, command.folder.c_str());
@@ -87,7 +95,13 @@ std::string Child::await_output(std::string_view text) {
   return m_text;
 }
 
+std::string Child::take_output() {
+  read_more();
+  return std::exchange(m_text, {});
+}
+
 Finished Child::wait() {
+  close_input();
   while (m_output && read_more()) {
   }
   int status = 0;

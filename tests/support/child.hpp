@@ -31,13 +31,21 @@ class Child {
   void signal(int number) const;
   /// Reads standard output until it holds `text`, and gives all of it so far.
   std::string await_output(std::string_view text);
+  /// The next bytes of standard output, which `await_output` and `wait` then lack. Empty at its
+  /// end.
+  std::string take_output();
   void close_output() { m_output = Descriptor(); }
+  /// To standard input, which is the terminal if the output is.
+  void write(std::string_view text) const { write_all(m_input.get(), text); }
+  void close_input() { m_input = Descriptor(); }
+  [[nodiscard]] pid_t pid() const { return m_pid; }
   Finished wait();
 
  private:
   bool read_more();
 
   pid_t m_pid = 0;
+  Descriptor m_input;
   Descriptor m_output;
   Descriptor m_errors;
   std::string m_text;

@@ -14,6 +14,7 @@ const { isWithin } = require("../sources.cjs");
  * @property {string} cwd
  * @property {NodeJS.ProcessEnv} env
  * @property {[string, string][]} kept temporary workspaces, each with a copy
+ * @property {Record<string, string>} made copies of the other workspaces that the script made
  */
 
 const records = process.env.ASSAY_RECORD ?? "";
@@ -35,6 +36,22 @@ async function download(wish, platform) {
   return standIn;
 }
 
+/** @param {string} original */
+function copyOf(original) {
+  const copy = path.join(fs.mkdtempSync(path.join(records, "kept-")), path.basename(original));
+  fs.cpSync(original, copy, { recursive: true });
+  return copy;
+}
+
+/** @param {string} word of the launch arguments */
+function isNew(word) {
+  return (
+    fs.existsSync(word) &&
+    !isWithin(path.resolve(word), records) &&
+    fs.statSync(word).birthtimeMs >= fs.statSync(standIn).birthtimeMs
+  );
+}
+
 /** @param {Options} options */
 async function runTests(options) {
   // The script removes its temporary workspace as soon as this returns.
@@ -53,11 +70,10 @@ async function runTests(options) {
       .filter(Boolean),
     cwd: process.cwd(),
     env: process.env,
-    kept: temporary.map((original) => {
-      const copy = path.join(fs.mkdtempSync(path.join(records, "kept-")), "copy");
-      fs.cpSync(original, copy, { recursive: true });
-      return [original, copy];
-    }),
+    kept: temporary.map((original) => [original, copyOf(original)]),
+    made: Object.fromEntries(
+      (options.launchArgs ?? []).filter(isNew).map((word) => [word, copyOf(word)]),
+    ),
   };
   const streams = { reporter: undefined, stdout: undefined, stderr: undefined };
   const line = JSON.stringify({ ...launch, options: { ...launch.options, ...streams } });

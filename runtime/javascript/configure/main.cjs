@@ -32,7 +32,8 @@ function unscripted(folder, manifest, scripted) {
   /** @type {Invocation[]} */
   const found = [];
   /** @param {Invocation["kind"]} kind @param {string} command */
-  const add = (kind, command) => found.push({ kind, name: kind, command, arguments: [], env: {} });
+  const add = (kind, command) =>
+    found.push({ kind, name: kind, command, arguments: [], cwd: folder, env: {} });
   if (!kinds.has("vscode-test") && has(TEST_CLI_FILES)) add("vscode-test", "");
   if (
     !kinds.has("vitest") &&

@@ -32,7 +32,8 @@ async function nodeArguments(mocha, words) {
 }
 
 /** @param {Request} request @param {Invocation} invocation @returns {Promise<Configuration>} */
-async function configureMocha({ folder, sources }, { name, env, arguments: words }) {
+async function configureMocha({ folder, sources }, { name, env, cwd, arguments: words }) {
+  process.chdir(cwd);
   const mocha = packageFolder("mocha", folder);
   if (!mocha) throw new Refusal(`Mocha is not in node_modules: run \`npm install\` in ${folder}`);
   const own = words.filter((word) => !/^(--watch|-w|--parallel|-p)$/.test(word));
@@ -44,6 +45,7 @@ async function configureMocha({ folder, sources }, { name, env, arguments: words
     env,
     suite: {
       kind: "mocha",
+      cwd,
       project: { folder, sources },
       ownVariables: ownVariables(env),
       mocha,

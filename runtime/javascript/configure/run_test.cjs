@@ -33,7 +33,7 @@ function makeFolder(scratch) {
 }
 
 /** @param {Request} request @param {Invocation} invocation @returns {Launch[]} */
-function record({ folder, scratch }, { command, env }) {
+function record({ folder, scratch }, { command, env, cwd }) {
   const records = makeFolder(scratch);
   const code = `#!/usr/bin/env node\nrequire(${JSON.stringify(RECORDER)}).noteCommand(process.argv);\n`;
   fs.writeFileSync(path.join(records, "code.cjs"), code, { mode: 0o755 });
@@ -44,7 +44,7 @@ function record({ folder, scratch }, { command, env }) {
     "",
   );
   const { status, stdout, stderr } = spawnSync("sh", ["-c", script], {
-    cwd: folder,
+    cwd,
     encoding: "utf8",
     stdio: ["ignore", "pipe", "pipe"],
     env: {
@@ -67,8 +67,10 @@ function record({ folder, scratch }, { command, env }) {
 }
 
 /** @param {Request} request @param {Launch} launch @returns {Omit<Configuration, "name">} */
-function configurationOf({ folder, sources }, { options, installs, cwd, env, kept }) {
+function configurationOf({ folder, sources }, { options, installs, cwd, env, kept, made }) {
   for (const [original, copy] of kept) fs.cpSync(copy, original, { recursive: true });
+  /** What the script made and removed outside the temporary folder is not put back. @param {string} word */
+  const lasting = (word) => (fs.existsSync(path.resolve(cwd, word)) ? word : (made[word] ?? word));
   const changed = Object.entries(env).filter(
     ([name, value]) => value !== process.env[name] && !INCIDENTAL.test(name),
   );
@@ -91,7 +93,7 @@ function configurationOf({ folder, sources }, { options, installs, cwd, env, kep
       extensions: [options.extensionDevelopmentPath ?? []]
         .flat()
         .map((each) => path.resolve(cwd, each)),
-      arguments: options.launchArgs,
+      arguments: options.launchArgs?.map(lasting),
       env: hostVariables(variables),
       executable: options.vscodeExecutablePath,
       platform: options.platform,

@@ -11,6 +11,7 @@ const path = require("node:path");
  * @property {string} name of the script
  * @property {string} command as it is written there
  * @property {string[]} arguments
+ * @property {string} cwd
  * @property {Record<string, string>} env
  */
 
@@ -80,32 +81,37 @@ function scriptsCalledBy(words, scripts) {
 function invocationsIn(name, folder, scripts, seen, inherited = {}) {
   if (seen.has(name) || typeof scripts[name] !== "string") return [];
   seen.add(name);
+  const exported = { ...inherited };
+  let cwd = folder;
   return (scripts[name].match(COMMAND) ?? []).flatMap((text) => {
     const command = text.trim();
     const written = command.replace(/\s\d?>.*/, "").match(WORD) ?? [];
     const words = written.map(unquoted);
     const position = words.findIndex((word) => FRAMEWORK.test(word));
     const lead = position < 0 ? written : written.slice(0, position);
-    const env = { ...inherited };
+    if (words[0] === "cd") cwd = path.resolve(cwd, expanded(written.slice(1), cwd)[0] ?? "");
+    const env = words[0] === "export" ? exported : { ...exported };
     for (const each of expanded(
       lead.filter((word) => /^[A-Za-z_]\w*=/.test(word)),
-      folder,
+      cwd,
     )) {
       env[each.slice(0, each.indexOf("="))] = each.slice(each.indexOf("=") + 1);
     }
     const program = words.find((word) => !/^\w+=/.test(word)) ?? "";
     const called = scriptsCalledBy(words, scripts).filter((each) => each !== name);
+    // In another folder, those names are another package's.
     if (called.length > 0) {
+      if (cwd !== folder) return [];
       return called.flatMap((each) => invocationsIn(each, folder, scripts, seen, env));
     }
     if (position >= 0 && (program === words[position] || WRAPPER.test(program))) {
       const kind = /** @type {Invocation["kind"]} */ (FRAMEWORK.exec(words[position])?.[1]);
       return [
-        { kind, name, command, env, arguments: expanded(written.slice(position + 1), folder) },
+        { kind, name, command, env, cwd, arguments: expanded(written.slice(position + 1), cwd) },
       ];
     }
-    return launchesVsCode(words, folder)
-      ? [{ kind: "runTest", name, command, env, arguments: [] }]
+    return launchesVsCode(words, cwd)
+      ? [{ kind: "runTest", name, command, env, cwd, arguments: [] }]
       : [];
   });
 }

@@ -17,6 +17,13 @@ const { hostVariables, ownVariables } = require("./environment.cjs");
 /** @typedef {Partial<Record<string, string[]>>} Flags */
 
 const TEST_CLI_FILES = ["json", "js", "cjs", "mjs"].map((ending) => `.vscode-test.${ending}`);
+const TEXT_KEYS = [
+  "label",
+  "workspaceFolder",
+  "extensionDevelopmentPath",
+  "installExtensions",
+  "launchArgs",
+];
 /** @type {Record<string, string>} */
 const ALIASES = {
   l: "label",
@@ -81,6 +88,17 @@ async function readTests(file) {
       `${file} must give "files" for each configuration, such as "out/**/*.test.js"`,
     );
   }
+  for (const test of tests) {
+    const wrong = TEXT_KEYS.find((key) => !listOf(Object(test)[key]).every(isPattern));
+    if (wrong) throw new Refusal(`${file}: "${wrong}" must hold only strings, so correct it`);
+    const missing = listOf(test.extensionDevelopmentPath).find(
+      (each) => !existsSync(path.resolve(path.dirname(file), each)),
+    );
+    if (missing)
+      throw new Refusal(
+        `${file}: the extensionDevelopmentPath ${missing} does not exist, so correct it`,
+      );
+  }
   return tests;
 }
 
@@ -121,20 +139,16 @@ function configurationOf(request, file, test, flags, scriptVariables) {
   const project = { folder: request.folder, sources: request.sources };
   const files = filesOf(test, flags, folder, cli ?? mocha);
   const { sources, uncompiled } = traceSources(files, project, new SourceMaps(project.folder));
-  if (
-    sources.size + uncompiled.length === 0 &&
-    request.labels.every((each) => each === test.label)
-  ) {
-    const patterns = listOf(test.files).join(", ");
-    throw new Refusal(
-      `${file}: no test file matches ${patterns}. Correct "files", or the compile step`,
-    );
-  }
+  const problem =
+    sources.size + uncompiled.length > 0
+      ? undefined
+      : `${file}: no test file matches ${listOf(test.files).join(", ")}. Correct "files", or the compile step`;
   const { preload, require: required, ...options } = { ...test.mocha };
   const installation = Object(test.useInstallation);
   const env = { ...scriptVariables, ...test.env };
   const installs = [...listOf(test.installExtensions), ...listOf(flags["install-extensions"])];
   return {
+    problem,
     files: [...new Set([...sources.values(), ...uncompiled])],
     usesHost: true,
     versions: flags["code-version"] ?? listOf(test.version),
@@ -179,11 +193,10 @@ function configurationOf(request, file, test, flags, scriptVariables) {
 async function configureTestCli(request, invocations, warn) {
   /** @type {Map<string, Configuration>} */
   const configurations = new Map();
-  for (const { env, arguments: words } of invocations) {
+  for (const { env, cwd, arguments: words } of invocations) {
+    process.chdir(cwd);
     const flags = flagsIn(words);
-    const file = flags.config
-      ? path.resolve(flags.config[0])
-      : findUpward(request.folder, TEST_CLI_FILES);
+    const file = flags.config ? path.resolve(flags.config[0]) : findUpward(cwd, TEST_CLI_FILES);
     if (!file)
       throw new Refusal(
         `vscode-test has no configuration: add .vscode-test.mjs to ${request.folder}`,

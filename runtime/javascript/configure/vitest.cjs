@@ -12,7 +12,7 @@ const VITEST_FILES = ENDINGS.map((ending) => `vitest.config.${ending}`);
 const OLDEST_MAJOR = 4;
 
 /** @param {Request} request @param {Invocation} invocation @returns {Configuration} */
-function configureVitest({ folder }, { name, env, arguments: words }) {
+function configureVitest({ folder }, { name, env, cwd, arguments: words }) {
   const vitest = packageFolder("vitest", folder);
   if (!vitest) throw new Refusal(`Vitest is not in node_modules: run \`npm install\` in ${folder}`);
   const { version } = readJson(path.join(vitest, "package.json"));
@@ -23,14 +23,14 @@ function configureVitest({ folder }, { name, env, arguments: words }) {
   }
   const named = /(?:^|\0)(?:-c|--config)[=\0]([^\0]+)/.exec(words.join("\0"))?.[1];
   const file = (named ? [named] : [...VITEST_FILES, ...ENDINGS.map((end) => `vite.config.${end}`)])
-    .map((each) => path.resolve(folder, each))
+    .map((each) => path.resolve(cwd, each))
     .find((each) => existsSync(each));
   return {
     name,
     isChosen: true,
     usesHost: file !== undefined && readFileSync(file, "utf8").includes("vscodeExtensionHost"),
     env,
-    suite: { kind: "vitest", project: { folder, sources: [] }, arguments: words, host: {} },
+    suite: { kind: "vitest", cwd, project: { folder, sources: [] }, arguments: words, host: {} },
   };
 }
 

@@ -3,7 +3,7 @@
 /** @import { MochaSuite, RunOrder } from "../protocol.js" */
 /** @import { Report } from "./report.cjs" */
 
-const { existsSync, readFileSync } = require("node:fs");
+const { existsSync, readFileSync, statSync } = require("node:fs");
 const path = require("node:path");
 const { listFiles, listTests } = require("../listing.cjs");
 const { Refusal } = require("../refusal.cjs");
@@ -35,6 +35,13 @@ async function chooseFiles(mocha, { channel, maps }, { project }) {
     const message = `${path.relative(project.folder, source)} has no compiled output: make the compile step include it`;
     channel.send({ type: "broke", node, verdict: "errored", reason: "build", message });
     wanted.delete(source);
+  }
+  // Not an error, since an incremental compiler leaves alone what would come out the same.
+  for (const [file, source] of [...sources].filter(([, each]) => wanted.has(each))) {
+    if (file !== source && statSync(file).mtimeMs < statSync(source).mtimeMs) {
+      const message = `${path.relative(project.folder, file)} is older than its source, and may not be what that says: does the compile step include it?`;
+      channel.send({ type: "warning", message });
+    }
   }
   return { sources, wanted };
 }
@@ -95,27 +102,31 @@ async function listAll(report, outline, files) {
  * @param {Mocha} mocha @param {MochaSuite} suite
  * @returns {RegExp | undefined} the project's own filter
  */
-function takeFilter({ options }, { ownVariables }) {
+function takeFilter({ options }, suite) {
   const filter = options.grep ? new RegExp(options.grep) : undefined;
   options.grep = undefined;
   const texts = [filter?.source, filter?.source.replaceAll("\\", ""), String(filter)];
   const isInherited = Object.entries(process.env).some(
     ([name, value = ""]) =>
-      !ownVariables.includes(name) &&
+      !suite.ownVariables.includes(name) &&
       (name === "MOCHA_OPTIONS"
         ? /(^|\s)(--f?grep|-[fg])\b/.test(value)
-        : /grep|filter|pattern|test|mocha/i.test(name) && texts.includes(value)),
+        : texts.includes(value) && !("arguments" in suite && suite.arguments.includes(value))),
   );
   return isInherited ? undefined : filter;
+}
+
+/** @param {Mocha.Test} test @param {Mocha} mocha @param {RegExp | undefined} filter */
+function isFilteredOut(test, { options }, filter) {
+  return filter !== undefined && test.fullTitle().search(filter) < 0 !== Boolean(options.invert);
 }
 
 /**
  * Gives their verdicts to the tests that focus or a filter leaves out.
  * @param {Mocha} mocha @param {Report} report @param {Outline} outline
- * @param {MochaSuite} suite @param {boolean} forbidsOnly
+ * @param {RegExp | undefined} filter @param {boolean} forbidsOnly
  */
-function narrow(mocha, report, outline, suite, forbidsOnly) {
-  const filter = takeFilter(mocha, suite);
+function narrow(mocha, report, outline, filter, forbidsOnly) {
   const focused = outline.focused();
   // A test that is picked from outside the focus runs.
   const isFocusing = !forbidsOnly && [...report.owed].some((test) => focused?.has(test));
@@ -124,7 +135,7 @@ function narrow(mocha, report, outline, suite, forbidsOnly) {
       report.end(test, { verdict: "failed", message: "`.only` is forbidden here: remove it" });
     } else if (isFocusing && !focused?.has(test)) {
       report.end(test, { verdict: "skipped", message: "`.only` is on another test" });
-    } else if (filter && test.fullTitle().search(filter) < 0 !== Boolean(mocha.options.invert)) {
+    } else if (isFilteredOut(test, mocha, filter)) {
       report.end(test, {
         verdict: "skipped",
         message: `the project's grep ${filter} leaves it out`,
@@ -169,7 +180,20 @@ async function drive(mocha, report, order, load) {
   const files = await chooseFiles(mocha, report, order.suite);
   const outline = await loadFiles(mocha, report, files, load);
   await listAll(report, outline, files.wanted);
-  narrow(mocha, report, outline, order.suite, forbidsOnly);
+  const filter = takeFilter(mocha, order.suite);
+  /** @type {Mocha.Test[]} */
+  const loaded = [];
+  mocha.suite.eachTest((test) => loaded.push(test));
+  if (
+    filter &&
+    files.wanted.size === files.sources.size &&
+    loaded.every((test) => isFilteredOut(test, mocha, filter))
+  ) {
+    const message = `the project's grep ${filter} matches no test at all: correct it`;
+    for (const test of report.owed)
+      report.end(test, { verdict: "errored", reason: "not-run", message });
+  }
+  narrow(mocha, report, outline, filter, forbidsOnly);
   if (report.owed.size === 0) return;
   try {
     await run(mocha, new Relay(report, order.timeoutMs === 0));

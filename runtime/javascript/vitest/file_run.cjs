@@ -90,6 +90,14 @@ class FileRun {
       );
       this.#numbers = numbers;
       this.#owed = wanted;
+      const isWhole = testsIn(file).every((test) => wanted.has(test));
+      for (const task of isWhole && !mayBeEmpty ? numbers.keys() : []) {
+        if (task.type === "suite" && task.tasks.length === 0 && isToRun(task)) {
+          this.#broke(task, {
+            message: "the suite holds no test, which Vitest fails: add one, or use describe.todo",
+          });
+        }
+      }
     }
     this.#narrow(file);
   }

@@ -21,6 +21,7 @@ const HOST_POOL = "vscode-extension-host";
 async function create(library, order) {
   Object.assign(process.env, { TEST: "true", VITEST: "true" });
   process.env.NODE_ENV ??= "test";
+  if (order.isCi) process.env.CI ||= "true";
   process.env.ASSAY_HOST_CHOICES = JSON.stringify({ ...order.suite.host, debug: order.debug });
   try {
     /** @type {typeof import("vitest/node", { with: { "resolution-mode": "import" } })} */
@@ -115,6 +116,16 @@ async function chooseFiles(channel, all) {
   }));
 }
 
+/** A filter that skips every test would make a pass of nothing. @param {Channel} channel @param {Vitest} vitest */
+function checkFilter(channel, { config: { testNamePattern }, state }) {
+  const tests = state.getTestModules().flatMap(({ children }) => [...children.allTests()]);
+  const names = tests.flatMap(({ fullName }) => [fullName, fullName.replaceAll(" > ", " ")]);
+  if (testNamePattern && !names.some((name) => name.match(testNamePattern))) {
+    const message = `the project's test name pattern ${testNamePattern} matches no test at all: correct it`;
+    channel.send({ type: "broke", node: null, verdict: "errored", reason: "not-run", message });
+  }
+}
+
 /** @param {Channel} channel @param {RunOrder<VitestSuite>} order @returns {Promise<boolean>} cut short */
 async function runVitest(channel, order) {
   const { folder } = order.suite.project;
@@ -127,7 +138,8 @@ async function runVitest(channel, order) {
   const { vitest, filter } = await create(library, order);
   try {
     await (vitest.standalone ? vitest.standalone() : vitest.init());
-    const wanted = await chooseFiles(channel, await vitest.globTestSpecifications(filter));
+    const all = await vitest.globTestSpecifications(filter);
+    const wanted = await chooseFiles(channel, all);
     if (wanted.size === 0) return false;
     adapt(library, vitest, order, wanted);
     const { unhandledErrors } = await vitest.runTestSpecifications([...wanted.keys()]);
@@ -139,6 +151,7 @@ async function runVitest(channel, order) {
         message: `an error outside the tests: ${[...new Set(messages)].join("\n")}`,
       });
     }
+    if (wanted.size === all.length) checkFilter(channel, vitest);
     return false;
   } finally {
     await vitest.close();

@@ -19,11 +19,14 @@ class CMakeAdapter final : public Adapter {
     return "CMake project (CMakeLists.txt) that enables testing";
   }
 
+  [[nodiscard]] std::string_view project_noun() const override { return "Project"; }
+
   [[nodiscard]] std::vector<SettingSpec> settings() const override {
     return {{"build_dir", SettingSpec::Type::text},
             {"configure_flags", SettingSpec::Type::list},
             {"config", SettingSpec::Type::text},
-            {"isolate", SettingSpec::Type::flag}};
+            {"isolate", SettingSpec::Type::flag},
+            {"debugger", SettingSpec::Type::text}};
   }
 
   [[nodiscard]] std::vector<Project> detect(FileIndex& files,
@@ -31,7 +34,8 @@ class CMakeAdapter final : public Adapter {
     return find_projects(files, selection);
   }
 
-  [[nodiscard]] FileScan scan(const std::string& file, std::string_view text) const override {
+  [[nodiscard]] FileScan scan(const std::string& file, std::string_view text,
+                              syntax::Memory* /*memory*/) const override {
     return name_of(file) == k_list_file ? scan_list_file(file, text) : scan_gtest_file(file, text);
   }
 

@@ -33,7 +33,7 @@ class Builder {
     build.lock = co_await m_host.lock(guarded);
 
     BuildRecord record;
-    record.inputs = co_await take_inputs();
+    record.inputs = co_await take_inputs(build.folder);
     Result<> outcome = co_await configure(build.folder, users_folder.has_value());
     if (outcome) {
       build.configuration = configuration_of(build.folder, m_job.settings());
@@ -52,7 +52,7 @@ class Builder {
  private:
   /// Make and Ninja go by modification times, and would miss a change that left an old one.
   /// Such a file is touched.
-  Task<InputRecord> take_inputs() {
+  Task<InputRecord> take_inputs(const std::string& folder) {
     const BuildRecord earlier = (co_await m_job.last_build()).value_or(BuildRecord());
     std::vector<Input> inputs;
     for (std::string& file : build_inputs(m_host.files(), m_job.project().name.folder)) {
@@ -61,14 +61,23 @@ class Builder {
     InputRecord record =
         co_await m_host.fingerprint(std::move(inputs), WallTime::max(), earlier.inputs);
     const WallTime last_built(Unpacker(earlier.notes).number<Duration>());
+    const auto cache = status_of(join_path(folder, "CMakeCache.txt"));
     const auto& known = earlier.inputs.inputs;
     for (const HashedInput& now : record.inputs) {
       const auto before = std::ranges::lower_bound(known, now.input, {}, &HashedInput::input);
-      if (before == known.end() || before->input != now.input || before->content == now.content) {
+      const bool is_known = before != known.end() && before->input == now.input;
+      if (is_known ? before->content == now.content : !cache) {
         continue;
       }
       const std::string path = join_path(m_host.root(), now.input.path);
-      if (status_of(path).value_or(FileStatus()).modified <= last_built && !touch_file(path)) {
+      const FileStatus file = status_of(path).value_or(FileStatus());
+      // With no earlier content to go by, a file is suspect if it was backdated since the
+      // configure.
+      const bool looks_older =
+          is_known ? file.modified <= last_built
+                   : file.changed > std::max(file.modified + std::chrono::seconds(1),
+                                             cache.value_or(FileStatus()).modified);
+      if (looks_older && !touch_file(path)) {
         m_must_clean = true;
       }
     }
@@ -85,6 +94,9 @@ class Builder {
       }
       co_return co_await run_cmake(std::move(arguments));
     }
+    // So that a debugger can show lines, whatever the build type.
+    arguments.insert(arguments.begin(), {"-DCMAKE_C_FLAGS_INIT=-g", "-DCMAKE_CXX_FLAGS_INIT=-g",
+                                         "--no-warn-unused-cli"});
     const auto has_flag = [&](std::string_view flag) {
       return std::ranges::any_of(arguments,
                                  [&](const auto& each) { return each.starts_with(flag); });

@@ -6,9 +6,12 @@
 #include "adapters/cmake/script.hpp"
 #include "base/files.hpp"
 #include "base/paths.hpp"
+#include "base/regex.hpp"
 
 namespace assay::cmake {
 namespace {
+
+using Names = std::set<std::string, std::less<>>;
 
 constexpr std::string_view k_test_file = "CTestTestfile.cmake";
 constexpr std::string_view k_target_list = "CMakeFiles/TargetDirectories.txt";
@@ -45,7 +48,7 @@ void find_caches(const std::string& folder, int depth, Strings& found) {
 }
 
 /// The programs that the tests at and below a folder name, without their folders.
-void find_programs(const std::string& folder, std::set<std::string, std::less<>>& programs) {
+void find_programs(const std::string& folder, Names& programs) {
   const Script script = parse_script(read_file(join_path(folder, k_test_file)).value_or(""));
   for (const Call& call : script.calls) {
     for (const std::string& argument : call.arguments) {
@@ -61,6 +64,29 @@ void find_programs(const std::string& folder, std::set<std::string, std::less<>>
       }
     }
   }
+}
+
+/// A target's program can have another name: `build target: phony sub/program`.
+Names ninja_targets_of(const std::string& folder, const Names& programs) {
+  constexpr std::string_view k_alias = ": phony ";
+  const std::string rules = read_file(join_path(folder, "build.ninja")).value_or("");
+  Names targets;
+  for (std::string_view line : split_lines(rules)) {
+    const auto alias = consume(line, "build ") ? line.find(k_alias) : std::string_view::npos;
+    if (alias != std::string_view::npos &&
+        programs.contains(replace_all(name_of(line.substr(alias + k_alias.size())), "$", ""))) {
+      targets.emplace(line.substr(0, alias));
+    }
+  }
+  return targets;
+}
+
+/// The name of what a target links; empty under another generator.
+std::string linked_by_make(std::string_view target_folder) {
+  static const Regex output(R"re( -o (?:"([^"]+)"|(\S+)))re");
+  const std::string command = read_file(join_path(target_folder, "link.txt")).value_or("");
+  const auto match = output.find(command);
+  return match ? std::string(name_of(match->at(match->at(1).empty() ? 2 : 1))) : "";
 }
 
 }  // namespace
@@ -122,17 +148,20 @@ Strings ctest_folders(const std::string& folder) {
 }
 
 Strings targets_of_tests(const std::string& folder) {
-  std::set<std::string, std::less<>> programs;
+  Names programs;
   for (const std::string& top : ctest_folders(folder)) {
     find_programs(top, programs);
   }
+  const Names renamed = ninja_targets_of(folder, programs);
   // Each line is `.../CMakeFiles/target.dir`.
   const std::string list = read_file(join_path(folder, k_target_list)).value_or("");
   Strings targets;
   for (const auto line : split_lines(list)) {
     const std::string_view target = name_of(line.substr(0, line.rfind(".dir")));
+    const bool makes_one = programs.contains(target) || renamed.contains(target) ||
+                           programs.contains(linked_by_make(line));
     // Those that every project has would run the tests, or install.
-    if (programs.contains(target) && !is_one_of(target, {"test", "install", "package"})) {
+    if (makes_one && !is_one_of(target, {"test", "install", "package"})) {
       targets.emplace_back(target);
     }
   }

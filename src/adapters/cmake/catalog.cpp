@@ -71,10 +71,10 @@ Task<bool> Catalog::discover() {
     }
   }
   if (m_entries.empty()) {
-    m_job.warn(
-        fmt::format("CTest lists no tests in {}. If an option turns them on, add it to "
-                    "cmake.configure_flags in assay.toml",
-                    m_build.folder));
+    m_job.warn(fmt::format(
+        "CTest lists no tests in {}. If an option turns them on, configure that folder with it; "
+        "for one that assay configures, add it to cmake.configure_flags in assay.toml",
+        m_build.folder));
   }
   group_entries();
   TaskGroup openings;

@@ -81,9 +81,12 @@ Task<Ending> CTestRunner::run(const Batch& batch, Attempt& attempt) {
       match->feed(bytes);
     }
   };
-  const Launch launch{.command = std::move(*command),
-                      .on_output = on_output,
-                      .starts_services = !properties.fixtures_set_up.empty()};
+  Launch launch{.command = std::move(*command),
+                .on_output = on_output,
+                .starts_services = !properties.fixtures_set_up.empty()};
+  if (m_debugger) {
+    m_debugger->hold(launch, attempt);
+  }
   attempt.started(test);
   ending.exit = co_await attempt.execute(launch);
   // No property turns death by a signal into a pass.

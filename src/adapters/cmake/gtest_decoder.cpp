@@ -116,6 +116,7 @@ void GTestDecoder::take_heading(std::string_view text) {
 
 void GTestDecoder::review_interlude() {
   if (const std::string text = m_interlude.text(); contains(text, ": Failure\n")) {
+    m_failed_suite = !m_failed_outside_tests || m_failed_suite == m_suite ? m_suite : "";
     m_failed_outside_tests = true;
     (m_in_global_set_up ? m_failed_global_set_up : m_failed_set_up) = trim(text);
   }

@@ -36,6 +36,8 @@ class GTestDecoder {
   [[nodiscard]] std::string suite_between_tests() const { return m_test ? "" : m_suite; }
   /// An assertion failed in a suite's or the program's set-up or tear-down.
   [[nodiscard]] bool failed_outside_tests() const { return m_failed_outside_tests; }
+  /// The suite whose set-up or tear-down that was, if it was only one.
+  [[nodiscard]] const std::string& failed_suite() const { return m_failed_suite; }
   /// The program's set-up skipped all of its tests.
   [[nodiscard]] bool skipped_everything() const { return m_skipped_everything; }
 
@@ -51,6 +53,7 @@ class GTestDecoder {
   std::string m_unread;
   std::optional<std::string> m_test;
   std::string m_suite;
+  std::string m_failed_suite;
   Excerpt m_interlude{k_max_message};
   /// Why the tests that come next will be reported as skipped.
   std::string m_failed_set_up;

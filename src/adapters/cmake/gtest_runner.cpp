@@ -46,6 +46,14 @@ class Relay {
     return is_wanted || m_known.contains(name);
   }
 
+  /// For a result from the report: starts its test, unless that is running or has had its end.
+  bool resume(std::string_view name) {
+    if (m_current != nullptr) {
+      return m_current->handle == name;
+    }
+    return (m_unstarted.contains(name) || !m_started.contains(name)) && start(name);
+  }
+
   void output(std::string_view bytes) { m_attempt.output(m_current, bytes); }
 
   void end(TestResult result) {
@@ -84,14 +92,15 @@ class Relay {
   bool m_saw_failure = false;
 };
 
-/// For a program with a printer of its own. Returns whether it ended in order.
+/// For a program with a printer of its own, or whose output a test has kept captured. Returns
+/// whether it ended in order.
 bool relay_report(const std::string& report_file, Relay& relay) {
   auto cases = read_gtest_report(report_file);
   if (!cases) {
     return false;
   }
   for (GTestCase& each : *cases) {
-    if (each.result && relay.start(each.full_name())) {
+    if (each.result && relay.resume(each.full_name())) {
       relay.end(std::move(*each.result));
     }
   }
@@ -151,15 +160,18 @@ Task<Ending> GTestRunner::run(const Batch& batch, Attempt& attempt) {
   GTestDecoder decoder({std::bind_front(&Relay::start, &relay),
                         std::bind_front(&Relay::output, &relay),
                         std::bind_front(&Relay::end, &relay)});
-  const Launch launch{.command = std::move(*command),
-                      .on_output = [&](std::string_view bytes) { decoder.feed(bytes); }};
+  Launch launch{.command = std::move(*command),
+                .on_output = [&](std::string_view bytes) { decoder.feed(bytes); }};
+  if (m_debugger) {
+    m_debugger->hold(launch, attempt);
+  }
   ending.exit = co_await attempt.execute(launch);
   decoder.finish();
   if (!ending.exit) {
     co_return ending;
   }
   ending.silent = !decoder.has_begun();
-  ending.orderly = ending.silent ? relay_report(report_file, relay) : decoder.has_ended();
+  ending.orderly = decoder.has_ended() || relay_report(report_file, relay);
   remove_all(report_file);
   if (decoder.skipped_everything()) {
     relay.skip_the_rest();
@@ -168,6 +180,7 @@ Task<Ending> GTestRunner::run(const Batch& batch, Attempt& attempt) {
     ending.culprit = relay.suite_named(decoder.suite_between_tests(), *m_program.node);
   } else if (decoder.failed_outside_tests() && !ending.silent) {
     ending.fault = "an assertion failed outside any test";
+    ending.culprit = relay.suite_named(decoder.failed_suite(), *m_program.node);
   } else if (!ending.exit->ok() && (ending.exit->code != 1 || !relay.saw_failure())) {
     ending.fault =
         fmt::format("the test process {} after its tests had ended", ending.exit->describe());

@@ -3,6 +3,7 @@
 #include <string>
 
 #include "adapters/cmake/ctest_entry.hpp"
+#include "adapters/cmake/debugger.hpp"
 #include "adapters/cmake/places.hpp"
 #include "adapters/job.hpp"
 
@@ -26,12 +27,13 @@ std::string gtest_filter(const Strings& wanted, const Strings& all);
 class GTestRunner final : public Runner {
  public:
   GTestRunner(Host& host, const GTestProgram& program, const Properties& properties,
-              const Places& places, bool isolates)
+              const Places& places, bool isolates, std::optional<NativeDebugger> debugger)
       : m_host(host),
         m_program(program),
         m_properties(properties),
         m_places(places),
-        m_isolates(isolates) {}
+        m_isolates(isolates),
+        m_debugger(std::move(debugger)) {}
 
   [[nodiscard]] std::size_t capacity(const Nodes& tests, bool /*everything*/) const override {
     return m_isolates ? 1 : tests.size();
@@ -47,6 +49,7 @@ class GTestRunner final : public Runner {
   const Properties& m_properties;
   const Places& m_places;
   bool m_isolates;
+  std::optional<NativeDebugger> m_debugger;
 };
 
 }  // namespace assay::cmake

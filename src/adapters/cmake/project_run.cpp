@@ -1,5 +1,7 @@
 #include "adapters/cmake/project_run.hpp"
 
+#include <unordered_set>
+
 #include "adapters/cmake/ctest_runner.hpp"
 #include "adapters/cmake/units.hpp"
 
@@ -15,11 +17,13 @@ std::string why_absent(const Node& test) {
 
 class UnitRun {
  public:
-  UnitRun(Host& host, Job& job, const Catalog& catalog, std::vector<Unit> units)
+  UnitRun(Host& host, Job& job, const Catalog& catalog, const Nodes& selected)
       : m_host(host),
         m_job(job),
         m_catalog(catalog),
-        m_units(std::move(units)),
+        m_selected(selected.begin(), selected.end()),
+        m_units(
+            plan_units(catalog, selected, host.run_options().debugging ? 1 : host.parallelism())),
         m_ended(m_units.size()) {}
 
   Task<> run_all() {
@@ -69,12 +73,17 @@ class UnitRun {
                     .slots = properties.processors,
                     .exclusive = properties.run_serial,
                     .cleans_up = !properties.fixtures_cleaned_up.empty()};
+    // A fixture's own steps only come along with the tests that the user wants to step through.
+    std::optional<NativeDebugger> debugger;
+    if (m_host.run_options().debugging && m_selected.contains(unit.tests.front())) {
+      debugger.emplace(m_job.settings());
+    }
     if (program != nullptr) {
       GTestRunner runner(m_host, *program, properties, m_catalog.places(),
-                         m_job.settings().get<bool>("isolate"));
+                         m_job.settings().get<bool>("isolate"), debugger);
       co_await m_job.run(runner, plan);
     } else {
-      CTestRunner runner(m_host, *entry, m_catalog.places());
+      CTestRunner runner(m_host, *entry, m_catalog.places(), debugger);
       co_await m_job.run(runner, plan);
     }
   }
@@ -82,6 +91,7 @@ class UnitRun {
   Host& m_host;
   Job& m_job;
   const Catalog& m_catalog;
+  std::unordered_set<const Node*> m_selected;
   std::vector<Unit> m_units;
   std::vector<Latch> m_ended;
 };
@@ -99,9 +109,9 @@ Task<> run_project(Host& host, Job& job) {
   if (!is_listed) {
     co_return;
   }
-  Nodes selected = job.only_discovers() ? Nodes() : job.selected(why_absent);
+  const Nodes selected = job.only_discovers() ? Nodes() : job.selected(why_absent);
   catalog.report_failures();
-  UnitRun units(host, job, catalog, plan_units(catalog, selected, host.parallelism()));
+  UnitRun units(host, job, catalog, selected);
   co_await units.run_all();
 }
 

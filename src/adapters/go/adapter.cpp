@@ -106,7 +106,9 @@ class GoAdapter final : public Adapter {
   }
 
   [[nodiscard]] std::vector<SettingSpec> settings() const override {
-    return {{"tags", SettingSpec::Type::list}, {"flags", SettingSpec::Type::list}};
+    return {{"tags", SettingSpec::Type::list},
+            {"flags", SettingSpec::Type::list},
+            {"build_flags", SettingSpec::Type::list}};
   }
 
   [[nodiscard]] std::vector<Project> detect(FileIndex& files,
@@ -114,17 +116,26 @@ class GoAdapter final : public Adapter {
     return Finder(files, selection).find();
   }
 
-  [[nodiscard]] FileScan scan(const std::string& file, std::string_view text) const override {
-    return scan_test_file(file, text);
+  [[nodiscard]] FileScan scan(const std::string& file, std::string_view text,
+                              syntax::Memory* memory) const override {
+    return scan_test_file(file, text, memory);
   }
 
-  [[nodiscard]] int scan_version() const override { return 1; }
+  [[nodiscard]] int scan_version() const override { return 2; }
   [[nodiscard]] bool scan_is_complete() const override { return true; }
 
   [[nodiscard]] Result<std::vector<Tool>> tools(const Environment& environment) const override {
     return find_toolchain(environment).map([](const Toolchain& toolchain) {
       return std::vector<Tool>{{"go", {toolchain.go, "version"}}};
     });
+  }
+
+  [[nodiscard]] Strings usual_folders(const Environment& environment) const override {
+    const std::string home = value_of(environment, "HOME");
+    Strings folders{"/usr/local/go/bin", home + "/go/bin", "/usr/lib/go/bin", "/snap/bin"};
+    const Strings releases = expand_pattern(home + "/sdk", "go*/bin");
+    folders.insert(folders.end(), releases.rbegin(), releases.rend());
+    return folders;
   }
 
   [[nodiscard]] std::string describe(const Project& project, FileIndex& files,

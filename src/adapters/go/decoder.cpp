@@ -1,5 +1,7 @@
 #include "adapters/go/decoder.hpp"
 
+#include "base/regex.hpp"
+
 #include <algorithm>
 #include <array>
 
@@ -161,6 +163,11 @@ bool Decoder::end(std::string_view report, Verdict verdict) {
   }
   m_emit({.type = Event::Type::ended, .test = open.test, .verdict = verdict});
   return true;
+}
+
+bool Decoder::spoke_too_late() const {
+  static const Regex late(R"((?m)^panic: \w+ in goroutine after .* has completed)");
+  return late.found_in(m_since_last_line.text());
 }
 
 int Decoder::panicked() const {

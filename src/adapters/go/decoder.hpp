@@ -43,6 +43,8 @@ class Decoder {
   [[nodiscard]] std::optional<Verdict> conclusion() const { return m_conclusion; }
   /// The test whose panic ended the output. Go reports it, and its parents, as failed first.
   [[nodiscard]] int panicked() const;
+  /// Whether the output ends in the panic for a goroutine that used its test after that had ended.
+  [[nodiscard]] bool spoke_too_late() const;
 
  private:
   struct Open {

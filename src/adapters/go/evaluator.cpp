@@ -45,7 +45,7 @@ bool any_word(std::string_view text, std::string_view word, Visit visit) {
 }  // namespace
 
 syntax::Node Evaluator::parse(const Item& item) {
-  return m_documents.try_emplace(&item, syntax::Language::go, item.text, item.line)
+  return m_documents.try_emplace(&item, syntax::Language::go, item.text, m_memory, item.line)
       .first->second.root()
       .first_child();
 }

@@ -53,7 +53,8 @@ class Evaluator {
     std::vector<Row> rows;
   };
 
-  explicit Evaluator(const Outline& outline) : m_outline(outline) {}
+  Evaluator(const Outline& outline, syntax::Memory* memory)
+      : m_outline(outline), m_memory(memory) {}
 
   /// Parses a top-level item, once.
   syntax::Node parse(const Item& item);
@@ -84,6 +85,7 @@ class Evaluator {
   syntax::Node underlying(syntax::Node type, Scope scope);
 
   const Outline& m_outline;
+  syntax::Memory* m_memory;
   std::map<const Item*, syntax::Document> m_documents;
   std::deque<Binding> m_bindings;
   std::unordered_map<std::string_view, const Binding*> m_globals;

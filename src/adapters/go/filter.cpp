@@ -6,6 +6,7 @@
 #include <unordered_set>
 
 #include "base/regex.hpp"
+#include "model/declaration.hpp"
 
 namespace assay::go {
 namespace {
@@ -29,10 +30,11 @@ std::string any_of(const Strings& names) {
   return names.size() == 1 ? "^" + names[0] + "$" : "^(?:" + join(names, "|") + ")$";
 }
 
+enum class Names : std::uint8_t { exact, with_namesakes };
+
 class Pattern {
  public:
-  Pattern() = default;
-  explicit Pattern(const Nodes& tests) {
+  Pattern(const Nodes& tests, Names names) : m_names(names) {
     std::ranges::for_each(tests, [this](const Node* test) { add(*test); });
   }
 
@@ -40,6 +42,9 @@ class Pattern {
     Strings levels = levels_of(test);
     std::string last = std::move(levels.back());
     levels.pop_back();
+    if (m_names == Names::with_namesakes && stands_for_namesakes(test)) {
+      last += R"((?:#\d+)?)";
+    }
     const std::size_t depth = levels.size();
     const std::size_t prefix_size = join(levels, "$/^").size();
     const auto [entry, is_new] = m_alternatives.try_emplace({depth, std::move(levels)});
@@ -78,6 +83,7 @@ class Pattern {
   }
 
  private:
+  Names m_names;
   /// The last levels, by the levels before them. Shallow ones come first, because the first
   /// alternative that matches in part keeps Go from skipping.
   std::map<std::pair<std::size_t, Strings>, Strings> m_alternatives;
@@ -109,8 +115,13 @@ void for_each_shadowed(const Nodes& tests, Visit visit) {
 
 }  // namespace
 
+bool stands_for_namesakes(const Node& test) {
+  return test.parent->kind != Kind::group && test.declaration != nullptr &&
+         !test.declaration->has_namesakes;
+}
+
 std::size_t filter_capacity(const Nodes& tests) {
-  Pattern pattern;
+  Pattern pattern({}, Names::with_namesakes);
   std::size_t count = 0;
   for (; count < tests.size(); ++count) {
     if (pattern.add(*tests[count]); !pattern.fits()) {
@@ -121,26 +132,20 @@ std::size_t filter_capacity(const Nodes& tests) {
 }
 
 std::string run_pattern(const Nodes& tests) {
-  const Pattern pattern(tests);
+  const Pattern pattern(tests, Names::with_namesakes);
   return pattern.is_small() ? pattern.exact() : pattern.uniform();
 }
 
 std::string skip_pattern(const Batch& batch) {
-  Nodes skipped = batch.finished;
-  std::unordered_set<const Node*> needed_by_siblings;
-  for_each_shadowed(skipped,
-                    [&](const Node& test, const Node&) { needed_by_siblings.insert(&test); });
-  std::erase_if(skipped, [&](const Node* test) {
-    return needed_by_siblings.contains(test) && std::ranges::count(batch.fatal, test) == 0;
-  });
+  const Pattern skipped(batch.fatal, Names::exact);
+  Pattern with_shadowed = skipped;
   for_each_shadowed(batch.tests, [&](const Node& test, const Node& sibling) {
     if (test.children.empty()) {
-      skipped.push_back(&sibling);
+      with_shadowed.add(sibling);
     }
   });
-  // Running finished subtests again is quicker than matching each name against a long list.
-  const Pattern pattern(skipped);
-  return pattern.is_small() ? pattern.exact() : Pattern(batch.fatal).exact();
+  // Running neighbours is quicker than matching each name against a long list.
+  return (with_shadowed.is_small() ? with_shadowed : skipped).exact();
 }
 
 }  // namespace assay::go

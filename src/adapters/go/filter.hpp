@@ -12,6 +12,10 @@
 
 namespace assay::go {
 
+/// Go numbers the later uses of a subtest's name: `a#01`. Where the source shows only one use, a
+/// loop or a helper may make more, and any of them can be the one on its line.
+bool stands_for_namesakes(const Node& test);
+
 /// How many of the leading tests one -test.run pattern can take.
 std::size_t filter_capacity(const Nodes& tests);
 std::string run_pattern(const Nodes& tests);

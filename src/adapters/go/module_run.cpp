@@ -4,6 +4,7 @@
 #include <deque>
 
 #include "adapters/go/build_log.hpp"
+#include "adapters/go/delve.hpp"
 #include "adapters/go/explainer.hpp"
 #include "adapters/go/import_shapes.hpp"
 #include "adapters/go/module_setup.hpp"
@@ -284,10 +285,20 @@ class ModuleRun {
 
 Task<> run_module(Host& host, std::vector<Job*> jobs) {
   const Job& first = *jobs.front();
+  const bool debugs = host.run_options().debugging.has_value();
   // The engine has checked the toolchain. If it has gone since, starting it will say so.
-  ModuleRun run(host, ModuleSetup(find_toolchain(host.environment()).value_or(Toolchain{"go"}),
-                                  join_path(host.root(), first.project().manifest),
-                                  host.environment(), first.settings()));
+  ModuleSetup setup(find_toolchain(host.environment()).value_or(Toolchain{"go"}),
+                    join_path(host.root(), first.project().manifest), host.environment(),
+                    first.settings(), debugs);
+  const auto usable =
+      setup.check_flags().and_then([&] { return debugs ? find_delve(host.environment()) : ""; });
+  if (!usable) {
+    for (Job* job : jobs) {
+      job->refuse(job->root(), usable.error().message);
+    }
+    co_return;
+  }
+  ModuleRun run(host, std::move(setup));
   co_await run.run(std::move(jobs));
 }
 

@@ -53,13 +53,18 @@ Strings used_folders(const std::string& work_file) {
 }  // namespace
 
 ModuleSetup::ModuleSetup(Toolchain toolchain, const std::string& manifest, Environment environment,
-                         const Settings& settings)
+                         const Settings& settings, bool for_debugging)
     : m_toolchain(std::move(toolchain)),
       m_folder(parent_of(manifest)),
-      m_environment(std::move(environment)) {
+      m_environment(std::move(environment)),
+      m_for_debugging(for_debugging) {
+  if (for_debugging) {
+    m_flags.emplace_back("-gcflags=all=-N -l");
+  }
   if (const auto tags = settings.get<Strings>("tags"); !tags.empty()) {
     m_flags.push_back("-tags=" + join(tags, ","));
   }
+  append(m_flags, settings.get<Strings>("build_flags"));
   append(m_flags, settings.get<Strings>("flags"));
   // The go command refuses a module that the go.work above it does not list.
   const auto work_file = find_upwards(m_folder, "go.work");
@@ -72,6 +77,21 @@ ModuleSetup::ModuleSetup(Toolchain toolchain, const std::string& manifest, Envir
 Command ModuleSetup::command(Strings arguments) const {
   arguments.insert(arguments.begin(), m_toolchain.go);
   return {std::move(arguments), m_folder, m_environment};
+}
+
+Result<> ModuleSetup::check_flags() const {
+  for (const std::string& flag : m_flags) {
+    if (flag == "-args") {
+      break;
+    }
+    if (is_one_of(flag_name(flag), {"-c", "-n", "-o", "-exec", "-C"})) {
+      return fail(
+          "assay builds and starts test binaries itself, so `go test {}` cannot work: take it out "
+          "of the Go flags",
+          flag_name(flag));
+    }
+  }
+  return {};
 }
 
 Command ModuleSetup::env_command() const {
@@ -97,6 +117,11 @@ Command ModuleSetup::build_command(const Strings& packages, const std::string& w
   Strings arguments{"test",     "-json",
                     "-count=1", fmt::format("-p={}", parallelism),
                     "-work",    R"(-exec=printf '%s\0')"};
+  // Only a binary that is asked for by -o keeps its debug information.
+  if (m_for_debugging) {
+    arguments.push_back(fmt::format("-o={}/go-build-{}/", work_folder,
+                                    to_hex(Hasher().add(join(packages, " ")).value())));
+  }
   append(arguments, packages);
   append(arguments, m_flags);
   Command build = command(std::move(arguments));
@@ -106,7 +131,7 @@ Command ModuleSetup::build_command(const Strings& packages, const std::string& w
 
 Hash ModuleSetup::recipe() const {
   Hasher recipe;
-  recipe.add(m_folder).add(real_path(m_toolchain.go).value_or(""));
+  recipe.add(m_for_debugging ? 1 : 0).add(m_folder).add(real_path(m_toolchain.go).value_or(""));
   // cgo is on by default only where there is a C compiler.
   recipe.add(find_program("gcc", m_environment).value_or(""));
   for (const std::string& flag : m_flags) {

@@ -15,10 +15,13 @@ namespace assay::go {
 class ModuleSetup {
  public:
   ModuleSetup(Toolchain toolchain, const std::string& manifest, Environment environment,
-              const Settings& settings);
+              const Settings& settings, bool for_debugging);
 
   [[nodiscard]] const Toolchain& toolchain() const { return m_toolchain; }
   [[nodiscard]] const std::string& folder() const { return m_folder; }
+
+  /// An error for a flag of the user's that would keep the go command from building for assay.
+  [[nodiscard]] Result<> check_flags() const;
 
   /// Prints the variables that `inputs` needs.
   [[nodiscard]] Command env_command() const;
@@ -41,6 +44,7 @@ class ModuleSetup {
   std::string m_folder;
   Environment m_environment;
   Strings m_flags;
+  bool m_for_debugging;
 };
 
 }  // namespace assay::go

@@ -56,7 +56,7 @@ std::string rewrite_name(std::string_view name) {
 }
 
 std::string SiblingNames::next(std::string_view name) {
-  const std::string base = rewrite_name(name);
+  std::string base = rewrite_name(name);
   for (;;) {
     const int number = m_uses[base]++;
     if (number > 0 || base.empty()) {

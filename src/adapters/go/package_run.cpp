@@ -100,7 +100,8 @@ Task<> run_package(Host& host, Job& job, KeptBuild build, std::string binary) {
     co_return;
   }
   BinaryRunner runner(job.root(), std::move(command),
-                      Explainer(host.root(), folder, build.facts.goroot));
+                      Explainer(host.root(), folder, build.facts.goroot),
+                      host.run_options().debugging);
   co_await job.run(runner, plan);
 }
 

@@ -3,6 +3,7 @@
 #include <unordered_map>
 
 #include "adapters/go/decoder.hpp"
+#include "adapters/go/delve.hpp"
 #include "adapters/go/filter.hpp"
 #include "adapters/go/scanner.hpp"
 
@@ -12,7 +13,13 @@ namespace {
 /// Turns the decoder's numbered tests into nodes.
 class Relay {
  public:
-  Relay(const Node& package, Attempt& attempt) : m_package(package), m_attempt(attempt) {
+  Relay(const Node& package, const Batch& batch, Attempt& attempt)
+      : m_package(package), m_attempt(attempt) {
+    for (const Node* test : batch.tests) {
+      if (stands_for_namesakes(*test)) {
+        m_with_namesakes.emplace(test->parent, test->key);
+      }
+    }
     for (const Node* test : package.children) {
       if (test->confirmed) {
         m_unstarted[test->key].push_back(test);
@@ -57,7 +64,14 @@ class Relay {
     const std::string key(event.text);
     if (event.parent != k_no_test) {
       const Node* parent = node(event.parent);
-      return parent == nullptr ? nullptr : &m_attempt.learn(*parent, {.key = key});
+      const Node* test = parent == nullptr ? nullptr : &m_attempt.learn(*parent, {.key = key});
+      const auto number = key.rfind('#');
+      if (number != std::string::npos && test != nullptr && test->declaration == nullptr &&
+          parse_int(key.substr(number + 1)) &&
+          m_with_namesakes.contains({parent, key.substr(0, number)})) {
+        m_attempt.adopt(*test);
+      }
+      return test;
     }
     // A package and its external test package can both declare a name. They run in that order.
     const auto [twins, is_unknown] = m_unstarted.try_emplace(key);
@@ -76,6 +90,7 @@ class Relay {
   const Node& m_package;
   Attempt& m_attempt;
   std::unordered_map<std::string, Nodes> m_unstarted;
+  std::set<std::pair<const Node*, std::string>> m_with_namesakes;
   Nodes m_nodes;
   bool m_saw_failure = false;
   std::unordered_map<int, std::string> m_repeats;
@@ -119,19 +134,22 @@ Command BinaryRunner::command_for(const Batch& batch) const {
 }
 
 Task<Ending> BinaryRunner::run(const Batch& batch, Attempt& attempt) {
-  Relay relay(m_package, attempt);
+  Relay relay(m_package, batch, attempt);
   Decoder decoder([&](const Event& event) { relay.take(event); });
   const Launch launch{.command = command_for(batch),
                       .on_output = [&](std::string_view bytes) { decoder.feed(bytes); },
                       .can_dump_stacks = true};
   Ending ending;
-  ending.exit = co_await attempt.execute(launch);
+  Task<Result<Exit>> execution =
+      m_debugging ? execute_under_delve(attempt, launch, *m_debugging) : attempt.execute(launch);
+  ending.exit = co_await execution;
   decoder.finish();
   if (const auto conclusion = decoder.conclusion(); conclusion && ending.exit) {
     ending.orderly = true;
     ending.fault = fault_of(*ending.exit, *conclusion, relay);
   } else {
-    ending.culprit = relay.node(decoder.panicked());
+    ending.culprit = decoder.spoke_too_late() ? &m_package : relay.node(decoder.panicked());
+    ending.abandoned = m_debugging && ending.culprit == nullptr;
   }
   co_return ending;
 }

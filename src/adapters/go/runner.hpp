@@ -9,8 +9,12 @@ namespace assay::go {
 class BinaryRunner final : public Runner {
  public:
   /// `command` starts the binary with the user's own flags.
-  BinaryRunner(const Node& package, Command command, Explainer explainer)
-      : m_package(package), m_command(std::move(command)), m_explainer(std::move(explainer)) {}
+  BinaryRunner(const Node& package, Command command, Explainer explainer,
+               std::optional<Debugging> debugging)
+      : m_package(package),
+        m_command(std::move(command)),
+        m_explainer(std::move(explainer)),
+        m_debugging(debugging) {}
 
   [[nodiscard]] std::size_t capacity(const Nodes& tests, bool everything) const override;
   Task<Ending> run(const Batch& batch, Attempt& attempt) override;
@@ -24,6 +28,7 @@ class BinaryRunner final : public Runner {
   const Node& m_package;
   Command m_command;
   Explainer m_explainer;
+  std::optional<Debugging> m_debugging;
 };
 
 }  // namespace assay::go

@@ -69,12 +69,12 @@ std::optional<Kind> kind_of_function(std::string_view name) {
   return has_prefix(name, "Fuzz") ? std::optional(Kind::fuzz) : std::nullopt;
 }
 
-FileScan scan_test_file(const std::string& file, std::string_view text) {
+FileScan scan_test_file(const std::string& file, std::string_view text, syntax::Memory* memory) {
   const Outline outline = outline_of(text);
   // A package's own tests run before those of its external test package.
   FileScan scan{
       .file = file, .parsed = outline.balanced, .rank = outline.package.ends_with("_test") ? 1 : 0};
-  Evaluator evaluator(outline);
+  Evaluator evaluator(outline, memory);
   for (const Item& item : outline.items) {
     const auto kind = item.keyword == "func" ? kind_of_function(item.name) : std::nullopt;
     if (!kind || !is_runnable(item)) {

@@ -18,6 +18,38 @@ struct Level {
   const Binding* tester = nullptr;
   SiblingNames names;
   std::vector<Declaration> found;
+  /// The branches around the call that is being read.
+  int conditions = 0;
+
+  struct Uses {
+    /// Positions in `found`.
+    std::vector<std::size_t> subtests;
+    /// A call that may not be reached.
+    const char* doubtful_call = nullptr;
+    /// Another call follows that one, so the source cannot tell which gets which number.
+    bool is_ambiguous = false;
+  };
+  std::unordered_map<std::string, Uses> uses;
+
+  void note_use(const std::string& name, syntax::Node call) {
+    Uses& own = uses[rewrite_name(name)];
+    own.subtests.push_back(found.size());
+    own.is_ambiguous = own.is_ambiguous ||
+                       (own.doubtful_call != nullptr && own.doubtful_call != call.text().begin());
+    if (conditions > 0) {
+      own.doubtful_call = call.text().begin();
+    }
+  }
+
+  std::vector<Declaration> finish() {
+    for (const auto& [name, own] : uses) {
+      for (const std::size_t index : own.subtests) {
+        found[index].has_namesakes = own.subtests.size() > 1;
+        found[index].computed = own.is_ambiguous;
+      }
+    }
+    return std::move(found);
+  }
 };
 
 class Walker {
@@ -32,7 +64,7 @@ class Walker {
     }
     Level level{.tester = m_evaluator.hide(tester.text(), scope)};
     walk(function.field("body"), level.tester, level, depth + 1);
-    return std::move(level.found);
+    return level.finish();
   }
 
  private:
@@ -51,10 +83,13 @@ class Walker {
         }
       }
     }
+    const int branches = node.type() == "if_statement" || node.type().ends_with("_case") ? 1 : 0;
+    level.conditions += branches;
     for (const syntax::Node& child : node.children()) {
       walk(child, scope, level, depth + 1);
       scope = m_evaluator.declare(child, scope);
     }
+    level.conditions -= branches;
   }
 
   static bool is_run_call(syntax::Node node, Scope scope, const Level& level) {
@@ -84,6 +119,7 @@ class Walker {
     }
     Declaration subtest{.line = place.line(), .end_line = place.end_line(), .computed = !name};
     if (name) {
+      level.note_use(*name, call);
       subtest.key = level.names.next(*name);
       subtest.label = *name == subtest.key ? "" : *name;
     }

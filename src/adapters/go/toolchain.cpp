@@ -14,9 +14,11 @@ constexpr int k_oldest_minor = 21;
 }  // namespace
 
 Result<Toolchain> find_toolchain(const Environment& environment) {
-  auto go = find_program("go", environment);
-  if (const std::string goroot = value_of(environment, "GOROOT"); !go && !goroot.empty()) {
-    go = find_program("go", {{"PATH", join_path(goroot, "bin")}});
+  const std::string goroot = value_of(environment, "GOROOT");
+  auto go =
+      goroot.empty() ? std::nullopt : find_program("go", {{"PATH", join_path(goroot, "bin")}});
+  if (!go) {
+    go = find_program("go", environment);
   }
   if (!go) {
     return fail("Go tests need the go command, which is not on PATH: install Go 1.{} or later",

@@ -40,8 +40,9 @@ class JavaScriptAdapter final : public Adapter {
     return find_projects(files, selection);
   }
 
-  [[nodiscard]] FileScan scan(const std::string& file, std::string_view text) const override {
-    return scan_file(file, text);
+  [[nodiscard]] FileScan scan(const std::string& file, std::string_view text,
+                              syntax::Memory* memory) const override {
+    return scan_file(file, text, memory);
   }
   [[nodiscard]] int scan_version() const override { return 1; }
   [[nodiscard]] bool scan_is_complete() const override { return false; }
@@ -66,8 +67,6 @@ class JavaScriptAdapter final : public Adapter {
                                              const Environment& environment) const override {
     return examine_project(project, files, settings, environment);
   }
-
-  [[nodiscard]] bool can_debug() const override { return true; }
 
   Task<> run(Host& host, std::vector<Job*> jobs) const override {
     TaskGroup projects;

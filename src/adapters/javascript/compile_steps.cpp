@@ -4,6 +4,7 @@
 #include <set>
 
 #include "adapters/javascript/finder.hpp"
+#include "adapters/javascript/scripts.hpp"
 #include "base/files.hpp"
 #include "base/paths.hpp"
 #include "base/regex.hpp"
@@ -16,37 +17,30 @@ Strings npm_run(std::string_view script) {
   return {"npm", "run", "--silent", std::string(script)};
 }
 
-/// The commands of a script that is a plain `a && b` chain. Nothing for any other.
-std::optional<Strings> chain_of(const std::string& script) {
-  static const Regex intricate(R"([;|`(\n]|(^|&&)\s*(cd|export)\s|["'][^"']*&&[^"']*["'])");
-  if (intricate.found_in(script)) {
-    return std::nullopt;
-  }
-  Strings commands;
-  const std::string lines = replace_all(script, "&&", "\n");
-  for (const auto command : split_lines(lines)) {
-    commands.emplace_back(trim(command));
-  }
-  return commands;
+/// The test framework that a command starts itself; empty if none.
+std::string framework_of(const std::string& command) {
+  static const Regex compiler(R"(^(npx +)?(tsc|esbuild|webpack|rollup|babel|swc|rm|rimraf|cp)\s)");
+  static const Regex framework(
+      R"((?i)(?:^|[\s/])_?(mocha|vitest|vscode-test|jest|run-?test)s?(?:\.(?:[cm]?[jt]s|sh))?(?:\s|$))");
+  const auto match = compiler.found_in(command) ? std::nullopt : framework.find(command);
+  return match ? lowercase(match->at(1)) : "";
 }
 
 class Planner {
  public:
   Planner(const std::string& folder, const Json& manifest)
-      : m_folder(folder), m_manifest(manifest) {}
+      : m_folder(folder), m_manifest(manifest), m_scripts(manifest) {}
 
   std::vector<Strings> plan() {
-    if (const auto chain = chain_of(script("pretest"))) {
-      add_commands(*chain);
-    } else {
-      add_script("pretest");
-    }
-    Strings test = chain_of(script("test")).value_or(Strings());
-    test.erase(
-        std::ranges::find_if(test, [&](const std::string& command) { return runs_tests(command); }),
-        test.end());
-    if (runs_tests(script("test"))) {
-      add_commands(test);
+    // As in runtime/javascript/configure/scripts.cjs, which finds what these steps prepare.
+    static const Regex repeat(R"(watch|cov|debug|inspect|update|snap|:(ci|ui|dev|all|only)$)");
+    follow("test");
+    const std::set<std::string> main = frameworks_of("npm run test");
+    for (const std::string& name : m_scripts.names()) {
+      if ((name.starts_with("test:") || name.starts_with("test-")) && !repeat.found_in(name) &&
+          !std::ranges::includes(main, frameworks_of("npm run " + name))) {
+        follow(name);
+      }
     }
     if (m_steps.empty() && tests_need_output()) {
       add_first_of({"compile", "build", "vscode:prepublish"});
@@ -58,64 +52,85 @@ class Planner {
   }
 
  private:
-  [[nodiscard]] std::string script(std::string_view name) const {
-    return m_manifest["scripts"][name].text();
-  }
-
-  /// A command with the text of every script that it may reach.
-  [[nodiscard]] std::string expanded(std::string text) const {
-    std::set<std::string> seen;
-    for (bool grew = true; std::exchange(grew, false);) {
-      for (const auto& [name, body] : m_manifest["scripts"].members()) {
-        const auto call = Regex::compile(
-            fmt::format(R"(\b(npm|pnpm|yarn|run-[sp]|npm-run-all)\b[^&;\n]*[ :]{}(\s|$))",
-                        regex_literal(name)));
-        if (call && call->found_in(text) && seen.insert(name).second) {
-          text += "\n" + body.text();
-          grew = true;
+  /// Adds what a script does on its way to a test framework.
+  void follow(const std::string& name) {
+    if (!m_followed.insert(name).second) {
+      return;
+    }
+    add_commands(commands_of(m_scripts.text("pre" + name)));
+    Strings ahead;
+    for (const std::string& command : commands_of(m_scripts.text(name))) {
+      if (frameworks_of(command).empty()) {
+        ahead.push_back(command);
+        continue;
+      }
+      for (const std::string& called : m_scripts.called_by(command)) {
+        ahead.push_back("npm run " + called);
+        if (!frameworks_of(ahead.back()).empty()) {
+          ahead.pop_back();
+          add_commands(std::exchange(ahead, {}));
+          follow(called);
         }
       }
+      add_commands(std::exchange(ahead, {}));
     }
-    return text;
   }
 
-  [[nodiscard]] bool runs_tests(const std::string& command) const {
-    static const Regex runner(R"(\b(_?mocha|vitest|vscode-test|[rR]un-?[tT]ests?|jest)\b)");
-    return runner.found_in(expanded(command));
+  [[nodiscard]] std::set<std::string> frameworks_of(const std::string& command) const {
+    std::set<std::string> frameworks;
+    for (const std::string& each : m_scripts.reached_by(command)) {
+      frameworks.insert(framework_of(each));
+    }
+    frameworks.erase("");
+    return frameworks;
+  }
+
+  [[nodiscard]] bool only_lints(const std::string& command) const {
+    static const Regex linter(
+        R"(^(npx +|pnpm( exec)? +|yarn +)?(\S*/)?([\w-]*lint[\w-]*|prettier|biome|dprint|xo|standard)(\s|$))");
+    return std::ranges::all_of(m_scripts.reached_by(command), [&](const std::string& each) {
+      return linter.found_in(each) || !m_scripts.called_by(each).empty();
+    });
   }
 
   [[nodiscard]] bool tests_need_output() const {
     static const Regex output(R"((^|[\s'"/=])(out|dist|build|lib)/)");
-    return is_extension(m_manifest) || output.found_in(script("test")) ||
-           (!script("compile").empty() && !node::depends_on(m_manifest, "vitest"));
+    return is_extension(m_manifest) ||
+           output.found_in(join(m_scripts.reached_by("npm run test"), "\n")) ||
+           (!m_scripts.text("compile").empty() && !node::depends_on(m_manifest, "vitest"));
   }
 
   void add_commands(const Strings& commands) {
-    static const Regex lints(R"(^[^&]*\b(\w*lint|prettier|biome|format)\b)");
     static const Regex calls(R"(^(?:npm run(?:-script)?|pnpm(?: run)?|yarn(?: run)?) +(\S+)$)");
     for (const std::string& command : commands) {
       const auto call = calls.find(command);
-      if (command.empty() || lints.found_in(command)) {
+      if (only_lints(command)) {
         continue;
       }
-      if (call && !script(call->at(1)).empty()) {
+      if (call && !m_scripts.text(call->at(1)).empty()) {
         add_script(call->at(1));
       } else {
         // A script is the project's own shell text, which npm runs as it would for `npm test`.
-        m_steps.push_back({"npm", "exec", "--offline", "--call", command});
-        m_text += "\n" + command;
+        add_step({"npm", "exec", "--offline", "--call", command}, command);
       }
     }
   }
 
   void add_script(std::string_view name) {
-    m_steps.push_back(npm_run(name));
-    m_text += "\n" + script(name);
+    add_step(npm_run(name), fmt::format("npm run {}", name));
+  }
+
+  /// Two test scripts often begin with the same steps.
+  void add_step(Strings step, const std::string& command) {
+    if (std::ranges::count(m_steps, step) == 0) {
+      m_steps.push_back(std::move(step));
+      append(m_commands, m_scripts.reached_by(command));
+    }
   }
 
   void add_first_of(std::initializer_list<std::string_view> names) {
-    const auto* found =
-        std::ranges::find_if(names, [&](std::string_view name) { return !script(name).empty(); });
+    const auto* found = std::ranges::find_if(
+        names, [&](std::string_view name) { return !m_scripts.text(name).empty(); });
     if (found != names.end()) {
       add_script(*found);
     }
@@ -125,7 +140,7 @@ class Planner {
     static const Regex bundles(
         R"(\b(esbuild|webpack|rollup|rolldown|tsup|tsdown|vite|swc|babel|parcel|bun)\b)");
     static const Regex checks(R"(\b(tsc|tsgo|vue-tsc)\b)");
-    const std::string all = expanded(m_text);
+    const std::string all = join(m_commands, "\n");
     if (!bundles.found_in(all) || checks.found_in(all)) {
       return;
     }
@@ -140,9 +155,11 @@ class Planner {
 
   const std::string& m_folder;
   const Json& m_manifest;
+  Scripts m_scripts;
   std::vector<Strings> m_steps;
-  /// The shell text of the steps.
-  std::string m_text;
+  /// All that the steps may reach.
+  Strings m_commands;
+  std::set<std::string> m_followed;
 };
 
 }  // namespace

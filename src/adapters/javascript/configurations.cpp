@@ -58,6 +58,7 @@ Task<Captured> ask_node(Host& host, const std::string& folder, const std::string
 Configuration read_configuration(const Json& json, const std::string& root) {
   Configuration configuration{.name = json["name"].text(),
                               .is_chosen = json["isChosen"].is_true(),
+                              .problem = json["problem"].text(),
                               .host = json["host"],
                               .uses_host = json["usesHost"].is_true(),
                               .arguments = json["arguments"].texts(),

@@ -14,6 +14,8 @@ struct Configuration {
   std::string name;
   /// False for one that `--label` leaves out.
   bool is_chosen = true;
+  /// Why it cannot run, if it cannot.
+  std::string problem;
   /// Its test files, where they are known before it runs.
   Strings files;
   /// For tests in an Extension Host that assay starts itself.

@@ -89,6 +89,9 @@ class ProjectRun {
  private:
   /// So that no host starts for a selection that lies elsewhere.
   [[nodiscard]] bool is_reached(const Configuration& configuration, const Node& group) const {
+    if (configuration.uses_host && configuration.problem.empty() && !m_job.may_match_names()) {
+      return false;
+    }
     const auto is_selected = [&](const Node* node) { return m_job.may_select(*node); };
     if (std::ranges::any_of(group.children, is_selected)) {
       return true;
@@ -106,10 +109,11 @@ class ProjectRun {
     order.text("type", "run")
         .raw("suite", configuration.suite.dump())
         .flag("forbidOnly", options.forbid_focus)
+        .flag("isCi", options.is_ci)
         .number("workers", m_host.parallelism());
     if (options.debugging) {
       order.raw("debug", JsonObject()
-                             .number("port", options.debugging->port)
+                             .number("port", vscode::inspector_port(*options.debugging))
                              .flag("wait", options.debugging->wait)
                              .json());
     }
@@ -123,8 +127,11 @@ class ProjectRun {
   Task<Result<std::shared_ptr<const SessionRecipe>>> recipe_for(const Configuration& configuration,
                                                                 const Node& group) {
     const auto& debugging = m_host.run_options().debugging;
+    if (!configuration.problem.empty()) {
+      co_return fail("{}", configuration.problem);
+    }
     if (!configuration.host.exists()) {
-      co_return (debugging ? vscode::check_port(debugging->port) : Result<>()).map([&] {
+      co_return (debugging ? vscode::check_port(*debugging) : Result<>()).map([&] {
         return node_process(configuration, m_host.files().absolute(m_job.project().name.folder),
                             m_host.environment());
       });

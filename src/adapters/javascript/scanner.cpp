@@ -126,12 +126,12 @@ syntax::Language language_of(std::string_view file) {
 
 }  // namespace
 
-FileScan scan_file(const std::string& file, std::string_view text) {
+FileScan scan_file(const std::string& file, std::string_view text, syntax::Memory* memory) {
   FileScan scan{.file = file, .is_node = true};
   Declaration& own = scan.declarations.emplace_back(
       Declaration{.key = file, .kind = Kind::group, .encloses = true});
   if (may_hold_tests(text)) {
-    const syntax::Document document(language_of(file), text);
+    const syntax::Document document(language_of(file), text, memory);
     walk(document.root(), own.children, 0);
     scan.parsed = !document.root().has_error();
   }

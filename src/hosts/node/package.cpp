@@ -12,6 +12,7 @@ namespace assay::node {
 namespace {
 
 constexpr std::size_t k_max_manifest_size = std::size_t{16} << 20;
+constexpr std::size_t k_max_read_for_imports = std::size_t{256} << 10;
 constexpr std::array k_dependency_keys{"dependencies", "devDependencies"};
 /// What npm, pnpm and Yarn rewrite whenever they change node_modules.
 constexpr std::array k_install_records{".package-lock.json", ".modules.yaml", ".yarn-integrity",
@@ -26,6 +27,7 @@ class InputWalk {
   std::vector<Input> take() { return std::move(m_inputs); }
 
   void add_package(const std::string& folder) {
+    m_package = folder;
     if (!add_folder(folder)) {
       return;
     }
@@ -74,13 +76,42 @@ class InputWalk {
            (is_top && ends_with_any(name, {".xml", ".jsonl", ".info"}));
   }
 
-  /// A TypeScript configuration can extend, include and refer to what lies outside its package.
   void add_file(const std::string& path) {
-    m_inputs.push_back({path});
-    if (!matches_pattern(std::string(name_of(path)), "tsconfig*.json") ||
-        !m_seen.insert(path).second) {
+    if (!m_seen.insert(path).second) {
       return;
     }
+    m_inputs.push_back({path});
+    if (is_script(path)) {
+      add_outside_imports(path);
+    } else if (matches_pattern(std::string(name_of(path)), "tsconfig*.json")) {
+      add_outside_references(path);
+    }
+  }
+
+  /// A larger file is a bundle, which holds what it imported.
+  void add_outside_imports(const std::string& path) {
+    static const Regex import(R"((?:from|import|require)\s*\(?\s*["'](\.\.?/[^"'\n]*))");
+    const bool is_small = status_of(path).value_or(FileStatus()).size <= k_max_read_for_imports;
+    const std::string text = is_small ? read_file(path).value_or("") : "";
+    for (std::string_view rest = text; const auto match = import.find(rest);) {
+      rest = std::string_view(match->at(0).end(), rest.end());
+      const std::string target = normal_path(join_path(parent_of(path), match->at(1)));
+      if (is_within(target, m_package) || contains(target, "/node_modules/")) {
+        continue;
+      }
+      // TypeScript lets `a.js` stand for `a.ts`.
+      const std::string stem = is_script(target) ? target.substr(0, target.rfind('.')) : target;
+      for (const char* ending : {"", ".ts", ".tsx", ".mts", ".cts", ".js", ".mjs", ".cjs", ".json",
+                                 "/index.ts", "/index.js"}) {
+        if (is_file(stem + ending)) {
+          add_file(stem + ending);
+        }
+      }
+    }
+  }
+
+  /// A TypeScript configuration can extend, include and refer to what lies outside its package.
+  void add_outside_references(const std::string& path) {
     static const Regex outside(R"re("(?:extends|path|include|files)"\s*:[^:]*?"(\.\./[^"*]*))re");
     const std::string text = read_file(path).value_or("");
     for (std::string_view rest = text; const auto match = outside.find(rest);) {
@@ -94,6 +125,7 @@ class InputWalk {
     }
   }
 
+  std::string m_package;
   std::set<std::string> m_seen;
   std::vector<Input> m_inputs;
 };
@@ -147,6 +179,11 @@ bool is_script(std::string_view path) {
 bool is_named_as_test(std::string_view path) {
   static const Regex name(R"((?i)[._-](test|spec)(\.d)?\.[cm]?[jt]sx?(\.map|\.snap)?$)");
   return name.found_in(name_of(path));
+}
+
+bool is_surely_test(std::string_view path) {
+  const std::string name = lowercase(name_of(path));
+  return is_named_as_test(name) && (contains(name, ".test.") || contains(name, ".spec."));
 }
 
 std::vector<Input> inputs_of_package(const std::string& folder) {

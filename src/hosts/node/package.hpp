@@ -25,6 +25,8 @@ bool is_script(std::string_view path);
 bool is_typescript(std::string_view path);
 /// Whether a script, or its map or snapshot, is named as a test: `sort.test.ts`, `sort_spec.js`.
 bool is_named_as_test(std::string_view path);
+/// Only `a.test.js` and `a.spec.js`, since `run-test.js` may be the code under test.
+bool is_surely_test(std::string_view path);
 
 /// All that a package's build and tests can depend on, by absolute path: its files, those of the
 /// packages that it links to, and the records that package managers keep of `node_modules`.

@@ -61,8 +61,10 @@ class ExtensionHost final : public SessionRecipe {
     JsonObject order;
     order.text("type", "wake");
     if (const auto& debugging = m_options.debugging) {
-      order.raw("debug",
-                JsonObject().number("port", debugging->port).flag("wait", debugging->wait).json());
+      order.raw("debug", JsonObject()
+                             .number("port", inspector_port(*debugging))
+                             .flag("wait", debugging->wait)
+                             .json());
     }
     if (!m_options.debugging || !m_options.debugging->wait) {
       limit_startup(session);
@@ -222,7 +224,7 @@ class ExtensionHost final : public SessionRecipe {
 /// The workbench reads manifests, grammars and the like as it starts. Scripts wait for the waking.
 void add_inputs(const InputRecord& record, Hasher& setup, Hasher& code) {
   for (const auto& [input, content, stamp] : record.inputs) {
-    if (!node::is_named_as_test(input.path)) {
+    if (!node::is_surely_test(input.path)) {
       const bool is_code = node::is_script(input.path) || input.path.ends_with(".map") ||
                            input.path.ends_with(".d.ts");
       // What changed while it was being read equals nothing.
@@ -259,7 +261,13 @@ std::string facts_for_report(const Session& session) {
                      ASSAY_VERSION, platform_name(), session.host.value_or(HostFacts()).title());
 }
 
-Result<> check_port(int port) {
+int inspector_port(const Debugging& debugging) {
+  constexpr int k_default = 9229;
+  return debugging.port.value_or(k_default);
+}
+
+Result<> check_port(const Debugging& debugging) {
+  const int port = inspector_port(debugging);
   if (!is_port_free(port)) {
     return fail("port {} of 127.0.0.1 is in use: end the other debug run, or choose another port",
                 port);
@@ -303,7 +311,7 @@ Result<std::shared_ptr<const SessionRecipe>> extension_host(std::string name, Ho
   }
   const Result<> usable =
       check_installation(options, extensions.front(), environment).and_then([&] {
-        return options.debugging ? check_port(options.debugging->port) : Result<>();
+        return options.debugging ? check_port(*options.debugging) : Result<>();
       });
   if (!usable) {
     return fail(usable.error());

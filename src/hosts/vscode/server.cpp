@@ -23,10 +23,12 @@ constexpr std::string_view k_settings = R"({
 
 /// Desktop arguments that ask for what a fresh profile on a server has anyway.
 bool is_moot(std::string_view argument) {
-  return std::ranges::any_of(
-      std::initializer_list<std::string_view>{"--disable-", "--skip-", "--no-", "--new-window",
-                                              "--profile-temp", "--enable-proposed-api", "--sync"},
-      [&](std::string_view start) { return argument.starts_with(start); });
+  return split(argument, '=').front() != "--disable-extension" &&
+         std::ranges::any_of(
+             std::initializer_list<std::string_view>{"--disable-", "--skip-", "--no-",
+                                                     "--new-window", "--profile-temp",
+                                                     "--enable-proposed-api", "--sync"},
+             [&](std::string_view start) { return argument.starts_with(start); });
 }
 
 std::string address_of(const Stage& stage, const std::string& port, const std::string& token) {

@@ -82,10 +82,10 @@ TEST_F(StoreTest, InputRecordsGoOnceNothingRefersToThem) {
 TEST_F(StoreTest, AnotherConnectionSeesTheCounterMove) {
   Store reader(path);
   Store writer(path);
-  const auto before = reader.change_count();
+  const auto before = reader.revisions();
   add_node(writer, "a");
   writer.flush();
-  EXPECT_GT(reader.change_count(), before);
+  EXPECT_NE(reader.revisions(), before);
   EXPECT_EQ(reader.nodes("p").size(), 1);
 }
 

@@ -1,0 +1,51 @@
+import path from "node:path";
+import * as vscode from "vscode";
+import type { Folder } from "./folder";
+import type { Selection } from "./protocol";
+import type { SpecViews } from "./spec_view";
+import { showError } from "./text";
+
+type Folders = ReadonlyMap<string, Folder>;
+
+/** The active editor's folder, the only one, or the one that the user picks. */
+async function activeFolder(folders: Folders): Promise<Folder | undefined> {
+  const document = vscode.window.activeTextEditor?.document;
+  const owner = document && vscode.workspace.getWorkspaceFolder(document.uri);
+  if (!owner && folders.size <= 1) {
+    if (folders.size === 0) showError("open a folder first");
+    return [...folders.values()][0];
+  }
+  return folders.get(`${(owner ?? (await vscode.window.showWorkspaceFolderPick()))?.uri}`);
+}
+
+function runFile(folder: Folder): Promise<void> | void {
+  const file = vscode.window.activeTextEditor?.document.uri.fsPath;
+  return file === undefined
+    ? showError("open a test file first")
+    : folder.start("run", { files: [path.relative(folder.folder.uri.fsPath, file)] });
+}
+
+export function registerCommands(folders: Folders, specs: SpecViews): vscode.Disposable[] {
+  const inActiveFolder: Record<string, (folder: Folder) => unknown> = {
+    runFile,
+    runFolder: (folder) => folder.start("run", {}),
+    runFailed: (folder) => folder.start("run", { failed: true }),
+    refresh: (folder) => folder.refresh(),
+    showSpec: (folder) => specs.show(folder),
+    restart: (folder) => folder.restart(),
+  };
+  return [
+    // The server's lenses and code actions name these two.
+    ...(["run", "debug"] as const).map((mode) =>
+      vscode.commands.registerCommand(`assay.${mode}`, (order: Selection & { folder: string }) =>
+        folders.get(order.folder)?.start(mode, order),
+      ),
+    ),
+    ...Object.entries(inActiveFolder).map(([name, action]) =>
+      vscode.commands.registerCommand(`assay.${name}`, async () => {
+        const folder = await activeFolder(folders);
+        if (folder) await action(folder);
+      }),
+    ),
+  ];
+}

@@ -1,0 +1,48 @@
+import path from "node:path";
+import * as vscode from "vscode";
+import { LanguageClient, MessageType, ShowMessageNotification } from "vscode-languageclient/node";
+import { plainLabel } from "./text";
+
+function binaryFor(folder: vscode.WorkspaceFolder, extension: vscode.Uri): string {
+  // VS Code leaves out an untrusted workspace's own value.
+  const chosen = vscode.workspace.getConfiguration("assay", folder).get("path", "");
+  if (chosen === "") return vscode.Uri.joinPath(extension, "bin/assay").fsPath;
+  return path.basename(chosen) === chosen ? chosen : path.resolve(folder.uri.fsPath, chosen);
+}
+
+/** A client for one folder's `assay serve`. It starts the server again if that dies. */
+export function clientFor(
+  folder: vscode.WorkspaceFolder,
+  extension: vscode.Uri,
+  log: vscode.OutputChannel,
+): LanguageClient {
+  // A folder inside this one has a server of its own.
+  const isOwn = ({ uri }: vscode.TextDocument) =>
+    vscode.workspace.getWorkspaceFolder(uri)?.uri.toString() === folder.uri.toString();
+  const client = new LanguageClient(
+    "assay",
+    "assay",
+    { command: binaryFor(folder, extension), args: ["serve"], options: { cwd: folder.uri.fsPath } },
+    {
+      workspaceFolder: folder,
+      documentSelector: [{ scheme: "file" }],
+      outputChannel: log,
+      initializationOptions: { trusted: vscode.workspace.isTrusted, handlesCommands: true },
+      middleware: {
+        provideCodeLenses: (document, token, next) =>
+          isOwn(document) && vscode.workspace.isTrusted ? next(document, token) : [],
+        provideCodeActions: (document, range, context, token, next) =>
+          isOwn(document) ? next(document, range, context, token) : [],
+        provideHover: (document, position, token, next) =>
+          isOwn(document) ? next(document, position, token) : undefined,
+      },
+    },
+  );
+  client.onNotification(ShowMessageNotification.type, ({ type, message }) => {
+    const { showErrorMessage, showWarningMessage } = vscode.window;
+    void (type === MessageType.Error ? showErrorMessage : showWarningMessage)(
+      `assay: ${plainLabel(message)}`,
+    );
+  });
+  return client;
+}

@@ -1,0 +1,175 @@
+import * as vscode from "vscode";
+import { type LanguageClient, State } from "vscode-languageclient/node";
+import { clientFor } from "./connection";
+import { Items } from "./items";
+import * as protocol from "./protocol";
+import { Run, type RunSetting } from "./run";
+import { messageOf, showError } from "./text";
+import { Verdicts } from "./verdicts";
+
+/** Up to this many nodes load unasked, so that the explorer's filter finds them. */
+const EAGER_NODES = 5000;
+
+/** One workspace folder: its server, its items and its runs. */
+export class Folder implements RunSetting {
+  readonly controller: vscode.TestController;
+  readonly items: Items;
+  readonly verdicts: Verdicts;
+  private readonly changed = new vscode.EventEmitter<void>();
+  readonly onDidChange = this.changed.event;
+  private readonly profiles: Record<"run" | "debug", vscode.TestRunProfile>;
+  private readonly runs = new Map<number, Run>();
+  private readonly followed = new Set<string>();
+  private runCount = 0;
+  private client: Promise<LanguageClient>;
+
+  constructor(
+    readonly folder: vscode.WorkspaceFolder,
+    private readonly extension: vscode.Uri,
+    private readonly log: vscode.OutputChannel,
+  ) {
+    this.controller = vscode.tests.createTestController(`assay ${folder.uri}`, folder.name);
+    const runnable = new vscode.TestTag("runnable");
+    this.items = new Items(this.controller, folder, runnable);
+    this.verdicts = new Verdicts(this.controller, folder, this.items);
+    const profile = (label: string, kind: vscode.TestRunProfileKind) =>
+      this.controller.createRunProfile(
+        label,
+        kind,
+        (request) => this.serve(request),
+        true,
+        runnable,
+      );
+    const { Run, Debug } = vscode.TestRunProfileKind;
+    this.profiles = { run: profile("Run", Run), debug: profile("Debug", Debug) };
+    this.controller.resolveHandler = (item) => (item ? this.follow([item.id]) : undefined);
+    this.controller.refreshHandler = (token) => this.refresh(token);
+    this.client = this.connect();
+  }
+
+  /** For a lens or a command. The run shows in the tree like any other. */
+  async start(mode: "run" | "debug", selection: protocol.Selection): Promise<void> {
+    if (vscode.workspace.getConfiguration("testing").get("saveBeforeTest")) {
+      await vscode.workspace.saveAll(false);
+    }
+    const { ids, files, failed } = selection;
+    const isSelected = (node?: protocol.TreeNode) =>
+      node !== undefined &&
+      (ids?.includes(node.id) ?? (node.kind !== "group" && files?.includes(node.file ?? "")));
+    const chosen = this.items
+      .all()
+      .filter(
+        ({ node }) => isSelected(node) && !isSelected(this.items.get(node.parent ?? "")?.node),
+      )
+      .map(({ item }) => item);
+    const isEverything = !ids && !files && !failed;
+    const include = isEverything ? undefined : chosen;
+    await this.serve(
+      new vscode.TestRunRequest(include, [], this.profiles[mode], false, false),
+      selection,
+    );
+  }
+
+  async refresh(token?: vscode.CancellationToken): Promise<void> {
+    try {
+      const order = { run: ++this.runCount, mode: "discover" } as const;
+      await (await this.client).sendRequest(protocol.run, order, token);
+    } catch (error) {
+      showError(messageOf(error));
+    }
+  }
+
+  async report(format: string): Promise<string> {
+    return (await (await this.client).sendRequest(protocol.report, { format })).text;
+  }
+
+  async clearResults(): Promise<void> {
+    await (await this.client).sendRequest(protocol.clearResults, {});
+    this.verdicts.shown.clear();
+    await vscode.commands.executeCommand("testing.clearTestResults");
+  }
+
+  async restart(): Promise<void> {
+    this.client = this.disconnect().then(() => this.connect());
+    await this.client.catch(() => {});
+  }
+
+  async dispose(): Promise<void> {
+    this.controller.dispose();
+    this.changed.dispose();
+    await this.disconnect();
+  }
+
+  private connect(): Promise<LanguageClient> {
+    const client = clientFor(this.folder, this.extension, this.log);
+    client.onNotification(protocol.tree, (change) => this.takeChange(change));
+    client.onNotification(protocol.runEvents, ({ run, events }) => {
+      for (const event of events) this.runs.get(run)?.take(event);
+    });
+    client.onDidChangeState(({ newState }) => {
+      if (newState !== State.Running) return;
+      // A new server knows nothing of what its predecessor sent.
+      this.items.clear();
+      this.followed.clear();
+      void this.follow([]);
+    });
+    const started = client.start().then(() => client);
+    started.catch((error: unknown) =>
+      this.items.showProblem(
+        `Cannot start assay (${messageOf(error)}): check the setting assay.path`,
+      ),
+    );
+    return started;
+  }
+
+  private async disconnect(): Promise<void> {
+    await this.client.then((client) => client.dispose()).catch(() => {});
+  }
+
+  private takeChange(change: protocol.TreeChange): void {
+    this.items.apply(change);
+    this.verdicts.noteChanges(change.changed);
+    this.changed.fire();
+    if (change.changed.some(({ id, size }) => size && !this.followed.has(id))) {
+      const roots = [...this.controller.items].flatMap(([id]) => this.items.get(id)?.node ?? []);
+      if (roots.reduce((sum, { size }) => sum + (size ?? 0), 0) <= EAGER_NODES) {
+        void this.follow(roots.map(({ id }) => id));
+      }
+    }
+  }
+
+  private async follow(projects: string[]): Promise<void> {
+    for (const id of projects) this.followed.add(id);
+    try {
+      await (await this.client).sendRequest(protocol.follow, { projects });
+    } catch (error) {
+      this.log.appendLine(`The tests of ${this.folder.name} did not load: ${messageOf(error)}`);
+    }
+  }
+
+  private async serve(
+    request: vscode.TestRunRequest,
+    selection?: protocol.Selection,
+  ): Promise<void> {
+    const name = ++this.runCount;
+    const run = new Run(this, request);
+    const idsOf = (items?: readonly vscode.TestItem[]) => items?.map(({ id }) => id);
+    const order = {
+      ...(selection ?? { ids: idsOf(request.include), exclude: idsOf(request.exclude) }),
+      run: name,
+      mode: request.profile === this.profiles.debug ? ("debug" as const) : ("run" as const),
+    };
+    this.runs.set(name, run);
+    await this.verdicts.during(async () => {
+      try {
+        run.enqueue(request.include ?? [...this.controller.items].map(([, item]) => item));
+        run.conclude(await (await this.client).sendRequest(protocol.run, order, run.token));
+      } catch (error) {
+        run.fail(messageOf(error));
+      } finally {
+        this.runs.delete(name);
+        run.end();
+      }
+    });
+  }
+}

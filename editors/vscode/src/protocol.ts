@@ -1,0 +1,86 @@
+// The `assay/` methods of docs/protocol.md.
+import { NotificationType, RequestType } from "vscode-languageclient/node";
+
+export type Verdict = "passed" | "failed" | "skipped" | "errored";
+
+/** Files are relative to the folder, or absolute outside it. Lines count from 1. */
+export interface Place {
+  file: string | null;
+  line: number | null;
+}
+
+export interface Result extends Place {
+  verdict: Verdict;
+  reason?: string;
+  flaky?: boolean;
+  cancelled?: boolean;
+  durationMs: number;
+  message: string;
+  output: string;
+  expected?: string;
+  actual?: string;
+  stack?: (Place & { function: string | null })[];
+}
+
+export interface TreeNode extends Place {
+  id: string;
+  parent: string | null;
+  kind: string;
+  label: string;
+  endLine: number | null;
+  description?: string;
+  /** The worst of its own and those below it. */
+  verdict?: Verdict;
+  stale?: boolean;
+  result?: Result & { stale: boolean };
+  error?: string;
+  /** Of a root: the number of nodes below it. */
+  size?: number;
+}
+
+export interface TreeChange {
+  changed: TreeNode[];
+  removed: string[];
+  problem: string | null;
+}
+
+export interface DebugTarget {
+  path: string[];
+  configuration: { type: string; request: string };
+  adapterPort: number | null;
+}
+
+export type RunEvent =
+  | { type: "started"; id: string }
+  | { type: "step"; id: string; step: string }
+  | { type: "output"; id: string | null; text: string }
+  | ({ type: "result"; id: string; path: string[] } & Result)
+  | ({ type: "debug" } & DebugTarget)
+  | { type: "host"; name: string; version: string; asked: string | null }
+  | { type: "notice" | "warning"; message: string };
+
+export interface Selection {
+  ids?: string[];
+  files?: string[];
+  exclude?: string[];
+  failed?: boolean;
+}
+
+export type Mode = "run" | "debug" | "discover";
+
+export interface Summary extends Record<Verdict, number> {
+  durationMs: number;
+  interrupted: boolean;
+  shortfall: string | null;
+}
+
+export const follow = new RequestType<{ projects: string[] }, null, void>("assay/follow");
+export const run = new RequestType<Selection & { run: number; mode: Mode }, Summary, void>(
+  "assay/run",
+);
+export const report = new RequestType<{ format: string }, { text: string }, void>("assay/report");
+export const clearResults = new RequestType<object, null, void>("assay/clearResults");
+export const tree = new NotificationType<TreeChange>("assay/tree");
+export const runEvents = new NotificationType<{ run: number; events: RunEvent[] }>(
+  "assay/runEvents",
+);

@@ -1,0 +1,117 @@
+import * as vscode from "vscode";
+import { attach } from "./debugging";
+import type { Items } from "./items";
+import type { Result, RunEvent, Summary } from "./protocol";
+import { messageOf, plainLabel, showError, terminalText } from "./text";
+import type { Verdicts } from "./verdicts";
+
+export interface RunSetting {
+  folder: vscode.WorkspaceFolder;
+  controller: vscode.TestController;
+  items: Items;
+  verdicts: Verdicts;
+}
+
+/** One of the server's runs, as the editor shows it. */
+export class Run {
+  private readonly run: vscode.TestRun;
+  private readonly cancellation = new vscode.CancellationTokenSource();
+  private readonly unfinished = new Set<vscode.TestItem>();
+  private readonly busy = new Set<vscode.TestItem>();
+
+  constructor(
+    private readonly setting: RunSetting,
+    private readonly request: vscode.TestRunRequest,
+  ) {
+    this.run = setting.controller.createTestRun(request);
+    this.run.token.onCancellationRequested(() => this.cancellation.cancel());
+  }
+
+  get token(): vscode.CancellationToken {
+    return this.cancellation.token;
+  }
+
+  /** Marks the tests among these as queued. Their subtests are left to their own events. */
+  enqueue(items: Iterable<vscode.TestItem>): void {
+    for (const item of items) {
+      const kind = this.setting.items.get(item.id)?.node.kind;
+      if (kind === "bench" || this.request.exclude?.includes(item)) continue;
+      if (kind === "group") {
+        this.enqueue([...item.children].map(([, child]) => child));
+      } else if (kind) {
+        this.unfinished.add(item);
+        this.run.enqueued(item);
+      }
+    }
+  }
+
+  take(event: RunEvent): void {
+    const item = "id" in event ? this.setting.items.get(event.id ?? "")?.item : undefined;
+    if (event.type === "started" && item) {
+      this.unfinished.add(item);
+      this.run.started(item);
+    } else if (event.type === "step" && item) {
+      this.busy.add(Object.assign(item, { busy: true }));
+    } else if (event.type === "output") {
+      this.run.appendOutput(terminalText(event.text), undefined, item);
+    } else if (event.type === "result" && item && !event.cancelled) {
+      this.takeResult(item, event, event.path);
+    } else if (event.type === "debug") {
+      attach(this.setting.folder, this.run, event).catch((error: unknown) => {
+        this.complain(messageOf(error));
+        this.cancellation.cancel();
+      });
+    } else if (event.type === "host") {
+      const instead = event.asked ? `, not the ${event.asked} that was asked for` : "";
+      this.print(`The tests run in VS Code ${event.version} (${event.name})${instead}`);
+    } else if (event.type === "notice" || event.type === "warning") {
+      this.print(`${event.type === "warning" ? "warning: " : ""}${event.message}`);
+    }
+  }
+
+  conclude(summary: Summary): void {
+    const counts = (["passed", "failed", "errored", "skipped"] as const)
+      .filter((verdict) => summary[verdict] > 0)
+      .map((verdict) => `${summary[verdict]} ${verdict}`);
+    if (summary.shortfall) this.complain(summary.shortfall);
+    else if (summary.interrupted) this.print("The run was cancelled.");
+    else this.print(`${counts.join(", ")} in ${Math.round(summary.durationMs)} ms`);
+  }
+
+  /** The run could not start, or its server has gone. */
+  fail(message: string): void {
+    this.complain(message);
+    for (const item of this.unfinished) {
+      const result = { verdict: "errored", message, output: "", durationMs: 0 } as const;
+      this.setting.verdicts.show(this.run, item, { ...result, file: null, line: null });
+    }
+  }
+
+  end(): void {
+    for (const item of this.busy) item.busy = false;
+    this.run.end();
+    this.cancellation.dispose();
+  }
+
+  private takeResult(item: vscode.TestItem, result: Result, path: string[]): void {
+    const isDebugging = this.request.profile?.kind === vscode.TestRunProfileKind.Debug;
+    const output = isDebugging ? "" : result.output;
+    const remark = output.includes(result.message) ? "" : `${result.message}\n`;
+    if (output || remark || result.flaky) {
+      const title = `--- ${result.flaky ? "flaky" : result.verdict}: ${plainLabel(path.join(" > "))}`;
+      const text = `${title}\n${remark}${output}`.replace(/\n?$/, "\n");
+      this.run.appendOutput(terminalText(text), undefined, item);
+    }
+    this.unfinished.delete(item);
+    this.setting.verdicts.show(this.run, item, result);
+  }
+
+  private print(line: string): void {
+    this.run.appendOutput(terminalText(`${line}\n`));
+  }
+
+  private complain(message: string): void {
+    this.print(message);
+    showError(message);
+  }
+}

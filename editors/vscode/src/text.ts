@@ -1,0 +1,29 @@
+// VS Code reads some sequences in labels and messages as icons, links or terminal codes.
+import * as vscode from "vscode";
+
+const ZERO_WIDTH_SPACE = "\u200b";
+
+/** One line in which `$(name)` is no icon, and `[a](command:b)` no link. */
+export function plainLabel(text: string): string {
+  return text
+    .replace(/\p{Cc}/gu, (control) => JSON.stringify(control).slice(1, -1))
+    .replace(/([$\]])\(/g, `$1${ZERO_WIDTH_SPACE}(`);
+}
+
+/** For the results console, which is a terminal. Of all control codes, only colours get through. */
+export function terminalText(text: string): string {
+  return (
+    text
+      // eslint-disable-next-line no-control-regex
+      .replace(/(\x1b\[[\d;]*m|[\n\t])|\x1b\[[\d;?]*[A-Za-z]|\p{Cc}/gu, "$1")
+      .replaceAll("\n", "\r\n")
+  );
+}
+
+export function messageOf(error: unknown): string {
+  return error instanceof Error ? error.message : String(error);
+}
+
+export function showError(message: string): void {
+  void vscode.window.showErrorMessage(`assay: ${plainLabel(message.split("\n")[0])}`);
+}

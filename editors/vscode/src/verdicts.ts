@@ -1,0 +1,115 @@
+import * as vscode from "vscode";
+import type { Entry, Items } from "./items";
+import { locationOf } from "./places";
+import type { Result, TreeNode } from "./protocol";
+import { terminalText } from "./text";
+
+/** What the editor was last told of a test. */
+export interface Shown {
+  result: Result;
+  stale: boolean;
+}
+
+function isSame(one: Result, other: Result): boolean {
+  const isBad = one.verdict === "failed" || one.verdict === "errored";
+  return (
+    one.verdict === other.verdict &&
+    one.durationMs === other.durationMs &&
+    (!isBad || one.message === other.message)
+  );
+}
+
+/** A root whose tests are not loaded shows the worst of them. */
+function storedResult({ node, item }: Entry): Shown | undefined {
+  if (node.result) return { result: node.result, stale: node.result.stale };
+  if (node.parent !== null || item.children.size > 0 || !node.verdict) return undefined;
+  const result = { verdict: node.verdict, durationMs: 0, message: "", output: "" };
+  return { result: { ...result, file: null, line: null }, stale: node.stale ?? false };
+}
+
+/** Shows results: those of the editor's own runs, and those that it finds in the store. */
+export class Verdicts {
+  readonly shown = new Map<string, Shown>();
+  private readonly unchecked = new Set<string>();
+  private activeRuns = 0;
+
+  constructor(
+    private readonly controller: vscode.TestController,
+    private readonly folder: vscode.WorkspaceFolder,
+    private readonly items: Items,
+  ) {}
+
+  show(run: vscode.TestRun, item: vscode.TestItem, result: Result): void {
+    const { verdict } = result;
+    const duration = result.durationMs || undefined;
+    this.shown.set(item.id, { result, stale: false });
+    if (verdict === "passed") run.passed(item, duration);
+    else if (verdict === "skipped") run.skipped(item);
+    else run[verdict](item, this.messagesOf(item, result), duration);
+  }
+
+  noteChanges(nodes: TreeNode[]): void {
+    for (const { id } of nodes) this.unchecked.add(id);
+    this.catchUp();
+  }
+
+  /** The store lags behind a run, and marking results as outdated would mark the run's too. */
+  async during<Value>(work: () => Promise<Value>): Promise<Value> {
+    this.activeRuns++;
+    try {
+      return await work();
+    } finally {
+      this.activeRuns--;
+      this.catchUp();
+    }
+  }
+
+  private catchUp(): void {
+    if (this.activeRuns > 0) return;
+    const fresh: [vscode.TestItem, Result][] = [];
+    const outdated = new Set<vscode.TestItem>();
+    for (const id of this.unchecked) {
+      const entry = this.items.get(id);
+      const stored = entry && storedResult(entry);
+      const shown = this.shown.get(id);
+      if (!entry || !stored) continue;
+      const isNew =
+        !shown || !isSame(shown.result, stored.result) || (shown.stale && !stored.stale);
+      if (isNew) fresh.push([entry.item, stored.result]);
+      if (stored.stale && (isNew || !shown.stale)) outdated.add(entry.item);
+    }
+    this.unchecked.clear();
+    if (fresh.length > 0) this.replay(fresh);
+    for (const { id } of outdated) Object.assign(this.shown.get(id) ?? {}, { stale: true });
+    const topmost = [...outdated].filter(({ parent }) => !parent || !outdated.has(parent));
+    if (topmost.length > 0) this.controller.invalidateTestResults(topmost);
+  }
+
+  private replay(results: [vscode.TestItem, Result][]): void {
+    const request = new vscode.TestRunRequest(undefined, undefined, undefined, false, true);
+    const run = this.controller.createTestRun(request, "Last results", false);
+    for (const [item, result] of results) {
+      if (result.output) run.appendOutput(terminalText(result.output), undefined, item);
+      this.show(run, item, result);
+    }
+    run.end();
+  }
+
+  private messagesOf(item: vscode.TestItem, result: Result): vscode.TestMessage[] {
+    // A test that only failed along with its subtests leaves the telling to them.
+    if (result.message === "" && item.children.size > 0) return [];
+    const text = result.message || `It ${result.verdict}.`;
+    const { expected, actual } = result;
+    const message =
+      expected === undefined || actual === undefined
+        ? new vscode.TestMessage(text)
+        : vscode.TestMessage.diff(text, expected, actual);
+    message.location = locationOf(this.folder, result);
+    message.stackTrace = result.stack?.map((frame) => {
+      const location = locationOf(this.folder, frame);
+      const name = frame.function ?? "(anonymous)";
+      return new vscode.TestMessageStackFrame(name, location?.uri, location?.range.start);
+    });
+    return [message];
+  }
+}

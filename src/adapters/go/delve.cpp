@@ -1,0 +1,78 @@
+#include "adapters/go/delve.hpp"
+
+#include "base/excerpt.hpp"
+#include "base/json_object.hpp"
+#include "base/paths.hpp"
+#include "base/regex.hpp"
+
+namespace assay::go {
+namespace {
+
+constexpr std::string_view k_loopback = "127.0.0.1";
+
+DebugTarget target_at(const std::string& delve, int port) {
+  return {.configuration = JsonObject()
+                               .text("type", "go")
+                               .text("request", "attach")
+                               .text("mode", "remote")
+                               .text("debugAdapter", "dlv-dap")
+                               .text("host", k_loopback)
+                               .number("port", port)
+                               .json(),
+          .adapter_port = port,
+          .client = {delve, "connect", fmt::format("{}:{}", k_loopback, port)}};
+}
+
+}  // namespace
+
+Result<std::string> find_delve(const Environment& environment) {
+  // Where `go install` puts it.
+  const std::string go_path = value_of(environment, "GOPATH");
+  const Strings folders{value_of(environment, "PATH"), value_of(environment, "GOBIN"),
+                        join_path(go_path.empty() ? value_of(environment, "HOME") + "/go"
+                                                  : std::string(split(go_path, ':').front()),
+                                  "bin")};
+  for (const std::string& path : folders) {
+    if (auto delve = path.empty() ? std::nullopt : find_program("dlv", {{"PATH", path}})) {
+      return *delve;
+    }
+  }
+  return fail(
+      "debugging Go tests needs Delve, and dlv is not on PATH: run `go install "
+      "github.com/go-delve/delve/cmd/dlv@latest`");
+}
+
+Task<Result<Exit>> execute_under_delve(Attempt& attempt, Launch launch, Debugging debugging) {
+  const auto delve = find_delve(launch.command.environment);
+  if (!delve) {
+    co_return fail(delve.error());
+  }
+  Strings& arguments = launch.command.arguments;
+  arguments.insert(arguments.begin() + 1, "--");
+  arguments.insert(arguments.begin(),
+                   {*delve, "exec", "--headless", "--api-version=2",
+                    fmt::format("--listen={}:{}", k_loopback, debugging.port.value_or(0))});
+
+  // The binary prints nothing before a client lets it start.
+  static const Regex listening(R"(API server listening at: \S+:(\d+)\n((?s).*))");
+  std::string opening;
+  bool is_listening = false;
+  const ByteSink on_output = launch.on_output;
+  launch.on_output = [&](std::string_view bytes) {
+    if (is_listening) {
+      on_output(bytes);
+    } else if (const auto match = listening.find(opening += bytes)) {
+      is_listening = true;
+      attempt.offer(target_at(*delve, parse_int(match->at(1)).value_or(0)));
+      on_output(match->at(2));
+    }
+  };
+  const Result<Exit> exit = co_await attempt.execute(launch);
+  if (exit && !is_listening) {
+    co_return fail("Delve {} as it started: {}", exit->describe(),
+                   excerpt_of(trim(opening), k_max_message));
+  }
+  co_return exit;
+}
+
+}  // namespace assay::go

@@ -1,0 +1,136 @@
+#include "engine/live_tree.hpp"
+
+namespace assay {
+namespace {
+
+const FileScan* scan_of(const Tree& tree, const std::string& file) {
+  const auto found = std::ranges::find(tree.scans(), file, &FileScan::file);
+  return found == tree.scans().end() ? nullptr : &*found;
+}
+
+}  // namespace
+
+bool LiveProject::is_stale(const LastResult& result) const {
+  return saved.stale.at(result.inputs);
+}
+
+Statuses LiveProject::statuses() const {
+  return statuses_of(tree->root(), [&](Hash digest) { return saved.stale.at(digest); });
+}
+
+std::optional<TestResult> LiveProject::failure_of(const Node& node) const {
+  const auto found = node.last ? saved.failures->find(node.id) : saved.failures->end();
+  if (found == saved.failures->end()) {
+    return std::nullopt;
+  }
+  TestResult result = found->second;
+  // A subtest with a computed name moves with its parent.
+  const Node* placed = &node;
+  while (placed->declaration == nullptr && placed->parent != nullptr) {
+    placed = placed->parent;
+  }
+  const Node* before = saved.tree->find(placed->id);
+  if (Location& place = result.location;
+      before != nullptr && place.line > 0 && place.file == placed->location.file) {
+    place.line = std::max(1, place.line + placed->location.line - before->location.line);
+  }
+  return result;
+}
+
+bool LiveTree::adopt(const Snapshot& snapshot) {
+  bool has_changed = std::erase_if(m_projects, [&](const auto& entry) {
+                       return !snapshot.projects.contains(entry.first);
+                     }) > 0;
+  for (const auto& [id, saved] : snapshot.projects) {
+    LiveProject& project = m_projects[id];
+    has_changed = has_changed || project.saved.tree != saved.tree;
+    if (project.saved.tree != saved.tree || project.saved.stale != saved.stale) {
+      project.saved = saved;
+      m_outdated.insert(id);
+    }
+  }
+  for (auto& [file, draft] : m_drafts) {
+    place(file, draft);
+  }
+  return has_changed;
+}
+
+void LiveTree::place(const std::string& file, Draft& draft) const {
+  const auto holder = std::ranges::find_if(m_projects, [&](const auto& entry) {
+    return scan_of(*entry.second.saved.tree, file) != nullptr;
+  });
+  if (const std::string project = holder == m_projects.end() ? "" : holder->first;
+      project != draft.project) {
+    draft = {.text = draft.text, .project = project};
+  }
+}
+
+void LiveTree::set_text(const std::string& file, std::string_view text) {
+  const auto [entry, is_new] = m_drafts.try_emplace(file);
+  entry->second.text = text;
+  entry->second.is_scanned = false;
+  if (is_new) {
+    place(file, entry->second);
+  }
+}
+
+void LiveTree::drop_text(const std::string& file) {
+  if (const auto draft = m_drafts.extract(file)) {
+    m_outdated.insert(draft.mapped().project);
+  }
+}
+
+void LiveTree::scan(const std::string& file, Draft& draft) {
+  const ProjectSnapshot& saved = m_projects.at(draft.project).saved;
+  draft.memory.turn();
+  FileScan scan = saved.adapter->scan(file, without_bom(draft.text), &draft.memory);
+  keep_while_broken(scan, draft.scan ? *draft.scan : *scan_of(*saved.tree, file));
+  if (scan != draft.scan) {
+    draft.scan = std::move(scan);
+    m_outdated.insert(draft.project);
+  }
+}
+
+void LiveTree::rebuild(const std::string& id, LiveProject& project) {
+  const Tree& saved = *project.saved.tree;
+  const auto unsaved = [&](const FileScan& scan) -> const FileScan& {
+    const auto draft = m_drafts.find(scan.file);
+    if (draft == m_drafts.end() || draft->second.project != id) {
+      return scan;
+    }
+    const std::optional<FileScan>& drafted = draft->second.scan;
+    return drafted && drafted != scan ? *drafted : scan;
+  };
+  project.tree = project.saved.tree;
+  project.version = ++m_versions;
+  if (std::ranges::any_of(saved.scans(),
+                          [&](const auto& scan) { return &unsaved(scan) != &scan; })) {
+    std::vector<FileScan> scans;
+    std::ranges::transform(saved.scans(), std::back_inserter(scans), unsaved);
+    project.tree =
+        std::make_shared<const Tree>(id, saved.root().label, std::move(scans), saved.records());
+  }
+}
+
+const LiveTree::Projects& LiveTree::projects() {
+  for (auto& [file, draft] : m_drafts) {
+    if (!draft.project.empty() && !std::exchange(draft.is_scanned, true)) {
+      scan(file, draft);
+    }
+  }
+  for (const std::string& id : std::exchange(m_outdated, {})) {
+    if (const auto project = m_projects.find(id); project != m_projects.end()) {
+      rebuild(id, project->second);
+    }
+  }
+  return m_projects;
+}
+
+const LiveProject* LiveTree::project_of(const std::string& file) {
+  const auto draft = m_drafts.find(file);
+  return draft == m_drafts.end() || draft->second.project.empty()
+             ? nullptr
+             : &projects().at(draft->second.project);
+}
+
+}  // namespace assay

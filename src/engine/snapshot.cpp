@@ -1,0 +1,101 @@
+#include "engine/snapshot.hpp"
+
+#include "base/files.hpp"
+#include "base/parallel.hpp"
+#include "base/paths.hpp"
+#include "engine/input_probe.hpp"
+#include "engine/scanning.hpp"
+
+namespace assay {
+namespace {
+
+Hash signature_of(const Project& project, std::int64_t revision, const std::string& root) {
+  Hasher signature;
+  signature.add(project.label).add(revision);
+  for (const std::string& source : project.sources) {
+    const Hash stamp = settled_stamp(join_path(root, source));
+    if (stamp == k_no_hash) {
+      return k_no_hash;
+    }
+    signature.add(source).add(stamp);
+  }
+  return signature.value();
+}
+
+void read_verdicts(ProjectSnapshot& project, Store& store) {
+  const Node& root = project.tree->root();
+  bool has_failures = false;
+  for_each_node(root, [&](const Node& node) {
+    if (node.last) {
+      project.stale.try_emplace(node.last->inputs);
+      has_failures = has_failures || is_bad(node.last->verdict);
+    }
+  });
+  project.failures =
+      std::make_shared<const Failures>(has_failures ? store.failures(root.id) : Failures());
+}
+
+void check_staleness(Snapshot& snapshot, Workspace& workspace) {
+  std::vector<ProjectSnapshot*> projects;
+  for (auto& [id, project] : snapshot.projects) {
+    projects.push_back(&project);
+  }
+  InputProbe probe(workspace.root(), workspace.state_folder());
+  parallel_for(projects.size(), [&](std::size_t index) {
+    for (auto& [digest, is_stale] : projects[index]->stale) {
+      const auto record = workspace.store().inputs(projects[index]->tree->root().id, digest);
+      is_stale = !record || !probe.is_current(*record);
+    }
+  });
+}
+
+}  // namespace
+
+Snapshot sketch_of(Workspace& workspace) {
+  Snapshot snapshot;
+  for (const LoadedProject& found : workspace.detect({})) {
+    const std::string id = project_id(found.project.name);
+    snapshot.projects[id] = {
+        .adapter = found.adapter,
+        .tree = std::make_shared<const Tree>(id, found.project.label, std::vector<FileScan>(),
+                                             std::vector<NodeRecord>()),
+        .failures = std::make_shared<const Failures>()};
+  }
+  snapshot.folders = workspace.files().folders_read();
+  return snapshot;
+}
+
+Snapshot snapshot_of(Workspace& workspace, const Snapshot& earlier) {
+  std::vector<LoadedProject> found = workspace.detect({});
+  Snapshot snapshot{.folders = workspace.files().folders_read()};
+  if (found.empty()) {
+    return snapshot;
+  }
+  Store& store = workspace.store();
+  snapshot.store_signal = store.signal_path();
+  auto revisions = store.revisions();
+  std::vector<LoadedProject> changed;
+  for (LoadedProject& each : found) {
+    const std::string id = project_id(each.project.name);
+    const Hash signature = signature_of(each.project, revisions[id], workspace.root());
+    const auto known = earlier.projects.find(id);
+    if (signature != k_no_hash && known != earlier.projects.end() &&
+        known->second.signature == signature) {
+      snapshot.projects.insert(*known);
+    } else {
+      snapshot.projects[id] = {.adapter = each.adapter, .signature = signature};
+      changed.push_back(std::move(each));
+    }
+  }
+  workspace.grow(changed);
+  for (LoadedProject& each : changed) {
+    ProjectSnapshot& project = snapshot.projects[each.id()];
+    project.tree = std::move(each.tree);
+    read_verdicts(project, store);
+  }
+  check_staleness(snapshot, workspace);
+  snapshot.warnings = workspace.settle();
+  return snapshot;
+}
+
+}  // namespace assay

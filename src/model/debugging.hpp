@@ -1,0 +1,27 @@
+#pragma once
+
+#include <optional>
+#include <string>
+
+#include "base/text.hpp"
+
+namespace assay {
+
+struct Debugging {
+  /// On 127.0.0.1, for a debugger that is reached by one. Zero is any.
+  std::optional<int> port;
+  /// Hold even those tests that could run before a debugger has attached.
+  bool wait = false;
+};
+
+/// A test process that a debugger can now attach to.
+struct DebugTarget {
+  /// The arguments of the Debug Adapter Protocol's `attach`, with VS Code's `type`, as JSON.
+  std::string configuration;
+  /// The port on 127.0.0.1 of a debug adapter that already holds the process, or 0.
+  int adapter_port = 0;
+  /// The command that attaches from a terminal, if there is one.
+  Strings client;
+};
+
+}  // namespace assay

@@ -1,0 +1,81 @@
+#include "report/spec.hpp"
+
+#include <unordered_set>
+
+#include "report/words.hpp"
+
+namespace assay {
+namespace {
+
+bool has_bad_verdict(const SpecEntry& entry) {
+  return entry.status.verdict && is_bad(*entry.status.verdict);
+}
+
+class Builder {
+ public:
+  Builder(Spec& spec, const Nodes& picked, const Statuses& statuses, const Failures& failures)
+      : m_spec(spec),
+        m_picked(picked.begin(), picked.end()),
+        m_statuses(statuses),
+        m_failures(failures) {
+    for (const Node* node : picked) {
+      while (node != nullptr && m_on_the_way.insert(node).second) {
+        node = node->parent;
+      }
+    }
+  }
+
+  /// Benchmarks specify nothing, nor does a group without tests.
+  void add(const Node& node, bool is_picked, std::vector<SpecEntry>& siblings) {
+    is_picked = is_picked || m_picked.contains(&node);
+    if (node.kind == Kind::bench || (!is_picked && !m_on_the_way.contains(&node))) {
+      return;
+    }
+    const auto status = m_statuses.find(&node);
+    SpecEntry entry{.node = &node,
+                    .title = node.parent == nullptr ? node.label : as_words(node.label),
+                    .status = status == m_statuses.end() ? Status() : status->second};
+    for (const Node* child : node.children) {
+      add(*child, is_picked, entry.children);
+    }
+    const bool fails_alone = is_picked && node.last && is_bad(node.last->verdict) &&
+                             std::ranges::none_of(entry.children, has_bad_verdict);
+    if (const auto failure = m_failures.find(node.id); fails_alone && failure != m_failures.end()) {
+      entry.message = failure->second.message;
+    }
+    if (fails_alone || (entry.children.empty() && node.kind != Kind::group)) {
+      count(entry);
+    } else if (entry.children.empty()) {
+      return;
+    }
+    siblings.push_back(std::move(entry));
+  }
+
+ private:
+  void count(const SpecEntry& entry) {
+    const auto& [verdict, stale] = entry.status;
+    const auto& last = entry.node->last;
+    if (verdict) {
+      m_spec.totals.add({.verdict = *verdict, .flaky = last && last->flaky});
+    } else {
+      ++m_spec.not_run;
+    }
+    m_spec.stale += stale ? 1 : 0;
+  }
+
+  Spec& m_spec;
+  std::unordered_set<const Node*> m_picked;
+  std::unordered_set<const Node*> m_on_the_way;
+  const Statuses& m_statuses;
+  const Failures& m_failures;
+};
+
+}  // namespace
+
+void Spec::add(const Nodes& picked, const Statuses& statuses, const Failures& failures) {
+  if (!picked.empty()) {
+    Builder(*this, picked, statuses, failures).add(picked.front()->root(), false, projects);
+  }
+}
+
+}  // namespace assay

@@ -1,0 +1,165 @@
+#include "server/folder.hpp"
+
+#include "base/paths.hpp"
+#include "server/text_document.hpp"
+
+namespace assay::server {
+namespace {
+
+/// Lets a request for lenses, which follows each keystroke, go first.
+constexpr Duration k_typing_pause = std::chrono::milliseconds(40);
+
+}  // namespace
+
+Folder::Folder(Client& client, std::string uri, std::string path)
+    : m_client(client),
+      m_uri(std::move(uri)),
+      m_path(std::move(path)),
+      m_feed(client, m_uri),
+      m_runs(client, m_uri, m_path),
+      m_watch(m_path, std::bind_front(&Folder::take, this)) {}
+
+void Folder::take(const Result<std::shared_ptr<const Snapshot>>& snapshot) {
+  const std::string problem = snapshot ? "" : snapshot.error().message;
+  if (std::exchange(m_problem, problem) != problem && !problem.empty()) {
+    m_client.show(Severity::error, problem);
+  }
+  if (snapshot) {
+    for (const std::string& warning : (*snapshot)->warnings) {
+      if (m_warned.insert(warning).second) {
+        m_client.show(Severity::warning, warning);
+      }
+    }
+    if (m_tree.adopt(**snapshot) && !m_texts.empty()) {
+      m_client.refresh_lenses();
+    }
+  }
+  publish();
+}
+
+void Folder::set_text(const std::string& file, std::string_view text) {
+  // It may be new on the disk, with the news of that still on its way.
+  if (!m_texts.contains(file)) {
+    m_watch.note_change();
+  }
+  m_texts[file] = text;
+  m_tree.set_text(file, text);
+  m_publishing.start(publish_soon());
+}
+
+void Folder::drop_text(const std::string& file) {
+  m_texts.erase(file);
+  m_tree.drop_text(file);
+  m_publishing.start(publish_soon());
+}
+
+Task<> Folder::publish_soon() {
+  if (!std::exchange(m_will_publish, true)) {
+    co_await delay(k_typing_pause);
+    m_will_publish = false;
+    publish();
+  }
+}
+
+void Folder::publish() {
+  if (m_is_closed) {
+    return;
+  }
+  for (const auto& [file, text] : m_texts) {
+    if (const LiveProject* project = m_tree.project_of(file)) {
+      m_feed.follow(project->tree->root().id);
+    }
+  }
+  m_feed.sync(m_tree.projects(), m_problem);
+  publish_diagnostics(m_tree.projects());
+}
+
+void Folder::publish_diagnostics(const LiveTree::Projects& projects) {
+  for (const std::string& file : m_diagnostics.sync(projects)) {
+    const auto open = m_texts.find(file);
+    const auto text = open == m_texts.end() ? std::nullopt : std::optional(open->second);
+    m_client.notify("textDocument/publishDiagnostics",
+                    JsonObject()
+                        .text("uri", uri_of_path(join_path(m_path, file)))
+                        .raw("diagnostics", m_diagnostics.of(file, text)));
+  }
+}
+
+Task<const LiveProject*> Folder::project_of(std::string file) {
+  if (m_tree.project_of(file) == nullptr) {
+    co_await m_watch.settle();
+  }
+  co_return m_tree.project_of(file);
+}
+
+Task<> Folder::catch_up() {
+  m_watch.note_change();
+  co_await m_watch.settle();
+}
+
+Task<> Folder::follow(Strings projects) {
+  if (projects.empty()) {
+    co_await m_watch.await_sketch();
+  } else {
+    co_await m_watch.settle();
+  }
+  m_feed.start();
+  for (const std::string& id : projects) {
+    m_feed.follow(id);
+  }
+  publish();
+}
+
+Task<std::string> Folder::report(SpecFormat format) {
+  co_await catch_up();
+  publish();
+  // Its trees are shared, so the copy keeps them whatever is typed meanwhile.
+  const LiveTree::Projects projects = m_tree.projects();
+  std::string text;
+  co_await offload([&] {
+    Spec spec;
+    for (const auto& [id, project] : projects) {
+      spec.add({&project.tree->root()}, project.statuses(), *project.saved.failures);
+    }
+    text = write_spec(spec, format, {});
+  });
+  co_return text;
+}
+
+Task<Result<RunOutcome>> Folder::run(RunOrder order, Cancellation& cancellation) {
+  ++m_unsettled_runs;
+  RunFeed feed(m_client, order,
+               {[this](const Node& node) { m_feed.pin(node, m_tree.projects()); },
+                [this] { m_feed.flush(); }},
+               cancellation);
+  Result<RunOutcome> outcome = co_await m_runs.run(order, feed, cancellation);
+  co_await catch_up();
+  if (--m_unsettled_runs == 0) {
+    m_feed.unpin();
+  }
+  publish();
+  co_return outcome;
+}
+
+Task<Result<>> Folder::clear_results() {
+  Result<> cleared;
+  co_await offload([&] {
+    cleared = Workspace::open(m_path).and_then(
+        [](const std::unique_ptr<Workspace>& workspace) { return workspace->clear_results(); });
+  });
+  co_await catch_up();
+  co_return cleared;
+}
+
+Task<> Folder::close() {
+  m_is_closed = true;
+  publish_diagnostics({});
+  for (const auto& [file, text] : std::exchange(m_texts, {})) {
+    m_tree.drop_text(file);
+  }
+  co_await m_watch.close();
+  co_await m_runs.close();
+  co_await m_publishing.join();
+}
+
+}  // namespace assay::server

@@ -1,0 +1,61 @@
+#pragma once
+
+#include "engine/workspace_watch.hpp"
+#include "report/spec_formats.hpp"
+#include "server/diagnostics.hpp"
+#include "server/folder_runs.hpp"
+#include "server/tree_feed.hpp"
+
+namespace assay::server {
+
+/// One of the editor's workspace folders. What it shows comes from the disk and the store alone, so
+/// a run in a terminal looks the same as one of its own.
+class Folder {
+ public:
+  Folder(Client& client, std::string uri, std::string path);
+
+  [[nodiscard]] const std::string& uri() const { return m_uri; }
+  /// As the client names it, links and all.
+  [[nodiscard]] const std::string& path() const { return m_path; }
+
+  /// Files are relative to the folder. `text` must stay as it is until the next call for the file.
+  void set_text(const std::string& file, std::string_view text);
+  void drop_text(const std::string& file);
+  void note_change() { m_watch.note_change(); }
+
+  /// Null if the file is not open, or no project's source. It holds until the loop next turns.
+  Task<const LiveProject*> project_of(std::string file);
+  /// Sends the roots, and all of these projects, and from then on their changes.
+  Task<> follow(Strings projects);
+  Task<std::string> report(SpecFormat format);
+  Task<Result<RunOutcome>> run(RunOrder order, Cancellation& cancellation);
+  Task<Result<>> clear_results();
+  /// To be awaited before it goes.
+  Task<> close();
+
+ private:
+  void take(const Result<std::shared_ptr<const Snapshot>>& snapshot);
+  Task<> catch_up();
+  Task<> publish_soon();
+  void publish();
+  void publish_diagnostics(const LiveTree::Projects& projects);
+
+  Client& m_client;
+  std::string m_uri;
+  std::string m_path;
+  LiveTree m_tree;
+  std::map<std::string, std::string_view> m_texts;
+  std::string m_problem;
+  std::set<std::string> m_warned;
+  TreeFeed m_feed;
+  Diagnostics m_diagnostics;
+  FolderRuns m_runs;
+  /// Until their results are in the tree, which is after `m_runs` is done with them.
+  int m_unsettled_runs = 0;
+  bool m_will_publish = false;
+  bool m_is_closed = false;
+  TaskGroup m_publishing;
+  WorkspaceWatch m_watch;
+};
+
+}  // namespace assay::server

@@ -1,0 +1,199 @@
+#include "server/requests.hpp"
+
+#include "report/style.hpp"
+#include "server/lenses.hpp"
+
+namespace assay::server {
+namespace {
+
+constexpr int k_protocol_version = 1;
+constexpr int k_incremental_sync = 2;
+
+/// `otherwise` is the reply for a document that declares no tests.
+Task<Reply> in_document(const Request& request, std::string_view otherwise,
+                        const std::function<std::string(const OpenSource&)>& answer) {
+  const Json uri = request.params["textDocument"]["uri"];
+  if (!uri.is_text()) {
+    co_return refuse(Code::invalid_params, "textDocument.uri is missing");
+  }
+  const auto places = request.editor.places_of(uri.text());
+  if (places.empty()) {
+    co_return std::string(otherwise);
+  }
+  const auto& [folder, file] = places.back();
+  const LiveProject* project = co_await folder->project_of(file);
+  co_return project == nullptr ? std::string(otherwise) : answer({folder->uri(), file, *project});
+}
+
+int line_at(const Json& position) {
+  return std::min(position["line"].integer(), std::numeric_limits<int>::max() - 1) + 1;
+}
+
+Task<Reply> serve_lenses(const Request& request) {
+  const std::function answer = code_lenses;
+  co_return co_await in_document(request, "[]", answer);
+}
+
+Task<Reply> serve_actions(const Request& request) {
+  const Strings only = request.params["context"]["only"].texts();
+  const std::function answer = [&](const OpenSource& source) {
+    return code_actions(source, line_at(request.params["range"]["start"]), only);
+  };
+  co_return co_await in_document(request, "[]", answer);
+}
+
+Task<Reply> serve_hover(const Request& request) {
+  const std::function answer = [&](const OpenSource& source) {
+    return hover(source, line_at(request.params["position"]));
+  };
+  co_return co_await in_document(request, "null", answer);
+}
+
+Task<Reply> follow(const Request& request, Folder& folder) {
+  const Strings projects = request.params["projects"].texts();
+  co_await folder.follow(projects);
+  co_return "null";
+}
+
+Task<Reply> report(const Request& request, Folder& folder) {
+  const Json name = request.params["format"];
+  const auto format = spec_format_named(name.is_null() ? "json" : name.text());
+  if (!format) {
+    co_return refuse(Code::invalid_params, "format " + format.error().message);
+  }
+  const std::string text = co_await folder.report(*format);
+  co_return JsonObject().text("text", text).json();
+}
+
+Task<Reply> clear_results(const Request& /*request*/, Folder& folder) {
+  const Result<> cleared = co_await folder.clear_results();
+  co_return cleared ? Reply("null") : refuse(Code::request_failed, cleared.error().message);
+}
+
+/// Empty if all that was asked for was there.
+std::string shortfall_of(const RunOrder& order, const RunOutcome& outcome) {
+  if (outcome.interrupted) {
+    return "";
+  }
+  if (!outcome.unmatched.empty()) {
+    return fmt::format("no test in the saved files matches '{}': save them, and try again",
+                       order.selection.selectors[outcome.unmatched.front()].text);
+  }
+  if (outcome.summary.total() > 0 || order.options.only_discover) {
+    return "";
+  }
+  return outcome.absence.empty() ? "the selection matches no test"
+                                 : "no selected test can run. " + outcome.absence;
+}
+
+Task<Reply> run_as(const Request& request, Folder& folder, Json params, std::string mode) {
+  auto order = read_run_order(params, mode);
+  if (!order) {
+    co_return refuse(Code::invalid_params, order.error().message);
+  }
+  const bool is_for_a_person = order->name.empty();
+  if (const Json token = request.params["workDoneToken"]; !token.is_null()) {
+    order->progress_token = token.dump();
+  } else if (is_for_a_person) {
+    order->progress_token = co_await request.client.new_progress_token(request.cancellation);
+  }
+  const auto outcome = co_await folder.run(*order, request.cancellation);
+  if (!outcome) {
+    co_return refuse(Code::request_failed, outcome.error().message);
+  }
+  const Summary& summary = outcome->summary;
+  const std::string shortfall = shortfall_of(*order, *outcome);
+  if (is_for_a_person && summary.total() > 0) {
+    request.client.show(summary.failed + summary.errored > 0 ? Severity::warning : Severity::info,
+                        totals_of(summary));
+  }
+  if (is_for_a_person && !shortfall.empty()) {
+    request.client.show(Severity::warning, shortfall);
+  }
+  JsonObject result;
+  add_summary(result, summary);
+  co_return result.flag("interrupted", outcome->interrupted)
+      .text_or_null("shortfall", shortfall)
+      .json();
+}
+
+Task<Reply> run(const Request& request, Folder& folder) {
+  const Json mode = request.params["mode"];
+  return run_as(request, folder, request.params, mode.is_null() ? "run" : mode.text());
+}
+
+const std::map<std::string_view, std::string>& modes_of_commands() {
+  static const std::map<std::string_view, std::string> modes{
+      {k_run_command, "run"}, {k_debug_command, "debug"}, {k_refresh_command, "discover"}};
+  return modes;
+}
+
+Task<Reply> execute_command(const Request& request) {
+  const auto mode = modes_of_commands().find(request.params["command"].text());
+  if (mode == modes_of_commands().end()) {
+    co_return refuse(Code::invalid_params,
+                     fmt::format("there is no command {}", request.params["command"].dump()));
+  }
+  const auto arguments = request.params["arguments"].items();
+  const Json params = arguments.empty() ? Json() : arguments.front();
+  if (!params.is_null() && !params.is_object()) {
+    co_return refuse(Code::invalid_params, "a command takes one object, as assay/run does");
+  }
+  const auto folder = request.editor.folder(params["folder"]);
+  if (!folder) {
+    co_return refuse(Code::invalid_params, folder.error().message);
+  }
+  co_return co_await run_as(request, **folder, params, mode->second);
+}
+
+template <Task<Reply> (*serve)(const Request&, Folder&)>
+Task<Reply> in_folder(const Request& request) {
+  const auto folder = request.editor.folder(request.params["folder"]);
+  if (!folder) {
+    co_return refuse(Code::invalid_params, folder.error().message);
+  }
+  co_return co_await serve(request, **folder);
+}
+
+}  // namespace
+
+JsonObject capabilities(const Json& initialization_options) {
+  JsonObject offered;
+  offered.text("positionEncoding", "utf-16")
+      .object("textDocumentSync", JsonObject()
+                                      .flag("openClose", true)
+                                      .number("change", k_incremental_sync)
+                                      .flag("save", true))
+      .object("codeLensProvider", {})
+      .object("codeActionProvider", JsonObject().texts("codeActionKinds", {"source.assay"}))
+      .flag("hoverProvider", true)
+      .raw("workspace", R"({"workspaceFolders":{"supported":true,"changeNotifications":true}})")
+      .object("experimental", JsonObject().number("assay", k_protocol_version));
+  if (!initialization_options["handlesCommands"].is_true()) {
+    Strings commands;
+    for (const auto& [name, mode] : modes_of_commands()) {
+      commands.emplace_back(name);
+    }
+    offered.object("executeCommandProvider",
+                   JsonObject().texts("commands", commands).flag("workDoneProgress", true));
+  }
+  return offered;
+}
+
+Task<Reply> serve_request(std::string method, Request request) {
+  static const std::map<std::string_view, Task<Reply> (*)(const Request&)> methods{
+      {"textDocument/codeLens", serve_lenses}, {"textDocument/codeAction", serve_actions},
+      {"textDocument/hover", serve_hover},     {"workspace/executeCommand", execute_command},
+      {"assay/follow", in_folder<follow>},     {"assay/run", in_folder<run>},
+      {"assay/report", in_folder<report>},     {"assay/clearResults", in_folder<clear_results>}};
+  const auto found = methods.find(method);
+  if (found == methods.end()) {
+    co_return refuse(Code::method_not_found, fmt::format("there is no method {}", method));
+  }
+  if (!request.params.is_null() && !request.params.is_object()) {
+    co_return refuse(Code::invalid_params, "params must be an object");
+  }
+  co_return co_await found->second(request);
+}
+
+}  // namespace assay::server

@@ -1,0 +1,49 @@
+#pragma once
+
+#include <unordered_set>
+
+#include "report/json_report.hpp"
+#include "server/client.hpp"
+#include "server/run_order.hpp"
+
+namespace assay::server {
+
+/// Tells a client how a run goes: as progress, and in batches of `assay/runEvents`.
+class RunFeed final : public RunObserver {
+ public:
+  /// The client's tree must know each node before an event names it.
+  struct TreeLink {
+    std::function<void(const Node&)> pin;
+    std::function<void()> flush;
+  };
+
+  RunFeed(Client& client, const RunOrder& order, TreeLink tree, Cancellation& cancellation);
+
+  void on_busy(const Node& node, std::string_view step) override;
+  void on_output(const Node* test, std::string_view bytes) override;
+  void on_result(const Node& node, const TestResult& result, bool counted) override;
+  void on_host(const Node& group, const HostFacts& host) override;
+  void on_debuggable(const Node& group, const DebugTarget& target) override;
+  void on_notice(std::string_view message) override;
+  void on_warning(std::string_view message) override;
+
+  void flush();
+
+ private:
+  void queue(std::string_view event);
+
+  Client& m_client;
+  const RunOrder& m_order;
+  TreeLink m_tree;
+  Client::Progress m_progress;
+  JsonReport m_lines;
+  JsonArray m_events;
+  /// Since the last batch, and still without a result. Most tests end before they need telling.
+  std::unordered_set<const Node*> m_started;
+  Summary m_so_far;
+  std::string m_step;
+  std::string m_reported;
+  Ticker m_ticker;
+};
+
+}  // namespace assay::server

@@ -1,0 +1,45 @@
+#include "server/run_order.hpp"
+
+#include "base/paths.hpp"
+
+namespace assay::server {
+namespace {
+
+bool is_list_of_names(const Json& list) {
+  return list.is_array() &&
+         std::ranges::none_of(list.items(), [](const Json& item) { return item.text().empty(); });
+}
+
+}  // namespace
+
+Result<RunOrder> read_run_order(const Json& params, std::string_view mode) {
+  if (!is_one_of(mode, {"run", "debug", "discover"})) {
+    return fail("mode must be run, debug or discover, not '{}'", mode);
+  }
+  for (const char* field : {"ids", "files", "exclude"}) {
+    if (!params[field].is_null() && !is_list_of_names(params[field])) {
+      return fail("{} must be an array of strings that are not empty", field);
+    }
+  }
+  RunOrder order{.selection = {.failed = params["failed"].is_true(),
+                               .excluded = params["exclude"].texts(),
+                               .leaves_out_benchmarks = true},
+                 .options = {.only_discover = mode == "discover"},
+                 .name = params["run"].is_null() ? "" : params["run"].dump()};
+  if (mode == "debug") {
+    order.options.debugging = {.port = 0, .wait = true};
+  }
+  auto& selectors = order.selection.selectors;
+  for (const std::string& id : params["ids"].texts()) {
+    selectors.push_back({.text = id});
+  }
+  for (const std::string& file : params["files"].texts()) {
+    selectors.push_back({.text = file, .path = normal_path(file)});
+  }
+  if (selectors.empty() && !(params["ids"].is_null() && params["files"].is_null())) {
+    return fail("the selection is empty: leave out ids and files to run every test");
+  }
+  return order;
+}
+
+}  // namespace assay::server

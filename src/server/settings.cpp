@@ -1,0 +1,69 @@
+#include "server/settings.hpp"
+
+#include "adapters/adapter.hpp"
+
+namespace assay::server {
+namespace {
+
+/// `buildFlags` for `build_flags`.
+std::string camel_case(std::string_view name) {
+  std::string camel;
+  for (const std::string_view word : split(name, '_')) {
+    camel += camel.empty() ? std::string(word) : capitalised(word);
+  }
+  return camel;
+}
+
+Result<> read_setting(const Json& section, const Adapter& adapter, const SettingSpec& spec,
+                      Settings& settings) {
+  const std::string name(spec.name);
+  const Json value = section[adapter.name()][camel_case(name)];
+  const auto wrong = [&](std::string_view wanted) {
+    return fail("the setting assay.{}.{} must be {}", adapter.name(), camel_case(name), wanted);
+  };
+  if (is_one_of(value.dump(), {"null", "[]", R"("")"})) {
+    return {};
+  }
+  if (spec.type == SettingSpec::Type::flag) {
+    settings.values[name] = value.is_true();
+    return value.is_true() || value.is_false() ? Result<>() : wrong("true or false");
+  }
+  if (spec.type == SettingSpec::Type::text) {
+    settings.values[name] = value.text();
+    return value.is_text() ? Result<>() : wrong("a string");
+  }
+  settings.values[name] = value.texts();
+  return value.is_text() || (value.is_array() && std::ranges::all_of(value.items(), &Json::is_text))
+             ? Result<>()
+             : wrong("a list of strings");
+}
+
+}  // namespace
+
+Result<EditorSettings> read_settings(const Json& section) {
+  EditorSettings settings;
+  for (const auto& [name, value] : section["env"].members()) {
+    if (!value.is_text()) {
+      return fail("the setting assay.env.{} must be a string, in quotes", name);
+    }
+    settings.overrides.environment[name] = value.text();
+  }
+  for (const auto& adapter : all_adapters()) {
+    Settings& own = settings.overrides.adapters[std::string(adapter->name())];
+    for (const SettingSpec& spec : adapter->settings()) {
+      if (const Result<> read = read_setting(section, *adapter, spec, own); !read) {
+        return fail(read.error());
+      }
+    }
+  }
+  if (const Json idle = section["idleTimeout"]; !idle.is_null()) {
+    const auto limit = parse_duration(idle.is_text() ? idle.text() : idle.dump());
+    if (!limit) {
+      return fail("the setting assay.idleTimeout: {}", limit.error().message);
+    }
+    settings.idle_limit = *limit;
+  }
+  return settings;
+}
+
+}  // namespace assay::server

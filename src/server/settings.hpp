@@ -1,0 +1,19 @@
+#pragma once
+
+#include "base/json.hpp"
+#include "engine/config.hpp"
+
+namespace assay::server {
+
+/// What an editor's settings say about runs in one folder.
+struct EditorSettings {
+  /// Variables and adapters' settings, to go over those of `assay.toml`.
+  Config overrides;
+  /// How long a host stays warm after its last run.
+  Duration idle_limit = std::chrono::minutes(10);
+};
+
+/// Reads the `assay` section. Empty values change nothing, and unknown keys are the editor's own.
+Result<EditorSettings> read_settings(const Json& section);
+
+}  // namespace assay::server

@@ -1,0 +1,89 @@
+#include "server/text_document.hpp"
+
+#include "base/paths.hpp"
+#include "base/text.hpp"
+#include "base/unicode.hpp"
+
+namespace assay::server {
+namespace {
+
+std::size_t end_of_line(std::string_view text, std::size_t from) {
+  const auto is_break = [](char c) { return c == '\n' || c == '\r'; };
+  return std::find_if(text.begin() + from, text.end(), is_break) - text.begin();
+}
+
+std::size_t units_of(const CodePoint& c) {
+  return c.value > 0xFFFF ? 2 : 1;
+}
+
+}  // namespace
+
+std::optional<std::string> path_of_uri(std::string_view uri) {
+  if (!consume(uri, "file://localhost") && !consume(uri, "file://") && !consume(uri, "file:")) {
+    return std::nullopt;
+  }
+  const std::string path = percent_decoded(uri);
+  return is_absolute(path) && path.find('\0') == std::string::npos
+             ? std::optional(normal_path(path))
+             : std::nullopt;
+}
+
+std::string uri_of_path(std::string_view path) {
+  return "file://" + percent_encoded(path);
+}
+
+std::size_t offset_of(std::string_view text, int line, int character) {
+  std::size_t at = 0;
+  for (; line > 0 && at < text.size(); --line) {
+    at = end_of_line(text, at);
+    at += text.substr(at).starts_with("\r\n") ? 2 : text.substr(at, 1).size();
+  }
+  const std::size_t end = end_of_line(text, at);
+  for (std::size_t units = 0; at < end;) {
+    const CodePoint c = decode_utf8(text.substr(at));
+    units += units_of(c);
+    if (std::cmp_greater(units, character)) {
+      break;
+    }
+    at += c.size;
+  }
+  return at;
+}
+
+void apply_change(std::string& text, const Json& change) {
+  const Json range = change["range"];
+  if (!change["text"].is_text()) {
+    return;
+  }
+  if (range.is_null()) {
+    text = change["text"].text();
+    return;
+  }
+  const auto offset = [&](const Json& position) {
+    return offset_of(text, position["line"].integer(), position["character"].integer());
+  };
+  const auto [from, to] = std::minmax({offset(range["start"]), offset(range["end"])});
+  text.replace(from, to - from, change["text"].text());
+}
+
+JsonObject range_on(int line, std::size_t from, std::size_t to) {
+  const auto position = [&](std::size_t character) {
+    return fmt::format(R"({{"line":{},"character":{}}})", std::max(line - 1, 0), character);
+  };
+  return JsonObject().raw("start", position(from)).raw("end", position(to));
+}
+
+JsonObject range_of_line(std::string_view text, int line) {
+  const std::size_t start = offset_of(text, line - 1, 0);
+  std::string_view rest = text.substr(start, end_of_line(text, start) - start);
+  const std::size_t indentation = std::min(rest.find_first_not_of(" \t"), rest.size());
+  std::size_t units = 0;
+  while (!rest.empty()) {
+    const CodePoint c = decode_utf8(rest);
+    units += units_of(c);
+    rest.remove_prefix(c.size);
+  }
+  return range_on(line, indentation, units);
+}
+
+}  // namespace assay::server
