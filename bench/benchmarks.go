@@ -8,19 +8,27 @@ import (
 	"runtime"
 	"slices"
 	"strings"
+	"time"
 )
 
+const frame = 16 * time.Millisecond
+
 var benchmarks = []benchmark{
-	{"rerun", "Rerun one unchanged Go test", "`go test -count=1 -run`", 31, 0.1, rerun},
-	{"edit", "Run one Go test after an edit to it", "`go test -count=1 -run`", 15, 0, edit},
-	{"list", "List Go's `src`, no stored state", "parallel `go/parser`", 11, 3, coldList},
-	{"relist", "List Go's `src`, with stored state", "parallel `go/parser`", 11, 0.25, warmList},
-	{"packages", "Ten standard packages, binaries not yet built", "`go test -count=1`", 15, 1.05, packages("text/scanner")},
-	{"sort", "The same, with `sort` among the ten", "`go test -count=1`", 9, 1.05, packages("sort")},
-	{"gtest", "2,000 small GoogleTest cases", "`ctest -j`", 7, 0.1, googleTest},
-	{"warm", "Rerun one test in a warm Extension Host", "a bare launch of the host", 7, 1.0 / 20, warmHost},
-	{"spare", "Run it after an edit to the extension, with a warm owner", "a bare launch of the host", 7, 1 / 1.3, spareHost},
-	{"cold", "Run it from cold", "a bare launch of the host", 9, 1.1, coldHost},
+	{"rerun", "Rerun one unchanged Go test", "`go test -count=1 -run`", 31, target{ratio: 0.1}, rerun},
+	{"edit", "Run one Go test after an edit to it", "`go test -count=1 -run`", 15, target{}, edit},
+	{"list", "List Go's `src`, no stored state", "parallel `go/parser`", 11, target{ratio: 3}, coldList},
+	{"relist", "List Go's `src`, with stored state", "parallel `go/parser`", 11, target{ratio: 0.25}, warmList},
+	{"packages", "Ten standard packages, binaries not yet built", "`go test -count=1`", 15, target{ratio: 1.05}, packages("text/scanner")},
+	{"sort", "The same, with `sort` among the ten", "`go test -count=1`", 9, target{ratio: 1.05}, packages("sort")},
+	{"gtest", "2,000 small GoogleTest cases", "`ctest -j`", 7, target{ratio: 0.1}, googleTest},
+	{"warm", "Rerun one test in a warm Extension Host", "a bare launch of the host", 7, target{ratio: 1.0 / 20}, warmHost},
+	{"spare", "Run it after an edit to the extension, with a warm owner", "a bare launch of the host", 7, target{ratio: 1 / 1.3}, spareHost},
+	{"cold", "Run it from cold", "a bare launch of the host", 9, target{ratio: 1.1}, coldHost},
+	{"typing-go", "Keystroke to lenses, 500 Go tests", "opening the file afresh", 401, target{ratio: 0.5, most: frame}, typingGo},
+	{"typing-ts", "The same in TypeScript", "opening the file afresh", 401, target{ratio: 0.5, most: frame}, typingTypeScript},
+	{"start", "Server start to the first level of 100,000 stored tests", "`assay list`", 21, target{most: 300 * time.Millisecond}, start(`"label"`)},
+	{"verdicts", "The same, to its verdicts", "`assay list`", 11, target{}, start(`"verdict"`)},
+	{"subtests", "16,000 subtests in the editor", "`assay run`", 7, target{ratio: 1.2, plus: 2 * time.Second}, subtests},
 }
 
 // A workplace is an empty folder for one benchmark.

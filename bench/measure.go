@@ -7,6 +7,7 @@ import (
 	"os"
 	"os/exec"
 	"slices"
+	"strings"
 	"time"
 )
 
@@ -25,12 +26,20 @@ type side struct {
 	proof string
 }
 
+// A target limits assay's time. Each part counts unless it is zero.
+type target struct {
+	// ratio is the most that it may be over the peer's, after plus is taken off.
+	ratio float64
+	plus  time.Duration
+	// most is for its 95th percentile.
+	most time.Duration
+}
+
 type benchmark struct {
 	name, work, peer string
 	samples          int
-	// limit is the most that assay's time may be, over the peer's. Zero means no target.
-	limit   float64
-	prepare func(workplace) (assay, peer side)
+	target           target
+	prepare          func(workplace) (assay, peer side)
 }
 
 func (s side) run() ([]byte, error) {
@@ -77,21 +86,38 @@ func (b benchmark) row(assay, peer side) string {
 	middle, quarter := b.samples/2, b.samples/4
 	ratio, low, high := ratios[middle], ratios[quarter], ratios[b.samples-1-quarter]
 
+	slowest := ours[b.samples*95/100]
+	spent := milliseconds(ours[middle])
 	shown := fmt.Sprintf("%.2fx its time (%.2f to %.2f)", ratio, low, high)
-	target, met := fmt.Sprintf("at most %gx", b.limit), "yes"
-	if b.limit == 0 {
-		target, met = "none", "-"
-	} else if ratio > b.limit {
-		met = "**no**"
+	var wanted []string
+	met := true
+	if limit := b.target.ratio; limit > 0 {
+		met = ratio <= limit+float64(b.target.plus)/float64(theirs[middle])
+		wanted = append(wanted, fmt.Sprintf("at most %gx", limit))
+		if b.target.plus > 0 {
+			wanted[0] += " plus " + b.target.plus.String()
+		}
+		if limit < 1 {
+			shown = fmt.Sprintf("%.1fx faster (%.1f to %.1f)", 1/ratio, 1/high, 1/low)
+			wanted[0] = fmt.Sprintf("%.3gx faster", 1/limit)
+		}
 	}
-	if 0 < b.limit && b.limit < 1 {
-		shown = fmt.Sprintf("%.1fx faster (%.1f to %.1f)", 1/ratio, 1/high, 1/low)
-		target = fmt.Sprintf("%.3gx faster", 1/b.limit)
+	if b.target.most > 0 {
+		met = met && slowest <= b.target.most
+		spent += fmt.Sprintf(" (p95 %s)", milliseconds(slowest))
+		wanted = append(wanted, "p95 within "+b.target.most.String())
+	}
+	verdict := map[bool]string{true: "yes", false: "**no**"}[met]
+	if len(wanted) == 0 {
+		wanted, verdict = []string{"none"}, "-"
 	}
 	return fmt.Sprintf("| %s | %s | %s | %s | %s | %s | %s |", b.work, b.peer,
-		milliseconds(ours[middle]), milliseconds(theirs[middle]), shown, target, met)
+		spent, milliseconds(theirs[middle]), shown, strings.Join(wanted, ", "), verdict)
 }
 
 func milliseconds(duration time.Duration) string {
+	if duration < 10*time.Millisecond {
+		return fmt.Sprintf("%.1f ms", duration.Seconds()*1000)
+	}
 	return fmt.Sprintf("%.0f ms", duration.Seconds()*1000)
 }

@@ -137,7 +137,7 @@ void PlanLedger::take_silence(const Node& test, std::string why) {
   for (const Node* above = test.parent; m_parents.contains(above); above = above->parent) {
     if (const auto& parent = m_entries[above].pending;
         parent && parent->verdict == Verdict::skipped) {
-      take(test, {.verdict = Verdict::skipped, .message = parent->message});
+      conclude(test, {.verdict = Verdict::skipped, .message = parent->message});
       return;
     }
   }

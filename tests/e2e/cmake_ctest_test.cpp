@@ -169,5 +169,24 @@ TEST_F(CMakeBuilds, TwoProcessesTakeTurns) {
   }
 }
 
+class CMakeTargets : public AssayTest, public testing::WithParamInterface<const char*> {};
+INSTANTIATE_TEST_SUITE_P(, CMakeTargets, testing::Values("Ninja", "Unix Makefiles"),
+                         [](const auto& info) { return std::string(leading_word(info.param)); });
+
+TEST_P(CMakeTargets, ARenamedOneOutsideAllIsBuiltEvenAfterAnEditThatLooksOld) {
+  box.write("CMakeLists.txt", R"(cmake_minimum_required(VERSION 3.14)
+project(p C)
+enable_testing()
+add_executable(x EXCLUDE_FROM_ALL x.c)
+set_target_properties(x PROPERTIES OUTPUT_NAME other)
+add_test(NAME x COMMAND x))");
+  box.write("x.c", "int main(void) { return 0; }");
+  ASSERT_EQ(other({"cmake", "-B", "build", "-G", GetParam()}).code, 0);
+  ASSERT_EQ(other({"cmake", "--build", "build", "--target", "x"}).code, 0);
+  box.edit("x.c", "0", "1");
+  ASSERT_EQ(other({"touch", "-d", "2001-01-01", "x.c"}).code, 0);
+  EXPECT_EQ(run().verdicts(), (Verdicts{{"x", "failed"}}));
+}
+
 }  // namespace
 }  // namespace assay::test

@@ -193,5 +193,29 @@ TEST_F(GoogleTest, IsolationGivesEachTestItsOwnProcess) {
   EXPECT_EQ(run({"shapes.cpp"}).totals(), "2 passed, 0 failed, 0 errored, 0 skipped");
 }
 
+using GoogleTestOddities = AssayTest;
+
+TEST_F(GoogleTestOddities, ACapturedStreamAndAFailedTearDownBlameTheRightNodes) {
+  box.write("CMakeLists.txt", R"(cmake_minimum_required(VERSION 3.14)
+project(p CXX)
+enable_testing()
+find_package(GTest REQUIRED)
+add_executable(p p.cpp)
+target_link_libraries(p GTest::gtest_main)
+add_test(NAME p COMMAND p))");
+  box.write("p.cpp", R"(#include <gtest/gtest.h>
+struct Untidy : testing::Test { static void TearDownTestSuite() { FAIL(); } };
+TEST_F(Untidy, Passes) {}
+TEST(Captures, Fails) { testing::internal::CaptureStdout(); ASSERT_EQ(1, 2); }
+TEST(Captures, Later) {}
+)");
+  EXPECT_EQ(run({"--grep", "Untidy"}).verdicts(),
+            (Verdicts{{"p > Untidy > Passes", "passed"}, {"p > Untidy", "errored:crash"}}));
+  const Answer answer = run({"--grep", "Captures"});
+  EXPECT_EQ(answer.verdicts(),
+            (Verdicts{{"p > Captures > Fails", "failed"}, {"p > Captures > Later", "passed"}}));
+  EXPECT_THAT(answer["p > Captures > Fails"]["message"].text(), HasSubstr("Expected equality"));
+}
+
 }  // namespace
 }  // namespace assay::test

@@ -84,6 +84,7 @@ class Delve : public GoTest {
     }
     func TestOther(t *testing.T) {})");
     environment["XDG_CONFIG_HOME"] = box.path(".config");
+    box.write(".config/go/telemetry/mode", "off");
   }
 };
 
@@ -147,8 +148,7 @@ TEST_F(Delve, ATerminalGetsItsPrompt) {
 TEST_F(Delve, ItsAbsenceAndItsFailureNameTheCause) {
   box.write_script("bin/dlv", "echo too old; exit 1");
   environment["PATH"] = box.path("bin") + ":" + environment["PATH"];
-  EXPECT_THAT(assay({"debug"}).output,
-              HasSubstr("Delve exited with code 1 as it started: too old"));
+  EXPECT_THAT(assay({"debug"}).output, HasSubstr("Delve exited with code 1: too old"));
 
   box.remove("bin/dlv");
   box.write_script("bin/go", "exit 1");

@@ -292,5 +292,13 @@ TEST_F(GoFlags, RefreshAsksTheBinaryAndRunsNoTest) {
   EXPECT_THAT(crashing.errors, HasSubstr("panic: invalid argument"));
 }
 
+TEST_F(GoFlags, OneThatWouldReplaceTheBuildIsRefusedBeforeIt) {
+  write_package("", "func TestA(t *testing.T) {}");
+  box.write("assay.toml", "[go]\nflags = [\"-exec=foo\"]");
+  const Answer answer = run();
+  EXPECT_EQ(answer.code, 2);
+  EXPECT_THAT(answer.errors, testing::HasSubstr("`go test -exec` cannot work"));
+}
+
 }  // namespace
 }  // namespace assay::test

@@ -32,7 +32,7 @@ TEST_F(GoFaults, EachCrashCostsOneTest) {
                                          {"TestPassesLate", "passed"},
                                          {"TestLastPanics", "errored:crash"}}));
   EXPECT_EQ(answer.code, 1);
-  EXPECT_EQ(box.read("crashes/executions.log"), "before\nafter\n");
+  EXPECT_EQ(box.read("crashes/executions.log"), "before\nbefore\nbefore\nafter\n");
 
   const Json panics = answer["TestRows > panics"];
   EXPECT_EQ(panics["message"].text(), "panic: assignment to entry in nil map");
@@ -103,7 +103,7 @@ TEST_F(GoFaults, APassAfterAFailureIsFlaky) {
                                          {"TestSteps > only after a pass", "passed"}}));
   EXPECT_EQ(answer["TestAlwaysFails"]["message"].text(), "try 3");
   EXPECT_EQ(answer["TestFailsOnce"]["message"].text(), "first try");
-  EXPECT_EQ(box.read("flaky/steady.tries"), "x");
+  EXPECT_EQ(box.read("flaky/steady.tries"), "xx");
   box.remove("flaky/unsteady.tries");
   const Answer row = run({"--retries", "1", "--grep", "unsteady"});
   EXPECT_EQ(row.verdicts().at("TestSteps > unsteady"), "flaky");

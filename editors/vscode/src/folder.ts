@@ -17,7 +17,7 @@ export class Folder implements RunSetting {
   readonly verdicts: Verdicts;
   private readonly changed = new vscode.EventEmitter<void>();
   readonly onDidChange = this.changed.event;
-  private readonly profiles: Record<"run" | "debug", vscode.TestRunProfile>;
+  readonly profiles: Record<"run" | "debug", vscode.TestRunProfile>;
   private readonly runs = new Map<number, Run>();
   private readonly followed = new Set<string>();
   private runCount = 0;

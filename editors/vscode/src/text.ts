@@ -6,7 +6,9 @@ const ZERO_WIDTH_SPACE = "\u200b";
 /** One line in which `$(name)` is no icon, and `[a](command:b)` no link. */
 export function plainLabel(text: string): string {
   return text
-    .replace(/\p{Cc}/gu, (control) => JSON.stringify(control).slice(1, -1))
+    .replace(/\p{Cc}/gu, (control) =>
+      control === "\n" ? "\\n" : `\\x${control.charCodeAt(0).toString(16).padStart(2, "0")}`,
+    )
     .replace(/([$\]])\(/g, `$1${ZERO_WIDTH_SPACE}(`);
 }
 

@@ -149,6 +149,7 @@ bool Decoder::end(std::string_view report, Verdict verdict) {
   if (verdict == Verdict::failed) {
     // What follows is an example's difference, or the panic of the test that began the chain.
     m_current = m_failure_chains[open.parent] = chain ? chain.mapped() : open.test;
+    m_last_failed = open.test;
   }
   if (open.ambiguous) {
     const auto [twin, is_first] = m_ended_twins.try_emplace(std::string(name), open.test, verdict);
@@ -172,6 +173,10 @@ bool Decoder::spoke_too_late() const {
 
 int Decoder::panicked() const {
   const std::string text = m_since_last_line.text();
+  // An example is reported in full before its panic is raised again.
+  if (contains(text, "\ntesting.(*InternalExample).processRunResult(")) {
+    return m_last_failed;
+  }
   const auto chain = m_failure_chains.find(k_no_test);
   const auto panic = text.find("panic: ");
   const auto stack = text.find("\ngoroutine ", panic);
@@ -184,9 +189,8 @@ int Decoder::panicked() const {
   // Only a panic that the testing package caught and raised again has been reported.
   const std::string_view frames =
       std::string_view(text).substr(stack, text.find("\n\n", stack) - stack);
-  const bool was_reported = contains(frames, "\ntesting.tRunner.func1") ||
-                            contains(frames, "\ntesting.fRunner.func1") ||
-                            contains(frames, ").processRunResult(");
+  const bool was_reported =
+      contains(frames, "\ntesting.tRunner.func1") || contains(frames, "\ntesting.fRunner.func1");
   return was_reported ? chain->second : k_no_test;
 }
 

@@ -77,6 +77,7 @@ class Decoder {
   std::map<std::string, std::pair<int, Verdict>, std::less<>> m_ended_twins;
   /// By the parent whose failure would come next: the deepest test of a run of failures.
   std::map<int, int> m_failure_chains;
+  int m_last_failed = k_no_test;
   Excerpt m_since_last_line{std::size_t{256} << 10};
 };
 

@@ -55,22 +55,25 @@ Task<Result<Exit>> execute_under_delve(Attempt& attempt, Launch launch, Debuggin
 
   // The binary prints nothing before a client lets it start.
   static const Regex listening(R"(API server listening at: \S+:(\d+)\n((?s).*))");
-  std::string opening;
+  Excerpt said(k_max_message);
   bool is_listening = false;
   const ByteSink on_output = launch.on_output;
   launch.on_output = [&](std::string_view bytes) {
+    said.append(bytes);
     if (is_listening) {
       on_output(bytes);
-    } else if (const auto match = listening.find(opening += bytes)) {
+      return;
+    }
+    const std::string opening = said.text();
+    if (const auto match = listening.find(opening)) {
       is_listening = true;
       attempt.offer(target_at(*delve, parse_int(match->at(1)).value_or(0)));
       on_output(match->at(2));
     }
   };
   const Result<Exit> exit = co_await attempt.execute(launch);
-  if (exit && !is_listening) {
-    co_return fail("Delve {} as it started: {}", exit->describe(),
-                   excerpt_of(trim(opening), k_max_message));
+  if (exit && (exit->code != 0 || !is_listening)) {
+    co_return fail("Delve {}: {}", exit->describe(), trim(said.text()));
   }
   co_return exit;
 }

@@ -138,11 +138,13 @@ class ModuleRun {
 
   /// Returns what to tell the packages that the go command did not mention.
   Task<std::string> build(const std::vector<Pending*>& packages) {
+    const std::string moved_to = m_setup.output_folder(patterns_of(packages));
+    std::vector<Pending*> moving;
     BuildLog log([&](const std::string& import_path, Result<BuiltBinary> binary) {
       for (Pending* package : packages) {
         if (packages.size() == 1 || package->job->project().label == import_path) {
           package->binary = std::move(binary);
-          package->built.open();
+          moved_to.empty() ? package->built.open() : moving.push_back(package);
           return;
         }
       }
@@ -152,6 +154,12 @@ class ModuleRun {
     OutputSinks sinks{.output = [&](std::string_view bytes) { log.feed(bytes); }};
     Captured outcome;
     outcome.exit = co_await m_host.run_tool(command, std::move(sinks));
+    for (Pending* package : moving) {
+      if (package->binary) {
+        package->binary->path = join_path(moved_to, name_of(package->binary->path));
+      }
+      package->built.open();
+    }
     co_return log.remarks().empty() ? outcome.failure("go test") : log.remarks();
   }
 

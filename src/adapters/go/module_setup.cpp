@@ -117,16 +117,18 @@ Command ModuleSetup::build_command(const Strings& packages, const std::string& w
   Strings arguments{"test",     "-json",
                     "-count=1", fmt::format("-p={}", parallelism),
                     "-work",    R"(-exec=printf '%s\0')"};
-  // Only a binary that is asked for by -o keeps its debug information.
-  if (m_for_debugging) {
-    arguments.push_back(fmt::format("-o={}/go-build-{}/", work_folder,
-                                    to_hex(Hasher().add(join(packages, " ")).value())));
+  if (const std::string kept = output_folder(packages); !kept.empty()) {
+    arguments.push_back(fmt::format("-o={}/{}/", work_folder, kept));
   }
   append(arguments, packages);
   append(arguments, m_flags);
   Command build = command(std::move(arguments));
   build.environment["GOTMPDIR"] = work_folder;
   return build;
+}
+
+std::string ModuleSetup::output_folder(const Strings& packages) const {
+  return m_for_debugging ? to_hex(Hasher().add(join(packages, " ")).value()) : "";
 }
 
 Hash ModuleSetup::recipe() const {

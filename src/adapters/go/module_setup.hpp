@@ -30,6 +30,10 @@ class ModuleSetup {
   [[nodiscard]] Command build_command(const Strings& packages, const std::string& work_folder,
                                       int parallelism) const;
 
+  /// Only a binary that is asked for by -o keeps its debug information. That build moves each into
+  /// this folder of the work folder, after printing it. Empty for any other.
+  [[nodiscard]] std::string output_folder(const Strings& packages) const;
+
   /// The flags and variables that shape a build.
   [[nodiscard]] Hash recipe() const;
   /// False if a flag makes builds depend on files that assay cannot see.

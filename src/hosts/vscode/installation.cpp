@@ -104,9 +104,17 @@ Result<Installation> installation_at(const std::string& path, const Environment&
 std::vector<Installation> installations(const HostOptions& options,
                                         const Environment& environment) {
   std::vector<Installation> found;
+  // Within a VS Code server, PATH starts with scripts of these names that only talk to its window.
+  const std::string whole_path = value_of(environment, "PATH");
+  Strings folders;
+  for (const auto folder : split(whole_path, ':')) {
+    if (name_of(folder) != "remote-cli") {
+      folders.emplace_back(folder);
+    }
+  }
+  const Environment search{{"PATH", join(folders, ":")}};
   const auto add_program = [&](const char* name) {
-    if (auto installation =
-            installation_at(find_program(name, environment).value_or(""), environment);
+    if (auto installation = installation_at(find_program(name, search).value_or(""), environment);
         installation && installation->version) {
       found.push_back(std::move(*installation));
     }

@@ -1,0 +1,141 @@
+// A VS Code server with the packaged extension, seen through Chromium as a user sees it.
+import { execFileSync, spawn } from "node:child_process";
+import { randomUUID } from "node:crypto";
+import { once } from "node:events";
+import fs from "node:fs";
+import os from "node:os";
+import path from "node:path";
+import { fileURLToPath } from "node:url";
+import { chromium } from "playwright-core";
+
+const PATIENCE = Number(process.env.ASSAY_PATIENCE_MS ?? 180_000);
+const SETTINGS = {
+  "files.autoSave": "off",
+  "workbench.startupEditor": "none",
+  "workbench.secondarySideBar.defaultVisibility": "hidden",
+  "chat.disableAIFeatures": true,
+  "editor.minimap.enabled": false,
+  "editor.quickSuggestions": { other: false },
+  "extensions.ignoreRecommendations": true,
+  "window.autoDetectColorScheme": true,
+  "git.enabled": false,
+};
+
+/** @param {string} name */
+function programNamed(name) {
+  const folders = (process.env.PATH ?? "").split(path.delimiter);
+  const found = folders
+    .map((folder) => path.join(folder, name))
+    .find((each) => fs.existsSync(each));
+  if (!found) throw new Error(`${name} is not on PATH: see ./dev env`);
+  return found;
+}
+
+/** VS Code's own server within code-server, which takes a connection token, and its Node. */
+function serverCommand() {
+  const launcher = programNamed("code-server");
+  const prefix = path.join(path.dirname(launcher), "..");
+  const main = ["share/code-server", "lib/code-server", "."]
+    .map((folder) => path.join(prefix, folder, "lib/vscode/out/server-main.js"))
+    .find((each) => fs.existsSync(each));
+  if (!main) throw new Error(`cannot find VS Code's server beside ${launcher}`);
+  return [path.join(path.dirname(launcher), "node"), main];
+}
+
+/** Packages the extension, installs it, and serves it. @param {string} data @param {boolean} asksForTrust */
+async function startServer(data, asksForTrust) {
+  const vsix = path.join(data, "assay.vsix");
+  execFileSync(process.execPath, [
+    fileURLToPath(new URL("../bundle.mjs", import.meta.url)),
+    "--package",
+    vsix,
+  ]);
+  for (const scope of ["Machine", "User"]) {
+    fs.mkdirSync(path.join(data, "data", scope), { recursive: true });
+    fs.writeFileSync(path.join(data, "data", scope, "settings.json"), JSON.stringify(SETTINGS));
+  }
+  const token = randomUUID();
+  fs.writeFileSync(path.join(data, "token"), token);
+  const [node, main] = serverCommand();
+  const profile = [
+    main,
+    "--server-data-dir",
+    data,
+    "--user-data-dir",
+    path.join(data, "data"),
+    "--extensions-dir",
+    path.join(data, "extensions"),
+  ];
+  const env = { ...process.env, EXTENSIONS_GALLERY: "{}", TMPDIR: data, XDG_RUNTIME_DIR: data };
+  execFileSync(node, [...profile, "--install-extension", vsix], { env });
+
+  const listening = [
+    "--host",
+    "127.0.0.1",
+    "--port",
+    "0",
+    "--connection-token-file",
+    path.join(data, "token"),
+  ];
+  const quiet = [
+    "--telemetry-level",
+    "off",
+    "--force-disable-user-env",
+    ...(asksForTrust ? [] : ["--disable-workspace-trust"]),
+  ];
+  const server = spawn(node, [...profile, ...listening, ...quiet], {
+    env,
+    detached: true,
+    stdio: ["ignore", "pipe", "ignore"],
+  });
+  const stopServer = () =>
+    server.exitCode === null && server.pid && process.kill(-server.pid, "SIGKILL");
+  process.once("exit", stopServer);
+  const port = await new Promise((resolve, reject) => {
+    server.stdout.on("data", (text) =>
+      /bound to 127\.0\.0\.1:(\d+)/.exec(text)?.slice(1).forEach(resolve),
+    );
+    server.once("exit", () => reject(new Error("the VS Code server ended")));
+  });
+
+  const stop = async () => {
+    process.off("exit", stopServer);
+    if (stopServer()) await once(server, "exit");
+  };
+  return { address: `http://127.0.0.1:${port}/?tkn=${token}`, stop };
+}
+
+/** @param {string} workspace @param {{ asksForTrust?: boolean }} options */
+export async function openEditor(workspace, { asksForTrust = false } = {}) {
+  const data = fs.mkdtempSync(path.join(os.tmpdir(), "assay-editor-"));
+  const server = await startServer(data, asksForTrust);
+  const browser = await chromium.launch({
+    executablePath: programNamed("chromium"),
+    args: ["--no-proxy-server", "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"],
+  });
+  const page = await browser.newPage({
+    viewport: { width: 1360, height: 760 },
+    colorScheme: "dark",
+  });
+  page.setDefaultTimeout(PATIENCE);
+  await page.goto(`${server.address}&folder=${encodeURIComponent(workspace)}`);
+  return {
+    page,
+    /** A row of the Testing view. @param {RegExp | string} label as a screen reader has it */
+    row: (label) => page.locator(".test-explorer").getByRole("treeitem", { name: label }),
+    /** Picks from the quick input. @param {string} text `>` and a command, or a file's name */
+    async pick(text) {
+      await page.locator(".command-center-quick-pick").click();
+      await page.locator(".quick-input-box input").fill(text);
+      await page
+        .locator(".quick-input-list .monaco-list-row", { hasText: text.replace(">", "") })
+        .first()
+        .click();
+    },
+    async close() {
+      await browser.close();
+      await server.stop();
+      fs.rmSync(data, { recursive: true, force: true, maxRetries: 5 });
+    },
+  };
+}

@@ -1,0 +1,165 @@
+// node --test editor.test.mjs. With ASSAY_SCREENSHOTS set to a folder, it leaves pictures there.
+import assert from "node:assert/strict";
+import { execFileSync } from "node:child_process";
+import fs from "node:fs";
+import os from "node:os";
+import path from "node:path";
+import { after, before, describe, it } from "node:test";
+import { fileURLToPath, pathToFileURL } from "node:url";
+import { openEditor } from "./editor.mjs";
+
+const root = fileURLToPath(new URL("../../..", import.meta.url));
+const MARKUP = "<img src=x onerror=document.title=1>";
+
+describe("the packaged extension", () => {
+  const place = fs.mkdtempSync(path.join(os.tmpdir(), "assay-shop-"));
+  const workspace = path.join(place, "shop");
+  const assay = (...words) =>
+    execFileSync(path.join(root, "build/assay"), words, { cwd: workspace });
+  let editor, page, spec;
+  const row = (label) => editor.row(label);
+  const titles = () => spec.locator(".title").allTextContents();
+
+  before(async () => {
+    fs.cpSync(path.join(root, "examples/go"), workspace, { recursive: true });
+    const file = path.join(workspace, "cart/cart_test.go");
+    fs.writeFileSync(file, fs.readFileSync(file, "utf8").replace("{1000}", "{1001}"));
+    assay("run", "money");
+    editor = await openEditor(workspace, { asksForTrust: true });
+    page = editor.page;
+    spec = page.frameLocator("iframe.webview").frameLocator("#active-frame");
+  });
+
+  after(async () => {
+    await editor?.close();
+    fs.rmSync(place, { recursive: true, force: true });
+  });
+
+  it("lists the tests, with their last verdicts, before the workspace is trusted", async () => {
+    await page.getByRole("button", { name: /No, I don't trust/ }).click();
+    await page.getByRole("tab", { name: /^Testing/ }).click();
+    await row(/shop\/money \(Passed\)/).waitFor();
+    await editor.pick(">assay: Run Tests in Folder");
+    await page.locator(".notification-list-item", { hasText: "not trusted" }).waitFor();
+    assert.doesNotMatch(`${assay("list", "cart")}`, /passed|failed/);
+
+    await editor.pick(">Workspaces: Manage Workspace Trust");
+    await page
+      .getByRole("button", { name: /^Trust/ })
+      .first()
+      .click();
+    await page
+      .getByRole("button", { name: /^Don't Trust/ })
+      .first()
+      .waitFor();
+    await editor.pick(">View: Close All Editors");
+    await editor.pick(">Notifications: Clear All Notifications");
+  });
+
+  it("runs a failing table row from its lens, and shows it red in the tree", async () => {
+    await editor.pick("cart_test.go");
+    const lenses = page.locator(".codelens-decoration", { hasText: "Debug" });
+    await lenses.nth(3).waitFor();
+    const top = async (locator) => (await locator.boundingBox()).y;
+    const line = await top(page.locator(".view-line", { hasText: /one.item/ }));
+    const above = await Promise.all(
+      (await lenses.all()).map(async (lens) => ({ lens, gap: line - (await top(lens)) })),
+    );
+    const { lens } = above
+      .filter(({ gap }) => gap > 0)
+      .sort((one, other) => one.gap - other.gap)[0];
+    await lens.getByText("Run", { exact: true }).click();
+    await row(/shop\/cart \(Failed\)/)
+      .locator(".monaco-tl-twistie")
+      .click({ modifiers: ["Alt"] });
+    await row(/^one item \+ shipping \(Failed\)/)
+      .locator(".codicon-testing-failed-icon")
+      .waitFor();
+    await row(/^empty cart \(Not yet run\)/).waitFor();
+    await page
+      .locator(".monaco-editor")
+      .getByText(/got.15.00,.want.14.99/)
+      .first()
+      .waitFor();
+  });
+
+  it("leaves no ghost when a test is renamed letter by letter", async () => {
+    await page.locator(".view-line").getByText("TestTotal").dblclick();
+    await page.keyboard.press("ArrowRight");
+    let name = "TestTotal";
+    for (const letter of "Price") {
+      await page.keyboard.type(letter);
+      await row(new RegExp(`^${(name += letter)} `)).waitFor();
+      assert.equal(await row(/^TestTotal/).count(), 1);
+    }
+    await editor.pick(">File: Revert File");
+    await row(/^TestTotal \(Failed\)/).waitFor();
+    assert.equal(await row(/^TestTotal/).count(), 1);
+  });
+
+  it("shows the Spec View, which follows a run and the theme", async () => {
+    await editor.pick(">assay: Show Spec View");
+    await spec.getByRole("button", { name: "2 not run" }).waitFor();
+    await row(/^example.com\/shop\/cart/).hover();
+    await row(/^example.com\/shop\/cart/)
+      .getByRole("button", { name: "Run Test" })
+      .click();
+    await spec.getByRole("button", { name: "9 passed" }).waitFor();
+    for (const theme of ["light", "dark"]) {
+      await page.emulateMedia({ colorScheme: theme });
+      const body = spec.locator(`body.vscode-${theme}`);
+      const colour = await body.evaluate(
+        (each) => each.ownerDocument.defaultView.getComputedStyle(each).backgroundColor,
+      );
+      assert.equal(parseInt(colour.slice(4)) > 128, theme === "light");
+      if (process.env.ASSAY_SCREENSHOTS) {
+        await page.screenshot({ path: path.join(process.env.ASSAY_SCREENSHOTS, `${theme}.png`) });
+      }
+    }
+  });
+
+  it("searches and filters the Spec View, and goes to a source by keyboard", async () => {
+    await spec.getByRole("searchbox").fill("parse 12");
+    assert.deepEqual(await titles(), ["example.com/shop/money", "Parse rejects", "12", "12.5"]);
+    for (const key of ["ArrowDown", "End", "ArrowLeft", "Enter"]) await page.keyboard.press(key);
+    await page.getByRole("tab", { name: /^money_test.go/, selected: true }).waitFor();
+
+    await spec.getByRole("searchbox").fill("");
+    await spec.getByRole("button", { name: "Collapse all" }).click();
+    assert.equal((await titles()).length, 2);
+    await spec.getByRole("button", { name: "Expand all" }).click();
+    await spec.getByRole("button", { name: "1 failed" }).click();
+    assert.deepEqual(await titles(), ["example.com/shop/cart", "Total", "one item + shipping"]);
+  });
+
+  it("has the same verdicts and the same Spec View after a reload", async () => {
+    const loaded = page.waitForEvent("load");
+    await editor.pick(">Developer: Reload Window");
+    await loaded;
+    await row(/shop\/cart \(Failed\)/).waitFor();
+    await spec.getByRole("button", { name: "1 failed", pressed: true }).waitFor();
+    assert.deepEqual(await titles(), ["example.com/shop/cart", "Total", "one item + shipping"]);
+  });
+
+  it("shows a name as text there and in the HTML page, and copies and clears", async () => {
+    const source = `package cart\nimport "testing"\nfunc TestMarkup(t *testing.T) { t.Run("</script>${MARKUP}", func(t *testing.T) { t.Error("${MARKUP}") }) }\n`;
+    fs.writeFileSync(path.join(workspace, "cart/markup_test.go"), source);
+    assert.throws(() => assay("run", "cart"));
+    fs.writeFileSync(path.join(place, "spec.html"), assay("spec", "--format", "html"));
+    const report = await page.context().browser().newPage();
+    await report.goto(`${pathToFileURL(path.join(place, "spec.html"))}`);
+    for (const view of [spec, report]) {
+      await view.getByRole("treeitem").locator("pre", { hasText: MARKUP }).waitFor();
+      assert.equal(await view.locator("img").count(), 0);
+    }
+
+    await page.context().grantPermissions(["clipboard-read", "clipboard-write"]);
+    await spec.getByRole("button", { name: "Copy" }).click();
+    await page.getByText("Copied the spec").waitFor();
+    assert.match(await page.evaluate("navigator.clipboard.readText()"), /- ✓ empty cart/);
+    await spec.getByRole("button", { name: "Clear" }).click();
+    await spec.getByText("Nothing matches").waitFor();
+    await row(/shop\/cart \(Not yet run\)/).waitFor();
+    assert.doesNotMatch(`${assay("list")}`, /passed|failed/);
+  });
+});

@@ -1,0 +1,32 @@
+// node run_all.mjs FOLDER, for ./dev bench. Each line of input gets one of output. After "run", that
+// comes when the editor shows a run of all tests as ended; after any other, when the page is idle.
+// At the end, it tells the longest time for which the page could not answer its user.
+import { createInterface } from "node:readline";
+import { openEditor } from "./editor.mjs";
+
+const editor = await openEditor(process.argv[2]);
+const { page } = editor;
+await page.getByRole("tab", { name: /^Testing/ }).click();
+await editor
+  .row(/Not yet run/)
+  .first()
+  .waitFor();
+await page.evaluate(`globalThis.longest = 0;
+  new PerformanceObserver((tasks) => {
+    for (const { duration } of tasks.getEntries()) longest = Math.max(longest, duration);
+  }).observe({ type: "longtask" })`);
+
+const summary = page.locator(".result-summary");
+for await (const line of createInterface({ input: process.stdin })) {
+  if (line === "run") {
+    await page.locator(".sidebar .codicon-testing-run-all-icon").first().click();
+    await summary.locator(".codicon-loading").waitFor();
+    await summary.locator(".codicon-testing-passed-icon").waitFor();
+    console.log(await summary.innerText().then((text) => text.replaceAll("\n", " ")));
+  } else {
+    await page.evaluate("new Promise((resolve) => requestIdleCallback(resolve))");
+    console.log("idle");
+  }
+}
+console.error(`The page's longest task took ${await page.evaluate("longest")} ms.`);
+await editor.close();

@@ -1,0 +1,88 @@
+import assert from "node:assert/strict";
+import * as vscode from "vscode";
+import { Project } from "./project";
+
+/** Debugs with a breakpoint on a line, and gives an expression's value there. */
+async function valueAt(
+  file: string,
+  line: number,
+  expression: string,
+  debug: () => Promise<void>,
+): Promise<string> {
+  const location = new vscode.Location(vscode.Uri.file(file), new vscode.Position(line - 1, 0));
+  vscode.debug.addBreakpoints([new vscode.SourceBreakpoint(location)]);
+  let value = "the breakpoint was not hit";
+  const listener = vscode.debug.onDidChangeActiveStackItem(async (item) => {
+    if (!(item instanceof vscode.DebugStackFrame)) return;
+    const { session, frameId, threadId } = item;
+    value = (await session.customRequest("evaluate", { expression, frameId })).result;
+    await session.customRequest("continue", { threadId });
+  });
+  try {
+    await debug();
+    return value;
+  } finally {
+    listener.dispose();
+    vscode.debug.removeBreakpoints(vscode.debug.breakpoints);
+  }
+}
+
+suite("debugging", () => {
+  test("stops in one Go table row, from its lens", async () => {
+    const project = await Project.go(`func TestRows(t *testing.T) {
+      for _, name := range []string{
+        "first",
+        "second",
+      } {
+        t.Run(name, func(t *testing.T) {
+          t.Log(name)
+        })
+      }
+    }`);
+    const debug = () => project.clickLens("m_test.go", "Debug", 6);
+    assert.equal(await valueAt(project.path("m_test.go"), 9, "name", debug), '"second"');
+    assert.deepEqual(project.shown(), { TestRows: "passed", first: "-", second: "passed" });
+  });
+
+  for (const framework of ["mocha a.test.mjs", "vitest --globals"]) {
+    test(`stops in a test of ${framework.split(" ")[0]}, in the built-in debugger`, async () => {
+      const project = await Project.in(0, {
+        "package.json": JSON.stringify({ scripts: { test: framework } }),
+        "a.test.mjs": 'it("sums", () => {\n  const sum = 40 + 2;\n  console.log(sum);\n});\n',
+      });
+      const debug = () => project.run("debug", ["sums"]);
+      assert.equal(await valueAt(project.path("a.test.mjs"), 3, "sum", debug), "42");
+      assert.deepEqual(project.shown(), { sums: "passed" });
+    });
+  }
+
+  test("stops in a test in another Extension Host", async () => {
+    const manifest = {
+      name: "x",
+      publisher: "x",
+      version: "1.0.0",
+      engines: { vscode: "^1.96.0" },
+    };
+    const project = await Project.in(0, {
+      "package.json": JSON.stringify({ ...manifest, scripts: { test: "vscode-test" } }),
+      ".vscode-test.json": '{"files":"a.test.js"}',
+      "a.test.js":
+        'test("has the API", () => {\n  const api = require("vscode");\n  console.log(api.version);\n});\n',
+    });
+    const debug = () => project.run("debug", ["has the API"]);
+    assert.equal(
+      await valueAt(project.path("a.test.js"), 3, "typeof api.window", debug),
+      "'object'",
+    );
+    assert.deepEqual(project.shown(), { "has the API": "passed" });
+  });
+
+  test("ends a run whose debugger is not installed", async () => {
+    const project = await Project.in(0, {
+      "CMakeLists.txt":
+        "cmake_minimum_required(VERSION 3.14)\nproject(p NONE)\nenable_testing()\nadd_test(NAME held COMMAND true)\n",
+    });
+    await project.run("debug", ["held"]);
+    assert.deepEqual(project.shown(), { held: "-" });
+  });
+});

@@ -1,0 +1,163 @@
+import assert from "node:assert/strict";
+import { execFileSync } from "node:child_process";
+import { once } from "node:events";
+import fs from "node:fs";
+import net from "node:net";
+import * as vscode from "vscode";
+import { plainLabel, terminalText } from "../text";
+import { Project } from "./project";
+
+const ROWS = `func TestRows(t *testing.T) {
+  t.Run("good", func(t *testing.T) {})
+  t.Run("bad", func(t *testing.T) { t.Error("wrong") })
+}
+func TestOther(t *testing.T) {}`;
+
+/** Its test tells the id of its server, and then waits until it is ended. */
+async function startWaitingTest(): Promise<{
+  project: Project;
+  run: Promise<void>;
+  server: number;
+  ended: Promise<unknown>;
+}> {
+  const listener = net.createServer().listen(0, "127.0.0.1");
+  await once(listener, "listening");
+  const { port } = listener.address() as net.AddressInfo;
+  const project = await Project.go(
+    `func TestWaits(t *testing.T) {
+      c, _ := net.Dial("tcp", "127.0.0.1:${port}"); fmt.Fprint(c, os.Getppid()); c.Read(make([]byte, 1))
+    }`,
+    1,
+    '"fmt"; "net"; "os"',
+  );
+  const run = project.run("run", ["TestWaits"]);
+  const [socket] = await once(listener, "connection");
+  listener.close();
+  const [reaper] = await once(socket, "data");
+  const server = Number(
+    /PPid:\s*(\d+)/.exec(fs.readFileSync(`/proc/${reaper}/status`, "utf8"))?.[1],
+  );
+  return { project, run, server, ended: once(socket, "close") };
+}
+
+suite("the explorer", () => {
+  teardown(() => vscode.commands.executeCommand("workbench.action.revertAndCloseActiveEditor"));
+
+  test("runs a selection without its exclusions", async () => {
+    const project = await Project.go(ROWS);
+    assert.equal(project.item("bad").range?.start.line, 4);
+    await project.run("run", ["TestRows", "TestOther"], ["bad"]);
+    assert.deepEqual(project.shown(), {
+      TestRows: "passed",
+      good: "passed",
+      bad: "-",
+      TestOther: "passed",
+    });
+  });
+
+  test("shows the run of a lens, with the unsaved text saved first", async () => {
+    const project = await Project.go(ROWS);
+    await project.run("run", ["TestRows"]);
+    const editor = await vscode.window.showTextDocument(vscode.Uri.file(project.path("m_test.go")));
+    await editor.edit((edit) => edit.insert(new vscode.Position(3, 36), "t.Fail()"));
+    await project.clickLens("m_test.go", "Run", 4);
+    assert.deepEqual(project.shown(), {
+      TestRows: "failed",
+      good: "failed",
+      bad: "failed (stale)",
+      TestOther: "-",
+    });
+  });
+
+  test("shows a run from a terminal, and marks it after an edit", async () => {
+    const project = await Project.go("func TestA(t *testing.T) {}");
+    const binary = vscode.workspace.getConfiguration("assay").get("path", "");
+    execFileSync(binary, ["run", project.name], { cwd: project.path("..") });
+    await project.until(() => project.shown().TestA === "passed");
+    project.write("m.go", "package m\n");
+    await project.until(() => project.shown().TestA === "passed (stale)");
+  });
+
+  test("keeps no half-typed name, and follows a test into another file", async () => {
+    const project = await Project.go(ROWS);
+    const editor = await vscode.window.showTextDocument(vscode.Uri.file(project.path("m_test.go")));
+    for (const [index, letter] of [..."Name"].entries()) {
+      await editor.edit((edit) => edit.insert(new vscode.Position(6, 14 + index), letter));
+      await project.until(() => `TestOther${"Name".slice(0, index + 1)}` in project.shown());
+    }
+    const root = project.item("TestRows").parent;
+    assert.deepEqual([...(root?.children ?? [])].map(([, { label }]) => label).sort(), [
+      "TestOtherName",
+      "TestRows",
+    ]);
+
+    await vscode.commands.executeCommand("workbench.action.revertAndCloseActiveEditor");
+    fs.renameSync(project.path("m_test.go"), project.path("n_test.go"));
+    await project.until(() => project.item("bad").uri?.path.endsWith("n_test.go"));
+    assert.equal(project.item("bad").parent, project.item("TestRows"));
+  });
+
+  test("puts a build error on its node at a refresh", async () => {
+    const project = await Project.go("func TestA(t *testing.T) { missing() }", 1);
+    await project.folder.controller.refreshHandler?.(new vscode.CancellationTokenSource().token);
+    assert.match(String(project.item("TestA").parent?.error), /undefined: missing/);
+    fs.rmSync(project.path(), { recursive: true });
+    await project.until(() => !("TestA" in project.shown()));
+  });
+
+  test("gives a command the active editor's folder, and that folder's settings", async () => {
+    const body = 'func TestEnv(t *testing.T) { if os.Getenv("WHO") != "second" { t.Fail() } }';
+    const [first, second] = [await Project.go(body, 0, '"os"'), await Project.go(body, 1, '"os"')];
+    await vscode.workspace
+      .getConfiguration("assay", second.folder.folder)
+      .update("env", { WHO: "second" }, vscode.ConfigurationTarget.WorkspaceFolder);
+    for (const project of [second, first]) {
+      assert.deepEqual(project.shown(), { TestEnv: "-" });
+      await vscode.window.showTextDocument(vscode.Uri.file(project.path("m_test.go")));
+      await vscode.commands.executeCommand("assay.runFile");
+    }
+    assert.deepEqual(
+      [first.shown(), second.shown()],
+      [{ TestEnv: "failed" }, { TestEnv: "passed" }],
+    );
+  });
+
+  test("gets a failure's diff and stack, and keeps them for the next session", async () => {
+    const project = await Project.in(0, {
+      "package.json": '{"scripts":{"test":"mocha"}}',
+      "test/a.js": 'it("differs", () => {\n  require("assert").strictEqual("a", "b");\n});\n',
+    });
+    await project.run("run", ["differs"]);
+    const { id } = project.item("differs");
+    project.folder.verdicts.shown.clear();
+    await project.folder.restart();
+    await project.until(() => project.folder.verdicts.shown.has(id));
+    const { expected, actual, stack } = project.folder.verdicts.shown.get(id)?.result ?? {};
+    assert.deepEqual([expected, actual, stack?.[0].line], ["b", "a", 2]);
+  });
+
+  test("cancels a run, which ends its process and gives no verdict", async () => {
+    const { project, run, ended } = await startWaitingTest();
+    await vscode.commands.executeCommand("testing.cancelRun");
+    await Promise.all([run, ended]);
+    assert.deepEqual(project.shown(), { TestWaits: "-" });
+  });
+
+  test("ends the run of a server that dies, and starts another server", async () => {
+    const { project, run, server, ended } = await startWaitingTest();
+    process.kill(server, "SIGKILL");
+    await Promise.all([run, ended]);
+    project.write("n_test.go", 'package m\nimport "testing"\nfunc TestLater(t *testing.T) {}\n');
+    await project.until(() => "TestLater" in project.shown());
+    await project.run("run", ["TestLater"]);
+    assert.deepEqual(project.shown(), { TestWaits: "errored", TestLater: "passed" });
+  });
+
+  test("keeps names and output from being read as icons, links or terminal codes", () => {
+    assert.equal(
+      plainLabel("$(bug) [a](command:b)\n\x7f"),
+      "$\u200b(bug) [a]\u200b(command:b)\\n\\x7f",
+    );
+    assert.equal(terminalText("\x1b[31mred\x1b[2J\x1b]0;x\x07\r\n"), "\x1b[31mred]0;x\r\n");
+  });
+});

@@ -1,0 +1,101 @@
+import assert from "node:assert/strict";
+import { randomUUID } from "node:crypto";
+import fs from "node:fs";
+import path from "node:path";
+import * as vscode from "vscode";
+import type { Folder } from "../folder";
+
+/** Waits for a condition that an event can bring about. */
+export function until(event: vscode.Event<unknown>, holds: () => unknown): Promise<void> {
+  return new Promise((resolve) => {
+    const check = () => {
+      if (!holds()) return;
+      listener.dispose();
+      resolve();
+    };
+    const listener = event(check);
+    check();
+  });
+}
+
+/** A project of one test's own, in one of the workspace's folders. */
+export class Project {
+  readonly name = randomUUID().slice(0, 8);
+
+  private constructor(readonly folder: Folder) {}
+
+  static async in(index: number, files: Record<string, string>): Promise<Project> {
+    const folders = await vscode.extensions
+      .getExtension<Map<string, Folder>>("assay.assay")
+      ?.activate();
+    const project = new Project([...(folders?.values() ?? [])][index]);
+    for (const [file, text] of Object.entries(files)) project.write(file, text);
+    await project.until(() => project.entries().length > 1);
+    return project;
+  }
+
+  static go(body: string, index = 0, imports = ""): Promise<Project> {
+    return Project.in(index, {
+      "go.mod": "module m\n\ngo 1.22\n",
+      "m_test.go": `package m\nimport ("testing"; ${imports})\n${body}\n`,
+    });
+  }
+
+  path(file = "."): string {
+    return path.join(this.folder.folder.uri.fsPath, this.name, file);
+  }
+
+  write(file: string, text: string): void {
+    fs.mkdirSync(path.dirname(this.path(file)), { recursive: true });
+    fs.writeFileSync(this.path(file), text);
+  }
+
+  until(holds: () => unknown): Promise<void> {
+    return until(this.folder.onDidChange, holds);
+  }
+
+  item(label: string): vscode.TestItem {
+    const found = this.entries().find(({ item }) => item.label === label);
+    assert.ok(found, `no item is labelled ${label}`);
+    return found.item;
+  }
+
+  /** What the editor has been told of each test in its tree. */
+  shown(): Record<string, string> {
+    const tests = this.entries().filter(({ node }) => node.kind !== "group");
+    return Object.fromEntries(
+      tests.map(({ item }) => {
+        const shown = this.folder.verdicts.shown.get(item.id);
+        return [item.label, shown ? shown.result.verdict + (shown.stale ? " (stale)" : "") : "-"];
+      }),
+    );
+  }
+
+  /** As the explorer does. */
+  async run(mode: "run" | "debug", labels: string[], excluded: string[] = []): Promise<void> {
+    const profile = this.folder.profiles[mode];
+    const [include, exclude] = [labels, excluded].map((each) =>
+      each.map((label) => this.item(label)),
+    );
+    const request = new vscode.TestRunRequest(include, exclude, profile);
+    await profile.runHandler(request, new vscode.CancellationTokenSource().token);
+  }
+
+  async clickLens(file: string, title: string, line: number): Promise<void> {
+    const { uri } = await vscode.workspace.openTextDocument(this.path(file));
+    const lenses = await vscode.commands.executeCommand<vscode.CodeLens[]>(
+      "vscode.executeCodeLensProvider",
+      uri,
+    );
+    const found = lenses.filter(
+      ({ command, range }) => command?.title === title && range.start.line === line - 1,
+    );
+    assert.equal(found.length, 1);
+    const { command = "", arguments: values = [] } = found[0].command ?? {};
+    await vscode.commands.executeCommand(command, ...values);
+  }
+
+  private entries() {
+    return this.folder.items.all().filter(({ node }) => node.id.split(":")[1] === this.name);
+  }
+}

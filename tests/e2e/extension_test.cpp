@@ -1,0 +1,42 @@
+// The suites of editors/vscode.
+#include <gmock/gmock.h>
+#include <sys/file.h>
+
+#include "support/javascript.hpp"
+
+namespace assay::test {
+namespace {
+
+class Extension : public HostTest {
+ protected:
+  void SetUp() override {
+    HostTest::SetUp();
+    if (!find_program("go", environment) || !find_program("dlv", environment)) {
+      GTEST_SKIP() << "needs Go and Delve on PATH: see ./dev env";
+    }
+    // Go's build cache is there.
+    environment["XDG_CACHE_HOME"] = user_cache_folder(own_environment());
+    // Both suites bundle into one folder.
+
+    flock(m_turn.get(), LOCK_EX);
+  }
+
+ private:
+  Descriptor m_turn = create_file(binary_path("extension.lock")).value();
+};
+
+TEST_F(Extension, ItsOwnTestsPassInARealHost) {
+  environment["ASSAY_STATE_DIR"] = box.path(".assay");
+  const Answer answer = run({"-C", source_path("editors/vscode")});
+  EXPECT_EQ(answer.totals(), "15 passed, 0 failed, 0 errored, 0 skipped") << answer.output;
+}
+
+TEST_F(Extension, ItsPackageWorksInABrowser) {
+  const Finished node = other({"node", "--test", "--test-reporter=tap",
+                               source_path("editors/vscode/browser/editor.test.mjs")});
+  EXPECT_EQ(node.code, 0) << node.output;
+  EXPECT_THAT(node.output, testing::HasSubstr("# pass 7\n"));
+}
+
+}  // namespace
+}  // namespace assay::test
