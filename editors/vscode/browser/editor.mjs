@@ -19,6 +19,7 @@ const SETTINGS = {
   "extensions.ignoreRecommendations": true,
   "window.autoDetectColorScheme": true,
   "git.enabled": false,
+
 };
 
 /** @param {string} name */
@@ -114,7 +115,7 @@ export async function openEditor(workspace, { asksForTrust = false } = {}) {
     args: ["--no-proxy-server", "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"],
   });
   const page = await browser.newPage({
-    viewport: { width: 1360, height: 760 },
+    viewport: { width: 1560, height: 800 },
     colorScheme: "dark",
   });
   page.setDefaultTimeout(PATIENCE);

@@ -20,6 +20,20 @@ describe("the packaged extension", () => {
   const row = (label) => editor.row(label);
   const titles = () => spec.locator(".title").allTextContents();
 
+  const photograph = async (name) => {
+    const folder = process.env.ASSAY_SCREENSHOTS;
+    if (folder) await page.screenshot({ path: path.join(folder, `${name}.png`) });
+  };
+  // Each step starts from where the last one ended.
+  let hasFailed = false;
+  const step = (name, work) =>
+    it(name, async (test) => {
+      if (hasFailed) return test.skip();
+      hasFailed = true;
+      await work().finally(() => photograph("last"));
+      hasFailed = false;
+    });
+
   before(async () => {
     fs.cpSync(path.join(root, "examples/go"), workspace, { recursive: true });
     const file = path.join(workspace, "cart/cart_test.go");
@@ -35,7 +49,7 @@ describe("the packaged extension", () => {
     fs.rmSync(place, { recursive: true, force: true });
   });
 
-  it("lists the tests, with their last verdicts, before the workspace is trusted", async () => {
+  step("lists the tests, with their last verdicts, before the workspace is trusted", async () => {
     await page.getByRole("button", { name: /No, I don't trust/ }).click();
     await page.getByRole("tab", { name: /^Testing/ }).click();
     await row(/shop\/money \(Passed\)/).waitFor();
@@ -48,15 +62,12 @@ describe("the packaged extension", () => {
       .getByRole("button", { name: /^Trust/ })
       .first()
       .click();
-    await page
-      .getByRole("button", { name: /^Don't Trust/ })
-      .first()
-      .waitFor();
-    await editor.pick(">View: Close All Editors");
+    await page.getByText("You trust this folder").first().waitFor();
+    await page.getByRole("button", { name: /^Close (Modal|\()/ }).last().click();
     await editor.pick(">Notifications: Clear All Notifications");
   });
 
-  it("runs a failing table row from its lens, and shows it red in the tree", async () => {
+  step("runs a failing table row from its lens, and shows it red in the tree", async () => {
     await editor.pick("cart_test.go");
     const lenses = page.locator(".codelens-decoration", { hasText: "Debug" });
     await lenses.nth(3).waitFor();
@@ -76,6 +87,7 @@ describe("the packaged extension", () => {
       .locator(".codicon-testing-failed-icon")
       .waitFor();
     await row(/^empty cart \(Not yet run\)/).waitFor();
+await editor.pick(">View: Toggle Panel Visibility");
     await page
       .locator(".monaco-editor")
       .getByText(/got.15.00,.want.14.99/)
@@ -83,7 +95,7 @@ describe("the packaged extension", () => {
       .waitFor();
   });
 
-  it("leaves no ghost when a test is renamed letter by letter", async () => {
+  step("leaves no ghost when a test is renamed letter by letter", async () => {
     await page.locator(".view-line").getByText("TestTotal").dblclick();
     await page.keyboard.press("ArrowRight");
     let name = "TestTotal";
@@ -97,7 +109,7 @@ describe("the packaged extension", () => {
     assert.equal(await row(/^TestTotal/).count(), 1);
   });
 
-  it("shows the Spec View, which follows a run and the theme", async () => {
+  step("shows the Spec View, which follows a run and the theme", async () => {
     await editor.pick(">assay: Show Spec View");
     await spec.getByRole("button", { name: "2 not run" }).waitFor();
     await row(/^example.com\/shop\/cart/).hover();
@@ -105,6 +117,12 @@ describe("the packaged extension", () => {
       .getByRole("button", { name: "Run Test" })
       .click();
     await spec.getByRole("button", { name: "9 passed" }).waitFor();
+await editor.pick(">View: Toggle Panel Visibility");
+    const { x, y } = await page.locator(".editor-group-container").last().boundingBox();
+    await page.mouse.move(x, y + 300);
+    await page.mouse.down();
+    await page.mouse.move(x + 210, y + 300);
+    await page.mouse.up();
     for (const theme of ["light", "dark"]) {
       await page.emulateMedia({ colorScheme: theme });
       const body = spec.locator(`body.vscode-${theme}`);
@@ -112,13 +130,11 @@ describe("the packaged extension", () => {
         (each) => each.ownerDocument.defaultView.getComputedStyle(each).backgroundColor,
       );
       assert.equal(parseInt(colour.slice(4)) > 128, theme === "light");
-      if (process.env.ASSAY_SCREENSHOTS) {
-        await page.screenshot({ path: path.join(process.env.ASSAY_SCREENSHOTS, `${theme}.png`) });
-      }
+      await photograph(theme);
     }
   });
 
-  it("searches and filters the Spec View, and goes to a source by keyboard", async () => {
+  step("searches and filters the Spec View, and goes to a source by keyboard", async () => {
     await spec.getByRole("searchbox").fill("parse 12");
     assert.deepEqual(await titles(), ["example.com/shop/money", "Parse rejects", "12", "12.5"]);
     for (const key of ["ArrowDown", "End", "ArrowLeft", "Enter"]) await page.keyboard.press(key);
@@ -132,16 +148,17 @@ describe("the packaged extension", () => {
     assert.deepEqual(await titles(), ["example.com/shop/cart", "Total", "one item + shipping"]);
   });
 
-  it("has the same verdicts and the same Spec View after a reload", async () => {
+  step("has the same verdicts and the same Spec View after a reload", async () => {
     const loaded = page.waitForEvent("load");
     await editor.pick(">Developer: Reload Window");
     await loaded;
-    await row(/shop\/cart \(Failed\)/).waitFor();
     await spec.getByRole("button", { name: "1 failed", pressed: true }).waitFor();
+    await editor.pick(">Testing: Focus on Test Explorer View");
+    await row(/shop\/cart \(Failed\)/).waitFor();
     assert.deepEqual(await titles(), ["example.com/shop/cart", "Total", "one item + shipping"]);
   });
 
-  it("shows a name as text there and in the HTML page, and copies and clears", async () => {
+  step("shows a name as text there and in the HTML page, and copies and clears", async () => {
     const source = `package cart\nimport "testing"\nfunc TestMarkup(t *testing.T) { t.Run("</script>${MARKUP}", func(t *testing.T) { t.Error("${MARKUP}") }) }\n`;
     fs.writeFileSync(path.join(workspace, "cart/markup_test.go"), source);
     assert.throws(() => assay("run", "cart"));

@@ -49,7 +49,8 @@ export class Folder implements RunSetting {
 
   /** For a lens or a command. The run shows in the tree like any other. */
   async start(mode: "run" | "debug", selection: protocol.Selection): Promise<void> {
-    if (vscode.workspace.getConfiguration("testing").get("saveBeforeTest")) {
+    if (!vscode.workspace.isTrusted) return showError("this workspace is not trusted, so its tests are only listed");
+ if (vscode.workspace.getConfiguration("testing").get("saveBeforeTest")) {
       await vscode.workspace.saveAll(false);
     }
     const { ids, files, failed } = selection;
@@ -165,7 +166,7 @@ export class Folder implements RunSetting {
         run.enqueue(request.include ?? [...this.controller.items].map(([, item]) => item));
         run.conclude(await (await this.client).sendRequest(protocol.run, order, run.token));
       } catch (error) {
-        run.fail(messageOf(error));
+        run.fail(error);
       } finally {
         this.runs.delete(name);
         run.end();

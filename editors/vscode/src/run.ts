@@ -1,4 +1,5 @@
 import * as vscode from "vscode";
+import { LSPErrorCodes, ResponseError } from "vscode-languageclient/node";
 import { attach } from "./debugging";
 import type { Items } from "./items";
 import type { Result, RunEvent, Summary } from "./protocol";
@@ -78,17 +79,21 @@ export class Run {
     else this.print(`${counts.join(", ")} in ${Math.round(summary.durationMs)} ms`);
   }
 
-  /** The run could not start, or its server has gone. */
-  fail(message: string): void {
+  fail(error: unknown): void {
+    const isRefused = error instanceof ResponseError && error.code === LSPErrorCodes.RequestFailed;
+    const message = isRefused ? error.message : `the server did not finish the run: ${messageOf(error)}`;
     this.complain(message);
+    // A refusal comes before any test has run.
+    if (isRefused) return;
     for (const item of this.unfinished) {
       const result = { verdict: "errored", message, output: "", durationMs: 0 } as const;
-      this.setting.verdicts.show(this.run, item, { ...result, file: null, line: null });
-    }
+      this.setting.verdicts.show(this.run, item, { ...result, file: null, line: null }); }
+ this.unfinished.clear();
   }
 
   end(): void {
     for (const item of this.busy) item.busy = false;
+ this.setting.verdicts.restore(this.unfinished);
     this.run.end();
     this.cancellation.dispose();
   }

@@ -53,6 +53,14 @@ export class Verdicts {
     this.catchUp();
   }
 
+  /** VS Code calls the tests that a run left unfinished skipped, which hides their last verdicts. */
+  restore(items: Iterable<vscode.TestItem>): void {
+    for (const { id } of items) {
+      this.shown.delete(id);
+      this.unchecked.add(id);
+    }
+  }
+
   /** The store lags behind a run, and marking results as outdated would mark the run's too. */
   async during<Value>(work: () => Promise<Value>): Promise<Value> {
     this.activeRuns++;
