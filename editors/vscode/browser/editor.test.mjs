@@ -22,7 +22,8 @@ describe("the packaged extension", () => {
 
   const photograph = async (name) => {
     const folder = process.env.ASSAY_SCREENSHOTS;
-    if (folder) await page.screenshot({ path: path.join(folder, `${name}.png`) });
+    if (folder)
+      await page.screenshot({ path: path.join(folder, `${name}.png`), animations: "disabled" });
   };
   // Each step starts from where the last one ended.
   let hasFailed = false;
@@ -63,7 +64,10 @@ describe("the packaged extension", () => {
       .first()
       .click();
     await page.getByText("You trust this folder").first().waitFor();
-    await page.getByRole("button", { name: /^Close (Modal|\()/ }).last().click();
+    await page
+      .getByRole("button", { name: /^Close (Modal|\()/ })
+      .last()
+      .click();
     await editor.pick(">Notifications: Clear All Notifications");
   });
 
@@ -87,7 +91,7 @@ describe("the packaged extension", () => {
       .locator(".codicon-testing-failed-icon")
       .waitFor();
     await row(/^empty cart \(Not yet run\)/).waitFor();
-await editor.pick(">View: Toggle Panel Visibility");
+    await editor.pick(">View: Toggle Panel Visibility");
     await page
       .locator(".monaco-editor")
       .getByText(/got.15.00,.want.14.99/)
@@ -117,12 +121,16 @@ await editor.pick(">View: Toggle Panel Visibility");
       .getByRole("button", { name: "Run Test" })
       .click();
     await spec.getByRole("button", { name: "9 passed" }).waitFor();
-await editor.pick(">View: Toggle Panel Visibility");
+    await editor.pick(">View: Toggle Panel Visibility");
     const { x, y } = await page.locator(".editor-group-container").last().boundingBox();
     await page.mouse.move(x, y + 300);
     await page.mouse.down();
     await page.mouse.move(x + 210, y + 300);
     await page.mouse.up();
+    for (const label of [/^TestTotal/, /shop\/money/]) {
+      await row(label).locator(".monaco-tl-twistie").click();
+    }
+    await page.mouse.move(0, 0);
     for (const theme of ["light", "dark"]) {
       await page.emulateMedia({ colorScheme: theme });
       const body = spec.locator(`body.vscode-${theme}`);
