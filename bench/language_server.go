@@ -184,7 +184,7 @@ func subtests(w workplace) (assay, peer side) {
 	// Each sample of the terminal's is a run that the editor would show.
 	peer.variables = []string{"ASSAY_STATE_DIR=" + filepath.Join(w.folder, ".terminal")}
 	peer.before = func() { ask("rest") }
-	return side{proof: "/1600", before: peer.before, work: func() []byte { return ask("run") }, end: func() {
+	return side{proof: "16000", before: peer.before, work: func() []byte { return ask("run") }, end: func() {
 		check(requests.Close())
 		check(editor.Wait())
 	}}, peer

@@ -1,5 +1,6 @@
 // node run_all.mjs FOLDER, for ./dev bench. Each line of input gets one of output. After "run", that
-// comes when the editor shows a run of all tests as ended; after any other, when the page is idle.
+// is the totals, once the editor shows a run of all tests as ended; after any other, it comes when
+// the page is idle.
 // At the end, it tells the longest time for which the page could not answer its user.
 import { createInterface } from "node:readline";
 import { openEditor } from "./editor.mjs";
@@ -22,7 +23,12 @@ for await (const line of createInterface({ input: process.stdin })) {
     await page.locator(".sidebar .codicon-testing-run-all-icon").first().click();
     await summary.locator(".codicon-loading").waitFor();
     await summary.locator(".codicon-testing-passed-icon").waitFor();
-    console.log(await summary.innerText().then((text) => text.replaceAll("\n", " ")));
+    console.log(
+      await page
+        .getByText(/^\d+\spassed\sin\s/)
+        .last()
+        .textContent(),
+    );
   } else {
     await page.evaluate("new Promise((resolve) => requestIdleCallback(resolve))");
     console.log("idle");

@@ -42,15 +42,16 @@ export class Folder implements RunSetting {
       );
     const { Run, Debug } = vscode.TestRunProfileKind;
     this.profiles = { run: profile("Run", Run), debug: profile("Debug", Debug) };
-    this.controller.resolveHandler = (item) => (item ? this.follow([item.id]) : undefined);
+    this.controller.resolveHandler = (item) => item && this.expand(item);
     this.controller.refreshHandler = (token) => this.refresh(token);
     this.client = this.connect();
   }
 
   /** For a lens or a command. The run shows in the tree like any other. */
   async start(mode: "run" | "debug", selection: protocol.Selection): Promise<void> {
-    if (!vscode.workspace.isTrusted) return showError("this workspace is not trusted, so its tests are only listed");
- if (vscode.workspace.getConfiguration("testing").get("saveBeforeTest")) {
+    if (!vscode.workspace.isTrusted)
+      return showError("this workspace is not trusted, so its tests are only listed");
+    if (vscode.workspace.getConfiguration("testing").get("saveBeforeTest")) {
       await vscode.workspace.saveAll(false);
     }
     const { ids, files, failed } = selection;
@@ -104,9 +105,9 @@ export class Folder implements RunSetting {
   private connect(): Promise<LanguageClient> {
     const client = clientFor(this.folder, this.extension, this.log);
     client.onNotification(protocol.tree, (change) => this.takeChange(change));
-    client.onNotification(protocol.runEvents, ({ run, events }) => {
-      for (const event of events) this.runs.get(run)?.take(event);
-    });
+    client.onNotification(protocol.runEvents, ({ run, events }) =>
+      this.runs.get(run)?.take(events),
+    );
     client.onDidChangeState(({ newState }) => {
       if (newState !== State.Running) return;
       // A new server knows nothing of what its predecessor sent.
@@ -137,6 +138,11 @@ export class Folder implements RunSetting {
         void this.follow(roots.map(({ id }) => id));
       }
     }
+  }
+
+  private async expand(item: vscode.TestItem): Promise<void> {
+    if (item.parent) this.verdicts.noteChanges(this.items.unfoldPage(item));
+    else await this.follow([item.id]);
   }
 
   private async follow(projects: string[]): Promise<void> {

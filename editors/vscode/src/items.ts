@@ -1,19 +1,32 @@
 import * as vscode from "vscode";
+import { Folded, totalsOf } from "./folded";
 import { uriOf } from "./places";
-import type { TreeChange, TreeNode } from "./protocol";
+import { isFailure, type TreeChange, type TreeNode } from "./protocol";
 import { plainLabel } from "./text";
 
 const PROBLEM_ID = "problem";
 const END_OF_LINE = 10_000;
+/** The subtests with no line of their own that each test shows. */
+const FEW = 10;
+/** Those that a folder shows beyond that, and that each "more" adds. */
+const PAGE = 200;
+/** Failures are shown until their parent has this many children. */
+const MOST_UNASKED = 3 * PAGE;
 
 export interface Entry {
   node: TreeNode;
   item: vscode.TestItem;
+  /** Stands for its folded children. */
+  more?: vscode.TestItem;
 }
 
 /** The test items of one folder: a copy of the server's tree, changed in place. */
 export class Items {
   private readonly entries = new Map<string, Entry>();
+  private readonly folded = new Folded();
+  private readonly beyondFew = new Set<string>();
+  private readonly toRecount = new Set<string | null>();
+  private moreCount = 0;
 
   constructor(
     private readonly controller: vscode.TestController,
@@ -36,13 +49,36 @@ export class Items {
       const { parent } = this.entries.get(id)?.node ?? {};
       // Removing an item is slow, and takes its children along.
       if (parent !== undefined && !gone.has(parent ?? "")) this.childrenOf(parent)?.delete(id);
-      this.entries.delete(id);
+      this.toRecount.add(this.folded.get(id)?.parent ?? null);
+      for (const each of [this.entries, this.folded, this.beyondFew]) each.delete(id);
     }
+    this.recount();
     this.showProblem(problem);
   }
 
+  /** Gives a folded test that has failed an item, if there is room. */
+  unfoldFailure(id: string): void {
+    const node = this.folded.get(id);
+    if (!node?.parent) return;
+    this.unfoldFailure(node.parent);
+    if ((this.childrenOf(node.parent)?.size ?? Infinity) < MOST_UNASKED) this.create(node);
+  }
+
+  /** If the item is a "more", unfolds a page of what it stands for, and returns that. */
+  unfoldPage(item: vscode.TestItem): TreeNode[] {
+    const parent = this.entries.get(item.parent?.id ?? "");
+    if (parent?.more !== item) return [];
+    // The editor asks for an item's children only once, so the next page needs a new one.
+    parent.item.children.delete(item.id);
+    parent.more = undefined;
+    const page = this.folded.below(parent.node.id).slice(0, PAGE);
+    for (const node of page) this.create(node);
+    this.recount();
+    return page;
+  }
+
   clear(): void {
-    this.entries.clear();
+    for (const each of [this.entries, this.folded, this.beyondFew]) each.clear();
     this.controller.items.replace([]);
   }
 
@@ -64,9 +100,24 @@ export class Items {
     if (known?.node.file === node.file) {
       known.node = node;
       this.describe(known);
-    } else {
+    } else if (known || this.admit(node)) {
       this.create(node, known?.item);
+    } else {
+      this.folded.add(node);
+      this.toRecount.add(node.parent);
     }
+  }
+
+  private admit(node: TreeNode): boolean {
+    const parent = this.entries.get(node.parent ?? "");
+    if (!parent) return node.parent === null;
+    const hasOwnLine = node.line !== null && node.line !== parent.node.line;
+    const siblings = parent.item.children.size;
+    if (parent.node.kind === "group" || hasOwnLine || siblings < FEW) return true;
+    if (isFailure(node.verdict)) return siblings < MOST_UNASKED;
+    if (this.beyondFew.size >= PAGE) return false;
+    this.beyondFew.add(node.id);
+    return true;
   }
 
   /** An item's file is fixed, so a node that has moved needs a new one, and so do its children. */
@@ -77,6 +128,9 @@ export class Items {
     if (node.kind !== "bench") entry.item.tags = [this.runnable];
     this.describe(entry);
     this.entries.set(node.id, entry);
+    if (this.folded.get(node.id)) this.toRecount.add(node.parent);
+    this.toRecount.add(node.id);
+    this.folded.delete(node.id);
     this.childrenOf(node.parent)?.add(entry.item);
     for (const [id, item] of children) {
       const child = this.entries.get(id);
@@ -93,5 +147,30 @@ export class Items {
       node.line === null
         ? undefined
         : new vscode.Range(node.line - 1, 0, (node.endLine ?? node.line) - 1, END_OF_LINE);
+  }
+
+  private recount(): void {
+    for (const id of this.toRecount) {
+      const entry = this.entries.get(id ?? "");
+      if (entry) this.describeMore(entry, this.folded.below(entry.node.id));
+    }
+    this.toRecount.clear();
+  }
+
+  private describeMore(parent: Entry, nodes: TreeNode[]): void {
+    if (nodes.length === 0) {
+      if (parent.more) parent.item.children.delete(parent.more.id);
+      parent.more = undefined;
+      return;
+    }
+    if (!parent.more) {
+      // It has no file, since the editor expands all that an open file holds.
+      parent.more = this.controller.createTestItem(`more ${++this.moreCount}`, "");
+      parent.more.sortText = "\uffff";
+      parent.more.canResolveChildren = true;
+      parent.item.children.add(parent.more);
+    }
+    parent.more.label = `${nodes.length} more`;
+    parent.more.description = totalsOf(nodes);
   }
 }

@@ -3,6 +3,10 @@ import { NotificationType, RequestType } from "vscode-languageclient/node";
 
 export type Verdict = "passed" | "failed" | "skipped" | "errored";
 
+export function isFailure(verdict: Verdict | undefined): boolean {
+  return verdict === "failed" || verdict === "errored";
+}
+
 /** Files are relative to the folder, or absolute outside it. Lines count from 1. */
 export interface Place {
   file: string | null;

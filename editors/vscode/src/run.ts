@@ -2,7 +2,7 @@ import * as vscode from "vscode";
 import { LSPErrorCodes, ResponseError } from "vscode-languageclient/node";
 import { attach } from "./debugging";
 import type { Items } from "./items";
-import type { Result, RunEvent, Summary } from "./protocol";
+import { isFailure, type Result, type RunEvent, type Summary } from "./protocol";
 import { messageOf, plainLabel, showError, terminalText } from "./text";
 import type { Verdicts } from "./verdicts";
 
@@ -19,6 +19,8 @@ export class Run {
   private readonly cancellation = new vscode.CancellationTokenSource();
   private readonly unfinished = new Set<vscode.TestItem>();
   private readonly busy = new Set<vscode.TestItem>();
+  /** Output of no item. Each call is a message to the editor, so a batch makes one. */
+  private looseOutput = "";
 
   constructor(
     private readonly setting: RunSetting,
@@ -46,7 +48,16 @@ export class Run {
     }
   }
 
-  take(event: RunEvent): void {
+  take(events: RunEvent[]): void {
+    for (const event of events) this.takeEvent(event);
+    this.flushOutput();
+  }
+
+  private takeEvent(event: RunEvent): void {
+    if (event.type === "result" && isFailure(event.verdict) && !event.cancelled) {
+      this.setting.items.unfoldFailure(event.id);
+    }
+
     const item = "id" in event ? this.setting.items.get(event.id ?? "")?.item : undefined;
     if (event.type === "started" && item) {
       this.unfinished.add(item);
@@ -54,8 +65,8 @@ export class Run {
     } else if (event.type === "step" && item) {
       this.busy.add(Object.assign(item, { busy: true }));
     } else if (event.type === "output") {
-      this.run.appendOutput(terminalText(event.text), undefined, item);
-    } else if (event.type === "result" && item && !event.cancelled) {
+      this.write(event.text, item);
+    } else if (event.type === "result" && !event.cancelled) {
       this.takeResult(item, event, event.path);
     } else if (event.type === "debug") {
       attach(this.setting.folder, this.run, event).catch((error: unknown) => {
@@ -81,38 +92,57 @@ export class Run {
 
   fail(error: unknown): void {
     const isRefused = error instanceof ResponseError && error.code === LSPErrorCodes.RequestFailed;
-    const message = isRefused ? error.message : `the server did not finish the run: ${messageOf(error)}`;
+    const message = isRefused
+      ? error.message
+      : `the server did not finish the run: ${messageOf(error)}`;
     this.complain(message);
     // A refusal comes before any test has run.
     if (isRefused) return;
     for (const item of this.unfinished) {
       const result = { verdict: "errored", message, output: "", durationMs: 0 } as const;
-      this.setting.verdicts.show(this.run, item, { ...result, file: null, line: null }); }
- this.unfinished.clear();
+      this.setting.verdicts.show(this.run, item, { ...result, file: null, line: null });
+    }
+    this.unfinished.clear();
   }
 
   end(): void {
     for (const item of this.busy) item.busy = false;
- this.setting.verdicts.restore(this.unfinished);
+    this.setting.verdicts.restore(this.unfinished);
     this.run.end();
     this.cancellation.dispose();
   }
 
-  private takeResult(item: vscode.TestItem, result: Result, path: string[]): void {
+  private takeResult(item: vscode.TestItem | undefined, result: Result, path: string[]): void {
     const isDebugging = this.request.profile?.kind === vscode.TestRunProfileKind.Debug;
     const output = isDebugging ? "" : result.output;
     const remark = output.includes(result.message) ? "" : `${result.message}\n`;
     if (output || remark || result.flaky) {
       const title = `--- ${result.flaky ? "flaky" : result.verdict}: ${plainLabel(path.join(" > "))}`;
       const text = `${title}\n${remark}${output}`.replace(/\n?$/, "\n");
-      this.run.appendOutput(terminalText(text), undefined, item);
+      this.write(text, item);
     }
+    if (!item) return;
     this.unfinished.delete(item);
     this.setting.verdicts.show(this.run, item, result);
   }
 
+  private write(text: string, item?: vscode.TestItem): void {
+    if (item) {
+      this.flushOutput();
+      this.run.appendOutput(terminalText(text), undefined, item);
+    } else {
+      this.looseOutput += text;
+    }
+  }
+
+  private flushOutput(): void {
+    if (this.looseOutput) this.run.appendOutput(terminalText(this.looseOutput));
+    this.looseOutput = "";
+  }
+
   private print(line: string): void {
-    this.run.appendOutput(terminalText(`${line}\n`));
+    this.write(`${line}\n`);
+    this.flushOutput();
   }
 
   private complain(message: string): void {

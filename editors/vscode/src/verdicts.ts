@@ -1,7 +1,7 @@
 import * as vscode from "vscode";
 import type { Entry, Items } from "./items";
 import { locationOf } from "./places";
-import type { Result, TreeNode } from "./protocol";
+import { isFailure, type Result, type TreeNode } from "./protocol";
 import { terminalText } from "./text";
 
 /** What the editor was last told of a test. */
@@ -11,11 +11,10 @@ export interface Shown {
 }
 
 function isSame(one: Result, other: Result): boolean {
-  const isBad = one.verdict === "failed" || one.verdict === "errored";
   return (
     one.verdict === other.verdict &&
     one.durationMs === other.durationMs &&
-    (!isBad || one.message === other.message)
+    (!isFailure(one.verdict) || one.message === other.message)
   );
 }
 

@@ -78,6 +78,30 @@ suite("the explorer", () => {
     await project.until(() => project.shown().TestA === "passed (stale)");
   });
 
+  test("folds thousands of subtests, except those that fail, and unfolds them by the page", async () => {
+    const project = await Project.go(
+      `func TestMany(t *testing.T) {
+        for i := range 2000 { t.Run(fmt.Sprint(i), func(t *testing.T) { if i == 1999 { t.Fail() } }) }
+      }`,
+      0,
+      '"fmt"',
+    );
+    await project.run("run", ["TestMany"]);
+    const more = () =>
+      [...project.item("TestMany").children].find(([, { label }]) => label.endsWith(" more"))?.[1];
+    const verdicts = () => ["0", "300", "1999"].map((label) => project.shown()[label]);
+    assert.deepEqual(verdicts(), ["passed", undefined, "failed"]);
+    assert.deepEqual([more()?.label, more()?.description], ["1789 more", "1789 passed"]);
+
+    await project.folder.controller.resolveHandler?.(more());
+    assert.deepEqual(verdicts(), ["passed", "passed", "failed"]);
+    assert.equal(more()?.label, "1589 more");
+
+    project.write("m_test.go", 'package m\nimport "testing"\nfunc TestMany(t *testing.T) {}\n');
+    await project.run("run", ["TestMany"]);
+    assert.equal(project.item("TestMany").children.size, 0);
+  });
+
   test("keeps no half-typed name, and follows a test into another file", async () => {
     const project = await Project.go(ROWS);
     const editor = await vscode.window.showTextDocument(vscode.Uri.file(project.path("m_test.go")));
