@@ -62,11 +62,7 @@ class Channel {
 
   /** @param {Event} event */
   send(event) {
-    // Half of a surrogate pair is not text, and would make assay refuse the whole line.
-    const json = stringify(event).replace(/\\(\\|ud[89a-f]..)/g, (all, escaped) =>
-      escaped === "\\" ? all : "\ufffd",
-    );
-    const bytes = Buffer.from(`${json}\n`);
+    const bytes = Buffer.from(`${stringify(event)}\n`);
     for (let sent = 0; sent < bytes.length && !this.#socket.destroyed;) {
       try {
         sent += writeSync(Reflect.get(this.#socket, "_handle").fd, bytes, sent);

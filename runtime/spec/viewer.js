@@ -163,6 +163,8 @@ function activate(row) {
 
 /** @param {KeyboardEvent} event */
 function takeKey(event) {
+  // A long message scrolls by itself.
+  if (event.target instanceof HTMLPreElement) return;
   const index = focusedIndex();
   const row = rows[index];
   /** @type {Record<string, (() => void) | undefined>} */

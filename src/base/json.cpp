@@ -8,6 +8,8 @@ namespace assay {
 
 namespace {
 
+constexpr std::size_t k_escape_size = 6;
+
 /// Writing a value out again recurses.
 bool is_too_deep(std::string_view text) {
   int depth = 0;
@@ -26,6 +28,22 @@ bool is_too_deep(std::string_view text) {
   return depth > Json::k_max_depth;
 }
 
+/// JavaScript and .NET strings can hold half of a surrogate pair, which the library refuses.
+std::string without_lone_surrogates(std::string text) {
+  const auto half_at = [&](std::size_t at, std::string_view digits) {
+    return at + k_escape_size <= text.size() && text.compare(at, 2, "\\u") == 0 &&
+           (text[at + 2] == 'd' || text[at + 2] == 'D') && contains(digits, {&text[at + 3], 1});
+  };
+  for (auto at = text.find('\\'); at != std::string::npos; at = text.find('\\', at + 2)) {
+    if (half_at(at, "89abAB") && half_at(at + k_escape_size, "cdefCDEF")) {
+      at += k_escape_size;
+    } else if (half_at(at, "89abcdefABCDEF")) {
+      text.replace(at, k_escape_size, "\\ufffd");
+    }
+  }
+  return text;
+}
+
 }  // namespace
 
 Result<Json> Json::parse(std::string_view text) {
@@ -33,7 +51,8 @@ Result<Json> Json::parse(std::string_view text) {
     return fail("it is nested more than {} levels deep", k_max_depth);
   }
   try {
-    return Json(std::make_shared<const nlohmann::json>(nlohmann::json::parse(valid_utf8(text))));
+    return Json(std::make_shared<const nlohmann::json>(
+        nlohmann::json::parse(without_lone_surrogates(valid_utf8(text)))));
   } catch (const nlohmann::json::exception& error) {
     return fail("{}", error.what());
   }

@@ -24,15 +24,16 @@ std::optional<TestResult> LiveProject::failure_of(const Node& node) const {
     return std::nullopt;
   }
   TestResult result = found->second;
-  // A subtest with a computed name moves with its parent.
-  const Node* placed = &node;
-  while (placed->declaration == nullptr && placed->parent != nullptr) {
-    placed = placed->parent;
-  }
-  const Node* before = saved.tree->find(placed->id);
-  if (Location& place = result.location;
-      before != nullptr && place.line > 0 && place.file == placed->location.file) {
-    place.line = std::max(1, place.line + placed->location.line - before->location.line);
+  // It moves with the innermost declaration around its line, which for a table row is the parent.
+  Location& place = result.location;
+  for (const Node* around = &node; around != nullptr; around = around->parent) {
+    const Node* before = saved.tree->find(around->id);
+    if (before != nullptr && around->declaration != nullptr &&
+        before->location.file == place.file && before->location.line <= place.line &&
+        place.line <= std::max(before->location.line, before->location.end_line)) {
+      place.line = std::max(1, place.line + around->location.line - before->location.line);
+      break;
+    }
   }
   return result;
 }

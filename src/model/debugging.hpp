@@ -12,6 +12,8 @@ struct Debugging {
   std::optional<int> port;
   /// Hold even those tests that could run before a debugger has attached.
   bool wait = false;
+  /// The workspace as the debugger's user names it, which may be through a link.
+  std::string named_root;
 };
 
 /// A test process that a debugger can now attach to.

@@ -1,6 +1,7 @@
 #include "model/declaration.hpp"
 
 #include <unordered_map>
+#include <unordered_set>
 
 #include "model/packing.hpp"
 
@@ -15,22 +16,34 @@ enum Flag : std::uint8_t {
   k_has_namesakes = 16
 };
 
-void merge_earlier(std::vector<Declaration>& found, const std::vector<Declaration>& earlier) {
+using Keys = std::unordered_set<std::string>;
+
+/// Removes the tentative ones, and notes the keys of the others.
+void keep_settled(std::vector<Declaration>& declarations, Keys& keys) {
+  std::erase_if(declarations, [](const Declaration& each) { return each.tentative; });
+  for (Declaration& each : declarations) {
+    keys.insert(each.key);
+    keep_settled(each.children, keys);
+  }
+}
+
+void merge_earlier(std::vector<Declaration>& found, const std::vector<Declaration>& earlier,
+                   const Keys& known) {
   std::unordered_multimap<std::string_view, const Declaration*> kept;
   for (const Declaration& declaration : earlier) {
-    if (!declaration.tentative) {
-      kept.emplace(declaration.key, &declaration);
-    }
+    kept.emplace(declaration.key, &declaration);
   }
+  const std::vector<Declaration> none;
   for (Declaration& declaration : found) {
     const auto match = kept.extract(declaration.key);
     declaration.tentative = match.empty();
-    if (!match.empty()) {
-      merge_earlier(declaration.children, match.mapped()->children);
-    }
+    merge_earlier(declaration.children, match.empty() ? none : match.mapped()->children, known);
   }
+  // A known name in a new place has most likely been moved by a missing bracket.
+  std::erase_if(
+      found, [&](const Declaration& each) { return each.tentative && known.contains(each.key); });
   for (const Declaration& declaration : earlier) {
-    if (!declaration.tentative && !kept.extract(declaration.key).empty()) {
+    if (!kept.extract(declaration.key).empty()) {
       found.push_back(declaration);
     }
   }
@@ -78,7 +91,10 @@ std::vector<Declaration> unpack(Unpacker& in) {
 
 void keep_while_broken(FileScan& scan, const FileScan& earlier) {
   if (!scan.parsed) {
-    merge_earlier(scan.declarations, earlier.declarations);
+    std::vector<Declaration> settled = earlier.declarations;
+    Keys known;
+    keep_settled(settled, known);
+    merge_earlier(scan.declarations, settled, known);
   }
 }
 

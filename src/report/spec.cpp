@@ -11,6 +11,14 @@ bool has_bad_verdict(const SpecEntry& entry) {
   return entry.status.verdict && is_bad(*entry.status.verdict);
 }
 
+/// A subtest that the source shows was named by a string, unless it is a suite's method.
+std::string title_of(const Node& node) {
+  const bool is_as_meant =
+      node.parent == nullptr || (node.parent->kind != Kind::group && node.declaration != nullptr &&
+                                 !node.label.starts_with("Test"));
+  return is_as_meant ? node.label : as_words(node.label);
+}
+
 class Builder {
  public:
   Builder(Spec& spec, const Nodes& picked, const Statuses& statuses, const Failures& failures)
@@ -33,7 +41,7 @@ class Builder {
     }
     const auto status = m_statuses.find(&node);
     SpecEntry entry{.node = &node,
-                    .title = node.parent == nullptr ? node.label : as_words(node.label),
+                    .title = title_of(node),
                     .status = status == m_statuses.end() ? Status() : status->second};
     for (const Node* child : node.children) {
       add(*child, is_picked, entry.children);

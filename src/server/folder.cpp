@@ -110,9 +110,12 @@ Task<> Folder::follow(Strings projects) {
   publish();
 }
 
-Task<std::string> Folder::report(SpecFormat format) {
+Task<Result<std::string>> Folder::report(SpecFormat format) {
   co_await catch_up();
   publish();
+  if (!m_problem.empty()) {
+    co_return fail("{}", m_problem);
+  }
   // Its trees are shared, so the copy keeps them whatever is typed meanwhile.
   const LiveTree::Projects projects = m_tree.projects();
   std::string text;
@@ -127,6 +130,9 @@ Task<std::string> Folder::report(SpecFormat format) {
 }
 
 Task<Result<RunOutcome>> Folder::run(RunOrder order, Cancellation& cancellation) {
+  if (order.options.debugging) {
+    order.options.debugging->named_root = m_path;
+  }
   ++m_unsettled_runs;
   RunFeed feed(m_client, order,
                {[this](const Node& node) { m_feed.pin(node, m_tree.projects()); },

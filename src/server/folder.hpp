@@ -27,7 +27,7 @@ class Folder {
   Task<const LiveProject*> project_of(std::string file);
   /// Sends the roots, and all of these projects, and from then on their changes.
   Task<> follow(Strings projects);
-  Task<std::string> report(SpecFormat format);
+  Task<Result<std::string>> report(SpecFormat format);
   Task<Result<RunOutcome>> run(RunOrder order, Cancellation& cancellation);
   Task<Result<>> clear_results();
   /// To be awaited before it goes.

@@ -9,14 +9,28 @@ namespace {
 constexpr std::size_t k_max_hovered = 10;
 constexpr std::size_t k_title_columns = 60;
 
-/// One declaration can make many nodes. Those below one on the same line come with it.
-std::map<int, Nodes> nodes_by_line(const OpenSource& source) {
-  std::map<int, Nodes> found;
+/// What starts on a line. One declaration can make many nodes.
+struct Line {
+  Nodes nodes;
+  /// Those that start with their first child, as a GoogleTest suite does.
+  Nodes suites;
+};
+
+bool starts_with_child(const Node& node) {
+  return std::ranges::any_of(node.children, [&](const Node* child) {
+    return child->location.line == node.location.line &&
+           child->location.file == node.location.file && child->location != node.location;
+  });
+}
+
+/// A node in the very place of its parent comes with that.
+std::map<int, Line> nodes_by_line(const OpenSource& source) {
+  std::map<int, Line> found;
   for_each_node(source.project.tree->root(), [&](const Node& node) {
     const auto& [file, line, end_line] = node.location;
     if (line > 0 && node.kind != Kind::bench && file == source.file &&
         node.parent->location != node.location) {
-      found[line].push_back(&node);
+      (starts_with_child(node) ? found[line].suites : found[line].nodes).push_back(&node);
     }
   });
   return found;
@@ -71,20 +85,29 @@ std::string code_lenses(const OpenSource& source) {
     add(top, command(fmt::format("Run {}", source.project.saved.adapter->project_noun()),
                      k_run_command, selecting(source, {&source.project.tree->root()})));
   }
-  for (const auto& [line, nodes] : by_line) {
-    const std::string range = range_on(line, 0, 0).json();
-    const std::string arguments = selecting(source, nodes);
-    add(range, command("Run", k_run_command, arguments));
-    add(range, command("Debug", k_debug_command, arguments));
+  for (const auto& [number, line] : by_line) {
+    const std::string range = range_on(number, 0, 0).json();
+    const auto offer = [&](const Nodes& nodes, std::string_view run, std::string_view debug) {
+      if (!nodes.empty()) {
+        const std::string arguments = selecting(source, nodes);
+        add(range, command(run, k_run_command, arguments));
+        add(range, command(debug, k_debug_command, arguments));
+      }
+    };
+    offer(line.nodes, "Run", "Debug");
+    offer(line.suites, "Run Suite", "Debug Suite");
   }
   return lenses.json();
 }
 
 std::string code_actions(const OpenSource& source, int line, const Strings& only) {
   Nodes innermost;
-  for (const auto& [start, nodes] : nodes_by_line(source)) {
-    if (start <= line && line <= std::max(start, nodes.front()->location.end_line)) {
-      innermost = nodes;
+  for (const auto& [start, found] : nodes_by_line(source)) {
+    for (const Nodes* nodes : {&found.suites, &found.nodes}) {
+      if (!nodes->empty() && start <= line &&
+          line <= std::max(start, nodes->front()->location.end_line)) {
+        innermost = *nodes;
+      }
     }
   }
   JsonArray actions;
@@ -106,7 +129,7 @@ std::string code_actions(const OpenSource& source, int line, const Strings& only
 }
 
 std::string hover(const OpenSource& source, int line) {
-  const Nodes nodes = nodes_by_line(source)[line];
+  const Nodes nodes = nodes_by_line(source)[line].nodes;
   if (nodes.empty()) {
     return "null";
   }

@@ -61,8 +61,9 @@ Task<Reply> report(const Request& request, Folder& folder) {
   if (!format) {
     co_return refuse(Code::invalid_params, "format " + format.error().message);
   }
-  const std::string text = co_await folder.report(*format);
-  co_return JsonObject().text("text", text).json();
+  const Result<std::string> text = co_await folder.report(*format);
+  co_return text ? Reply(JsonObject().text("text", *text).json())
+                 : refuse(Code::request_failed, text.error().message);
 }
 
 Task<Reply> clear_results(const Request& /*request*/, Folder& folder) {

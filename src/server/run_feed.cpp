@@ -36,6 +36,12 @@ void RunFeed::on_busy(const Node& node, std::string_view step) {
   }
 }
 
+void RunFeed::on_idle(const Node& node) {
+  if (node.kind == Kind::group) {
+    queue(JsonObject().text("type", "step").text("id", node.id).text_or_null("step", "").json());
+  }
+}
+
 /// Otherwise a result brings its output, cut to a size that an editor can show.
 void RunFeed::on_output(const Node* test, std::string_view bytes) {
   if (m_order.options.debugging) {

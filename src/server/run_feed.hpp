@@ -20,6 +20,7 @@ class RunFeed final : public RunObserver {
   RunFeed(Client& client, const RunOrder& order, TreeLink tree, Cancellation& cancellation);
 
   void on_busy(const Node& node, std::string_view step) override;
+  void on_idle(const Node& node) override;
   void on_output(const Node* test, std::string_view bytes) override;
   void on_result(const Node& node, const TestResult& result, bool counted) override;
   void on_host(const Node& group, const HostFacts& host) override;

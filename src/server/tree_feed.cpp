@@ -91,6 +91,8 @@ void TreeFeed::sync_project(Copy& copy, const LiveProject& project) {
   if (std::exchange(copy.version, project.version) == project.version) {
     return;
   }
+  // Its root may look the same, but a report that the client holds is out of date.
+  m_has_news = m_has_news || !copy.is_followed;
   const Statuses statuses = project.statuses();
   const auto sync_node = [&](const Node& node) {
     const std::string json = describe(node, project, statuses);

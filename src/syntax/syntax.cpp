@@ -1,5 +1,7 @@
 #include "syntax/syntax.hpp"
 
+#include "base/text.hpp"
+
 #include <array>
 
 extern "C" {
@@ -55,6 +57,32 @@ std::vector<Node> Node::fields(std::string_view name) const {
 
 std::vector<Node> Node::children() const {
   return children_in({});
+}
+
+Damage Node::damage() const {
+  Damage damage;
+  int open_brackets = 0;
+  int quotes = 0;
+  // What parses is balanced, so only the rest is entered.
+  TSTreeCursor cursor = ts_tree_cursor_new(m_node);
+  for (bool more = has_error(); more;) {
+    const Node node(ts_tree_cursor_current_node(&cursor), m_document);
+    if (ts_node_is_error(node.m_node)) {
+      damage.skipped.push_back(node.text());
+    }
+    if (node.has_error() && ts_tree_cursor_goto_first_child(&cursor)) {
+      continue;
+    }
+    open_brackets += is_one_of(node.text(), {"(", "[", "{", "${"}) ? 1 : 0;
+    open_brackets -= is_one_of(node.text(), {")", "]", "}"}) ? 1 : 0;
+    quotes += is_one_of(node.text(), {"'", "\"", "`"}) ? 1 : 0;
+    while (more && !ts_tree_cursor_goto_next_sibling(&cursor)) {
+      more = ts_tree_cursor_goto_parent(&cursor);
+    }
+  }
+  ts_tree_cursor_delete(&cursor);
+  damage.is_balanced = open_brackets == 0 && quotes % 2 == 0;
+  return damage;
 }
 
 Node Node::first_child() const {

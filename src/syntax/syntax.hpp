@@ -15,6 +15,14 @@ enum class Language : std::uint8_t { go, javascript, typescript, tsx };
 
 class Document;
 
+/// What does not parse.
+struct Damage {
+  /// The text that the parser passed over.
+  std::vector<std::string_view> skipped;
+  /// Brackets and quotes pair up, as in code that is whole but newer than the grammar.
+  bool is_balanced = true;
+};
+
 /// A node, or none. Asking none for anything gives none, or nothing.
 class Node {
  public:
@@ -29,6 +37,7 @@ class Node {
   [[nodiscard]] int end_line() const;
   /// Whether it, or anything in it, does not parse.
   [[nodiscard]] bool has_error() const { return *this && ts_node_has_error(m_node); }
+  [[nodiscard]] Damage damage() const;
 
   [[nodiscard]] Node field(std::string_view name) const;
   /// For a field that can repeat.

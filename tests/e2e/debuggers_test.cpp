@@ -145,6 +145,35 @@ TEST_F(Delve, ATerminalGetsItsPrompt) {
   EXPECT_EQ(finished.code, 1);
 }
 
+TEST_F(Delve, ARestartIsNoCrash) {
+  environment["TERM"] = "dumb";
+  for (const char* first : {"continue", "continue\ncontinue"}) {
+    Child child(command({"debug", box.place_of("p_test.go", "\"first\"")}),
+                Child::Output::terminal);
+    child.await_output("(dlv)");
+    child.write(fmt::format("break {}\n{}\nrestart\ncontinue\ncontinue\nquit\n",
+                            box.place_of("p_test.go", "// here"), first));
+    EXPECT_THAT(child.wait().output, testing::Not(HasSubstr("CRASH")));
+    EXPECT_THAT(assay({"list"}).output, testing::Not(HasSubstr("errored")));
+  }
+}
+
+TEST_F(Delve, ABreakpointIsHitInAFolderThatIsNamedThroughALink) {
+  ASSERT_EQ(symlink(".", box.path(".link").c_str()), 0);
+  LanguageClient client(command({"serve"}));
+  client.initialize(JsonObject().raw(
+      "workspaceFolders", JsonArray().add(JsonObject().text("uri", client.uri(".link"))).json()));
+  client.send("assay/run", JsonObject().number("run", 1).text("mode", "debug"));
+  const Json target = client.await_event("debug");
+  DebugClient debugger(target["adapterPort"].integer());
+  const std::string file = box.path(".link/p_test.go");
+  const std::string thread =
+      debugger.stop_at(target["configuration"], file, box.line_of("p_test.go", "// here"));
+  EXPECT_EQ(
+      debugger.ask("stackTrace", thread)["stackFrames"].items().at(0)["source"]["path"].text(),
+      file);
+}
+
 TEST_F(Delve, ItsAbsenceAndItsFailureNameTheCause) {
   box.write_script("bin/dlv", "echo too old; exit 1");
   environment["PATH"] = box.path("bin") + ":" + environment["PATH"];

@@ -67,6 +67,37 @@ TEST_F(ServerRuns, ARunFromALensUpdatesTheTreeAndTheStore) {
   EXPECT_THAT(told, ElementsAre("begin", "end", "0 passed, 1 failed"));
 }
 
+TEST_F(ServerRuns, ABuildEndsBeforeItsResults) {
+  write_package("", "func TestA(t *testing.T) {}");
+  LanguageClient client(command({"serve"}));
+  client.initialize();
+  client.request("assay/run", named_run());
+  Strings told;
+  for (const Json& event : client.events) {
+    if (event["type"].text() != "started") {
+      told.push_back(event[event["type"].text() == "step" ? "step" : "verdict"].dump());
+    }
+  }
+  EXPECT_THAT(told, ElementsAre(R"("building")", "null", R"("passed")"));
+}
+
+TEST_F(ServerRuns, AProjectThatIsNotFollowedTellsOfAChangeThatItsRootHides) {
+  write_package("", "func TestA(t *testing.T) { t.Fail() }\nfunc TestB(t *testing.T) { t.Fail() }");
+  run({"--grep", "TestA"});
+  LanguageClient client(command({"serve"}));
+  client.initialize();
+  client.request("assay/follow");
+  client.request("assay/report");
+  client.messages.clear();
+  run({"--grep", "TestB"});
+  client.await([&] {
+    return std::ranges::any_of(client.messages, [](const Json& message) {
+      return message["method"].text() == "assay/tree";
+    });
+  });
+  EXPECT_EQ(client.nodes.size(), 1);
+}
+
 TEST_F(ServerRuns, ExclusionsLeaveOutTestsAndRows) {
   write_package("", R"(func TestA(t *testing.T) {
     t.Run("x", func(t *testing.T) {})

@@ -118,6 +118,26 @@ TEST_F(ServerTree, OnlyDifferencesAreSentAndAFailureMovesWithItsTest) {
   client.follow_all();
   EXPECT_THAT(client.diagnostics[client.uri("p_test.go")],
               ElementsAre("13: TestSum > a/b failed: wrong"));
+
+  client.edit("p_test.go", 8, 0, 0, R"({"a/b", false},)");
+  client.edit("p_test.go", 9, 0, 99, "");
+  client.follow_all();
+  EXPECT_THAT(client.diagnostics[client.uri("p_test.go")],
+              ElementsAre("13: TestSum > a/b failed: wrong"));
+}
+
+TEST_F(ServerTree, ASuiteThatStartsWithItsFirstTestHasLensesOfItsOwn) {
+  const std::string text = "TEST(S, First) {\n}\nTEST(S, Second) {}\n";
+  box.write("c/CMakeLists.txt", "project(c CXX)\nenable_testing()\n");
+  box.write("c/t.cpp", text);
+  LanguageClient& client = start();
+  client.open("c/t.cpp", text);
+  const auto lenses = client.lenses("c/t.cpp");
+  const auto ids_of = [&](const char* lens) {
+    return lenses.at(lens)["arguments"].items().at(0)["ids"].texts();
+  };
+  EXPECT_THAT(ids_of("Run 1"), ElementsAre(testing::EndsWith("::S::First")));
+  EXPECT_THAT(ids_of("Debug Suite 1"), ElementsAre(testing::EndsWith("::S")));
 }
 
 TEST_F(ServerTree, ARunInATerminalShowsAndAnEditMakesItStale) {
@@ -198,6 +218,7 @@ TEST_F(ServerTree, ABrokenConfigurationIsShownUntilItIsMended) {
   client.await([&] { return problem().is_text(); });
   EXPECT_THAT(problem().text(), HasSubstr("assay.toml:1: unknown key 'bogus'"));
   EXPECT_EQ(client.verdicts().size(), 4);
+  EXPECT_THAT(client.refusal("assay/report"), HasSubstr("bogus"));
   box.write("assay.toml", "exclude = [\"p_test.go\"]\n");
   client.await([&] { return client.nodes.empty(); });
   EXPECT_TRUE(problem().is_null());

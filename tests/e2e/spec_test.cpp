@@ -43,6 +43,11 @@ TEST_F(Spec, ReadsAsWordsWithVerdictsAndTotals) {
   EXPECT_THAT(assay({"spec", "--format", "pdf"}).errors, HasSubstr("--format must be text,"));
 }
 
+TEST_F(Spec, ANameThatWasAStringStaysAsWritten) {
+  box.edit("p_test.go", "TestAddItem", "McDonald");
+  EXPECT_THAT(assay({"spec"}).output, HasSubstr("· McDonald (not run)"));
+}
+
 TEST_F(Spec, NamesAndMessagesStayTextInEveryFormat) {
   run();
   EXPECT_THAT(assay({"spec", "--format", "markdown"}).output,

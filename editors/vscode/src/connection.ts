@@ -3,11 +3,23 @@ import * as vscode from "vscode";
 import { LanguageClient, MessageType, ShowMessageNotification } from "vscode-languageclient/node";
 import { plainLabel } from "./text";
 
+/** The program that `assay.path` names, unless the bundled one must serve. */
+export function chosenBinary(
+  setting: string,
+  folder: string,
+  isTrusted: boolean,
+): string | undefined {
+  if (path.basename(setting) === setting || path.isAbsolute(setting)) return setting || undefined;
+  // VS Code leaves out an untrusted workspace's own value, but the user's may name a file in it.
+  return isTrusted ? path.resolve(folder, setting) : undefined;
+}
+
 function binaryFor(folder: vscode.WorkspaceFolder, extension: vscode.Uri): string {
-  // VS Code leaves out an untrusted workspace's own value.
-  const chosen = vscode.workspace.getConfiguration("assay", folder).get("path", "");
-  if (chosen === "") return vscode.Uri.joinPath(extension, "bin/assay").fsPath;
-  return path.basename(chosen) === chosen ? chosen : path.resolve(folder.uri.fsPath, chosen);
+  const setting = vscode.workspace.getConfiguration("assay", folder).get("path", "");
+  return (
+    chosenBinary(setting, folder.uri.fsPath, vscode.workspace.isTrusted) ??
+    vscode.Uri.joinPath(extension, "bin/assay").fsPath
+  );
 }
 
 /** A client for one folder's `assay serve`. It starts the server again if that dies. */

@@ -1,4 +1,4 @@
-import type { TreeNode } from "./protocol";
+import { isFailure, type TreeNode } from "./protocol";
 
 const SHOWN_ORDER = ["failed", "errored", "passed", "skipped", "not run"] as const;
 
@@ -28,8 +28,11 @@ export class Folded {
     this.byParent.clear();
   }
 
+  /** Failures first. */
   below(parent: string): TreeNode[] {
-    return [...(this.byParent.get(parent) ?? [])].flatMap((id) => this.nodes.get(id) ?? []);
+    return [...(this.byParent.get(parent) ?? [])]
+      .flatMap((id) => this.nodes.get(id) ?? [])
+      .sort((one, other) => Number(isFailure(other.verdict)) - Number(isFailure(one.verdict)));
   }
 }
 

@@ -17,6 +17,7 @@ export class Folder implements RunSetting {
   readonly verdicts: Verdicts;
   private readonly changed = new vscode.EventEmitter<void>();
   readonly onDidChange = this.changed.event;
+  private readonly disconnected = new vscode.EventEmitter<void>();
   readonly profiles: Record<"run" | "debug", vscode.TestRunProfile>;
   private readonly runs = new Map<number, Run>();
   private readonly followed = new Set<string>();
@@ -31,7 +32,7 @@ export class Folder implements RunSetting {
     this.controller = vscode.tests.createTestController(`assay ${folder.uri}`, folder.name);
     const runnable = new vscode.TestTag("runnable");
     this.items = new Items(this.controller, folder, runnable);
-    this.verdicts = new Verdicts(this.controller, folder, this.items);
+
     const profile = (label: string, kind: vscode.TestRunProfileKind) =>
       this.controller.createRunProfile(
         label,
@@ -42,6 +43,7 @@ export class Folder implements RunSetting {
       );
     const { Run, Debug } = vscode.TestRunProfileKind;
     this.profiles = { run: profile("Run", Run), debug: profile("Debug", Debug) };
+    this.verdicts = new Verdicts(this.controller, folder, this.items, this.profiles.run);
     this.controller.resolveHandler = (item) => item && this.expand(item);
     this.controller.refreshHandler = (token) => this.refresh(token);
     this.client = this.connect();
@@ -75,7 +77,7 @@ export class Folder implements RunSetting {
   async refresh(token?: vscode.CancellationToken): Promise<void> {
     try {
       const order = { run: ++this.runCount, mode: "discover" } as const;
-      await (await this.client).sendRequest(protocol.run, order, token);
+      await this.order(order, token);
     } catch (error) {
       showError(messageOf(error));
     }
@@ -87,8 +89,6 @@ export class Folder implements RunSetting {
 
   async clearResults(): Promise<void> {
     await (await this.client).sendRequest(protocol.clearResults, {});
-    this.verdicts.shown.clear();
-    await vscode.commands.executeCommand("testing.clearTestResults");
   }
 
   async restart(): Promise<void> {
@@ -126,11 +126,24 @@ export class Folder implements RunSetting {
 
   private async disconnect(): Promise<void> {
     await this.client.then((client) => client.dispose()).catch(() => {});
+    this.disconnected.fire();
+  }
+
+  /** The client leaves a request open if it gives up on a server that hangs. */
+  private async order(
+    order: protocol.Order,
+    token?: vscode.CancellationToken,
+  ): Promise<protocol.Summary> {
+    const reply = (await this.client).sendRequest(protocol.run, order, token);
+    return new Promise((resolve, reject) => {
+      const listener = this.disconnected.event(() => reject(new Error("it was stopped")));
+      reply.then(resolve, reject).finally(() => listener.dispose());
+    });
   }
 
   private takeChange(change: protocol.TreeChange): void {
-    this.items.apply(change);
-    this.verdicts.noteChanges(change.changed);
+    const unfolded = this.items.apply(change);
+    this.verdicts.noteChanges([...change.changed, ...unfolded]);
     this.changed.fire();
     if (change.changed.some(({ id, size }) => size && !this.followed.has(id))) {
       const roots = [...this.controller.items].flatMap(([id]) => this.items.get(id)?.node ?? []);
@@ -170,7 +183,7 @@ export class Folder implements RunSetting {
     await this.verdicts.during(async () => {
       try {
         run.enqueue(request.include ?? [...this.controller.items].map(([, item]) => item));
-        run.conclude(await (await this.client).sendRequest(protocol.run, order, run.token));
+        run.conclude(await this.order(order, run.token));
       } catch (error) {
         run.fail(error);
       } finally {

@@ -10,8 +10,8 @@ const END_OF_LINE = 10_000;
 const FEW = 10;
 /** Those that a folder shows beyond that, and that each "more" adds. */
 const PAGE = 200;
-/** Failures are shown until their parent has this many children. */
-const MOST_UNASKED = 3 * PAGE;
+/** Failures are unfolded unasked until this many are shown. */
+export const MOST_FAILURES = 500;
 
 export interface Entry {
   node: TreeNode;
@@ -25,6 +25,8 @@ export class Items {
   private readonly entries = new Map<string, Entry>();
   private readonly folded = new Folded();
   private readonly beyondFew = new Set<string>();
+  private readonly failing = new Set<string>();
+  private readonly byId = [this.entries, this.folded, this.beyondFew, this.failing];
   private readonly toRecount = new Set<string | null>();
   private moreCount = 0;
 
@@ -42,7 +44,8 @@ export class Items {
     return [...this.entries.values()];
   }
 
-  apply({ changed, removed, problem }: TreeChange): void {
+  /** Returns the nodes that it has unfolded. */
+  apply({ changed, removed, problem }: TreeChange): TreeNode[] {
     for (const node of changed) this.put(node);
     const gone = new Set(removed);
     for (const id of removed) {
@@ -50,18 +53,17 @@ export class Items {
       // Removing an item is slow, and takes its children along.
       if (parent !== undefined && !gone.has(parent ?? "")) this.childrenOf(parent)?.delete(id);
       this.toRecount.add(this.folded.get(id)?.parent ?? null);
-      for (const each of [this.entries, this.folded, this.beyondFew]) each.delete(id);
+      for (const each of this.byId) each.delete(id);
     }
-    this.recount();
     this.showProblem(problem);
+    return this.recount();
   }
 
-  /** Gives a folded test that has failed an item, if there is room. */
-  unfoldFailure(id: string): void {
+  unfold(id: string): void {
     const node = this.folded.get(id);
     if (!node?.parent) return;
-    this.unfoldFailure(node.parent);
-    if ((this.childrenOf(node.parent)?.size ?? Infinity) < MOST_UNASKED) this.create(node);
+    this.unfold(node.parent);
+    this.create(node);
   }
 
   /** If the item is a "more", unfolds a page of what it stands for, and returns that. */
@@ -73,12 +75,11 @@ export class Items {
     parent.more = undefined;
     const page = this.folded.below(parent.node.id).slice(0, PAGE);
     for (const node of page) this.create(node);
-    this.recount();
-    return page;
+    return [...page, ...this.recount()];
   }
 
   clear(): void {
-    for (const each of [this.entries, this.folded, this.beyondFew]) each.clear();
+    for (const each of this.byId) each.clear();
     this.controller.items.replace([]);
   }
 
@@ -97,6 +98,7 @@ export class Items {
 
   private put(node: TreeNode): void {
     const known = this.entries.get(node.id);
+    this.toRecount.add(node.parent);
     if (known?.node.file === node.file) {
       known.node = node;
       this.describe(known);
@@ -104,7 +106,6 @@ export class Items {
       this.create(node, known?.item);
     } else {
       this.folded.add(node);
-      this.toRecount.add(node.parent);
     }
   }
 
@@ -114,7 +115,7 @@ export class Items {
     const hasOwnLine = node.line !== null && node.line !== parent.node.line;
     const siblings = parent.item.children.size;
     if (parent.node.kind === "group" || hasOwnLine || siblings < FEW) return true;
-    if (isFailure(node.verdict)) return siblings < MOST_UNASKED;
+
     if (this.beyondFew.size >= PAGE) return false;
     this.beyondFew.add(node.id);
     return true;
@@ -128,8 +129,7 @@ export class Items {
     if (node.kind !== "bench") entry.item.tags = [this.runnable];
     this.describe(entry);
     this.entries.set(node.id, entry);
-    if (this.folded.get(node.id)) this.toRecount.add(node.parent);
-    this.toRecount.add(node.id);
+    this.toRecount.add(node.parent).add(node.id);
     this.folded.delete(node.id);
     this.childrenOf(node.parent)?.add(entry.item);
     for (const [id, item] of children) {
@@ -139,6 +139,8 @@ export class Items {
   }
 
   private describe({ node, item }: Entry): void {
+    if (isFailure(node.verdict)) this.failing.add(node.id);
+    else this.failing.delete(node.id);
     item.label = plainLabel(node.label) || '""';
     item.description = node.description && plainLabel(node.description);
     item.error = node.error;
@@ -149,12 +151,21 @@ export class Items {
         : new vscode.Range(node.line - 1, 0, (node.endLine ?? node.line) - 1, END_OF_LINE);
   }
 
-  private recount(): void {
+  /** Brings each "more" up to date, and returns the failures that it has unfolded. */
+  private recount(): TreeNode[] {
+    const unfolded: TreeNode[] = [];
     for (const id of this.toRecount) {
       const entry = this.entries.get(id ?? "");
-      if (entry) this.describeMore(entry, this.folded.below(entry.node.id));
+      if (!entry) continue;
+      for (const node of this.folded.below(entry.node.id)) {
+        if (!isFailure(node.verdict) || this.failing.size >= MOST_FAILURES) break;
+        this.create(node);
+        unfolded.push(node);
+      }
+      this.describeMore(entry, this.folded.below(entry.node.id));
     }
     this.toRecount.clear();
+    return unfolded;
   }
 
   private describeMore(parent: Entry, nodes: TreeNode[]): void {

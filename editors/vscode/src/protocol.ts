@@ -56,7 +56,7 @@ export interface DebugTarget {
 
 export type RunEvent =
   | { type: "started"; id: string }
-  | { type: "step"; id: string; step: string }
+  | { type: "step"; id: string; step: string | null }
   | { type: "output"; id: string | null; text: string }
   | ({ type: "result"; id: string; path: string[] } & Result)
   | ({ type: "debug" } & DebugTarget)
@@ -70,7 +70,10 @@ export interface Selection {
   failed?: boolean;
 }
 
-export type Mode = "run" | "debug" | "discover";
+export interface Order extends Selection {
+  run: number;
+  mode: "run" | "debug" | "discover";
+}
 
 export interface Summary extends Record<Verdict, number> {
   durationMs: number;
@@ -79,9 +82,7 @@ export interface Summary extends Record<Verdict, number> {
 }
 
 export const follow = new RequestType<{ projects: string[] }, null, void>("assay/follow");
-export const run = new RequestType<Selection & { run: number; mode: Mode }, Summary, void>(
-  "assay/run",
-);
+export const run = new RequestType<Order, Summary, void>("assay/run");
 export const report = new RequestType<{ format: string }, { text: string }, void>("assay/report");
 export const clearResults = new RequestType<object, null, void>("assay/clearResults");
 export const tree = new NotificationType<TreeChange>("assay/tree");

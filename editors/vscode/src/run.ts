@@ -1,14 +1,14 @@
 import * as vscode from "vscode";
 import { LSPErrorCodes, ResponseError } from "vscode-languageclient/node";
 import { attach } from "./debugging";
-import type { Items } from "./items";
+import { type Items, MOST_FAILURES } from "./items";
 import { isFailure, type Result, type RunEvent, type Summary } from "./protocol";
 import { messageOf, plainLabel, showError, terminalText } from "./text";
 import type { Verdicts } from "./verdicts";
 
 export interface RunSetting {
   folder: vscode.WorkspaceFolder;
-  controller: vscode.TestController;
+
   items: Items;
   verdicts: Verdicts;
 }
@@ -21,12 +21,13 @@ export class Run {
   private readonly busy = new Set<vscode.TestItem>();
   /** Output of no item. Each call is a message to the editor, so a batch makes one. */
   private looseOutput = "";
+  private failures = 0;
 
   constructor(
     private readonly setting: RunSetting,
     private readonly request: vscode.TestRunRequest,
   ) {
-    this.run = setting.controller.createTestRun(request);
+    this.run = setting.verdicts.begin(request);
     this.run.token.onCancellationRequested(() => this.cancellation.cancel());
   }
 
@@ -55,7 +56,7 @@ export class Run {
 
   private takeEvent(event: RunEvent): void {
     if (event.type === "result" && isFailure(event.verdict) && !event.cancelled) {
-      this.setting.items.unfoldFailure(event.id);
+      if (++this.failures <= MOST_FAILURES) this.setting.items.unfold(event.id);
     }
 
     const item = "id" in event ? this.setting.items.get(event.id ?? "")?.item : undefined;
@@ -63,7 +64,7 @@ export class Run {
       this.unfinished.add(item);
       this.run.started(item);
     } else if (event.type === "step" && item) {
-      this.busy.add(Object.assign(item, { busy: true }));
+      this.busy.add(Object.assign(item, { busy: event.step !== null }));
     } else if (event.type === "output") {
       this.write(event.text, item);
     } else if (event.type === "result" && !event.cancelled) {

@@ -4,6 +4,11 @@ import { locationOf } from "./places";
 import { isFailure, type Result, type TreeNode } from "./protocol";
 import { terminalText } from "./text";
 
+/** VS Code keeps 128 runs, and forgets the verdicts of older ones. */
+const RUNS_KEPT = 100;
+/** Of all folders. */
+let runsBegun = 0;
+
 /** What the editor was last told of a test. */
 export interface Shown {
   result: Result;
@@ -16,6 +21,10 @@ function isSame(one: Result, other: Result): boolean {
     one.durationMs === other.durationMs &&
     (!isFailure(one.verdict) || one.message === other.message)
   );
+}
+
+function topmost(items: Set<vscode.TestItem>): vscode.TestItem[] {
+  return [...items].filter(({ parent }) => !parent || !items.has(parent));
 }
 
 /** A root whose tests are not loaded shows the worst of them. */
@@ -31,12 +40,26 @@ export class Verdicts {
   readonly shown = new Map<string, Shown>();
   private readonly unchecked = new Set<string>();
   private activeRuns = 0;
+  private oldestRun = runsBegun;
 
   constructor(
     private readonly controller: vscode.TestController,
     private readonly folder: vscode.WorkspaceFolder,
     private readonly items: Items,
+    private readonly profile: vscode.TestRunProfile,
   ) {}
+
+  begin(request: vscode.TestRunRequest, name?: string): vscode.TestRun {
+    runsBegun++;
+    return this.controller.createTestRun(request, name, name === undefined);
+  }
+
+  /** For when the editor has forgotten them. */
+  showAgain(): void {
+    this.oldestRun = runsBegun;
+    this.restore(this.items.all().map(({ item }) => item));
+    this.catchUp();
+  }
 
   show(run: vscode.TestRun, item: vscode.TestItem, result: Result): void {
     const { verdict } = result;
@@ -73,6 +96,7 @@ export class Verdicts {
 
   private catchUp(): void {
     if (this.activeRuns > 0) return;
+    if (runsBegun - this.oldestRun >= RUNS_KEPT) return this.showAgain();
     const fresh: [vscode.TestItem, Result][] = [];
     const outdated = new Set<vscode.TestItem>();
     for (const id of this.unchecked) {
@@ -88,13 +112,14 @@ export class Verdicts {
     this.unchecked.clear();
     if (fresh.length > 0) this.replay(fresh);
     for (const { id } of outdated) Object.assign(this.shown.get(id) ?? {}, { stale: true });
-    const topmost = [...outdated].filter(({ parent }) => !parent || !outdated.has(parent));
-    if (topmost.length > 0) this.controller.invalidateTestResults(topmost);
+    if (outdated.size > 0) this.controller.invalidateTestResults(topmost(outdated));
   }
 
   private replay(results: [vscode.TestItem, Result][]): void {
-    const request = new vscode.TestRunRequest(undefined, undefined, undefined, false, true);
-    const run = this.controller.createTestRun(request, "Last results", false);
+    // Rerun Last Run takes this request.
+    const include = topmost(new Set(results.map(([item]) => item)));
+    const request = new vscode.TestRunRequest(include, [], this.profile, false, true);
+    const run = this.begin(request, "Last results");
     for (const [item, result] of results) {
       if (result.output) run.appendOutput(terminalText(result.output), undefined, item);
       this.show(run, item, result);

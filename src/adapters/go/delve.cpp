@@ -10,15 +10,21 @@ namespace {
 
 constexpr std::string_view k_loopback = "127.0.0.1";
 
-DebugTarget target_at(const std::string& delve, int port) {
-  return {.configuration = JsonObject()
-                               .text("type", "go")
-                               .text("request", "attach")
-                               .text("mode", "remote")
-                               .text("debugAdapter", "dlv-dap")
-                               .text("host", k_loopback)
-                               .number("port", port)
-                               .json(),
+DebugTarget target_at(const std::string& delve, int port, const std::string& named_root) {
+  JsonObject configuration;
+  configuration.text("type", "go")
+      .text("request", "attach")
+      .text("mode", "remote")
+      .text("debugAdapter", "dlv-dap")
+      .text("host", k_loopback)
+      .number("port", port);
+  // The binary knows its sources by their real paths, and Delve follows no links.
+  if (const auto root = real_path(named_root); root && *root != named_root) {
+    configuration.raw(
+        "substitutePath",
+        JsonArray().add(JsonObject().text("from", named_root).text("to", *root)).json());
+  }
+  return {.configuration = configuration.json(),
           .adapter_port = port,
           .client = {delve, "connect", fmt::format("{}:{}", k_loopback, port)}};
 }
@@ -67,7 +73,7 @@ Task<Result<Exit>> execute_under_delve(Attempt& attempt, Launch launch, Debuggin
     const std::string opening = said.text();
     if (const auto match = listening.find(opening)) {
       is_listening = true;
-      attempt.offer(target_at(*delve, parse_int(match->at(1)).value_or(0)));
+      attempt.offer(target_at(*delve, parse_int(match->at(1)).value_or(0), debugging.named_root));
       on_output(match->at(2));
     }
   };

@@ -31,6 +31,7 @@ class Relay {
     return test == k_no_test ? nullptr : m_nodes.at(test);
   }
   [[nodiscard]] bool saw_failure() const { return m_saw_failure; }
+  [[nodiscard]] bool saw_repeat() const { return !m_repeats.empty(); }
   /// The name of a test that failed when it ran a second time; empty if none did.
   [[nodiscard]] const std::string& failed_repeat() const { return m_failed_repeat; }
 
@@ -144,7 +145,10 @@ Task<Ending> BinaryRunner::run(const Batch& batch, Attempt& attempt) {
       m_debugging ? execute_under_delve(attempt, launch, *m_debugging) : attempt.execute(launch);
   ending.exit = co_await execution;
   decoder.finish();
-  if (const auto conclusion = decoder.conclusion(); conclusion && ending.exit) {
+  if (m_debugging && relay.saw_repeat()) {
+    // The user has restarted the program, and its output is no longer that of one run.
+    ending.abandoned = true;
+  } else if (const auto conclusion = decoder.conclusion(); conclusion && ending.exit) {
     ending.orderly = true;
     ending.fault = fault_of(*ending.exit, *conclusion, relay);
   } else {

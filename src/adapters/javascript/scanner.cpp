@@ -133,7 +133,8 @@ FileScan scan_file(const std::string& file, std::string_view text, syntax::Memor
   if (may_hold_tests(text)) {
     const syntax::Document document(language_of(file), text, memory);
     walk(document.root(), own.children, 0);
-    scan.parsed = !document.root().has_error();
+    const syntax::Damage damage = document.root().damage();
+    scan.parsed = damage.is_balanced && std::ranges::none_of(damage.skipped, may_hold_tests);
   }
   return scan;
 }

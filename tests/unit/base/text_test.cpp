@@ -1,6 +1,7 @@
 #include <gmock/gmock.h>
 
 #include "base/excerpt.hpp"
+#include "base/json.hpp"
 #include "base/paths.hpp"
 #include "base/time.hpp"
 #include "base/unicode.hpp"
@@ -90,6 +91,11 @@ TEST(Excerpt, LeavesShortOutputExact) {
   excerpt.append("abcd");
   EXPECT_EQ(excerpt.text(), "abcd");
   EXPECT_EQ(excerpt.spool_file(), "");
+}
+
+TEST(Json, HalfOfASurrogatePairIsOneReplacementCharacter) {
+  EXPECT_EQ(Json::parse(R"("\ud83d \uDE42\ud83d\ude42\\ud83d\ud83d")").value().text(),
+            "\uFFFD \uFFFD🙂\\ud83d\uFFFD");
 }
 
 }  // namespace

@@ -181,6 +181,15 @@ TEST(Declarations, ABrokenFileKeepsTheOldOnesButNoHalfTypedOnes) {
   EXPECT_EQ(outline(scan.declarations), "A:1\n  x:2\nNew:6\nB:6\n");
 }
 
+TEST(Declarations, AMissingBracketMakesNoSecondCopyOfATest) {
+  const FileScan whole{"f", {test_at("S", 1, 5, {test_at("a", 2, 2)})}};
+  FileScan typing{"f", {test_at("S", 1, 5, {test_at("a", 2, 2), test_at("ne", 3, 3)})}, false};
+  keep_while_broken(typing, whole);
+  FileScan flattened{"f", {test_at("a", 2, 2), test_at("new", 3, 3)}, false};
+  keep_while_broken(flattened, typing);
+  EXPECT_EQ(outline(flattened.declarations), "new:3\nS:1\n  a:2\n");
+}
+
 TEST(Declarations, ACacheThatIsCutShortIsRefused) {
   const FileScan scan = suite_file("f", {test_at("T", 1, 300)});
   const std::string bytes = encode(scan);

@@ -4,6 +4,7 @@ import { once } from "node:events";
 import fs from "node:fs";
 import net from "node:net";
 import * as vscode from "vscode";
+import { chosenBinary } from "../connection";
 import { plainLabel, terminalText } from "../text";
 import { Project } from "./project";
 
@@ -102,6 +103,18 @@ suite("the explorer", () => {
     assert.equal(project.item("TestMany").children.size, 0);
   });
 
+  test("shows the one failure that is left of thousands", async () => {
+    const body = (from: number) => `func TestMany(t *testing.T) {
+      for i := range 1000 { t.Run(fmt.Sprint(i), func(t *testing.T) { if i >= ${from} { t.Fail() } }) }
+    }`;
+    const project = await Project.go(body(0), 0, '"fmt"');
+    await project.run("run", ["TestMany"]);
+    assert.deepEqual([project.shown()[400], project.shown()[999]], ["failed", undefined]);
+    project.write("m_test.go", `package m\nimport ("fmt"; "testing")\n${body(999)}\n`);
+    await project.run("run", ["TestMany"]);
+    assert.deepEqual([project.shown()[400], project.shown()[999]], ["passed", "failed"]);
+  });
+
   test("keeps no half-typed name, and follows a test into another file", async () => {
     const project = await Project.go(ROWS);
     const editor = await vscode.window.showTextDocument(vscode.Uri.file(project.path("m_test.go")));
@@ -175,6 +188,20 @@ suite("the explorer", () => {
     await project.until(() => "TestLater" in project.shown());
     await project.run("run", ["TestLater"]);
     assert.deepEqual(project.shown(), { TestWaits: "errored", TestLater: "passed" });
+  });
+
+  test("ends the run of a server that hangs, at a restart", async () => {
+    const { project, run, server } = await startWaitingTest();
+    process.kill(server, "SIGSTOP");
+    await Promise.all([run, project.folder.restart()]);
+    await project.until(() => project.shown().TestWaits === "errored");
+  });
+
+  test("starts no binary from an untrusted folder", () => {
+    const chosen = (isTrusted: boolean) =>
+      ["", "assay", "/bin/assay", "build/assay"].map((each) => chosenBinary(each, "/w", isTrusted));
+    assert.deepEqual(chosen(true), [undefined, "assay", "/bin/assay", "/w/build/assay"]);
+    assert.deepEqual(chosen(false), [undefined, "assay", "/bin/assay", undefined]);
   });
 
   test("keeps names and output from being read as icons, links or terminal codes", () => {

@@ -10,9 +10,9 @@ namespace {
 std::string outline_of(const std::vector<Declaration>& declarations) {
   Strings parts;
   for (const Declaration& each : declarations) {
-    parts.push_back(fmt::format("{}@{}{}{}", each.key, each.line,
-                                each.description.empty() ? "" : " " + each.description,
-                                each.kind == Kind::group ? "{" + outline_of(each.children) + "}" : ""));
+    parts.push_back(fmt::format(
+        "{}@{}{}{}", each.key, each.line, each.description.empty() ? "" : " " + each.description,
+        each.kind == Kind::group ? "{" + outline_of(each.children) + "}" : ""));
   }
   return join(parts, ", ");
 }
@@ -44,6 +44,22 @@ TEST(JavaScriptScanner, PassesOverWhatOnlyLooksLikeATest) {
 TEST(JavaScriptScanner, AFileAsWindowsSavesItGivesTheSame) {
   EXPECT_EQ(scanned("\xEF\xBB\xBFit('a', f);\r\n\r\nit('b', () => <p />);\r\n", "a.test.tsx"),
             "a@1, b@3");
+}
+
+TEST(JavaScriptScanner, OnlyDamageThatCanHideATestMakesAFileHalfWritten) {
+  const auto parses = [](std::string_view line) {
+    return scan_file(
+               "a.test.mjs",
+               fmt::format("describe('s', () => {{\nit('a', f);\n}});\n{}\nit('z', f);\n", line))
+        .parsed;
+  };
+  for (const char* whole : {"", "export {default} from './a.json' with {type: 'json'};",
+                            "class A { accessor x = 1 }"}) {
+    EXPECT_TRUE(parses(whole)) << whole;
+  }
+  for (const char* half : {"it('ne", "it('new', () => {", "const a = `", "});", "/* a"}) {
+    EXPECT_FALSE(parses(half)) << half;
+  }
 }
 
 TEST(JavaScriptScanner, NestingPastTheLimitIsLeftToTheRunner) {
