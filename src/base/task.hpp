@@ -1,7 +1,8 @@
 // Coroutines for the one event loop.
 //
 // GCC 12 destroys some temporaries twice when they are built inside a `co_await` expression
-// (braced aggregates, and lambdas with owning captures). Name such an argument first.
+// (braced aggregates, and lambdas with owning captures). It also builds those of an operand that
+// `&&`, `||` or `?:` should skip. Name such an argument first.
 #pragma once
 
 #include <coroutine>

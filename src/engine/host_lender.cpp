@@ -24,7 +24,8 @@ class Lender {
     for (;;) {
       const std::optional<Json> request = co_await m_requests.take();
       const std::string type = request ? (*request)["type"].text() : "";
-      co_await take_back(type == "release" && (*request)["staysWarm"].is_true());
+      const bool stays_warm = type == "release" && (*request)["staysWarm"].is_true();
+      co_await take_back(stays_warm);
       if (!request || m_is_ending) {
         break;
       }

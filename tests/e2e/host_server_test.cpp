@@ -46,6 +46,11 @@ TEST_F(Example, ItsMochaAndVitestSuitesPassInTheRealHost) {
   EXPECT_THAT(leftovers(), IsEmpty());
 }
 
+TEST_F(Host, TheLenderEndsCleanlyWhenItsClientHasGone) {
+  environment["ASSAY_HOST_PROTOCOL"] = "1";
+  EXPECT_EQ(other({"sh", "-c", R"(: | "$0" host 3<&0)", binary_path("assay")}).code, 0);
+}
+
 TEST_F(Host, AnUnsavedEditNeverReachesTheDisk) {
   box.write("data/notes.txt", "as it was");
   box.write(".vscode-test.json",

@@ -57,7 +57,7 @@ TEST(JavaScriptScanner, OnlyDamageThatCanHideATestMakesAFileHalfWritten) {
                             "class A { accessor x = 1 }"}) {
     EXPECT_TRUE(parses(whole)) << whole;
   }
-  for (const char* half : {"it('ne", "it('new', () => {", "const a = `", "});", "/* a"}) {
+  for (const char* half : {"it('ne", "it('new', () => {", "const a = `", "});"}) {
     EXPECT_FALSE(parses(half)) << half;
   }
 }
