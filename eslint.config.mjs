@@ -12,8 +12,13 @@ export default [
     rules: {
       eqeqeq: ["error", "always", { null: "ignore" }],
       "max-lines-per-function": ["error", { max: 80 }],
-      "prefer-const": "error", }, },
-  { files: ["runtime/spec/*.js"], languageOptions: { sourceType: "script", globals: globals.browser } },
+      "prefer-const": "error",
+    },
+  },
+  {
+    files: ["runtime/spec/*.js"],
+    languageOptions: { sourceType: "script", globals: globals.browser },
+  },
   // A suite is one long function.
   { files: ["**/*.test.*"], rules: { "max-lines-per-function": "off" } },
 ];

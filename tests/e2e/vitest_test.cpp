@@ -78,7 +78,8 @@ TEST_P(Vitest, ACrashOrAHangCostsOneTest) {
 TEST_P(Vitest, CiRefusesFocusAndAStrayErrorFailsTheRun) {
   write_only("it('a', () => {});\nit.only('b', () => {});");
   EXPECT_EQ(run({"--ci"}).verdicts().at("test/a.test.ts > b"), "failed");
-  write_only("it('a', () => new Promise((go) => { Promise.reject(Error('stray')); setImmediate(go); }));");
+  write_only(
+      "it('a', () => new Promise((go) => { Promise.reject(Error('stray')); setImmediate(go); }));");
   const Answer answer = run();
   EXPECT_EQ(answer.code, 1);
   EXPECT_THAT(answer["(project)"]["message"].text(), HasSubstr("stray"));

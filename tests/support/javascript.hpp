@@ -8,7 +8,7 @@ namespace assay::test {
 class NodeTest : public AssayTest {
  protected:
   NodeTest();
-~NodeTest() override;
+  ~NodeTest() override;
 
   /// Puts a package of the checkout in the place of another: `vitest5` as `vitest`.
   void use_package(std::string_view name, std::string_view installed) const;
@@ -21,8 +21,6 @@ class NodeTest : public AssayTest {
 
   /// The folder in which assay makes those. Its name is short, as sockets need.
   std::string temporary;
-
- 
 };
 
 /// Runs in the real Extension Host of code-server, and is skipped where there is none.

@@ -19,7 +19,6 @@ const SETTINGS = {
   "extensions.ignoreRecommendations": true,
   "window.autoDetectColorScheme": true,
   "git.enabled": false,
-
 };
 
 /** @param {string} name */

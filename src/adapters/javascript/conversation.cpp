@@ -121,7 +121,10 @@ void Conversation::take_listing(int number, const Json& event) {
     for (const Json& entry : event["files"].items()) {
       const std::string file = shorten_path(entry["file"].text(), m_root);
       const std::string variant = entry["variant"].text();
-      files.push_back({{.key = file, .label = variant.empty() ? "" : fmt::format("{} ({})", file, variant), .kind = Kind::group, .location = {file}}});
+      files.push_back({{.key = file,
+                        .label = variant.empty() ? "" : fmt::format("{} ({})", file, variant),
+                        .kind = Kind::group,
+                        .location = {file}}});
     }
     listed = m_attempt.listed(*group, std::move(files));
   } else if (group != nullptr) {
