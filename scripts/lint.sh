@@ -4,20 +4,36 @@ set -euo pipefail
 
 cache=${XDG_CACHE_HOME:-$HOME/.cache}/assay-dev/clang-tidy
 
-# Skips a file that has passed with the same text, project headers, settings and tool.
-tidy_one() {
-  local file=$1 inputs stamp
-  mapfile -t inputs < <(g++ -std=c++20 -MM -MG -nostdinc -Isrc -Itests "$file" 2>/dev/null |
+# Exists once a file has passed with the same text, project headers, settings and tool.
+stamp_of() {
+  local inputs
+  mapfile -t inputs < <(g++ -std=c++20 -MM -MG -nostdinc -Isrc -Itests "$1" 2>/dev/null |
     grep -oE '(src|tests)/[^ ]+pp')
-  stamp=$cache/$({ echo "$settings $file" && cat "$file" "${inputs[@]}"; } | sha256sum | cut -c-32)
-  [ -e "$stamp" ] && return
-  echo "clang-tidy $file"
-  clang-tidy-19 -p build --quiet "$file" 2>&1 | { grep -v 'warnings\? generated' || true; } &&
-    touch "$stamp"
+  echo "$cache/$({ echo "$settings $1" && cat "$1" "${inputs[@]}"; } | sha256sum | cut -c-32)"
 }
 
-if [ "${1:-}" = --tidy-one ]; then
-  tidy_one "$2"
+# Most of clang-tidy's time goes to the standard headers, so a folder's changed files are checked as
+# one. Their private names must therefore differ. The analyzer enters included sources only from a
+# file named UnifiedSource.
+tidy_folder() {
+  local work=$PWD/build/tidy/$1 file stamp changed=() stamps=()
+  for file in "$1"/*.cpp; do
+    stamp=$(stamp_of "$file")
+    [ -e "$stamp" ] || changed+=("$PWD/$file") stamps+=("$stamp")
+  done
+  [ ${#changed[@]} -gt 0 ] || return 0
+  echo "clang-tidy $1 (${#changed[@]})"
+  local unit=$work/UnifiedSource.cpp commands
+  mkdir -p "$work"
+  printf '#include "%s"  // NOLINT(bugprone-suspicious-include)\n' "${changed[@]}" >"$unit"
+  commands=$(<build/compile_commands.json)
+  echo "${commands//"${changed[0]}"/"$unit"}" >"$work/compile_commands.json"
+  clang-tidy-19 -p "$work" --quiet "$unit" 2>&1 | { grep -v 'warnings\? generated' || true; } &&
+    touch "${stamps[@]}"
+}
+
+if [ "${1:-}" = --tidy-folder ]; then
+  tidy_folder "$2"
   exit
 fi
 
@@ -55,9 +71,11 @@ else
   echo "lint: Go is missing, so the Go files were not checked"
 fi
 
-mkdir -p "$cache"
+mkdir -p "$cache" build/tidy/tests
+cp tests/.clang-tidy build/tidy/tests
 settings=$({ clang-tidy-19 --version && cat .clang-tidy tests/.clang-tidy CMakeLists.txt; } | sha256sum)
 export settings
-files 'src/*.cpp' 'tests/*.cpp' | xargs -P "$(nproc)" -n 1 "$0" --tidy-one
+files 'src/*.cpp' 'tests/*.cpp' | xargs dirname | sort -u |
+  xargs -P "$(nproc)" -n 1 "$0" --tidy-folder
 clang-tidy-19 --quiet examples/cmake/*.cpp -- -std=c++17 2>&1 | { grep -v 'warnings\? generated' || true; }
 echo "lint: clean"

@@ -9,7 +9,7 @@
 namespace assay {
 namespace {
 
-constexpr std::size_t k_output_limit = std::size_t{64} << 10;
+constexpr std::size_t k_case_output_limit = std::size_t{64} << 10;
 
 struct StringWriter final : pugi::xml_writer {
   void write(const void* data, std::size_t size) override {
@@ -82,7 +82,7 @@ void JUnitReport::on_result(const Node& node, const TestResult& result, bool cou
   suite.summary.duration += result.duration;
   path.erase(path.begin(), path.begin() + (path.size() > 1 ? 1 : 0));
   Case& kept = suite.cases.emplace_back(Case{join(path, " > "), node.location, result});
-  kept.result.output = excerpt_of(result.output, k_output_limit);
+  kept.result.output = excerpt_of(result.output, k_case_output_limit);
   kept.result.output.shrink_to_fit();
 }
 

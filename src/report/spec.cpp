@@ -12,7 +12,7 @@ bool has_bad_verdict(const SpecEntry& entry) {
 }
 
 /// A subtest that the source shows was named by a string, unless it is a suite's method.
-std::string title_of(const Node& node) {
+std::string phrase_of(const Node& node) {
   const bool is_as_meant =
       node.parent == nullptr || (node.parent->kind != Kind::group && node.declaration != nullptr &&
                                  !node.label.starts_with("Test"));
@@ -41,7 +41,7 @@ class Builder {
     }
     const auto status = m_statuses.find(&node);
     SpecEntry entry{.node = &node,
-                    .title = title_of(node),
+                    .title = phrase_of(node),
                     .status = status == m_statuses.end() ? Status() : status->second};
     for (const Node* child : node.children) {
       add(*child, is_picked, entry.children);

@@ -7,7 +7,7 @@
 namespace assay {
 namespace {
 
-constexpr int k_schema_version = 1;
+constexpr int k_spec_version = 1;
 /// The JSON has all of a message.
 constexpr std::size_t k_message_lines = 10;
 
@@ -133,7 +133,7 @@ std::string entries_as_json(const std::vector<SpecEntry>& entries) {
 std::string as_json(const Spec& spec) {
   const Summary& totals = spec.totals;
   return JsonObject()
-      .number("schemaVersion", k_schema_version)
+      .number("schemaVersion", k_spec_version)
       .object("totals", JsonObject()
                             .number("passed", totals.passed)
                             .number("failed", totals.failed)

@@ -6,7 +6,7 @@ namespace assay::server {
 namespace {
 
 /// An editor draws between two messages, so none should take it long.
-constexpr std::size_t k_batch_size = std::size_t{256} << 10;
+constexpr std::size_t k_change_size = std::size_t{256} << 10;
 
 JsonObject describe(const Node& node) {
   JsonObject json;
@@ -154,7 +154,7 @@ void TreeFeed::unpin() {
 
 void TreeFeed::queue(const std::string& node) {
   // A client applies the removals last, and this may be one that is coming back.
-  if (!m_removed.empty() || m_changed.bytes() > k_batch_size) {
+  if (!m_removed.empty() || m_changed.bytes() > k_change_size) {
     flush();
   }
   m_changed.raw(node);

@@ -7,7 +7,7 @@ namespace {
 
 using testing::HasSubstr;
 
-const std::string names = "test/names.test.ts > names > ";
+const std::string in_names = "test/names.test.ts > names > ";
 
 class Vitest : public NodeTest, public testing::WithParamInterface<const char*> {
  protected:
@@ -31,17 +31,17 @@ TEST_P(Vitest, EveryTestGetsItsOwnVerdict) {
   const Answer answer = run();
   const std::string together = "test/names.test.ts > together > ";
   EXPECT_EQ(answer.verdicts(),
-            (Verdicts{{names + "a", "passed"},
-                      {names + "a@2", "failed"},
-                      {names + "row 1", "passed"},
-                      {names + "row 2", "failed"},
-                      {names + "row 1 again", "passed"},
-                      {names + "skipped", "skipped"},
-                      {names + "to do", "skipped"},
-                      {names + "skips itself", "skipped"},
-                      {names + "is expected to fail", "passed"},
-                      {names + "differs", "failed"},
-                      {names + "passes at last", "flaky"},
+            (Verdicts{{in_names + "a", "passed"},
+                      {in_names + "a@2", "failed"},
+                      {in_names + "row 1", "passed"},
+                      {in_names + "row 2", "failed"},
+                      {in_names + "row 1 again", "passed"},
+                      {in_names + "skipped", "skipped"},
+                      {in_names + "to do", "skipped"},
+                      {in_names + "skips itself", "skipped"},
+                      {in_names + "is expected to fail", "passed"},
+                      {in_names + "differs", "failed"},
+                      {in_names + "passes at last", "flaky"},
                       {together + "waits", "passed"},
                       {together + "opens", "passed"},
                       {"test/hooks.test.ts > before all > one", "errored:not-run"},
@@ -51,7 +51,7 @@ TEST_P(Vitest, EveryTestGetsItsOwnVerdict) {
                       {"test/load.test.ts > never runs", "errored:not-run"}}));
   EXPECT_EQ(answer[together + "waits"]["output"].text(), "from the one\n");
   EXPECT_EQ(answer[together + "opens"]["output"].text(), "from the other\n");
-  const Json differs = answer[names + "differs"];
+  const Json differs = answer[in_names + "differs"];
   EXPECT_THAT(differs["expected"].text(), HasSubstr(R"("size": 2)"));
   EXPECT_EQ(place(differs), box.place_of("test/names.test.ts", "toEqual"));
   EXPECT_EQ(place(differs["stack"].items().at(1)), box.place_of("test/names.test.ts", "the call"));
@@ -60,9 +60,9 @@ TEST_P(Vitest, EveryTestGetsItsOwnVerdict) {
 
 TEST_P(Vitest, ALinePicksExactlyItsTests) {
   EXPECT_EQ(run({box.place_of("test/names.test.ts", "the first")}).verdicts(),
-            (Verdicts{{names + "a", "passed"}}));
+            (Verdicts{{in_names + "a", "passed"}}));
   EXPECT_EQ(run({box.place_of("test/names.test.ts", "[1, 2]")}).verdicts(),
-            (Verdicts{{names + "row 1", "passed"}, {names + "row 2", "failed"}}));
+            (Verdicts{{in_names + "row 1", "passed"}, {in_names + "row 2", "failed"}}));
 }
 
 TEST_P(Vitest, ACrashOrAHangCostsOneTest) {

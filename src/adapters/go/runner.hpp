@@ -14,7 +14,7 @@ class BinaryRunner final : public Runner {
       : m_package(package),
         m_command(std::move(command)),
         m_explainer(std::move(explainer)),
-        m_debugging(debugging) {}
+        m_debugging(std::move(debugging)) {}
 
   [[nodiscard]] std::size_t capacity(const Nodes& tests, bool everything) const override;
   Task<Ending> run(const Batch& batch, Attempt& attempt) override;

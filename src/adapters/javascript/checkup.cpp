@@ -34,7 +34,7 @@ Result<Finding> examine_host(const vscode::Extension& extension, const Settings&
     return fail(options.error());
   }
   options->folder = extension.folder;
-  const Strings versions = settings.get<Strings>("versions");
+  const auto versions = settings.get<Strings>("versions");
   options->version = versions.empty() ? "" : versions.front();
   const auto choice = vscode::choose_installed(*options, extension, environment);
   if (vscode::may_download(*options, environment) && (!choice || !choice->asked.empty())) {

@@ -150,7 +150,7 @@ class Planner {
     if (m_steps.size() == before && typescript && is_file(join_path(m_folder, "tsconfig.json"))) {
       m_steps.push_back({"node", *typescript + "/bin/tsc", "--noEmit", "-p", "."});
     }
-    std::rotate(m_steps.begin(), m_steps.begin() + static_cast<int>(before), m_steps.end());
+    std::ranges::rotate(m_steps, m_steps.begin() + static_cast<int>(before));
   }
 
   const std::string& m_folder;

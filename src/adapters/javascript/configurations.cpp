@@ -16,7 +16,7 @@ std::string resolved(const std::string& path, const std::string& root, bool may_
 
 Result<std::string> request_for(Host& host, const Job& job) {
   const Settings& settings = job.settings();
-  const std::string window = settings.get<std::string>("window");
+  const auto window = settings.get<std::string>("window");
   if (!is_one_of(window, {"", "folder", "empty", "both"})) {
     return fail("'{}' is not a kind of window: give folder, empty or both", window);
   }
@@ -76,7 +76,7 @@ Configuration read_configuration(const Json& json, const std::string& root) {
 
 Result<std::string> host_settings(const Settings& settings, const std::string& root) {
   JsonObject host;
-  Strings installs = settings.get<Strings>("install_extensions");
+  auto installs = settings.get<Strings>("install_extensions");
   for (std::string& each : installs) {
     each = each.ends_with(".vsix") ? resolved(each, root, false) : each;
   }
