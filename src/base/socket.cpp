@@ -18,7 +18,8 @@ uv_stream_t* stream_of(uv_pipe_t* pipe) {
 
 template <class Address>
 bool bind_to(const Descriptor& socket, const Address& address) {
-  return bind(socket.get(), reinterpret_cast<const sockaddr*>(&address), sizeof address) == 0;
+  return socket &&
+         bind(socket.get(), reinterpret_cast<const sockaddr*>(&address), sizeof address) == 0;
 }
 
 }  // namespace
@@ -83,7 +84,7 @@ Result<std::unique_ptr<Listener>> Listener::open(const std::string& path,
     return fail("cannot listen on {}: the path is too long for a socket", path);
   }
   Descriptor socket(::socket(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC | SOCK_NONBLOCK, 0));
-  if (!socket || !bind_to(socket, address) || listen(socket.get(), SOMAXCONN) != 0) {
+  if (!bind_to(socket, address) || listen(socket.get(), SOMAXCONN) != 0) {
     return fail("cannot listen on {}: {}", path, std::generic_category().message(errno));
   }
   return std::unique_ptr<Listener>(new Listener(std::move(socket), std::move(on_accept)));

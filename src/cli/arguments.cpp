@@ -102,8 +102,8 @@ void add_settings(CLI::App& command, const Adapter& adapter, RunOptions& options
     }
     const std::string option(spec.option);
     const std::string help(spec.help);
-    const auto set = [&settings, name = std::string(spec.name)](const auto& value) {
-      settings.values[name] = value;
+    const auto set = [&settings, name = spec.name](const auto& value) {
+      settings.values[std::string(name)] = value;
     };
     CLI::Option* added = nullptr;
     if (spec.type == SettingSpec::Type::flag) {

@@ -23,14 +23,15 @@ class Lender {
   Task<> serve() {
     for (;;) {
       const std::optional<Json> request = co_await m_requests.take();
-      const std::string type = request ? (*request)["type"].text() : "";
-      const bool stays_warm = type == "release" && (*request)["staysWarm"].is_true();
+      const Json asked = request.value_or(Json());
+      const std::string type = asked["type"].text();
+      const bool stays_warm = type == "release" && asked["staysWarm"].is_true();
       co_await take_back(stays_warm);
       if (!request || m_is_ending) {
         break;
       }
       if (type == "borrow") {
-        if (const Result<> lent = co_await lend(*request); !lent) {
+        if (const Result<> lent = co_await lend(asked); !lent) {
           tell("refused", lent.error().message);
         }
       }

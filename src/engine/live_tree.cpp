@@ -85,7 +85,9 @@ void LiveTree::scan(const std::string& file, Draft& draft) {
   const ProjectSnapshot& saved = m_projects.at(draft.project).saved;
   draft.memory.turn();
   FileScan scan = saved.adapter->scan(file, without_bom(draft.text), &draft.memory);
-  keep_while_broken(scan, draft.scan ? *draft.scan : *scan_of(*saved.tree, file));
+  if (const FileScan* earlier = draft.scan ? &*draft.scan : scan_of(*saved.tree, file)) {
+    keep_while_broken(scan, *earlier);
+  }
   if (scan != draft.scan) {
     draft.scan = std::move(scan);
     m_outdated.insert(draft.project);
@@ -94,20 +96,22 @@ void LiveTree::scan(const std::string& file, Draft& draft) {
 
 void LiveTree::rebuild(const std::string& id, LiveProject& project) {
   const Tree& saved = *project.saved.tree;
-  const auto unsaved = [&](const FileScan& scan) -> const FileScan& {
+  const auto draft_of = [&](const FileScan& scan) -> const FileScan* {
     const auto draft = m_drafts.find(scan.file);
     if (draft == m_drafts.end() || draft->second.project != id) {
-      return scan;
+      return nullptr;
     }
     const std::optional<FileScan>& drafted = draft->second.scan;
-    return drafted && drafted != scan ? *drafted : scan;
+    return drafted && drafted != scan ? &*drafted : nullptr;
   };
   project.tree = project.saved.tree;
   project.version = ++m_versions;
-  if (std::ranges::any_of(saved.scans(),
-                          [&](const auto& scan) { return &unsaved(scan) != &scan; })) {
+  if (std::ranges::any_of(saved.scans(), draft_of)) {
     std::vector<FileScan> scans;
-    std::ranges::transform(saved.scans(), std::back_inserter(scans), unsaved);
+    std::ranges::transform(saved.scans(), std::back_inserter(scans), [&](const FileScan& scan) {
+      const FileScan* drafted = draft_of(scan);
+      return drafted == nullptr ? scan : *drafted;
+    });
     project.tree =
         std::make_shared<const Tree>(id, saved.root().label, std::move(scans), saved.records());
   }

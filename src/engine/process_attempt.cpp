@@ -138,7 +138,8 @@ void ProcessAttempt::on_tick() {
 Nodes ProcessAttempt::overdue(Duration elapsed) {
   Nodes nodes;
   for (auto& [node, limit] : m_limits) {
-    if ((limit.used += elapsed) > limit.allowed + k_framework_grace) {
+    limit.used += elapsed;
+    if (limit.used > limit.allowed + k_framework_grace) {
       nodes.push_back(node);
     }
   }

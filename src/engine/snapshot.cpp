@@ -37,6 +37,7 @@ void read_verdicts(ProjectSnapshot& project, Store& store) {
 
 void check_staleness(Snapshot& snapshot, Workspace& workspace) {
   std::vector<ProjectSnapshot*> projects;
+  projects.reserve(snapshot.projects.size());
   for (auto& [id, project] : snapshot.projects) {
     projects.push_back(&project);
   }

@@ -95,7 +95,7 @@ Task<> WorkspaceWatch::take(bool only_sketch) {
   if (!taken->store_signal.empty()) {
     folders.emplace_back(parent_of(taken->store_signal));
   }
-  watch(std::move(folders));
+  watch(folders);
   if (!m_watch_problem.empty()) {
     taken->warnings.push_back(m_watch_problem);
   }
@@ -103,7 +103,7 @@ Task<> WorkspaceWatch::take(bool only_sketch) {
   m_listener(m_snapshot);
 }
 
-void WorkspaceWatch::watch(Strings folders) {
+void WorkspaceWatch::watch(const Strings& folders) {
   const Result<bool> has_added = m_watch.watch(folders);
   m_watch_problem = has_added ? "" : has_added.error().message;
   if (has_added.value_or(false)) {

@@ -32,7 +32,7 @@ class WorkspaceWatch {
   Task<> follow();
   Task<> take(bool only_sketch);
   Task<> rest(Duration duration);
-  void watch(Strings folders);
+  void watch(const Strings& folders);
 
   std::string m_folder;
   Listener m_listener;

@@ -25,7 +25,8 @@ TSInputEdit edit_between(std::string_view before, std::string_view after) {
   const std::string_view old_rest = before.substr(start);
   const std::string_view new_rest = after.substr(start);
   const auto same_end =
-      std::mismatch(old_rest.rbegin(), old_rest.rend(), new_rest.rbegin(), new_rest.rend()).first -
+      std::ranges::mismatch(old_rest.rbegin(), old_rest.rend(), new_rest.rbegin(), new_rest.rend())
+          .in1 -
       old_rest.rbegin();
   before.remove_suffix(same_end);
   after.remove_suffix(same_end);

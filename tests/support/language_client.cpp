@@ -45,7 +45,7 @@ std::string LanguageClient::uri(std::string_view file) const {
   return "file://" + percent_encoded(normal_path(join_path(m_folder, file)));
 }
 
-void LanguageClient::notify(std::string_view method, const JsonObject& params) {
+void LanguageClient::notify(std::string_view method, const JsonObject& params) const {
   server.write(frame(JsonObject().text("method", method).object("params", params).json()));
 }
 
@@ -129,14 +129,14 @@ JsonObject LanguageClient::document(std::string_view file) const {
   return JsonObject().object("textDocument", JsonObject().text("uri", uri(file)));
 }
 
-void LanguageClient::open(std::string_view file, std::string_view text) {
+void LanguageClient::open(std::string_view file, std::string_view text) const {
   notify(
       "textDocument/didOpen",
       JsonObject().object("textDocument", JsonObject().text("uri", uri(file)).text("text", text)));
 }
 
 void LanguageClient::edit(std::string_view file, int line, int from, int to,
-                          std::string_view text) {
+                          std::string_view text) const {
   const std::string range = fmt::format(
       R"({{"start":{{"line":{0},"character":{1}}},"end":{{"line":{0},"character":{2}}}}})", line,
       from, to);

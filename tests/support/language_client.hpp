@@ -33,7 +33,7 @@ class LanguageClient {
   Json initialize(JsonObject params = {});
   [[nodiscard]] std::string uri(std::string_view file = ".") const;
 
-  void notify(std::string_view method, const JsonObject& params);
+  void notify(std::string_view method, const JsonObject& params) const;
   int send(std::string_view method, const JsonObject& params);
   /// The whole response.
   Json reply_to(int request);
@@ -45,9 +45,9 @@ class LanguageClient {
   /// The first run event of a type.
   Json await_event(std::string_view type);
 
-  void open(std::string_view file, std::string_view text);
+  void open(std::string_view file, std::string_view text) const;
   /// Positions count from 0.
-  void edit(std::string_view file, int line, int from, int to, std::string_view text);
+  void edit(std::string_view file, int line, int from, int to, std::string_view text) const;
   [[nodiscard]] JsonObject document(std::string_view file) const;
   /// By "title line", with lines from 1.
   std::map<std::string, Json> lenses(std::string_view file);

@@ -141,7 +141,7 @@ Result<Json> read_manifest(const std::string& folder) {
   if (text->size() > k_max_manifest_size) {
     return fail("{} is larger than 16 MiB: is it the right file?", path);
   }
-  const auto manifest = Json::parse(without_bom(*text));
+  auto manifest = Json::parse(without_bom(*text));
   if (!manifest || !manifest->is_object()) {
     const std::string why = manifest ? "it is not an object" : manifest.error().message;
     return fail("{} is not a valid manifest ({}). Correct it", path,

@@ -29,11 +29,11 @@ Result<Choice> choose_given(const HostOptions& options, const Extension& extensi
   if (!given) {
     return fail(given.error());
   }
-  if (given->version && !extension.engine.holds(*given->version)) {
+  if (const auto& version = given->version; version && !extension.engine.holds(*version)) {
     return fail(
         "{} is VS Code {}, which would not load an extension whose engines.vscode is {}. Use "
         "another, or widen the range",
-        options.executable, given->version->text(), extension.engine_text);
+        options.executable, version->text(), extension.engine_text);
   }
   return as_choice(*given, wanted_version(options, extension));
 }

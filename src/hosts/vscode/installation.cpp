@@ -151,9 +151,9 @@ bool can_show_desktop(const Environment& environment) {
 
 Result<std::string> find_browser(const HostOptions& options, const Environment& environment) {
   if (!options.browser.empty()) {
-    const std::string path = contains(options.browser, "/")
-                                 ? options.browser
-                                 : find_program(options.browser, environment).value_or("");
+    std::string path = contains(options.browser, "/")
+                           ? options.browser
+                           : find_program(options.browser, environment).value_or("");
     if (!is_file(path)) {
       return fail("there is no browser at {}: correct ASSAY_BROWSER or js.browser in assay.toml",
                   options.browser);
