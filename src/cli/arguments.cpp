@@ -109,9 +109,13 @@ void add_settings(CLI::App& command, const Adapter& adapter, RunOptions& options
     if (spec.type == SettingSpec::Type::flag) {
       added = command.add_flag_callback(option, [set] { set(true); }, help);
     } else if (spec.type == SettingSpec::Type::list) {
-      added = command.add_option_function<Strings>(option, set, help)->allow_extra_args(false);
+      added = command.add_option(option)->description(help)->take_all()->each(
+          [&settings, name = spec.name](const std::string& given) {
+            auto& value = settings.values.try_emplace(std::string(name), Strings()).first->second;
+            std::get<Strings>(value).push_back(given);
+          });
     } else {
-      added = command.add_option_function<std::string>(option, set, help);
+      added = command.add_option(option)->description(help)->each(set);
     }
     added->type_name(std::string(spec.placeholder))
         ->group(fmt::format("Options for {} projects", adapter.name()));
