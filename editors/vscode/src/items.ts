@@ -144,7 +144,8 @@ export class Items {
     item.label = plainLabel(node.label) || '""';
     item.description = node.description && plainLabel(node.description);
     item.error = node.error;
-    item.canResolveChildren = (node.size ?? 0) > 0;
+    // From the start, when its size is not yet known: the editor can miss a later change.
+    item.canResolveChildren = node.parent === null;
     item.range =
       node.line === null
         ? undefined
