@@ -112,10 +112,7 @@ class ProjectRun {
         .flag("isCi", options.is_ci)
         .number("workers", m_host.parallelism());
     if (options.debugging) {
-      order.raw("debug", JsonObject()
-                             .number("port", vscode::inspector_port(*options.debugging))
-                             .flag("wait", options.debugging->wait)
-                             .json());
+      order.raw("debug", vscode::inspector_order(*options.debugging));
     }
     if (options.timeout || options.debugging) {
       order.milliseconds("timeoutMs",

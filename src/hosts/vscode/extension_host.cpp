@@ -61,10 +61,7 @@ class ExtensionHost final : public SessionRecipe {
     JsonObject order;
     order.text("type", "wake");
     if (const auto& debugging = m_options.debugging) {
-      order.raw("debug", JsonObject()
-                             .number("port", inspector_port(*debugging))
-                             .flag("wait", debugging->wait)
-                             .json());
+      order.raw("debug", inspector_order(*debugging));
     }
     if (!m_options.debugging || !m_options.debugging->wait) {
       limit_startup(session);
@@ -254,6 +251,11 @@ Result<> check_installation(const HostOptions& options, const Extension& extensi
   return find_browser(options, environment).map([](const std::string&) {});
 }
 
+int inspector_port(const Debugging& debugging) {
+  constexpr int k_default = 9229;
+  return debugging.port.value_or(k_default);
+}
+
 }  // namespace
 
 std::string facts_for_report(const Session& session) {
@@ -261,9 +263,8 @@ std::string facts_for_report(const Session& session) {
                      ASSAY_VERSION, platform_name(), session.host.value_or(HostFacts()).title());
 }
 
-int inspector_port(const Debugging& debugging) {
-  constexpr int k_default = 9229;
-  return debugging.port.value_or(k_default);
+std::string inspector_order(const Debugging& debugging) {
+  return JsonObject().number("port", inspector_port(debugging)).flag("wait", debugging.wait).json();
 }
 
 Result<> check_port(const Debugging& debugging) {
