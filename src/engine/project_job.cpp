@@ -121,15 +121,18 @@ bool ProjectJob::may_select(const Node& group) const {
 }
 
 bool ProjectJob::may_match_names() const {
-  bool may = !m_selection.grep ||
-             !select({.grep = m_selection.grep}, tree(), project().name).nodes.empty();
+  if (!m_selection.grep ||
+      !select({.grep = m_selection.grep}, tree(), project().name).nodes.empty()) {
+    return true;
+  }
+  bool may = root().children.empty();
   for_each_node(root(), [&](const Node& node) {
     const bool is_unlisted_file =
         node.declaration != nullptr && node.kind == Kind::group && node.children.empty();
     may = may || is_unlisted_file ||
           (node.declaration != nullptr && !node.declaration->pattern.empty());
   });
-  return may || root().children.empty();
+  return may;
 }
 
 Nodes ProjectJob::selected(const std::function<std::string(const Node&)>& why_absent) {

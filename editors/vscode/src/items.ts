@@ -158,12 +158,16 @@ export class Items {
     for (const id of this.toRecount) {
       const entry = this.entries.get(id ?? "");
       if (!entry) continue;
-      for (const node of this.folded.below(entry.node.id)) {
+      const below = this.folded.below(entry.node.id);
+      for (const node of below) {
         if (!isFailure(node.verdict) || this.failing.size >= MOST_FAILURES) break;
         this.create(node);
         unfolded.push(node);
       }
-      this.describeMore(entry, this.folded.below(entry.node.id));
+      this.describeMore(
+        entry,
+        below.filter((node) => !this.entries.has(node.id)),
+      );
     }
     this.toRecount.clear();
     return unfolded;
