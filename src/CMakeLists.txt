@@ -18,19 +18,22 @@ assay_layer(hosts/node PUBLIC assay_model)
 assay_layer(hosts/vscode PUBLIC assay_hosts assay_hosts_node)
 assay_layer(adapters/go PUBLIC assay_model assay_syntax)
 assay_layer(adapters/cmake PUBLIC assay_model)
+assay_layer(adapters/dotnet PUBLIC assay_hosts PRIVATE vendor::pugixml)
 assay_layer(adapters/javascript PUBLIC assay_model assay_syntax PRIVATE assay_hosts_vscode)
 assay_layer(adapters PUBLIC assay_model
-                     PRIVATE assay_adapters_go assay_adapters_cmake assay_adapters_javascript)
+                     PRIVATE assay_adapters_go assay_adapters_cmake assay_adapters_dotnet
+                             assay_adapters_javascript)
 assay_layer(engine PUBLIC assay_adapters assay_hosts_vscode assay_store assay_syntax PRIVATE vendor::toml)
 assay_layer(report PUBLIC assay_model PRIVATE assay_hosts vendor::pugixml)
 assay_layer(server PUBLIC assay_engine assay_report)
 assay_layer(cli PUBLIC assay_server PRIVATE vendor::cli11)
-foreach(target assay_cli assay_server assay_hosts_vscode)
+foreach(target assay_cli assay_server assay_hosts_vscode assay_adapters_dotnet)
   target_compile_definitions(${target} PRIVATE ASSAY_VERSION="${PROJECT_VERSION}")
 endforeach()
 
 set(runtime ${PROJECT_SOURCE_DIR}/runtime)
-file(GLOB_RECURSE embedded CONFIGURE_DEPENDS RELATIVE ${runtime} ${runtime}/*js ${runtime}/*.css)
+file(GLOB_RECURSE embedded CONFIGURE_DEPENDS RELATIVE ${runtime} ${runtime}/*js ${runtime}/*.css
+     ${runtime}/*.cs ${runtime}/*.proj ${runtime}/*.targets)
 list(TRANSFORM embedded PREPEND ${runtime}/ OUTPUT_VARIABLE embedded_paths)
 add_custom_command(
   OUTPUT runtime_files.cpp

@@ -23,6 +23,6 @@ add_executable(warm_owner warm_owner/main.cpp)
 target_link_libraries(warm_owner PRIVATE assay_engine assay_report)
 
 assay_tests(unit assay_server assay_adapters_go assay_adapters_cmake
-            assay_adapters_javascript assay_syntax)
+            assay_adapters_dotnet assay_adapters_javascript assay_syntax)
 assay_tests(e2e vendor::pugixml)
 add_dependencies(e2e_tests assay warm_owner)

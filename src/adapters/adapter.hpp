@@ -41,6 +41,11 @@ class Adapter {
   /// Finds at least the projects that the selection reaches. Reads files only.
   [[nodiscard]] virtual std::vector<Project> detect(FileIndex& files,
                                                     const Selection& selection) const = 0;
+  /// The projects that a file lists, if it is one that stands for them, as a solution does.
+  [[nodiscard]] virtual Strings projects_in(FileIndex& /*files*/,
+                                            const std::string& /*file*/) const {
+    return {};
+  }
   /// Pure, and called from many threads. A file that is being edited comes with a `memory`.
   [[nodiscard]] virtual FileScan scan(const std::string& file, std::string_view text,
                                       syntax::Memory* memory) const = 0;

@@ -57,6 +57,9 @@ class Host {
   /// calls `ask` only then.
   virtual Task<Captured> recall(std::string query, Hash inputs,
                                 std::function<Task<Captured>()> ask) = 0;
+  /// Lends a session for a query. It is stopped after `limit`, or with the run.
+  virtual Task<Result<>> consult(std::shared_ptr<const SessionRecipe> recipe, Duration limit,
+                                 std::function<Task<Result<>>(Session&)> ask) = 0;
   /// Bounds how many builds go on at once.
   virtual Task<Lease> build_slot() = 0;
   /// Waits until no other assay process is working on a folder.
@@ -113,6 +116,8 @@ class Job {
 
   /// Gives the runner's complete account of the project.
   virtual void discovered(const std::vector<Listing>& tests) = 0;
+  /// The tests that the selection reaches in the tree as it is now. It settles nothing.
+  [[nodiscard]] virtual Nodes preview() const = 0;
   /// The tests to run. Call it after `discovered`. `why_absent` explains a selected test that the
   /// source suggests and the runner lacks.
   virtual Nodes selected(const std::function<std::string(const Node&)>& why_absent) = 0;

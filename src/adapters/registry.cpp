@@ -2,6 +2,7 @@
 
 #include "adapters/adapter.hpp"
 #include "adapters/cmake/adapter.hpp"
+#include "adapters/dotnet/adapter.hpp"
 #include "adapters/go/adapter.hpp"
 #include "adapters/javascript/adapter.hpp"
 
@@ -12,6 +13,7 @@ std::span<const std::unique_ptr<Adapter>> all_adapters() {
       go::make_adapter(),
       javascript::make_adapter(),
       cmake::make_adapter(),
+      dotnet::make_adapter(),
   };
   return adapters;
 }

@@ -75,11 +75,16 @@ class Attempt {
   virtual void ran_in(const HostFacts& host) = 0;
   /// Says that the process waits for a debugger.
   virtual void offer(const DebugTarget& target) = 0;
+  /// Offers the session's `held_process`, and waits until its debugger is ready or the session
+  /// ends.
+  virtual Task<> hand_over(DebugTarget target, std::function<bool()> is_attached) = 0;
 
   /// The node for a test that the framework has named, which is made if it is new.
   virtual const Node& learn(const Node& parent, const Report& report) = 0;
   /// Makes a test that is about to start one of the batch, as the selection may have meant it.
   virtual void adopt(const Node& test) = 0;
+  /// Takes out tests whose names are computed, and that a complete run no longer has.
+  virtual void withdraw(const Nodes& tests) = 0;
   virtual void started(const Node& test) = 0;
   /// A paused test waits for its turn: it cannot crash or hang.
   virtual void paused(const Node& test) = 0;
@@ -105,6 +110,8 @@ struct Ending {
   const Node* culprit = nullptr;
   /// The program does not say which test it is running.
   bool silent = false;
+  /// Its reports can lag behind its tests, so a test is only blamed for what it does alone.
+  bool unsure = false;
   /// The user ended it from a debugger, which says nothing about the code.
   bool abandoned = false;
 };

@@ -53,8 +53,23 @@ std::string user_cache_folder(const Environment& environment) {
   return folder.empty() ? join_path(value_of(environment, "HOME"), ".cache") : folder;
 }
 
+int own_process() {
+  return getpid();
+}
+
 bool is_running(int process) {
   return process > 0 && uv_kill(process, 0) != UV_ESRCH;
+}
+
+std::vector<std::string> open_files(int process) {
+  const std::string folder = fmt::format("/proc/{}/fd", process);
+  Strings paths;
+  for (const FolderEntry& entry : list_folder(folder)) {
+    if (auto path = real_path(join_path(folder, entry.name))) {
+      paths.push_back(std::move(*path));
+    }
+  }
+  return paths;
 }
 
 std::string own_program() {

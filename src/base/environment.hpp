@@ -4,6 +4,7 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <vector>
 
 namespace assay {
 
@@ -21,8 +22,11 @@ std::string user_config_folder(const Environment& environment);
 std::string user_cache_folder(const Environment& environment);
 /// The path of the running program.
 std::string own_program();
+int own_process();
 
 bool is_running(int process);
+/// The paths that a process has open, as far as the system tells.
+std::vector<std::string> open_files(int process);
 /// As Node names them: "linux-x64".
 std::string platform_name();
 /// 128 random bits in hexadecimal, fit for a secret.

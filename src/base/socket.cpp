@@ -1,6 +1,7 @@
 #include "base/socket.hpp"
 
 #include <netinet/in.h>
+#include <netinet/tcp.h>
 #include <sys/socket.h>
 #include <sys/un.h>
 
@@ -16,6 +17,10 @@ uv_stream_t* stream_of(uv_pipe_t* pipe) {
   return reinterpret_cast<uv_stream_t*>(pipe);
 }
 
+sockaddr_in loopback(int port) {
+  return {.sin_family = AF_INET, .sin_port = htons(port), .sin_addr = {htonl(INADDR_LOOPBACK)}};
+}
+
 template <class Address>
 bool bind_to(const Descriptor& socket, const Address& address) {
   return socket &&
@@ -24,8 +29,11 @@ bool bind_to(const Descriptor& socket, const Address& address) {
 
 }  // namespace
 
-Connection::Connection(Descriptor socket, Handlers handlers)
-    : m_pipe(new uv_pipe_t), m_handlers(std::move(handlers)) {
+Connection::Connection(Descriptor socket, Handlers handlers, Framing framing)
+    : m_pipe(new uv_pipe_t),
+      m_handlers(std::move(handlers)),
+      m_framing(framing),
+      m_decoder(framing, std::bind_front(&Connection::take, this)) {
   uv_pipe_init(uv_default_loop(), m_pipe, 0);
   m_pipe->data = this;
   const auto lend = [](uv_handle_t*, std::size_t, uv_buf_t* buffer) {
@@ -34,7 +42,7 @@ Connection::Connection(Descriptor socket, Handlers handlers)
   };
   const auto on_read = [](uv_stream_t* stream, ssize_t size, const uv_buf_t* buffer) {
     auto& self = *static_cast<Connection*>(stream->data);
-    size < 0 ? self.close() : self.take({buffer->base, static_cast<std::size_t>(size)});
+    size < 0 ? self.close() : self.m_decoder.feed({buffer->base, static_cast<std::size_t>(size)});
   };
   if (uv_pipe_open(m_pipe, socket.release()) != 0 ||
       uv_read_start(stream_of(m_pipe), lend, on_read) != 0) {
@@ -46,29 +54,24 @@ Connection::~Connection() {
   close_and_delete(m_pipe);
 }
 
-void Connection::take(std::string_view bytes) {
-  for (auto end = bytes.find('\n'); end != std::string_view::npos; end = bytes.find('\n')) {
-    m_handlers.on_line(m_unread.append(bytes.substr(0, end)));
-    m_unread.clear();
-    bytes.remove_prefix(end + 1);
-  }
-  if (m_unread.append(bytes).size() > k_max_file_size) {
-    close();
+void Connection::take(const Result<std::string_view>& message) {
+  if (!m_is_closed) {
+    message ? m_handlers.on_message(*message) : close();
   }
 }
 
 void Connection::close() {
   uv_read_stop(stream_of(m_pipe));
-  m_unread = {};
+  m_is_closed = true;
   m_handlers.on_close();
 }
 
-void Connection::send(std::string line) {
+void Connection::send(std::string_view message) {
   struct Write {
     std::string bytes;
     uv_write_t request{};
   };
-  auto* write = new Write{std::move(line)};
+  auto* write = new Write{framed(m_framing, message)};
   write->request.data = write;
   const uv_buf_t buffer = uv_buf_init(write->bytes.data(), write->bytes.size());
   const auto free = [](uv_write_t* request, int) { delete static_cast<Write*>(request->data); };
@@ -88,6 +91,24 @@ Result<std::unique_ptr<Listener>> Listener::open(const std::string& path,
     return fail("cannot listen on {}: {}", path, std::generic_category().message(errno));
   }
   return std::unique_ptr<Listener>(new Listener(std::move(socket), std::move(on_accept)));
+}
+
+Result<std::unique_ptr<Listener>> Listener::open_port(std::function<void(Descriptor)> on_accept) {
+  Descriptor socket(::socket(AF_INET, SOCK_STREAM | SOCK_CLOEXEC | SOCK_NONBLOCK, 0));
+  // Its connections inherit this. A short message must not wait for the reply to the last.
+  const int no_delay = 1;
+  setsockopt(socket.get(), IPPROTO_TCP, TCP_NODELAY, &no_delay, sizeof no_delay);
+  if (!bind_to(socket, loopback(0)) || listen(socket.get(), 1) != 0) {
+    return fail("cannot listen on 127.0.0.1: {}", std::generic_category().message(errno));
+  }
+  return std::unique_ptr<Listener>(new Listener(std::move(socket), std::move(on_accept)));
+}
+
+int Listener::port() const {
+  sockaddr_in address{};
+  socklen_t size = sizeof address;
+  getsockname(m_socket.get(), reinterpret_cast<sockaddr*>(&address), &size);
+  return ntohs(address.sin_port);
 }
 
 Listener::Listener(Descriptor socket, std::function<void(Descriptor)> on_accept)
@@ -110,9 +131,7 @@ bool is_port_free(int port) {
   const Descriptor socket(::socket(AF_INET, SOCK_STREAM | SOCK_CLOEXEC, 0));
   const int reuse = 1;
   setsockopt(socket.get(), SOL_SOCKET, SO_REUSEADDR, &reuse, sizeof reuse);
-  return bind_to(socket, sockaddr_in{.sin_family = AF_INET,
-                                     .sin_port = htons(port),
-                                     .sin_addr = {htonl(INADDR_LOOPBACK)}});
+  return bind_to(socket, loopback(port));
 }
 
 }  // namespace assay

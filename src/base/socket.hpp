@@ -1,4 +1,4 @@
-// Local sockets that carry lines.
+// Local sockets that carry messages.
 
 #pragma once
 
@@ -8,6 +8,7 @@
 #include <string_view>
 
 #include "base/files.hpp"
+#include "base/frames.hpp"
 #include "base/result.hpp"
 
 struct uv_pipe_s;
@@ -15,40 +16,47 @@ struct uv_poll_s;
 
 namespace assay {
 
-/// A two-way stream of lines. Its handlers must not destroy it.
+/// A two-way stream of messages. Its handlers must not destroy it.
 class Connection {
  public:
   struct Handlers {
-    std::function<void(std::string_view line)> on_line;
-    /// The peer has gone, or has sent a line of more than `k_max_file_size`.
+    std::function<void(std::string_view)> on_message;
+    /// The peer has gone, or has sent what is no message.
     std::function<void()> on_close;
   };
 
-  Connection(Descriptor socket, Handlers handlers);
+  Connection(Descriptor socket, Handlers handlers, Framing framing = Framing::lines);
   Connection(const Connection&) = delete;
   Connection& operator=(const Connection&) = delete;
   ~Connection();
 
   /// Never blocks. What a peer that has gone cannot take is dropped.
-  void send(std::string line);
+  void send(std::string_view message);
 
  private:
-  void take(std::string_view bytes);
+  void take(const Result<std::string_view>& message);
   void close();
 
   uv_pipe_s* m_pipe;
   Handlers m_handlers;
-  std::string m_unread;
+  Framing m_framing;
+  FrameDecoder m_decoder;
+  bool m_is_closed = false;
 };
 
-/// Accepts connections on a Unix socket for as long as it lives.
+/// Accepts connections for as long as it lives.
 class Listener {
  public:
+  /// On a Unix socket.
   static Result<std::unique_ptr<Listener>> open(const std::string& path,
                                                 std::function<void(Descriptor)> on_accept);
+  /// On any free TCP port of 127.0.0.1.
+  static Result<std::unique_ptr<Listener>> open_port(std::function<void(Descriptor)> on_accept);
   Listener(const Listener&) = delete;
   Listener& operator=(const Listener&) = delete;
   ~Listener();
+
+  [[nodiscard]] int port() const;
 
  private:
   Listener(Descriptor socket, std::function<void(Descriptor)> on_accept);

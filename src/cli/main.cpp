@@ -21,7 +21,8 @@ Result<ExitCode> execute(const Arguments& arguments, Console& console) {
   if (!workspace) {
     return fail(workspace.error());
   }
-  const auto selection = selection_from(arguments, (*workspace)->root());
+  const auto selection = selection_from(arguments, (*workspace)->root())
+                             .map(std::bind_front(&Workspace::expand, workspace->get()));
   if (!selection) {
     return fail(selection.error());
   }

@@ -41,12 +41,12 @@ class Lender {
 
  private:
   void tell(std::string_view type, std::string_view message) {
-    m_client.send(JsonObject().text("type", type).text("message", message).line());
+    m_client.send(JsonObject().text("type", type).text("message", message).json());
   }
 
   void offer(const Json& configuration) {
     m_client.send(
-        JsonObject().text("type", "debuggable").raw("configuration", configuration.dump()).line());
+        JsonObject().text("type", "debuggable").raw("configuration", configuration.dump()).json());
   }
 
   Task<Result<>> lend(const Json& request) {
@@ -87,7 +87,7 @@ class Lender {
                       .text("version", host.version)
                       .text("backEnd", host.back_end)
                       .text("asked", host.asked)
-                      .line());
+                      .json());
     m_watcher.start(watch(m_session));
     co_return Result<>();
   }

@@ -28,10 +28,22 @@ class Walker {
       for (const auto& [name, status] : status_of_files(path, name_filter(input))) {
         m_visit(join_path(path, name), status);
       }
+      if (input.shape == Input::Shape::files_below) {
+        walk_folders_in(path, input);
+      }
     }
   }
 
  private:
+  void walk_folders_in(const std::string& path, const Input& input) {
+    for (const FolderEntry& entry : list_folder(path)) {
+      if (entry.type == FileType::folder && enters_folder(input, entry.name) &&
+          join_path(path, entry.name) != m_state_folder) {
+        walk(join_path(path, entry.name), input);
+      }
+    }
+  }
+
   void walk_below(const std::string& path) {
     const auto status = status_of(path);
     if (!status || path == m_state_folder || name_of(path) == ".git") {

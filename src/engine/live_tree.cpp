@@ -57,12 +57,14 @@ bool LiveTree::adopt(const Snapshot& snapshot) {
 }
 
 void LiveTree::place(const std::string& file, Draft& draft) const {
-  const auto holder = std::ranges::find_if(m_projects, [&](const auto& entry) {
-    return scan_of(*entry.second.saved.tree, file) != nullptr;
-  });
-  if (const std::string project = holder == m_projects.end() ? "" : holder->first;
-      project != draft.project) {
-    draft = {.text = draft.text, .project = project};
+  Strings holders;
+  for (const auto& [id, project] : m_projects) {
+    if (scan_of(*project.saved.tree, file) != nullptr) {
+      holders.push_back(id);
+    }
+  }
+  if (holders != draft.projects) {
+    draft = {.text = draft.text, .projects = std::move(holders)};
   }
 }
 
@@ -77,12 +79,12 @@ void LiveTree::set_text(const std::string& file, std::string_view text) {
 
 void LiveTree::drop_text(const std::string& file) {
   if (const auto draft = m_drafts.extract(file)) {
-    m_outdated.insert(draft.mapped().project);
+    m_outdated.insert(draft.mapped().projects.begin(), draft.mapped().projects.end());
   }
 }
 
 void LiveTree::scan(const std::string& file, Draft& draft) {
-  const ProjectSnapshot& saved = m_projects.at(draft.project).saved;
+  const ProjectSnapshot& saved = m_projects.at(draft.projects.front()).saved;
   draft.memory.turn();
   FileScan scan = saved.adapter->scan(file, without_bom(draft.text), &draft.memory);
   if (const FileScan* earlier = draft.scan ? &*draft.scan : scan_of(*saved.tree, file)) {
@@ -90,7 +92,7 @@ void LiveTree::scan(const std::string& file, Draft& draft) {
   }
   if (scan != draft.scan) {
     draft.scan = std::move(scan);
-    m_outdated.insert(draft.project);
+    m_outdated.insert(draft.projects.begin(), draft.projects.end());
   }
 }
 
@@ -98,7 +100,7 @@ void LiveTree::rebuild(const std::string& id, LiveProject& project) {
   const Tree& saved = *project.saved.tree;
   const auto draft_of = [&](const FileScan& scan) -> const FileScan* {
     const auto draft = m_drafts.find(scan.file);
-    if (draft == m_drafts.end() || draft->second.project != id) {
+    if (draft == m_drafts.end()) {
       return nullptr;
     }
     const std::optional<FileScan>& drafted = draft->second.scan;
@@ -119,7 +121,7 @@ void LiveTree::rebuild(const std::string& id, LiveProject& project) {
 
 const LiveTree::Projects& LiveTree::projects() {
   for (auto& [file, draft] : m_drafts) {
-    if (!draft.project.empty() && !std::exchange(draft.is_scanned, true)) {
+    if (!draft.projects.empty() && !std::exchange(draft.is_scanned, true)) {
       scan(file, draft);
     }
   }
@@ -133,9 +135,9 @@ const LiveTree::Projects& LiveTree::projects() {
 
 const LiveProject* LiveTree::project_of(const std::string& file) {
   const auto draft = m_drafts.find(file);
-  return draft == m_drafts.end() || draft->second.project.empty()
+  return draft == m_drafts.end() || draft->second.projects.empty()
              ? nullptr
-             : &projects().at(draft->second.project);
+             : &projects().at(draft->second.projects.front());
 }
 
 }  // namespace assay

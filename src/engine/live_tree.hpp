@@ -41,14 +41,14 @@ class LiveTree {
 
   /// Scans what has been edited since the last call, so that a burst of edits costs one scan.
   const Projects& projects();
-  /// The project that has an open file among its sources, or null.
+  /// The first project that has an open file among its sources, or null.
   const LiveProject* project_of(const std::string& file);
 
  private:
   struct Draft {
     std::string_view text;
-    /// Empty if it is no project's source.
-    std::string project;
+    /// Those whose source it is.
+    Strings projects;
     std::optional<FileScan> scan;
     bool is_scanned = false;
     syntax::Memory memory;

@@ -8,6 +8,10 @@ namespace {
 
 /// Subtests with ever new names could otherwise crash one test for ever.
 constexpr int k_max_restarts = 200;
+/// When this many tests in a row end their process before it reports, the fault is not theirs.
+constexpr int k_max_lone_ends = 8;
+/// More are halved, rather than run one by one.
+constexpr std::size_t k_max_suspects = 4;
 
 /// Counts the runnable tests below a node off `left`. False if there are more than that.
 bool count_off(const Node& node, std::size_t& left) {
@@ -213,6 +217,10 @@ Task<std::string> PlanRun::charge_hang(ProcessAttempt& attempt, const Batch& bat
     co_await charge_blindly(attempt, batch, Reason::timeout, message);
     co_return message;
   }
+  if (ending.unsure && attempt.hung().front() == m_plan.group) {
+    co_await find_culprit(attempt, batch, Reason::timeout, message);
+    co_return message;
+  }
   for (const Node* node : attempt.hung()) {
     const bool is_group = node->kind == Kind::group;
     const Node& blamed = is_group && ending.culprit != nullptr ? *ending.culprit : *node;
@@ -228,6 +236,10 @@ Task<> PlanRun::charge_crash(ProcessAttempt& attempt, const Batch& batch, const 
   const std::string how = how_it_ended(ending);
   if (ending.silent) {
     co_await charge_blindly(attempt, batch, Reason::crash, how);
+    co_return;
+  }
+  if (ending.unsure) {
+    co_await find_culprit(attempt, batch, Reason::crash, how);
     co_return;
   }
   Nodes suspects = ending.culprit != nullptr ? Nodes{ending.culprit} : attempt.running();
@@ -262,6 +274,51 @@ Task<> PlanRun::charge_blindly(ProcessAttempt& attempt, const Batch& batch, Reas
   if (m_charges == charges && reason == Reason::crash && !is_stopping()) {
     charge(*m_plan.group, attempt.errored(*m_plan.group, reason,
                                           message + ", but none of its tests ends it alone"));
+  }
+}
+
+/// Runs each test that was unfinished alone. If that finds nothing, it runs the rest in halves,
+/// each of which comes back here if it goes wrong.
+Task<> PlanRun::find_culprit(ProcessAttempt& attempt, const Batch& batch, Reason reason,
+                             std::string message) {
+  Nodes rest = batch.tests;
+  std::erase_if(rest, [&](const Node* test) { return m_ledger.is_done(*test); });
+  if (batch.tests.size() == 1 && !rest.empty()) {
+    const bool follows = m_ledger.progress() == m_progress_at_lone_end && attempt.running().empty();
+    m_lone_ends = follows ? m_lone_ends + 1 : 1;
+    charge(*rest.front(), attempt.errored(*rest.front(), reason, message));
+    m_progress_at_lone_end = m_ledger.progress();
+    for (const Node* test : m_lone_ends < k_max_lone_ends ? Nodes() : m_ledger.tests()) {
+      m_ledger.take(*test,
+                    TestResult::errored(
+                        Reason::not_run,
+                        fmt::format("{} for each of {} tests in a row, so the rest were not run",
+                                    message, m_lone_ends)));
+    }
+    co_return;
+  }
+  const std::size_t charges = m_charges;
+  const auto others = std::ranges::stable_partition(
+      rest, [&](const Node* test) { return attempt.is_unfinished(*test); });
+  Nodes suspects(rest.begin(), others.begin());
+  const auto middle = others.begin() + std::ssize(others) / 2;
+  std::vector<Nodes> halves{{others.begin(), middle}, {middle, others.end()}};
+  if (suspects.size() > k_max_suspects) {
+    const auto cut = suspects.begin() + std::ssize(suspects) / 2;
+    halves.insert(halves.begin(), {{suspects.begin(), cut}, {cut, suspects.end()}});
+    suspects.clear();
+  }
+  co_await drive_each_alone(std::move(suspects));
+  for (Nodes& half : halves) {
+    if (m_charges == charges) {
+      co_await drive(std::move(half), false);
+    }
+  }
+  if (m_charges == charges && !is_stopping()) {
+    charge(*m_plan.group,
+           attempt.errored(
+               *m_plan.group, reason,
+               message + (rest.empty() ? " outside any test" : ", but no test does that alone")));
   }
 }
 

@@ -12,7 +12,8 @@ namespace assay {
 /// Starts as many processes as it takes to give each test of a plan its result.
 ///
 /// A hang or a disorderly end is charged to the running test, else to the group, and the other
-/// tests go on in a new process. When several were running, each first runs alone.
+/// tests go on in a new process. When several were running, each first runs alone. When the
+/// runner is unsure, the culprit is searched for.
 class PlanRun {
  public:
   PlanRun(ProjectJob& job, Runner& runner, const Plan& plan);
@@ -33,6 +34,8 @@ class PlanRun {
   Task<> charge_crash(ProcessAttempt& attempt, const Batch& batch, const Ending& ending);
   Task<> charge_blindly(ProcessAttempt& attempt, const Batch& batch, Reason reason,
                         std::string message);
+  Task<> find_culprit(ProcessAttempt& attempt, const Batch& batch, Reason reason,
+                      std::string message);
   void charge(const Node& node, TestResult result);
 
   ProjectJob& m_job;
@@ -42,6 +45,9 @@ class PlanRun {
   PlanLedger m_ledger;
   PlanIntake m_intake;
   std::size_t m_charges = 0;
+  /// How many tests in a row have each ended a process alone, and the progress after the last.
+  int m_lone_ends = 0;
+  std::size_t m_progress_at_lone_end = 0;
   std::unordered_map<const Node*, int> m_restarts;
 };
 

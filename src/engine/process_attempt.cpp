@@ -13,10 +13,12 @@ using namespace std::chrono_literals;
 constexpr Duration k_failure_hold = 1s;
 /// Set-up and tear-down outside any test get the tests' timeout, but at least this.
 constexpr Duration k_least_idle_limit = 10s;
-/// A session's files are compiled as they load.
-constexpr Duration k_least_session_idle_limit = 1min;
 /// Time for a framework that has its own timeouts to report one, which spares its session.
 constexpr Duration k_framework_grace = 2s;
+
+/// Time for a debugger that has attached to set its breakpoints.
+constexpr Duration k_attach_grace = 1s;
+constexpr Duration k_attach_interval = 20ms;
 
 std::size_t tests_above(const Node& test) {
   return test.parent->kind == Kind::group ? 0 : 1 + tests_above(*test.parent);
@@ -104,6 +106,22 @@ void ProcessAttempt::offer(const DebugTarget& target) {
   observer.on_debuggable(owner(), target);
 }
 
+Task<> ProcessAttempt::hand_over(DebugTarget target, std::function<bool()> is_attached) {
+  const auto is_released = std::make_shared<bool>(false);
+  const bool is_told = m_job.context().options.debugging.value_or(Debugging()).client_releases;
+  if (is_told) {
+    target.release = [is_released] { *is_released = true; };
+  } else {
+    m_job.context().observer.on_notice(fmt::format(
+        "{} waits for a debugger: attach one to process {}", owner().label, target.held_process));
+  }
+  offer(target);
+  while (!*is_released && m_session->is_alive() && is_running(target.held_process)) {
+    *is_released = !is_told && is_attached();
+    co_await delay(*is_released ? k_attach_grace : k_attach_interval);
+  }
+}
+
 const Node& ProcessAttempt::owner() const {
   return m_batch.tests.size() == 1 ? *m_batch.tests.front() : *m_plan.group;
 }
@@ -150,7 +168,7 @@ Nodes ProcessAttempt::overdue(Duration elapsed) {
     return nodes;
   }
   nodes = m_clock.tick(m_last_tick, m_timeout + (m_session ? k_framework_grace : 0s));
-  const Duration least = m_session ? k_least_session_idle_limit : k_least_idle_limit;
+  const Duration least = m_session ? m_recipe->least_idle_limit : k_least_idle_limit;
   if (m_clock.idle() > std::max(m_timeout, least)) {
     nodes = {m_plan.group};
   }

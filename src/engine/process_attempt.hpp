@@ -37,8 +37,10 @@ class ProcessAttempt final : public Attempt {
   void set_waiting(bool waiting) override { m_is_waiting = waiting; }
   void ran_in(const HostFacts& host) override { m_job.name_host(*m_plan.group, host); }
   void offer(const DebugTarget& target) override;
+  Task<> hand_over(DebugTarget target, std::function<bool()> is_attached) override;
   const Node& learn(const Node& parent, const Report& report) override;
   void adopt(const Node& test) override { m_listener.on_adoption(test); }
+  void withdraw(const Nodes& tests) override { m_job.withdraw(tests); }
   void started(const Node& test) override;
   void paused(const Node& test) override;
   void resumed(const Node& test) override;
@@ -49,6 +51,8 @@ class ProcessAttempt final : public Attempt {
   void release_failures(const Node* culprit = nullptr);
   /// The tests that were running when the process ended.
   [[nodiscard]] Nodes running() const { return m_clock.running(); }
+  /// Those that had begun and not ended, paused ones included.
+  [[nodiscard]] bool is_unfinished(const Node& test) const { return m_clock.is_open(test); }
   /// The tests, or else the group, for which the process was stopped.
   [[nodiscard]] const Nodes& hung() const { return m_hung; }
   /// The limit that such a test went past.

@@ -80,6 +80,13 @@ void ProjectJob::discovered(const std::vector<Listing>& tests) {
   save_tree();
 }
 
+Nodes ProjectJob::preview() const {
+  Nodes tests;
+  std::ranges::transform(runnable(select(m_selection, tree(), project().name).nodes),
+                         std::back_inserter(tests), &Pick::node);
+  return tests;
+}
+
 Picks ProjectJob::pick_in(const Node& scope) {
   Picks found = select(m_selection, tree(), project().name, &scope);
   if (m_reruns_failures) {
@@ -336,6 +343,18 @@ void ProjectJob::clear_earlier_errors(const Node* group) {
 
 void ProjectJob::save_tree() {
   m_context.workspace.store().put_changes(root().id, tree().take_changes());
+}
+
+void ProjectJob::withdraw(const Nodes& tests) {
+  m_optional.insert(tests.begin(), tests.end());
+  const std::unordered_set<const Node*> gone(tests.begin(), tests.end());
+  std::unordered_set<const Node*> parents;
+  for (const Node* test : tests) {
+    if (parents.insert(test->parent).second) {
+      tree().retract_children(*test->parent,
+                              [&](const Node& child) { return gone.contains(&child); });
+    }
+  }
 }
 
 void ProjectJob::excuse(const Node& node, TestResult result) {

@@ -23,6 +23,7 @@ class ProjectJob final : public Job {
   Task<std::optional<BuildRecord>> last_build() override;
   void use_build(const BuildRecord& build) override;
   void discovered(const std::vector<Listing>& tests) override;
+  [[nodiscard]] Nodes preview() const override;
   Nodes selected(const std::function<std::string(const Node&)>& why_absent) override;
   [[nodiscard]] bool may_select(const Node& group) const override;
   [[nodiscard]] bool may_match_names() const override;
@@ -50,6 +51,8 @@ class ProjectJob final : public Job {
   void publish(const Node& node, TestResult result);
   /// Whether a test is only a guess of the source's and of the selection's.
   [[nodiscard]] bool is_optional(const Node& test) const { return m_optional.contains(&test); }
+  /// Removes tests, which then err only if nothing else ran.
+  void withdraw(const Nodes& tests);
   /// Notes the error of a node that the selection may not have meant. It is published only if
   /// nothing else ran.
   void excuse(const Node& node, TestResult result);

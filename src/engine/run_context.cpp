@@ -6,7 +6,7 @@ namespace {
 using namespace std::chrono_literals;
 
 constexpr Duration k_default_timeout = 10min;
-constexpr Duration k_lock_interval = 20ms;
+constexpr Duration k_poll_interval = 20ms;
 
 int jobs_for(const RunOptions& options, const Config& config) {
   return options.jobs.value_or(config.jobs.value_or(processor_count()));
@@ -99,6 +99,26 @@ Task<Captured> RunContext::recall(std::string query, Hash inputs,
   co_return answer;
 }
 
+Task<Result<>> RunContext::consult(Sessions::Recipe recipe, Duration limit,
+                                   std::function<Task<Result<>>(Session&)> ask) {
+  const Sessions::User user{{}, [this] { return is_stopping(); }};
+  const auto borrowed = co_await owner.sessions.acquire(recipe, user);
+  if (!borrowed) {
+    co_return fail(borrowed.error());
+  }
+  Session& session = **borrowed;
+  const auto start = Clock::now();
+  std::optional<Ticker> patience(std::in_place, k_poll_interval, [&] {
+    if (is_stopping() || Clock::now() - start > limit) {
+      session.stop("there was no answer within " + format_duration(limit));
+    }
+  });
+  Result<> answer = co_await ask(session);
+  patience.reset();
+  co_await owner.sessions.release(*recipe, *borrowed);
+  co_return answer;
+}
+
 Task<Lease> RunContext::build_slot() {
   return m_build_slots.reserve({});
 }
@@ -112,7 +132,7 @@ Task<Lease> RunContext::lock(std::string folder) {
     if (*attempt) {
       co_return std::make_shared<Descriptor>(std::move(*attempt));
     }
-    co_await delay(k_lock_interval);
+    co_await delay(k_poll_interval);
   }
   co_return nullptr;
 }

@@ -29,6 +29,8 @@ class RunContext final : public Host {
   Task<Captured> capture(const Command& command, Duration limit) override;
   Task<Captured> recall(std::string query, Hash inputs,
                         std::function<Task<Captured>()> ask) override;
+  Task<Result<>> consult(Sessions::Recipe recipe, Duration limit,
+                         std::function<Task<Result<>>(Session&)> ask) override;
   Task<Lease> build_slot() override;
   Task<Lease> lock(std::string folder) override;
   Task<bool> is_current(const InputRecord& record) override;

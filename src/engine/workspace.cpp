@@ -85,6 +85,19 @@ Store& Workspace::store() {
   return *m_store;
 }
 
+Selection Workspace::expand(Selection selection) {
+  for (const Selector& selector : std::exchange(selection.selectors, {})) {
+    Strings paths;
+    for (const auto& adapter : all_adapters()) {
+      append(paths, selector.line > 0 ? Strings() : adapter->projects_in(m_files, selector.path));
+    }
+    for (std::string& path : paths.empty() ? Strings{selector.path} : paths) {
+      selection.selectors.push_back({selector.text, std::move(path), selector.line});
+    }
+  }
+  return selection;
+}
+
 std::vector<LoadedProject> Workspace::detect(const Selection& selection) {
   std::vector<LoadedProject> projects;
   for (const auto& adapter : all_adapters()) {

@@ -39,6 +39,8 @@ class Workspace {
   /// Opened on first use, so that a folder with no tests gets no state.
   Store& store();
 
+  /// Replaces each file that stands for projects, such as a solution, with those.
+  Selection expand(Selection selection);
   /// The trees of the projects that a selection reaches, from their sources and the store.
   std::vector<LoadedProject> load(const Selection& selection);
   /// The two halves of `load`, which leave the stored nodes as they are.

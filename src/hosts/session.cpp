@@ -81,6 +81,9 @@ Task<> Session::watch(Process& process, std::string name, std::shared_ptr<Excerp
     const Strings strays = co_await process.finish();
     append(m_strays, strays);
   }
+  if (exit && m_ending.empty()) {
+    m_exit = *exit;
+  }
   stop(exit ? fmt::format("{} {}", name, exit->describe()) : exit.error().message);
   co_await process.finish();
 }
@@ -107,7 +110,7 @@ void Session::take_output(std::string_view bytes, Output output) {
   if (m_log.append(bytes).size() > 2 * k_log_limit) {
     m_log.erase(0, m_log.size() - k_log_limit);
   }
-  m_log_changed.raise();
+  m_changed.raise();
 }
 
 Task<std::optional<std::string>> Session::await_log(const Regex& pattern) {
@@ -115,7 +118,7 @@ Task<std::optional<std::string>> Session::await_log(const Regex& pattern) {
     if (const auto match = pattern.find(m_log)) {
       co_return std::string(match->at(1));
     }
-    co_await m_log_changed.wait();
+    co_await m_changed.wait();
   }
   co_return std::nullopt;
 }
@@ -127,26 +130,53 @@ std::string Session::log_tail() const {
   return m_secret.empty() ? tail : replace_all(tail, m_secret, "(token)");
 }
 
-void Session::accept(Descriptor socket) {
-  const int peer = m_arrivals++;
-  const auto on_line = [this, peer](std::string_view line) {
-    const auto event = Json::parse(line);
-    const std::string type = event.value_or(Json())["type"].text();
-    if (type.empty()) {
-      stop("the test process sent something that is no message");
-    } else if (type == "notice" || type == "warning") {
-      std::invoke(type == "notice" ? &Session::notify : &Session::warn, this,
-                  (*event)["message"].text());
-    } else if (type == "debuggable") {
-      if (voice.debuggable) {
-        voice.debuggable((*event)["configuration"]);
-      }
-    } else {
-      m_messages.put({.peer = peer, .event = *event});
+Result<int> Session::listen(Framing framing, std::string farewell) {
+  m_farewell = std::move(farewell);
+  // Any user of the machine can reach a port, so it serves only the first to come.
+  auto listener = Listener::open_port([this, framing](Descriptor socket) {
+    if (m_arrivals == 0) {
+      connect(std::move(socket), framing, &Session::take_as_it_is);
     }
+  });
+  if (!listener) {
+    return fail(listener.error());
+  }
+  m_listener = std::move(*listener);
+  return m_listener->port();
+}
+
+void Session::accept(Descriptor socket) {
+  connect(std::move(socket), Framing::lines, &Session::take_event);
+}
+
+void Session::connect(Descriptor socket, Framing framing, void (Session::*take)(int, const Json&)) {
+  const int peer = m_arrivals++;
+  const auto on_message = [this, peer, take](std::string_view message) {
+    (this->*take)(peer, Json::parse(message).value_or(Json()));
   };
   m_peers[peer] = std::make_unique<Connection>(
-      std::move(socket), Connection::Handlers{on_line, [this, peer] { take_departure(peer); }});
+      std::move(socket), Connection::Handlers{on_message, [this, peer] { take_departure(peer); }},
+      framing);
+  m_changed.raise();
+}
+
+void Session::take_event(int peer, const Json& event) {
+  const std::string type = event["type"].text();
+  if (type == "notice" || type == "warning") {
+    std::invoke(type == "notice" ? &Session::notify : &Session::warn, this,
+                event["message"].text());
+  } else if (type == "debuggable") {
+    if (voice.debuggable) {
+      voice.debuggable(event["configuration"]);
+    }
+  } else {
+    take_as_it_is(peer, type.empty() ? Json() : event);
+  }
+}
+
+void Session::take_as_it_is(int peer, const Json& event) {
+  event.is_object() ? m_messages.put({.peer = peer, .event = event})
+                    : stop("the test process sent something that is no message");
 }
 
 void Session::take_departure(int peer) {
@@ -164,6 +194,12 @@ void Session::take_departure(int peer) {
   }
 }
 
+Task<> Session::await_arrival() {
+  while (m_arrivals == 0 && m_ending.empty()) {
+    co_await m_changed.wait();
+  }
+}
+
 Task<std::optional<Json>> Session::await_event(std::string_view type) {
   for (;;) {
     const std::optional<Message> message = co_await receive();
@@ -178,7 +214,7 @@ Task<std::optional<Json>> Session::await_event(std::string_view type) {
 
 void Session::send(int peer, const JsonObject& order) {
   if (const auto found = m_peers.find(peer); found != m_peers.end()) {
-    found->second->send(order.line());
+    found->second->send(order.json());
   }
 }
 
@@ -196,7 +232,7 @@ void Session::stop(std::string why) {
       process->stop();
     }
   }
-  m_log_changed.raise();
+  m_changed.raise();
   // A main peer's last words come before its departure.
   if (m_main_has_left || m_arrivals == 0) {
     m_messages.close();
@@ -205,13 +241,14 @@ void Session::stop(std::string why) {
 
 Task<Strings> Session::close() {
   m_is_closing = true;
-  if (is_alive() && m_arrivals > 0) {
-    send(k_main_peer, JsonObject().text("type", "quit"));
+  const bool can_be_asked = m_arrivals > 0 && !m_farewell.empty();
+  if (is_alive() && can_be_asked) {
+    m_peers.at(k_main_peer)->send(m_farewell);
     limit(k_quit_grace, "it did not quit");
     co_await m_main_left.wait();
   }
   // An editor stays after its Extension Host has gone. A lone process is about to exit.
-  host || m_arrivals == 0 ? stop("it was closed") : limit(k_exit_grace, "it did not exit");
+  host || !can_be_asked ? stop("it was closed") : limit(k_exit_grace, "it did not exit");
   co_await m_watchers.join();
   m_deadline.reset();
   m_listener.reset();

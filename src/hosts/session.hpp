@@ -37,8 +37,9 @@ struct Message {
 };
 
 /// Processes that serve test runs, with a private folder and a socket on which they exchange
-/// JSON Lines with assay. The first to connect is the main peer. The session ends when that goes,
-/// or any of its processes does. Nothing of it outlives assay, even after SIGKILL.
+/// JSON Lines with assay, or a port for a protocol of their own. The first to connect is the main
+/// peer. The session ends when that goes, or any of its processes does. Nothing of it outlives
+/// assay, even after SIGKILL.
 class Session {
  public:
   static constexpr int k_main_peer = 0;
@@ -73,6 +74,9 @@ class Session {
   /// Removes another path along with its folder.
   void adopt(std::string path) { m_leftovers.push_back(std::move(path)); }
 
+  /// Gives a port of 127.0.0.1 for one peer, whose JSON messages all come as events. `farewell`
+  /// asks it to quit; without one, closing stops it at once.
+  Result<int> listen(Framing framing, std::string farewell);
   /// Starts a process without which the session cannot go on. `name` is for messages.
   Result<> spawn(std::string name, Command command, Output output = Output::logged);
   /// Runs a helper to its end.
@@ -80,6 +84,8 @@ class Session {
   /// Waits for the log to match, and gives the first group. Nothing if the session ends first.
   Task<std::optional<std::string>> await_log(const Regex& pattern);
 
+  /// Waits for the main peer to connect, or for the session to end.
+  Task<> await_arrival();
   /// Gives nothing once the session has ended and all that it said has been received.
   Task<std::optional<Message>> receive() { return m_messages.take(); }
   /// Passes over other messages until the main peer sends an event of this type.
@@ -96,6 +102,8 @@ class Session {
   [[nodiscard]] bool is_alive() const { return m_ending.empty() && !m_main_has_left; }
   /// Why it has ended: "the browser exited with code 1".
   [[nodiscard]] const std::string& ending() const { return m_ending; }
+  /// Of the process whose own end ended it.
+  [[nodiscard]] const std::optional<Exit>& exit() const { return m_exit; }
   /// The last lines that its processes wrote.
   [[nodiscard]] std::string log_tail() const;
   /// Keeps a secret out of `log_tail`.
@@ -114,6 +122,9 @@ class Session {
 
   Result<Process*> start(Command command, OutputSinks sinks);
   void accept(Descriptor socket);
+  void connect(Descriptor socket, Framing framing, void (Session::*take)(int, const Json&));
+  void take_event(int peer, const Json& event);
+  void take_as_it_is(int peer, const Json& event);
   void take_departure(int peer);
   void take_output(std::string_view bytes, Output output);
   Task<> watch(Process& process, std::string name, std::shared_ptr<Excerpt> last_words);
@@ -127,10 +138,13 @@ class Session {
   TaskGroup m_watchers;
   Mailbox<Message> m_messages;
   std::string m_log;
-  Signal m_log_changed;
+  /// The log has grown, a peer has come, or the session has ended.
+  Signal m_changed;
   std::string m_secret;
   std::optional<Ticker> m_deadline;
   std::string m_ending;
+  std::optional<Exit> m_exit;
+  std::string m_farewell = R"({"type":"quit"})";
   bool m_main_has_left = false;
   bool m_is_closing = false;
   Latch m_main_left;
@@ -146,7 +160,7 @@ class SessionRecipe {
     std::string name;
     /// All that shapes it before it is woken.
     Hash setup = k_no_hash;
-    /// The code that it loads when it is woken.
+    /// The code that it loads when it is woken. Without any, it needs no spare.
     Hash code = k_no_hash;
     /// It can serve more than one run.
     bool lasts = false;
@@ -166,6 +180,8 @@ class SessionRecipe {
 
   Keys keys;
   Environment environment;
+  /// Time outside any test gets the tests' timeout, but at least this.
+  Duration least_idle_limit = std::chrono::minutes(1);
 };
 
 }  // namespace assay

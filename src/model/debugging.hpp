@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <optional>
 #include <string>
 
@@ -12,6 +13,8 @@ struct Debugging {
   std::optional<int> port;
   /// Hold even those tests that could run before a debugger has attached.
   bool wait = false;
+  /// The client says when its debugger is ready, through `DebugTarget::release`.
+  bool client_releases = false;
   /// The workspace as the debugger's user names it, which may be through a link.
   std::string named_root;
 };
@@ -24,6 +27,9 @@ struct DebugTarget {
   int adapter_port = 0;
   /// The command that attaches from a terminal, if there is one.
   Strings client;
+  /// The process, if it waits to be let go rather than for the debugger itself, and what does that.
+  int held_process = 0;
+  std::function<void()> release;
 };
 
 }  // namespace assay

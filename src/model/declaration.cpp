@@ -16,6 +16,8 @@ enum Flag : std::uint8_t {
   k_has_namesakes = 16
 };
 
+constexpr int k_flag_bits = 8;
+
 using Keys = std::unordered_set<std::string>;
 
 /// Removes the tentative ones, and notes the keys of the others.
@@ -60,7 +62,7 @@ void pack(Packer& out, const std::vector<Declaration>& declarations) {
     out.number(each.line).number(each.end_line);
     out.number((each.computed ? k_computed : 0) | (each.covers_children ? k_covers_children : 0) |
                (each.tentative ? k_tentative : 0) | (each.encloses ? k_encloses : 0) |
-               (each.has_namesakes ? k_has_namesakes : 0));
+               (each.has_namesakes ? k_has_namesakes : 0) | (each.lines_above << k_flag_bits));
     pack(out, each.children);
   }
 }
@@ -82,6 +84,7 @@ std::vector<Declaration> unpack(Unpacker& in) {
     each.tentative = (flags & k_tentative) != 0;
     each.encloses = (flags & k_encloses) != 0;
     each.has_namesakes = (flags & k_has_namesakes) != 0;
+    each.lines_above = static_cast<int>(flags >> k_flag_bits);
     each.children = unpack(in);
   }
   return declarations;
@@ -102,7 +105,7 @@ std::string encode(const FileScan& scan) {
   Packer out;
   out.text(scan.file)
       .number(scan.parsed ? 1 : 0)
-      .number(scan.floating ? 1 : 0)
+      .number((scan.floating ? 1 : 0) + (scan.by_name ? 2 : 0))
       .number(scan.is_node ? 1 : 0)
       .number(scan.rank);
   pack(out, scan.declarations);
@@ -114,7 +117,9 @@ std::optional<FileScan> decode_scan(std::string_view bytes) {
   FileScan scan;
   scan.file = in.text();
   scan.parsed = in.number<bool>();
-  scan.floating = in.number<bool>();
+  const int placing = in.number<int>();
+  scan.floating = (placing & 1) != 0;
+  scan.by_name = (placing & 2) != 0;
   scan.is_node = in.number<bool>();
   scan.rank = in.number<int>();
   scan.declarations = unpack(in);

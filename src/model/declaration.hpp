@@ -18,6 +18,8 @@ struct Declaration {
   Kind kind = Kind::test;
   int line = 0;
   int end_line = 0;
+  /// The lines before `line` that belong to it, such as attributes.
+  int lines_above = 0;
   std::string description;
   /// Its title is a template that makes any number of nodes, with `k_any_text` for each gap. It
   /// stands in for them until a runner has reported one.
@@ -44,6 +46,9 @@ struct FileScan {
   bool parsed = true;
   /// The source does not tell where its declarations sit in the project (in which program, say).
   bool floating = false;
+  /// Floating, and its names are the project's rather than the file's, as namespaces are. Until a
+  /// runner reports them they show without their file, and a group serves every node of its name.
+  bool by_name = false;
   /// Its one declaration is the file itself, with the file as its key. That shows under the root
   /// until a runner reports it, there or in any number of the root's groups.
   bool is_node = false;

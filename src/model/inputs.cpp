@@ -19,6 +19,10 @@ std::function<bool(std::string_view)> name_filter(const Input& input) {
   };
 }
 
+bool enters_folder(const Input& input, std::string_view name) {
+  return !name.starts_with('.') && !contains(input.filter, "!/" + std::string(name) + "/");
+}
+
 bool InputRecord::is_known() const {
   return std::ranges::count(inputs, k_no_hash, &HashedInput::content) == 0;
 }

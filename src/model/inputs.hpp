@@ -22,6 +22,9 @@ struct Input {
     files_in,
     /// Everything that the shell pattern in `filter` matches below a folder.
     pattern,
+    /// As `files_in`, in a folder and below it. Hidden folders are left out, and so are those whose
+    /// `/name/` the filter rejects.
+    files_below,
   };
 
   /// Relative to the workspace, or absolute outside it.
@@ -34,6 +37,8 @@ struct Input {
 
 /// Which names a `files_in` input takes. It refers to `input`.
 std::function<bool(std::string_view)> name_filter(const Input& input);
+/// Whether a `files_below` input looks into a folder of this name.
+bool enters_folder(const Input& input, std::string_view name);
 
 struct HashedInput {
   Input input;

@@ -6,7 +6,20 @@
 namespace assay {
 namespace {
 
-bool fits(std::string_view key, std::string_view pattern) {
+int distance(int line, const Declaration& declaration) {
+  return line == 0 ? 0 : std::max({declaration.line - line, line - declaration.end_line, 0});
+}
+
+/// The siblings with one key.
+struct Namesakes {
+  /// By occurrence. Null once a listing has taken it.
+  std::vector<const Declaration*> free;
+  int extras = 0;
+};
+
+}  // namespace
+
+bool fits_title(std::string_view key, std::string_view pattern) {
   const auto parts = split(pattern, Declaration::k_any_text);
   if (!consume(key, parts.front()) || !key.ends_with(parts.back())) {
     return false;
@@ -22,19 +35,6 @@ bool fits(std::string_view key, std::string_view pattern) {
   return true;
 }
 
-int distance(int line, const Declaration& declaration) {
-  return line == 0 ? 0 : std::max({declaration.line - line, line - declaration.end_line, 0});
-}
-
-/// The siblings with one key.
-struct Namesakes {
-  /// By occurrence. Null once a listing has taken it.
-  std::vector<const Declaration*> free;
-  int extras = 0;
-};
-
-}  // namespace
-
 const Declaration* generator_of(const Report& report, const Declaration& parent, LineMatch match) {
   const Declaration* best = nullptr;
   const int line = report.location.line;
@@ -43,7 +43,7 @@ const Declaration* generator_of(const Report& report, const Declaration& parent,
         (best != nullptr && distance(line, *best) <= distance(line, each))) {
       continue;
     }
-    if (each.pattern.empty() ? each.key == report.key : fits(report.key, each.pattern)) {
+    if (each.pattern.empty() ? each.key == report.key : fits_title(report.key, each.pattern)) {
       best = &each;
     }
   }

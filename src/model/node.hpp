@@ -54,6 +54,8 @@ struct Node {
   /// A runner has reported it. Otherwise it is provisional: only the source suggests it.
   bool confirmed = false;
   const Declaration* declaration = nullptr;
+  /// Other files declare this group too.
+  bool is_spread = false;
   std::optional<LastResult> last;
   Node* parent = nullptr;
   std::vector<Node*> children;

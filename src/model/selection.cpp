@@ -20,7 +20,7 @@ std::string place_of(const Selector& selector) {
 }
 
 bool encloses(const Node& node) {
-  return node.declaration != nullptr && node.declaration->encloses;
+  return node.declaration != nullptr && node.declaration->encloses && !node.is_spread;
 }
 
 /// Whether asking for a node is asking for tests by name, so that their absence is an error.
@@ -50,12 +50,23 @@ void find_in_path(const Node& node, const std::string& path, std::vector<Pick>& 
   }
 }
 
+/// Rows share the place of their test.
+int lines_above(const Node& node) {
+  if (node.declaration != nullptr) {
+    return node.declaration->lines_above;
+  }
+  return node.parent != nullptr && node.parent->location == node.location
+             ? lines_above(*node.parent)
+             : 0;
+}
+
 /// The nodes with the narrowest declaration around a line; of nested equals, the deepest.
 void find_at_line(const Node& root, const Selector& selector, std::vector<Pick>& found) {
   int narrowest = std::numeric_limits<int>::max();
   for_each_node(root, [&](const Node& node) {
-    const auto& [file, line, end_line] = node.location;
-    const int last = std::max(line, end_line);
+    const std::string& file = node.location.file;
+    const int line = node.location.line - lines_above(node);
+    const int last = std::max(node.location.line, node.location.end_line);
     if (selector.line < line || selector.line > last || last - line > narrowest ||
         file != selector.path || !stands_for_children(node)) {
       return;

@@ -7,13 +7,10 @@
 #include "model/id.hpp"
 
 namespace assay {
-namespace {
 
-std::string_view candidate_key(const Declaration& declaration) {
+std::string_view Tree::candidate_key(const Declaration& declaration) {
   return declaration.computed ? std::string_view() : declaration.key;
 }
-
-}  // namespace
 
 Tree::Tree(std::string id, std::string label, std::vector<FileScan> scans,
            std::vector<NodeRecord> records)
@@ -27,11 +24,13 @@ Tree::Tree(std::string id, std::string label, std::vector<FileScan> scans,
   std::ranges::sort(m_scans, {},
                     [](const FileScan& scan) { return std::tie(scan.rank, scan.file); });
   for (const FileScan& scan : m_scans) {
+    m_goes_by_name = m_goes_by_name || scan.by_name;
     for (const Declaration& declaration : scan.declarations) {
       if (scan.is_node) {
         m_files.emplace(scan.file, Source{&declaration, &scan});
       } else if (scan.floating) {
-        m_floating.emplace(declaration.key, Source{&declaration, &scan});
+        m_floating.emplace(scan.by_name ? candidate_key(declaration) : declaration.key,
+                           Source{&declaration, &scan});
       } else {
         declare(root, {&declaration, &scan});
       }
@@ -158,13 +157,16 @@ const Node& Tree::take(const Node& parent, const Report& report, std::optional<L
   Node& node =
       known != nullptr ? own(*known) : add(parent, std::move(id), report.key, report.occurrence);
   const Report before = node.confirmed ? report_of(node) : Report();
-  if (known == nullptr) {
+  if (known == nullptr && m_goes_by_name) {
+    attach_by_name(node, report);
+  } else if (known == nullptr) {
     m_files.empty() ? attach_source(node, report) : attach_in_file(node, report, match);
   }
   node.kind = report.kind;
   node.handle = report.handle;
   // Titles in files are shown as they are written, so only a runner has more to say of them.
-  if (node.declaration == nullptr || !m_files.empty()) {
+  if (node.declaration == nullptr || !m_files.empty() ||
+      (m_goes_by_name && node.declaration->label.empty())) {
     node.label = report.label.empty() ? report.key : report.label;
   }
   if (node.declaration == nullptr) {

@@ -77,6 +77,7 @@ class Tree {
   /// The declarations that can locate a node's children, by key. Computed ones have no key.
   using Candidates = std::unordered_multimap<std::string_view, Source>;
 
+  static std::string_view candidate_key(const Declaration& declaration);
   static Node& own(const Node& node);
   Node& add(const Node& parent, std::string id, std::string_view key, int occurrence);
   void locate(Node& node, Source source);
@@ -105,12 +106,20 @@ class Tree {
   Node& guess(const Node& parent, std::string_view key);
   void add_aliases(Strings ids, const std::vector<Declaration>& declarations) const;
 
+  [[nodiscard]] std::vector<Source> sources_by_name(const Node& node, Kind kind) const;
+  void attach_by_name(Node& node, const Report& report);
+  void adopt_sources(Node& node, std::vector<Source> sources, const std::string& likely_file);
+  void place_by_name();
+  void guess_children(const Node& parent, std::vector<Source> sources);
+  void complete(const Node& node);
+
   std::vector<FileScan> m_scans;
   std::deque<Node> m_nodes;
   std::unordered_map<std::string_view, Node*> m_by_id;
   std::unordered_map<const Node*, Candidates> m_candidates;
   /// Top-level floating declarations, which can locate a node at any depth.
   Candidates m_floating;
+  bool m_goes_by_name = false;
   /// The files that are nodes.
   std::unordered_map<std::string_view, Source> m_files;
   /// The nodes that come from a pattern or a loop in those files.

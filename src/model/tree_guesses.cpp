@@ -22,6 +22,10 @@ void Tree::withdraw_guesses() {
 
 /// A declaration that locates nothing goes beside the others of its file, else under the file.
 void Tree::place_guesses() {
+  if (m_goes_by_name) {
+    place_by_name();
+    return;
+  }
   for (const FileScan& scan : m_scans) {
     if (!scan.floating) {
       continue;
@@ -96,7 +100,8 @@ Nodes Tree::resolve(std::string_view id) const {
   if (m_aliases.empty()) {
     for (const FileScan& scan : m_scans) {
       if (scan.floating && !scan.declarations.empty()) {
-        add_aliases({child_id(root().id, scan.file, 1)}, scan.declarations);
+        add_aliases({scan.by_name ? root().id : child_id(root().id, scan.file, 1)},
+                    scan.declarations);
       }
     }
   }

@@ -124,6 +124,7 @@ void JsonReport::on_debuggable(const Node& group, const DebugTarget& target) {
               .raw("configuration", target.configuration)
               .number_or_null("adapterPort", target.adapter_port)
               .texts("client", target.client)
+              .number_or_null("heldProcess", target.held_process)
               .line());
 }
 

@@ -66,6 +66,12 @@ void Client::cancel_progress(const Json& token) {
   }
 }
 
+void Client::release(int process) {
+  if (const auto held = m_held.extract(process)) {
+    held.mapped()();
+  }
+}
+
 Client::Progress::Progress(Client& client, std::string token, std::string_view title,
                            Cancellation& cancellation)
     : m_client(client), m_token(std::move(token)) {

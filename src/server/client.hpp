@@ -51,6 +51,10 @@ class Client {
   Task<std::string> new_progress_token(Cancellation& cancellation);
   void cancel_progress(const Json& token);
 
+  /// Keeps what lets a process go on, until the client's debugger has attached to it.
+  void hold(int process, std::function<void()> release) { m_held[process] = std::move(release); }
+  void release(int process);
+
  private:
   Endpoint& m_endpoint;
   Json m_capabilities;
@@ -58,6 +62,7 @@ class Client {
   bool m_is_trusted = true;
   int m_tokens = 0;
   std::map<std::string, Cancellation*> m_in_progress;
+  std::map<int, std::function<void()>> m_held;
 };
 
 }  // namespace assay::server

@@ -7,7 +7,7 @@ namespace assay::server {
 Endpoint::Endpoint(ByteSink write, Handlers handlers)
     : m_write(std::move(write)),
       m_handlers(std::move(handlers)),
-      m_decoder(std::bind_front(&Endpoint::take, this)) {}
+      m_decoder(Framing::headers, std::bind_front(&Endpoint::take, this)) {}
 
 void Endpoint::take(const Result<std::string_view>& body) {
   const Result<Json> parsed = body.and_then(Json::parse);
@@ -62,7 +62,7 @@ void Endpoint::reply(std::string_view id, const Reply& reply) {
 }
 
 void Endpoint::send(JsonObject message) {
-  m_write(framed(message.text("jsonrpc", "2.0").json()));
+  m_write(framed(Framing::headers, message.text("jsonrpc", "2.0").json()));
 }
 
 void Endpoint::notify(std::string_view method, const JsonObject& params) {

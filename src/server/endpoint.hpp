@@ -4,10 +4,10 @@
 #include <map>
 
 #include "base/command.hpp"
+#include "base/frames.hpp"
 #include "base/json.hpp"
 #include "base/json_object.hpp"
 #include "base/loop.hpp"
-#include "server/frames.hpp"
 
 namespace assay::server {
 

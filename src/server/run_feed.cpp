@@ -72,6 +72,9 @@ void RunFeed::on_host(const Node& group, const HostFacts& host) {
 
 void RunFeed::on_debuggable(const Node& group, const DebugTarget& target) {
   m_lines.on_debuggable(group, target);
+  if (target.release) {
+    m_client.hold(target.held_process, target.release);
+  }
 }
 
 void RunFeed::on_notice(std::string_view message) {

@@ -27,7 +27,8 @@ Result<RunOrder> read_run_order(const Json& params, std::string_view mode) {
                  .options = {.only_discover = mode == "discover"},
                  .name = params["run"].is_null() ? "" : params["run"].dump()};
   if (mode == "debug") {
-    order.options.debugging = {.port = 0, .wait = true};
+    order.options.debugging = {
+        .port = 0, .wait = true, .client_releases = params["releases"].is_true()};
   }
   auto& selectors = order.selection.selectors;
   for (const std::string& id : params["ids"].texts()) {

@@ -108,6 +108,8 @@ class Server {
       m_client.take_settings(params["settings"]);
     } else if (method == "window/workDoneProgress/cancel") {
       m_client.cancel_progress(params["token"]);
+    } else if (method == "assay/release") {
+      m_client.release(params["process"].integer());
     }
   }
 

@@ -1,15 +1,17 @@
-#include "server/frames.hpp"
+#include "base/frames.hpp"
 
 #include <charconv>
 
+#include "base/files.hpp"
 #include "base/text.hpp"
 
-namespace assay::server {
+namespace assay {
 namespace {
 
 constexpr std::string_view k_length_field = "content-length:";
 /// Of what comes before the empty line, only this much is kept.
 constexpr std::size_t k_max_header_size = 4096;
+constexpr std::size_t k_max_count_size = 5;
 
 /// Searches from the end, as what is left of a malformed message may come first.
 std::optional<std::uint64_t> length_in(std::string_view header) {
@@ -26,14 +28,59 @@ std::optional<std::uint64_t> length_in(std::string_view header) {
 
 }  // namespace
 
-std::string framed(std::string_view body) {
-  return fmt::format("Content-Length: {}\r\n\r\n{}", body.size(), body);
+std::string framed(Framing framing, std::string_view body) {
+  if (framing == Framing::lines) {
+    return std::string(body) + '\n';
+  }
+  if (framing == Framing::headers) {
+    return fmt::format("Content-Length: {}\r\n\r\n{}", body.size(), body);
+  }
+  std::string frame;
+  std::size_t size = body.size();
+  for (; size >= 0x80; size >>= 7) {
+    frame += static_cast<char>(size | 0x80);
+  }
+  frame += static_cast<char>(size);
+  return frame.append(body);
 }
 
 void FrameDecoder::feed(std::string_view bytes) {
   while (!bytes.empty()) {
-    m_missing == 0 ? take_header(bytes) : take_body(bytes);
+    if (m_framing == Framing::lines) {
+      take_line(bytes);
+    } else if (m_missing > 0) {
+      take_body(bytes);
+    } else {
+      m_framing == Framing::headers ? take_header(bytes) : take_count(bytes);
+    }
   }
+}
+
+void FrameDecoder::take_line(std::string_view& bytes) {
+  const std::string_view piece = bytes.substr(0, bytes.find('\n'));
+  bytes.remove_prefix(piece.size());
+  if (!m_skips && m_body.append(piece).size() > k_max_file_size) {
+    m_skips = true;
+    m_listener(fail("the line is longer than {} MiB", k_max_file_size >> 20));
+  }
+  if (consume(bytes, "\n")) {
+    if (const std::string line = std::exchange(m_body, {}); !std::exchange(m_skips, false)) {
+      m_listener(line);
+    }
+  }
+}
+
+void FrameDecoder::take_count(std::string_view& bytes) {
+  m_header += bytes.front();
+  bytes.remove_prefix(1);
+  if (static_cast<unsigned char>(m_header.back()) >= 0x80 && m_header.size() < k_max_count_size) {
+    return;
+  }
+  std::uint64_t size = 0;
+  for (; !m_header.empty(); m_header.pop_back()) {
+    size = (size << 7) | (static_cast<unsigned char>(m_header.back()) & 0x7FU);
+  }
+  expect_body(size);
 }
 
 void FrameDecoder::take_header(std::string_view& bytes) {
@@ -45,11 +92,14 @@ void FrameDecoder::take_header(std::string_view& bytes) {
     return;
   }
   const auto length = length_in(std::exchange(m_header, {}));
-  m_missing = length.value_or(0);
+  length ? expect_body(*length)
+         : m_listener(fail("the message has no valid Content-Length header"));
+}
+
+void FrameDecoder::expect_body(std::uint64_t size) {
+  m_missing = size;
   m_skips = m_missing > k_max_message_size;
-  if (!length) {
-    m_listener(fail("the message has no valid Content-Length header"));
-  } else if (m_skips) {
+  if (m_skips) {
     m_listener(fail("the message has {} bytes, and the limit is {} MiB", m_missing,
                     k_max_message_size >> 20));
   } else if (m_missing == 0) {
@@ -71,4 +121,4 @@ void FrameDecoder::take_body(std::string_view& bytes) {
   }
 }
 
-}  // namespace assay::server
+}  // namespace assay

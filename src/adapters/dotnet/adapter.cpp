@@ -1,0 +1,100 @@
+#include "adapters/dotnet/adapter.hpp"
+
+#include "adapters/dotnet/csharp_scanner.hpp"
+#include "adapters/dotnet/finder.hpp"
+#include "adapters/dotnet/fsharp_scanner.hpp"
+#include "adapters/dotnet/layout.hpp"
+#include "adapters/dotnet/project_run.hpp"
+#include "adapters/dotnet/sdk.hpp"
+#include "adapters/dotnet/solution.hpp"
+#include "base/paths.hpp"
+
+namespace assay::dotnet {
+namespace {
+
+class DotNetAdapter final : public Adapter {
+ public:
+  [[nodiscard]] std::string_view name() const override { return k_adapter_name; }
+  [[nodiscard]] std::string_view looks_for() const override {
+    return ".NET project that refers to a test framework";
+  }
+  [[nodiscard]] std::string_view project_noun() const override { return "Project"; }
+  [[nodiscard]] std::vector<SettingSpec> settings() const override {
+    return {{"configuration", SettingSpec::Type::text},
+            {"frameworks", SettingSpec::Type::list},
+            {"build_flags", SettingSpec::Type::list},
+            {"run_settings", SettingSpec::Type::text},
+            {"debugger", SettingSpec::Type::text}};
+  }
+
+  [[nodiscard]] std::vector<Project> detect(FileIndex& files,
+                                            const Selection& selection) const override {
+    return find_projects(files, selection);
+  }
+
+  [[nodiscard]] Strings projects_in(FileIndex& files, const std::string& file) const override {
+    Strings projects = is_solution_file(file)
+                           ? read_solution(files.absolute(file)).value_or(Strings())
+                           : Strings();
+    for (std::string& project : projects) {
+      project = shorten_path(project, files.root());
+    }
+    std::erase_if(projects, is_absolute);
+    return projects;
+  }
+
+  [[nodiscard]] FileScan scan(const std::string& file, std::string_view text,
+                              syntax::Memory* /*memory*/) const override {
+    FileScan scan;
+    if (const std::string name = lowercase(file); name.ends_with(".cs")) {
+      scan = scan_csharp(text);
+    } else if (name.ends_with(".fs")) {
+      scan = scan_fsharp(text);
+    }
+    scan.file = file;
+    scan.floating = true;
+    scan.by_name = true;
+    return scan;
+  }
+  [[nodiscard]] int scan_version() const override { return 1; }
+  [[nodiscard]] bool scan_is_complete() const override { return false; }
+
+  [[nodiscard]] Result<std::vector<Tool>> tools(const Environment& environment) const override {
+    return find_installation(environment).map([](const Installation& found) {
+      return std::vector<Tool>{{"dotnet", {found.program, "--version"}}};
+    });
+  }
+
+  [[nodiscard]] std::string describe(const Project& project, FileIndex& files,
+                                     const Settings& /*settings*/) const override {
+    const std::string solution = Layout(files).solution_of(files.absolute(project.name.folder));
+    return fmt::format("project {}, in {}", project.label,
+                       solution.empty() ? "no solution" : shorten_path(solution, files.root()));
+  }
+
+  [[nodiscard]] std::vector<Finding> examine(const Project& project, FileIndex& files,
+                                             const Settings& /*settings*/,
+                                             const Environment& /*environment*/) const override {
+    if (const Result<> present = check_presence(project, files); !present) {
+      return {{.level = Finding::Level::problem, .text = present.error().message}};
+    }
+    return {};
+  }
+
+  [[nodiscard]] Strings usual_folders(const Environment& environment) const override {
+    return {value_of(environment, "DOTNET_ROOT"), value_of(environment, "HOME") + "/.dotnet",
+            "/usr/local/share/dotnet"};
+  }
+
+  Task<> run(Host& host, std::vector<Job*> jobs) const override {
+    return run_projects(host, std::move(jobs));
+  }
+};
+
+}  // namespace
+
+std::unique_ptr<Adapter> make_adapter() {
+  return std::make_unique<DotNetAdapter>();
+}
+
+}  // namespace assay::dotnet

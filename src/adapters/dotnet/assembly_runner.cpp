@@ -1,0 +1,127 @@
+#include "adapters/dotnet/assembly_runner.hpp"
+
+#include <algorithm>
+#include <unordered_set>
+
+namespace assay::dotnet {
+namespace {
+
+/// The runtime waits in `open` for a debugger to open the other end of these pipes.
+bool has_debugger(int process) {
+  return std::ranges::any_of(open_files(process), [](const std::string& path) {
+    return contains(path, "/clr-debug-pipe-");
+  });
+}
+
+Task<> hand_to_debugger(Attempt& attempt, std::string type, int process) {
+  const DebugTarget target{.configuration = JsonObject()
+                                                .text("type", type)
+                                                .text("request", "attach")
+                                                .text("processId", std::to_string(process))
+                                                .json(),
+                           .held_process = process};
+  co_await attempt.hand_over(target, std::bind_front(has_debugger, process));
+}
+
+}  // namespace
+
+AssemblyRunner::AssemblyRunner(Driver& driver, Catalog& catalog, const Nodes& selected,
+                               const RunOptions& options, std::string debugger)
+    : m_driver(driver), m_catalog(catalog), m_options(options), m_debugger(std::move(debugger)) {
+  std::unordered_set<const Catalog::Entry*> methods;
+  std::unordered_set<const Catalog::Entry*> cases;
+  for (const Node* node : selected) {
+    if (const Catalog::Entry* entry = catalog.find(*node)) {
+      m_has_focus = m_has_focus || entry->test->state == TestCase::State::focused;
+      m_is_requested = m_is_requested && entry->test->state == TestCase::State::on_request;
+      methods.insert(entry->is_computed ? entry->parent : entry);
+      cases.insert(entry);
+    }
+  }
+  const bool is_part = cases.size() < catalog.size();
+  m_is_requested = m_is_requested && is_part;
+  m_recipe = driver.recipe(methods.size() == 1 && is_part);
+}
+
+std::optional<TestResult> AssemblyRunner::result_without_running(const TestCase& test) const {
+  const auto skipped = [](const char* why) {
+    return TestResult{.verdict = Verdict::skipped, .message = why};
+  };
+  if (test.state == TestCase::State::pending) {
+    return skipped("pending");
+  }
+  if (test.state == TestCase::State::on_request && !m_is_requested) {
+    return skipped("explicit: it runs only when it is asked for");
+  }
+  if (test.state == TestCase::State::focused && m_options.forbid_focus) {
+    return TestResult{.verdict = Verdict::failed,
+                      .message = "a focused test is forbidden here: take away its `f`"};
+  }
+  if (test.state != TestCase::State::focused && m_has_focus && !m_options.forbid_focus) {
+    return skipped("another test is focused");
+  }
+  return std::nullopt;
+}
+
+Request AssemblyRunner::request_for(const Batch& batch, Attempt& attempt) const {
+  Request request{.everything = batch.everything && m_driver.has_fixed_cases()};
+  std::unordered_set<std::string_view> ids;
+  for (const Node* node : batch.tests) {
+    const Catalog::Entry* entry = m_catalog.find(*node);
+    if (entry == nullptr) {
+      continue;
+    }
+    if (const auto result = result_without_running(*entry->test)) {
+      attempt.ended(*node, *result);
+    } else if (ids.insert(entry->test->id).second) {
+      request.cases.push_back(entry->test);
+    }
+  }
+  if (m_options.debugging) {
+    request.hand_over = std::bind_front(hand_to_debugger, std::ref(attempt), m_debugger);
+  }
+  return request;
+}
+
+/// A whole run has its own search for cases, in which rows can come out differently.
+void AssemblyRunner::take_silences(const Request& request, const CaseResults& results,
+                                   Attempt& attempt) {
+  Nodes gone;
+  for (const TestCase* test : request.cases) {
+    for (const Catalog::Entry* entry : m_catalog.with_id(test->id)) {
+      m_has_seen_changes = m_has_seen_changes || !results.has_heard_of(*entry);
+      const auto is_heard = [&](const auto* row) { return results.has_heard_of(*row); };
+      if (request.everything && entry->is_computed && !is_heard(entry) &&
+          std::ranges::any_of(entry->parent->children, is_heard)) {
+        gone.push_back(entry->node);
+      }
+    }
+  }
+  attempt.withdraw(gone);
+}
+
+Task<Ending> AssemblyRunner::run(const Batch& batch, Attempt& attempt) {
+  const Request request = request_for(batch, attempt);
+  if (request.cases.empty()) {
+    co_return Ending{.orderly = true};
+  }
+  const Result<Session*> session = co_await attempt.open();
+  if (!session) {
+    co_return Ending{fail(session.error())};
+  }
+  const std::size_t known_cases = m_catalog.size();
+  CaseResults results(m_catalog, attempt, request.everything);
+  Ending ending = co_await m_driver.run(**session, request, results);
+  m_has_seen_changes = m_has_seen_changes || m_catalog.size() != known_cases;
+  if (ending.orderly) {
+    results.close();
+    take_silences(request, results, attempt);
+  }
+  ending.exit = (*session)->exit().value_or(Exit());
+  const std::string how = co_await attempt.close(true);
+  ending.how = ending.how.empty() ? how : ending.how;
+  ending.abandoned = m_options.debugging.has_value();
+  co_return ending;
+}
+
+}  // namespace assay::dotnet

@@ -1,0 +1,34 @@
+// What C# and F# have in common: attributes that make a method a test.
+#pragma once
+
+#include <cstddef>
+#include <string>
+#include <vector>
+
+#include "adapters/dotnet/tokens.hpp"
+#include "model/declaration.hpp"
+
+namespace assay::dotnet {
+
+/// The attributes before one declaration.
+class Attributes {
+ public:
+  /// Takes the list that the bracket at `index` opens.
+  void take(const Tokens& tokens, std::size_t index);
+
+  /// `name` is without a namespace and the ending `Attribute`.
+  [[nodiscard]] bool has(std::string_view name) const;
+  [[nodiscard]] bool mark_a_test() const;
+  /// The test or the class that they stand before.
+  [[nodiscard]] Declaration declare(Kind kind, const Token& name, int end_line) const;
+
+ private:
+  Strings m_names;
+  int m_line = 0;
+  std::string m_display_name;
+};
+
+/// Adds a test, unless it is an overload, or a group, unless it is empty.
+void add_member(std::vector<Declaration>& members, Declaration member);
+
+}  // namespace assay::dotnet

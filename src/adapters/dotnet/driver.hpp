@@ -1,0 +1,62 @@
+#pragma once
+
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "adapters/dotnet/build_report.hpp"
+#include "adapters/dotnet/case_results.hpp"
+#include "adapters/dotnet/run_settings.hpp"
+#include "hosts/session.hpp"
+
+namespace assay::dotnet {
+
+/// All that it takes to run a built assembly.
+struct Assembly {
+  BuildReport report;
+  RunSettings run_settings;
+  /// The `dotnet` program.
+  std::string dotnet;
+  Environment environment;
+  /// The workspace.
+  std::string root;
+  /// The names of the test methods in its sources that hold a dot or a bracket.
+  Strings odd_methods;
+};
+
+struct Request {
+  std::vector<const TestCase*> cases;
+  /// They are all that the assembly has, and any that it has gained are wanted too.
+  bool everything = false;
+  /// When debugging: the driver awaits it with the test process's id, before any test starts.
+  std::function<Task<>(int)> hand_over;
+};
+
+/// One way to talk to a test assembly.
+class Driver {
+ public:
+  virtual ~Driver() = default;
+
+  /// `is_specific` says that the user has asked for the cases of one method.
+  [[nodiscard]] virtual std::shared_ptr<const SessionRecipe> recipe(bool is_specific) const = 0;
+  /// Whether an assembly that has not changed has the same cases, apart from rows of data.
+  [[nodiscard]] virtual bool has_fixed_cases() const { return true; }
+  virtual Task<Result<std::vector<TestCase>>> discover(Session& session) = 0;
+  virtual Task<Ending> run(Session& session, const Request& request, CaseResults& results) = 0;
+};
+
+/// What the recipes of all drivers share.
+class HostRecipe : public SessionRecipe {
+ public:
+  HostRecipe();
+  Task<Result<>> wake(Session& /*session*/, bool /*code_has_changed*/) const override {
+    co_return Result<>();
+  }
+};
+
+/// The command that starts an assembly that is a program.
+Command program_command(const Assembly& assembly, std::string folder);
+/// Why a session has ended before it was of any use, and what to do.
+Error start_failure(const Session& session, const Assembly& assembly);
+
+}  // namespace assay::dotnet

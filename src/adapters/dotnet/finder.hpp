@@ -1,0 +1,20 @@
+#pragma once
+
+#include <string_view>
+#include <vector>
+
+#include "adapters/job.hpp"
+#include "model/selection.hpp"
+
+namespace assay::dotnet {
+
+constexpr std::string_view k_adapter_name = "dotnet";
+
+/// A project goes by the path of its file, since a folder can hold several. A solution that cannot
+/// be read and a project that a solution names in vain are projects too, so that a run reports
+/// them.
+std::vector<Project> find_projects(FileIndex& files, const Selection& selection);
+/// Why one of those cannot be built at all.
+Result<> check_presence(const Project& project, FileIndex& files);
+
+}  // namespace assay::dotnet

@@ -1,0 +1,33 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "adapters/dotnet/build_errors.hpp"
+#include "adapters/job.hpp"
+
+namespace assay::dotnet {
+
+/// One run of MSBuild, for projects that share an SDK and a solution.
+struct BuildOrder {
+  /// Where global.json is looked for.
+  std::string folder;
+  /// `dotnet`, `msbuild`, and the user's properties.
+  Strings arguments;
+  Strings projects;
+  bool restores = false;
+};
+
+struct BuildOutcome {
+  /// The text of each BuildReport.
+  Strings reports;
+  std::vector<BuildError> errors;
+  /// For a project that has neither a report nor an error.
+  std::string last_words;
+};
+
+/// `text` as a value that MSBuild reads back unchanged.
+std::string msbuild_escaped(std::string_view text);
+Task<BuildOutcome> run_msbuild(Host& host, const BuildOrder& order);
+
+}  // namespace assay::dotnet

@@ -1,0 +1,204 @@
+#include "adapters/dotnet/platform_driver.hpp"
+
+#include "adapters/dotnet/failure.hpp"
+#include "base/files.hpp"
+#include "base/paths.hpp"
+
+namespace assay::dotnet {
+namespace {
+
+enum class Call : std::uint8_t { initialize = 1, work };
+
+void call_server(Session& session, Call id, std::string_view method, const JsonObject& parameters) {
+  session.send(Session::k_main_peer, JsonObject()
+                                         .text("jsonrpc", "2.0")
+                                         .number("id", static_cast<int>(id))
+                                         .text("method", method)
+                                         .object("params", parameters));
+}
+
+bool answers(const Json& message, Call id) {
+  return !message["method"].exists() && message["id"].integer() == static_cast<int>(id);
+}
+
+/// The server only insists that it is a GUID.
+JsonObject run_parameters() {
+  return JsonObject().text("runId", "00000000-0000-4000-8000-000000000001");
+}
+
+class PlatformProgram final : public HostRecipe {
+ public:
+  PlatformProgram(const Assembly& assembly, bool is_specific)
+      : m_command(program_command(assembly, std::string(parent_of(assembly.report.assembly)))) {
+    environment = assembly.environment;
+    const auto has = [&](std::string_view file) {
+      return is_file(join_path(m_command.folder, file));
+    };
+    // A program refuses any option that its framework does not have.
+    if (!assembly.run_settings.file.empty() &&
+        (has("Microsoft.Testing.Extensions.VSTestBridge.dll") || has("MSTest.TestAdapter.dll"))) {
+      append(m_command.arguments, {"--settings", assembly.run_settings.file});
+    }
+    if (is_specific && has("xunit.v3.core.dll")) {
+      append(m_command.arguments, {"--explicit", "on"});
+    }
+    m_command.environment.insert(
+        {{"TESTINGPLATFORM_TELEMETRY_OPTOUT", "1"}, {"TUNIT_DISABLE_HTML_REPORTER", "true"}});
+  }
+
+  Task<Result<>> launch(Session& session) const override {
+    co_return session.listen(Framing::headers, R"({"jsonrpc":"2.0","method":"exit","params":{}})")
+        .and_then([&](int port) {
+          Command command = m_command;
+          append(command.arguments, {"--server", "--client-host", "127.0.0.1", "--client-port",
+                                     std::to_string(port), "--no-banner"});
+          return session.spawn("the test process", std::move(command), Session::Output::relayed);
+        });
+  }
+
+ private:
+  Command m_command;
+};
+
+class PlatformDriver final : public Driver {
+ public:
+  explicit PlatformDriver(const Assembly& assembly) : m_assembly(assembly) {}
+
+  [[nodiscard]] std::shared_ptr<const SessionRecipe> recipe(bool is_specific) const override {
+    return std::make_shared<PlatformProgram>(m_assembly, is_specific);
+  }
+
+  Task<Result<std::vector<TestCase>>> discover(Session& session) override {
+    co_await initialize(session);
+    call_server(session, Call::work, "testing/discoverTests", run_parameters());
+    std::vector<TestCase> cases;
+    const auto take = [&](const Json& node) {
+      TestCase& test = cases.emplace_back(case_in(node));
+      test.wire = JsonObject().text("uid", test.id).text("display-name", test.display_name).json();
+    };
+    const std::optional<Json> answer = co_await follow(session, take, nullptr);
+    if (!answer) {
+      co_return fail(start_failure(session, m_assembly));
+    }
+    if ((*answer)["error"].exists()) {
+      co_return fail("the test process could not list its tests: {}",
+                     (*answer)["error"]["message"].text());
+    }
+    co_return cases;
+  }
+
+  Task<Ending> run(Session& session, const Request& request, CaseResults& results) override {
+    const int process = co_await initialize(session);
+    if (request.hand_over && process != 0) {
+      co_await request.hand_over(process);
+    }
+    JsonObject parameters = run_parameters();
+    if (!request.everything) {
+      JsonArray nodes;
+      for (const TestCase* test : request.cases) {
+        nodes.raw(test->wire);
+      }
+      parameters.raw("tests", nodes.json());
+    }
+    call_server(session, Call::work, "testing/runTests", parameters);
+    const auto take = [&](const Json& node) { take_update(node, results); };
+    const std::optional<Json> answer = co_await follow(session, take, &results);
+    co_return Ending{.orderly = answer.has_value(),
+                     .fault = answer.value_or(Json())["error"]["message"].text(),
+                     .unsure = true};
+  }
+
+ private:
+  /// Gives the id of the process that runs the tests, or 0 if it has ended.
+  static Task<int> initialize(Session& session) {
+    co_await session.await_arrival();
+    call_server(
+        session, Call::initialize, "initialize",
+        JsonObject()
+            .number("processId", own_process())
+            .object("clientInfo", JsonObject().text("name", "assay").text("version", ASSAY_VERSION))
+            .raw("capabilities", R"({"testing":{"debuggerProvider":false}})"));
+    for (;;) {
+      const std::optional<Message> message = co_await session.receive();
+      if (!message || answers(message->event, Call::initialize)) {
+        co_return message ? message->event["result"]["processId"].integer() : 0;
+      }
+    }
+  }
+
+  /// Gives the answer to the request, or nothing if the process ends first.
+  static Task<std::optional<Json>> follow(Session& session, std::function<void(const Json&)> take,
+                                          CaseResults* results) {
+    for (;;) {
+      const std::optional<Message> message = co_await session.receive();
+      if (!message) {
+        co_return std::nullopt;
+      }
+      if (answers(message->event, Call::work)) {
+        co_return message->event;
+      }
+      if (message->kind == Message::Kind::output && results != nullptr) {
+        results->output(message->output);
+      }
+      for (const Json& change : message->event["params"]["changes"].items()) {
+        if (change["node"]["node-type"].text() == "action") {
+          take(change["node"]);
+        }
+      }
+    }
+  }
+
+  [[nodiscard]] TestCase case_in(const Json& node) const {
+    TestCase test{.id = node["uid"].text(),
+                  .display_name = node["display-name"].text(),
+                  .location = {source_path(node["location.file"].text(), m_assembly.root),
+                               std::max(node["location.line-start"].integer(), 0)}};
+    if (node["location.method"].exists()) {
+      const std::string space = node["location.namespace"].text();
+      const std::string type = node["location.type"].text();
+      take_signature(test,
+                     space.empty() || type.starts_with(space + ".") ? type : space + "." + type,
+                     node["location.method"].text());
+    } else {
+      const Json full_name = node["vstest.TestCase.FullyQualifiedName"];
+      take_full_name(test, full_name.exists() ? full_name.text() : test.display_name, "", "",
+                     m_assembly.odd_methods);
+    }
+    return test;
+  }
+
+  void take_update(const Json& node, CaseResults& results) const {
+    const std::string state = node["execution-state"].text();
+    if (state == "discovered" || node["retry.is-superseded"].is_true()) {
+      return;
+    }
+    const TestCase test = case_in(node);
+    if (state == "in-progress") {
+      results.started(test);
+      return;
+    }
+    TestResult result{.verdict = state == "error" ? Verdict::failed
+                                                  : verdict_named(state).value_or(Verdict::errored),
+                      .duration = from_seconds(node["time.duration-ms"].number() / 1000)};
+    if (result.verdict == Verdict::errored) {
+      result.reason = state == "timed-out" ? Reason::timeout : Reason::not_run;
+    }
+    describe_failure(result, node["error.message"].text(), node["error.stacktrace"].text(),
+                     m_assembly.root);
+    if (!node["assert.expected"].text().empty() && !node["assert.actual"].text().empty()) {
+      result.comparison = {node["assert.expected"].text(), node["assert.actual"].text()};
+    }
+    results.ended(test, test.display_name, std::move(result),
+                  node["standardOutput"].text() + node["standardError"].text());
+  }
+
+  const Assembly& m_assembly;
+};
+
+}  // namespace
+
+std::unique_ptr<Driver> make_platform_driver(const Assembly& assembly) {
+  return std::make_unique<PlatformDriver>(assembly);
+}
+
+}  // namespace assay::dotnet

@@ -1,0 +1,164 @@
+#include "adapters/dotnet/project_run.hpp"
+
+#include <algorithm>
+#include <deque>
+
+#include "adapters/dotnet/finder.hpp"
+#include "adapters/dotnet/target_run.hpp"
+
+namespace assay::dotnet {
+namespace {
+
+std::string why_absent(const Node& test) {
+  return fmt::format(
+      "the built project does not have this test: is it behind an #if, is its class public, and "
+      "does the program run the list that {} puts it in?",
+      test.location.file);
+}
+
+/// What a runner has said before of the nodes below `parent`.
+std::vector<Listing> earlier_listings(const Node* parent) {
+  std::vector<Listing> listings;
+  for (const Node* child : parent == nullptr ? std::vector<Node*>() : parent->children) {
+    if (child->confirmed) {
+      listings.push_back({{.key = child->key,
+                           .occurrence = child->occurrence,
+                           .label = child->label,
+                           .kind = child->kind,
+                           .location = child->location},
+                          earlier_listings(child)});
+    }
+  }
+  return listings;
+}
+
+class ProjectRun {
+ public:
+  ProjectRun(Host& host, Job& job, const Installation& installation, Build build)
+      : m_host(host), m_job(job), m_has_levels(build.targets.size() > 1) {
+    const auto wanted = job.settings().get<Strings>("frameworks");
+    for (Target& target : build.targets) {
+      if (!m_has_levels || wanted.empty() ||
+          std::ranges::count(wanted, target.report.framework) > 0) {
+        m_targets.emplace_back(host, job, installation, std::move(target), build.identity);
+      }
+    }
+  }
+
+  Task<> run() {
+    if (m_targets.empty()) {
+      m_job.refuse(m_job.root(),
+                   fmt::format("{} has none of the target frameworks that `frameworks` names",
+                               m_job.project().manifest));
+      co_return;
+    }
+    TaskGroup steps;
+    for (TargetRun& target : m_targets) {
+      steps.start(target.prepare());
+    }
+    co_await steps.join();
+    list();
+    bool is_listed_again = false;
+    for (TargetRun& target : m_targets) {
+      if (target.needs_fresh_catalog(within(target, m_job.preview()))) {
+        is_listed_again = true;
+        steps.start(target.discover());
+      }
+    }
+    co_await steps.join();
+    if (is_listed_again) {
+      list();
+    }
+    if (!m_host.is_stopping()) {
+      co_await run_selected();
+    }
+  }
+
+ private:
+  static Report level_of(const TargetRun& target) {
+    return {.key = target.framework(), .kind = Kind::group};
+  }
+
+  /// Null for a target framework that is not listed yet.
+  [[nodiscard]] const Node* top_of(const TargetRun& target) const {
+    return m_has_levels ? m_job.child(m_job.root(), level_of(target)) : &m_job.root();
+  }
+
+  [[nodiscard]] Nodes within(const TargetRun& target, Nodes tests) const {
+    const Node* top = top_of(target);
+    std::erase_if(tests,
+                  [&](const Node* test) { return top == nullptr || !test->is_within(*top); });
+    return tests;
+  }
+
+  void list() {
+    if (m_host.is_stopping() || (!m_has_levels && m_targets.front().failure())) {
+      return;
+    }
+    std::vector<Listing> listings;
+    for (const TargetRun& target : m_targets) {
+      listings.push_back({level_of(target), target.catalog() != nullptr
+                                                ? target.catalog()->listings()
+                                                : earlier_listings(top_of(target))});
+    }
+    m_job.discovered(m_has_levels ? listings : listings.front().children.value_or(listings));
+    for (const TargetRun& target : m_targets) {
+      if (Catalog* catalog = target.catalog()) {
+        catalog->bind(m_job, *top_of(target));
+      }
+    }
+  }
+
+  Task<> run_selected() {
+    const bool has_catalogs = std::ranges::any_of(m_targets, &TargetRun::catalog);
+    const Nodes selected =
+        m_job.only_discovers() || !has_catalogs ? Nodes() : m_job.selected(why_absent);
+    TaskGroup runs;
+    for (TargetRun& target : m_targets) {
+      const Node& top = *top_of(target);
+      if (const auto& failure = target.failure()) {
+        target.is_refused() && !has_catalogs ? m_job.refuse(top, failure->message)
+                                             : m_job.fail(top, *failure);
+      } else if (Nodes tests = within(target, selected); !tests.empty()) {
+        runs.start(target.run(top, std::move(tests)));
+      }
+    }
+    co_await runs.join();
+  }
+
+  Host& m_host;
+  Job& m_job;
+  /// Each target framework is a node of its own.
+  bool m_has_levels;
+  std::deque<TargetRun> m_targets;
+};
+
+Task<> run_built(Host& host, Job& job, const Installation& installation, Build build) {
+  ProjectRun project(host, job, installation, std::move(build));
+  co_await project.run();
+}
+
+}  // namespace
+
+Task<> run_projects(Host& host, std::vector<Job*> jobs) {
+  const Result<Installation> installation = find_installation(host.environment());
+  std::erase_if(jobs, [&](Job* job) {
+    const Result<> usable = installation.and_then(
+        [&](const Installation&) { return check_presence(job->project(), host.files()); });
+    if (!usable) {
+      job->refuse(job->root(), usable.error().message);
+    }
+    return !usable;
+  });
+  if (jobs.empty()) {
+    co_return;
+  }
+  TaskGroup projects;
+  const std::function<void(Job&, Build)> on_built = [&](Job& job, Build build) {
+    projects.start(run_built(host, job, *installation, std::move(build)));
+  };
+  co_await build_projects(host, *installation, std::move(jobs), on_built);
+  co_await projects.join();
+}
+
+}  // namespace assay::dotnet

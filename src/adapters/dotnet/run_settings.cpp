@@ -1,0 +1,68 @@
+#include "adapters/dotnet/run_settings.hpp"
+
+#include <climits>
+#include <pugixml.hpp>
+#include <sstream>
+
+#include "base/files.hpp"
+#include "base/paths.hpp"
+
+namespace assay::dotnet {
+namespace {
+
+pugi::xml_node child_or_new(pugi::xml_node parent, const char* name) {
+  const pugi::xml_node child = parent.child(name);
+  return child.empty() ? parent.append_child(name) : child;
+}
+
+/// VSTest gets the settings as text, so it cannot know where their paths start.
+void anchor_paths(pugi::xml_node element, std::string_view folder) {
+  Strings paths;
+  for (const std::string_view written : split(element.child_value(), ';')) {
+    const std::string path = replace_all(trim(written), "\\", "/");
+    paths.push_back(path.starts_with('%') ? path : join_path(folder, path));
+  }
+  element.text().set(join(paths, ";").c_str());
+}
+
+Result<> load_document(const std::string& file, pugi::xml_document& document) {
+  return read_file(file).and_then([&](const std::string& text) -> Result<> {
+    if (const auto parsed = document.load_buffer(text.data(), text.size()); !parsed) {
+      return fail("{} is not XML: {} at byte {}", file, parsed.description(), parsed.offset);
+    }
+    if (document.child("RunSettings").empty()) {
+      return fail("{} has no <RunSettings> element at its top", file);
+    }
+    return {};
+  });
+}
+
+}  // namespace
+
+Result<RunSettings> load_run_settings(const std::string& file, const std::string& results) {
+  pugi::xml_document document;
+  if (const Result<> loaded = file.empty() ? Result<>() : load_document(file, document); !loaded) {
+    return fail(loaded.error());
+  }
+  const pugi::xml_node top = child_or_new(document, "RunSettings");
+  const pugi::xml_node run = child_or_new(top, "RunConfiguration");
+  RunSettings settings{.file = file, .names_adapters = !run.child("TestAdaptersPaths").empty()};
+  for (const pugi::xml_node variable : run.child("EnvironmentVariables").children()) {
+    settings.variables[variable.name()] = variable.child_value();
+  }
+  anchor_paths(run.child("TestAdaptersPaths"), parent_of(file));
+  anchor_paths(run.child("ResultsDirectory"), parent_of(file));
+  if (run.child("ResultsDirectory").empty()) {
+    child_or_new(run, "ResultsDirectory").text().set(results.c_str());
+  }
+  // Otherwise results are held back, and a crash loses them.
+  child_or_new(run, "BatchSize").text().set(1);
+  // Past this limit, NUnit runs the whole assembly.
+  child_or_new(child_or_new(top, "NUnit"), "AssemblySelectLimit").text().set(INT_MAX);
+  std::ostringstream xml;
+  document.save(xml, "", pugi::format_raw | pugi::format_no_declaration);
+  settings.xml = xml.str();
+  return settings;
+}
+
+}  // namespace assay::dotnet

@@ -1,0 +1,140 @@
+#include "adapters/dotnet/target_run.hpp"
+
+#include <algorithm>
+
+#include "adapters/dotnet/assembly_runner.hpp"
+#include "adapters/dotnet/driver_choice.hpp"
+#include "adapters/dotnet/layout.hpp"
+#include "base/paths.hpp"
+#include "base/unicode.hpp"
+#include "model/declaration.hpp"
+
+namespace assay::dotnet {
+namespace {
+
+constexpr std::string_view k_default_debugger = "coreclr";
+constexpr Duration k_least_discovery_limit = std::chrono::minutes(2);
+
+Strings odd_methods_in(const Node& root) {
+  Strings names;
+  for_each_node(root, [&](const Node& node) {
+    if (node.declaration != nullptr && node.declaration->covers_children &&
+        node.key.find_first_of(".(") != std::string::npos) {
+      names.push_back(node.key);
+    }
+  });
+  return names;
+}
+
+}  // namespace
+
+TargetRun::TargetRun(Host& host, Job& job, const Installation& installation, Target target,
+                     Hash build)
+    : m_host(host),
+      m_job(job),
+      m_assembly{.report = std::move(target.report),
+                 .dotnet = installation.program,
+                 .environment = host.environment(),
+                 .root = host.root(),
+                 .odd_methods = odd_methods_in(job.root())},
+      m_build(build),
+      m_failure(std::move(target.failure)) {}
+
+Result<> TargetRun::load_settings() {
+  std::string file = m_job.settings().get<std::string>("run_settings");
+  file = file.empty() ? m_assembly.report.run_settings : join_path(m_host.root(), file);
+  if (const std::string nearest = nearest_file(m_assembly.report.project, ".runsettings");
+      file.empty() && is_within(nearest, m_host.root())) {
+    file = nearest;
+  }
+  return load_run_settings(file, m_host.scratch_path("results")).map([&](RunSettings settings) {
+    m_assembly.run_settings = std::move(settings);
+  });
+}
+
+std::string TargetRun::catalog_file() const {
+  return join_path(m_job.state_folder(), "cases-" + percent_encoded(framework()));
+}
+
+std::string TargetRun::catalog_key() const {
+  return to_hex(m_build) + "\n";
+}
+
+Task<> TargetRun::prepare() {
+  if (m_failure) {
+    co_return;
+  }
+  Result<std::unique_ptr<Driver>> driver = load_settings().map([] { return nullptr; });
+  if (driver) {
+    driver = co_await choose_driver(m_host, m_job, m_assembly);
+  }
+  if (!driver) {
+    m_failure = TestResult::errored(Reason::build, driver.error().message);
+    m_is_refused = true;
+    co_return;
+  }
+  m_driver = std::move(*driver);
+  if (!m_driver) {
+    co_return;
+  }
+  if (m_driver->has_fixed_cases() && m_build != k_no_hash && !m_job.only_discovers()) {
+    const std::string kept = read_file(catalog_file()).value_or("");
+    std::string_view bytes = kept;
+    if (auto cases = consume(bytes, catalog_key()) ? decode_cases(bytes) : std::nullopt) {
+      m_catalog = std::make_unique<Catalog>(std::move(*cases));
+      co_return;
+    }
+  }
+  co_await discover();
+}
+
+bool TargetRun::needs_fresh_catalog(const Nodes& selected) const {
+  return m_catalog && !m_is_catalog_fresh && selected.size() > 1 &&
+         selected.size() < m_catalog->size() &&
+         std::ranges::any_of(
+             selected,
+             [&](const Node* test) {
+               const Catalog::Entry* entry = m_catalog->find(*test);
+               return entry != nullptr && entry->is_computed;
+             });
+}
+
+Task<> TargetRun::discover() {
+  const Lease slot = co_await m_host.build_slot();
+  const Lease shown = m_job.show("listing");
+  std::vector<TestCase> cases;
+  const std::function<Task<Result<>>(Session&)> ask = [&](Session& session) -> Task<Result<>> {
+    Result<std::vector<TestCase>> found = co_await m_driver->discover(session);
+    co_return std::move(found).map([&](std::vector<TestCase> all) { cases = std::move(all); });
+  };
+  const Duration limit =
+      std::max(m_host.run_options().timeout.value_or(Duration()), k_least_discovery_limit);
+  const Result<> answered = co_await m_host.consult(m_driver->recipe(false), limit, ask);
+  m_catalog.reset();
+  if (!answered) {
+    m_failure =
+        TestResult::errored(Reason::crash, excerpt_of(answered.error().message, k_max_message));
+    co_return;
+  }
+  if (cases.empty()) {
+    m_job.warn(fmt::format("{} has no tests for {}", m_job.project().manifest, framework()));
+  } else if (m_driver->has_fixed_cases() && make_folders(m_job.state_folder())) {
+    // Without the file, the next run only takes longer.
+    static_cast<void>(write_file(catalog_file(), catalog_key() + encode(cases)));
+  }
+  m_catalog = std::make_unique<Catalog>(std::move(cases));
+  m_is_catalog_fresh = true;
+}
+
+Task<> TargetRun::run(const Node& top, Nodes selected) {
+  const auto debugger = m_job.settings().get<std::string>("debugger");
+  AssemblyRunner runner(*m_driver, *m_catalog, selected, m_host.run_options(),
+                        debugger.empty() ? std::string(k_default_debugger) : debugger);
+  const Plan plan{.group = &top, .tests = std::move(selected)};
+  co_await m_job.run(runner, plan);
+  if (runner.has_seen_changes()) {
+    remove_all(catalog_file());
+  }
+}
+
+}  // namespace assay::dotnet

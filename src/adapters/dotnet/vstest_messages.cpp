@@ -1,0 +1,85 @@
+#include "adapters/dotnet/vstest_messages.hpp"
+
+#include <cstdlib>
+
+#include "adapters/dotnet/failure.hpp"
+#include "base/regex.hpp"
+
+namespace assay::dotnet {
+namespace {
+
+enum class Outcome : std::uint8_t { none, passed, failed, skipped, not_found };
+
+/// A .NET TimeSpan: "1.02:03:04.5000000".
+Duration duration_in(const std::string& text) {
+  static const Regex form(R"(^(?:(\d+)\.)?(\d+):(\d+):(\d+)(?:\.(\d{7}))?$)");
+  const auto groups = form.find(text);
+  if (!groups) {
+    return {};
+  }
+  const auto part = [&](std::size_t index) { return parse_int(groups->at(index)).value_or(0); };
+  return std::chrono::days(part(1)) + std::chrono::hours(part(2)) + std::chrono::minutes(part(3)) +
+         std::chrono::seconds(part(4)) + std::chrono::nanoseconds(100) * part(5);
+}
+
+}  // namespace
+
+TestCase vstest_case(const Json& object, const Assembly& assembly) {
+  TestCase test{.id = object["Id"].text(),
+                .display_name = object["DisplayName"].text(),
+                .location = {source_path(object["CodeFilePath"].text(), assembly.root),
+                             std::max(object["LineNumber"].integer(), 0)}};
+  const std::string full_name = object["FullyQualifiedName"].text();
+  std::string type;
+  std::string method;
+  for (const Json& property : object["Properties"].items()) {
+    const std::string name = property["Key"]["Id"].text();
+    const Json value = property["Value"];
+    // Adapters differ in which of these they escape, and the one that fits the name is plain.
+    if (is_one_of(name,
+                  {"NUnit.ClassName", "MSTestDiscoverer.TestClassName", "TestCase.ManagedType"}) &&
+        full_name.starts_with(value.text())) {
+      type = value.text();
+    } else if (name == "NUnit.MethodName") {
+      method = value.text();
+    } else if (name == "NUnit.Explicit" && !value.is_false()) {
+      test.state = TestCase::State::on_request;
+    }
+  }
+  take_full_name(test, full_name, type, method, assembly.odd_methods);
+  return test;
+}
+
+TestResult vstest_result(const Json& object, const std::string& root) {
+  TestResult result{.duration = duration_in(object["Duration"].text())};
+  std::string message = object["ErrorMessage"].text();
+  switch (static_cast<Outcome>(object["Outcome"].integer())) {
+    case Outcome::passed:
+      result.verdict = Verdict::passed;
+      message.clear();
+      break;
+    case Outcome::failed:
+      result.verdict = Verdict::failed;
+      break;
+    case Outcome::none:
+    case Outcome::skipped:
+      result.verdict = Verdict::skipped;
+      break;
+    default:
+      result.reason = Reason::not_run;
+      message = message.empty() ? "the test adapter did not find it" : message;
+  }
+  describe_failure(result, message, object["ErrorStackTrace"].text(), root);
+  return result;
+}
+
+std::string vstest_output(const Json& result) {
+  std::string output;
+  for (const Json& message : result["Messages"].items()) {
+    output += message["Text"].text();
+    output += output.empty() || output.ends_with('\n') ? "" : "\n";
+  }
+  return output;
+}
+
+}  // namespace assay::dotnet
