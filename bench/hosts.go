@@ -97,8 +97,8 @@ func coldHost(w workplace) (assay, peer side) {
 	return w.assayIn(w.folder, "1 passed", "run", "--grep", hostTest), w.bareLaunch()
 }
 
-func warmHost(w workplace) (assay, peer side) {
-	w.extension()
+// warmOwner runs the one test that a pattern matches, in an engine that stays between samples.
+func (w workplace) warmOwner(pattern string) side {
 	owner := exec.Command(filepath.Join(filepath.Dir(w.assay), "tests/warm_owner"))
 	owner.Dir = w.folder
 	requests, answers := must(owner.StdinPipe()), bufio.NewReader(must(owner.StdoutPipe()))
@@ -112,13 +112,18 @@ func warmHost(w workplace) (assay, peer side) {
 	}
 	// The spare host that a run starts must not take the processors from the next sample.
 	settle := func() { ask("") }
-	assay = side{proof: `"passed":1,"failed":0`, work: func() []byte { return ask(hostTest) }, before: settle}
+	assay := side{proof: `"passed":1,"failed":0`, work: func() []byte { return ask(pattern) }, before: settle}
 	assay.end = func() {
 		check(requests.Close())
 		check(owner.Wait())
 	}
-	peer = w.bareLaunch()
-	peer.before = settle
+	return assay
+}
+
+func warmHost(w workplace) (assay, peer side) {
+	w.extension()
+	assay, peer = w.warmOwner(hostTest), w.bareLaunch()
+	peer.before = assay.before
 	return assay, peer
 }
 

@@ -68,8 +68,10 @@ func (s side) sample() time.Duration {
 
 // row alternates the two sides, so that drift in the machine's speed affects both alike.
 func (b benchmark) row(assay, peer side) string {
-	if assay.end != nil {
-		defer assay.end()
+	for _, each := range []side{assay, peer} {
+		if each.end != nil {
+			defer each.end()
+		}
 	}
 	assay.sample()
 	peer.sample()

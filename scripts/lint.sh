@@ -71,6 +71,16 @@ else
   echo "lint: Go is missing, so the Go files were not checked"
 fi
 
+if command -v dotnet >/dev/null; then
+  # The compiler checks the types, and runs the SDK's analyzers and its formatter's rules.
+  for project in runtime/dotnet/lint/ExpectoHook.csproj examples/dotnet/Shop.slnx; do
+    dotnet build "$project" --nologo --verbosity quiet --disable-build-servers -warnaserror \
+      --artifacts-path build/dotnet -consoleLoggerParameters:NoSummary
+  done
+else
+  echo "lint: .NET is missing, so the C# and F# files were not checked"
+fi
+
 mkdir -p "$cache" build/tidy/tests
 cp tests/.clang-tidy build/tidy/tests
 settings=$({ clang-tidy-19 --version && cat .clang-tidy tests/.clang-tidy CMakeLists.txt; } | sha256sum)

@@ -5,6 +5,7 @@ tools=${XDG_CACHE_HOME:-$HOME/.cache}/assay-dev
 # Debian packages are unpacked here for a user who cannot install them.
 unpacked=$tools/debian
 how_to_get_go="Put Go 1.24 or later and Delve on PATH, or install micromamba and ./dev will fetch them."
+how_to_get_dotnet="Put the .NET 10 SDK on PATH, or install micromamba and ./dev will fetch it."
 how_to_get_a_host="Put code-server on PATH with its Node 22 beside it, or install micromamba and ./dev will fetch it."
 
 die() {
@@ -110,6 +111,23 @@ find_delve() {
   command -v dlv >/dev/null
 }
 
+has_usable_dotnet() {
+  [[ $(dotnet --version 2>/dev/null) =~ ^([0-9]+)\. ]] && [ "${BASH_REMATCH[1]}" -ge 10 ]
+}
+
+# Debian has no .NET.
+find_dotnet() {
+  has_usable_dotnet && return
+  if [ ! -x "$tools/dotnet/lib/dotnet/dotnet" ] && command -v micromamba >/dev/null; then
+    echo "dev: installing the .NET SDK from conda-forge into $tools/dotnet" >&2
+    micromamba create --quiet --yes --prefix "$tools/dotnet" --override-channels \
+      --channel conda-forge 'dotnet-sdk=10' >&2 || return
+  fi
+  export PATH=$tools/dotnet/lib/dotnet:$PATH DOTNET_ROOT=$tools/dotnet/lib/dotnet
+  hash -r
+  has_usable_dotnet
+}
+
 # Its folder goes last on PATH, so that the system's Node stays the first.
 find_code_server() {
   export PATH=$PATH:$tools/code-server/bin
@@ -131,17 +149,19 @@ need_test_tools() {
   need_code_server || echo "dev: the Extension Host suites will be skipped. $how_to_get_a_host" >&2
   find_go || echo "dev: the Go suites will be skipped. $how_to_get_go" >&2
   find_delve || echo "dev: debugging Go will not be tested. $how_to_get_go" >&2
+  find_dotnet || echo "dev: the .NET suites will be skipped. $how_to_get_dotnet" >&2
 }
 
 need_lint_tools() {
   need_build_tools
   need clang-format-19:clang-format-19 clang-tidy-19:clang-tidy-19 shellcheck:shellcheck git:git
   find_go || [ "${CI:-}" != true ] || die "linting needs Go. $how_to_get_go"
+  find_dotnet || [ "${CI:-}" != true ] || die "linting needs .NET. $how_to_get_dotnet"
 }
 
 print_exports() {
   local name
-  for name in PATH CMAKE_PREFIX_PATH LD_LIBRARY_PATH; do
+  for name in PATH DOTNET_ROOT CMAKE_PREFIX_PATH LD_LIBRARY_PATH; do
     [ -z "${!name:-}" ] || printf 'export %s=%q\n' "$name" "${!name}"
   done
 }

@@ -3,35 +3,43 @@
 #include "base/unicode.hpp"
 
 namespace assay {
+namespace {
 
-void JsonObject::append_string(std::string_view value) {
-  m_json += '"';
+void append_string(std::string& json, std::string_view value) {
+  json += '"';
   while (!value.empty()) {
     const auto is_plain = [](char c) { return c >= ' ' && c <= '~' && c != '"' && c != '\\'; };
     if (const auto plain = std::ranges::find_if_not(value, is_plain) - value.begin(); plain > 0) {
-      m_json += value.substr(0, plain);
+      json += value.substr(0, plain);
       value.remove_prefix(plain);
       continue;
     }
     const char first = value[0];
     const CodePoint c = decode_utf8(value);
     if (first == '"' || first == '\\') {
-      m_json += {'\\', first};
+      json += {'\\', first};
     } else if (first == '\n' || first == '\t') {
-      m_json += first == '\n' ? "\\n" : "\\t";
+      json += first == '\n' ? "\\n" : "\\t";
     } else if (is_printable(c) && c.value != 0x2028 && c.value != 0x2029) {
-      m_json += value.substr(0, c.size);
+      json += value.substr(0, c.size);
     } else {
       // This covers the two separators above, at which some readers would split the line.
-      m_json += fmt::format("\\u{:04x}", static_cast<std::uint32_t>(c.value));
+      json += fmt::format("\\u{:04x}", static_cast<std::uint32_t>(c.value));
     }
     value.remove_prefix(c.size);
   }
-  m_json += '"';
+  json += '"';
 }
+
+}  // namespace
 
 JsonObject& JsonObject::raw(std::string_view name, std::string_view json) {
   m_json.append(m_json.size() == 1 ? "\"" : ",\"").append(name).append("\":").append(json);
+  return *this;
+}
+
+JsonArray& JsonArray::text(std::string_view item) {
+  append_string(raw("").m_json, item);
   return *this;
 }
 
@@ -41,7 +49,7 @@ JsonArray& JsonArray::raw(std::string_view json) {
 }
 
 JsonObject& JsonObject::text(std::string_view name, std::string_view value) {
-  raw(name, "").append_string(value);
+  append_string(raw(name, "").m_json, value);
   return *this;
 }
 
@@ -53,7 +61,7 @@ JsonObject& JsonObject::texts(std::string_view name, const Strings& values) {
   raw(name, "[");
   for (const std::string& value : values) {
     m_json += &value == values.data() ? "" : ",";
-    append_string(value);
+    append_string(m_json, value);
   }
   m_json += ']';
   return *this;

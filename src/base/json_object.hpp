@@ -33,14 +33,13 @@ class JsonObject {
   [[nodiscard]] std::string line() const { return m_json + "}\n"; }
 
  private:
-  void append_string(std::string_view value);
-
   std::string m_json = "{";
 };
 
 class JsonArray {
  public:
   JsonArray& add(const JsonObject& item) { return raw(item.json()); }
+  JsonArray& text(std::string_view item);
   /// For an item that is already JSON.
   JsonArray& raw(std::string_view json);
 

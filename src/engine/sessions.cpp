@@ -64,7 +64,9 @@ Task<> Sessions::rest(Recipe recipe) {
     if (auto idle = m_idle.extract(name)) {
       co_await close(std::move(idle.mapped()));
     }
-  } else if (recipe->keys.code != k_no_hash && m_idle.contains(name) && !m_spares.contains(name)) {
+  } else if ((recipe->keys.needs_spare ||
+              (recipe->keys.code != k_no_hash && m_idle.contains(name))) &&
+             !m_spares.contains(name)) {
     if (const auto session = Session::open(recipe->environment)) {
       const Kept& spare = m_spares[name] = {*session, recipe->keys, std::make_shared<Latch>()};
       m_background.start(launch_spare(recipe, spare));

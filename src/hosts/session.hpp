@@ -164,6 +164,8 @@ class SessionRecipe {
     Hash code = k_no_hash;
     /// It can serve more than one run.
     bool lasts = false;
+    /// It gets a spare even though it does not last.
+    bool needs_spare = false;
   };
 
   virtual ~SessionRecipe() = default;

@@ -21,6 +21,9 @@ struct Namesakes {
 
 bool fits_title(std::string_view key, std::string_view pattern) {
   const auto parts = split(pattern, Declaration::k_any_text);
+  if (parts.size() == 1) {
+    return key == pattern;
+  }
   if (!consume(key, parts.front()) || !key.ends_with(parts.back())) {
     return false;
   }

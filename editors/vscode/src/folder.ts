@@ -167,7 +167,11 @@ export class Folder implements RunSetting {
     }
   }
 
-  private async serve(
+  async release(process: number): Promise<void> {
+await (await this.client).sendNotification(protocol.release, { process });
+}
+
+private async serve(
     request: vscode.TestRunRequest,
     selection?: protocol.Selection,
   ): Promise<void> {
@@ -178,6 +182,7 @@ export class Folder implements RunSetting {
       ...(selection ?? { ids: idsOf(request.include), exclude: idsOf(request.exclude) }),
       run: name,
       mode: request.profile === this.profiles.debug ? ("debug" as const) : ("run" as const),
+      releases: true,
     };
     this.runs.set(name, run);
     await this.verdicts.during(async () => {

@@ -52,6 +52,8 @@ export interface DebugTarget {
   path: string[];
   configuration: { type: string; request: string };
   adapterPort: number | null;
+  /** It waits for `assay/release`. */
+  heldProcess: number | null;
 }
 
 export type RunEvent =
@@ -73,6 +75,7 @@ export interface Selection {
 export interface Order extends Selection {
   run: number;
   mode: "run" | "debug" | "discover";
+  releases?: boolean;
 }
 
 export interface Summary extends Record<Verdict, number> {
@@ -85,6 +88,7 @@ export const follow = new RequestType<{ projects: string[] }, null, void>("assay
 export const run = new RequestType<Order, Summary, void>("assay/run");
 export const report = new RequestType<{ format: string }, { text: string }, void>("assay/report");
 export const clearResults = new RequestType<object, null, void>("assay/clearResults");
+export const release = new NotificationType<{ process: number }>("assay/release");
 export const tree = new NotificationType<TreeChange>("assay/tree");
 export const runEvents = new NotificationType<{ run: number; events: RunEvent[] }>(
   "assay/runEvents",

@@ -10,7 +10,9 @@ export interface RunSetting {
   folder: vscode.WorkspaceFolder;
 
   items: Items;
-  verdicts: Verdicts;
+  verdicts: Verdicts;  /** Lets a process go on that waits for its debugger. */
+  release(process: number): Promise<void>;
+
 }
 
 /** One of the server's runs, as the editor shows it. */
@@ -70,7 +72,7 @@ export class Run {
     } else if (event.type === "result" && !event.cancelled) {
       this.takeResult(item, event, event.path);
     } else if (event.type === "debug") {
-      attach(this.setting.folder, this.run, event).catch((error: unknown) => {
+      attach(this.setting.folder, this.run, event).then(() => event.heldProcess === null ? undefined : this.setting.release(event.heldProcess)).catch((error: unknown) => {
         this.complain(messageOf(error));
         this.cancellation.cancel();
       });

@@ -40,7 +40,8 @@ AssemblyRunner::AssemblyRunner(Driver& driver, Catalog& catalog, const Nodes& se
   }
   const bool is_part = cases.size() < catalog.size();
   m_is_requested = m_is_requested && is_part;
-  m_recipe = driver.recipe(methods.size() == 1 && is_part);
+  m_recipe = driver.recipe(
+      {.debugs = options.debugging.has_value(), .is_specific = methods.size() == 1 && is_part});
 }
 
 std::optional<TestResult> AssemblyRunner::result_without_running(const TestCase& test) const {

@@ -193,7 +193,8 @@ class Builder {
     const Lease slot = co_await m_host.build_slot();
     // Projects can share what they refer to, and MSBuild takes no locks.
     const Lease lock = co_await m_host.lock(m_host.root());
-    BuildOrder order{std::string(parent_of(group.front().project)), group.front().arguments};
+    BuildOrder order{{group.front().arguments, std::string(parent_of(group.front().project)),
+                      m_installation.environment}};
     for (const Pending& pending : group) {
       touch_unnoticed_changes(pending.notes);
     }

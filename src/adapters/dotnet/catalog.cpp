@@ -27,13 +27,16 @@ std::vector<Listing> listings_below(const Catalog::Entry& entry) {
 
 Catalog::Catalog(std::vector<TestCase> cases) {
   // Runners that search in parallel give no fixed order, and the order decides between namesakes.
-  std::ranges::stable_sort(cases, {}, method_of);
+  std::ranges::stable_sort(cases, {}, [](const TestCase& test) {
+    return std::tie(test.type, test.instance, test.location.file, test.location.line, test.method);
+  });
   m_cases.assign(std::move_iterator(cases.begin()), std::move_iterator(cases.end()));
-  for (std::size_t index = 0; index < m_cases.size(); ++index) {
-    const auto is_sibling = [&](std::size_t other) {
-      return other < m_cases.size() && method_of(m_cases[other]) == method_of(m_cases[index]);
-    };
-    place(m_cases[index], is_sibling(index - 1) || is_sibling(index + 1));
+  std::map<decltype(method_of(TestCase())), int> counts;
+  for (const TestCase& test : m_cases) {
+    ++counts[method_of(test)];
+  }
+  for (const TestCase& test : m_cases) {
+    place(test, counts[method_of(test)] > 1);
   }
 }
 

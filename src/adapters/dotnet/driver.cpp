@@ -4,7 +4,21 @@
 
 namespace assay::dotnet {
 
-HostRecipe::HostRecipe() {
+std::string Request::wires() const {
+  JsonArray array;
+  for (const TestCase* test : cases) {
+    array.raw(test->wire);
+  }
+  return array.json();
+}
+
+HostRecipe::HostRecipe(const Assembly& assembly) {
+  environment = assembly.environment;
+  Hasher setup;
+  for (const auto& [name, value] : environment) {
+    setup.add(name).add(value);
+  }
+  keys.setup = setup.value();
   // Most runners do not say when a test starts, so silence is the only sign of a hang.
   least_idle_limit = std::chrono::seconds(10);
 }

@@ -15,6 +15,8 @@ namespace assay::dotnet {
 struct Assembly {
   BuildReport report;
   RunSettings run_settings;
+  /// See `Build::identity`.
+  Hash build = k_no_hash;
   /// The `dotnet` program.
   std::string dotnet;
   Environment environment;
@@ -30,6 +32,17 @@ struct Request {
   bool everything = false;
   /// When debugging: the driver awaits it with the test process's id, before any test starts.
   std::function<Task<>(int)> hand_over;
+
+  /// The JSON array that asks for the cases.
+  [[nodiscard]] std::string wires() const;
+};
+
+/// What a session is for.
+struct Use {
+  bool lists = false;
+  bool debugs = false;
+  /// The user has asked for the cases of one method.
+  bool is_specific = false;
 };
 
 /// One way to talk to a test assembly.
@@ -37,8 +50,7 @@ class Driver {
  public:
   virtual ~Driver() = default;
 
-  /// `is_specific` says that the user has asked for the cases of one method.
-  [[nodiscard]] virtual std::shared_ptr<const SessionRecipe> recipe(bool is_specific) const = 0;
+  [[nodiscard]] virtual std::shared_ptr<const SessionRecipe> recipe(Use use) const = 0;
   /// Whether an assembly that has not changed has the same cases, apart from rows of data.
   [[nodiscard]] virtual bool has_fixed_cases() const { return true; }
   virtual Task<Result<std::vector<TestCase>>> discover(Session& session) = 0;
@@ -48,7 +60,7 @@ class Driver {
 /// What the recipes of all drivers share.
 class HostRecipe : public SessionRecipe {
  public:
-  HostRecipe();
+  explicit HostRecipe(const Assembly& assembly);
   Task<Result<>> wake(Session& /*session*/, bool /*code_has_changed*/) const override {
     co_return Result<>();
   }

@@ -9,10 +9,9 @@ namespace {
 class ExpectoProgram final : public HostRecipe {
  public:
   ExpectoProgram(const Assembly& assembly, const std::string& hook)
-      : m_command(program_command(assembly, std::string(parent_of(assembly.report.project)))),
-        m_hook(hook) {
-    environment = assembly.environment;
-  }
+      : HostRecipe(assembly),
+        m_command(program_command(assembly, std::string(parent_of(assembly.report.project)))),
+        m_hook(hook) {}
 
   Task<Result<>> launch(Session& session) const override {
     // A colon would cut the hook's own path in two.
@@ -35,7 +34,7 @@ class ExpectoDriver final : public Driver {
   ExpectoDriver(const Assembly& assembly, std::string hook)
       : m_assembly(assembly), m_hook(std::move(hook)) {}
 
-  [[nodiscard]] std::shared_ptr<const SessionRecipe> recipe(bool /*is_specific*/) const override {
+  [[nodiscard]] std::shared_ptr<const SessionRecipe> recipe(Use /*use*/) const override {
     return std::make_shared<ExpectoProgram>(m_assembly, m_hook);
   }
   [[nodiscard]] bool has_fixed_cases() const override { return false; }

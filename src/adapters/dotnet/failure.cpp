@@ -4,6 +4,7 @@
 #include <array>
 
 #include "base/excerpt.hpp"
+#include "base/files.hpp"
 #include "base/paths.hpp"
 #include "base/regex.hpp"
 #include "base/unicode.hpp"
@@ -47,9 +48,13 @@ std::vector<StackFrame> frames_in(std::string_view stack_trace, const std::strin
                         {source_path(groups->at(2), root), parse_int(groups->at(3)).value_or(0)}});
     }
   }
-  const auto has_no_line = [](const StackFrame& each) { return each.location.line == 0; };
-  if (!std::ranges::all_of(frames, has_no_line)) {
-    std::erase_if(frames, has_no_line);
+  // Some libraries come with the paths of the machine that built them.
+  const auto has_no_source = [](const StackFrame& each) {
+    return each.location.line == 0 ||
+           (is_absolute(each.location.file) && !is_file(each.location.file));
+  };
+  if (!std::ranges::all_of(frames, has_no_source)) {
+    std::erase_if(frames, has_no_source);
   }
   frames.resize(std::min(frames.size(), k_max_frames));
   return frames;

@@ -36,13 +36,12 @@ Task<BuildOutcome> run_msbuild(Host& host, const BuildOrder& order) {
     outcome.last_words = folder.error().message;
     co_return outcome;
   }
-  Command command{order.arguments, order.folder, host.environment()};
+  Command command = order.command;
   append(command.arguments,
          {join_path(*folder, "Build.proj"), order.restores ? "-t:Restore;Build" : "-t:Build",
           "-nologo", "-verbosity:quiet", "-terminalLogger:off", "-nodeReuse:false",
           "-consoleLoggerParameters:ErrorsOnly;NoSummary;DisableConsoleColor",
           fmt::format("-maxCpuCount:{}", order.projects.size() > 1 ? host.parallelism() : 1)});
-  command.environment.insert({{"DOTNET_NOLOGO", "1"}, {"DOTNET_CLI_TELEMETRY_OPTOUT", "1"}});
   const Captured built = co_await host.capture(command, Duration::zero());
   const std::string output = built.output + built.errors;
   outcome.errors = parse_build_errors(output, host.root());

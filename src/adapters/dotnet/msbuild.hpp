@@ -10,10 +10,8 @@ namespace assay::dotnet {
 
 /// One run of MSBuild, for projects that share an SDK and a solution.
 struct BuildOrder {
-  /// Where global.json is looked for.
-  std::string folder;
-  /// `dotnet`, `msbuild`, and the user's properties.
-  Strings arguments;
+  /// `dotnet msbuild` with the user's properties, in a folder that gets the right SDK.
+  Command command;
   Strings projects;
   bool restores = false;
 };

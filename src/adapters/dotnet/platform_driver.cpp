@@ -28,9 +28,9 @@ JsonObject run_parameters() {
 
 class PlatformProgram final : public HostRecipe {
  public:
-  PlatformProgram(const Assembly& assembly, bool is_specific)
-      : m_command(program_command(assembly, std::string(parent_of(assembly.report.assembly)))) {
-    environment = assembly.environment;
+  PlatformProgram(const Assembly& assembly, Use use)
+      : HostRecipe(assembly),
+        m_command(program_command(assembly, std::string(parent_of(assembly.report.assembly)))) {
     const auto has = [&](std::string_view file) {
       return is_file(join_path(m_command.folder, file));
     };
@@ -39,7 +39,7 @@ class PlatformProgram final : public HostRecipe {
         (has("Microsoft.Testing.Extensions.VSTestBridge.dll") || has("MSTest.TestAdapter.dll"))) {
       append(m_command.arguments, {"--settings", assembly.run_settings.file});
     }
-    if (is_specific && has("xunit.v3.core.dll")) {
+    if (use.is_specific && has("xunit.v3.core.dll")) {
       append(m_command.arguments, {"--explicit", "on"});
     }
     m_command.environment.insert(
@@ -64,8 +64,8 @@ class PlatformDriver final : public Driver {
  public:
   explicit PlatformDriver(const Assembly& assembly) : m_assembly(assembly) {}
 
-  [[nodiscard]] std::shared_ptr<const SessionRecipe> recipe(bool is_specific) const override {
-    return std::make_shared<PlatformProgram>(m_assembly, is_specific);
+  [[nodiscard]] std::shared_ptr<const SessionRecipe> recipe(Use use) const override {
+    return std::make_shared<PlatformProgram>(m_assembly, use);
   }
 
   Task<Result<std::vector<TestCase>>> discover(Session& session) override {
@@ -94,11 +94,7 @@ class PlatformDriver final : public Driver {
     }
     JsonObject parameters = run_parameters();
     if (!request.everything) {
-      JsonArray nodes;
-      for (const TestCase* test : request.cases) {
-        nodes.raw(test->wire);
-      }
-      parameters.raw("tests", nodes.json());
+      parameters.raw("tests", request.wires());
     }
     call_server(session, Call::work, "testing/runTests", parameters);
     const auto take = [&](const Json& node) { take_update(node, results); };

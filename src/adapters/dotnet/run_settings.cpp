@@ -55,13 +55,19 @@ Result<RunSettings> load_run_settings(const std::string& file, const std::string
   if (run.child("ResultsDirectory").empty()) {
     child_or_new(run, "ResultsDirectory").text().set(results.c_str());
   }
-  // Otherwise results are held back, and a crash loses them.
-  child_or_new(run, "BatchSize").text().set(1);
   // Past this limit, NUnit runs the whole assembly.
   child_or_new(child_or_new(top, "NUnit"), "AssemblySelectLimit").text().set(INT_MAX);
-  std::ostringstream xml;
-  document.save(xml, "", pugi::format_raw | pugi::format_no_declaration);
-  settings.xml = xml.str();
+  if (run.child("DesignMode").empty()) {
+    child_or_new(run, "DesignMode").text().set(true);
+  }
+  const auto with_batch_size = [&](int size) {
+    child_or_new(run, "BatchSize").text().set(size);
+    std::ostringstream xml;
+    document.save(xml, "", pugi::format_raw | pugi::format_no_declaration);
+    return xml.str();
+  };
+  settings.xml = with_batch_size(1);
+  settings.batched_xml = with_batch_size(RunSettings::k_batch_size);
   return settings;
 }
 

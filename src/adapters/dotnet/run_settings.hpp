@@ -9,10 +9,14 @@ namespace assay::dotnet {
 
 /// A `.runsettings` file, or the lack of one.
 struct RunSettings {
+  static constexpr int k_batch_size = 200;
+
   /// Empty without one.
   std::string file;
   /// The user's settings with what assay needs, for VSTest.
   std::string xml;
+  /// The same, with many cases or results in a message.
+  std::string batched_xml;
   Environment variables;
   bool names_adapters = false;
 };

@@ -22,7 +22,16 @@ Result<Installation> find_installation(const Environment& environment) {
   for (const FolderEntry& sdk : sdks) {
     names.add(sdk.name);
   }
-  return Installation{program, names.value()};
+  Installation installation{program, names.value(), environment};
+  // Mapping compiled code twice takes a fifth of the time of a process that is mostly start-up.
+  installation.environment.insert({{"DOTNET_EnableWriteXorExecute", "0"},
+                                   {"DOTNET_NOLOGO", "1"},
+                                   {"DOTNET_CLI_TELEMETRY_OPTOUT", "1"}});
+  if (!sdks.empty()) {
+    // Some adapters start the tests' own program, which has to find the same runtime.
+    installation.environment.emplace("DOTNET_ROOT", home);
+  }
+  return installation;
 }
 
 }  // namespace assay::dotnet

@@ -13,6 +13,8 @@ struct Installation {
   std::string program;
   /// Changes when an SDK is added or removed, and with it the one that a project gets.
   Hash sdks = k_no_hash;
+  /// For every .NET process.
+  Environment environment;
 };
 
 /// Starts no process.

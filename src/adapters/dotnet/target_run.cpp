@@ -33,11 +33,12 @@ TargetRun::TargetRun(Host& host, Job& job, const Installation& installation, Tar
     : m_host(host),
       m_job(job),
       m_assembly{.report = std::move(target.report),
+                 .build = build,
                  .dotnet = installation.program,
-                 .environment = host.environment(),
+                 .environment = installation.environment,
                  .root = host.root(),
                  .odd_methods = odd_methods_in(job.root())},
-      m_build(build),
+
       m_failure(std::move(target.failure)) {}
 
 Result<> TargetRun::load_settings() {
@@ -57,7 +58,7 @@ std::string TargetRun::catalog_file() const {
 }
 
 std::string TargetRun::catalog_key() const {
-  return to_hex(m_build) + "\n";
+  return to_hex(m_assembly.build) + "\n";
 }
 
 Task<> TargetRun::prepare() {
@@ -77,7 +78,7 @@ Task<> TargetRun::prepare() {
   if (!m_driver) {
     co_return;
   }
-  if (m_driver->has_fixed_cases() && m_build != k_no_hash && !m_job.only_discovers()) {
+  if (m_driver->has_fixed_cases() && m_assembly.build != k_no_hash && !m_job.only_discovers()) {
     const std::string kept = read_file(catalog_file()).value_or("");
     std::string_view bytes = kept;
     if (auto cases = consume(bytes, catalog_key()) ? decode_cases(bytes) : std::nullopt) {
@@ -109,7 +110,8 @@ Task<> TargetRun::discover() {
   };
   const Duration limit =
       std::max(m_host.run_options().timeout.value_or(Duration()), k_least_discovery_limit);
-  const Result<> answered = co_await m_host.consult(m_driver->recipe(false), limit, ask);
+  const auto recipe = m_driver->recipe({.lists = true});
+  const Result<> answered = co_await m_host.consult(recipe, limit, ask);
   m_catalog.reset();
   if (!answered) {
     m_failure =

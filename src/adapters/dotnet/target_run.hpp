@@ -37,7 +37,7 @@ class TargetRun {
   Host& m_host;
   Job& m_job;
   Assembly m_assembly;
-  Hash m_build;
+
   std::optional<TestResult> m_failure;
   bool m_is_refused = false;
   std::unique_ptr<Driver> m_driver;

@@ -1,72 +1,16 @@
 #include "adapters/dotnet/vstest_driver.hpp"
 
+#include "adapters/dotnet/vstest_console.hpp"
+#include "adapters/dotnet/vstest_host.hpp"
 #include "adapters/dotnet/vstest_messages.hpp"
-#include "base/paths.hpp"
 #include "base/regex.hpp"
 
 namespace assay::dotnet {
 namespace {
 
-constexpr int k_protocol_version = 7;
 constexpr int k_error_level = 2;
-constexpr Duration k_console_start_limit = std::chrono::minutes(2);
 
-void send_to_console(Session& session, std::string_view type, std::string_view payload) {
-  session.send(Session::k_main_peer, JsonObject()
-                                         .number("Version", k_protocol_version)
-                                         .text("MessageType", type)
-                                         .raw("Payload", payload));
-}
-
-Task<bool> await_console(Session& session, std::string_view type) {
-  for (;;) {
-    const std::optional<Message> message = co_await session.receive();
-    if (!message || message->event["MessageType"].text() == type) {
-      co_return message.has_value();
-    }
-  }
-}
-
-class Console final : public HostRecipe {
- public:
-  explicit Console(const Assembly& assembly)
-      : m_command{{assembly.dotnet, "exec", join_path(assembly.report.sdk, "vstest.console.dll")},
-                  assembly.root,
-                  assembly.environment} {
-    environment = assembly.environment;
-    Hasher setup;
-    for (const auto& [name, value] : environment) {
-      setup.add(name).add(value);
-    }
-    keys = {.name = m_command.arguments.back(), .setup = setup.value(), .lasts = true};
-  }
-
-  Task<Result<>> launch(Session& session) const override {
-    const Result<> started = session.listen(Framing::counted, "").and_then([&](int port) {
-      Command command = m_command;
-      command.arguments.push_back(fmt::format("--port:{}", port));
-      return session.spawn("vstest.console", std::move(command));
-    });
-    if (!started) {
-      co_return started;
-    }
-    session.limit(k_console_start_limit, "vstest.console did not answer");
-    co_await await_console(session, "TestSession.Connected");
-    session.send(
-        Session::k_main_peer,
-        JsonObject().text("MessageType", "ProtocolVersion").number("Payload", k_protocol_version));
-    const bool has_agreed = co_await await_console(session, "ProtocolVersion");
-    session.limit({}, "");
-    co_return has_agreed ? Result<>()
-                         : fail("{} as it started, so check the SDK with `dotnet --info`:\n{}",
-                                session.ending(), session.log_tail());
-  }
-
- private:
-  Command m_command;
-};
-
-/// What the console logs during one request.
+/// What is logged during one request.
 class ConsoleLog {
  public:
   /// Gives the text that is worth showing.
@@ -94,19 +38,13 @@ class VsTestDriver final : public Driver {
  public:
   explicit VsTestDriver(const Assembly& assembly) : m_assembly(assembly) {}
 
-  [[nodiscard]] std::shared_ptr<const SessionRecipe> recipe(bool /*is_specific*/) const override {
-    return std::make_shared<Console>(m_assembly);
+  [[nodiscard]] std::shared_ptr<const SessionRecipe> recipe(Use use) const override {
+    return use.lists || needs_console(use.debugs) ? vstest_console(m_assembly)
+                                                  : vstest_host(m_assembly, use.is_specific);
   }
 
   Task<Result<std::vector<TestCase>>> discover(Session& session) override {
-    // One message for each case would only slow the search down.
-    const std::string settings = replace_all(
-        m_assembly.run_settings.xml, "<BatchSize>1</BatchSize>", "<BatchSize>1000</BatchSize>");
-    send_to_console(session, "TestDiscovery.Start",
-                    JsonObject()
-                        .texts("Sources", {m_assembly.report.assembly})
-                        .text("RunSettings", settings)
-                        .json());
+    order_discovery(session, m_assembly);
     std::vector<TestCase> cases;
     ConsoleLog log;
     for (;;) {
@@ -131,7 +69,9 @@ class VsTestDriver final : public Driver {
   }
 
   Task<Ending> run(Session& session, const Request& request, CaseResults& results) override {
-    send_run(session, request);
+    (needs_console(static_cast<bool>(request.hand_over))
+         ? order_run_through_console
+         : order_run_in_host)(session, m_assembly, request);
     ConsoleLog log;
     for (;;) {
       const std::optional<Message> message = co_await session.receive();
@@ -140,7 +80,9 @@ class VsTestDriver final : public Driver {
       }
       const std::string type = message->event["MessageType"].text();
       const Json payload = message->event["Payload"];
-      if (type == "TestExecution.StatsChange") {
+      if (message->kind == Message::Kind::output) {
+        results.output(message->output);
+      } else if (type == "TestExecution.StatsChange") {
         take_progress(payload, results);
       } else if (type == "TestSession.Message") {
         if (const std::string text = log.take(payload); !text.empty()) {
@@ -148,8 +90,7 @@ class VsTestDriver final : public Driver {
         }
       } else if (type == "TestExecution.EditorAttachDebugger2") {
         co_await request.hand_over(payload["ProcessID"].integer());
-        send_to_console(session, "TestExecution.EditorAttachDebuggerCallback",
-                        R"({"Attached":true,"ErrorMessage":null})");
+        confirm_attachment(session);
       } else if (type == "TestExecution.Completed") {
         take_progress(payload["LastRunTests"], results);
         co_return ending_of(payload["TestRunCompleteArgs"], log, results);
@@ -164,26 +105,11 @@ class VsTestDriver final : public Driver {
     }
   }
 
-  void send_run(Session& session, const Request& request) const {
-    JsonObject order;
-    if (request.everything) {
-      order.texts("Sources", {m_assembly.report.assembly}).raw("TestCases", "null");
-    } else {
-      JsonArray cases;
-      for (const TestCase* test : request.cases) {
-        cases.raw(test->wire);
-      }
-      order.raw("Sources", "null").raw("TestCases", cases.json());
-    }
-    order.text("RunSettings", m_assembly.run_settings.xml)
-        .flag("KeepAlive", false)
-        .flag("DebuggingEnabled", static_cast<bool>(request.hand_over));
-    const char* scope = request.everything ? "All" : "Selected";
-    send_to_console(session,
-                    request.hand_over
-                        ? fmt::format("TestExecution.GetTestRunnerProcessStartInfoForRun{}", scope)
-                        : fmt::format("TestExecution.Run{}WithDefaultHost", scope),
-                    order.json());
+  /// The console is what applies a user's settings, and runs their data collectors.
+  [[nodiscard]] bool needs_console(bool debugs) const {
+    const std::string& assembly = m_assembly.report.assembly;
+    return debugs || !m_assembly.run_settings.file.empty() ||
+           !is_file(assembly.substr(0, assembly.rfind('.')) + ".runtimeconfig.json");
   }
 
   void take_progress(const Json& change, CaseResults& results) const {

@@ -6,8 +6,7 @@
 
 namespace assay::dotnet {
 
-/// Talks to vstest.console in design mode. One console serves any number of requests and
-/// assemblies, and starts a test host for each.
+/// For an assembly with a test adapter. Cases go back as the objects that they came as.
 std::unique_ptr<Driver> make_vstest_driver(const Assembly& assembly);
 
 }  // namespace assay::dotnet

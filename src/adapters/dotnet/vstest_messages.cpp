@@ -8,6 +8,12 @@
 namespace assay::dotnet {
 namespace {
 
+constexpr int k_protocol_version = 7;
+/// Of the messages' own form, which has not changed since. An older host refuses a later number.
+constexpr int k_message_version = 2;
+constexpr std::size_t k_least_batched_cases = 500;
+constexpr Duration k_start_limit = std::chrono::minutes(2);
+
 enum class Outcome : std::uint8_t { none, passed, failed, skipped, not_found };
 
 /// A .NET TimeSpan: "1.02:03:04.5000000".
@@ -23,6 +29,32 @@ Duration duration_in(const std::string& text) {
 }
 
 }  // namespace
+
+Task<bool> agree_on_protocol(Session& session) {
+  session.limit(k_start_limit, "VSTest did not answer");
+  co_await session.await_arrival();
+  session.send(
+      Session::k_main_peer,
+      JsonObject().text("MessageType", "ProtocolVersion").number("Payload", k_protocol_version));
+  for (;;) {
+    const std::optional<Message> message = co_await session.receive();
+    if (!message || message->event["MessageType"].text() == "ProtocolVersion") {
+      session.limit({}, "");
+      co_return message.has_value();
+    }
+  }
+}
+
+void send_vstest(Session& session, std::string_view type, std::string_view payload) {
+  session.send(Session::k_main_peer, JsonObject()
+                                         .number("Version", k_message_version)
+                                         .text("MessageType", type)
+                                         .raw("Payload", payload));
+}
+
+bool is_worth_batching(const Request& request) {
+  return request.cases.size() >= k_least_batched_cases;
+}
 
 TestCase vstest_case(const Json& object, const Assembly& assembly) {
   TestCase test{.id = object["Id"].text(),

@@ -1,4 +1,4 @@
-// The objects of VSTest's design mode protocol, version 7.
+// What VSTest's console and its test hosts have in common.
 #pragma once
 
 #include <string>
@@ -6,6 +6,13 @@
 #include "adapters/dotnet/driver.hpp"
 
 namespace assay::dotnet {
+
+/// False if the session ends first.
+Task<bool> agree_on_protocol(Session& session);
+void send_vstest(Session& session, std::string_view type, std::string_view payload);
+/// A message for each result costs as much as a quick test. A crash then loses some results, and
+/// their tests run again.
+bool is_worth_batching(const Request& request);
 
 /// Leaves `wire` empty.
 TestCase vstest_case(const Json& object, const Assembly& assembly);
