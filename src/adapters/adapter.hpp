@@ -69,6 +69,9 @@ class Adapter {
     return {};
   }
 
+  /// For `assay doctor`: what looks like a project and does not count as one, each with the reason.
+  [[nodiscard]] virtual Strings passed_over(FileIndex& /*files*/) const { return {}; }
+
   /// Where its tools are often installed, for when PATH lacks them.
   [[nodiscard]] virtual Strings usual_folders(const Environment& /*environment*/) const {
     return {};

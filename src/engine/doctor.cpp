@@ -53,6 +53,9 @@ void examine_adapter(Workspace& workspace, const Adapter& adapter,
       tests += count_tests(loaded.tree->root());
     }
   }
+  for (std::string& text : adapter.passed_over(workspace.files())) {
+    findings.push_back({topic, Level::note, std::move(text)});
+  }
   if (by_manifest.empty()) {
     findings.push_back({topic, Level::note, fmt::format("found no {}", adapter.looks_for())});
     return;

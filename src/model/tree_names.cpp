@@ -112,7 +112,11 @@ void Tree::complete(const Node& node) {
 }
 
 void Tree::guess_children(const Node& parent, std::vector<Source> sources) {
-  std::erase_if(sources, [](const Source& source) { return source.declaration->computed; });
+  // What a runner has in one target framework is not missing from another, but left out.
+  std::erase_if(sources, [&](const Source& source) {
+    const Declaration& declaration = *source.declaration;
+    return declaration.computed || std::ranges::any_of(m_located[&declaration], &Node::confirmed);
+  });
   std::ranges::sort(sources, {}, [](const Source& source) {
     return std::tuple(source.scan, source.declaration->line, source.declaration);
   });

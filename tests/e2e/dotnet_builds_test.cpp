@@ -26,6 +26,8 @@ class DotNetBuilds : public DotNetTest {
 
 TEST_F(DotNetBuilds, OnlyAChangedInputStartsOne) {
   write_tests_of_a_library();
+  // The first build then also unpacks the packages, some of which hold sources.
+  environment["NUGET_PACKAGES"] = box.path(".packages");
   EXPECT_TRUE(builds());
   box.write("A/README.md", "words");
   box.write("elsewhere/Other.cs", "class Other;");
@@ -114,8 +116,9 @@ TEST_F(DotNetBuilds, SettingsAreHonoured) {
   };
   const auto said = [&] { return run({"--grep", "Reads"})["T > Reads"]["output"].text(); };
   box.write(".runsettings", settings("red"));
-  EXPECT_EQ(run().verdicts(), (Verdicts{{"T > Reads", "passed"}}));
+  EXPECT_EQ(run().verdicts(), (Verdicts{{"T > Reads", "passed"}, {"T > Slow", "skipped"}}));
   EXPECT_EQ(said(), "red 3\n");
+  EXPECT_EQ(run({"--grep", "Slow"}).verdicts(), (Verdicts{{"T > Slow", "passed"}}));
   box.write("A/own.runsettings", settings("green"));
   box.edit(
       "A/A.csproj", "<PropertyGroup>",
@@ -150,6 +153,7 @@ TEST_F(DotNetBuilds, ASolutionAsVisualStudioSavesItWithALinkedFile) {
   const auto results = run({"Some.slnf"}).lines("result");
   ASSERT_EQ(results.size(), 1U);
   EXPECT_EQ(results[0]["id"].text(), "dotnet:B/B.csproj::T::M");
+  EXPECT_THAT(assay({"doctor"}).output, HasSubstr("Template/Template.csproj is in none of the"));
 }
 
 TEST_F(DotNetBuilds, EachBadProjectSaysWhyAndTheOthersRun) {
@@ -160,8 +164,11 @@ TEST_F(DotNetBuilds, EachBadProjectSaysWhyAndTheOthersRun) {
       k_one_test);
   write_csharp("NoAdapter", R"(<PackageReference Include="xunit" Version="2.9.3" />)", k_one_test);
   write_csharp("NoHost", k_xunit, k_one_test);
-  box.write("NoHost/runtimeconfig.template.json",
-            R"({"framework":{"name":"Microsoft.NETCore.App","version":"99.0.0"}})");
+  box.edit("NoHost/NoHost.csproj", "</Project>",
+           R"x(<Target Name="AskForTooMuch" AfterTargets="Build">
+      <WriteLinesToFile File="$(ProjectRuntimeConfigFilePath)" Overwrite="true"
+        Lines='{"runtimeOptions":{"framework":{"name":"Microsoft.NETCore.App","version":"99.0.0"}}}' />
+    </Target></Project>)x");
   write_csharp("NoTests", k_xunit, "");
   write_csharp("Helpers", R"(<PackageReference Include="NUnit" Version="5.0.0" />)", "class H;");
   std::string solution = "<Solution><Folder Name='/tests/'>";

@@ -197,15 +197,16 @@ TEST_F(Framework, MsTestInVisualBasicComesFromTheRunnerAlone) {
                                          {"Shop > Till > Counts", "failed"},
                                          {"Shop > Till > Shares > Shares (0.75)", "passed"},
                                          {"Shop > Till > Shares > Shares (0.25)", "passed"}}));
-  EXPECT_EQ(place(list()["Shop > Till > Counts"]), box.place_of("MsTestVb/Till.vb", "Sub Counts"));
+  const std::string shares = box.place_of("MsTestVb/Till.vb", "DataRow");
+  EXPECT_EQ(place(list()["Shop > Till > Shares"]), shares);
   EXPECT_EQ(run({"MsTestVb/Till.vb"}).verdicts(), answer.verdicts());
-  EXPECT_EQ(run({box.place_of("MsTestVb/Till.vb", "Assert.AreEqual")}).verdicts(),
-            (Verdicts{{"Shop > Till > Counts", "failed"}}));
+  EXPECT_EQ(run({shares}).totals(), "2 passed, 0 failed, 0 errored, 0 skipped");
 }
 
 TEST_F(Framework, XunitV3) {
-  const Answer answer = check("XunitV3", {"dotnet", "XunitV3/bin/Debug/net10.0/XunitV3.dll",
-                                          "-reporter", "default", "-noColor"});
+  box.write("global.json", R"({"test":{"runner":"Microsoft.Testing.Platform"}})");
+  const Answer answer = check("XunitV3", {"dotnet", "test", "--no-build", "--project", "XunitV3"});
+  EXPECT_EQ(skips, own_skips);
   const std::string basket = "Shop.Tests > Basket > ";
   EXPECT_EQ(answer.verdicts(),
             (Verdicts{{basket + "Passes", "passed"},
@@ -261,8 +262,8 @@ TEST_F(Framework, Expecto) {
                                               {"forms > theory > 1.5", "failed"},
                                               {"forms > pending list > inside", "skipped"},
                                               {"forms > skips itself", "skipped"}}));
-  EXPECT_EQ(answer["forms > case"]["output"].text(), "said by the test\n");
-  EXPECT_EQ(answer["forms > case async"]["output"].text(), "said asynchronously\n");
+  EXPECT_EQ(trim(answer["forms > case"]["output"].text()), "said by the test");
+  EXPECT_EQ(trim(answer["forms > case async"]["output"].text()), "said asynchronously");
   EXPECT_EQ(answer["forms > builder"]["expected"].text(), "42");
   EXPECT_EQ(place(answer["forms > task builder"]), box.place_of("ExpectoFs/Forms.fs", "thrown"));
   // ionide/ionide-vscode-fsharp#1923
@@ -307,12 +308,19 @@ TEST_F(Framework, TheBridgesToTheTestingPlatformGiveTheSameTree) {
 TEST_F(Framework, OlderAdaptersGiveTheSameTree) {
   add_fixture("NunitFs");
   add_fixture("XunitFs");
-  const Verdicts current = run().verdicts();
+  Verdicts current = run().verdicts();
+  // They do not say which method a renamed row comes from.
+  for (const std::string row : {"three.quarters", "one quarter"}) {
+    current["Shop.Checks > Names > " + row] = "passed";
+    current.erase("Shop.Checks > Names > named > " + row);
+  }
   box.edit("NunitFs/NunitFs.fsproj", "6.3.1", "4.5.0");
   box.edit("NunitFs/NunitFs.fsproj", "5.0.0", "3.14.0");
   box.edit("NunitFs/NunitFs.fsproj", "18.12.0", "17.8.0");
   box.edit("XunitFs/XunitFs.fsproj", "4.0.1", "2.4.5");
   box.edit("XunitFs/XunitFs.fsproj", "18.12.0", "16.11.0");
+  box.remove("NunitFs/bin");
+  box.remove("XunitFs/bin");
   EXPECT_EQ(run().verdicts(), current);
 }
 

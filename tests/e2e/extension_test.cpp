@@ -11,8 +11,10 @@ class Extension : public HostTest {
  protected:
   void SetUp() override {
     HostTest::SetUp();
-    if (!find_program("go", environment) || !find_program("dlv", environment)) {
-      GTEST_SKIP() << "needs Go and Delve on PATH: see ./dev env";
+    for (const char* tool : {"go", "dlv", "dotnet"}) {
+      if (!find_program(tool, environment)) {
+        GTEST_SKIP() << "needs " << tool << " on PATH: see ./dev env";
+      }
     }
     // Go's build cache is there.
     environment["XDG_CACHE_HOME"] = user_cache_folder(own_environment());
@@ -28,7 +30,7 @@ class Extension : public HostTest {
 TEST_F(Extension, ItsOwnTestsPassInARealHost) {
   environment["ASSAY_STATE_DIR"] = box.path(".assay");
   const Answer answer = run({"-C", source_path("editors/vscode")});
-  EXPECT_EQ(answer.totals(), "19 passed, 0 failed, 0 errored, 0 skipped") << answer.output;
+  EXPECT_EQ(answer.totals(), "20 passed, 0 failed, 0 errored, 0 skipped") << answer.output;
 }
 
 TEST_F(Extension, ItsPackageWorksInABrowser) {

@@ -81,6 +81,14 @@ class DotNetAdapter final : public Adapter {
     return {};
   }
 
+  [[nodiscard]] Strings passed_over(FileIndex& files) const override {
+    Strings notes = projects_left_out(files);
+    for (std::string& note : notes) {
+      note += " is in none of the solutions above it, so it runs only when its path is selected";
+    }
+    return notes;
+  }
+
   [[nodiscard]] Strings usual_folders(const Environment& environment) const override {
     return {value_of(environment, "DOTNET_ROOT"), value_of(environment, "HOME") + "/.dotnet",
             "/usr/local/share/dotnet"};

@@ -88,11 +88,19 @@ Request AssemblyRunner::request_for(const Batch& batch, Attempt& attempt) const 
 void AssemblyRunner::take_silences(const Request& request, const CaseResults& results,
                                    Attempt& attempt) {
   Nodes gone;
+  const auto is_heard = [&](const Catalog::Entry* entry) { return results.has_heard_of(*entry); };
   for (const TestCase* test : request.cases) {
     for (const Catalog::Entry* entry : m_catalog.with_id(test->id)) {
-      m_has_seen_changes = m_has_seen_changes || !results.has_heard_of(*entry);
-      const auto is_heard = [&](const auto* row) { return results.has_heard_of(*row); };
-      if (request.everything && entry->is_computed && !is_heard(entry) &&
+      if (is_heard(entry)) {
+        continue;
+      }
+      if (request.everything && m_driver.filters()) {
+        attempt.ended(*entry->node, {.verdict = Verdict::skipped,
+                                     .message = "left out by the TestCaseFilter of its settings"});
+        continue;
+      }
+      m_has_seen_changes = true;
+      if (request.everything && entry->is_computed &&
           std::ranges::any_of(entry->parent->children, is_heard)) {
         gone.push_back(entry->node);
       }

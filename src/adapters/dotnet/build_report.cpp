@@ -37,8 +37,12 @@ BuildReport parse_build_report(std::string_view text) {
   if (const std::string settings = one("runSettings"); !settings.empty()) {
     report.run_settings = resolve_msbuild_path(parent_of(report.project), settings);
   }
-  const std::string intermediate = normal_path(one("intermediate"));
-  std::erase_if(report.items, [&](const auto& item) { return is_within(item, intermediate); });
+  // The build itself writes these. A package's files change only with its version.
+  for (const std::string& folder : {one("intermediate"), one("packages")}) {
+    std::erase_if(report.items, [&](const std::string& item) {
+      return !folder.empty() && is_within(item, normal_path(folder));
+    });
+  }
   return report;
 }
 

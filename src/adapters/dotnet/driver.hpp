@@ -53,6 +53,8 @@ class Driver {
   [[nodiscard]] virtual std::shared_ptr<const SessionRecipe> recipe(Use use) const = 0;
   /// Whether an assembly that has not changed has the same cases, apart from rows of data.
   [[nodiscard]] virtual bool has_fixed_cases() const { return true; }
+  /// Whether the user's settings can keep a listed case out of a whole run.
+  [[nodiscard]] virtual bool filters() const { return false; }
   virtual Task<Result<std::vector<TestCase>>> discover(Session& session) = 0;
   virtual Task<Ending> run(Session& session, const Request& request, CaseResults& results) = 0;
 };

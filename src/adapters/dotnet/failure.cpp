@@ -36,7 +36,7 @@ std::optional<Comparison> comparison_in(std::string_view message) {
 }
 
 std::vector<StackFrame> frames_in(std::string_view stack_trace, const std::string& root) {
-  static const Regex frame(R"(^\s*at (.*?\))(?: in (.*):line (\d+))?\s*$)");
+  static const Regex frame(R"(^\s*at (.*\))(?: in (.*):line (\d+))?\s*$)");
   std::vector<StackFrame> frames;
   for (const std::string_view line : split_lines(stack_trace)) {
     // NUnit goes on to give the frames of each assertion again.
@@ -69,7 +69,9 @@ std::string source_path(std::string_view path, const std::string& root) {
 void describe_failure(TestResult& result, std::string_view message, std::string_view stack_trace,
                       const std::string& root) {
   const std::string plain = printable_block(replace_all(message, "\r\n", "\n"));
-  result.message = excerpt_of(trim(plain), k_max_message);
+  static const Regex without_blank_ends(R"((?s)^(?:\s*\n)?(.*\S))");
+  const auto text = without_blank_ends.find(plain);
+  result.message = text ? excerpt_of(text->at(1), k_max_message) : "";
   if (!is_bad(result.verdict)) {
     return;
   }

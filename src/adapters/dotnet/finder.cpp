@@ -36,6 +36,8 @@ class Finder {
     return projects;
   }
 
+  [[nodiscard]] const Strings& left_out() const { return m_left_out; }
+
  private:
   void walk(const std::string& folder) {
     const FileIndex::Listing& listing = m_files.list(folder);
@@ -76,10 +78,14 @@ class Finder {
   /// What the solutions above it leave out is a sample or a template, as a rule.
   void take_project(const std::string& path) {
     const std::string absolute = m_files.absolute(path);
-    const bool counts = !m_layout.solution_of(absolute).empty() ||
-                        m_layout.solutions_above(absolute).empty() || is_asked_for(path);
-    if (counts && m_layout.may_have_tests(absolute)) {
+    if (!m_layout.may_have_tests(absolute)) {
+      return;
+    }
+    if (!m_layout.solution_of(absolute).empty() || m_layout.solutions_above(absolute).empty() ||
+        is_asked_for(path)) {
       add(path, path).sources = m_layout.sources_of(absolute);
+    } else {
+      m_left_out.push_back(path);
     }
   }
 
@@ -100,12 +106,20 @@ class Finder {
   const Selection& m_selection;
   bool m_walks_all;
   std::map<std::string, Project> m_projects;
+  Strings m_left_out;
 };
 
 }  // namespace
 
 std::vector<Project> find_projects(FileIndex& files, const Selection& selection) {
   return Finder(files, selection).find();
+}
+
+Strings projects_left_out(FileIndex& files) {
+  const Selection everything;
+  Finder finder(files, everything);
+  finder.find();
+  return finder.left_out();
 }
 
 Result<> check_presence(const Project& project, FileIndex& files) {

@@ -14,7 +14,9 @@ constexpr std::string_view k_adapter_name = "dotnet";
 /// be read and a project that a solution names in vain are projects too, so that a run reports
 /// them.
 std::vector<Project> find_projects(FileIndex& files, const Selection& selection);
-/// Why one of those cannot be built at all.
+/// The test projects that the solutions above them do not name.
+Strings projects_left_out(FileIndex& files);
+/// Why a project cannot be built at all.
 Result<> check_presence(const Project& project, FileIndex& files);
 
 }  // namespace assay::dotnet

@@ -5,6 +5,7 @@
 #include "adapters/dotnet/solution.hpp"
 #include "base/files.hpp"
 #include "base/paths.hpp"
+#include "base/regex.hpp"
 
 namespace assay::dotnet {
 namespace {
@@ -25,6 +26,12 @@ bool fits_wildcard(const std::string& path, const std::string& wildcard) {
   }
   return std::ranges::count(path, '/') == std::ranges::count(pattern, '/') &&
          matches_pattern(path, pattern);
+}
+
+/// Its framework may come from anywhere, such as a company's own package.
+bool is_named_as_tests(std::string_view project) {
+  static const Regex word(R"((?:Tests|Specs|\bTest|\btests?)\.)");
+  return word.found_in(name_of(project));
 }
 
 bool is_named_like_tests(std::string_view project) {
@@ -147,7 +154,8 @@ bool Layout::may_have_tests(const std::string& project) {
   if (own.denies_tests) {
     return false;
   }
-  if (own.tests != ProjectFile::Hint::none || hint_of(project) == ProjectFile::Hint::plain) {
+  if (own.tests != ProjectFile::Hint::none || hint_of(project) == ProjectFile::Hint::plain ||
+      is_named_as_tests(project)) {
     return true;
   }
   return is_named_like_tests(project) &&

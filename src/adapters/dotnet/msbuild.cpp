@@ -10,7 +10,7 @@ namespace {
 Result<std::string> write_order(const std::string& scratch, const BuildOrder& order) {
   std::string list;
   for (const std::string& project : order.projects) {
-    list += msbuild_escaped(project) + "\n";
+    list += project + "\n";
   }
   return make_folders(scratch)
       .and_then([&] { return unpack_runtime("dotnet", scratch); })

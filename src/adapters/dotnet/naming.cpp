@@ -45,16 +45,6 @@ std::size_t guess_type_size(std::string_view full_name, const Strings& declared)
   return dots.empty() ? 0 : dots.back();
 }
 
-/// Moves the arguments of a class's constructor, if there are any, from `type` to `instance`.
-void take_type(TestCase& test, std::string_view type) {
-  const auto brackets = free_places(type, '(');
-  // A space before it makes it part of an F# name.
-  const bool has_arguments = type.ends_with(')') && !brackets.empty() && brackets.back() > 0 &&
-                             type[brackets.back() - 1] != ' ';
-  test.type = type.substr(0, has_arguments ? brackets.back() : type.size());
-  test.instance = type.substr(test.type.size());
-}
-
 /// "Box`1[System.Int32]" and "Box<Int32>" are instances of "Box".
 Level class_level(std::string_view name) {
   static const Regex generic(R"((?s)^([^ ]+?)(?:`\d+|(<.*>))(\[.*\])?$)");
@@ -66,6 +56,15 @@ Level class_level(std::string_view name) {
 }
 
 }  // namespace
+
+void take_type(TestCase& test, std::string_view type) {
+  const auto brackets = free_places(type, '(');
+  // A space before it makes it part of an F# name.
+  const bool has_arguments = type.ends_with(')') && !brackets.empty() && brackets.back() > 0 &&
+                             type[brackets.back() - 1] != ' ';
+  test.type = type.substr(0, has_arguments ? brackets.back() : type.size());
+  test.instance = type.substr(test.type.size());
+}
 
 void take_full_name(TestCase& test, std::string_view full_name, std::string_view type,
                     std::string_view method, const Strings& declared) {
@@ -90,12 +89,20 @@ void take_full_name(TestCase& test, std::string_view full_name, std::string_view
 void take_signature(TestCase& test, std::string_view type, std::string_view method) {
   // Parameter types have namespaces, unless they are generic.
   static const Regex signature(R"((?s)^(.*[^ ])\((?:!|[^ ()]+\.)[^()]*\)$)");
-  take_type(test, type);
   const auto groups = signature.find(method);
   test.method = groups ? groups->at(1) : method;
+  take_type(test, type);
   if (test.method.size() > 2 && test.method.front() == '\'' && test.method.back() == '\'') {
     test.method = replace_all(test.method.substr(1, test.method.size() - 2), "\\'", "'");
   }
+}
+
+std::optional<std::string_view> type_before(std::string_view full_name,
+                                            std::string_view display_name) {
+  if (!full_name.ends_with(fmt::format(".{}", display_name))) {
+    return std::nullopt;
+  }
+  return full_name.substr(0, full_name.size() - display_name.size() - 1);
 }
 
 std::vector<Level> groups_of(const TestCase& test) {

@@ -2,6 +2,7 @@
 // at `.` and `+`: those of methods and rows can hold anything.
 #pragma once
 
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -18,6 +19,8 @@ struct Level {
   bool operator==(const Level&) const = default;
 };
 
+/// Fills in the type and the instance from "Shop.Cart(1)".
+void take_type(TestCase& test, std::string_view type);
 /// Fills in the type, instance and method from "Shop.Cart(1).Adds(2)". `type` and `method` are
 /// what the runner says of them, and may be empty. `declared` holds the methods that the sources
 /// show; it helps with the dots of an F# name when the runner does not.
@@ -25,6 +28,9 @@ void take_full_name(TestCase& test, std::string_view full_name, std::string_view
                     std::string_view method, const Strings& declared);
 /// Fills them in from "Shop.Cart(1)" and "Adds(System.Int32)".
 void take_signature(TestCase& test, std::string_view type, std::string_view method);
+/// NUnit's full name is the type and then the display name.
+std::optional<std::string_view> type_before(std::string_view full_name,
+                                            std::string_view display_name);
 
 /// The namespace and the classes of a method, or the lists of a test that is none.
 std::vector<Level> groups_of(const TestCase& test);

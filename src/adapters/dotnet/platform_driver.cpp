@@ -26,20 +26,26 @@ JsonObject run_parameters() {
   return JsonObject().text("runId", "00000000-0000-4000-8000-000000000001");
 }
 
+bool has_file(const Assembly& assembly, std::string_view name) {
+  return is_file(join_path(parent_of(assembly.report.assembly), name));
+}
+
+/// A program refuses any option that its framework does not have.
+bool takes_settings(const Assembly& assembly) {
+  return !assembly.run_settings.file.empty() &&
+         (has_file(assembly, "Microsoft.Testing.Extensions.VSTestBridge.dll") ||
+          has_file(assembly, "MSTest.TestAdapter.dll"));
+}
+
 class PlatformProgram final : public HostRecipe {
  public:
   PlatformProgram(const Assembly& assembly, Use use)
       : HostRecipe(assembly),
         m_command(program_command(assembly, std::string(parent_of(assembly.report.assembly)))) {
-    const auto has = [&](std::string_view file) {
-      return is_file(join_path(m_command.folder, file));
-    };
-    // A program refuses any option that its framework does not have.
-    if (!assembly.run_settings.file.empty() &&
-        (has("Microsoft.Testing.Extensions.VSTestBridge.dll") || has("MSTest.TestAdapter.dll"))) {
+    if (takes_settings(assembly)) {
       append(m_command.arguments, {"--settings", assembly.run_settings.file});
     }
-    if (use.is_specific && has("xunit.v3.core.dll")) {
+    if (use.is_specific && has_file(assembly, "xunit.v3.core.dll")) {
       append(m_command.arguments, {"--explicit", "on"});
     }
     m_command.environment.insert(
@@ -62,10 +68,15 @@ class PlatformProgram final : public HostRecipe {
 
 class PlatformDriver final : public Driver {
  public:
-  explicit PlatformDriver(const Assembly& assembly) : m_assembly(assembly) {}
+  explicit PlatformDriver(const Assembly& assembly)
+      : m_assembly(assembly), m_is_nunit(has_file(assembly, "NUnit3.TestAdapter.dll")) {}
 
   [[nodiscard]] std::shared_ptr<const SessionRecipe> recipe(Use use) const override {
     return std::make_shared<PlatformProgram>(m_assembly, use);
+  }
+
+  [[nodiscard]] bool filters() const override {
+    return !m_assembly.run_settings.filter.empty() && takes_settings(m_assembly);
   }
 
   Task<Result<std::vector<TestCase>>> discover(Session& session) override {
@@ -151,7 +162,11 @@ class PlatformDriver final : public Driver {
                                std::max(node["location.line-start"].integer(), 0)}};
     if (node["location.method"].exists()) {
       const std::string space = node["location.namespace"].text();
-      const std::string type = node["location.type"].text();
+      std::string type = node["location.type"].text();
+      // NUnit's bridge cuts the type from the full name at its last dot, which may be the method's.
+      if (m_is_nunit) {
+        type = type_before(test.id, test.display_name).value_or(type);
+      }
       take_signature(test,
                      space.empty() || type.starts_with(space + ".") ? type : space + "." + type,
                      node["location.method"].text());
@@ -189,6 +204,7 @@ class PlatformDriver final : public Driver {
   }
 
   const Assembly& m_assembly;
+  bool m_is_nunit;
 };
 
 }  // namespace

@@ -10,6 +10,12 @@
 namespace assay::dotnet {
 namespace {
 
+std::string text_of(const pugi::xml_document& document) {
+  std::ostringstream xml;
+  document.save(xml, "", pugi::format_raw | pugi::format_no_declaration);
+  return xml.str();
+}
+
 pugi::xml_node child_or_new(pugi::xml_node parent, const char* name) {
   const pugi::xml_node child = parent.child(name);
   return child.empty() ? parent.append_child(name) : child;
@@ -46,7 +52,9 @@ Result<RunSettings> load_run_settings(const std::string& file, const std::string
   }
   const pugi::xml_node top = child_or_new(document, "RunSettings");
   const pugi::xml_node run = child_or_new(top, "RunConfiguration");
-  RunSettings settings{.file = file, .names_adapters = !run.child("TestAdaptersPaths").empty()};
+  RunSettings settings{.file = file,
+                       .filter = std::string(trim(run.child_value("TestCaseFilter"))),
+                       .names_adapters = !run.child("TestAdaptersPaths").empty()};
   for (const pugi::xml_node variable : run.child("EnvironmentVariables").children()) {
     settings.variables[variable.name()] = variable.child_value();
   }
@@ -57,18 +65,21 @@ Result<RunSettings> load_run_settings(const std::string& file, const std::string
   }
   // Past this limit, NUnit runs the whole assembly.
   child_or_new(child_or_new(top, "NUnit"), "AssemblySelectLimit").text().set(INT_MAX);
-  if (run.child("DesignMode").empty()) {
-    child_or_new(run, "DesignMode").text().set(true);
-  }
-  const auto with_batch_size = [&](int size) {
-    child_or_new(run, "BatchSize").text().set(size);
-    std::ostringstream xml;
-    document.save(xml, "", pugi::format_raw | pugi::format_no_declaration);
-    return xml.str();
-  };
-  settings.xml = with_batch_size(1);
-  settings.batched_xml = with_batch_size(RunSettings::k_batch_size);
+  settings.xml = text_of(document);
   return settings;
+}
+
+std::string RunSettings::xml_for(Purpose purpose) const {
+  pugi::xml_document document;
+  document.load_string(xml.c_str());
+  pugi::xml_node run = document.child("RunSettings").child("RunConfiguration");
+  child_or_new(run, "BatchSize").text().set(purpose.batches ? k_batch_size : 1);
+  // In design mode, NUnit ignores a filter.
+  child_or_new(run, "DesignMode").text().set(!purpose.applies_filter);
+  if (!purpose.applies_filter) {
+    run.remove_child("TestCaseFilter");
+  }
+  return text_of(document);
 }
 
 }  // namespace assay::dotnet

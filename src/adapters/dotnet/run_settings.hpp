@@ -11,14 +11,23 @@ namespace assay::dotnet {
 struct RunSettings {
   static constexpr int k_batch_size = 200;
 
+  struct Purpose {
+    /// Many cases or results go in one message.
+    bool batches = false;
+    bool applies_filter = false;
+  };
+
   /// Empty without one.
   std::string file;
-  /// The user's settings with what assay needs, for VSTest.
+  /// The user's settings with what assay always needs.
   std::string xml;
-  /// The same, with many cases or results in a message.
-  std::string batched_xml;
   Environment variables;
+  /// The user's `TestCaseFilter`.
+  std::string filter;
   bool names_adapters = false;
+
+  /// What VSTest is given.
+  [[nodiscard]] std::string xml_for(Purpose purpose) const;
 };
 
 /// `results` is the folder for attachments, unless the file names one.

@@ -90,14 +90,16 @@ Task<> TargetRun::prepare() {
 }
 
 bool TargetRun::needs_fresh_catalog(const Nodes& selected) const {
-  return m_catalog && !m_is_catalog_fresh && selected.size() > 1 &&
-         selected.size() < m_catalog->size() &&
-         std::ranges::any_of(
-             selected,
-             [&](const Node* test) {
-               const Catalog::Entry* entry = m_catalog->find(*test);
-               return entry != nullptr && entry->is_computed;
-             });
+  // A whole run finds new rows by itself.
+  if (!m_catalog || m_is_catalog_fresh || selected.size() == m_catalog->size()) {
+    return false;
+  }
+  std::unordered_map<const Catalog::Entry*, std::size_t> rows;
+  return std::ranges::any_of(selected, [&](const Node* test) {
+    const Catalog::Entry* entry = m_catalog->find(*test);
+    return entry != nullptr && entry->is_computed &&
+           ++rows[entry->parent] == entry->parent->children.size();
+  });
 }
 
 Task<> TargetRun::discover() {

@@ -6,6 +6,7 @@ namespace assay::dotnet {
 
 std::string encode(const std::vector<TestCase>& cases) {
   Packer out;
+  out.number(cases.size());
   for (const TestCase& each : cases) {
     out.text(each.id).text(each.type).text(each.instance).text(each.method);
     out.text(each.display_name).texts(each.path).text(each.location.file);
@@ -17,7 +18,7 @@ std::string encode(const std::vector<TestCase>& cases) {
 std::optional<std::vector<TestCase>> decode_cases(std::string_view bytes) {
   std::vector<TestCase> cases;
   Unpacker in(bytes);
-  while (!in.at_end()) {
+  for (auto left = in.number(); left > 0 && in.ok(); --left) {
     cases.push_back({.id = in.text(),
                      .type = in.text(),
                      .instance = in.text(),

@@ -46,19 +46,26 @@ void order_discovery(Session& console, const Assembly& assembly) {
   send_vstest(console, "TestDiscovery.Start",
               JsonObject()
                   .texts("Sources", {assembly.report.assembly})
-                  .text("RunSettings", assembly.run_settings.batched_xml)
+                  .text("RunSettings", assembly.run_settings.xml_for({.batches = true}))
                   .json());
 }
 
 void order_run_through_console(Session& console, const Assembly& assembly, const Request& request) {
+  const RunSettings& settings = assembly.run_settings;
   JsonObject order;
   if (request.everything) {
-    order.texts("Sources", {assembly.report.assembly}).raw("TestCases", "null");
+    // The console does not take the filter from the settings themselves.
+    order.texts("Sources", {assembly.report.assembly})
+        .raw("TestCases", "null")
+        .object("TestPlatformOptions",
+                JsonObject().text_or_null("TestCaseFilter", settings.filter));
   } else {
     order.raw("Sources", "null").raw("TestCases", request.wires());
   }
-  const RunSettings& settings = assembly.run_settings;
-  order.text("RunSettings", is_worth_batching(request) ? settings.batched_xml : settings.xml)
+  const RunSettings::Purpose purpose{
+      .batches = is_worth_batching(request),
+      .applies_filter = request.everything && !settings.filter.empty()};
+  order.text("RunSettings", settings.xml_for(purpose))
       .flag("KeepAlive", false)
       .flag("DebuggingEnabled", static_cast<bool>(request.hand_over));
   const char* scope = request.everything ? "All" : "Selected";

@@ -17,12 +17,18 @@ class ConsoleLog {
   std::string take(const Json& payload) {
     // xUnit repeats its results here, and marks its failures as errors.
     static const Regex xunit_line(R"(^\[xUnit\.net [\d:.]+\] )");
+    static const Regex xunit_detail(R"(^\[[^]]*\] {7})");
     static const Regex xunit_fault(R"(Catastrophic|Cleanup Failure|\[FATAL ERROR\]|Skipping: )");
     const std::string text = payload["Message"].text();
-    if (xunit_line.found_in(text) && !xunit_fault.found_in(text)) {
+    const bool is_error = payload["MessageLevel"].integer() == k_error_level;
+    const bool is_xunits = xunit_line.found_in(text);
+    if (is_xunits && !xunit_detail.found_in(text)) {
+      m_is_in_fault = xunit_fault.found_in(text);
+    }
+    if (is_xunits && !m_is_in_fault) {
       return "";
     }
-    if (payload["MessageLevel"].integer() == k_error_level) {
+    if (is_error || (is_xunits && !errors().empty())) {
       m_errors.append(std::string(trim(text)) + "\n");
     }
     return text.ends_with('\n') ? text : text + "\n";
@@ -32,6 +38,7 @@ class ConsoleLog {
 
  private:
   Excerpt m_errors{k_max_message};
+  bool m_is_in_fault = false;
 };
 
 class VsTestDriver final : public Driver {
@@ -42,6 +49,8 @@ class VsTestDriver final : public Driver {
     return use.lists || needs_console(use.debugs) ? vstest_console(m_assembly)
                                                   : vstest_host(m_assembly, use.is_specific);
   }
+
+  [[nodiscard]] bool filters() const override { return !m_assembly.run_settings.filter.empty(); }
 
   Task<Result<std::vector<TestCase>>> discover(Session& session) override {
     order_discovery(session, m_assembly);

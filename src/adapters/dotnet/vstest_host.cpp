@@ -74,7 +74,7 @@ void order_run_in_host(Session& host, const Assembly& assembly, const Request& r
   } else {
     order.raw("Tests", request.wires());
   }
-  order.text("RunSettings", assembly.run_settings.xml)
+  order.text("RunSettings", assembly.run_settings.xml_for({}))
       .object("TestExecutionContext",
               JsonObject()
                   .number("FrequencyOfRunStatsChangeEvent",

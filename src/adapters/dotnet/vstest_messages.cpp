@@ -78,6 +78,10 @@ TestCase vstest_case(const Json& object, const Assembly& assembly) {
       test.state = TestCase::State::on_request;
     }
   }
+  if (type.empty() && contains(object["ExecutorUri"].text(), "nunit")) {
+    take_type(test, type_before(full_name, test.display_name).value_or(""));
+    type = test.type;
+  }
   take_full_name(test, full_name, type, method, assembly.odd_methods);
   return test;
 }

@@ -140,6 +140,30 @@ TEST_F(TreeTest, AFileSelectsOnlyItsOwnPartOfASuite) {
   EXPECT_EQ(picked({{{.path = "f", .line = 1}}}), "p::S::T");
 }
 
+FileScan by_name(FileScan scan) {
+  scan.by_name = true;
+  return scan;
+}
+
+TEST_F(TreeTest, GroupsOfOneNameAreOneNodeIfTheyGoByName) {
+  scan({by_name(suite_file("f", {test_at("T", 2, 3)})),
+        by_name(suite_file("g", {test_at("U", 4, 5)}))});
+  EXPECT_EQ(shown(), "S? f:1\n  T? f:2\n  U? g:4\n");
+  tree->confirm_only(tree->root(), {group("S", {test_in("T", ""), test_in("U", "")})});
+  EXPECT_EQ(shown(), "S f:1\n  T f:2\n  U g:4\n");
+  EXPECT_EQ(picked({{{.path = "g"}}}), "S::U");
+}
+
+TEST_F(TreeTest, ANewTestShowsInEachCopyOfItsGroupButOneThatWasLeftOutDoesNot) {
+  scan({by_name(suite_file("f", {test_at("T", 2, 3), test_at("U", 4, 5), test_at("New", 6, 7)}))});
+  tree->confirm_only(tree->root(),
+                     {group("one", {group("S", {test_in("T", ""), test_in("U", "")})}),
+                      group("two", {group("S", {test_in("T", "")})})});
+  EXPECT_EQ(shown(),
+            "one\n  S f:1\n    T f:2\n    U f:4\n    New? f:6\n"
+            "two\n  S f:1\n    T f:2\n    New? f:6\n");
+}
+
 TEST_F(TreeTest, ALineSelectsTheNarrowestDeclaration) {
   scan({{"f", {test_at("A", 10, 20, {test_at("outside", 2, 2), test_at("inside", 12, 14)})}}});
   EXPECT_EQ(picked({{{.path = "f", .line = 2}}}), "A::outside");

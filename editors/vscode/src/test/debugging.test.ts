@@ -1,5 +1,9 @@
 import assert from "node:assert/strict";
+import { once } from "node:events";
+import fs from "node:fs";
+import net from "node:net";
 import * as vscode from "vscode";
+import { StreamMessageReader, StreamMessageWriter } from "vscode-languageclient/node";
 import { Project } from "./project";
 
 /** Debugs with a breakpoint on a line, and gives an expression's value there. */
@@ -25,6 +29,21 @@ async function valueAt(
     listener.dispose();
     vscode.debug.removeBreakpoints(vscode.debug.breakpoints);
   }
+}
+
+/** A fake debug adapter, which agrees to every request. No .NET debugger can be installed. */
+async function fakeAdapter(onAttach: (process: string) => void): Promise<net.Server> {
+  const server = net.createServer((socket) => {
+    const writer = new StreamMessageWriter(socket);
+    new StreamMessageReader(socket).listen((message: object) => {
+      const { seq, command, arguments: values } = message as Record<string, never>;
+      if (command === "attach") onAttach(values["processId"]);
+      const response = { type: "response", request_seq: seq, command, success: true, body: {} };
+      void writer.write({ jsonrpc: "", ...response });
+    });
+  });
+  await once(server.listen(0, "127.0.0.1"), "listening");
+  return server;
 }
 
 suite("debugging", () => {
@@ -75,6 +94,34 @@ suite("debugging", () => {
       "'object'",
     );
     assert.deepEqual(project.shown(), { "has the API": "passed" });
+  });
+
+  test("lets a .NET test go on once the debugger has attached to its process", async () => {
+    const project = await Project.in(0, {
+      "A.csproj": `<Project Sdk="Microsoft.NET.Sdk">
+        <PropertyGroup><TargetFramework>net10.0</TargetFramework><OutputType>Exe</OutputType></PropertyGroup>
+        <ItemGroup><PackageReference Include="xunit.v3" Version="4.0.3" /></ItemGroup>
+      </Project>`,
+      "T.cs": `public class T {
+        [Xunit.Fact(DisplayName = "1.5 + 2")]
+        public void M() => System.IO.File.WriteAllText("../../../ran", $"{System.Environment.ProcessId}");
+      }`,
+    });
+    const attached: string[] = [];
+    const adapter = await fakeAdapter((process) => {
+      attached.push(fs.existsSync(project.path("ran")) ? "too late" : process);
+    });
+    const settings = vscode.workspace.getConfiguration("assay");
+    const adapterPort = (adapter.address() as net.AddressInfo).port;
+    await settings.update("debugOptions", { coreclr: { type: "assay", adapterPort } });
+    try {
+      await project.clickLens("T.cs", "Debug", 3);
+    } finally {
+      await settings.update("debugOptions", undefined);
+      adapter.close();
+    }
+    assert.deepEqual(attached, [fs.readFileSync(project.path("ran"), "utf8")]);
+    assert.deepEqual(project.shown(), { "1.5 + 2": "passed" });
   });
 
   test("ends a run whose debugger is not installed", async () => {

@@ -96,6 +96,6 @@ export class Project {
   }
 
   private entries() {
-    return this.folder.items.all().filter(({ node }) => node.id.split(":")[1] === this.name);
+    return this.folder.items.all().filter(({ node }) => node.id.split(/[:/]/)[1] === this.name);
   }
 }
