@@ -93,7 +93,10 @@ TEST_F(DotNetBuilds, EachTargetFrameworkIsANode) {
                                         {"net10.0 > T > Newer", "passed"},
                                         {"net9.0 > T > Both", "errored:build"}}));
   box.write("assay.toml", "[dotnet]\nframeworks = [\"net10.0\"]\n");
+  box.remove("A/obj/Debug");
   EXPECT_EQ(run().totals(), "2 passed, 0 failed, 0 errored, 0 skipped");
+  EXPECT_FALSE(box.exists("A/obj/Debug/net9.0"));
+  EXPECT_FALSE(builds());
 }
 
 TEST_F(DotNetBuilds, SettingsAreHonoured) {

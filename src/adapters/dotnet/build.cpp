@@ -45,8 +45,9 @@ void touch_unnoticed_changes(const BuildNotes& last) {
   }
 }
 
-std::vector<Target> targets_in(const std::string& project,
-                               const std::vector<BuildReport>& reports) {
+std::vector<Target> targets_in(const std::string& project, const std::vector<BuildReport>& reports,
+                               const Job& job) {
+  const auto wanted = job.settings().get<Strings>("frameworks");
   std::map<std::string, Target> targets;
   for (const BuildReport& report : reports) {
     if (report.project == project) {
@@ -59,6 +60,8 @@ std::vector<Target> targets_in(const std::string& project,
   std::vector<Target> list;
   list.reserve(targets.size());
   for (auto& [framework, target] : targets) {
+    target.is_wanted =
+        targets.size() == 1 || wanted.empty() || std::ranges::count(wanted, framework) > 0;
     list.push_back(std::move(target));
   }
   return list;
@@ -127,6 +130,9 @@ class Builder {
     if (const std::string solution = m_layout.solution_of(pending.project); !solution.empty()) {
       arguments.push_back(fmt::format("-p:SolutionDir={}/", msbuild_escaped(parent_of(solution))));
     }
+    if (const auto frameworks = settings.get<Strings>("frameworks"); !frameworks.empty()) {
+      arguments.push_back("-p:AssayFrameworks=" + msbuild_escaped(join(frameworks, " ")));
+    }
     append(arguments, settings.get<Strings>("build_flags"));
     return arguments;
   }
@@ -163,7 +169,8 @@ class Builder {
     const bool is_current = co_await m_host.is_current(pending.last.inputs);
     if (is_current) {
       pending.job->use_build(pending.last);
-      m_on_built(*pending.job, {targets_in(pending.project, reports), identity_of(pending.last)});
+      m_on_built(*pending.job,
+                 {targets_in(pending.project, reports, *pending.job), identity_of(pending.last)});
     }
     co_return is_current;
   }
@@ -221,7 +228,7 @@ class Builder {
     const std::vector<BuildReport> fresh = BuildNotes{outcome.reports}.parsed_reports();
     const Strings projects = inputs_of(pending.project, m_layout, fresh).projects;
     std::map<std::pair<std::string, std::string>, std::string> texts;
-    std::vector<Target> targets = targets_in(pending.project, fresh);
+    std::vector<Target> targets = targets_in(pending.project, fresh, *pending.job);
     for (const Strings& reports :
          {targets.empty() ? pending.notes.reports : Strings(), outcome.reports}) {
       for (const std::string& text : reports) {
@@ -237,7 +244,8 @@ class Builder {
     }
     targets.resize(std::max<std::size_t>(targets.size(), 1));
     for (Target& target : targets) {
-      target.failure = failure_of(target.report, projects, outcome);
+      target.failure =
+          target.is_wanted ? failure_of(target.report, projects, outcome) : std::nullopt;
     }
     return targets;
   }

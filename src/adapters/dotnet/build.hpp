@@ -16,6 +16,8 @@ struct Target {
   /// Of one that failed, only `framework` is known.
   BuildReport report;
   std::optional<TestResult> failure;
+  /// False if the setting `frameworks` leaves it out. It may not have been built.
+  bool is_wanted = true;
 };
 
 struct Build {

@@ -118,8 +118,9 @@ std::size_t ExpectoScanner::take_form(std::size_t at, std::size_t limit, int dep
   const Form form = form_of(word);
   std::size_t name = at + 1;
   // These take a seed or a configuration first.
-  for (const bool takes_more : {word.value.starts_with('e'), contains(word.value, "WithConfig"),
-                                contains(word.value, "WithConfigs")}) {
+  for (const bool takes_more :
+       {word.value.starts_with('e'), contains(word.value, "WithConfig"),
+        contains(word.value, "WithConfigs"), contains(word.value, "StdGen")}) {
     name = takes_more ? m_tokens.after(name) : name;
     while (takes_more && m_tokens[name].is(".")) {
       name += 2;

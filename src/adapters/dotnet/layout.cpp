@@ -30,7 +30,7 @@ bool fits_wildcard(const std::string& path, const std::string& wildcard) {
 
 /// Its framework may come from anywhere, such as a company's own package.
 bool is_named_as_tests(std::string_view project) {
-  static const Regex word(R"((?:Tests|Specs|\bTest|\btests?)\.)");
+  static const Regex word(R"((?:Tests|Specs|\bTest|\btests?)\.\w+$)");
   return word.found_in(name_of(project));
 }
 

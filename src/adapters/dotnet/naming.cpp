@@ -79,7 +79,8 @@ void take_full_name(TestCase& test, std::string_view full_name, std::string_view
     size += test.instance.size();
   }
   const std::string_view rest = full_name.substr(size == 0 ? 0 : size + 1);
-  const std::size_t bracket = rest.find('(');
+  // A generic method's row has its type arguments first.
+  const std::size_t bracket = rest.find_first_of("<(");
   const bool has_arguments = bracket != std::string_view::npos && bracket > 0 &&
                              rest[bracket - 1] != ' ' && rest.ends_with(')') &&
                              rest == test.display_name && std::ranges::count(declared, rest) == 0;

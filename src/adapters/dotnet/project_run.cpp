@@ -36,10 +36,8 @@ class ProjectRun {
  public:
   ProjectRun(Host& host, Job& job, const Installation& installation, Build build)
       : m_host(host), m_job(job), m_has_levels(build.targets.size() > 1) {
-    const auto wanted = job.settings().get<Strings>("frameworks");
     for (Target& target : build.targets) {
-      if (!m_has_levels || wanted.empty() ||
-          std::ranges::count(wanted, target.report.framework) > 0) {
+      if (target.is_wanted) {
         m_targets.emplace_back(host, job, installation, std::move(target), build.identity);
       }
     }

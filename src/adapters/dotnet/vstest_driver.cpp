@@ -19,7 +19,9 @@ class ConsoleLog {
     static const Regex xunit_line(R"(^\[xUnit\.net [\d:.]+\] )");
     static const Regex xunit_detail(R"(^\[[^]]*\] {7})");
     static const Regex xunit_fault(R"(Catastrophic|Cleanup Failure|\[FATAL ERROR\]|Skipping: )");
-    const std::string text = payload["Message"].text();
+    std::string text = payload["Message"].text();
+    // Where in VSTest it was noticed is of no use.
+    text.resize(std::min(text.find("\n   at Microsoft.VisualStudio.TestPlatform."), text.size()));
     const bool is_error = payload["MessageLevel"].integer() == k_error_level;
     const bool is_xunits = xunit_line.found_in(text);
     if (is_xunits && !xunit_detail.found_in(text)) {

@@ -78,7 +78,7 @@ TestCase vstest_case(const Json& object, const Assembly& assembly) {
       test.state = TestCase::State::on_request;
     }
   }
-  if (type.empty() && contains(object["ExecutorUri"].text(), "nunit")) {
+  if (type.empty() && contains(lowercase(object["ExecutorUri"].text()), "nunit")) {
     take_type(test, type_before(full_name, test.display_name).value_or(""));
     type = test.type;
   }

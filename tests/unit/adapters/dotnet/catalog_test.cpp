@@ -35,6 +35,7 @@ TEST(DotNetCatalog, OnlyATypeIsCutAtDotsAndPluses) {
   EXPECT_EQ(tree_of({named(R"(A.B.Outer+Inner.M(1.5,"a.b).+"))", R"(M(1.5,"a.b).+"))")}),
             R"(A.B{Outer{Inner{M{M(1.5,"a.b).+")}}}})");
   EXPECT_EQ(tree_of({named("T.M", "T.M(share: 0.75)")}), "T{M{M(share: 0.75)}}");
+  EXPECT_EQ(tree_of({named("T.M<Int32>(2)", "M<Int32>(2)")}), "T{M{M<Int32>(2)}}");
 }
 
 TEST(DotNetCatalog, TheSourceTellsADotInAMethodFromOneInAType) {

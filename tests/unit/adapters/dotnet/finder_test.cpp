@@ -57,10 +57,11 @@ TEST_F(DotNetFinder, AConditionOrAReferenceCountsOnlyWithATellingName) {
 }
 
 TEST_F(DotNetFinder, APlainNameCountsByItself) {
-  for (const char* name : {"A.Tests.Unit", "B.Test", "CSpecs", "Latest", "Contests", "TestTools"}) {
+  for (const char* name :
+       {"A.Tests.Benchmarks", "B.Test", "CSpecs", "Latest", "Contests", "TestTools"}) {
     write_project(fmt::format("{}.csproj", name), "");
   }
-  EXPECT_THAT(found(), ElementsAre("A.Tests.Unit.csproj", "B.Test.csproj", "CSpecs.csproj"));
+  EXPECT_THAT(found(), ElementsAre("B.Test.csproj", "CSpecs.csproj"));
 }
 
 TEST_F(DotNetFinder, WhatTheSolutionLeavesOutHasToBeAskedFor) {
