@@ -147,10 +147,15 @@ internal sealed class Conductor
 
     private Test Select(Test all)
     {
+        // A test can run Expecto itself.
+        if (watcher.IsBusy)
+        {
+            return all;
+        }
         hasTests = true;
         var selected = new List<Test>();
         var names = new HashSet<string>();
-        foreach (FlatTest test in TestModule.toTestCodeList(all))
+        foreach (FlatTest test in Flatten(all))
         {
             string path = string.Concat(test.name.Select(name => $"{name.Length}:{name}"));
             occurrences[path] = occurrences.GetValueOrDefault(path) + 1;
@@ -165,12 +170,30 @@ internal sealed class Conductor
         return Test.NewTestList(ListModule.OfSeq(selected), FocusState.Normal);
     }
 
+    // `Test.filter` and `Test.shuffle` join each name into one. The marked tests still have its parts.
+    private static IEnumerable<FlatTest> Flatten(Test all)
+    {
+        FSharpList<FlatTest> flat = TestModule.toTestCodeList(all);
+        if (flat.Any(test => test.name.Length != 1) || Impl.testFromThisAssembly()?.Value is not Test marked)
+        {
+            return flat;
+        }
+        ILookup<string, FSharpList<string>> parts = TestModule.toTestCodeList(marked)
+            .Select(test => test.name)
+            .Distinct()
+            .ToLookup(Joined);
+        return flat.Select(test => parts[Joined(test.name)].ToArray() is [var name]
+            ? new FlatTest(name, test.test, test.state, test.focusOn, test.sequenced)
+            : test);
+    }
+
+    private static string Joined(FSharpList<string> name) => string.Join('.', name).Replace('/', '.');
+
     private Test Rebuild(string id, FlatTest flat, HashSet<string> names)
     {
         Test test = Test.NewSequenced(flat.sequenced, Test.NewTestCase(watcher.Watch(id, flat.test), FocusState.Normal));
         // Expecto runs nothing if two names are equal once it has joined them.
-        string joined = string.Join('.', flat.name).Replace('/', '.');
-        IEnumerable<string> labels = names.Add(joined) ? flat.name : flat.name.Append($"#{tests.Count}");
+        IEnumerable<string> labels = names.Add(Joined(flat.name)) ? flat.name : flat.name.Append($"#{tests.Count}");
         return labels.Reverse().Aggregate(test, (inner, label) => Test.NewTestLabel(label, inner, FocusState.Normal));
     }
 

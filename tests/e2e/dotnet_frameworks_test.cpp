@@ -308,12 +308,7 @@ TEST_F(Framework, TheBridgesToTheTestingPlatformGiveTheSameTree) {
 TEST_F(Framework, OlderAdaptersGiveTheSameTree) {
   add_fixture("NunitFs");
   add_fixture("XunitFs");
-  Verdicts current = run().verdicts();
-  // They do not say which method a renamed row comes from.
-  for (const std::string row : {"three.quarters", "one quarter"}) {
-    current["Shop.Checks > Names > " + row] = "passed";
-    current.erase("Shop.Checks > Names > named > " + row);
-  }
+  const Verdicts current = run().verdicts();
   box.edit("NunitFs/NunitFs.fsproj", "6.3.1", "4.5.0");
   box.edit("NunitFs/NunitFs.fsproj", "5.0.0", "3.14.0");
   box.edit("NunitFs/NunitFs.fsproj", "18.12.0", "17.8.0");

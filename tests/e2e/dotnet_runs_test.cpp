@@ -140,13 +140,16 @@ let main arguments =
   EXPECT_THAT(answer.output, HasSubstr("torn down badly"));
 }
 
-TEST_F(DotNetRuns, EarlierExpectosWork) {
-  for (const char* version : {"9.0.2", "10.2.3"}) {
+TEST_F(DotNetRuns, EachExpectoKeepsShuffledNamesAndLetsATestRunIt) {
+  for (const char* version : {"9.0.2", "10.2.3", "11.1.1"}) {
     write_expecto(R"(
 [<Tests>]
-let tests = testList "a.b" [ test "c" { () }; testAsync "d" { failwith "no" } ]
+let tests = testList "a.b" [
+    test "c" { Expect.equal (runTestsWithCLIArgs [] [||] (test "own" { failtest "" })) 1 "ran" }
+    testAsync "d" { failwith "no" }
+]
 [<EntryPoint>]
-let main arguments = runTestsInAssemblyWithCLIArgs [] arguments)",
+let main arguments = runTestsWithCLIArgs [] arguments (Test.shuffle "." tests))",
                   version);
     EXPECT_EQ(run().verdicts(), (Verdicts{{"a.b > c", "passed"}, {"a.b > d", "failed"}}))
         << version;

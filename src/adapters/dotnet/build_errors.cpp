@@ -12,12 +12,13 @@ namespace {
 
 constexpr std::size_t k_max_errors = 30;
 
-/// Takes ` [project::TargetFramework=name]` off the end of a line.
+/// Takes ` [project::TargetFramework=name]` off the end of a line. Either part can be missing.
 void take_origin(std::string_view& line, BuildError& error) {
-  static const Regex origin(R"( \[(/.*?proj)(?:::(?:.*?TargetFramework=([^ ;\]]+))?.*)?\]$)");
+  static const Regex origin(
+      R"( \[(?:(/.*?proj)(?:::(?:.*?TargetFramework=([^ ;\]]+))?.*)?|TargetFramework=([^ ;\]]+))\]$)");
   if (const auto groups = origin.find(line)) {
     error.project = groups->at(1);
-    error.framework = groups->at(2);
+    error.framework = groups->at(groups->at(1).empty() ? 3 : 2);
     line.remove_suffix(groups->at(0).size());
   }
 }

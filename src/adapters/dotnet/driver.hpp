@@ -6,6 +6,7 @@
 
 #include "adapters/dotnet/build_report.hpp"
 #include "adapters/dotnet/case_results.hpp"
+#include "adapters/dotnet/declared_methods.hpp"
 #include "adapters/dotnet/run_settings.hpp"
 #include "hosts/session.hpp"
 
@@ -22,8 +23,7 @@ struct Assembly {
   Environment environment;
   /// The workspace.
   std::string root;
-  /// The names of the test methods in its sources that hold a dot or a bracket.
-  Strings odd_methods;
+  DeclaredMethods declared;
 };
 
 struct Request {

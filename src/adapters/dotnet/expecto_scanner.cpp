@@ -263,13 +263,15 @@ void ExpectoScanner::take_binding(const Binding& binding) {
 
 std::vector<Declaration> ExpectoScanner::take_declarations() {
   std::vector<Declaration> declarations;
+  const bool uses_marks = std::ranges::any_of(m_values, &Value::is_marked);
   for (Value& value : m_values) {
+    const bool runs_by_itself = !value.is_composed && (value.is_marked || !uses_marks);
     for (Declaration& declaration : value.declarations) {
-      if (value.is_composed) {
+      if (!runs_by_itself) {
         make_latent(declaration);
       }
       // Without any name, it would fit every list of the project.
-      if (!declaration.computed || !declaration.pattern.empty() || !value.is_composed) {
+      if (!declaration.computed || !declaration.pattern.empty() || runs_by_itself) {
         declarations.push_back(std::move(declaration));
       }
     }

@@ -173,7 +173,7 @@ class PlatformDriver final : public Driver {
     } else {
       const Json full_name = node["vstest.TestCase.FullyQualifiedName"];
       take_full_name(test, full_name.exists() ? full_name.text() : test.display_name, "", "",
-                     m_assembly.odd_methods);
+                     m_assembly.declared.odd_names());
     }
     return test;
   }

@@ -7,24 +7,12 @@
 #include "adapters/dotnet/layout.hpp"
 #include "base/paths.hpp"
 #include "base/unicode.hpp"
-#include "model/declaration.hpp"
 
 namespace assay::dotnet {
 namespace {
 
 constexpr std::string_view k_default_debugger = "coreclr";
 constexpr Duration k_least_discovery_limit = std::chrono::minutes(2);
-
-Strings odd_methods_in(const Node& root) {
-  Strings names;
-  for_each_node(root, [&](const Node& node) {
-    if (node.declaration != nullptr && node.declaration->covers_children &&
-        node.key.find_first_of(".(") != std::string::npos) {
-      names.push_back(node.key);
-    }
-  });
-  return names;
-}
 
 }  // namespace
 
@@ -37,8 +25,7 @@ TargetRun::TargetRun(Host& host, Job& job, const Installation& installation, Tar
                  .dotnet = installation.program,
                  .environment = installation.environment,
                  .root = host.root(),
-                 .odd_methods = odd_methods_in(job.root())},
-
+                 .declared = DeclaredMethods(job.root())},
       m_failure(std::move(target.failure)) {}
 
 Result<> TargetRun::load_settings() {

@@ -78,11 +78,13 @@ TestCase vstest_case(const Json& object, const Assembly& assembly) {
       test.state = TestCase::State::on_request;
     }
   }
+  // NUnit's older adapters name neither, and a row's own name can take the place of its method's.
   if (type.empty() && contains(lowercase(object["ExecutorUri"].text()), "nunit")) {
     take_type(test, type_before(full_name, test.display_name).value_or(""));
     type = test.type;
+    method = assembly.declared.around(test.location);
   }
-  take_full_name(test, full_name, type, method, assembly.odd_methods);
+  take_full_name(test, full_name, type, method, assembly.declared.odd_names());
   return test;
 }
 

@@ -48,13 +48,13 @@ TEST(DotNetBuildErrors, EachKnowsItsProjectFrameworkAndLine) {
   const auto errors = parse_build_errors(
       "/w/A (x)/T.fs(3,5,3,9): error FS0039: Wert fehlt [/w/A "
       "(x)/A.fsproj::TargetFramework=net9.0]\n"
-      "/w/B/B.csproj : error NU1101: Unable to find package X\n",
+      "/w/B/B.csproj : error NU1101: Unable to find package X [TargetFramework=net8.0]\n",
       "/w");
   ASSERT_EQ(errors.size(), 2U);
   EXPECT_EQ(errors[0].project + " " + errors[0].framework, "/w/A (x)/A.fsproj net9.0");
   EXPECT_EQ(errors[0].location, (Location{"A (x)/T.fs", 3}));
   EXPECT_EQ(errors[0].text, "A (x)/T.fs(3,5,3,9): error FS0039: Wert fehlt");
-  EXPECT_EQ(errors[1].project, "/w/B/B.csproj");
+  EXPECT_EQ(errors[1].project + " " + errors[1].framework, "/w/B/B.csproj net8.0");
   EXPECT_THAT(build_failure(errors).message, HasSubstr("nuget.config"));
 }
 

@@ -132,6 +132,11 @@ let all = testList "all" [ testList "left" [ shared ]; testList "right" [ shared
             "~shared@2{t@2}, all@4{left@4{shared@2{t@2}}, right@4{shared@2{t@2}}}");
 }
 
+TEST(ExpectoScanner, BesideAMarkedValueAnUnmarkedOneMakesNoNode) {
+  EXPECT_EQ(fsharp("module M\nlet a = test \"a\" { () }\n[<Tests>]\nlet b = test \"b\" { () }"),
+            "~a@2, b@4");
+}
+
 TEST(ExpectoScanner, AComputedNameIsAPattern) {
   EXPECT_EQ(fsharp(R"(module M
 let all = testList "all" [
