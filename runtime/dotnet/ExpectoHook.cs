@@ -27,14 +27,14 @@ internal static class StartupHook
         string hooks = Environment.GetEnvironmentVariable(variable) ?? "";
         Environment.SetEnvironmentVariable(variable, hooks[..Math.Max(hooks.LastIndexOf(':'), 0)]);
 
-        var channel = new Channel();
+        using var channel = new Channel();
         channel.Send("hello", json => json.WriteNumber("process", Environment.ProcessId));
         new Conductor(channel, channel.Receive()).Conduct();
     }
 }
 
 // JSON Lines to and from assay. Nothing is buffered, so a crash loses nothing.
-internal sealed class Channel
+internal sealed class Channel : IDisposable
 {
     private readonly NetworkStream stream;
 
@@ -44,6 +44,8 @@ internal sealed class Channel
         socket.Connect(new UnixDomainSocketEndPoint(Environment.GetEnvironmentVariable("ASSAY_SOCKET")!));
         stream = new NetworkStream(socket);
     }
+
+    public void Dispose() => stream.Dispose();
 
     public JsonElement Receive() => JsonDocument.Parse(new StreamReader(stream).ReadLine()!).RootElement;
 
@@ -101,7 +103,11 @@ internal sealed class Conductor
             {
                 code = CallMain();
             }
-            if (!hasTests)
+            if (!hasTests && code != 0)
+            {
+                fault = $"the program ended with code {code} before assay got its tests from Expecto. If it passes a Filter option, leave that out";
+            }
+            else if (!hasTests)
             {
                 RunMarkedTests(canTakeOver);
             }

@@ -10,7 +10,7 @@ namespace assay::cli {
 namespace {
 
 constexpr const char* k_about =
-    "assay finds and runs Go, JavaScript and C++ tests, with no configuration.";
+    "assay finds and runs Go, .NET, JavaScript and C++ tests, with no configuration.";
 
 constexpr const char* k_examples = R"(Examples:
   assay list                       show the test tree, without building anything
@@ -151,9 +151,8 @@ CLI::App* add_run(CLI::App& app, Arguments& arguments, Unchecked& unchecked) {
 }
 
 CLI::App* add_debug(CLI::App& app, Arguments& arguments, Unchecked& unchecked) {
-  CLI::App* debug =
-      add_running(app.add_subcommand("debug", "Run tests under Delve, gdb or the inspector"),
-                  arguments, unchecked);
+  CLI::App* debug = add_running(app.add_subcommand("debug", "Run tests under their debugger"),
+                                arguments, unchecked);
   add_text(*debug, "--port", "N", unchecked.port,
            "The port on 127.0.0.1; 0 for any (default: 9229 for Node, any for Delve)");
   debug->add_flag("--wait", unchecked.wait, "Wait for a debugger to attach, and start none here");

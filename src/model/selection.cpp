@@ -60,6 +60,12 @@ int lines_above(const Node& node) {
              : 0;
 }
 
+/// It has no place but that of its test, which may have gained others like it.
+bool is_result_of_parent(const Node& node) {
+  return node.declaration == nullptr && node.parent->kind != Kind::group &&
+         node.parent->location == node.location;
+}
+
 /// The nodes with the narrowest declaration around a line; of nested equals, the deepest.
 void find_at_line(const Node& root, const Selector& selector, std::vector<Pick>& found) {
   int narrowest = std::numeric_limits<int>::max();
@@ -68,7 +74,7 @@ void find_at_line(const Node& root, const Selector& selector, std::vector<Pick>&
     const int line = node.location.line - lines_above(node);
     const int last = std::max(node.location.line, node.location.end_line);
     if (selector.line < line || selector.line > last || last - line > narrowest ||
-        file != selector.path || !stands_for_children(node)) {
+        file != selector.path || !stands_for_children(node) || is_result_of_parent(node)) {
       return;
     }
     if (std::exchange(narrowest, last - line) != last - line) {

@@ -39,6 +39,16 @@ TEST_F(DotNetBuilds, OnlyAChangedInputStartsOne) {
   box.write("A/deep/New.cs", "public class N { [Xunit.Fact] public void M() {} }");
   EXPECT_EQ(run().totals(), "1 passed, 1 failed, 0 errored, 0 skipped");
 
+  box.edit("A/A.csproj", "<ItemGroup>",
+           R"(<PropertyGroup><Far>../Far</Far></PropertyGroup><ItemGroup>
+      <None Update="*.txt" CopyToOutputDirectory="Always" /><Compile Include="$(Far)/*.cs" />
+      <None Include="../Data/**/*.json" CopyToOutputDirectory="Always" />)");
+  box.write("Far/First.cs", "");
+  EXPECT_TRUE(builds());
+  for (const char* file : {"A/new.txt", "Data/deep/new.json", "Far/Second.cs"}) {
+    box.write(file, "");
+    EXPECT_TRUE(builds()) << file;
+  }
   box.write("global.json", "{}");
   EXPECT_TRUE(builds());
   box.write("Directory.Packages.props", "<Project />");
@@ -133,6 +143,9 @@ TEST_F(DotNetBuilds, SettingsAreHonoured) {
     configuration = "Release"
     build_flags = ["-p:DefineConstants=EXTRA%3BRELEASE"])");
   EXPECT_EQ(said(), "release blue 3\n");
+  box.edit("ci.runsettings", "Category!=", "(Category!=");
+  const Answer unparsed = run();
+  EXPECT_EQ(unparsed.code, 1) << unparsed.output;
   box.write("ci.runsettings", "<RunSettings>");
   EXPECT_THAT(assay({"run"}).errors, HasSubstr("ci.runsettings is not XML"));
 }

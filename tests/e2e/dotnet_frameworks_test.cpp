@@ -244,6 +244,9 @@ TEST_F(Framework, TUnit) {
                                          {"Shop.Tests > Sized(2) > IsPositive", "passed"}}));
   EXPECT_EQ(answer[shelf + "Fails"]["expected"].text(), "42");
   expect_each_runs_alone(answer, {shelf + "Follows", "Shop.Tests > Sized(2) > IsPositive"});
+  box.write("TUnitCs/Rare.cs", "public class Rare { [Test, Explicit] public void M() {} }");
+  EXPECT_EQ(run().verdicts().at("Rare > M"), "skipped");
+  EXPECT_EQ(run({"TUnitCs/Rare.cs"}).verdicts(), (Verdicts{{"Rare > M", "passed"}}));
 }
 
 TEST_F(Framework, Expecto) {

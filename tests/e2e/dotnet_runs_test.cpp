@@ -83,10 +83,60 @@ TEST_F(DotNetRuns, ACrashAmongBatchedResultsCostsOneTest) {
 TEST_F(DotNetRuns, AFailedCleanUpIsNoPass) {
   write_csharp("A", k_xunit, R"(using Xunit;
     public class F : IDisposable { public void Dispose() => throw new IOException("left over"); }
-    public class T : IClassFixture<F> { [Fact] public void M() {} })");
+    public class T : IClassFixture<F> {
+      [Fact] public void M() {}
+      [Fact] public void Fails() => Assert.Fail("also");
+    })");
+  write_csharp("B", k_mstest, R"([TestClass] public class C {
+      [ClassCleanup] public static void Clean() => throw new IOException("not swept");
+      [TestMethod] public void M() {}
+    })");
   const Answer answer = run();
-  EXPECT_EQ(answer.code, 1);
-  EXPECT_THAT(answer.output, HasSubstr("left over"));
+  EXPECT_EQ(answer.verdicts(), (Verdicts{{"(project)", "errored:crash"},
+                                         {"T > M", "passed"},
+                                         {"T > Fails", "failed"},
+                                         {"C", "errored:crash"},
+                                         {"C > M", "passed"}}));
+  EXPECT_THAT(answer["(project)"]["message"].text(), HasSubstr("left over"));
+  EXPECT_THAT(answer["C"]["message"].text(), HasSubstr("not swept"));
+}
+
+TEST_F(DotNetRuns, ALineRunsTheNewResultsOfItsCase) {
+  write_csharp("A", k_xunit, R"(public record P(string Name); public class T {
+      public static Xunit.TheoryData<P> Rows => [.. Environment.GetEnvironmentVariable("ROWS").Split().Select(x => new P(x))];
+      [Xunit.Theory, Xunit.MemberData(nameof(Rows))] public void M(P p) => Xunit.Assert.NotEqual("bad", p.Name);
+    })");
+  environment["ROWS"] = "a b";
+  EXPECT_EQ(run().code, 0);
+  environment["ROWS"] = "a b bad";
+  EXPECT_EQ(run({"A/Tests.cs:3"}).totals(), "2 passed, 1 failed, 0 errored, 0 skipped");
+}
+
+TEST_F(DotNetRuns, SelectionsAddUpAndAnEditorSeesEachStage) {
+  const char* source = R"(using Xunit; public class T {
+      [Fact] public void Quick() {}
+      [Fact] public void Waits() { while (!File.Exists("../../../../go")) Thread.Yield(); }
+    })";
+  write_csharp("A", k_xunit, source);
+  LanguageClient client(command({"serve"}));
+  client.initialize();
+  client.follow_all();
+  const int request = client.send(
+      "assay/run", JsonObject().number("run", 1).texts("ids", {"dotnet:A/A.csproj::T::Waits"}));
+  EXPECT_EQ(client.await_event("step")["step"].text(), "building");
+  EXPECT_EQ(client.await_event("started")["id"].text(), "dotnet:A/A.csproj::T::Waits");
+  EXPECT_EQ(run({"--grep", "Quick"}).verdicts(), (Verdicts{{"T > Quick", "passed"}}));
+  box.write("go", "");
+  EXPECT_EQ(client.reply_to(request)["result"]["passed"].integer(), 1);
+
+  write_csharp("B", k_xunit, replace_all(source, "class T", "class U"));
+  const Answer refreshed = list({"--refresh"});
+  EXPECT_FALSE(refreshed["U > Quick"]["provisional"].is_true());
+  EXPECT_EQ(place(refreshed["T > Waits"]), "A/Tests.cs:3");
+  EXPECT_EQ(run({"--id", "dotnet:A/A.csproj::T", "A/Tests.cs:2"}).totals(),
+            "2 passed, 0 failed, 0 errored, 0 skipped");
+  EXPECT_EQ(run({"A", "B/Tests.cs:2"}).verdicts(),
+            (Verdicts{{"T > Quick", "passed"}, {"T > Waits", "passed"}, {"U > Quick", "passed"}}));
 }
 
 TEST_F(DotNetRuns, RowsFollowDataThatNoBuildKnows) {
@@ -123,6 +173,7 @@ let tests =
     ]
 [<EntryPoint>]
 let main arguments =
+    if System.IO.File.Exists "../down.txt" then eprintfn "no database"; 3 else
     ready <- true
     let code = runTestsWithCLIArgs [ Sequenced ] arguments tests
     if System.IO.File.Exists "../fault.txt" then failwith "torn down badly"
@@ -138,6 +189,9 @@ let main arguments =
   const Answer answer = run();
   EXPECT_EQ(answer.code, 1);
   EXPECT_THAT(answer.output, HasSubstr("torn down badly"));
+  box.write("down.txt", "");
+  EXPECT_THAT(run()["(project)"]["message"].text(),
+              testing::AllOf(HasSubstr("code 3"), HasSubstr("no database")));
 }
 
 TEST_F(DotNetRuns, EachExpectoKeepsShuffledNamesAndLetsATestRunIt) {
@@ -199,6 +253,14 @@ class DotNetDebugging : public DotNetTest {
     })";
     write_csharp("Adapter", k_xunit, source);
     write_csharp("Platform", k_xunit_v3, source, k_program);
+    write_csharp("Nunit", k_nunit, replace_all(source, "Xunit.Fact", "NUnit.Framework.Test"));
+    add_fixture("MsTestVb");
+    box.write("MsTestVb/T.vb",
+              R"(<Microsoft.VisualStudio.TestTools.UnitTesting.TestClass> Public Class T
+        <Microsoft.VisualStudio.TestTools.UnitTesting.TestMethod> Public Sub M()
+          IO.File.WriteAllText(Environment.GetEnvironmentVariable("MARK"), CStr(Environment.ProcessId))
+        End Sub
+      End Class)");
     write_expecto(R"(open System
 [<EntryPoint>]
 let main arguments =
@@ -213,7 +275,8 @@ TEST_F(DotNetDebugging, OnlyTheSelectedTestsProcessWaitsUntilItIsReleased) {
   box.write("assay.toml", "[dotnet]\ndebugger = \"netcoredbg\"\n");
   LanguageClient client(command({"serve"}));
   client.initialize();
-  for (const char* id : {"dotnet:Adapter/Adapter.csproj::T::M",
+  for (const char* id : {"dotnet:Adapter/Adapter.csproj::T::M", "dotnet:Nunit/Nunit.csproj::T::M",
+                         "dotnet:MsTestVb/MsTestVb.vbproj::Shop::T::M",
                          "dotnet:Platform/Platform.csproj::T::M", "dotnet:Specs/Specs.fsproj::M"}) {
     client.events.clear();
     const int run = client.send("assay/run", JsonObject()

@@ -168,10 +168,10 @@ export class Folder implements RunSetting {
   }
 
   async release(process: number): Promise<void> {
-await (await this.client).sendNotification(protocol.release, { process });
-}
+    await (await this.client).sendNotification(protocol.release, { process });
+  }
 
-private async serve(
+  private async serve(
     request: vscode.TestRunRequest,
     selection?: protocol.Selection,
   ): Promise<void> {

@@ -10,9 +10,8 @@ export interface RunSetting {
   folder: vscode.WorkspaceFolder;
 
   items: Items;
-  verdicts: Verdicts;  /** Lets a process go on that waits for its debugger. */
+  verdicts: Verdicts; /** Lets a process go on that waits for its debugger. */
   release(process: number): Promise<void>;
-
 }
 
 /** One of the server's runs, as the editor shows it. */
@@ -72,10 +71,14 @@ export class Run {
     } else if (event.type === "result" && !event.cancelled) {
       this.takeResult(item, event, event.path);
     } else if (event.type === "debug") {
-      attach(this.setting.folder, this.run, event).then(() => event.heldProcess === null ? undefined : this.setting.release(event.heldProcess)).catch((error: unknown) => {
-        this.complain(messageOf(error));
-        this.cancellation.cancel();
-      });
+      attach(this.setting.folder, this.run, event)
+        .then(() =>
+          event.heldProcess === null ? undefined : this.setting.release(event.heldProcess),
+        )
+        .catch((error: unknown) => {
+          this.complain(messageOf(error));
+          this.cancellation.cancel();
+        });
     } else if (event.type === "host") {
       const instead = event.asked ? `, not the ${event.asked} that was asked for` : "";
       this.print(`The tests run in VS Code ${event.version} (${event.name})${instead}`);

@@ -3,8 +3,16 @@
 #include <algorithm>
 #include <unordered_set>
 
+#include "adapters/dotnet/attributes.hpp"
+
 namespace assay::dotnet {
 namespace {
+
+constexpr const char* k_why_explicit = "explicit: it runs only when it is asked for";
+
+bool is_declared_explicit(const Node* node) {
+  return node != nullptr && (node->description == k_explicit || is_declared_explicit(node->parent));
+}
 
 /// The runtime waits in `open` for a debugger to open the other end of these pipes.
 bool has_debugger(int process) {
@@ -52,7 +60,7 @@ std::optional<TestResult> AssemblyRunner::result_without_running(const TestCase&
     return skipped("pending");
   }
   if (test.state == TestCase::State::on_request && !m_is_requested) {
-    return skipped("explicit: it runs only when it is asked for");
+    return skipped(k_why_explicit);
   }
   if (test.state == TestCase::State::focused && m_options.forbid_focus) {
     return TestResult{.verdict = Verdict::failed,
@@ -92,6 +100,11 @@ void AssemblyRunner::take_silences(const Request& request, const CaseResults& re
   for (const TestCase* test : request.cases) {
     for (const Catalog::Entry* entry : m_catalog.with_id(test->id)) {
       if (is_heard(entry)) {
+        continue;
+      }
+      // TUnit lists these like any other, and then passes over them without a word.
+      if (is_declared_explicit(entry->node)) {
+        attempt.ended(*entry->node, {.verdict = Verdict::skipped, .message = k_why_explicit});
         continue;
       }
       if (request.everything && m_driver.filters()) {

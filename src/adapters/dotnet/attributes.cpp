@@ -46,6 +46,7 @@ Declaration Attributes::declare(Kind kind, const Token& name, int end_line) cons
           .line = name.line,
           .end_line = end_line,
           .lines_above = m_line == 0 ? 0 : name.line - m_line,
+          .description = std::string(has("Explicit") ? k_explicit : ""),
           .covers_children = kind == Kind::test,
           .encloses = kind == Kind::group};
 }

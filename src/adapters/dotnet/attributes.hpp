@@ -10,6 +10,9 @@
 
 namespace assay::dotnet {
 
+/// The description of a test or a class that runs only when it is asked for.
+constexpr std::string_view k_explicit = "explicit";
+
 /// The attributes before one declaration.
 class Attributes {
  public:

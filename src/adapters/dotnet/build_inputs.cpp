@@ -4,15 +4,24 @@
 #include <set>
 
 #include "base/paths.hpp"
+#include "base/regex.hpp"
 
 namespace assay::dotnet {
 namespace {
 
+constexpr std::string_view k_output_folders =
+    "!/bin/ !/obj/ !/TestResults/ !/artifacts/ !/node_modules/";
+
+/// Empty if the name has none that is plain.
+std::string_view ending_of(std::string_view path) {
+  static const Regex ending(R"(\.\w+$)");
+  const auto groups = ending.find(path);
+  return groups ? groups->front() : "";
+}
+
 /// Any target of the build could read any file, so this names only what hardly ever matters. Such a
 /// file still counts if it is an item.
-constexpr std::string_view k_project_folder_filter =
-    "!/bin/ !/obj/ !/TestResults/ !/artifacts/ !/node_modules/ "
-    "!.md !.txt !.log !.trx !.binlog !.swp !~ !assay.toml ";
+constexpr std::string_view k_unused_files = "!.md !.txt !.log !.trx !.binlog !.swp !~ !assay.toml ";
 
 class InputGatherer {
  public:
@@ -59,7 +68,7 @@ class InputGatherer {
  private:
   static Input folder_input(std::string_view project) {
     return {std::string(parent_of(project)), Input::Shape::files_below,
-            std::string(k_project_folder_filter)};
+            fmt::format("{} {}", k_output_folders, k_unused_files)};
   }
 
   void add_definition(const std::string& project) {
@@ -70,6 +79,11 @@ class InputGatherer {
         if (!is_within(source, parent_of(project))) {
           add_path_or_wildcard(source);
         }
+      }
+      for (const std::string& pattern : m_layout.read(file).data_patterns) {
+        m_inputs.insert({std::string(parent_of(pattern.substr(0, pattern.find('*') + 1))),
+                         Input::Shape::files_below,
+                         fmt::format("{} {}", k_output_folders, ending_of(pattern))});
       }
     }
     for (const std::string& folder : folders_above(project)) {
@@ -93,11 +107,13 @@ class InputGatherer {
     const Input folder = folder_input(report.project);
     const auto is_covered = name_filter(folder);
     for (const std::string& item : report.items) {
-      if (!is_within(item, folder.path)) {
-        m_inputs.insert({item});
-      } else if (!is_covered(item) || contains(item.substr(folder.path.size()), "/.")) {
+      if (!is_within(item, folder.path) || !is_covered(item) ||
+          contains(item.substr(folder.path.size()), "/.")) {
         // A wildcard may have found it, and would find its new neighbours.
-        m_inputs.insert({parent_of(item) == folder.path ? item : std::string(parent_of(item))});
+        const std::string_view ending = ending_of(item);
+        m_inputs.insert(ending.empty() ? Input{item}
+                                       : Input{std::string(parent_of(item)), Input::Shape::files_in,
+                                               std::string(ending)});
       }
     }
     if (!report.run_settings.empty()) {

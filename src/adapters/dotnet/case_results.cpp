@@ -47,6 +47,15 @@ void CaseResults::ended(const TestCase& test, const std::string& name, TestResul
   start(*entry);
   State& state = m_states[entry];
   const Node* node = entry->node;
+  // MSTest and xunit.v3 report a class's failed clean-up as one more result of a test that has
+  // ended.
+  if (state.is_ended && is_bad(result.verdict)) {
+    result.verdict = Verdict::errored;
+    result.reason = Reason::crash;
+    m_attempt.output(nullptr, output);
+    m_attempt.broke(*node->parent, std::move(result));
+    return;
+  }
   const bool is_own = name.empty() || name == entry->test->display_name;
   if (is_own && !state.is_ended && state.rows.empty()) {
     state.is_ended = true;

@@ -8,10 +8,10 @@ namespace {
 
 class ExpectoProgram final : public HostRecipe {
  public:
-  ExpectoProgram(const Assembly& assembly, const std::string& hook)
+  ExpectoProgram(const Assembly& assembly, std::string hook)
       : HostRecipe(assembly),
         m_command(program_command(assembly, std::string(parent_of(assembly.report.project)))),
-        m_hook(hook) {}
+        m_hook(std::move(hook)) {}
 
   Task<Result<>> launch(Session& session) const override {
     // A colon would cut the hook's own path in two.
@@ -47,7 +47,12 @@ class ExpectoDriver final : public Driver {
       co_return fail(start_failure(session, m_assembly));
     }
     if ((*done)["fault"].is_text()) {
-      co_return fail("{}", (*done)["fault"].text());
+      // What it has printed may still be on its way.
+      for (bool is_open = true; is_open;) {
+        const std::optional<Message> message = co_await session.receive();
+        is_open = message.has_value();
+      }
+      co_return fail("{}\n{}", (*done)["fault"].text(), trim(session.log_tail()));
     }
     std::vector<TestCase> cases;
     for (const Json& entry : (*done)["tests"].items()) {

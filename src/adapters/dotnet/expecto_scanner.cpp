@@ -210,7 +210,7 @@ std::size_t ExpectoScanner::take_unknown_call(std::size_t at, std::size_t limit,
   return end;
 }
 
-void ExpectoScanner::take_reference(std::size_t at, Found& found) {
+void ExpectoScanner::take_reference(std::size_t at, int depth, Found& found) {
   const auto known = m_by_name.find(m_tokens[at].value);
   // `Other.tests` is not this file's `tests`, nor is a parameter.
   if (known == m_by_name.end() || m_tokens[at - 1].is(".") || m_tokens[at + 1].is(".") ||
@@ -221,7 +221,11 @@ void ExpectoScanner::take_reference(std::size_t at, Found& found) {
   value.is_composed = value.is_composed || !value.is_marked || !m_is_in_marked;
   m_copies += value.size;
   for (const Declaration& declaration : value.declarations) {
-    found.emplace_back(at, declaration);
+    // Outside any list, a second use is another branch of the program.
+    if (depth > 0 ||
+        std::ranges::find(found, declaration, &Found::value_type::second) == found.end()) {
+      found.emplace_back(at, declaration);
+    }
   }
 }
 
@@ -242,7 +246,7 @@ std::vector<Declaration> ExpectoScanner::declarations_in(std::size_t at, std::si
       at = take_unknown_call(at, end, depth, found);
     } else {
       if (token.is_name()) {
-        take_reference(at, found);
+        take_reference(at, depth, found);
       }
       ++at;
     }

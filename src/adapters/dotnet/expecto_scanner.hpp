@@ -45,7 +45,7 @@ class ExpectoScanner {
   std::size_t take_form(std::size_t at, std::size_t limit, int depth, Found& found);
   std::size_t take_local(std::size_t at, std::size_t limit, int depth);
   std::size_t take_unknown_call(std::size_t at, std::size_t limit, int depth, Found& found);
-  void take_reference(std::size_t at, Found& found);
+  void take_reference(std::size_t at, int depth, Found& found);
   void define(const std::string& name, Value value);
   [[nodiscard]] Title title_at(std::size_t at) const;
   [[nodiscard]] std::size_t end_of_call(std::size_t at, std::size_t limit) const;

@@ -47,6 +47,11 @@ class ProjectReader final : public pugi::xml_tree_walker {
       append(m_file.included, paths_in(include));
       append(m_file.removed,
              is_conditional(element) ? Strings() : paths_in(element.attribute("Remove").value()));
+    } else if (is_one_of(name, {"none", "content", "embeddedresource", "additionalfiles"})) {
+      std::ranges::copy_if(
+          paths_in(fmt::format("{};{}", include, element.attribute("Update").value())),
+          std::back_inserter(m_file.data_patterns),
+          [](const std::string& path) { return contains(path, "*"); });
     } else if (name == "import") {
       take_import(element);
     } else {

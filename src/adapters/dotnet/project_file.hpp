@@ -23,6 +23,8 @@ struct ProjectFile {
   /// Paths, or patterns with `*`.
   Strings included;
   Strings removed;
+  /// The patterns of its other items, such as files to copy.
+  Strings data_patterns;
   Strings references;
   Strings imports;
   /// The names of imported files whose folders are not known.

@@ -11,8 +11,8 @@ namespace {
 
 std::string why_absent(const Node& test) {
   return fmt::format(
-      "the built project does not have this test: is it behind an #if, is its class public, and "
-      "does the program run the list that {} puts it in?",
+      "the built project does not have this test of {}: is it behind an #if, does it have no rows, "
+      "is its class private or without [TestClass], or does the program not run its list?",
       test.location.file);
 }
 
@@ -94,6 +94,7 @@ class ProjectRun {
       return;
     }
     std::vector<Listing> listings;
+    listings.reserve(m_targets.size());
     for (const TargetRun& target : m_targets) {
       listings.push_back({level_of(target), target.catalog() != nullptr
                                                 ? target.catalog()->listings()

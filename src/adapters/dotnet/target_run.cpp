@@ -29,7 +29,7 @@ TargetRun::TargetRun(Host& host, Job& job, const Installation& installation, Tar
       m_failure(std::move(target.failure)) {}
 
 Result<> TargetRun::load_settings() {
-  std::string file = m_job.settings().get<std::string>("run_settings");
+  auto file = m_job.settings().get<std::string>("run_settings");
   file = file.empty() ? m_assembly.report.run_settings : join_path(m_host.root(), file);
   if (const std::string nearest = nearest_file(m_assembly.report.project, ".runsettings");
       file.empty() && is_within(nearest, m_host.root())) {

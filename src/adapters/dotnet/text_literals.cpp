@@ -29,7 +29,7 @@ class TextReader {
   bool read(std::string& value) {
     const bool is_raw = m_end.size() > 1;
     const bool is_one_line = m_language == Language::csharp && !is_raw && !m_is_verbatim;
-    while (!m_cursor.at_end() && !(is_one_line && m_cursor.rest().front() == '\n')) {
+    while (!m_cursor.at_end() && (!is_one_line || m_cursor.rest().front() != '\n')) {
       const char c = m_cursor.rest().front();
       if (m_is_verbatim && m_cursor.consume("\"\"")) {
         value += '"';

@@ -18,11 +18,15 @@ class ConsoleLog {
     // xUnit repeats its results here, and marks its failures as errors.
     static const Regex xunit_line(R"(^\[xUnit\.net [\d:.]+\] )");
     static const Regex xunit_detail(R"(^\[[^]]*\] {7})");
-    static const Regex xunit_fault(R"(Catastrophic|Cleanup Failure|\[FATAL ERROR\]|Skipping: )");
+    static const Regex xunit_fault(
+        R"(Catastrophic|Cleanup Failure|\[FATAL ERROR\]|Skipping: |TestCaseFilter)");
     std::string text = payload["Message"].text();
     // Where in VSTest it was noticed is of no use.
     text.resize(std::min(text.find("\n   at Microsoft.VisualStudio.TestPlatform."), text.size()));
-    const bool is_error = payload["MessageLevel"].integer() == k_error_level;
+    // A filter that does not parse is only warned of, though no test runs.
+    const bool is_error =
+        payload["MessageLevel"].integer() == k_error_level ||
+        (payload["MessageLevel"].integer() > 0 && contains(text, "TestCaseFilter"));
     const bool is_xunits = xunit_line.found_in(text);
     if (is_xunits && !xunit_detail.found_in(text)) {
       m_is_in_fault = xunit_fault.found_in(text);
@@ -137,7 +141,10 @@ class VsTestDriver final : public Driver {
     if (outcome["IsAborted"].is_true() || outcome["IsCanceled"].is_true()) {
       return {.how = "the test host ended", .unsure = true};
     }
-    return {.orderly = true, .fault = results.has_failures() ? "" : log.errors(), .unsure = true};
+    // Adapters also log errors that results tell of. No result tells of these.
+    static const Regex clean_up("Cleanup Failure|Catastrophic|TearDown failed");
+    const bool is_told = results.has_failures() && !clean_up.found_in(log.errors());
+    return {.orderly = true, .fault = is_told ? "" : log.errors(), .unsure = true};
   }
 
   const Assembly& m_assembly;

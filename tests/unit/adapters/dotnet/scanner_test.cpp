@@ -137,6 +137,11 @@ TEST(ExpectoScanner, BesideAMarkedValueAnUnmarkedOneMakesNoNode) {
             "~a@2, b@4");
 }
 
+TEST(ExpectoScanner, TwoBranchesOfMainRunOneList) {
+  EXPECT_EQ(fsharp("module M\nlet a = test \"a\" { () }\nlet main x = if x then run a else go a"),
+            "~a@2, a@2");
+}
+
 TEST(ExpectoScanner, AComputedNameIsAPattern) {
   EXPECT_EQ(fsharp(R"(module M
 let all = testList "all" [
