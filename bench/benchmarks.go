@@ -20,6 +20,8 @@ var benchmarks = []benchmark{
 	{"relist", "List Go's `src`, with stored state", "parallel `go/parser`", 11, target{ratio: 0.25}, warmList},
 	{"packages", "Ten standard packages, binaries not yet built", "`go test -count=1`", 15, target{ratio: 1.05}, packages("text/scanner")},
 	{"sort", "The same, with `sort` among the ten", "`go test -count=1`", 9, target{ratio: 1.05}, packages("sort")},
+	{"suite", "Rerun one unchanged suite method", "`go test -count=1 -run`, on the same harness", 31, target{ratio: 0.1}, suiteRerun},
+	{"suite-list", "List 5,000 suite methods, no stored state", "listing them as functions", 21, target{ratio: 1}, suiteList},
 	{"gtest", "2,000 small GoogleTest cases", "`ctest -j`", 7, target{ratio: 0.1}, googleTest},
 	{"xunit", "Rerun one unchanged xUnit test", "`dotnet test --filter`", 15, target{ratio: 1.0 / 3}, xunitRerun},
 	{"xunit-warm", "The same, with a warm owner", "`dotnet test --filter`", 15, target{ratio: 1.0 / 5}, xunitWarm},

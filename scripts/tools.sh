@@ -145,7 +145,10 @@ need_code_server() {
 
 need_test_tools() {
   need_build_tools
-  need make:make libxml2-utils:xmllint curl:curl xvfb:Xvfb gdb:gdb neovim:nvim
+  need make:make libxml2-utils:xmllint curl:curl xvfb:Xvfb gdb:gdb neovim:nvim \
+    golang-github-stretchr-testify-dev
+  export ASSAY_TEST_GOCODE=/usr/share/gocode
+  [ -d "$ASSAY_TEST_GOCODE" ] || ASSAY_TEST_GOCODE=$unpacked/usr/share/gocode
   need_code_server || echo "dev: the Extension Host suites will be skipped. $how_to_get_a_host" >&2
   find_go || echo "dev: the Go suites will be skipped. $how_to_get_go" >&2
   find_delve || echo "dev: debugging Go will not be tested. $how_to_get_go" >&2
@@ -161,7 +164,7 @@ need_lint_tools() {
 
 print_exports() {
   local name
-  for name in PATH DOTNET_ROOT CMAKE_PREFIX_PATH LD_LIBRARY_PATH; do
+  for name in PATH ASSAY_TEST_GOCODE DOTNET_ROOT CMAKE_PREFIX_PATH LD_LIBRARY_PATH; do
     [ -z "${!name:-}" ] || printf 'export %s=%q\n' "$name" "${!name}"
   done
 }

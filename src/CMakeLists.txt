@@ -16,7 +16,7 @@ assay_layer(store PUBLIC assay_model PRIVATE vendor::sqlite)
 assay_layer(hosts PUBLIC assay_model)
 assay_layer(hosts/node PUBLIC assay_model)
 assay_layer(hosts/vscode PUBLIC assay_hosts assay_hosts_node)
-assay_layer(adapters/go PUBLIC assay_model assay_syntax)
+assay_layer(adapters/go PUBLIC assay_hosts assay_hosts_node assay_syntax)
 assay_layer(adapters/cmake PUBLIC assay_model)
 assay_layer(adapters/dotnet PUBLIC assay_hosts PRIVATE vendor::pugixml)
 assay_layer(adapters/javascript PUBLIC assay_model assay_syntax PRIVATE assay_hosts_vscode)
@@ -33,7 +33,7 @@ endforeach()
 
 set(runtime ${PROJECT_SOURCE_DIR}/runtime)
 file(GLOB_RECURSE embedded CONFIGURE_DEPENDS RELATIVE ${runtime} ${runtime}/*js ${runtime}/*.css
-     ${runtime}/*.cs ${runtime}/*.proj ${runtime}/*.targets)
+     ${runtime}/*.go ${runtime}/*.cs ${runtime}/*.proj ${runtime}/*.targets)
 list(TRANSFORM embedded PREPEND ${runtime}/ OUTPUT_VARIABLE embedded_paths)
 add_custom_command(
   OUTPUT runtime_files.cpp

@@ -119,6 +119,7 @@ export interface RunOrder<Kind extends Suite = Suite> {
   suite: Kind;
   forbidOnly: boolean;
   isCi: boolean;
+  updatesSnapshots: boolean;
   bail: boolean;
   workers: number;
   /** Zero lifts every limit. */

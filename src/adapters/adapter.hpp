@@ -19,6 +19,8 @@ namespace syntax {
 class Memory;
 }
 
+class SourceEditor;
+
 /// A program that a project needs.
 struct Tool {
   std::string name;
@@ -49,6 +51,7 @@ class Adapter {
   /// Pure, and called from many threads. A file that is being edited comes with a `memory`.
   [[nodiscard]] virtual FileScan scan(const std::string& file, std::string_view text,
                                       syntax::Memory* memory) const = 0;
+  [[nodiscard]] virtual Linker linker() const { return nullptr; }
   /// Raise it whenever `scan` changes, so that cached scans are made again.
   [[nodiscard]] virtual int scan_version() const = 0;
   /// Whether scanning finds every top-level test, so that a project in which a selection matches
@@ -76,6 +79,9 @@ class Adapter {
   [[nodiscard]] virtual Strings usual_folders(const Environment& /*environment*/) const {
     return {};
   }
+
+  /// An adapter whose declarations can take markers has one.
+  [[nodiscard]] virtual const SourceEditor* editor() const { return nullptr; }
 
   /// Gets all of a run's jobs at once, so that it can build them together.
   virtual Task<> run(Host& host, std::vector<Job*> jobs) const = 0;

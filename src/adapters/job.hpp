@@ -109,6 +109,7 @@ class Job {
   /// Shows a step such as "building" for as long as the lease lives.
   virtual Lease show(std::string_view step) = 0;
   virtual void warn(std::string_view message) = 0;
+  virtual void offer(const Offer& offer) = 0;
 
   virtual Task<std::optional<BuildRecord>> last_build() = 0;
   /// Names the build that the coming results belong to, and remembers it if it is new.

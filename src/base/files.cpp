@@ -239,6 +239,44 @@ Result<> write_file(const std::string& path, std::string_view content) {
   return written;
 }
 
+Result<> write_new_file(const std::string& path, std::string_view content) {
+  const Descriptor file(open(path.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666));
+  if (file && write_all(file.get(), content)) {
+    return {};
+  }
+  Result<> failure = cannot("write", path);
+  if (file) {
+    unlink(path.c_str());
+  }
+  return failure;
+}
+
+Result<> replace_files(const std::vector<Replacement>& replacements) {
+  std::vector<std::pair<std::string, std::string>> moves;
+  Result<> outcome;
+  for (const auto& [path, before, after] : replacements) {
+    const std::string real = real_path(path).value_or(path);
+    const std::string draft = fmt::format("{}.{}.tmp", real, getpid());
+    moves.emplace_back(draft, real);
+    struct stat status{};
+    if (outcome && (stat(real.c_str(), &status) != 0 || access(real.c_str(), W_OK) != 0 ||
+                    !write_to(draft, after, path) || chmod(draft.c_str(), status.st_mode) != 0)) {
+      outcome = cannot("write", path);
+    }
+  }
+  for (const Replacement& each : replacements) {
+    if (outcome && read_file(each.path).value_or("") != each.before) {
+      outcome =
+          fail("{} has changed since it was read, so nothing was edited: try again", each.path);
+    }
+  }
+  for (const auto& [draft, real] : moves) {
+    outcome = outcome.and_then([&] { return move_path(draft, real); });
+    unlink(draft.c_str());
+  }
+  return outcome;
+}
+
 Result<> make_folders(const std::string& path) {
   std::error_code error;
   std::filesystem::create_directories(path, error);

@@ -78,6 +78,18 @@ Result<Descriptor> create_file(const std::string& path);
 bool write_all(int descriptor, std::string_view bytes);
 /// Replaces a file in one step, so that a reader sees the old content or the new.
 Result<> write_file(const std::string& path, std::string_view content);
+/// As `write_file`, but it fails if anything has the path.
+Result<> write_new_file(const std::string& path, std::string_view content);
+
+struct Replacement {
+  std::string path;
+  std::string before;
+  std::string after;
+};
+
+/// For a user's files, which keep their modes and the links to them. None is replaced unless each
+/// still holds `before`, and all can be written.
+Result<> replace_files(const std::vector<Replacement>& replacements);
 Result<> make_folders(const std::string& path);
 /// Makes a new, private folder whose path starts with `prefix`.
 Result<std::string> make_unique_folder(const std::string& prefix);

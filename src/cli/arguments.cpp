@@ -42,6 +42,17 @@ constexpr const char* k_spec_examples = R"(Examples:
   assay spec internal/cart                 what a folder's tests say, with their last verdicts
   assay spec --format html > spec.html     a page that needs no other file)";
 
+constexpr const char* k_focus_examples = R"(Examples:
+  assay focus cart_test.go:42              run only that suite or test, until it is unmarked
+  assay focus --exclude src/a.test.ts:8    skip that one
+  assay focus                              list the markers
+  assay focus --remove                     take them all away)";
+
+constexpr const char* k_scaffold_examples = R"(Examples:
+  assay scaffold cart/cart.go       for the file's exported functions and methods
+  assay scaffold cart.Basket        for the methods of the type Basket, in the folder cart
+  assay scaffold cart/cart.go:12    for the type at that line)";
+
 /// Options that are checked here, where the messages can say what to write instead.
 struct Unchecked {
   std::optional<std::string> timeout;
@@ -87,6 +98,27 @@ CLI::App* add_spec(CLI::App& app, Arguments& arguments) {
   return spec->footer(k_spec_examples);
 }
 
+CLI::App* add_focus(CLI::App& app, Arguments& arguments) {
+  CLI::App* focus = app.add_subcommand("focus", "Add, remove or list focus and exclusion markers");
+  add_selection(*focus, arguments);
+  CLI::Option* exclude = focus->add_flag_callback(
+      "--exclude", [&] { arguments.marker = Marker::exclusion; }, "Exclude the selection instead");
+  focus
+      ->add_flag_callback(
+          "--remove", [&] { arguments.marker = Marker::none; },
+          "Remove every marker in the selection")
+      ->excludes(exclude);
+  return focus->footer(k_focus_examples);
+}
+
+CLI::App* add_scaffold(CLI::App& app, Arguments& arguments) {
+  CLI::App* scaffold = app.add_subcommand("scaffold", "Write the skeleton of a Go test suite");
+  scaffold->add_option("TARGET", arguments.target, "FILE.go, FILE.go:LINE or FOLDER.Type")
+      ->required()
+      ->type_name("");
+  return scaffold->footer(k_scaffold_examples);
+}
+
 CLI::App* add_serve(CLI::App& app) {
   CLI::App* serve = app.add_subcommand("serve", "Be an editor's language server");
   serve->add_flag("--stdio")->description("Speak on standard input and output, as it always does");
@@ -129,9 +161,10 @@ CLI::App* add_running(CLI::App* run, Arguments& arguments, Unchecked& unchecked)
 
   add_text(*run, "--junit", "FILE", arguments.junit, "Also write a JUnit XML report");
   run->add_flag("--fail-fast,--bail", arguments.run.fail_fast, "Stop at the first failure");
-  run->add_flag("--forbid-only", arguments.run.forbid_focus,
-                "Make a focused test (.only) an error");
-  run->add_flag("--ci", arguments.ci, "Print plain lines, even on a terminal, and --forbid-only");
+  run->add_flag("--forbid-only", arguments.run.forbid_focus, "Make a focused test fail");
+  run->add_flag("--ci", arguments.ci, "Print plain lines, write no snapshots, and --forbid-only");
+  run->add_flag("-u,--update-snapshots", arguments.run.updates_snapshots,
+                "Write snapshots that differ anew");
   CLI::Option* quiet = run->add_flag("-q,--quiet", arguments.quiet, "Print only what went wrong");
   run->add_flag("-v,--verbose", arguments.verbose, "Print the output of passing tests too")
       ->excludes(quiet);
@@ -203,6 +236,8 @@ Result<Arguments> parse_arguments(int argc, const char* const* argv) {
       std::pair{add_run(app, arguments, unchecked), Arguments::Command::run},
       std::pair{add_debug(app, arguments, unchecked), Arguments::Command::run},
       std::pair{add_spec(app, arguments), Arguments::Command::spec},
+      std::pair{add_focus(app, arguments), Arguments::Command::focus},
+      std::pair{add_scaffold(app, arguments), Arguments::Command::scaffold},
       std::pair{add_serve(app), Arguments::Command::serve},
       std::pair{app.add_subcommand("doctor", "Show what was found, and what is missing"),
                 Arguments::Command::doctor},
@@ -223,9 +258,18 @@ Result<Arguments> parse_arguments(int argc, const char* const* argv) {
                 chosen() == commands.end() ? "" : chosen()->first->get_name() + " ");
   }
   if (chosen() == commands.end()) {
-    return fail("name a command: list, run, debug, spec, serve or doctor. See `assay --help`");
+    return fail(
+        "name a command: list, run, debug, spec, focus, scaffold, serve or doctor. See `assay "
+        "--help`");
   }
   arguments.command = chosen()->second;
+  if (arguments.ci && arguments.run.updates_snapshots) {
+    return fail("snapshots are read-only under --ci: leave out --ci or --update-snapshots");
+  }
+  if (!arguments.marker &&
+      (!arguments.paths.empty() || !arguments.ids.empty() || arguments.grep || arguments.failed)) {
+    arguments.marker = Marker::focus;
+  }
   arguments.run.forbid_focus = arguments.run.forbid_focus || arguments.ci;
   arguments.run.is_ci = arguments.ci;
   const bool debugs = chosen()->first->get_name() == "debug";

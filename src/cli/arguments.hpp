@@ -6,13 +6,24 @@
 
 #include "base/result.hpp"
 #include "base/text.hpp"
+#include "model/declaration.hpp"
 #include "model/run_options.hpp"
 
 namespace assay::cli {
 
 /// The command line, checked as far as it can be without a workspace.
 struct Arguments {
-  enum class Command : std::uint8_t { print, list, run, spec, serve, doctor, host };
+  enum class Command : std::uint8_t {
+    print,
+    list,
+    run,
+    spec,
+    focus,
+    scaffold,
+    serve,
+    doctor,
+    host
+  };
 
   Command command = Command::print;
   /// For `print`: the help or the version.
@@ -30,6 +41,10 @@ struct Arguments {
   bool show_history = false;
 
   std::optional<std::string> format;
+  /// For `focus`: what to give the selection. Without one, the markers are listed.
+  std::optional<Marker> marker;
+  /// For `scaffold`.
+  std::string target;
 
   RunOptions run;
   std::optional<std::string> junit;

@@ -42,6 +42,8 @@ void complain(Console& console, std::string_view message);
 Result<ExitCode> list_command(const Invocation& invocation);
 Result<ExitCode> run_command(const Invocation& invocation);
 Result<ExitCode> spec_command(const Invocation& invocation);
+Result<ExitCode> focus_command(const Invocation& invocation);
+Result<ExitCode> scaffold_command(const Invocation& invocation);
 Result<ExitCode> doctor_command(const Invocation& invocation);
 Result<ExitCode> host_command();
 

@@ -65,6 +65,11 @@ Result<ExitCode> list_command(const Invocation& invocation) {
     }
     has_shown_any = has_shown_any || !text.empty();
     invocation.console.write(Stream::output, text);
+    for (const auto& [topic, place, message] : project.tree->remarks()) {
+      if (topic != Remark::Topic::focus) {
+        invocation.warn(fmt::format("{}:{}: {}", place.file, place.line, message));
+      }
+    }
   }
   std::ranges::for_each(workspace.settle(), [&](const auto& warning) { invocation.warn(warning); });
 

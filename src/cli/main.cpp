@@ -34,6 +34,10 @@ Result<ExitCode> execute(const Arguments& arguments, Console& console) {
       return run_command(invocation);
     case Arguments::Command::spec:
       return spec_command(invocation);
+    case Arguments::Command::focus:
+      return focus_command(invocation);
+    case Arguments::Command::scaffold:
+      return scaffold_command(invocation);
     default:
       return doctor_command(invocation);
   }

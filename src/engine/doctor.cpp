@@ -1,5 +1,6 @@
 #include "engine/doctor.hpp"
 
+#include <algorithm>
 #include <map>
 
 #include "base/paths.hpp"
@@ -41,6 +42,24 @@ std::size_t count_tests(const Node& node) {
   return count;
 }
 
+void examine_project(Workspace& workspace, const LoadedProject& loaded,
+                     std::vector<Finding>& findings) {
+  const Adapter& adapter = *loaded.adapter;
+  std::vector<Finding> own = adapter.examine(loaded.project, workspace.files(),
+                                             workspace.settings(adapter), workspace.environment());
+  for (const auto& [topic, place, message] : loaded.tree->remarks()) {
+    const std::string text = fmt::format("{}:{}: {}", place.file, place.line, message);
+    if (std::ranges::count(own, text, &Finding::text) == 0) {
+      own.push_back(
+          {.level = topic == Remark::Topic::mistake ? Level::problem : Level::note, .text = text});
+    }
+  }
+  for (Finding& finding : own) {
+    finding.topic = adapter.name();
+    findings.push_back(std::move(finding));
+  }
+}
+
 void examine_adapter(Workspace& workspace, const Adapter& adapter,
                      const std::vector<LoadedProject>& projects, std::vector<Finding>& findings) {
   const std::string topic(adapter.name());
@@ -66,10 +85,10 @@ void examine_adapter(Workspace& workspace, const Adapter& adapter,
     findings.push_back(
         {topic, Level::fine,
          fmt::format("{}: {}; {} known", manifest, facts, count_of(found.second, "test"))});
-    for (Finding& finding : adapter.examine(*found.first, workspace.files(),
-                                            workspace.settings(adapter), workspace.environment())) {
-      finding.topic = topic;
-      findings.push_back(std::move(finding));
+    for (const LoadedProject& loaded : projects) {
+      if (loaded.adapter == &adapter && loaded.project.manifest == manifest) {
+        examine_project(workspace, loaded, findings);
+      }
     }
   }
   const auto tools = adapter.tools(workspace.environment());

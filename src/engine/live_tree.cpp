@@ -114,8 +114,8 @@ void LiveTree::rebuild(const std::string& id, LiveProject& project) {
       const FileScan* drafted = draft_of(scan);
       return drafted == nullptr ? scan : *drafted;
     });
-    project.tree =
-        std::make_shared<const Tree>(id, saved.root().label, std::move(scans), saved.records());
+    project.tree = std::make_shared<const Tree>(id, saved.root().label, std::move(scans),
+                                                saved.records(), project.saved.adapter->linker());
   }
 }
 

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "base/paths.hpp"
 #include "engine/plan_run.hpp"
 
 namespace assay {
@@ -55,6 +56,14 @@ std::string ProjectJob::state_folder() const {
 Lease ProjectJob::show(std::string_view step) {
   m_context.observer.on_busy(root(), step);
   return {nullptr, [this](void*) { m_context.observer.on_idle(root()); }};
+}
+
+void ProjectJob::offer(const Offer& offer) {
+  const std::string made = join_path(m_context.folders.state(), "hints");
+  const std::string mark = join_path(made, to_hex(Hasher().add(offer.action).value()));
+  if (!offer.is_hint || (make_folders(made) && write_new_file(mark, ""))) {
+    m_context.observer.on_offer(offer);
+  }
 }
 
 Task<std::optional<BuildRecord>> ProjectJob::last_build() {

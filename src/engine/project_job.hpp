@@ -20,6 +20,7 @@ class ProjectJob final : public Job {
   [[nodiscard]] bool only_discovers() const override { return m_context.options.only_discover; }
   Lease show(std::string_view step) override;
   void warn(std::string_view message) override { m_context.observer.on_warning(message); }
+  void offer(const Offer& offer) override;
   Task<std::optional<BuildRecord>> last_build() override;
   void use_build(const BuildRecord& build) override;
   void discovered(const std::vector<Listing>& tests) override;

@@ -119,7 +119,7 @@ void Workspace::grow(std::vector<LoadedProject>& projects) {
     LoadedProject& loaded = projects[index];
     const std::string id = project_id(loaded.project.name);
     loaded.tree = std::make_unique<Tree>(id, loaded.project.label, std::move(scans[index]),
-                                         store().nodes(id));
+                                         store().nodes(id), loaded.adapter->linker());
   });
 }
 

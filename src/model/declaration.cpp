@@ -13,10 +13,13 @@ enum Flag : std::uint8_t {
   k_covers_children = 2,
   k_tentative = 4,
   k_encloses = 8,
-  k_has_namesakes = 16
+  k_has_namesakes = 16,
+  k_has_snapshots = 32
 };
 
 constexpr int k_flag_bits = 8;
+/// Changes with the encoding. A scan in another is made again.
+constexpr std::string_view k_layout = "/2";
 
 using Keys = std::unordered_set<std::string>;
 
@@ -62,7 +65,9 @@ void pack(Packer& out, const std::vector<Declaration>& declarations) {
     out.number(each.line).number(each.end_line);
     out.number((each.computed ? k_computed : 0) | (each.covers_children ? k_covers_children : 0) |
                (each.tentative ? k_tentative : 0) | (each.encloses ? k_encloses : 0) |
-               (each.has_namesakes ? k_has_namesakes : 0) | (each.lines_above << k_flag_bits));
+               (each.has_namesakes ? k_has_namesakes : 0) |
+               (each.has_snapshots ? k_has_snapshots : 0) | (each.lines_above << k_flag_bits));
+    out.number(static_cast<int>(each.marker)).number(each.column);
     pack(out, each.children);
   }
 }
@@ -85,6 +90,9 @@ std::vector<Declaration> unpack(Unpacker& in) {
     each.encloses = (flags & k_encloses) != 0;
     each.has_namesakes = (flags & k_has_namesakes) != 0;
     each.lines_above = static_cast<int>(flags >> k_flag_bits);
+    each.has_snapshots = (flags & k_has_snapshots) != 0;
+    each.marker = in.number<Marker>();
+    each.column = in.number<int>();
     each.children = unpack(in);
   }
   return declarations;
@@ -98,22 +106,28 @@ void keep_while_broken(FileScan& scan, const FileScan& earlier) {
     Keys known;
     keep_settled(settled, known);
     merge_earlier(scan.declarations, settled, known);
+    scan.facts = earlier.facts;
   }
 }
 
 std::string encode(const FileScan& scan) {
   Packer out;
-  out.text(scan.file)
+  out.text(k_layout)
+      .text(scan.file)
       .number(scan.parsed ? 1 : 0)
       .number((scan.floating ? 1 : 0) + (scan.by_name ? 2 : 0))
       .number(scan.is_node ? 1 : 0)
-      .number(scan.rank);
+      .number(scan.rank)
+      .text(scan.facts);
   pack(out, scan.declarations);
   return out.bytes();
 }
 
 std::optional<FileScan> decode_scan(std::string_view bytes) {
   Unpacker in(bytes);
+  if (in.text() != k_layout) {
+    return std::nullopt;
+  }
   FileScan scan;
   scan.file = in.text();
   scan.parsed = in.number<bool>();
@@ -122,6 +136,7 @@ std::optional<FileScan> decode_scan(std::string_view bytes) {
   scan.by_name = (placing & 2) != 0;
   scan.is_node = in.number<bool>();
   scan.rank = in.number<int>();
+  scan.facts = in.text();
   scan.declarations = unpack(in);
   if (!in.ok()) {
     return std::nullopt;

@@ -10,6 +10,20 @@
 
 namespace assay {
 
+/// What the source does to keep other tests from running, or this one.
+enum class Marker : std::uint8_t { impossible, none, focus, exclusion };
+
+/// Something in a source that its author should look at.
+struct Remark {
+  enum class Topic : std::uint8_t { mistake, leftover, focus };
+
+  Topic topic = Topic::mistake;
+  Location location;
+  std::string message;
+
+  auto operator<=>(const Remark&) const = default;
+};
+
 /// A test or a group, as a source file shows it.
 struct Declaration {
   static constexpr char k_any_text = '\0';
@@ -34,6 +48,13 @@ struct Declaration {
   bool has_namesakes = false;
   /// It has only been seen while its file did not parse.
   bool tentative = false;
+  bool has_snapshots = false;
+  Marker marker = Marker::impossible;
+  /// Where the word that carries the marker starts on `line`, in bytes.
+  int column = 0;
+  /// Only linking sets these two: its file if that is not its scan's, and its runner's name for it.
+  std::string file;
+  std::string handle;
   std::vector<Declaration> children;
 
   bool operator==(const Declaration&) const = default;
@@ -55,8 +76,16 @@ struct FileScan {
   /// Decides which of several equal declarations in a project comes first, before the file's name.
   int rank = 0;
 
+  /// What the adapter needs to link it with the project's other scans, in a form of its own.
+  std::string facts;
+  /// From linking.
+  std::vector<Remark> remarks;
+
   bool operator==(const FileScan&) const = default;
 };
+
+/// Rewrites a project's scans where a declaration has parts in several files.
+using Linker = void (*)(std::vector<FileScan>& scans);
 
 /// Lets a file that does not parse keep what it declared when it last did.
 void keep_while_broken(FileScan& scan, const FileScan& earlier);

@@ -4,6 +4,7 @@
 #include <cstddef>
 #include <string_view>
 
+#include "base/command.hpp"
 #include "model/debugging.hpp"
 #include "model/node.hpp"
 
@@ -41,6 +42,17 @@ struct HostFacts {
   [[nodiscard]] std::string title() const { return "VS Code " + version + " (" + name + ")"; }
 };
 
+/// A command that would mend or improve the workspace, for the user to agree to.
+struct Offer {
+  /// It names the command.
+  std::string message;
+  /// A word or two, for a button.
+  std::string action;
+  Command command;
+  /// Nothing is wrong without it, so a workspace gets it only once.
+  bool is_hint = false;
+};
+
 /// Follows a run. Events come from one thread, in the order in which they happened.
 class RunObserver {
  public:
@@ -62,6 +74,12 @@ class RunObserver {
   virtual void on_notice(std::string_view /*message*/) {}
   /// Something that the user should know and that changes no verdict.
   virtual void on_warning(std::string_view /*message*/) {}
+  /// What is no hint is also the message of an error.
+  virtual void on_offer(const Offer& offer) {
+    if (offer.is_hint) {
+      on_notice(offer.message);
+    }
+  }
   virtual void on_summary(const Summary& /*summary*/) {}
 };
 

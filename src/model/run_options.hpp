@@ -21,6 +21,8 @@ struct RunOptions {
   bool forbid_focus = false;
   /// Frameworks should act as they do in CI, where they write no snapshots.
   bool is_ci = false;
+  /// Snapshots that differ are written anew.
+  bool updates_snapshots = false;
   /// Build and ask the runners for their tests, and run none.
   bool only_discover = false;
   /// No timeout applies while debugging.

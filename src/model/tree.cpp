@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <ranges>
+#include <set>
 #include <tuple>
 
 #include "model/id.hpp"
@@ -13,7 +14,7 @@ std::string_view Tree::candidate_key(const Declaration& declaration) {
 }
 
 Tree::Tree(std::string id, std::string label, std::vector<FileScan> scans,
-           std::vector<NodeRecord> records)
+           std::vector<NodeRecord> records, Linker link)
     : m_scans(std::move(scans)) {
   Node& root = m_nodes.emplace_back();
   root.id = std::move(id);
@@ -23,7 +24,10 @@ Tree::Tree(std::string id, std::string label, std::vector<FileScan> scans,
 
   std::ranges::sort(m_scans, {},
                     [](const FileScan& scan) { return std::tie(scan.rank, scan.file); });
-  for (const FileScan& scan : m_scans) {
+  if (link != nullptr && !std::ranges::all_of(m_scans, &std::string::empty, &FileScan::facts)) {
+    link(m_linked = m_scans);
+  }
+  for (const FileScan& scan : linked()) {
     m_goes_by_name = m_goes_by_name || scan.by_name;
     for (const Declaration& declaration : scan.declarations) {
       if (scan.is_node) {
@@ -80,7 +84,8 @@ void Tree::locate(Node& node, Source source) {
   node.declaration = &declaration;
   node.kind = declaration.kind;
   node.description = declaration.description;
-  node.location = {source.scan->file, declaration.line, declaration.end_line};
+  node.location = {declaration.file.empty() ? source.scan->file : declaration.file,
+                   declaration.line, declaration.end_line};
   if (!declaration.label.empty()) {
     node.label = declaration.label;
   }
@@ -314,6 +319,23 @@ std::vector<NodeRecord> Tree::records() const {
     }
   });
   return records;
+}
+
+std::vector<Remark> Tree::remarks() const {
+  std::set<Remark> found;
+  for (const FileScan& scan : linked()) {
+    found.insert(scan.remarks.begin(), scan.remarks.end());
+  }
+  for_each_node(root(), [&](const Node& node) {
+    if (node.declaration != nullptr && node.declaration->marker == Marker::focus) {
+      found.insert({Remark::Topic::focus,
+                    {node.location.file, node.declaration->line},
+                    "this is focused, so other tests are skipped and `assay run --ci` fails"});
+    }
+  });
+  std::vector<Remark> remarks(found.begin(), found.end());
+  std::ranges::stable_sort(remarks, {}, &Remark::location);
+  return remarks;
 }
 
 TreeChanges Tree::take_changes() {

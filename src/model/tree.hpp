@@ -40,7 +40,7 @@ struct TreeChanges {
 class Tree {
  public:
   Tree(std::string id, std::string label, std::vector<FileScan> scans,
-       std::vector<NodeRecord> records);
+       std::vector<NodeRecord> records, Linker link = nullptr);
   Tree(const Tree&) = delete;
   Tree& operator=(const Tree&) = delete;
 
@@ -65,6 +65,9 @@ class Tree {
   static void clear_result(const Node& node);
   TreeChanges take_changes();
 
+  /// Mistakes in the sources, and their focused tests, in the order of their places.
+  [[nodiscard]] std::vector<Remark> remarks() const;
+
   /// The two things from which an equal tree can be built.
   [[nodiscard]] const std::vector<FileScan>& scans() const { return m_scans; }
   [[nodiscard]] std::vector<NodeRecord> records() const;
@@ -77,6 +80,9 @@ class Tree {
   /// The declarations that can locate a node's children, by key. Computed ones have no key.
   using Candidates = std::unordered_multimap<std::string_view, Source>;
 
+  [[nodiscard]] const std::vector<FileScan>& linked() const {
+    return m_linked.empty() ? m_scans : m_linked;
+  }
   static std::string_view candidate_key(const Declaration& declaration);
   static Node& own(const Node& node);
   Node& add(const Node& parent, std::string id, std::string_view key, int occurrence);
@@ -114,6 +120,8 @@ class Tree {
   void complete(const Node& node);
 
   std::vector<FileScan> m_scans;
+  /// Empty unless linking has anything to do.
+  std::vector<FileScan> m_linked;
   std::deque<Node> m_nodes;
   std::unordered_map<std::string_view, Node*> m_by_id;
   std::unordered_map<const Node*, Candidates> m_candidates;

@@ -20,7 +20,7 @@ struct Location {
   int line = 0;
   int end_line = 0;
 
-  bool operator==(const Location&) const = default;
+  auto operator<=>(const Location&) const = default;
 };
 
 /// In rising order of concern, so that the worst of several is their maximum.

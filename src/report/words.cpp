@@ -37,6 +37,10 @@ Strings words_in(std::string_view name) {
 }  // namespace
 
 std::string as_words(std::string_view name) {
+  // gotest's markers.
+  if (name.size() > 2 && (name.starts_with("F_") || name.starts_with("X_")) && is_upper(name[2])) {
+    name.remove_prefix(2);
+  }
   const bool is_identifier = !name.empty() && leading_word(name) == name;
   // A lone camelCase word is more likely the name of what is tested.
   if (!is_identifier || !(is_upper(name[0]) || contains(name, "_"))) {

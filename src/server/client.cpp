@@ -49,6 +49,22 @@ void Client::refresh_lenses() {
   }
 }
 
+Task<bool> Client::ask(Severity severity, std::string message, std::string action,
+                       Cancellation& cancellation) {
+  JsonObject params = message_of(severity, message);
+  params.raw("actions", JsonArray().add(JsonObject().text("title", action)).json());
+  const Json answer = co_await m_endpoint.ask("window/showMessageRequest", params, cancellation);
+  co_return answer["title"].text() == action;
+}
+
+Task<> Client::reveal(std::string uri, Cancellation& cancellation) {
+  if (m_capabilities["window"]["showDocument"]["support"].is_true()) {
+    JsonObject params;
+    params.text("uri", uri).flag("takeFocus", true);
+    co_await m_endpoint.ask("window/showDocument", params, cancellation);
+  }
+}
+
 Task<std::string> Client::new_progress_token(Cancellation& cancellation) {
   if (!m_capabilities["window"]["workDoneProgress"].is_true()) {
     co_return "";

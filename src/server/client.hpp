@@ -46,6 +46,14 @@ class Client {
   void show(Severity severity, std::string_view message);
   void log(Severity severity, std::string_view message);
   void refresh_lenses();
+  /// Whether the user presses a message's one button.
+  Task<bool> ask(Severity severity, std::string message, std::string action,
+                 Cancellation& cancellation);
+  /// Opens a file, if the client can.
+  Task<> reveal(std::string uri, Cancellation& cancellation);
+  [[nodiscard]] bool takes_versioned_edits() const {
+    return m_capabilities["workspace"]["workspaceEdit"]["documentChanges"].is_true();
+  }
 
   /// A token for `Progress`, as JSON; empty if the client shows none.
   Task<std::string> new_progress_token(Cancellation& cancellation);

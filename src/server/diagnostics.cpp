@@ -32,13 +32,20 @@ std::string message_of(const Node& node, const TestResult& result) {
 
 Diagnostics::Found Diagnostics::find_in(const LiveProject& project) {
   Found found{.version = project.version};
+  const std::vector<Remark> remarks = project.tree->remarks();
+  for (const auto& [topic, place, message] : remarks) {
+    if (auto& entries = found.by_file[place.file]; entries.size() < k_max_per_file) {
+      entries.insert({place.line, message, topic});
+    }
+  }
   if (project.saved.failures->empty()) {
     return found;
   }
   for_each_node(project.tree->root(), [&](const Node& node) {
     const bool shows = node.last && is_a_cause(node, *node.last) && project.still_holds(*node.last);
     if (const auto result = shows ? project.failure_of(node) : std::nullopt;
-        result && !result->location.file.empty()) {
+        result && !result->location.file.empty() &&
+        std::ranges::count(remarks, result->message, &Remark::message) == 0) {
       if (auto& entries = found.by_file[result->location.file]; entries.size() < k_max_per_file) {
         entries.insert({result->location.line, message_of(node, *result)});
       }
@@ -81,11 +88,16 @@ std::string Diagnostics::of(const std::string& file, std::optional<std::string_v
     }
   }
   JsonArray diagnostics;
-  for (const auto& [line, message] : entries) {
+  for (const auto& [line, message, topic] : entries) {
+    JsonObject diagnostic;
+    if (topic == Remark::Topic::focus) {
+      diagnostic.text("code", "focus");
+    }
     diagnostics.add(
-        JsonObject()
+        diagnostic
             .object("range", text ? range_of_line(*text, line) : range_on(line, 0, k_far_column))
-            .number("severity", static_cast<int>(Severity::error))
+            .number("severity", static_cast<int>(topic > Remark::Topic::mistake ? Severity::warning
+                                                                                : Severity::error))
             .text("source", "assay")
             .text("message", message));
   }

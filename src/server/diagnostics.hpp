@@ -6,7 +6,7 @@
 
 namespace assay::server {
 
-/// The failures of one folder that still hold, by the file that they point into.
+/// The remarks on one folder and its failures that still hold, by the file that they point into.
 class Diagnostics {
  public:
   static constexpr std::size_t k_max_per_file = 200;
@@ -20,6 +20,8 @@ class Diagnostics {
   struct Entry {
     int line = 0;
     std::string message;
+    /// Nothing for a failure.
+    std::optional<Remark::Topic> topic;
 
     auto operator<=>(const Entry&) const = default;
   };

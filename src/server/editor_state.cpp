@@ -84,6 +84,16 @@ void EditorState::close(const std::string& uri) {
     folder->drop_text(file);
   }
   m_documents.erase(path_of_uri(uri).value_or(""));
+  m_versions.erase(path_of_uri(uri).value_or(""));
+}
+
+void EditorState::note_version(const std::string& uri, const Json& version) {
+  m_versions[path_of_uri(uri).value_or("")] = version.dump();
+}
+
+std::string EditorState::version_of(const std::string& path) const {
+  const auto found = m_versions.find(path);
+  return found == m_versions.end() ? "null" : found->second;
 }
 
 }  // namespace assay::server

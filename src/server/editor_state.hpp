@@ -30,6 +30,9 @@ class EditorState {
   void open(const std::string& uri, std::string text);
   void change(const std::string& uri, const Json& changes);
   void close(const std::string& uri);
+  void note_version(const std::string& uri, const Json& version);
+  /// As JSON: null for a document that is not open.
+  [[nodiscard]] std::string version_of(const std::string& path) const;
   /// In each folder that holds a document, the innermost last.
   [[nodiscard]] std::vector<Place> places_of(const std::string& uri) const;
 
@@ -43,6 +46,7 @@ class EditorState {
   /// Both by their paths.
   std::map<std::string, FolderPointer> m_folders;
   std::map<std::string, std::string> m_documents;
+  std::map<std::string, std::string> m_versions;
   TaskGroup m_closing;
 };
 

@@ -1,6 +1,7 @@
 #include "server/folder.hpp"
 
 #include "base/paths.hpp"
+#include "engine/source_edits.hpp"
 #include "server/text_document.hpp"
 
 namespace assay::server {
@@ -17,6 +18,7 @@ Folder::Folder(Client& client, std::string uri, std::string path)
       m_path(std::move(path)),
       m_feed(client, m_uri),
       m_runs(client, m_uri, m_path),
+      m_offers(client),
       m_watch(m_path, std::bind_front(&Folder::take, this)) {}
 
 void Folder::take(const Result<std::shared_ptr<const Snapshot>>& snapshot) {
@@ -53,6 +55,11 @@ void Folder::drop_text(const std::string& file) {
   m_publishing.start(publish_soon());
 }
 
+std::optional<std::string_view> Folder::text_of(const std::string& file) const {
+  const auto open = m_texts.find(file);
+  return open == m_texts.end() ? std::nullopt : std::optional(open->second);
+}
+
 Task<> Folder::publish_soon() {
   if (!std::exchange(m_will_publish, true)) {
     co_await delay(k_typing_pause);
@@ -76,12 +83,10 @@ void Folder::publish() {
 
 void Folder::publish_diagnostics(const LiveTree::Projects& projects) {
   for (const std::string& file : m_diagnostics.sync(projects)) {
-    const auto open = m_texts.find(file);
-    const auto text = open == m_texts.end() ? std::nullopt : std::optional(open->second);
     m_client.notify("textDocument/publishDiagnostics",
                     JsonObject()
                         .text("uri", uri_of_path(join_path(m_path, file)))
-                        .raw("diagnostics", m_diagnostics.of(file, text)));
+                        .raw("diagnostics", m_diagnostics.of(file, text_of(file))));
   }
 }
 
@@ -137,7 +142,7 @@ Task<Result<RunOutcome>> Folder::run(RunOrder order, Cancellation& cancellation)
   RunFeed feed(m_client, order,
                {[this](const Node& node) { m_feed.pin(node, m_tree.projects()); },
                 [this] { m_feed.flush(); }},
-               cancellation);
+               m_offers, cancellation);
   Result<RunOutcome> outcome = co_await m_runs.run(order, feed, cancellation);
   co_await catch_up();
   if (--m_unsettled_runs == 0) {
@@ -157,6 +162,17 @@ Task<Result<>> Folder::clear_results() {
   co_return cleared;
 }
 
+Task<Result<std::string>> Folder::scaffold(std::string target) {
+  Result<std::string> file;
+  co_await offload([&] {
+    file = Workspace::open(m_path).and_then([&](const std::unique_ptr<Workspace>& workspace) {
+      return write_scaffold(workspace->files(), target);
+    });
+  });
+  co_await catch_up();
+  co_return file;
+}
+
 Task<> Folder::close() {
   m_is_closed = true;
   publish_diagnostics({});
@@ -165,6 +181,7 @@ Task<> Folder::close() {
   }
   co_await m_watch.close();
   co_await m_runs.close();
+  co_await m_offers.close();
   co_await m_publishing.join();
 }
 

@@ -21,6 +21,8 @@ class Folder {
   /// Files are relative to the folder. `text` must stay as it is until the next call for the file.
   void set_text(const std::string& file, std::string_view text);
   void drop_text(const std::string& file);
+  /// Nothing for a file that is not open.
+  [[nodiscard]] std::optional<std::string_view> text_of(const std::string& file) const;
   void note_change() { m_watch.note_change(); }
 
   /// Null if the file is not open, or no project's source. It holds until the loop next turns.
@@ -30,6 +32,8 @@ class Folder {
   Task<Result<std::string>> report(SpecFormat format);
   Task<Result<RunOutcome>> run(RunOrder order, Cancellation& cancellation);
   Task<Result<>> clear_results();
+  /// Gives the file that it has written, whose tests are in the tree by then.
+  Task<Result<std::string>> scaffold(std::string target);
   /// To be awaited before it goes.
   Task<> close();
 
@@ -50,6 +54,7 @@ class Folder {
   TreeFeed m_feed;
   Diagnostics m_diagnostics;
   FolderRuns m_runs;
+  Offers m_offers;
   /// Until their results are in the tree, which is after `m_runs` is done with them.
   int m_unsettled_runs = 0;
   bool m_will_publish = false;

@@ -23,6 +23,10 @@ bool starts_with_child(const Node& node) {
   });
 }
 
+bool has_snapshots(const Node* node) {
+  return node->declaration != nullptr && node->declaration->has_snapshots;
+}
+
 /// A node in the very place of its parent comes with that.
 std::map<int, Line> nodes_by_line(const OpenSource& source) {
   std::map<int, Line> found;
@@ -37,16 +41,15 @@ std::map<int, Line> nodes_by_line(const OpenSource& source) {
 }
 
 /// The arguments of a command: those of `assay/run`.
-std::string selecting(const OpenSource& source, std::string_view field, const Strings& values) {
-  return JsonArray()
-      .add(JsonObject().text("folder", source.folder_uri).texts(field, values))
-      .json();
+std::string selecting(const OpenSource& source, std::string_view field, const Strings& values,
+                      JsonObject order = {}) {
+  return JsonArray().add(order.text("folder", source.folder_uri).texts(field, values)).json();
 }
 
-std::string selecting(const OpenSource& source, const Nodes& nodes) {
+std::string selecting(const OpenSource& source, const Nodes& nodes, JsonObject order = {}) {
   Strings ids;
   std::ranges::transform(nodes, std::back_inserter(ids), &Node::id);
-  return selecting(source, "ids", ids);
+  return selecting(source, "ids", ids, std::move(order));
 }
 
 JsonObject command(std::string_view title, std::string_view name, std::string_view arguments) {
@@ -96,11 +99,22 @@ std::string code_lenses(const OpenSource& source) {
     };
     offer(line.nodes, "Run", "Debug");
     offer(line.suites, "Run Suite", "Debug Suite");
+    if (std::ranges::any_of(line.nodes, has_snapshots)) {
+      add(range,
+          command("Update Snapshots", k_run_command,
+                  selecting(source, line.nodes, JsonObject().flag("updateSnapshots", true))));
+    }
   }
   return lenses.json();
 }
 
-std::string code_actions(const OpenSource& source, int line, const Strings& only) {
+bool is_wanted_kind(std::string_view kind, const Strings& only) {
+  return only.empty() || std::ranges::any_of(only, [&](const std::string& each) {
+           return fmt::format("{}.", kind).starts_with(each + ".");
+         });
+}
+
+void add_run_actions(const OpenSource& source, int line, const Strings& only, JsonArray& actions) {
   Nodes innermost;
   for (const auto& [start, found] : nodes_by_line(source)) {
     for (const Nodes* nodes : {&found.suites, &found.nodes}) {
@@ -110,13 +124,9 @@ std::string code_actions(const OpenSource& source, int line, const Strings& only
       }
     }
   }
-  JsonArray actions;
   for (const auto& [verb, name] : {std::pair{"Run", k_run_command}, {"Debug", k_debug_command}}) {
     const std::string kind = fmt::format("source.{}", name);
-    const bool is_wanted = only.empty() || std::ranges::any_of(only, [&](const std::string& each) {
-                             return (kind + ".").starts_with(each + ".");
-                           });
-    if (!innermost.empty() && is_wanted) {
+    if (!innermost.empty() && is_wanted_kind(kind, only)) {
       const std::string title = fmt::format(
           "{} {}", verb, fit_columns(printable(innermost.front()->label), k_title_columns));
       actions.add(JsonObject()
@@ -125,7 +135,6 @@ std::string code_actions(const OpenSource& source, int line, const Strings& only
                       .object("command", command(title, name, selecting(source, innermost))));
     }
   }
-  return actions.json();
 }
 
 std::string hover(const OpenSource& source, int line) {

@@ -1,6 +1,7 @@
-// What an editor shows in and beside a test's source. Each function gives its reply as JSON.
+// What an editor shows in and beside a test's source.
 #pragma once
 
+#include "base/json_object.hpp"
 #include "engine/live_tree.hpp"
 
 namespace assay::server {
@@ -17,9 +18,10 @@ struct OpenSource {
 
 std::string code_lenses(const OpenSource& source);
 
-/// For the innermost test or suite around a line, which counts from 1. `only` holds the kinds that
-/// the client wants, if not all.
-std::string code_actions(const OpenSource& source, int line, const Strings& only);
+/// `only` holds the kinds of code action that the client wants, if not all.
+bool is_wanted_kind(std::string_view kind, const Strings& only);
+/// For the innermost test or suite around a line, which counts from 1.
+void add_run_actions(const OpenSource& source, int line, const Strings& only, JsonArray& actions);
 
 /// The last results of what is declared on a line.
 std::string hover(const OpenSource& source, int line);

@@ -1,7 +1,10 @@
 #include "server/requests.hpp"
 
+#include "base/paths.hpp"
 #include "report/style.hpp"
+#include "server/edit_actions.hpp"
 #include "server/lenses.hpp"
+#include "server/text_document.hpp"
 
 namespace assay::server {
 namespace {
@@ -36,10 +39,23 @@ Task<Reply> serve_lenses(const Request& request) {
 
 Task<Reply> serve_actions(const Request& request) {
   const Strings only = request.params["context"]["only"].texts();
+  const int line = line_at(request.params["range"]["start"]);
+  const auto places = request.editor.places_of(request.params["textDocument"]["uri"].text());
+  JsonArray actions;
+  if (!places.empty() && is_wanted_kind(k_scaffold_kind, only)) {
+    add_scaffold_actions(
+        {request.client, request.editor, *places.back().folder, places.back().file, line}, actions);
+  }
+  const std::string scaffolds = actions.json();
   const std::function answer = [&](const OpenSource& source) {
-    return code_actions(source, line_at(request.params["range"]["start"]), only);
+    add_run_actions(source, line, only, actions);
+    if (is_wanted_kind("quickfix", only)) {
+      add_marker_actions({request.client, request.editor, *places.back().folder, source.file, line},
+                         source.project, actions);
+    }
+    return actions.json();
   };
-  co_return co_await in_document(request, "[]", answer);
+  co_return co_await in_document(request, scaffolds, answer);
 }
 
 Task<Reply> serve_hover(const Request& request) {
@@ -69,6 +85,20 @@ Task<Reply> report(const Request& request, Folder& folder) {
 Task<Reply> clear_results(const Request& /*request*/, Folder& folder) {
   const Result<> cleared = co_await folder.clear_results();
   co_return cleared ? Reply("null") : refuse(Code::request_failed, cleared.error().message);
+}
+
+Task<Reply> scaffold_with(const Request& request, Folder& folder, Json params) {
+  const Result<std::string> file = co_await folder.scaffold(params["target"].text());
+  if (!file) {
+    co_return refuse(Code::request_failed, file.error().message);
+  }
+  const std::string uri = uri_of_path(join_path(folder.path(), *file));
+  co_await request.client.reveal(uri, request.cancellation);
+  co_return JsonObject().text("file", *file).json();
+}
+
+Task<Reply> scaffold(const Request& request, Folder& folder) {
+  return scaffold_with(request, folder, request.params);
 }
 
 /// Empty if all that was asked for was there.
@@ -124,8 +154,10 @@ Task<Reply> run(const Request& request, Folder& folder) {
 }
 
 const std::map<std::string_view, std::string>& modes_of_commands() {
-  static const std::map<std::string_view, std::string> modes{
-      {k_run_command, "run"}, {k_debug_command, "debug"}, {k_refresh_command, "discover"}};
+  static const std::map<std::string_view, std::string> modes{{k_run_command, "run"},
+                                                             {k_debug_command, "debug"},
+                                                             {k_refresh_command, "discover"},
+                                                             {k_scaffold_command, ""}};
   return modes;
 }
 
@@ -143,6 +175,9 @@ Task<Reply> execute_command(const Request& request) {
   const auto folder = request.editor.folder(params["folder"]);
   if (!folder) {
     co_return refuse(Code::invalid_params, folder.error().message);
+  }
+  if (mode->first == k_scaffold_command) {
+    co_return co_await scaffold_with(request, **folder, params);
   }
   co_return co_await run_as(request, **folder, params, mode->second);
 }
@@ -166,7 +201,9 @@ JsonObject capabilities(const Json& initialization_options) {
                                       .number("change", k_incremental_sync)
                                       .flag("save", true))
       .object("codeLensProvider", {})
-      .object("codeActionProvider", JsonObject().texts("codeActionKinds", {"source.assay"}))
+      .object("codeActionProvider",
+              JsonObject().texts("codeActionKinds",
+                                 {"source.assay", "quickfix", std::string(k_scaffold_kind)}))
       .flag("hoverProvider", true)
       .raw("workspace", R"({"workspaceFolders":{"supported":true,"changeNotifications":true}})")
       .object("experimental", JsonObject().number("assay", k_protocol_version));
@@ -186,7 +223,8 @@ Task<Reply> serve_request(std::string method, Request request) {
       {"textDocument/codeLens", serve_lenses}, {"textDocument/codeAction", serve_actions},
       {"textDocument/hover", serve_hover},     {"workspace/executeCommand", execute_command},
       {"assay/follow", in_folder<follow>},     {"assay/run", in_folder<run>},
-      {"assay/report", in_folder<report>},     {"assay/clearResults", in_folder<clear_results>}};
+      {"assay/report", in_folder<report>},     {"assay/clearResults", in_folder<clear_results>},
+      {"assay/scaffold", in_folder<scaffold>}};
   const auto found = methods.find(method);
   if (found == methods.end()) {
     co_return refuse(Code::method_not_found, fmt::format("there is no method {}", method));

@@ -18,10 +18,12 @@ std::string_view title_of(const RunOptions& options) {
 
 }  // namespace
 
-RunFeed::RunFeed(Client& client, const RunOrder& order, TreeLink tree, Cancellation& cancellation)
+RunFeed::RunFeed(Client& client, const RunOrder& order, TreeLink tree, Offers& offers,
+                 Cancellation& cancellation)
     : m_client(client),
       m_order(order),
       m_tree(std::move(tree)),
+      m_offers(offers),
       m_progress(client, order.progress_token, title_of(order.options), cancellation),
       m_lines(std::bind_front(&RunFeed::queue, this)),
       m_ticker(k_batch_interval, [this] { flush(); }) {}

@@ -4,6 +4,7 @@
 
 #include "report/json_report.hpp"
 #include "server/client.hpp"
+#include "server/offers.hpp"
 #include "server/run_order.hpp"
 
 namespace assay::server {
@@ -17,7 +18,8 @@ class RunFeed final : public RunObserver {
     std::function<void()> flush;
   };
 
-  RunFeed(Client& client, const RunOrder& order, TreeLink tree, Cancellation& cancellation);
+  RunFeed(Client& client, const RunOrder& order, TreeLink tree, Offers& offers,
+          Cancellation& cancellation);
 
   void on_busy(const Node& node, std::string_view step) override;
   void on_idle(const Node& node) override;
@@ -27,6 +29,7 @@ class RunFeed final : public RunObserver {
   void on_debuggable(const Node& group, const DebugTarget& target) override;
   void on_notice(std::string_view message) override;
   void on_warning(std::string_view message) override;
+  void on_offer(const Offer& offer) override { m_offers.make(offer); }
 
   void flush();
 
@@ -36,6 +39,7 @@ class RunFeed final : public RunObserver {
   Client& m_client;
   const RunOrder& m_order;
   TreeLink m_tree;
+  Offers& m_offers;
   Client::Progress m_progress;
   JsonReport m_lines;
   JsonArray m_events;

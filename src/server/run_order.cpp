@@ -24,7 +24,8 @@ Result<RunOrder> read_run_order(const Json& params, std::string_view mode) {
   RunOrder order{.selection = {.failed = params["failed"].is_true(),
                                .excluded = params["exclude"].texts(),
                                .leaves_out_benchmarks = true},
-                 .options = {.only_discover = mode == "discover"},
+                 .options = {.updates_snapshots = params["updateSnapshots"].is_true(),
+                             .only_discover = mode == "discover"},
                  .name = params["run"].is_null() ? "" : params["run"].dump()};
   if (mode == "debug") {
     order.options.debugging = {

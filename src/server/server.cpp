@@ -87,6 +87,9 @@ class Server {
       return;
     }
     const std::string uri = params["textDocument"]["uri"].text();
+    if (const Json version = params["textDocument"]["version"]; version.exists()) {
+      m_editor.note_version(uri, version);
+    }
     if (method == "textDocument/didOpen" && params["textDocument"]["text"].is_text()) {
       m_editor.open(uri, params["textDocument"]["text"].text());
     } else if (method == "textDocument/didChange") {

@@ -16,6 +16,22 @@ std::size_t units_of(const CodePoint& c) {
   return c.value > 0xFFFF ? 2 : 1;
 }
 
+std::size_t units_in(std::string_view text) {
+  std::size_t units = 0;
+  while (!text.empty()) {
+    const CodePoint c = decode_utf8(text);
+    units += units_of(c);
+    text.remove_prefix(c.size);
+  }
+  return units;
+}
+
+JsonObject position_after(std::string_view text) {
+  return JsonObject()
+      .number("line", std::ranges::count(text, '\n'))
+      .number("character", units_in(text.substr(text.rfind('\n') + 1)));
+}
+
 }  // namespace
 
 std::optional<std::string> path_of_uri(std::string_view uri) {
@@ -73,17 +89,17 @@ JsonObject range_on(int line, std::size_t from, std::size_t to) {
   return JsonObject().raw("start", position(from)).raw("end", position(to));
 }
 
+JsonObject range_of(std::string_view text, std::size_t offset, std::size_t size) {
+  return JsonObject()
+      .object("start", position_after(text.substr(0, offset)))
+      .object("end", position_after(text.substr(0, offset + size)));
+}
+
 JsonObject range_of_line(std::string_view text, int line) {
   const std::size_t start = offset_of(text, line - 1, 0);
-  std::string_view rest = text.substr(start, end_of_line(text, start) - start);
+  const std::string_view rest = text.substr(start, end_of_line(text, start) - start);
   const std::size_t indentation = std::min(rest.find_first_not_of(" \t"), rest.size());
-  std::size_t units = 0;
-  while (!rest.empty()) {
-    const CodePoint c = decode_utf8(rest);
-    units += units_of(c);
-    rest.remove_prefix(c.size);
-  }
-  return range_on(line, indentation, units);
+  return range_on(line, indentation, units_in(rest));
 }
 
 }  // namespace assay::server

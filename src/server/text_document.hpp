@@ -22,6 +22,9 @@ void apply_change(std::string& text, const Json& change);
 /// Within one line, which counts from 1 here, as in the tree.
 JsonObject range_on(int line, std::size_t from, std::size_t to);
 
+/// Of some bytes of a text.
+JsonObject range_of(std::string_view text, std::size_t offset, std::size_t size);
+
 /// What a line of a text holds after its indentation.
 JsonObject range_of_line(std::string_view text, int line);
 

@@ -35,6 +35,8 @@ class Node {
   /// In the whole file, from 1.
   [[nodiscard]] int line() const;
   [[nodiscard]] int end_line() const;
+  /// In bytes, from 0.
+  [[nodiscard]] int column() const { return static_cast<int>(ts_node_start_point(m_node).column); }
   /// Whether it, or anything in it, does not parse.
   [[nodiscard]] bool has_error() const { return *this && ts_node_has_error(m_node); }
   [[nodiscard]] Damage damage() const;

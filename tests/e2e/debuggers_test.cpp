@@ -120,6 +120,24 @@ TEST_F(Delve, ABreakpointInOneRowIsHitWithTheServersConfiguration) {
                                          {"TestOther", "-"}}));
 }
 
+TEST_F(Delve, ABreakpointInASuiteMethodIsHitWithItsHooksRun) {
+  write_package("", R"(type ATestSuite struct{ state string }
+func (s *ATestSuite) SuiteConfig() struct{ Timeout int64 } { return struct{ Timeout int64 }{1} }
+func (s *ATestSuite) BeforeAll(t *testing.T) { s.state = "all" }
+func (s *ATestSuite) BeforeEach(t *testing.T) { s.state += " each" }
+func (s *ATestSuite) TestOther(t *testing.T) {}
+func (s *ATestSuite) TestIt(t *testing.T) {
+  t.Log(s.state) // here
+})");
+  environment["TERM"] = "dumb";
+  const std::string line = box.place_of("p_test.go", "// here");
+  Child child(command({"debug", line}), Child::Output::terminal);
+  child.await_output("(dlv)");
+  child.write(fmt::format("break {}\ncontinue\nprint s.state + \"!\"\ncontinue\nquit\n", line));
+  EXPECT_THAT(child.wait().output,
+              testing::AllOf(HasSubstr("\"all each!\""), HasSubstr("1 passed, 0 failed")));
+}
+
 TEST_F(Delve, StoppingTheDebuggerEndsTheRunAndChangesNoVerdict) {
   run();
   const Verdicts before = list().verdicts();

@@ -24,6 +24,15 @@ class Vitest : public NodeTest, public testing::WithParamInterface<const char*> 
     box.write("test/a.test.ts", fmt::format("import {{ it }} from 'vitest';\n{}", tests));
   }
 };
+TEST_P(Vitest, SnapshotsAreUpdatedOnRequest) {
+  write_only("it('a', ({ expect }) => expect('one').toMatchSnapshot());");
+  EXPECT_EQ(run().code, 0);
+  box.edit("test/a.test.ts", "one", "two");
+  EXPECT_EQ(run().code, 1);
+  EXPECT_EQ(run({"--update-snapshots"}).code, 0);
+  EXPECT_THAT(box.read("test/__snapshots__/a.test.ts.snap"), testing::HasSubstr("two"));
+}
+
 INSTANTIATE_TEST_SUITE_P(, Vitest, testing::Values("vitest", "vitest5"),
                          [](const auto& info) { return info.param; });
 

@@ -100,6 +100,11 @@ void LanguageClient::take(const Json& message) {
     if (message["id"].is_number() && !m_replies.emplace(message["id"].integer(), message).second) {
       throw std::runtime_error("a second reply: " + message.dump());
     }
+  } else if (method == "window/showMessageRequest") {
+    server.write(frame(JsonObject()
+                           .raw("id", message["id"].dump())
+                           .object("result", JsonObject().text("title", pressed_action))
+                           .json()));
   } else if (message["id"].exists()) {
     const auto items = params["items"].items();
     const auto section = settings.find(items.empty() ? "" : items[0]["scopeUri"].text());
@@ -153,6 +158,12 @@ std::map<std::string, Json> LanguageClient::lenses(std::string_view file) {
                       lens["range"]["start"]["line"].integer() + 1)] = lens["command"];
   }
   return found;
+}
+
+Json LanguageClient::execute(const Json& command) {
+  return request("workspace/executeCommand", JsonObject()
+                                                 .text("command", command["command"].text())
+                                                 .raw("arguments", command["arguments"].dump()));
 }
 
 void LanguageClient::follow_all() {

@@ -51,12 +51,16 @@ class LanguageClient {
   [[nodiscard]] JsonObject document(std::string_view file) const;
   /// By "title line", with lines from 1.
   std::map<std::string, Json> lenses(std::string_view file);
+  /// Carries out the command of a lens or a code action.
+  Json execute(const Json& command);
   /// Loads the whole tree, with every edit so far.
   void follow_all();
   /// Of the client's copy of the tree, as `Answer::verdicts` gives them.
   [[nodiscard]] Verdicts verdicts() const;
 
   Child server;
+  /// The button that it presses on any message.
+  std::string pressed_action;
   /// The answer to `workspace/configuration`, by the folder's URI.
   std::map<std::string, std::string> settings;
   std::map<std::string, Json> nodes;

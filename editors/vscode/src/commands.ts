@@ -25,17 +25,28 @@ function runFile(folder: Folder): Promise<void> | void {
     : folder.start("run", { files: [path.relative(folder.folder.uri.fsPath, file)] });
 }
 
+async function askForScaffold(folder: Folder): Promise<void> {
+  const file = vscode.window.activeTextEditor?.document.uri.fsPath;
+  const target = await vscode.window.showInputBox({
+    prompt: "What to write a suite for: FILE.go, FILE.go:LINE or FOLDER.Type",
+    value: file === undefined ? "" : path.relative(folder.folder.uri.fsPath, file),
+  });
+  if (target) await folder.scaffold(target);
+}
+
 export function registerCommands(folders: Folders, specs: SpecViews): vscode.Disposable[] {
   const inActiveFolder: Record<string, (folder: Folder) => unknown> = {
     runFile,
     runFolder: (folder) => folder.start("run", {}),
     runFailed: (folder) => folder.start("run", { failed: true }),
     refresh: (folder) => folder.refresh(),
+    scaffoldSuite: askForScaffold,
     showSpec: (folder) => specs.show(folder),
     restart: (folder) => folder.restart(),
   };
   return [
-    // The server's lenses and code actions name these two.
+    // The server's lenses and code actions name these three.
+    vscode.commands.registerCommand("assay.scaffold", (order: { folder: string; target: string }) => folders.get(order.folder)?.scaffold(order.target)),
     ...(["run", "debug"] as const).map((mode) =>
       vscode.commands.registerCommand(`assay.${mode}`, (order: Selection & { folder: string }) =>
         folders.get(order.folder)?.start(mode, order),

@@ -2,6 +2,7 @@
 import * as vscode from "vscode";
 import { registerCommands } from "./commands";
 import { registerDebugAdapter } from "./debugging";
+import { FocusStatus } from "./focus_status";
 import { Folder } from "./folder";
 import { SpecViews } from "./spec_view";
 
@@ -25,6 +26,7 @@ export function activate({
     log,
     specs.register(),
     registerDebugAdapter(),
+    new FocusStatus(),
     ...registerCommands(folders, specs),
     vscode.workspace.onDidChangeWorkspaceFolders(({ added, removed }) => {
       for (const { uri } of removed) {

@@ -91,6 +91,16 @@ export class Folder implements RunSetting {
     await (await this.client).sendRequest(protocol.clearResults, {});
   }
 
+  /** The server opens the new file. */
+  async scaffold(target: string): Promise<void> {
+    try {
+      await vscode.workspace.saveAll(false);
+      await (await this.client).sendRequest(protocol.scaffold, { target });
+    } catch (error) {
+      showError(messageOf(error));
+    }
+  }
+
   async restart(): Promise<void> {
     this.client = this.disconnect().then(() => this.connect());
     await this.client.catch(() => {});

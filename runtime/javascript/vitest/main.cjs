@@ -29,6 +29,7 @@ async function create(library, order) {
     const { filter, options } = parseCLI(["vitest", ...order.suite.arguments]);
     const vitest = await createVitest("test", {
       ...options,
+      ...(order.updatesSnapshots && { update: true }),
       ...{ watch: false, run: true, ui: false, reporter: undefined, reporters: [{}] },
       ...(order.bail && { bail: 1 }),
       coverage: { enabled: false },

@@ -7,12 +7,13 @@
 #include "adapters/dotnet/project_run.hpp"
 #include "adapters/dotnet/sdk.hpp"
 #include "adapters/dotnet/solution.hpp"
+#include "adapters/source_editor.hpp"
 #include "base/paths.hpp"
 
 namespace assay::dotnet {
 namespace {
 
-class DotNetAdapter final : public Adapter {
+class DotNetAdapter final : public Adapter, SourceEditor {
  public:
   [[nodiscard]] std::string_view name() const override { return k_adapter_name; }
   [[nodiscard]] std::string_view looks_for() const override {
@@ -92,6 +93,15 @@ class DotNetAdapter final : public Adapter {
   [[nodiscard]] Strings usual_folders(const Environment& environment) const override {
     return {value_of(environment, "DOTNET_ROOT"), value_of(environment, "HOME") + "/.dotnet",
             "/usr/local/share/dotnet"};
+  }
+
+  [[nodiscard]] const SourceEditor* editor() const override { return this; }
+  /// Only Expecto has markers: `ftest` and `ptest`.
+  [[nodiscard]] Result<Edits> mark(const MarkOrder& order) const override {
+    const char* prefix = order.marker == Marker::focus ? "f" : "p";
+    return Edits{{order.node.location.file,
+                  {{order.offset, order.text.substr(order.offset).find("test"),
+                    order.marker == Marker::none ? "" : prefix}}}};
   }
 
   Task<> run(Host& host, std::vector<Job*> jobs) const override {

@@ -31,12 +31,31 @@ Form form_of(const Token& token) {
   return groups->at(3).empty() ? Form::test : Form::wrapper;
 }
 
+/// Labels and the forms with a seed have no `f` and `p` forms.
+Marker marker_in(std::string_view word) {
+  if (word.starts_with('e') || word.ends_with("Label") || word.ends_with("StdGen")) {
+    return Marker::impossible;
+  }
+  if (word.starts_with("test")) {
+    return Marker::none;
+  }
+  return word.starts_with('f') ? Marker::focus : Marker::exclusion;
+}
+
 std::size_t count_declarations(const std::vector<Declaration>& declarations) {
   std::size_t count = declarations.size();
   for (const Declaration& each : declarations) {
     count += count_declarations(each.children);
   }
   return count;
+}
+
+int depth_below(const Declaration& declaration) {
+  int depth = 0;
+  for (const Declaration& child : declaration.children) {
+    depth = std::max(depth, depth_below(child) + 1);
+  }
+  return depth;
 }
 
 /// Makes no node, but still locates any that a runner reports under its name.
@@ -135,7 +154,9 @@ std::size_t ExpectoScanner::take_form(std::size_t at, std::size_t limit, int dep
                           .pattern = title.is_literal ? "" : title.text,
                           .computed = !title.is_literal,
                           .covers_children = form == Form::theory,
-                          .encloses = form != Form::test};
+                          .encloses = form != Form::test,
+                          .marker = marker_in(word.value),
+                          .column = word.column};
   if (form == Form::list && m_tokens[at - 1].is("|>")) {
     const std::size_t start = start_of_pipeline(at - 1);
     const auto inner = std::ranges::lower_bound(found, start, {}, &Found::value_type::first);
@@ -143,6 +164,9 @@ std::size_t ExpectoScanner::take_form(std::size_t at, std::size_t limit, int dep
       declaration.children.push_back(std::move(child));
     }
     found.erase(inner, found.end());
+    if (depth_below(declaration) > k_max_list_depth) {
+      return limit;
+    }
     declaration.lines_above = word.line - m_tokens[start].line;
     at = start;
   } else if (form == Form::list) {

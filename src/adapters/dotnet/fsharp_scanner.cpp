@@ -128,10 +128,11 @@ class FSharpScanner {
       const Heading heading = heading_at(at);
       const std::size_t end = end_of(heading, limit);
       const Token& keyword = m_tokens[heading.keyword];
-      const Token& name = m_tokens[heading.name];
+      const Token& name = m_tokens[std::min(heading.name, end - 1)];
       const int end_line = m_tokens[end - 1].end_line;
       const bool is_value = keyword.is("let") || keyword.is("member") || keyword.is("override");
-      if (heading.attributes.mark_a_test() && name.is_name() && (is_value || keyword.is("and"))) {
+      if (heading.attributes.mark_a_test() && heading.name < end && name.is_name() &&
+          (is_value || keyword.is("and"))) {
         add_member(found, heading.attributes.declare(Kind::test, name, end_line));
       } else if (keyword.is("module") || keyword.is("type") || keyword.is("and")) {
         Declaration group = heading.attributes.declare(Kind::group, name, end_line);

@@ -3,8 +3,12 @@
 #include <algorithm>
 #include <map>
 
+#include "adapters/go/checkup.hpp"
+#include "adapters/go/linking.hpp"
 #include "adapters/go/manifest.hpp"
+#include "adapters/go/marking.hpp"
 #include "adapters/go/module_run.hpp"
+#include "adapters/go/scaffold.hpp"
 #include "adapters/go/scanner.hpp"
 #include "adapters/go/toolchain.hpp"
 #include "base/loop.hpp"
@@ -97,7 +101,7 @@ class Finder {
   std::vector<Project> m_projects;
 };
 
-class GoAdapter final : public Adapter {
+class GoAdapter final : public Adapter, SourceEditor {
  public:
   [[nodiscard]] std::string_view name() const override { return k_name; }
 
@@ -108,7 +112,9 @@ class GoAdapter final : public Adapter {
   [[nodiscard]] std::vector<SettingSpec> settings() const override {
     return {{"tags", SettingSpec::Type::list},
             {"flags", SettingSpec::Type::list},
-            {"build_flags", SettingSpec::Type::list}};
+            {"build_flags", SettingSpec::Type::list},
+            {"suites", SettingSpec::Type::text},
+            {"gotest", SettingSpec::Type::text}};
   }
 
   [[nodiscard]] std::vector<Project> detect(FileIndex& files,
@@ -121,7 +127,8 @@ class GoAdapter final : public Adapter {
     return scan_test_file(file, text, memory);
   }
 
-  [[nodiscard]] int scan_version() const override { return 2; }
+  [[nodiscard]] Linker linker() const override { return link_suites; }
+  [[nodiscard]] int scan_version() const override { return 3; }
   [[nodiscard]] bool scan_is_complete() const override { return true; }
 
   [[nodiscard]] Result<std::vector<Tool>> tools(const Environment& environment) const override {
@@ -142,6 +149,26 @@ class GoAdapter final : public Adapter {
                                      const Settings& /*settings*/) const override {
     const std::string module = read_manifest(files.absolute(project.manifest)).module;
     return module.empty() ? "has no module line" : "module " + module;
+  }
+
+  [[nodiscard]] std::vector<Finding> examine(const Project& project, FileIndex& files,
+                                             const Settings& settings,
+                                             const Environment& environment) const override {
+    return examine_suites(project, files.root(), settings, environment);
+  }
+
+  [[nodiscard]] const SourceEditor* editor() const override { return this; }
+  [[nodiscard]] Result<Edits> mark(const MarkOrder& order) const override {
+    return rename_for_marker(order);
+  }
+  [[nodiscard]] std::vector<ScaffoldTarget> scaffold_targets(const std::string& file,
+                                                             std::string_view text,
+                                                             int line) const override {
+    return scaffold_targets_in(file, text, line);
+  }
+  [[nodiscard]] Result<std::optional<NewFile>> scaffold(FileIndex& files,
+                                                        const std::string& target) const override {
+    return scaffold_suite(files, target);
   }
 
   Task<> run(Host& host, std::vector<Job*> jobs) const override {

@@ -30,6 +30,8 @@ struct Event {
   std::string_view text;
   int parent = k_no_test;
   Verdict verdict = Verdict::passed;
+  /// Only where events come too late to be timed.
+  Duration duration{};
 };
 
 class Decoder {

@@ -151,6 +151,35 @@ std::optional<std::string> Evaluator::string_of(const Value& value, std::optiona
   return text;
 }
 
+std::vector<Row> Evaluator::rows_of(const Value& table) {
+  m_fuel = k_fuel;
+  if (!is_assigned(table.node.text())) {
+    chosen_row(nullptr, table);
+  }
+  std::optional<Choice> choice = std::exchange(m_needed, std::nullopt);
+  return choice && choice->loop == nullptr ? std::move(choice->rows) : std::vector<Row>();
+}
+
+std::optional<std::string> Evaluator::title_of(const Row& row) {
+  m_fuel = k_fuel;
+  const Value record = resolve(row.value);
+  const auto composite = composite_of(record);
+  const bool is_no_struct = row.value.type.type() == "pointer_type" ||
+                            (!composite && record.node.type().ends_with("_literal"));
+  std::optional<std::string> title = composite || is_no_struct ? std::optional("") : std::nullopt;
+  if (composite && !is_no_struct && !composite->elements.empty() &&
+      composite->elements.front().type() != "keyed_element" &&
+      !underlying(composite->type, record.scope)) {
+    title.reset();
+  }
+  for (const char* name : {"Desc", "Name"}) {
+    if (const Value field = field_of(record, name); field.node && title == "" && !is_no_struct) {
+      title = evaluate(field);
+    }
+  }
+  return std::exchange(m_needed, std::nullopt) ? std::nullopt : title;
+}
+
 std::optional<std::string> Evaluator::evaluate(const Value& value) {
   const std::string_view written = value.node.type();
   if ((written == "identifier" || written == "selector_expression") &&

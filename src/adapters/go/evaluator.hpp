@@ -60,6 +60,7 @@ class Evaluator {
   syntax::Node parse(const Item& item);
   /// Adds the names that a statement declares. Others leave the scope as it is.
   Scope declare(syntax::Node statement, Scope scope);
+  Scope bind(Binding binding);
   /// Adds a name whose value is not known.
   Scope hide(std::string_view name, Scope scope);
   static const Binding* find_local(std::string_view name, Scope scope);
@@ -68,11 +69,15 @@ class Evaluator {
   void enter(std::string_view function_text);
   /// If the string depends on a loop with no chosen row, `choice` is set to that loop.
   std::optional<std::string> string_of(const Value& value, std::optional<Choice>& choice);
+  /// Empty unless the table is a literal.
+  std::vector<Row> rows_of(const Value& table);
+  /// A row's `Desc` or else its `Name`, which gotest's Each calls it. Empty if it has neither, and
+  /// nothing if the source does not tell.
+  std::optional<std::string> title_of(const Row& row);
   void choose(const char* loop, const Row& row) { m_chosen[loop] = &row; }
   void unchoose(const char* loop) { m_chosen.erase(loop); }
 
  private:
-  Scope bind(Binding binding);
   Scope declare_values(const std::vector<syntax::Node>& names, syntax::Node values, Scope scope);
   const Binding* find(std::string_view name, Scope scope);
   bool is_assigned(std::string_view target);

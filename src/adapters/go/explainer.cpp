@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "adapters/go/names.hpp"
+#include "adapters/go/suite_facts.hpp"
 #include "base/excerpt.hpp"
 #include "base/files.hpp"
 #include "base/paths.hpp"
@@ -48,9 +50,16 @@ std::vector<std::string_view> paragraphs_of(std::string_view text) {
   return paragraphs;
 }
 
-const Node& function_of(const Node& test) {
-  return test.kind == Kind::group || test.parent->kind == Kind::group ? test
-                                                                      : function_of(*test.parent);
+/// Takes out the harness's frames, and its place before what it logs.
+std::string without_harness(std::string_view text) {
+  static const Regex frame(
+      R"((?m)^.*\n *\t\S.*/gotest_px?suite_test\.go:\d+.*\n?|\S.*?gotest_px?suite_test\.go:\d+: )");
+  std::string kept;
+  while (const auto groups = contains(text, "suite_test.go:") ? frame.find(text) : std::nullopt) {
+    kept.append(text.begin(), groups->front().begin());
+    text = {groups->front().end(), text.end()};
+  }
+  return kept.append(text);
 }
 
 /// Whether a goroutine is only waiting for a subtest, or for its turn.
@@ -86,7 +95,13 @@ void Explainer::explain(const Node& test, TestResult& result) const {
     explain_hang(test, result);
   } else if (result.verdict != Verdict::errored) {
     explain_logs(test, result);
+    // gotest reports a panic as a failure.
+    if (result.message.empty()) {
+      explain_crash(result);
+    }
   }
+  result.message = without_harness(result.message);
+  result.output = without_harness(result.output);
 }
 
 std::optional<Location> Explainer::own_place(std::string_view path, int line) const {
@@ -95,7 +110,7 @@ std::optional<Location> Explainer::own_place(std::string_view path, int line) co
       is_absolute(path) ? std::string(path) : join_path(m_package_folder, name_of(path));
   const bool is_own = parent_of(file) == m_package_folder ||
                       (is_within(file, m_workspace) && !is_within(file, m_goroot));
-  if (!is_own || (!is_absolute(path) && !is_file(file))) {
+  if (!is_own || is_harness_file(file) || (!is_absolute(path) && !is_file(file))) {
     return std::nullopt;
   }
   return Location{shorten_path(file, m_workspace), line};
@@ -133,7 +148,14 @@ bool Explainer::only_logs(const Location& place) const {
 void Explainer::explain_logs(const Node& test, TestResult& result) const {
   Strings messages;
   for (LogEntry& entry : log_entries(result.output)) {
-    const auto place = own_place(entry.path, entry.line);
+    // With a plain *testing.T, gotest's assertions give the caller's place after their own.
+    static const Regex caller(R"((?s)^([^\s/]+_test\.go):(\d+): (.*))");
+    auto place = own_place(entry.path, entry.line);
+    if (const auto groups =
+            place && place->file.ends_with("_test.go") ? std::nullopt : caller.find(entry.text)) {
+      place = own_place(groups->at(1), parse_int(groups->at(2)).value_or(0));
+      entry.text = std::string(groups->at(3));
+    }
     if (place && only_logs(*place)) {
       continue;
     }
@@ -179,7 +201,7 @@ void Explainer::explain_hang(const Node& test, TestResult& result) const {
     return;
   }
   const std::string stacks = result.output.substr(dump);
-  const std::string name = "." + function_of(test).key;
+  const std::string name = "." + go_name(function_of(test));
   result.output.resize(dump);
   int best = 0;
   for (const auto stack : paragraphs_of(stacks)) {

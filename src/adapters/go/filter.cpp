@@ -1,10 +1,12 @@
 #include "adapters/go/filter.hpp"
 
 #include <algorithm>
+#include <array>
 #include <map>
 #include <set>
 #include <unordered_set>
 
+#include "adapters/go/names.hpp"
 #include "base/regex.hpp"
 #include "model/declaration.hpp"
 
@@ -19,10 +21,14 @@ constexpr std::size_t k_max_alternatives = 32;
 
 /// A test's name as Go splits it, escaped.
 Strings levels_of(const Node& test) {
-  Strings levels = test.parent->kind == Kind::group ? Strings() : levels_of(*test.parent);
-  for (const auto level : split(test.key, '/')) {
+  const bool is_function = test.parent->parent == nullptr ||
+                           (test.kind == Kind::fuzz && test.parent->kind == Kind::group);
+  Strings levels = is_function ? Strings() : levels_of(*test.parent);
+  for (const auto level : split(go_name(test), '/')) {
     levels.push_back(regex_literal(level));
   }
+  // Go numbers a method that a namesake of its suite has too.
+  levels.back() += !is_function && test.parent->kind == Kind::group ? "(?:#01)?" : "";
   return levels;
 }
 
@@ -134,6 +140,22 @@ std::size_t filter_capacity(const Nodes& tests) {
 std::string run_pattern(const Nodes& tests) {
   const Pattern pattern(tests, Names::with_namesakes);
   return pattern.is_small() ? pattern.exact() : pattern.uniform();
+}
+
+std::string single_run_pattern(const Nodes& tests) {
+  std::array<std::set<std::string>, 2> names;
+  for (const Node* test : tests) {
+    const Strings levels = levels_of(function_of(*test));
+    for (std::size_t depth = 0; depth < levels.size(); ++depth) {
+      names.at(depth).insert(levels[depth]);
+    }
+  }
+  if (names[0].size() == 1) {
+    return run_pattern(tests);
+  }
+  const std::string functions = any_of({names[0].begin(), names[0].end()});
+  return names[1].empty() ? functions
+                          : functions + "/" + any_of({names[1].begin(), names[1].end()});
 }
 
 std::string skip_pattern(const Batch& batch) {

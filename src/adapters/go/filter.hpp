@@ -19,6 +19,8 @@ bool stands_for_namesakes(const Node& test);
 /// How many of the leading tests one -test.run pattern can take.
 std::size_t filter_capacity(const Nodes& tests);
 std::string run_pattern(const Nodes& tests);
+/// Before v1.34, gotest looks for suites in the first alternative alone. This can match more.
+std::string single_run_pattern(const Nodes& tests);
 /// Empty if there is nothing to skip.
 std::string skip_pattern(const Batch& batch);
 

@@ -55,6 +55,12 @@ Manifest parse_manifest(std::string_view text) {
       manifest.uses.push_back(words.back());
     } else if (directive == "ignore") {
       manifest.ignored.push_back(words.back());
+    } else if (directive == "tool") {
+      manifest.tools.push_back(words.back());
+    } else if (directive == "require" && words.size() > 1) {
+      manifest.requirements[words[words.size() - 2]] = words.back();
+    } else if (directive == "replace" && words.size() > 1) {
+      manifest.replaced.push_back(words[block.empty() ? 1 : 0]);
     }
   }
   return manifest;
@@ -62,6 +68,23 @@ Manifest parse_manifest(std::string_view text) {
 
 Manifest read_manifest(const std::string& path) {
   return parse_manifest(read_file(path).value_or(""));
+}
+
+Strings used_folders(const std::string& work_file) {
+  Strings folders;
+  for (const std::string& use : read_manifest(work_file).uses) {
+    const std::string folder = normal_path(join_path(parent_of(work_file), use));
+    folders.push_back(real_path(folder).value_or(folder));
+  }
+  return folders;
+}
+
+std::string work_file_of(const std::string& folder, const Environment& environment) {
+  if (const std::string named = value_of(environment, "GOWORK"); !named.empty()) {
+    return is_absolute(named) ? named : "";
+  }
+  const auto work_file = find_upwards(folder, "go.work");
+  return work_file && std::ranges::count(used_folders(*work_file), folder) > 0 ? *work_file : "";
 }
 
 std::optional<std::string> find_upwards(std::string folder, std::string_view name) {

@@ -24,6 +24,7 @@ struct Pending {
   PackageFacts facts;
   /// The facts are from `go list`, and may be incomplete unless the build succeeds.
   bool is_newly_listed = false;
+  SharedSuites suites;
   Result<BuiltBinary> binary;
   Latch built;
 };
@@ -72,10 +73,38 @@ class ModuleRun {
     return "./" + shorten_path(folder_of(job), m_setup.folder());
   }
 
+  Task<SharedSuites> read_suites(const Job& job, const Strings& ignored_files) {
+    SharedSuites suites = std::make_shared<PackageSuites>();
+    if (has_suites(job.root())) {
+      co_await offload([&] {
+        suites = std::make_shared<PackageSuites>(m_host.root(), job.project(), ignored_files,
+                                                 m_setup.route_rules());
+      });
+    }
+    co_return suites;
+  }
+
+  Task<> write_harnesses() {
+    std::map<std::string, std::string> texts;
+    for (Pending& package : m_pending) {
+      // A harness can only name what the build constraints let in.
+      if (has_suites(package.job->root())) {
+        co_await m_listed.wait();
+      }
+      package.suites = co_await read_suites(*package.job, package.facts.ignored_files);
+      texts.insert(package.suites->overlay().begin(), package.suites->overlay().end());
+    }
+    m_overlay = texts.empty() ? "" : m_setup.write_overlay(texts, m_work_folder);
+  }
+
   Task<bool> start_if_current(Job& job, TaskGroup& packages) {
     const auto last = co_await job.last_build();
     const KeptBuild build = last ? KeptBuild::decode(last->notes) : KeptBuild();
     if (!last || last->recipe != m_recipe || build.binary.empty()) {
+      co_return false;
+    }
+    const SharedSuites suites = co_await read_suites(job, build.facts.ignored_files);
+    if (suites->identity() != build.harness) {
       co_return false;
     }
     const bool is_current = co_await m_host.is_current(last->inputs);
@@ -86,7 +115,7 @@ class ModuleRun {
       co_return false;
     }
     job.use_build(*last);
-    packages.start(run_package(m_host, job, build, binary));
+    packages.start(run_package(m_host, job, m_setup, {build, binary, suites}));
     co_return true;
   }
 
@@ -111,6 +140,7 @@ class ModuleRun {
     // Listing the inputs beside the build costs no time, and `m_started` makes it as safe.
     TaskGroup steps;
     steps.start(take_inputs());
+    co_await write_harnesses();
     const std::string remarks = co_await build(all);
     co_await steps.join();
     for (Pending* package : all) {
@@ -138,6 +168,9 @@ class ModuleRun {
 
   /// Returns what to tell the packages that the go command did not mention.
   Task<std::string> build(const std::vector<Pending*>& packages) {
+    if (!m_overlay) {
+      co_return m_overlay.error().message;
+    }
     const std::string moved_to = m_setup.output_folder(patterns_of(packages));
     std::vector<Pending*> moving;
     BuildLog log([&](const std::string& import_path, Result<BuiltBinary> binary) {
@@ -149,8 +182,8 @@ class ModuleRun {
         }
       }
     });
-    const Command command =
-        m_setup.build_command(patterns_of(packages), m_work_folder, m_host.parallelism());
+    const Command command = m_setup.build_command(patterns_of(packages), m_work_folder, *m_overlay,
+                                                  m_host.parallelism());
     OutputSinks sinks{.output = [&](std::string_view bytes) { log.feed(bytes); }};
     Captured outcome;
     outcome.exit = co_await m_host.run_tool(command, std::move(sinks));
@@ -235,7 +268,7 @@ class ModuleRun {
     if (m_host.is_stopping()) {
       co_return;
     }
-    KeptBuild build{.facts = package.facts};
+    KeptBuild build{.facts = package.facts, .harness = package.suites->identity()};
     if (!package.inputs.is_known() || (package.is_newly_listed && !package.binary)) {
       build.facts.shape = k_no_hash;
     }
@@ -249,9 +282,11 @@ class ModuleRun {
     }
     job.use_build({std::move(package.inputs), m_recipe, build.encode()});
     if (package.binary) {
-      co_await run_package(m_host, job, std::move(build), std::move(binary));
+      TestBinary ready{std::move(build), std::move(binary), package.suites};
+      co_await run_package(m_host, job, m_setup, std::move(ready));
     } else {
-      report_failure(job, package.binary.error().message, build.facts.ignored_files);
+      report_failure(job, package.binary.error().message, build.facts.ignored_files,
+                     *package.suites);
     }
   }
 
@@ -264,8 +299,9 @@ class ModuleRun {
     }
   }
 
-  void report_failure(Job& job, const std::string& message, const Strings& ignored_files) const {
-    select_built_tests(job, ignored_files);
+  void report_failure(Job& job, const std::string& message, const Strings& ignored_files,
+                      const PackageSuites& suites) const {
+    select_built_tests(job, ignored_files, suites);
     // A package whose tests are all for other tags or platforms has nothing to build.
     if (std::ranges::all_of(job.project().sources, [&](const std::string& source) {
           return std::ranges::count(ignored_files, name_of(source)) > 0;
@@ -283,6 +319,7 @@ class ModuleRun {
   Hash m_recipe = k_no_hash;
   std::deque<Pending> m_pending;
   std::string m_work_folder;
+  Result<std::string> m_overlay;
   WallTime m_started;
   std::string m_go_env_text;
   bool m_module_is_broken = false;
@@ -297,7 +334,7 @@ Task<> run_module(Host& host, std::vector<Job*> jobs) {
   // The engine has checked the toolchain. If it has gone since, starting it will say so.
   ModuleSetup setup(find_toolchain(host.environment()).value_or(Toolchain{"go"}),
                     join_path(host.root(), first.project().manifest), host.environment(),
-                    first.settings(), debugs);
+                    first.settings(), host.run_options());
   const auto usable =
       setup.check_flags().and_then([&] { return debugs ? find_delve(host.environment()) : ""; });
   if (!usable) {

@@ -5,7 +5,9 @@
 #include "adapters/go/manifest.hpp"
 #include "adapters/go/package_graph.hpp"
 #include "base/files.hpp"
+#include "base/json_object.hpp"
 #include "base/paths.hpp"
+#include "base/regex.hpp"
 
 namespace assay::go {
 namespace {
@@ -41,37 +43,66 @@ bool shapes_builds(std::string_view variable) {
                               "C_INCLUDE_PATH", "LIBRARY_PATH", "HOME", "XDG_CONFIG_HOME"});
 }
 
-Strings used_folders(const std::string& work_file) {
-  Strings folders;
-  for (const std::string& use : read_manifest(work_file).uses) {
-    const std::string folder = normal_path(join_path(parent_of(work_file), use));
-    folders.push_back(real_path(folder).value_or(folder));
+/// Those of gotest's own settings, which its suites count on.
+Strings gotest_tags(const std::string& folder) {
+  static const Regex tags(R"re((?m)^tags:[ \t]*["']?([\w., ]*))re");
+  const std::string text = read_file(join_path(folder, ".gotest.yml")).value_or("");
+  const auto groups = tags.find(without_bom(text));
+  const std::string list = groups ? replace_all(groups->at(1), " ", "") : "";
+  return list.empty() ? Strings() : Strings{list};
+}
+
+/// The last that is given. Empty if there is none.
+std::string overlay_among(const Strings& flags) {
+  std::string file;
+  for (std::size_t index = 0; index < flags.size(); ++index) {
+    if (const auto sign = flags[index].find('='); flag_name(flags[index]) == "-overlay") {
+      file = sign != std::string::npos || index + 1 == flags.size() ? flags[index].substr(sign + 1)
+                                                                    : flags[index + 1];
+    }
   }
-  return folders;
+  return file;
 }
 
 }  // namespace
 
+void add_snapshot_rules(const RunOptions& options, Environment& environment) {
+  if (options.is_ci) {
+    environment["GOTEST_CI"] = "1";
+    environment.erase("GOTEST_UPDATE_SNAPSHOTS");
+  } else if (options.updates_snapshots) {
+    environment["GOTEST_UPDATE_SNAPSHOTS"] = "1";
+  }
+}
+
+std::string gotest_setting(const Settings& settings, const std::string& root) {
+  const auto path = settings.get<std::string>("gotest");
+  return contains(path, "/") ? normal_path(join_path(root, path)) : path;
+}
+
 ModuleSetup::ModuleSetup(Toolchain toolchain, const std::string& manifest, Environment environment,
-                         const Settings& settings, bool for_debugging)
+                         const Settings& settings, const RunOptions& options)
     : m_toolchain(std::move(toolchain)),
       m_folder(parent_of(manifest)),
       m_environment(std::move(environment)),
-      m_for_debugging(for_debugging) {
-  if (for_debugging) {
+      m_for_debugging(options.debugging.has_value()) {
+  if (m_for_debugging) {
     m_flags.emplace_back("-gcflags=all=-N -l");
   }
-  if (const auto tags = settings.get<Strings>("tags"); !tags.empty()) {
+  auto tags = settings.get<Strings>("tags");
+  if (tags = tags.empty() ? gotest_tags(m_folder) : tags; !tags.empty()) {
     m_flags.push_back("-tags=" + join(tags, ","));
   }
   append(m_flags, settings.get<Strings>("build_flags"));
   append(m_flags, settings.get<Strings>("flags"));
   // The go command refuses a module that the go.work above it does not list.
-  const auto work_file = find_upwards(m_folder, "go.work");
-  if (work_file && value_of(m_environment, "GOWORK").empty() &&
-      std::ranges::count(used_folders(*work_file), m_folder) == 0) {
+  if (value_of(m_environment, "GOWORK").empty() && find_upwards(m_folder, "go.work") &&
+      work_file_of(m_folder, m_environment).empty()) {
     m_environment["GOWORK"] = "off";
   }
+  add_snapshot_rules(options, m_environment);
+  m_route_rules = {settings.get<std::string>("suites"), gotest_use(m_folder, m_environment),
+                   m_for_debugging};
 }
 
 Command ModuleSetup::command(Strings arguments) const {
@@ -91,7 +122,7 @@ Result<> ModuleSetup::check_flags() const {
           flag_name(flag));
     }
   }
-  return {};
+  return m_route_rules.check();
 }
 
 Command ModuleSetup::env_command() const {
@@ -113,7 +144,7 @@ Command ModuleSetup::list_command(const Strings& packages) const {
 // built, and links debug information that `go test` leaves out. With `-exec`, one go command
 // builds exactly what `go test` would run, and shows how it would pass the user's flags.
 Command ModuleSetup::build_command(const Strings& packages, const std::string& work_folder,
-                                   int parallelism) const {
+                                   const std::string& overlay, int parallelism) const {
   Strings arguments{"test",     "-json",
                     "-count=1", fmt::format("-p={}", parallelism),
                     "-work",    R"(-exec=printf '%s\0')"};
@@ -122,9 +153,55 @@ Command ModuleSetup::build_command(const Strings& packages, const std::string& w
   }
   append(arguments, packages);
   append(arguments, m_flags);
+  if (!overlay.empty()) {
+    arguments.insert(std::ranges::find(arguments, "-args"), "-overlay=" + overlay);
+  }
   Command build = command(std::move(arguments));
   build.environment["GOTMPDIR"] = work_folder;
   return build;
+}
+
+Result<std::string> ModuleSetup::write_overlay(const std::map<std::string, std::string>& texts,
+                                               const std::string& work_folder) const {
+  Strings flags;
+  const std::string variable = value_of(m_environment, "GOFLAGS");
+  std::ranges::transform(split(variable, ' '), std::back_inserter(flags),
+                         [](std::string_view flag) { return std::string(flag); });
+  append(flags, m_flags);
+  // The go command takes only one overlay, so the user's has to be a part of it.
+  const std::string users = overlay_among(flags);
+  const Result<Json> own =
+      users.empty() ? Json()
+                    : read_file(join_path(m_folder, users)).and_then([](const std::string& text) {
+                        return Json::parse(text);
+                      });
+  if (!own) {
+    return fail("the overlay {}: {}", users, own.error().message);
+  }
+  JsonObject files;
+  for (const auto& [path, replacement] : (*own)["Replace"].members()) {
+    files.text(path, replacement.text());
+  }
+  for (const auto& [path, text] : texts) {
+    const std::string file = join_path(work_folder, to_hex(Hasher().add(path).value()) + ".go");
+    if (const Result<> written = write_file(file, text); !written) {
+      return fail(written.error());
+    }
+    files.text(path, text.empty() ? "" : file);
+  }
+  const std::string overlay = join_path(work_folder, "overlay.json");
+  return write_file(overlay, JsonObject().object("Replace", files).json()).map([&] {
+    return std::string(overlay);
+  });
+}
+
+Command ModuleSetup::gotest_command(Strings program, const std::string& package_folder) const {
+  append(program, {"./" + shorten_path(package_folder, m_folder), "-json", "-count=1"});
+  append(program, m_flags);
+  Command command{std::move(program), m_folder, m_environment};
+  std::string& path = command.environment["PATH"];
+  path = fmt::format("{}:{}", parent_of(m_toolchain.go), path);
+  return command;
 }
 
 std::string ModuleSetup::output_folder(const Strings& packages) const {

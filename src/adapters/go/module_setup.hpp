@@ -3,6 +3,7 @@
 #include <string>
 #include <vector>
 
+#include "adapters/go/package_suites.hpp"
 #include "adapters/go/toolchain.hpp"
 #include "base/command.hpp"
 #include "base/json.hpp"
@@ -15,10 +16,12 @@ namespace assay::go {
 class ModuleSetup {
  public:
   ModuleSetup(Toolchain toolchain, const std::string& manifest, Environment environment,
-              const Settings& settings, bool for_debugging);
+              const Settings& settings, const RunOptions& options);
 
   [[nodiscard]] const Toolchain& toolchain() const { return m_toolchain; }
   [[nodiscard]] const std::string& folder() const { return m_folder; }
+  [[nodiscard]] const Environment& environment() const { return m_environment; }
+  [[nodiscard]] const RouteRules& route_rules() const { return m_route_rules; }
 
   /// An error for a flag of the user's that would keep the go command from building for assay.
   [[nodiscard]] Result<> check_flags() const;
@@ -28,7 +31,14 @@ class ModuleSetup {
   [[nodiscard]] Command list_command(const Strings& packages) const;
   /// Builds test binaries below `work_folder` and prints their commands instead of running them.
   [[nodiscard]] Command build_command(const Strings& packages, const std::string& work_folder,
-                                      int parallelism) const;
+                                      const std::string& overlay, int parallelism) const;
+  /// Gives the file that makes a build see `texts` at their paths, and none where a text is empty.
+  [[nodiscard]] Result<std::string> write_overlay(const std::map<std::string, std::string>& texts,
+                                                  const std::string& work_folder) const;
+  /// Runs a package's suites through gotest, once it has a `-run`.
+  [[nodiscard]] Command gotest_command(Strings program, const std::string& package_folder) const;
+  /// The go command.
+  [[nodiscard]] Command command(Strings arguments) const;
 
   /// Only a binary that is asked for by -o keeps its debug information. That build moves each into
   /// this folder of the work folder, after printing it. Empty for any other.
@@ -42,13 +52,17 @@ class ModuleSetup {
   [[nodiscard]] std::vector<Input> inputs(const Json& go_env) const;
 
  private:
-  [[nodiscard]] Command command(Strings arguments) const;
-
   Toolchain m_toolchain;
   std::string m_folder;
   Environment m_environment;
   Strings m_flags;
   bool m_for_debugging;
+  RouteRules m_route_rules;
 };
+
+/// The variables that gotest's snapshots go by.
+void add_snapshot_rules(const RunOptions& options, Environment& environment);
+/// The program that the setting `gotest` names. Empty without it.
+std::string gotest_setting(const Settings& settings, const std::string& root);
 
 }  // namespace assay::go

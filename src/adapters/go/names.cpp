@@ -5,6 +5,7 @@
 #include "base/regex.hpp"
 #include "base/text.hpp"
 #include "base/unicode.hpp"
+#include "model/declaration.hpp"
 
 namespace assay::go {
 namespace {
@@ -38,6 +39,16 @@ std::string numbered(std::string_view name, int number) {
 }
 
 }  // namespace
+
+const std::string& go_name(const Node& node) {
+  return node.declaration == nullptr || node.declaration->handle.empty() ? node.key
+                                                                         : node.declaration->handle;
+}
+
+const Node& function_of(const Node& test) {
+  return test.kind == Kind::group || test.parent->kind == Kind::group ? test
+                                                                      : function_of(*test.parent);
+}
 
 std::string rewrite_name(std::string_view name) {
   std::string rewritten;

@@ -5,7 +5,14 @@
 #include <string_view>
 #include <unordered_map>
 
+#include "model/node.hpp"
+
 namespace assay::go {
+
+/// What Go calls a node, markers and all, within its parent.
+const std::string& go_name(const Node& node);
+/// The function or the method that a test is, or is a subtest of. A group is its own.
+const Node& function_of(const Node& test);
 
 /// Spaces become `_`, and what cannot be printed becomes its escape.
 std::string rewrite_name(std::string_view name);

@@ -4,6 +4,7 @@
 #include <array>
 #include <utility>
 
+#include "base/regex.hpp"
 #include "base/text.hpp"
 
 namespace assay::go {
@@ -19,7 +20,7 @@ constexpr std::array<bool, 256> k_is_notable = [] {
 
 class Outliner {
  public:
-  explicit Outliner(std::string_view source) : m_source(source) {}
+  explicit Outliner(std::string_view source) : m_source(source), m_outline{.source = source} {}
 
   Outline outline() {
     while (m_at < m_source.size()) {
@@ -90,10 +91,14 @@ class Outliner {
     }
   }
 
-  /// `func Name` can only be a declaration. That gives a way back from an unclosed bracket.
+  /// `func Name` and `func (s *T) Name(` can only be declarations. That gives a way back from an
+  /// unclosed bracket.
   [[nodiscard]] bool starts_function() const {
-    return m_at > 0 && m_source[m_at - 1] == '\n' && rest().starts_with("func ") &&
-           !leading_word(rest().substr(5, 1)).empty();
+    if (m_at == 0 || m_source[m_at - 1] != '\n' || !rest().starts_with("func ")) {
+      return false;
+    }
+    static const Regex method(R"(^func \(\w+ \*\w+\) [A-Z]\w*\()");
+    return !leading_word(rest().substr(5, 1)).empty() || method.found_in(rest().substr(0, 256));
   }
 
   void skip_brackets() {

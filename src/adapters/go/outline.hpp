@@ -20,6 +20,7 @@ struct Item {
 };
 
 struct Outline {
+  std::string_view source;
   std::string_view package;
   /// The expression of the `//go:build` line.
   std::string_view constraint;

@@ -3,7 +3,9 @@
 #include <algorithm>
 #include <unordered_set>
 
+#include "adapters/go/names.hpp"
 #include "adapters/go/runner.hpp"
+#include "adapters/go/suite_run.hpp"
 #include "base/paths.hpp"
 #include "model/packing.hpp"
 
@@ -12,16 +14,49 @@ namespace {
 
 constexpr Duration k_plain_run_limit = std::chrono::minutes(10);
 
+Listing listing_of(const Node& node) {
+  return {{.key = node.key, .occurrence = node.occurrence, .kind = node.kind}};
+}
+
+Listing listing_of(const Node& node, const Suite& suite) {
+  std::unordered_set<std::string_view> built;
+  for (const Method& method : suite.cases) {
+    built.insert(method->name);
+  }
+  Listing listing = listing_of(node);
+  std::vector<Listing>& methods = listing.children.emplace();
+  for (const Node* method : node.children) {
+    if (built.contains(method->label)) {
+      methods.push_back(listing_of(*method));
+    }
+  }
+  return listing;
+}
+
 template <class Predicate>
-void confirm_declared(Job& job, const Strings& ignored_files, Predicate is_listed) {
+void confirm_declared(Job& job, const Strings& ignored_files, const PackageSuites& suites,
+                      Predicate is_listed) {
   std::vector<Listing> tests;
   for (const Node* test : job.root().children) {
-    if (test->declaration != nullptr && is_listed(*test) &&
-        std::ranges::count(ignored_files, name_of(test->location.file)) == 0) {
-      tests.push_back({{.key = test->key, .occurrence = test->occurrence, .kind = test->kind}});
+    if (test->kind == Kind::group) {
+      if (const RoutedSuite* suite = suites.find(*test)) {
+        tests.push_back(listing_of(*test, *suite->suite));
+      }
+    } else if (test->declaration != nullptr && is_listed(*test) &&
+               std::ranges::count(ignored_files, name_of(test->location.file)) == 0) {
+      tests.push_back(listing_of(*test));
     }
   }
   job.discovered(tests);
+}
+
+Nodes functions_of(const Node& package, const PackageSuites& suites) {
+  Nodes functions;
+  std::ranges::copy_if(package.children, std::back_inserter(functions), [&](const Node* node) {
+    return node->confirmed &&
+           (node->kind != Kind::group || suites.find(*node)->route == Route::native);
+  });
+  return functions;
 }
 
 std::string why_absent(const Node& test) {
@@ -48,7 +83,7 @@ Task<std::optional<std::string>> run_plainly(Host& host, Job& job, const Command
   co_return std::nullopt;
 }
 
-Task<> list_tests(Host& host, Job& job, Command command, const KeptBuild& build) {
+Task<> list_tests(Host& host, Job& job, Command command, const TestBinary& binary) {
   command.arguments.insert(command.arguments.begin() + 1, "-test.list=.");
   const auto listing = co_await run_plainly(host, job, command);
   if (!listing) {
@@ -57,7 +92,7 @@ Task<> list_tests(Host& host, Job& job, Command command, const KeptBuild& build)
   // TestMain may print anything, so only the names of declared tests count.
   const auto lines = split_lines(*listing);
   const std::unordered_set<std::string_view> names(lines.begin(), lines.end());
-  confirm_declared(job, build.facts.ignored_files,
+  confirm_declared(job, binary.build.facts.ignored_files, *binary.suites,
                    [&](const Node& test) { return names.contains(test.key); });
 }
 
@@ -66,43 +101,61 @@ Task<> list_tests(Host& host, Job& job, Command command, const KeptBuild& build)
 std::string KeptBuild::encode() const {
   Packer out;
   out.text(binary).number(size).texts(flags).text(facts.goroot).texts(facts.ignored_files);
-  return out.number(facts.is_reusable ? 1 : 0).number(facts.shape).bytes();
+  return out.number(facts.is_reusable ? 1 : 0).number(facts.shape).number(harness).bytes();
 }
 
 KeptBuild KeptBuild::decode(std::string_view notes) {
   Unpacker in(notes);
-  const KeptBuild build{
-      in.text(), in.number(), in.texts(), {in.text(), in.texts(), in.number<bool>(), in.number()}};
+  const KeptBuild build{in.text(),
+                        in.number(),
+                        in.texts(),
+                        {in.text(), in.texts(), in.number<bool>(), in.number()},
+                        in.number()};
   return in.ok() ? build : KeptBuild();
 }
 
-Nodes select_built_tests(Job& job, const Strings& ignored_files) {
-  confirm_declared(job, ignored_files, [](const Node&) { return true; });
+Nodes select_built_tests(Job& job, const Strings& ignored_files, const PackageSuites& suites) {
+  confirm_declared(job, ignored_files, suites, [](const Node&) { return true; });
   return job.only_discovers() ? Nodes() : job.selected(why_absent);
 }
 
-Task<> run_package(Host& host, Job& job, KeptBuild build, std::string binary) {
+Task<> run_package(Host& host, Job& job, const ModuleSetup& setup, TestBinary binary) {
+  const PackageFacts& facts = binary.build.facts;
   const std::string folder = join_path(host.root(), job.project().name.folder);
-  Command command{build.flags, folder, host.environment()};
-  command.arguments.insert(command.arguments.begin(), std::move(binary));
+  Command command{binary.build.flags, folder, host.environment()};
+  command.arguments.insert(command.arguments.begin(), binary.path);
   // As under `go test`, a test that runs `go` gets the toolchain that built it.
   std::string& path = command.environment["PATH"];
-  path = join_path(build.facts.goroot, "bin") + (path.empty() ? "" : ":") + path;
+  path = join_path(facts.goroot, "bin") + (path.empty() ? "" : ":") + path;
+  add_snapshot_rules(host.run_options(), command.environment);
   if (job.only_discovers()) {
-    co_await list_tests(host, job, std::move(command), build);
+    co_await list_tests(host, job, std::move(command), binary);
     co_return;
   }
-  const Plan plan{.group = &job.root(),
-                  .tests = select_built_tests(job, build.facts.ignored_files)};
+  Plan plan{.group = &job.root()};
+  Nodes in_suites;
+  for (const Node* test : select_built_tests(job, facts.ignored_files, *binary.suites)) {
+    (function_of(*test).parent == &job.root() ? plan.tests : in_suites).push_back(test);
+  }
   // Some frameworks do all their work in TestMain.
   if (job.root().children.empty()) {
     co_await run_plainly(host, job, command);
     co_return;
   }
-  BinaryRunner runner(job.root(), std::move(command),
-                      Explainer(host.root(), folder, build.facts.goroot),
-                      host.run_options().debugging);
-  co_await job.run(runner, plan);
+  const BuiltPackage package{host,
+                             job,
+                             setup,
+                             *binary.suites,
+                             std::move(command),
+                             Explainer(host.root(), folder, facts.goroot),
+                             functions_of(job.root(), *binary.suites)};
+  // Ordinary tests have never had to share their package with another process.
+  if (!plan.tests.empty()) {
+    BinaryRunner runner(job.root(), package.functions, package.command, package.explainer,
+                        host.run_options().debugging);
+    co_await job.run(runner, plan);
+  }
+  co_await run_suites(package, std::move(in_suites));
 }
 
 }  // namespace assay::go

@@ -3,6 +3,7 @@
 #include <optional>
 #include <string>
 
+#include "adapters/go/module_setup.hpp"
 #include "adapters/job.hpp"
 
 namespace assay::go {
@@ -24,14 +25,22 @@ struct KeptBuild {
   std::uint64_t size = 0;
   Strings flags;
   PackageFacts facts;
+  /// The identity of the suites that it was built with.
+  Hash harness = k_no_hash;
 
   [[nodiscard]] std::string encode() const;
   static KeptBuild decode(std::string_view notes);
 };
 
+struct TestBinary {
+  KeptBuild build;
+  std::string path;
+  SharedSuites suites;
+};
+
 /// Confirms the tests whose files are part of the build, and returns the selected ones.
-Nodes select_built_tests(Job& job, const Strings& ignored_files);
+Nodes select_built_tests(Job& job, const Strings& ignored_files, const PackageSuites& suites);
 /// Runs the selected tests in a binary, or asks it for its tests if the job only discovers.
-Task<> run_package(Host& host, Job& job, KeptBuild build, std::string binary);
+Task<> run_package(Host& host, Job& job, const ModuleSetup& setup, TestBinary binary);
 
 }  // namespace assay::go

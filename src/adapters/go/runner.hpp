@@ -8,12 +8,13 @@ namespace assay::go {
 /// Runs a package's test binary directly.
 class BinaryRunner final : public Runner {
  public:
-  /// `command` starts the binary with the user's own flags.
-  BinaryRunner(const Node& package, Command command, Explainer explainer,
-               std::optional<Debugging> debugging)
+  /// `command` starts the binary with the user's own flags. See Relay for `functions`.
+  BinaryRunner(const Node& package, const Nodes& functions, Command command,
+               const Explainer& explainer, std::optional<Debugging> debugging)
       : m_package(package),
+        m_functions(functions),
         m_command(std::move(command)),
-        m_explainer(std::move(explainer)),
+        m_explainer(explainer),
         m_debugging(std::move(debugging)) {}
 
   [[nodiscard]] std::size_t capacity(const Nodes& tests, bool everything) const override;
@@ -26,8 +27,9 @@ class BinaryRunner final : public Runner {
   [[nodiscard]] Command command_for(const Batch& batch) const;
 
   const Node& m_package;
+  const Nodes& m_functions;
   Command m_command;
-  Explainer m_explainer;
+  const Explainer& m_explainer;
   std::optional<Debugging> m_debugging;
 };
 

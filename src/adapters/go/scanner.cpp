@@ -2,8 +2,10 @@
 
 #include <algorithm>
 #include <array>
+#include <map>
 
 #include "adapters/go/subtests.hpp"
+#include "adapters/go/suite_facts.hpp"
 #include "base/regex.hpp"
 
 namespace assay::go {
@@ -74,22 +76,48 @@ FileScan scan_test_file(const std::string& file, std::string_view text, syntax::
   // A package's own tests run before those of its external test package.
   FileScan scan{
       .file = file, .parsed = outline.balanced, .rank = outline.package.ends_with("_test") ? 1 : 0};
+  if (is_harness_file(file)) {
+    return {.file = file, .facts = encode(FileFacts())};
+  }
   Evaluator evaluator(outline, memory);
+  if (const FileFacts facts = facts_of(file, outline, evaluator); !facts.is_empty()) {
+    scan.facts = encode(facts);
+  }
+  const std::string constraint =
+      outline.constraint.empty() ? "" : fmt::format("go:build {}", outline.constraint);
+  std::map<std::string_view, std::vector<Declaration>> methods;
   for (const Item& item : outline.items) {
+    const auto method =
+        item.name.empty() && !scan.facts.empty() ? signature_of(item) : std::nullopt;
+    if (const auto kind = method ? kind_of_method(method->name) : std::nullopt) {
+      methods[method->receiver].push_back({.key = std::string(method->name),
+                                           .kind = *kind,
+                                           .line = item.line,
+                                           .end_line = item.end_line,
+                                           .description = constraint,
+                                           .has_snapshots = contains(item.text, "MatchSnapshot("),
+                                           .children = kind == Kind::test
+                                                           ? find_subtests(item, evaluator)
+                                                           : std::vector<Declaration>()});
+    }
     const auto kind = item.keyword == "func" ? kind_of_function(item.name) : std::nullopt;
     if (!kind || !is_runnable(item)) {
       continue;
     }
-    Declaration& test = scan.declarations.emplace_back(Declaration{.key = std::string(item.name),
-                                                                   .kind = *kind,
-                                                                   .line = item.line,
-                                                                   .end_line = item.end_line});
-    if (!outline.constraint.empty()) {
-      test.description = fmt::format("go:build {}", outline.constraint);
-    }
+    Declaration& test = scan.declarations.emplace_back(
+        Declaration{.key = std::string(item.name),
+                    .kind = *kind,
+                    .line = item.line,
+                    .end_line = item.end_line,
+                    .description = constraint,
+                    .has_snapshots = contains(item.text, "gotest.MatchSnapshot(")});
     if (item.name.starts_with("Test")) {
       test.children = find_subtests(item, evaluator);
     }
+  }
+  for (auto& [receiver, own] : methods) {
+    scan.declarations.push_back(
+        {.key = std::string(receiver), .kind = Kind::group, .children = std::move(own)});
   }
   return scan;
 }

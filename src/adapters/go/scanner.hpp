@@ -9,7 +9,8 @@
 
 namespace assay::go {
 
-/// The tests, examples with output, fuzz targets and benchmarks of a _test.go file.
+/// The tests, examples with output, fuzz targets and benchmarks of a _test.go file, and what
+/// `link_suites` makes suites of.
 FileScan scan_test_file(const std::string& file, std::string_view text,
                         syntax::Memory* memory = nullptr);
 /// What the go command takes a function of this name for.

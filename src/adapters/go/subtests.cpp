@@ -7,14 +7,22 @@
 namespace assay::go {
 namespace {
 
-constexpr std::string_view k_run_call = ".Run(";
 // Past these limits, subtests are learned from results alone.
 constexpr int k_max_syntax_depth = 200;
 constexpr int k_max_subtests = 100'000;
 
+bool may_start_subtests(std::string_view text) {
+  return contains(text, ".Run(") || contains(text, ".When(") || contains(text, ".It(") ||
+         contains(text, "Each(");
+}
+
+syntax::Node first_name_in(syntax::Node parameters) {
+  return parameters.first_child().field("name");
+}
+
 /// The subtests of one test.
 struct Level {
-  /// Its `*testing.T`.
+  /// Its `*testing.T`, its `*gotest.T`, or its testify suite.
   const Binding* tester = nullptr;
   SiblingNames names;
   std::vector<Declaration> found;
@@ -56,24 +64,33 @@ class Walker {
  public:
   explicit Walker(Evaluator& evaluator) : m_evaluator(evaluator) {}
 
-  /// `function` is a test's declaration, or the literal that is given to `Run`.
+  /// `function` is a test's declaration, or the literal that is given to `Run`. One of testify's
+  /// has no parameter, and goes on with the receiver.
   std::vector<Declaration> subtests_of(syntax::Node function, Scope scope, int depth) {
-    const syntax::Node tester = function.field("parameters").first_child().field("name");
-    if (!tester) {
+    if (const syntax::Node receiver = first_name_in(function.field("receiver"))) {
+      scope = m_receiver = m_evaluator.hide(receiver.text(), scope);
+    }
+    const syntax::Node parameters = function.field("parameters");
+    const syntax::Node tester = first_name_in(parameters);
+    if (!tester && (m_receiver == nullptr || parameters.first_child())) {
       return {};
     }
-    Level level{.tester = m_evaluator.hide(tester.text(), scope)};
-    walk(function.field("body"), level.tester, level, depth + 1);
+    scope = tester ? m_evaluator.hide(tester.text(), scope) : scope;
+    Level level{.tester = tester ? scope : m_receiver};
+    walk(function.field("body"), scope, level, depth + 1);
     return level.finish();
   }
 
  private:
   void walk(syntax::Node node, Scope scope, Level& level, int depth) {
-    if (depth > k_max_syntax_depth || m_budget <= 0 || !contains(node.text(), k_run_call)) {
+    if (depth > k_max_syntax_depth || m_budget <= 0 || !may_start_subtests(node.text())) {
       return;
     }
     if (is_run_call(node, scope, level)) {
       add_subtests(node, node, scope, level, depth);
+      return;
+    }
+    if (node.type() == "for_statement" && add_rows(node, scope, level, depth)) {
       return;
     }
     if (node.type() == "func_literal") {
@@ -97,8 +114,44 @@ class Walker {
       return false;
     }
     const syntax::Node callee = node.field("function");
-    return callee.field("field").text() == "Run" &&
-           Evaluator::find_local(callee.field("operand").text(), scope) == level.tester;
+    std::string_view owner = callee.field("operand").text();
+    owner.remove_suffix(owner.ends_with(".T()") ? 4 : 0);
+    return is_one_of(callee.field("field").text(), {"Run", "When", "It"}) &&
+           Evaluator::find_local(owner, scope) == level.tester;
+  }
+
+  /// gotest's `for t, row := range gotest.Each(t, rows)`. False for any other loop.
+  bool add_rows(syntax::Node loop, Scope scope, Level& level, int depth) {
+    const syntax::Node clause = loop.first_child();
+    const syntax::Node call = clause.field("right");
+    const std::string_view callee = call.field("function").text();
+    const auto arguments = call.field("arguments").children();
+    if ((callee != "Each" && !callee.ends_with(".Each")) || arguments.size() != 2 ||
+        Evaluator::find_local(arguments[0].text(), scope) != level.tester) {
+      return false;
+    }
+    const auto names = clause.field("left").children();
+    const Binding* tester = m_evaluator.hide(names.empty() ? "_" : names[0].text(), scope);
+    const char* mark = clause.text().begin();
+    const Scope inner = names.size() < 2
+                            ? tester
+                            : m_evaluator.bind({names[1].text(), Binding::Role::row_value,
+                                                arguments[1], mark, tester});
+    const std::vector<Row> rows = m_evaluator.rows_of({arguments[1], scope});
+    for (std::size_t index = 0; index < std::max<std::size_t>(rows.size(), 1) && --m_budget >= 0;
+         ++index) {
+      const syntax::Node place = rows.empty() ? loop : rows[index].element;
+      std::optional<std::string> name;
+      if (!rows.empty()) {
+        m_evaluator.choose(mark, rows[index]);
+        name = m_evaluator.title_of(rows[index]);
+      }
+      Level row{.tester = tester};
+      walk(loop.field("body"), inner, row, depth + 1);
+      add(name == "" ? fmt::format("#{}", index) : name, call, place, row.finish(), level);
+    }
+    m_evaluator.unchoose(mark);
+    return true;
   }
 
   /// `place` is the call, or the table row that has been chosen for it.
@@ -117,14 +170,22 @@ class Walker {
       m_evaluator.unchoose(choice->loop);
       return;
     }
-    Declaration subtest{.line = place.line(), .end_line = place.end_line(), .computed = !name};
+    add(name, call, place,
+        arguments[1].type() == "func_literal" ? subtests_of(arguments[1], scope, depth)
+                                              : std::vector<Declaration>(),
+        level);
+  }
+
+  static void add(const std::optional<std::string>& name, syntax::Node call, syntax::Node place,
+                  std::vector<Declaration> children, Level& level) {
+    Declaration subtest{.line = place.line(),
+                        .end_line = place.end_line(),
+                        .computed = !name,
+                        .children = std::move(children)};
     if (name) {
       level.note_use(*name, call);
       subtest.key = level.names.next(*name);
       subtest.label = *name == subtest.key ? "" : *name;
-    }
-    if (arguments[1].type() == "func_literal") {
-      subtest.children = subtests_of(arguments[1], scope, depth);
     }
     if (name || !subtest.children.empty()) {
       level.found.push_back(std::move(subtest));
@@ -132,13 +193,14 @@ class Walker {
   }
 
   Evaluator& m_evaluator;
+  const Binding* m_receiver = nullptr;
   int m_budget = k_max_subtests;
 };
 
 }  // namespace
 
 std::vector<Declaration> find_subtests(const Item& function, Evaluator& evaluator) {
-  if (!contains(function.text, k_run_call)) {
+  if (!may_start_subtests(function.text)) {
     return {};
   }
   evaluator.enter(function.text);

@@ -9,7 +9,7 @@
 namespace assay::javascript {
 namespace {
 
-class JavaScriptAdapter final : public Adapter {
+class JavaScriptAdapter final : public Adapter, SourceEditor {
  public:
   [[nodiscard]] std::string_view name() const override { return k_adapter_name; }
   [[nodiscard]] std::string_view looks_for() const override {
@@ -66,6 +66,11 @@ class JavaScriptAdapter final : public Adapter {
                                              const Settings& settings,
                                              const Environment& environment) const override {
     return examine_project(project, files, settings, environment);
+  }
+
+  [[nodiscard]] const SourceEditor* editor() const override { return this; }
+  [[nodiscard]] Result<Edits> mark(const MarkOrder& order) const override {
+    return Edits{{order.node.location.file, marker_edits(order.text, order.offset, order.marker)}};
   }
 
   Task<> run(Host& host, std::vector<Job*> jobs) const override {

@@ -110,6 +110,7 @@ class ProjectRun {
         .raw("suite", configuration.suite.dump())
         .flag("forbidOnly", options.forbid_focus)
         .flag("isCi", options.is_ci)
+        .flag("updatesSnapshots", options.updates_snapshots)
         .number("workers", m_host.parallelism());
     if (options.debugging) {
       order.raw("debug", vscode::inspector_order(*options.debugging));

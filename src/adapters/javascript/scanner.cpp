@@ -53,6 +53,13 @@ std::optional<Callee> callee_of(syntax::Node function, int depth = 0) {
   return callee;
 }
 
+Marker marker_for(std::string_view note) {
+  if (note.empty() || note == "todo") {
+    return note.empty() ? Marker::none : Marker::impossible;
+  }
+  return note == "only" ? Marker::focus : Marker::exclusion;
+}
+
 bool is_function(syntax::Node node) {
   return is_one_of(node.type(),
                    {"arrow_function", "function_expression", "function_declaration",
@@ -74,13 +81,18 @@ bool declare(syntax::Node call, std::vector<Declaration>& found, int depth) {
   if (arguments.size() == 1 && !title.pattern.empty() && callee->note.empty()) {
     return false;
   }
-  Declaration declaration{.key = std::move(title.text),
-                          .kind = callee->kind,
-                          .line = call.line(),
-                          .end_line = call.end_line(),
-                          .description = std::string(callee->note),
-                          .pattern = std::move(title.pattern),
-                          .encloses = callee->kind == Kind::group};
+  static const Regex matches_snapshot(R"(\.to\w*Match\w*Snapshot\()");
+  Declaration declaration{
+      .key = std::move(title.text),
+      .kind = callee->kind,
+      .line = call.line(),
+      .end_line = call.end_line(),
+      .description = std::string(callee->note),
+      .pattern = std::move(title.pattern),
+      .encloses = callee->kind == Kind::group,
+      .has_snapshots = contains(call.text(), "Snapshot(") && matches_snapshot.found_in(call.text()),
+      .marker = marker_for(callee->note),
+      .column = call.column()};
   if (callee->kind == Kind::group) {
     walk(call.field("arguments"), declaration.children, depth + 1);
   }
@@ -125,6 +137,26 @@ syntax::Language language_of(std::string_view file) {
 }
 
 }  // namespace
+
+std::set<TextEdit> marker_edits(std::string_view text, std::size_t offset, Marker marker) {
+  static const Regex modifier(R"(^\s*\.\s*(\w+))");
+  std::set<TextEdit> edits;
+  const std::string_view name = leading_word(text.substr(offset));
+  if (name.starts_with('x')) {
+    edits.insert({offset, 1, ""});
+  }
+  std::size_t at = offset + name.size();
+  TextEdit own{at, 0, marker == Marker::focus ? ".only" : ".skip"};
+  while (const auto groups = modifier.find(text.substr(at))) {
+    if (is_one_of(groups->at(1), {"only", "skip"})) {
+      own = {at, groups->front().size(), own.text};
+    }
+    at += groups->front().size();
+  }
+  own.text = marker == Marker::none ? "" : own.text;
+  edits.insert(std::move(own));
+  return edits;
+}
 
 FileScan scan_file(const std::string& file, std::string_view text, syntax::Memory* memory) {
   FileScan scan{.file = file, .is_node = true};

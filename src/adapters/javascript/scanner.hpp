@@ -3,7 +3,7 @@
 #include <string>
 #include <string_view>
 
-#include "model/declaration.hpp"
+#include "adapters/source_editor.hpp"
 #include "syntax/memory.hpp"
 
 namespace assay::javascript {
@@ -12,5 +12,8 @@ namespace assay::javascript {
 /// function makes are left to the runner, since they belong where it is called.
 FileScan scan_file(const std::string& file, std::string_view text,
                    syntax::Memory* memory = nullptr);
+
+/// For the test or the suite whose call starts at `offset`.
+std::set<TextEdit> marker_edits(std::string_view text, std::size_t offset, Marker marker);
 
 }  // namespace assay::javascript

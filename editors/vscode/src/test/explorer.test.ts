@@ -5,8 +5,9 @@ import fs from "node:fs";
 import net from "node:net";
 import * as vscode from "vscode";
 import { chosenBinary } from "../connection";
+import { countFocused } from "../focus_status";
 import { plainLabel, terminalText } from "../text";
-import { Project } from "./project";
+import { Project, until } from "./project";
 
 const ROWS = `func TestRows(t *testing.T) {
   t.Run("good", func(t *testing.T) {})
@@ -132,6 +133,28 @@ suite("the explorer", () => {
     fs.renameSync(project.path("m_test.go"), project.path("n_test.go"));
     await project.until(() => project.item("bad").uri?.path.endsWith("n_test.go"));
     assert.equal(project.item("bad").parent, project.item("TestRows"));
+  });
+
+  test("scaffolds a suite, opens it, and focuses a method by a quick fix", async () => {
+    const project = await Project.go("func TestA(t *testing.T) {}");
+    project.write("cart.go", "package m\n\ntype Cart struct{}\n\nfunc (Cart) Add() {}\n");
+    const actionAt = async (file: string, line: number, title: string) => {
+      const { uri } = await vscode.workspace.openTextDocument(project.path(file));
+      const actions = await vscode.commands.executeCommand<vscode.CodeAction[]>("vscode.executeCodeActionProvider", uri, new vscode.Range(line - 1, 0, line - 1, 0));
+      return actions.find((action) => action.title === title);
+    };
+    const { command } = (await actionAt("cart.go", 3, "Generate a test suite for Cart")) ?? {};
+    await vscode.commands.executeCommand(command?.command ?? "", ...(command?.arguments ?? []));
+    const editor = vscode.window.activeTextEditor;
+    assert.equal(editor?.document.uri.fsPath, project.path("cart_suite_test.go"));
+    await project.until(() => "TestAdd" in project.shown());
+
+    const focus = await actionAt("cart_suite_test.go", 7, "Focus this test");
+    assert.ok(await vscode.workspace.applyEdit(focus?.edit ?? new vscode.WorkspaceEdit()));
+    await project.until(() => "F_TestAdd" in project.shown());
+    await until(vscode.languages.onDidChangeDiagnostics, () => countFocused() === 1);
+    await vscode.commands.executeCommand("workbench.action.revertAndCloseActiveEditor");
+    await until(vscode.languages.onDidChangeDiagnostics, () => countFocused() === 0);
   });
 
   test("puts a build error on its node at a refresh", async () => {

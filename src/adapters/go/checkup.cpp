@@ -1,0 +1,49 @@
+#include "adapters/go/checkup.hpp"
+
+#include <algorithm>
+
+#include "adapters/go/module_setup.hpp"
+#include "base/paths.hpp"
+
+namespace assay::go {
+
+std::vector<Finding> examine_suites(const Project& project, const std::string& root,
+                                    const Settings& settings, const Environment& environment) {
+  using Level = Finding::Level;
+  const ModuleSetup setup({"go"}, join_path(root, project.manifest), environment, settings, {});
+  const RouteRules& rules = setup.route_rules();
+  const PackageSuites suites(root, project, {}, rules);
+  const Result<GotestCli> cli = choose_gotest(rules.use, "go", gotest_setting(settings, root));
+  std::vector<Finding> findings;
+  for (const auto& [suite, route, why, location] : suites.all()) {
+    const std::string name =
+        fmt::format("{}:{}: {}", suite->file->file, suite->type->line, suite->name());
+    const auto delegated = [&](std::string_view what, std::string_view reason) {
+      findings.push_back(
+          {.level = cli ? Level::fine : Level::problem,
+           .text = fmt::format(
+               "{} {} through gotest, as {}; {}", name, what, reason,
+               cli ? fmt::format("that is `{}`, {}", join(cli->command, " "), cli->origin)
+                   : cli.error().message)});
+    };
+    if (const Result<> known = rules.check(); !known) {
+      return {{.level = Level::problem, .text = known.error().message}};
+    }
+    if (route == Route::refused) {
+      findings.push_back({.level = Level::problem,
+                          .text = fmt::format("{}:{}: {}", location.file, location.line, why)});
+    } else if (route == Route::delegated) {
+      delegated("runs", why);
+    } else {
+      findings.push_back({.text = fmt::format("{} runs in assay's harness, as {}", name, why)});
+      if (std::ranges::any_of(suite->cases, [](const Method& each) {
+            return kind_of_method(each->name) == Kind::fuzz;
+          })) {
+        delegated("replays its fuzz seeds", "they have an encoding of gotest's own");
+      }
+    }
+  }
+  return findings;
+}
+
+}  // namespace assay::go
