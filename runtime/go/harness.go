@@ -56,11 +56,15 @@ type _assayFixture struct {
 // of the project's own.
 type _assayConfig struct{ value _reflect.Value }
 
-func _assayConfigOf(get func() interface{}) _assayConfig {
+func _assayConfigOf(t *_testing.T, get func() interface{}) _assayConfig {
 	if get == nil {
 		return _assayConfig{_reflect.ValueOf(struct{}{})}
 	}
-	return _assayConfig{_reflect.Indirect(_reflect.ValueOf(get()))}
+	value := _reflect.Indirect(_reflect.ValueOf(get()))
+	if value.Kind() != _reflect.Struct {
+		t.Fatal("SuiteConfig and FixtureConfig must return a struct")
+	}
+	return _assayConfig{value}
 }
 
 func (c _assayConfig) flag(name string) bool {
@@ -108,6 +112,11 @@ func (l _assayLimit) overrun(start _time.Time) error {
 	}
 	return nil
 }
+
+// Keeps the compiler from knowing which function a variable holds.
+//
+//go:noinline
+func _assayKeep(interface{}) {}
 
 // What a hook or a method is called with.
 type _assayCall struct {
@@ -182,7 +191,7 @@ func (l _assayLimit) attempt(hook func(_context.Context) error) (err error) {
 }
 
 func (s *_assaySuite) setUp(t *_testing.T, fixture _assayFixture) {
-	config := _assayConfigOf(fixture.config)
+	config := _assayConfigOf(t, fixture.config)
 	limit := s.limit(config, "Timeout", 2*_time.Minute)
 	release := func() {
 		if fixture.afterAll == nil {
@@ -285,7 +294,7 @@ func (s *_assaySuite) run(t *_testing.T) {
 		s.checkGuard(t)
 	}
 
-	config := _assayConfigOf(s.config)
+	config := _assayConfigOf(t, s.config)
 	if config.flag("Exclusive") && !s.isExclusive {
 		t.Fatal("Exclusive is read from the source: write `Exclusive: true` in SuiteConfig itself")
 	}

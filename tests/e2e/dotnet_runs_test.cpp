@@ -253,7 +253,7 @@ class DotNetDebugging : public DotNetTest {
     })";
     write_csharp("Adapter", k_xunit, source);
     write_csharp("Platform", k_xunit_v3, source, k_program);
-    write_csharp("Nunit", k_nunit, replace_all(source, "Xunit.Fact", "NUnit.Framework.Test"));
+    write_csharp("Other", k_nunit, replace_all(source, "Xunit.Fact", "NUnit.Framework.Test"));
     add_fixture("MsTestVb");
     box.write("MsTestVb/T.vb",
               R"(<Microsoft.VisualStudio.TestTools.UnitTesting.TestClass> Public Class T
@@ -275,7 +275,7 @@ TEST_F(DotNetDebugging, OnlyTheSelectedTestsProcessWaitsUntilItIsReleased) {
   box.write("assay.toml", "[dotnet]\ndebugger = \"netcoredbg\"\n");
   LanguageClient client(command({"serve"}));
   client.initialize();
-  for (const char* id : {"dotnet:Adapter/Adapter.csproj::T::M", "dotnet:Nunit/Nunit.csproj::T::M",
+  for (const char* id : {"dotnet:Adapter/Adapter.csproj::T::M", "dotnet:Other/Other.csproj::T::M",
                          "dotnet:MsTestVb/MsTestVb.vbproj::Shop::T::M",
                          "dotnet:Platform/Platform.csproj::T::M", "dotnet:Specs/Specs.fsproj::M"}) {
     client.events.clear();

@@ -40,7 +40,7 @@ func (s *ATestSuite) AfterAll(t *testing.T) { note("all>") }
 func (s *ATestSuite) BeforeEach(t *testing.T) { note("each<") }
 func (s *ATestSuite) AfterEach(t *testing.T) { note("each>") }
 func (s *ATestSuite) TestZ(t *testing.T) { s.runs++; note("Z"); t.Fatal(s.db.Address) }
-func TestPlain(t *testing.T) {})");
+func TestPlain(t *testing.T) { note("plain") })");
   write_file("q_test.go", R"("testing")", R"(func (s *ATestSuite) TestA(t *testing.T) {
     if note("A"); s.runs != 1 { t.Error("another value") } })");
   write_file("kit/kit.go", R"("context")", R"(type NetFixture struct{ Address string }
@@ -52,7 +52,7 @@ func TestPlain(t *testing.T) {})");
                                          {"ATestSuite > TestZ", "failed"},
                                          {"ATestSuite > TestA", "passed"}}));
   EXPECT_EQ(box.read("notes"),
-            "guard db<here all< tx< each< Z each> tx> tx< each< A each> tx> all> db> ");
+            "plain guard db<here all< tx< each< Z each> tx> tx< each< A each> tx> all> db> ");
   EXPECT_EQ(place(answer["ATestSuite > TestZ"]), box.place_of("p_test.go", "TestZ"));
   EXPECT_EQ(answer["ATestSuite > TestA"]["id"].text(), "go:.::TestATestSuite::TestA");
   EXPECT_EQ(place(list()["ATestSuite > TestA"]), "q_test.go:3");
@@ -220,11 +220,14 @@ func (s BTestSuite) TestB(t *testing.T) {}
 type cTestSuite struct{}
 func (s *cTestSuite) TestC(t *testing.T) {}
 type DTestSuite struct{}
-func (s *DTestSuite) TestD(t *testing.T) {})");
+func (s *DTestSuite) TestD(t *testing.T) {}
+var _ any = &DTestSuite{}
+type ETestSuite struct{}
+func (s *ETestSuite) TestE() {})");
   write_file("gotest_psuite_test.go", R"("testing")",
              "func TestDTestSuite(t *testing.T) { old() }");
   const Answer answer = run();
-  EXPECT_EQ(answer.totals(), "1 passed, 0 failed, 3 errored, 0 skipped");
+  EXPECT_EQ(answer.totals(), "1 passed, 0 failed, 4 errored, 0 skipped");
   EXPECT_EQ(place(answer["ATestSuite > TestA"]), "p_test.go:6");
   LanguageClient client(command({"serve"}));
   client.initialize();
@@ -233,7 +236,8 @@ func (s *DTestSuite) TestD(t *testing.T) {})");
               ElementsAre("6: ATestSuite.BeforeEach has the wrong signature: write BeforeEach(t "
                           "*testing.T), with no result or a pointer to the test's own context",
                           AllOf(HasSubstr("9: "), HasSubstr("write (s *BTestSuite)")),
-                          AllOf(HasSubstr("10: "), HasSubstr("name it CTestSuite"))));
+                          AllOf(HasSubstr("10: "), HasSubstr("name it CTestSuite")),
+                          HasSubstr("write TestE(t *testing.T)")));
   EXPECT_THAT(client.diagnostics[client.uri("gotest_psuite_test.go")],
               ElementsAre(HasSubstr("delete it")));
   EXPECT_THAT(list().errors, HasSubstr("p_test.go:9: BTestSuite.TestB has a value receiver"));
@@ -262,7 +266,8 @@ TEST_F(GoSuites, AHalfTypedMethodLeavesNothingBehindAndATypeErrorHidesNothing) {
     client.follow_all();
     Verdicts shown = client.verdicts();
     shown.erase("ATestSuite > TestNewer");
-    EXPECT_EQ(shown, (Verdicts{{"ATestSuite > TestOld", "-"}})) << typed.substr(0, size);
+    EXPECT_EQ(shown, (Verdicts{{"ATestSuite", "-"}, {"ATestSuite > TestOld", "-"}}))
+        << typed.substr(0, size);
   }
   EXPECT_TRUE(client.verdicts().contains("ATestSuite > TestNewer"));
 }
@@ -307,7 +312,8 @@ func (s *CartTestSuite) TestAdd() {
 }
 func TestCartTestSuite(t *testing.T) { suite.Run(t, new(CartTestSuite)) })");
   write_notes();
-  EXPECT_EQ(list().verdicts(), (Verdicts{{"TestCartTestSuite", "-"},
+  EXPECT_EQ(list().verdicts(), (Verdicts{{"(project)", "-"},
+                                         {"TestCartTestSuite", "-"},
                                          {"TestCartTestSuite > TestShared", "-"},
                                          {"TestCartTestSuite > TestAdd", "-"},
                                          {"TestCartTestSuite > TestAdd > ok", "-"},

@@ -63,6 +63,11 @@ TEST_F(SourceEdits, AMarkerKeepsIdsAndHistoryAndSkipsTheRest) {
   assay_ok({"focus", "--remove"});
   EXPECT_EQ(box.read("p_test.go"), original);
   EXPECT_EQ(assay({"focus", "."}).code, 2);
+
+  write_file("helper_test.go", "", "func both(s *ATestSuite) { s.TestOne(nil); s.TestTwo(nil) }");
+  EXPECT_THAT(assay({"focus", "p_test.go:6"}).errors, HasSubstr("cannot tell which"));
+  assay_ok({"focus", "p_test.go:7"});
+  EXPECT_THAT(box.read("helper_test.go"), HasSubstr("s.F_TestTwo(nil)"));
 }
 
 TEST_F(SourceEdits, EveryReferenceToATypeFollowsAndFilesStayAsTheyWereSaved) {
@@ -174,7 +179,8 @@ TEST_F(SourceEdits, ACodeActionScaffoldsWithTheModulesGotest) {
   EXPECT_EQ(actions_at(client, "cart.go", 4).size(), 1U);
   client.execute(actions_at(client, "cart.go", 3).at("Generate a test suite for Cart")["command"]);
   client.follow_all();
-  EXPECT_EQ(client.verdicts(), (Verdicts{{"CartTestSuite > TestAdd", "-"}}));
+  EXPECT_EQ(client.verdicts(),
+            (Verdicts{{"CartTestSuite", "-"}, {"CartTestSuite > TestAdd", "-"}}));
   EXPECT_THAT(box.read("cart_suite_test.go"), HasSubstr("t *gotest.T"));
   EXPECT_EQ(run().verdicts(), (Verdicts{{"CartTestSuite > TestAdd", "skipped"}}));
 }

@@ -171,7 +171,9 @@ void Explainer::explain_logs(const Node& test, TestResult& result) const {
       race != std::string::npos && result.location.file.empty()) {
     result.location = first_own_frame(result.output.substr(race)).value_or(Location());
   }
-  result.message = excerpt_of(join(messages, "\n"), k_max_message);
+  if (!messages.empty()) {
+    result.message = excerpt_of(join(messages, "\n"), k_max_message);
+  }
 }
 
 void Explainer::explain_crash(TestResult& result) const {

@@ -13,6 +13,11 @@ std::string_view tester_for(const Method& method) {
   return method.takes_gotest() ? "_assayT(call)" : "call.t";
 }
 
+/// gotest hides the harness's frames by their addresses, which an inlined method would share.
+std::string declare_call(const Method& method) {
+  return fmt::format("m{0} := s.{0}; _assayKeep(&m{0}); ", method->name);
+}
+
 std::string config_field(std::string_view owner, std::string_view method) {
   return fmt::format("config: func() interface{{}} {{ return {}.{}() }},", owner, method);
 }
@@ -98,8 +103,8 @@ class HarnessWriter {
     }
     for (const char* field : {"beforeAll", "afterAll"}) {
       if (const Method hook = suite.hook(capitalised(field))) {
-        put("\t\t{}: func(call *_assayCall) {{ s.{}({}) }},\n", field, hook->name,
-            tester_for(hook));
+        put("\t\t{}: func(call *_assayCall) {{ {}m{}({}) }},\n", field, declare_call(hook),
+            hook->name, tester_for(hook));
       }
     }
   }
@@ -125,15 +130,16 @@ class HarnessWriter {
     const std::string_view context = suite.has_context() ? ", c" : "";
     Strings hooks;
     if (const Method before = suite.hook("BeforeEach")) {
-      hooks.push_back(
-          fmt::format("{}s.BeforeEach({}); ", context.empty() ? "" : "c := ", tester_for(before)));
+      hooks.push_back(fmt::format("{}{}mBeforeEach({}); ", declare_call(before),
+                                  context.empty() ? "" : "c := ", tester_for(before)));
     }
     if (const Method after = suite.hook("AfterEach")) {
       hooks.insert(context.empty() ? hooks.begin() : hooks.end(),
-                   fmt::format("defer s.AfterEach({}{}); ", tester_for(after), context));
+                   fmt::format("{}defer mAfterEach({}{}); ", declare_call(after), tester_for(after),
+                               context));
     }
-    put("\t\t\t{{\"{0}\", func(call *_assayCall) {{ {1}call.{2} {{ s.{0}({3}{4}{5}) }}) }}}},\n",
-        method->name, join(hooks, ""),
+    put("\t\t\t{{\"{0}\", func(call *_assayCall) {{ {1}call.{2} {{ m{0}({3}{4}{5}) }}) }}}},\n",
+        method->name, declare_call(method) + join(hooks, ""),
         method.takes_done() ? "await(func(done func())" : "body(func()", tester_for(method),
         context, method.takes_done() ? ", done" : "");
   }

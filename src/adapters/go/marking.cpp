@@ -14,6 +14,8 @@ struct Renaming {
   std::string receiver;
   /// The import path by which the external test package knows a type of the package itself.
   std::string_view import_path;
+  /// The other types that have a method of its name.
+  std::set<std::string, std::less<>> namesakes;
 };
 
 class Renamer {
@@ -40,12 +42,16 @@ class Renamer {
       if (!contains(item.text, m_renaming.from)) {
         continue;
       }
-      if (m_renaming.receiver.empty()) {
-        walk(evaluator.parse(item), "");
-      } else if (m_is_home && is_sibling) {
+      if (m_is_home && is_sibling && !m_renaming.receiver.empty()) {
         take(method->name);
-        walk(evaluator.parse(item), method->receiver_variable);
       }
+      walk(evaluator.parse(item), method.value_or(Signature()));
+    }
+    if (m_is_in_doubt) {
+      return fail(
+          "several types have a method {}, and assay cannot tell which one a call means: rename it "
+          "with gopls",
+          m_renaming.from);
     }
     return std::move(m_edits);
   }
@@ -58,7 +64,18 @@ class Renamer {
     }
   }
 
-  void walk(syntax::Node top, std::string_view receiver_variable) {
+  void take_call(std::string_view owner, std::string_view member, const Signature& within) {
+    const bool is_on_receiver = !within.receiver.empty() && owner == within.receiver_variable;
+    if (m_renaming.namesakes.empty() ||
+        (m_is_home && is_on_receiver && within.receiver == m_renaming.receiver)) {
+      take(member);
+    } else if (member == m_renaming.from &&
+               (!is_on_receiver || !m_renaming.namesakes.contains(within.receiver))) {
+      m_is_in_doubt = true;
+    }
+  }
+
+  void walk(syntax::Node top, const Signature& within) {
     for (std::vector<syntax::Node> pending{top}; !pending.empty();) {
       const syntax::Node node = pending.back();
       pending.pop_back();
@@ -66,7 +83,7 @@ class Renamer {
       const std::string_view owner = node.field(is_type ? "package" : "operand").text();
       const std::string_view member = node.field(is_type ? "name" : "field").text();
       if (!m_renaming.receiver.empty()) {
-        take(owner == receiver_variable ? member : "");
+        take_call(owner, m_imports.path_of(owner).empty() ? member : "", within);
       } else if (const std::string_view path = m_imports.path_of(owner);
                  !path.empty() && !member.empty()) {
         take(path == m_renaming.import_path ? member : "");
@@ -84,6 +101,7 @@ class Renamer {
   Outline m_outline;
   Imports m_imports;
   bool m_is_home;
+  bool m_is_in_doubt = false;
   std::set<TextEdit> m_edits;
 };
 
@@ -101,12 +119,20 @@ Result<Edits> rename_for_marker(const MarkOrder& order) {
   const std::vector<FileScan>& scans = order.tree.scans();
   const int variant = std::ranges::find(scans, node.location.file, &FileScan::file)->rank;
   const std::string_view prefix = order.marker == Marker::focus ? "F_" : "X_";
-  const Renaming renaming{
+  Renaming renaming{
       .from = node.label,
       .to = fmt::format("{}{}", order.marker == Marker::none ? "" : prefix,
                         without_marker(node.label)),
       .receiver = node.kind == Kind::group ? "" : receiver_at(order.text, node.location.line),
       .import_path = variant == 0 ? std::string_view(order.tree.root().label) : ""};
+  for (const FileScan& scan : scans) {
+    for (const MethodFacts& method : facts_in(scan).methods) {
+      if (method.name == renaming.from &&
+          (method.receiver != renaming.receiver || scan.rank != variant)) {
+        renaming.namesakes.insert(method.receiver);
+      }
+    }
+  }
   Edits edits;
   for (const FileScan& scan : scans) {
     if (is_harness_file(scan.file)) {

@@ -94,7 +94,11 @@ class ModuleRun {
       package.suites = co_await read_suites(*package.job, package.facts.ignored_files);
       texts.insert(package.suites->overlay().begin(), package.suites->overlay().end());
     }
-    m_overlay = texts.empty() ? "" : m_setup.write_overlay(texts, m_work_folder);
+    if (!texts.empty()) {
+      co_await read_go_env();
+      m_overlay =
+          m_setup.write_overlay(texts, m_work_folder, Json::parse(m_go_env_text).value_or(Json()));
+    }
   }
 
   Task<bool> start_if_current(Job& job, TaskGroup& packages) {
@@ -319,7 +323,7 @@ class ModuleRun {
   Hash m_recipe = k_no_hash;
   std::deque<Pending> m_pending;
   std::string m_work_folder;
-  Result<std::string> m_overlay;
+  Result<Strings> m_overlay;
   WallTime m_started;
   std::string m_go_env_text;
   bool m_module_is_broken = false;

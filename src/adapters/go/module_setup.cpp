@@ -144,7 +144,7 @@ Command ModuleSetup::list_command(const Strings& packages) const {
 // built, and links debug information that `go test` leaves out. With `-exec`, one go command
 // builds exactly what `go test` would run, and shows how it would pass the user's flags.
 Command ModuleSetup::build_command(const Strings& packages, const std::string& work_folder,
-                                   const std::string& overlay, int parallelism) const {
+                                   const Strings& overlay, int parallelism) const {
   Strings arguments{"test",     "-json",
                     "-count=1", fmt::format("-p={}", parallelism),
                     "-work",    R"(-exec=printf '%s\0')"};
@@ -153,16 +153,15 @@ Command ModuleSetup::build_command(const Strings& packages, const std::string& w
   }
   append(arguments, packages);
   append(arguments, m_flags);
-  if (!overlay.empty()) {
-    arguments.insert(std::ranges::find(arguments, "-args"), "-overlay=" + overlay);
-  }
+  arguments.insert(std::ranges::find(arguments, "-args"), overlay.begin(), overlay.end());
   Command build = command(std::move(arguments));
   build.environment["GOTMPDIR"] = work_folder;
   return build;
 }
 
-Result<std::string> ModuleSetup::write_overlay(const std::map<std::string, std::string>& texts,
-                                               const std::string& work_folder) const {
+Result<Strings> ModuleSetup::write_overlay(const std::map<std::string, std::string>& texts,
+                                           const std::string& work_folder,
+                                           const Json& go_env) const {
   Strings flags;
   const std::string variable = value_of(m_environment, "GOFLAGS");
   std::ranges::transform(split(variable, ' '), std::back_inserter(flags),
@@ -191,7 +190,10 @@ Result<std::string> ModuleSetup::write_overlay(const std::map<std::string, std::
   }
   const std::string overlay = join_path(work_folder, "overlay.json");
   return write_file(overlay, JsonObject().object("Replace", files).json()).map([&] {
-    return std::string(overlay);
+    // An older vet looks for a new file on the disk.
+    static const Regex older(R"(^go1\.2[0-4]\b)");
+    return older.found_in(go_env["GOVERSION"].text()) ? Strings{"-overlay=" + overlay, "-vet=off"}
+                                                      : Strings{"-overlay=" + overlay};
   });
 }
 

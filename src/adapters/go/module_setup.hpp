@@ -31,10 +31,11 @@ class ModuleSetup {
   [[nodiscard]] Command list_command(const Strings& packages) const;
   /// Builds test binaries below `work_folder` and prints their commands instead of running them.
   [[nodiscard]] Command build_command(const Strings& packages, const std::string& work_folder,
-                                      const std::string& overlay, int parallelism) const;
-  /// Gives the file that makes a build see `texts` at their paths, and none where a text is empty.
-  [[nodiscard]] Result<std::string> write_overlay(const std::map<std::string, std::string>& texts,
-                                                  const std::string& work_folder) const;
+                                      const Strings& overlay, int parallelism) const;
+  /// Gives the flags that make a build see `texts` at their paths, and none where a text is empty.
+  [[nodiscard]] Result<Strings> write_overlay(const std::map<std::string, std::string>& texts,
+                                              const std::string& work_folder,
+                                              const Json& go_env) const;
   /// Runs a package's suites through gotest, once it has a `-run`.
   [[nodiscard]] Command gotest_command(Strings program, const std::string& package_folder) const;
   /// The go command.

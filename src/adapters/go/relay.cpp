@@ -69,7 +69,10 @@ void Relay::take_for_suite(const Node& suite, const Event& event) {
   SuiteState& state = m_suites.at(&suite);
   if (event.type == Event::Type::output) {
     state.output.append(event.text);
-    m_attempt.output(nullptr, event.text);
+    // The engine keeps all that is outside tests together.
+    if (m_suites.size() == 1) {
+      m_attempt.output(nullptr, event.text);
+    }
   } else if (event.type == Event::Type::ended) {
     state.verdict = event.verdict;
   }
@@ -150,6 +153,7 @@ void Relay::conclude_suites(const Explainer& explainer) {
     if (!is_skipped) {
       own.verdict = Verdict::errored;
       own.reason = Reason::crash;
+      m_attempt.output(nullptr, m_suites.size() == 1 ? "" : own.output);
       m_attempt.broke(*suite, std::move(own));
     }
   }

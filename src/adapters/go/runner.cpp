@@ -32,6 +32,8 @@ Command BinaryRunner::command_for(const Batch& batch) const {
   Strings flags{"-test.v=test2json", "-test.paniconexit0", "-test.fullpath", "-test.timeout=168h"};
   if (!batch.everything) {
     flags.push_back("-test.run=" + run_pattern(batch.tests));
+  } else if (const Node* group = batch.tests.front()->parent; group != &m_package) {
+    flags.push_back("-test.run=" + run_pattern({group}));
   }
   if (const std::string skipped = skip_pattern(batch); !skipped.empty()) {
     flags.push_back("-test.skip=" + skipped);

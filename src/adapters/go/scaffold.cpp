@@ -85,6 +85,7 @@ struct Subject {
 
 struct Skeleton {
   std::string package;
+  std::string constraint;
   Strings tests;
   /// The top-level names of the package and its own tests.
   Strings taken;
@@ -104,10 +105,14 @@ struct Skeleton {
       taken.push_back(type.name);
       if (type.name == subject.type && is_product_file(file)) {
         package = outline.package;
+        constraint = outline.constraint;
         std::ranges::for_each(type.methods, [&](const std::string& name) { add("", name); });
       }
     }
-    package = file == subject.file ? outline.package : package;
+    if (file == subject.file) {
+      package = outline.package;
+      constraint = outline.constraint;
+    }
     for (const Item& item : outline.items) {
       taken.emplace_back(item.name);
       const auto function = is_product_file(file) ? signature_of(item) : std::nullopt;
@@ -124,6 +129,8 @@ std::string suite_text(const Skeleton& skeleton, std::string_view suite, bool us
   std::string text =
       fmt::format("package {}\n\nimport \"{}\"\n\ntype {} struct{{}}\n", skeleton.package,
                   uses_gotest ? k_gotest_package : "testing", suite);
+  text.insert(
+      0, skeleton.constraint.empty() ? "" : fmt::format("//go:build {}\n\n", skeleton.constraint));
   for (const std::string& test : skeleton.tests) {
     text += fmt::format("\nfunc (s *{}) {}(t *{}.T) {{\n\tt.{}(\"not written yet\")\n}}\n", suite,
                         test, uses_gotest ? "gotest" : "testing", uses_gotest ? "Skipf" : "Skip");

@@ -80,7 +80,8 @@ Strings types_made_in(std::string_view text) {
 }
 
 void take_uses(const Item& item, const Imports& imports, FileFacts& facts) {
-  if (contains(item.text, "TestSuite")) {
+  // `var _ I = &T{}` only asks the compiler a question.
+  if (contains(item.text, "TestSuite") && item.name != "_") {
     std::ranges::copy_if(types_made_in(item.text), std::back_inserter(facts.made),
                          [](const std::string& type) { return type.ends_with("TestSuite"); });
   }

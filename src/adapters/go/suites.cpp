@@ -18,8 +18,14 @@ bool takes(const Method& method, std::string_view tester) {
 }
 
 /// Tells a suite from a type of another framework, or of none, that is named like one.
-bool shows_a_suite(const Method& method) {
-  return takes(method, "T") || takes(method, "B") || takes(method, "F");
+bool looks_like_one(const Suite& suite) {
+  // testify's tests take nothing, and its suites embed a type.
+  const bool embeds =
+      suite.body == nullptr || std::ranges::any_of(suite.body->fields, &FieldFacts::is_embedded);
+  return std::ranges::any_of(suite.cases, [&](const Method& method) {
+    const Strings& given = method->parameters;
+    return given.empty() ? !embeds : contains(given.front(), "testing.") || method.takes_gotest();
+  });
 }
 
 bool is_case(const Method& method) {
@@ -115,7 +121,9 @@ class Checker {
     } else if (hook->name == "SuiteGuard") {
       expect(hook, hook->parameters.empty() && results == Strings{"string"}, "() string");
     } else if (hook->name == "SuiteConfig") {
-      expect(hook, hook->parameters.empty() && results.size() == 1,
+      expect(hook,
+             hook->parameters.empty() && results.size() == 1 &&
+                 !is_one_of(results[0], {"string", "bool", "int", "error"}),
              m_suite.uses_gotest() ? "() gotest.SuiteConfig" : "(), with a struct as its result");
       const Method before = m_suite.hook("BeforeEach");
       if (hook->asks_for_parallel && before && before->results.empty()) {
@@ -231,7 +239,7 @@ std::vector<Suite> suites_in(const std::vector<FileFacts>& files) {
       const bool is_preempted = is_in(&FileFacts::preempted, name);
       // A package that makes the suite itself has its own way to run it.
       const bool is_taken = (is_preempted || is_in(&FileFacts::made, name)) && !suite.uses_gotest();
-      if (!is_taken && std::ranges::any_of(suite.cases, shows_a_suite)) {
+      if (!is_taken && looks_like_one(suite)) {
         Checker(suite).check(is_preempted);
         suites.push_back(std::move(suite));
       }

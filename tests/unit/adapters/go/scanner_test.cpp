@@ -46,7 +46,7 @@ func TestWrapped(
 	t *testing.T,
 ) {}
 )go"),
-            "Test:1\nTestÜ:2\nFuzzF:7\nBenchmarkB:7\nTestWrapped:8\n");
+            "Test:1\nTestÜ:2\nFuzzF:7\nBenchmarkB:7\nTestWrapped:8\nSuite:0\n  TestMethod:6\n");
 }
 
 TEST(GoScanner, IsNotFooledByCommentsAndStrings) {
