@@ -8,9 +8,16 @@
 namespace assay::go {
 namespace {
 
-class Linker {
+void set_file(Declaration& declaration, const std::string& file) {
+  declaration.file = file;
+  for (Declaration& child : declaration.children) {
+    set_file(child, file);
+  }
+}
+
+class SuiteLinker {
  public:
-  explicit Linker(std::vector<FileScan>& scans) : m_scans(scans) {
+  explicit SuiteLinker(std::vector<FileScan>& scans) : m_scans(scans) {
     m_facts.reserve(scans.size());
     for (FileScan& scan : scans) {
       m_facts.push_back(facts_in(scan));
@@ -23,7 +30,7 @@ class Linker {
       for (Declaration& each : scan.declarations) {
         if (each.kind == Kind::group) {
           for (Declaration& method : each.children) {
-            method.file = scan.file;
+            set_file(method, scan.file);
             m_methods.try_emplace({scan.file, each.key, method.key}, std::move(method));
           }
         }
@@ -131,7 +138,7 @@ class Linker {
 }  // namespace
 
 void link_suites(std::vector<FileScan>& scans) {
-  Linker(scans).link();
+  SuiteLinker(scans).link();
 }
 
 }  // namespace assay::go
