@@ -46,7 +46,9 @@ export function registerCommands(folders: Folders, specs: SpecViews): vscode.Dis
   };
   return [
     // The server's lenses and code actions name these three.
-    vscode.commands.registerCommand("assay.scaffold", (order: { folder: string; target: string }) => folders.get(order.folder)?.scaffold(order.target)),
+    vscode.commands.registerCommand("assay.scaffold", (order: { folder: string; target: string }) =>
+      folders.get(order.folder)?.scaffold(order.target),
+    ),
     ...(["run", "debug"] as const).map((mode) =>
       vscode.commands.registerCommand(`assay.${mode}`, (order: Selection & { folder: string }) =>
         folders.get(order.folder)?.start(mode, order),

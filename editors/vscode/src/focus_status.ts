@@ -9,7 +9,10 @@ export function countFocused(): number {
 
 /** Warns in the status bar while any test is focused. It follows the server's diagnostics. */
 export class FocusStatus implements vscode.Disposable {
-  private readonly item = vscode.window.createStatusBarItem("assay.focus", vscode.StatusBarAlignment.Left);
+  private readonly item = vscode.window.createStatusBarItem(
+    "assay.focus",
+    vscode.StatusBarAlignment.Left,
+  );
   private readonly listener = vscode.languages.onDidChangeDiagnostics(() => this.update());
 
   constructor() {

@@ -89,7 +89,9 @@ export const follow = new RequestType<{ projects: string[] }, null, void>("assay
 export const run = new RequestType<Order, Summary, void>("assay/run");
 export const report = new RequestType<{ format: string }, { text: string }, void>("assay/report");
 export const clearResults = new RequestType<object, null, void>("assay/clearResults");
-export const scaffold = new RequestType<{ target: string }, { file: string }, void>("assay/scaffold");
+export const scaffold = new RequestType<{ target: string }, { file: string }, void>(
+  "assay/scaffold",
+);
 export const release = new NotificationType<{ process: number }>("assay/release");
 export const tree = new NotificationType<TreeChange>("assay/tree");
 export const runEvents = new NotificationType<{ run: number; events: RunEvent[] }>(

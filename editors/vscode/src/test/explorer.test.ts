@@ -140,7 +140,11 @@ suite("the explorer", () => {
     project.write("cart.go", "package m\n\ntype Cart struct{}\n\nfunc (Cart) Add() {}\n");
     const actionAt = async (file: string, line: number, title: string) => {
       const { uri } = await vscode.workspace.openTextDocument(project.path(file));
-      const actions = await vscode.commands.executeCommand<vscode.CodeAction[]>("vscode.executeCodeActionProvider", uri, new vscode.Range(line - 1, 0, line - 1, 0));
+      const actions = await vscode.commands.executeCommand<vscode.CodeAction[]>(
+        "vscode.executeCodeActionProvider",
+        uri,
+        new vscode.Range(line - 1, 0, line - 1, 0),
+      );
       return actions.find((action) => action.title === title);
     };
     const { command } = (await actionAt("cart.go", 3, "Generate a test suite for Cart")) ?? {};
