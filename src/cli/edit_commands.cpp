@@ -39,14 +39,13 @@ std::string marker_line(const Node& node, Marker marker, bool as_json) {
   const std::string_view state = marker == Marker::focus ? "focused" : "excluded";
   if (as_json) {
     return JsonObject()
-               .text("type", "marker")
-               .text("id", node.id)
-               .texts("path", node.path())
-               .text("file", node.location.file)
-               .number("line", node.declaration->line)
-               .text_or_null("marker", marker == Marker::none ? "" : state)
-               .json() +
-           "\n";
+        .text("type", "marker")
+        .text("id", node.id)
+        .texts("path", node.path())
+        .text("file", node.location.file)
+        .number("line", node.declaration->line)
+        .text_or_null("marker", marker == Marker::none ? "" : state)
+        .line();
   }
   return fmt::format("{:9} {}  {}:{}\n", marker == Marker::none ? "unmarked" : state,
                      printable(join(node.path(), " > ")), printable(node.location.file),

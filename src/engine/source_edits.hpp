@@ -24,7 +24,7 @@ class SourceTexts {
   /// Without its BOM.
   Result<std::string_view> read(const std::string& file);
   /// Changes all of the files or none. It refuses if one is no longer as it was read.
-  Result<> apply(const Edits& edits) const;
+  [[nodiscard]] Result<> apply(const Edits& edits) const;
 
  private:
   std::string m_root;

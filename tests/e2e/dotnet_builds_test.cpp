@@ -210,6 +210,13 @@ TEST_F(DotNetBuilds, EachBadProjectSaysWhyAndTheOthersRun) {
   EXPECT_NE(run({"NoTests"}).code, 0);
 }
 
+TEST_F(DotNetBuilds, TheExamplePasses) {
+  box.remove("Directory.Build.props");
+  box.copy("examples/dotnet");
+  EXPECT_EQ(run().totals(), "6 passed, 0 failed, 0 errored, 0 skipped");
+  EXPECT_EQ(assay({"doctor"}).code, 0);
+}
+
 TEST_F(DotNetBuilds, WithoutAnSdkTheTestsAreStillListed) {
   write_csharp("A", k_xunit, k_one_test);
   box.write("global.json", R"({"sdk":{"version":"99.0.100"}})");

@@ -24,6 +24,7 @@ using Examples = GoTest;
 TEST_F(Examples, AllPassAndDoctorFindsNoProblem) {
   box.copy("examples");
   box.remove("vscode-extension");
+  box.remove("dotnet");
   EXPECT_EQ(run().totals(), "16 passed, 0 failed, 0 errored, 0 skipped");
   const Answer doctor = assay({"doctor"});
   EXPECT_EQ(doctor.code, 0);

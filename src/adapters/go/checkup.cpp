@@ -13,6 +13,9 @@ std::vector<Finding> examine_suites(const Project& project, const std::string& r
   const ModuleSetup setup({"go"}, join_path(root, project.manifest), environment, settings, {});
   const RouteRules& rules = setup.route_rules();
   const PackageSuites suites(root, project, {}, rules);
+  if (const Result<> known = rules.check(); !known && !suites.all().empty()) {
+    return {{.level = Level::problem, .text = known.error().message}};
+  }
   const Result<GotestCli> cli = choose_gotest(rules.use, "go", gotest_setting(settings, root));
   std::vector<Finding> findings;
   for (const auto& [suite, route, why, location] : suites.all()) {
@@ -26,9 +29,7 @@ std::vector<Finding> examine_suites(const Project& project, const std::string& r
                cli ? fmt::format("that is `{}`, {}", join(cli->command, " "), cli->origin)
                    : cli.error().message)});
     };
-    if (const Result<> known = rules.check(); !known) {
-      return {{.level = Level::problem, .text = known.error().message}};
-    }
+
     if (route == Route::refused) {
       findings.push_back({.level = Level::problem,
                           .text = fmt::format("{}:{}: {}", location.file, location.line, why)});

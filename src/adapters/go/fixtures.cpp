@@ -17,15 +17,14 @@ tl::expected<Strings, Obstacle> hooks_of(const Variant::Type& type, const Varian
   Strings hooks;
   for (const Method& method : package.methods_of(name)) {
     const bool is_config = method->name == "FixtureConfig";
-    if (!is_config && !method->name.ends_with("All") && !method->name.ends_with("Each")) {
+    if (!is_config &&
+        !is_one_of(method->name, {"BeforeAll", "AfterAll", "BeforeEach", "AfterEach"})) {
       continue;
     }
     const bool fits = is_config ? method->parameters.empty() && method->results.size() == 1
                                 : method->parameters == Strings{"context.Context"} &&
                                       method->results == Strings{"error"};
-    if (kind_of_method(method->name)) {
-      continue;
-    }
+
     if (!fits || !method->has_pointer_receiver) {
       return fixture_mistake(
           method.location(),

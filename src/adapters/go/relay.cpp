@@ -154,7 +154,7 @@ void Relay::conclude_suites(const Explainer& explainer) {
       own.verdict = Verdict::errored;
       own.reason = Reason::crash;
       m_attempt.output(nullptr, m_suites.size() == 1 ? "" : own.output);
-      m_attempt.broke(*suite, std::move(own));
+      m_attempt.broke(*suite, own);
     }
   }
 }

@@ -1,6 +1,7 @@
 #include "adapters/go/signatures.hpp"
 
 #include <algorithm>
+#include <ranges>
 
 #include "base/regex.hpp"
 
@@ -47,10 +48,10 @@ std::string_view type_after_name(std::string_view parameter) {
 /// In `a, b *T`, a name takes the type that comes next.
 std::vector<std::string_view> types_in(std::vector<std::string_view> parameters) {
   std::string_view type;
-  for (auto each = parameters.rbegin(); each != parameters.rend(); ++each) {
-    const std::string_view own = type_after_name(*each);
+  for (std::string_view& each : std::views::reverse(parameters)) {
+    const std::string_view own = type_after_name(each);
     type = own.empty() ? type : own;
-    *each = type.empty() ? *each : type;
+    each = type.empty() ? each : type;
   }
   return parameters;
 }

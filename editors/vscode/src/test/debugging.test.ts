@@ -104,12 +104,12 @@ suite("debugging", () => {
       </Project>`,
       "T.cs": `public class T {
         [Xunit.Fact(DisplayName = "1.5 + 2")]
-        public void M() => System.IO.File.WriteAllText("../../../ran", $"{System.Environment.ProcessId}");
+        public void M() => System.IO.File.WriteAllText("../../../ran.log", $"{System.Environment.ProcessId}");
       }`,
     });
     const attached: string[] = [];
     const adapter = await fakeAdapter((process) => {
-      attached.push(fs.existsSync(project.path("ran")) ? "too late" : process);
+      attached.push(fs.existsSync(project.path("ran.log")) ? "too late" : process);
     });
     const settings = vscode.workspace.getConfiguration("assay");
     const adapterPort = (adapter.address() as net.AddressInfo).port;
@@ -120,7 +120,7 @@ suite("debugging", () => {
       await settings.update("debugOptions", undefined);
       adapter.close();
     }
-    assert.deepEqual(attached, [fs.readFileSync(project.path("ran"), "utf8")]);
+    assert.deepEqual(attached, [fs.readFileSync(project.path("ran.log"), "utf8")]);
     assert.deepEqual(project.shown(), { "1.5 + 2": "passed" });
   });
 
