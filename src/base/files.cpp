@@ -271,7 +271,7 @@ Result<> replace_files(const std::vector<Replacement>& replacements) {
     }
   }
   for (const auto& [draft, real] : moves) {
-    outcome = outcome.and_then([&] { return move_path(draft, real); });
+    outcome = outcome ? move_path(draft, real) : outcome;
     unlink(draft.c_str());
   }
   return outcome;
