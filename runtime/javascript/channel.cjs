@@ -40,6 +40,8 @@ class Channel {
   #orders = new Queue();
   /** @type {Queue<Wanted>} */
   #answers = new Queue();
+  /** @type {((event: Event) => void) | undefined} Sees each event before it goes. */
+  onSend;
 
   /** @returns {Promise<Channel>} */
   static open(path = process.env.ASSAY_SOCKET ?? "") {
@@ -62,6 +64,7 @@ class Channel {
 
   /** @param {Event} event */
   send(event) {
+    this.onSend?.(event);
     const bytes = Buffer.from(`${stringify(event)}\n`);
     for (let sent = 0; sent < bytes.length && !this.#socket.destroyed;) {
       try {

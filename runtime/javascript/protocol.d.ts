@@ -28,6 +28,7 @@ export interface Host {
   env?: Record<string, string | null>;
   startupMs?: number;
   downloadIdleMs?: number;
+  recordsCoverage?: boolean;
   debug?: Debugging;
 }
 
@@ -42,6 +43,23 @@ export interface Project {
   folder: string;
   /** Its scripts, without what is compiled from them. */
   sources: string[];
+}
+
+/** Which sources count, by a project's own settings. Patterns are regular expressions. */
+export interface CoverageFilter {
+  /** Where relative paths start, if not in the project's folder. */
+  base?: string;
+  include?: string[];
+  exclude?: string[];
+  /** Those that count even if no test loads them. */
+  all?: string[];
+}
+
+export interface CoverageRules extends CoverageFilter {
+  /** The project's. */
+  folder: string;
+  /** A folder for the files of `coverage` events. */
+  output: string;
 }
 
 interface MochaBase {
@@ -64,6 +82,7 @@ export interface TestCliSuite extends MochaBase {
   options: Record<string, unknown>;
   preload: string[];
   files: string[];
+  coverage: CoverageFilter;
 }
 
 export interface IndexSuite extends MochaBase {
@@ -124,6 +143,7 @@ export interface RunOrder<Kind extends Suite = Suite> {
   workers: number;
   /** Zero lifts every limit. */
   timeoutMs?: number;
+  coverage?: CoverageRules;
   debug?: Debugging;
 }
 
@@ -177,6 +197,32 @@ export interface Outcome extends Partial<Failure> {
   flaky?: boolean;
 }
 
+/** Lines start at 1 and columns at 0. The arrays are flat tables. */
+export interface CoveredSource {
+  file: string;
+  /** In lines. */
+  length: number;
+  /** Line and count, where that is not 0. */
+  lines: number[];
+  /** Line and column of the start and of the end, and count. */
+  functions: { name: string; place: number[] }[];
+  /** Line and column. The stretches count them. */
+  branches: number[];
+  /** Exactly what ran, in rows like a function's place. */
+  stretches: number[];
+}
+
+/** What ran for some tests, for those of a group, or with neither, for all that started. */
+export interface Trace {
+  tests?: number[];
+  group?: number;
+  /** False for a copy that only says what tests depend on. */
+  counts: boolean;
+  /** Code of the project may have run unseen. */
+  isOpaque: boolean;
+  sources: CoveredSource[];
+}
+
 export type Listing =
   { type: "files"; files: FileEntry[] } | { type: "listing"; node: number; children: Entry[] };
 
@@ -196,6 +242,8 @@ export type Event =
   | ({ type: "end"; node: number } & Outcome)
   /** A group failed outside its tests. */
   | ({ type: "broke"; node: number | null } & Outcome)
+  /** The file holds `tests`, the numbers of those that started, and `traces`. */
+  | { type: "coverage"; file: string }
   | { type: "waiting"; on: boolean }
   | ({ type: "host" } & HostFacts)
   | { type: "debuggable"; configuration: Record<string, unknown> }

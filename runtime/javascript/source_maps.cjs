@@ -5,7 +5,31 @@ const { SourceMap } = require("node:module");
 const path = require("node:path");
 const { fileURLToPath } = require("node:url");
 
-/** @typedef {{ sources: string[], payload: import("node:module").SourceMapPayload, map?: SourceMap }} Loaded */
+/** @typedef {{ sources: string[], payload: import("node:module").SourceMapPayload, isInline: boolean, map?: SourceMap }} Loaded */
+
+/**
+ * It throws if the script names a map that is missing or damaged.
+ * @param {string} file @param {string} text its code @param {string} folder the project's
+ * @returns {Loaded | undefined}
+ */
+function readMap(file, text, folder) {
+  const comment = text.slice(text.lastIndexOf("//# sourceMappingURL="));
+  const address = /^\/\/# sourceMappingURL=(.+?)\s*$/.exec(comment)?.[1];
+  if (!address) return undefined;
+  const inline = /^data:[^,]*base64,(.*)/.exec(address)?.[1];
+  const mapFile = inline ? file : path.resolve(path.dirname(file), decodeURI(address));
+  const payload = JSON.parse(
+    inline ? Buffer.from(inline, "base64").toString() : readFileSync(mapFile, "utf8"),
+  );
+  /** @param {string} source */
+  const resolve = (source) => {
+    const bundled = /^webpack:\/\/(?:@[^/]+\/)?[^/]*\/(.*)/.exec(source)?.[1];
+    if (bundled) return path.resolve(folder, bundled);
+    if (source.startsWith("file:")) return fileURLToPath(source);
+    return path.resolve(path.dirname(mapFile), payload.sourceRoot ?? "", source);
+  };
+  return { payload, sources: payload.sources.map(resolve), isInline: Boolean(inline) };
+}
 
 /** Reads the source maps of scripts. It remembers them, so it serves one run only. */
 class SourceMaps {
@@ -49,7 +73,7 @@ class SourceMaps {
   #load(file) {
     if (!this.#loaded.has(file)) {
       try {
-        this.#loaded.set(file, this.#read(file));
+        this.#loaded.set(file, readMap(file, this.textOf(file), this.#folder));
       } catch {
         // A script with a missing or damaged map stands for itself.
         this.#loaded.set(file, undefined);
@@ -57,27 +81,6 @@ class SourceMaps {
     }
     return this.#loaded.get(file);
   }
-
-  /** @param {string} file @returns {Loaded | undefined} */
-  #read(file) {
-    const text = this.textOf(file);
-    const comment = text.slice(text.lastIndexOf("//# sourceMappingURL="));
-    const address = /^\/\/# sourceMappingURL=(.+?)\s*$/.exec(comment)?.[1];
-    if (!address) return undefined;
-    const inline = /^data:[^,]*base64,(.*)/.exec(address)?.[1];
-    const mapFile = inline ? file : path.resolve(path.dirname(file), decodeURI(address));
-    const payload = JSON.parse(
-      inline ? Buffer.from(inline, "base64").toString() : readFileSync(mapFile, "utf8"),
-    );
-    /** @param {string} source */
-    const resolve = (source) => {
-      const bundled = /^webpack:\/\/(?:@[^/]+\/)?[^/]*\/(.*)/.exec(source)?.[1];
-      if (bundled) return path.resolve(this.#folder, bundled);
-      if (source.startsWith("file:")) return fileURLToPath(source);
-      return path.resolve(path.dirname(mapFile), payload.sourceRoot ?? "", source);
-    };
-    return { payload, sources: payload.sources.map(resolve) };
-  }
 }
 
-module.exports = { SourceMaps };
+module.exports = { SourceMaps, readMap };

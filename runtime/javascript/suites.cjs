@@ -7,12 +7,21 @@ const { Refusal } = require("./refusal.cjs");
 const { SourceMaps } = require("./source_maps.cjs");
 
 /** @param {Channel} channel @param {RunOrder} order @returns {Promise<boolean>} cut short */
-function start(channel, order) {
+async function start(channel, order) {
   const { suite } = order;
   if ("cwd" in suite) process.chdir(suite.cwd);
-  return suite.kind === "vitest"
-    ? require("./vitest/main.cjs").runVitest(channel, { ...order, suite })
-    : require("./mocha/main.cjs").runMocha(channel, { ...order, suite });
+  if (suite.kind === "vitest") {
+    return require("./vitest/main.cjs").runVitest(channel, { ...order, suite });
+  }
+  const { runMocha } = require("./mocha/main.cjs");
+  if (!order.coverage) return runMocha(channel, { ...order, suite });
+  const { Recorder, sendUnloaded } = require("./coverage/recorder.cjs");
+  const rules = { ...order.coverage, ...("coverage" in suite && suite.coverage) };
+  const recorder = new Recorder(channel, rules, true);
+  const cutShort = await runMocha(channel, { ...order, suite });
+  recorder.flush();
+  sendUnloaded(channel, rules);
+  return cutShort;
 }
 
 /**

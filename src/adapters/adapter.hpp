@@ -8,6 +8,7 @@
 #include <string_view>
 #include <vector>
 
+#include "adapters/analyst.hpp"
 #include "adapters/job.hpp"
 #include "base/file_index.hpp"
 #include "model/finding.hpp"
@@ -80,6 +81,7 @@ class Adapter {
     return {};
   }
 
+  [[nodiscard]] virtual const Analyst& analyst() const = 0;
   /// An adapter whose declarations can take markers has one.
   [[nodiscard]] virtual const SourceEditor* editor() const { return nullptr; }
 

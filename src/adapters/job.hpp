@@ -72,6 +72,8 @@ class Host {
                                         const InputRecord& earlier) = 0;
   /// After the build: marks as unknown the inputs that have changed since their fingerprint.
   virtual Task<> recheck(InputRecord& record) = 0;
+  /// Whether the selection takes in a folder with all that is in it.
+  [[nodiscard]] virtual bool selects_whole(const std::string& folder) const = 0;
 };
 
 /// Tests that one Runner runs, one process at a time.
@@ -105,6 +107,8 @@ class Job {
   [[nodiscard]] virtual std::string state_folder() const = 0;
   /// The job ends with the runner's list of tests: none is run.
   [[nodiscard]] virtual bool only_discovers() const = 0;
+  /// Because that was asked for, or to renew what `--affected` goes by.
+  [[nodiscard]] virtual bool records_coverage() const = 0;
 
   /// Shows a step such as "building" for as long as the lease lives.
   virtual Lease show(std::string_view step) = 0;
@@ -114,6 +118,11 @@ class Job {
   virtual Task<std::optional<BuildRecord>> last_build() = 0;
   /// Names the build that the coming results belong to, and remembers it if it is new.
   virtual void use_build(const BuildRecord& build) = 0;
+  /// As soon as the inputs are known: false if `--since` shows that the job has nothing to do.
+  virtual Task<bool> is_needed(const InputRecord& inputs) = 0;
+  /// Before `selected`: tests that only depend on the sources through what was built for them, each
+  /// with a hash of that.
+  virtual void use_products(const std::vector<std::pair<const Node*, Hash>>& products) = 0;
 
   /// Gives the runner's complete account of the project.
   virtual void discovered(const std::vector<Listing>& tests) = 0;
@@ -139,6 +148,8 @@ class Job {
   virtual void report(const Node& test, TestResult result) = 0;
   /// Schedules and runs tests, with timeouts, resumption after a crash, and retries.
   virtual Task<> run(Runner& runner, const Plan& plan) = 0;
+  /// Takes what some tests read and reached.
+  virtual void record(Trace trace) = 0;
   [[nodiscard]] virtual std::optional<Verdict> verdict_of(const Node& test) const = 0;
 };
 

@@ -8,6 +8,7 @@
 #include <string_view>
 #include <vector>
 
+#include <optional>
 #include "base/command.hpp"
 #include "base/result.hpp"
 #include "base/task.hpp"
@@ -48,6 +49,20 @@ struct Listed {
   Nodes nodes;
   /// The positions in `nodes` of the tests to run now, and of the groups to list next.
   std::vector<std::size_t> wanted;
+};
+
+/// What some tests did in a process that has ended in good order.
+struct Trace {
+  Nodes tests;
+  /// What they opened or looked for, as absolute paths.
+  Strings reads;
+  /// With `Job::records_coverage`. Regions need no order, and a file's other regions may have come
+  /// in any trace of the job.
+  std::optional<std::vector<FileCoverage>> coverage;
+  /// See `Recording`.
+  bool is_per_test = false;
+  bool counts = true;
+  bool starts_programs = false;
 };
 
 /// One try at a batch. A Runner reports here as things happen.

@@ -31,7 +31,7 @@ std::optional<std::string> find_program(std::string_view name, const Environment
   const std::string folders = value_of(environment, "PATH");
   for (const auto folder : split(folders, ':')) {
     std::string path = join_path(folder, name);
-    if (is_absolute(folder) && access(path.c_str(), X_OK) == 0 && is_file(path)) {
+    if (is_absolute(folder) && is_program(path)) {
       return path;
     }
   }

@@ -29,6 +29,12 @@ Strings FileIndex::folders_read() const {
   return folders;
 }
 
+bool FileIndex::excludes(std::string_view path) const {
+  return std::ranges::any_of(m_excluded, [&](const std::string& pattern) {
+    return is_within(path, pattern) || matches_pattern(std::string(path), pattern);
+  });
+}
+
 const FileIndex::Listing& FileIndex::list(const std::string& folder) {
   const auto [found, is_new] = m_listings.try_emplace(folder);
   Listing& listing = found->second;
@@ -36,11 +42,7 @@ const FileIndex::Listing& FileIndex::list(const std::string& folder) {
     return listing;
   }
   for (FolderEntry& entry : list_folder(absolute(folder))) {
-    const auto excludes_entry = [&](const std::string& pattern) {
-      const std::string path = join_path(folder, entry.name);
-      return path == pattern || matches_pattern(path, pattern);
-    };
-    if (std::ranges::any_of(m_excluded, excludes_entry)) {
+    if (!m_excluded.empty() && excludes(join_path(folder, entry.name))) {
       continue;
     }
     if (entry.type == FileType::file) {

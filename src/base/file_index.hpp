@@ -26,6 +26,10 @@ class FileIndex {
   [[nodiscard]] const std::string& root() const { return m_root; }
   [[nodiscard]] std::string absolute(std::string_view path) const;
   const Listing& list(const std::string& folder);
+  /// Whether a path, or a folder above it, is among those left out.
+  [[nodiscard]] bool excludes(std::string_view path) const;
+  /// An index of the same files that has read nothing yet.
+  [[nodiscard]] FileIndex fresh() const { return {m_root, m_excluded}; }
   /// The absolute paths of those that have been listed.
   [[nodiscard]] Strings folders_read() const;
 

@@ -109,6 +109,10 @@ bool is_file(const std::string& path) {
   return status && status->type == FileType::file;
 }
 
+bool is_program(const std::string& path) {
+  return access(path.c_str(), X_OK) == 0 && is_file(path);
+}
+
 bool is_folder(const std::string& path) {
   const auto status = status_of(path);
   return status && status->type == FileType::folder;

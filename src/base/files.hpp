@@ -60,6 +60,8 @@ constexpr std::size_t k_max_file_size = std::size_t{256} << 20;
 std::optional<FileStatus> status_of(const std::string& path);
 bool is_file(const std::string& path);
 bool is_folder(const std::string& path);
+/// A file that this user may run.
+bool is_program(const std::string& path);
 Result<std::string> real_path(const std::string& path);
 
 /// The entries of a folder, sorted by name. Empty if it cannot be read.

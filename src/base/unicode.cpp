@@ -78,6 +78,16 @@ void append_utf8(std::string& text, char32_t value) {
   }
 }
 
+std::size_t utf16_length(std::string_view text) {
+  std::size_t units = 0;
+  while (!text.empty()) {
+    const CodePoint c = decode_utf8(text);
+    units += c.value > 0xFFFF ? 2 : 1;
+    text.remove_prefix(c.size);
+  }
+  return units;
+}
+
 std::string valid_utf8(std::string_view text) {
   std::string valid;
   std::size_t copied = 0;

@@ -15,6 +15,8 @@ struct CodePoint {
 /// The first code point of non-empty text. A byte that is not UTF-8 is an invalid U+FFFD of size 1.
 CodePoint decode_utf8(std::string_view text);
 void append_utf8(std::string& text, char32_t value);
+/// In the code units by which editors count columns.
+std::size_t utf16_length(std::string_view text);
 /// `text` with U+FFFD for each byte that is not UTF-8.
 std::string valid_utf8(std::string_view text);
 

@@ -3,6 +3,7 @@
 #include <CLI/CLI.hpp>
 #include <algorithm>
 
+#include <charconv>
 #include "adapters/adapter.hpp"
 #include "engine/config.hpp"
 
@@ -17,6 +18,7 @@ constexpr const char* k_examples = R"(Examples:
   assay run                        run every test below this folder
   assay run cart_test.go:42        run the test or table row at that line
   assay run --failed               run what failed last time
+  assay watch                      rerun what each save can affect
   assay -C ../shop doctor          check another folder's projects and tools
 
 Exit codes: 0 passed, 1 failed, 2 could not run, 3 matched no test, 130 interrupted.
@@ -31,7 +33,22 @@ constexpr const char* k_run_examples = R"(Examples:
   assay run internal/cart          the tests in a folder
   assay run cart_test.go:42        the test or table row at that line
   assay run --grep 'Cart.*empty'   the tests whose names match, joined by spaces
+  assay run --affected --explain   the tests that changes since their last run can affect, and why
+  assay run --since origin/main    the same, for the changes since a git revision
+  assay run --coverage --min-coverage 80
   assay run --timeout 30s --retries 2 --junit report.xml)";
+
+constexpr const char* k_watch_examples = R"(Examples:
+  assay watch internal/cart    rerun a folder's tests when they or what they import change
+  assay watch --coverage       record coverage, so that only the tests of an edited function rerun
+
+Keys: a runs all, f runs the failed, q quits.)";
+
+constexpr const char* k_coverage_examples = R"(Examples:
+  assay coverage internal/cart                   the table for a folder's files
+  assay coverage cart.go:42                      the tests that reach that line
+  assay coverage --grep TestCart                 what some tests reach
+  assay coverage --format html > coverage.html   annotated source, in a page that needs no other file)";
 
 constexpr const char* k_debug_examples = R"(Examples:
   assay debug cart_test.go:42                    step through a table row in Delve
@@ -59,6 +76,9 @@ struct Unchecked {
   std::optional<std::string> retries;
   std::optional<std::string> jobs;
   std::optional<std::string> port;
+  std::optional<std::string> min_coverage;
+  std::optional<std::string> since;
+  bool affected = false;
   bool wait = false;
 };
 
@@ -154,12 +174,11 @@ void add_settings(CLI::App& command, const Adapter& adapter, RunOptions& options
   }
 }
 
-/// What `run` and `debug` share.
+/// What `run`, `watch` and `debug` share.
 CLI::App* add_running(CLI::App* run, Arguments& arguments, Unchecked& unchecked) {
   add_selection(*run, arguments);
   add_text(*run, "--retries", "N", unchecked.retries, "Run a failing test up to N more times");
 
-  add_text(*run, "--junit", "FILE", arguments.junit, "Also write a JUnit XML report");
   run->add_flag("--fail-fast,--bail", arguments.run.fail_fast, "Stop at the first failure");
   run->add_flag("--forbid-only", arguments.run.forbid_focus, "Make a focused test fail");
   run->add_flag("--ci", arguments.ci, "Print plain lines, write no snapshots, and --forbid-only");
@@ -174,18 +193,63 @@ CLI::App* add_running(CLI::App* run, Arguments& arguments, Unchecked& unchecked)
   return run;
 }
 
+void add_junit(CLI::App& command, Arguments& arguments) {
+  add_text(command, "--junit", "FILE", arguments.junit, "Also write a JUnit XML report");
+}
+
+void add_minimum(CLI::App& command, Unchecked& unchecked) {
+  add_text(command, "--min-coverage", "PERCENT", unchecked.min_coverage,
+           "Exit with 1 if fewer statements are covered");
+}
+
+/// What `run` and `watch` share.
+CLI::App* add_testing(CLI::App* command, Arguments& arguments, Unchecked& unchecked) {
+  add_running(command, arguments, unchecked);
+  add_text(*command, "--timeout", "DURATION", unchecked.timeout,
+           "Limit for each test; 0 for none (default: 10m)");
+  add_text(*command, "-j,--jobs", "N", unchecked.jobs,
+           "Processes at once (default: all processors)");
+  command->add_flag("--coverage", arguments.run.records_coverage, "Record coverage, and show it");
+  command->add_flag("--explain", arguments.explains, "Say why each affected test is chosen");
+  return command;
+}
+
 CLI::App* add_run(CLI::App& app, Arguments& arguments, Unchecked& unchecked) {
   CLI::App* run =
-      add_running(app.add_subcommand("run", "Build and run tests"), arguments, unchecked);
-  add_text(*run, "--timeout", "DURATION", unchecked.timeout,
-           "Limit for each test; 0 for none (default: 10m)");
-  add_text(*run, "-j,--jobs", "N", unchecked.jobs, "Processes at once (default: all processors)");
+      add_testing(app.add_subcommand("run", "Build and run tests"), arguments, unchecked);
+  add_minimum(*run, unchecked);
+  run->add_flag(
+      "--affected", unchecked.affected,
+      "Keep the tests that failed, never ran, or that changes since their last run can affect");
+  add_text(*run, "--since", "REF", unchecked.since,
+           "Keep the tests that the changes since a git revision can affect");
+  add_junit(*run, arguments);
   return run->footer(k_run_examples);
+}
+
+CLI::App* add_watch(CLI::App& app, Arguments& arguments, Unchecked& unchecked) {
+  return add_testing(app.add_subcommand("watch", "Rerun the tests that each change can affect"),
+                     arguments, unchecked)
+      ->footer(k_watch_examples);
+}
+
+CLI::App* add_coverage(CLI::App& app, Arguments& arguments, Unchecked& unchecked) {
+  CLI::App* coverage = app.add_subcommand("coverage", "Show the recorded coverage");
+  add_selection(*coverage, arguments);
+  coverage->get_option("PATH")->description("A folder or a file of sources, or FILE:LINE");
+  coverage->get_option("--json")->description("The same as --format json");
+  add_text(*coverage, "--format", "FORMAT", arguments.format,
+           "text (default), markdown, json, html, lcov or cobertura");
+  add_minimum(*coverage, unchecked);
+  coverage->add_flag("--clear", arguments.clears, "Forget all recorded coverage")
+      ->excludes("PATH", "--id", "--grep", "--failed");
+  return coverage->footer(k_coverage_examples);
 }
 
 CLI::App* add_debug(CLI::App& app, Arguments& arguments, Unchecked& unchecked) {
   CLI::App* debug = add_running(app.add_subcommand("debug", "Run tests under their debugger"),
                                 arguments, unchecked);
+  add_junit(*debug, arguments);
   add_text(*debug, "--port", "N", unchecked.port,
            "The port on 127.0.0.1; 0 for any (default: 9229 for Node, any for Delve)");
   debug->add_flag("--wait", unchecked.wait, "Wait for a debugger to attach, and start none here");
@@ -215,6 +279,29 @@ Result<> check(const Unchecked& unchecked, RunOptions& options) {
       .and_then([&] { return read_number(unchecked.jobs, "-j", 1, k_max_jobs, options.jobs); });
 }
 
+Result<> check_narrowing(const Unchecked& unchecked, Arguments& arguments) {
+  RunOptions& options = arguments.run;
+  if (const auto& text = unchecked.min_coverage) {
+    const std::string_view number = std::string_view(*text).substr(0, text->find('%'));
+    double minimum = -1;
+    if (std::from_chars(number.begin(), number.end(), minimum).ptr != number.end() ||
+        !is_percentage(minimum)) {
+      return fail("--min-coverage must be a number from 0 to 100, not '{}'", *text);
+    }
+    options.min_coverage = minimum;
+    options.records_coverage = true;
+  }
+  if (unchecked.since == "") {
+    return fail("--since is empty: give a git revision, such as HEAD or origin/main");
+  }
+  if (unchecked.affected || unchecked.since) {
+    options.affected = {.since = unchecked.since.value_or("")};
+  } else if (arguments.explains && arguments.command == Arguments::Command::run) {
+    return fail("--explain says why --affected or --since chooses a test: add one of them");
+  }
+  return {};
+}
+
 Result<> check_debugging(const Unchecked& unchecked, RunOptions& options) {
   std::optional<int> port;
   return read_number(unchecked.port, "--port", 0, std::numeric_limits<std::uint16_t>::max(), port)
@@ -234,7 +321,9 @@ Result<Arguments> parse_arguments(int argc, const char* const* argv) {
   const std::array commands{
       std::pair{add_list(app, arguments), Arguments::Command::list},
       std::pair{add_run(app, arguments, unchecked), Arguments::Command::run},
+      std::pair{add_watch(app, arguments, unchecked), Arguments::Command::watch},
       std::pair{add_debug(app, arguments, unchecked), Arguments::Command::run},
+      std::pair{add_coverage(app, arguments, unchecked), Arguments::Command::coverage},
       std::pair{add_spec(app, arguments), Arguments::Command::spec},
       std::pair{add_focus(app, arguments), Arguments::Command::focus},
       std::pair{add_scaffold(app, arguments), Arguments::Command::scaffold},
@@ -259,8 +348,8 @@ Result<Arguments> parse_arguments(int argc, const char* const* argv) {
   }
   if (chosen() == commands.end()) {
     return fail(
-        "name a command: list, run, debug, spec, focus, scaffold, serve or doctor. See `assay "
-        "--help`");
+        "name a command: list, run, watch, debug, coverage, spec, focus, scaffold, serve or "
+        "doctor. See `assay --help`");
   }
   arguments.command = chosen()->second;
   if (arguments.ci && arguments.run.updates_snapshots) {
@@ -274,6 +363,7 @@ Result<Arguments> parse_arguments(int argc, const char* const* argv) {
   arguments.run.is_ci = arguments.ci;
   const bool debugs = chosen()->first->get_name() == "debug";
   return check(unchecked, arguments.run)
+      .and_then([&] { return check_narrowing(unchecked, arguments); })
       .and_then([&] { return debugs ? check_debugging(unchecked, arguments.run) : Result<>(); })
       .map([&] { return arguments; });
 }

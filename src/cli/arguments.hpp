@@ -17,6 +17,8 @@ struct Arguments {
     print,
     list,
     run,
+    watch,
+    coverage,
     spec,
     focus,
     scaffold,
@@ -41,6 +43,8 @@ struct Arguments {
   bool show_history = false;
 
   std::optional<std::string> format;
+  /// For `coverage`.
+  bool clears = false;
   /// For `focus`: what to give the selection. Without one, the markers are listed.
   std::optional<Marker> marker;
   /// For `scaffold`.
@@ -49,6 +53,7 @@ struct Arguments {
   RunOptions run;
   std::optional<std::string> junit;
   bool ci = false;
+  bool explains = false;
   bool quiet = false;
   bool verbose = false;
 };

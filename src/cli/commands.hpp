@@ -41,6 +41,8 @@ void complain(Console& console, std::string_view message);
 
 Result<ExitCode> list_command(const Invocation& invocation);
 Result<ExitCode> run_command(const Invocation& invocation);
+Result<ExitCode> watch_command(const Invocation& invocation);
+Result<ExitCode> coverage_command(const Invocation& invocation);
 Result<ExitCode> spec_command(const Invocation& invocation);
 Result<ExitCode> focus_command(const Invocation& invocation);
 Result<ExitCode> scaffold_command(const Invocation& invocation);

@@ -32,6 +32,10 @@ Result<ExitCode> execute(const Arguments& arguments, Console& console) {
       return list_command(invocation);
     case Arguments::Command::run:
       return run_command(invocation);
+    case Arguments::Command::watch:
+      return watch_command(invocation);
+    case Arguments::Command::coverage:
+      return coverage_command(invocation);
     case Arguments::Command::spec:
       return spec_command(invocation);
     case Arguments::Command::focus:

@@ -48,7 +48,8 @@ Result<Selector> path_selector(const std::string& text, const std::string& root)
 
 Result<Selection> selection_from(const Arguments& arguments, const std::string& root) {
   Selection selection{.failed = arguments.failed,
-                      .leaves_out_benchmarks = arguments.command == Arguments::Command::run};
+                      .leaves_out_benchmarks = arguments.command == Arguments::Command::run ||
+                                               arguments.command == Arguments::Command::watch};
   for (const std::string& path : arguments.paths) {
     auto selector = path_selector(path, root);
     if (!selector) {

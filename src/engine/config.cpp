@@ -60,6 +60,14 @@ class Reader {
     return items;
   }
 
+  double percentage(const toml::node& node, std::string_view name) {
+    const double value = node.is_number() ? node.value_or(-1.0) : -1;
+    if (!is_percentage(value)) {
+      complain(node, fmt::format("{} must be a number from 0 to 100", name));
+    }
+    return value;
+  }
+
   Duration duration(const toml::node& node, std::string_view name) {
     if (!node.is_string()) {
       complain(node, fmt::format(R"({} must be a duration in quotes, such as "30s")", name));
@@ -109,7 +117,7 @@ Settings read_settings(Reader& reader, const toml::table& section, const Adapter
 Result<Config> read_config(const toml::table& table) {
   Config config;
   Reader reader;
-  Strings known{"exclude", "timeout", "retries", "jobs", "[env]"};
+  Strings known{"exclude", "timeout", "retries", "jobs", "min_coverage", "[env]"};
   for (const auto& adapter : all_adapters()) {
     const toml::node* node = table.get(adapter->name());
     config.adapters.emplace(
@@ -128,6 +136,8 @@ Result<Config> read_config(const toml::table& table) {
       config.retries = reader.number(node, name, 0, k_max_retries);
     } else if (name == "jobs") {
       config.jobs = reader.number(node, name, 1, k_max_jobs);
+    } else if (name == "min_coverage") {
+      config.min_coverage = reader.percentage(node, name);
     } else if (name == "env") {
       for (const auto& [variable, value] : reader.section(node, name)) {
         if (variable.empty() || contains(variable.str(), "=")) {

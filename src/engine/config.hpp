@@ -16,12 +16,17 @@ constexpr std::string_view k_config_file = "assay.toml";
 constexpr int k_max_jobs = 1024;
 constexpr int k_max_retries = 100;
 
+constexpr bool is_percentage(double value) {
+  return value >= 0 && value <= 100;
+}
+
 /// The contents of `assay.toml`.
 struct Config {
   Strings exclude;
   std::optional<Duration> timeout;
   std::optional<int> retries;
   std::optional<int> jobs;
+  std::optional<double> min_coverage;
   Environment environment;
   /// Has an entry for every adapter.
   std::map<std::string, Settings, std::less<>> adapters;

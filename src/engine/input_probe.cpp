@@ -119,20 +119,29 @@ Hash InputProbe::content_of(const Input& input, const Survey& surveyed) {
   return m_contents[stamp] = content.value();
 }
 
+bool InputProbe::is_current(const HashedInput& recorded) {
+  const Survey now = remembered_survey(recorded.input, WallTime());
+  return recorded.content != k_no_hash &&
+         (now.stamp == recorded.stamp || content_of(recorded.input, now) == recorded.content);
+}
+
 bool InputProbe::is_current(const InputRecord& record) {
   std::atomic<bool> current = true;
-  const auto check = [&](const HashedInput& recorded) {
-    if (!current) {
-      return;
-    }
-    const Survey now = remembered_survey(recorded.input, WallTime());
-    if (recorded.content == k_no_hash ||
-        (now.stamp != recorded.stamp && content_of(recorded.input, now) != recorded.content)) {
+  parallel_for(record.inputs.size(), [&](std::size_t index) {
+    if (current && !is_current(record.inputs[index])) {
       current = false;
     }
-  };
-  parallel_for(record.inputs.size(), [&](std::size_t index) { check(record.inputs[index]); });
+  });
   return current;
+}
+
+Strings InputProbe::files_of(const Input& input) const {
+  Strings files;
+  survey(input, &files);
+  for (std::string& file : files) {
+    file = shorten_path(file, m_root);
+  }
+  return files;
 }
 
 InputRecord InputProbe::fingerprint(std::vector<Input> inputs, WallTime since,

@@ -24,6 +24,9 @@ class InputProbe {
       : m_root(std::move(root)), m_state_folder(std::move(state_folder)) {}
 
   bool is_current(const InputRecord& record);
+  bool is_current(const HashedInput& recorded);
+  /// The files that an input takes in now, named as inputs are.
+  [[nodiscard]] Strings files_of(const Input& input) const;
   /// See Host::fingerprint and Host::recheck.
   InputRecord fingerprint(std::vector<Input> inputs, WallTime since, const InputRecord& earlier);
   void recheck(InputRecord& record) const;

@@ -154,6 +154,10 @@ Task<> PlanRun::run_batch(Batch batch) {
     co_return;
   }
 
+  if (ending.exit && !ending.orderly) {
+    m_job.note_lost_coverage();
+  }
+
   std::string why;
   if (!ending.exit) {
     why = ending.exit.error().message;

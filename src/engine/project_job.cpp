@@ -17,6 +17,14 @@ const Node& top_level_test(const Node& test) {
   return test.parent->kind == Kind::group ? test : top_level_test(*test.parent);
 }
 
+bool is_to_record(RunContext& context, const LoadedProject& loaded) {
+  const RunOptions& options = context.options;
+  return !options.debugging && !options.only_discover &&
+         (options.records_coverage ||
+          ((options.affected || options.is_watching) &&
+           context.workspace.store().has_per_test_recordings(loaded.id())));
+}
+
 std::string why_unlisted(const Node& test) {
   return fmt::format(
       "the runner does not have this test: is it behind a condition, or is {} left out by the "
@@ -26,12 +34,14 @@ std::string why_unlisted(const Node& test) {
 
 }  // namespace
 
-ProjectJob::ProjectJob(RunContext& context, LoadedProject& loaded, const Selection& selection)
+ProjectJob::ProjectJob(RunContext& context, LoadedProject& loaded, std::optional<Impact> impact)
     : m_context(context),
       m_loaded(loaded),
-      m_selection(selection),
+      m_selection(context.selection),
       m_settings(context.workspace.settings(*loaded.adapter)),
-      m_reruns_failures(selection.failed) {
+      m_reruns_failures(context.selection.failed),
+      m_impact(std::move(impact)),
+      m_recorder(context.workspace, loaded, is_to_record(context, loaded)) {
   if (const auto given = context.options.settings.find(adapter().name());
       given != context.options.settings.end()) {
     m_settings.take(given->second);
@@ -39,9 +49,12 @@ ProjectJob::ProjectJob(RunContext& context, LoadedProject& loaded, const Selecti
   // Discovery replaces provisional nodes, and their results with them. Their ids still work.
   if (m_reruns_failures) {
     m_selection = {.leaves_out_benchmarks = true};
-    for (const Pick& pick : select(selection, tree(), project().name).nodes) {
+    for (const Pick& pick : select(context.selection, tree(), project().name).nodes) {
       m_selection.selectors.push_back({.text = pick.node->id});
     }
+  }
+  if (m_impact) {
+    append(m_selection.excluded, m_impact->spared);
   }
 }
 
@@ -78,9 +91,67 @@ Task<std::optional<BuildRecord>> ProjectJob::last_build() {
 
 void ProjectJob::use_build(const BuildRecord& build) {
   m_inputs = build.inputs.digest();
+  m_recorder.use_inputs(build.inputs);
   if (m_stored_build != identity_of(build)) {
     m_context.workspace.store().put_build(root().id, build);
-    m_built_anew = true;
+  }
+}
+
+Task<bool> ProjectJob::is_needed(const InputRecord& inputs) {
+  if (const auto& changes = m_context.git_changes; changes && !m_impact) {
+    Impact impact;
+    co_await offload(
+        [&] { impact = assess(m_context.workspace, m_loaded, m_selection, *changes, inputs); });
+    append(m_selection.excluded, impact.spared);
+    m_is_needed = impact.takes_part();
+    m_impact = std::move(impact);
+  }
+  co_return m_is_needed;
+}
+
+void ProjectJob::use_products(const std::vector<std::pair<const Node*, Hash>>& products) {
+  Strings unchanged;
+  bool has_any_changed = false;
+  for (const auto& [test, product] : products) {
+    m_recorder.use_product(*test, product);
+    if (m_impact && m_impact->products.contains(test->id)) {
+      const bool is_same = m_impact->products.at(test->id) == product;
+      has_any_changed = has_any_changed || !is_same;
+      unchanged.insert(unchanged.end(), is_same ? 1 : 0, test->id);
+    }
+  }
+  // A source that went into no program may be one that tests read.
+  if (m_impact && has_any_changed) {
+    append(m_impact->spared, unchanged);
+    append(m_selection.excluded, unchanged);
+  }
+}
+
+void ProjectJob::explain(const Nodes& tests) {
+  if (!m_impact) {
+    return;
+  }
+  for (const Node* test : tests) {
+    if (m_explained.insert(test).second) {
+      const auto known = m_impact->chosen.find(test->id);
+      m_context.observer.on_choice(*test,
+                                   known == m_impact->chosen.end() ? Cause() : known->second);
+    }
+  }
+}
+
+Strings ProjectJob::concluded() const {
+  Strings ids;
+  std::ranges::transform(m_due, std::back_inserter(ids), &Node::id);
+  return ids;
+}
+
+void ProjectJob::note_lost_coverage() {
+  if (m_context.options.records_coverage && !std::exchange(m_has_lost_coverage, true)) {
+    warn(
+        fmt::format("a test process of {} ended early, so its coverage is left out: mend the crash "
+                    "or the hang, and run again",
+                    project().label));
   }
 }
 
@@ -235,6 +306,7 @@ Nodes ProjectJob::take_due(const Picks& picks,
       publish(*test, absent(*test));
     }
   }
+  explain(tests);
   m_due.insert(m_due.end(), tests.begin(), tests.end());
   return tests;
 }
@@ -246,6 +318,16 @@ void ProjectJob::fail(const Node& scope, const TestResult& result) {
   }
   Nodes tests = m_due;
   std::erase_if(tests, [&](const Node* test) { return !test->is_within(scope); });
+  explain(tests);
+  if (&scope == &root() && result.reason == Reason::build) {
+    m_has_failed_to_build = true;
+    if (has_spared()) {
+      std::ranges::for_each(tests,
+                            [&](const Node* test) { publish_with_known_children(*test, result); });
+      fail_spared(result);
+      return;
+    }
+  }
   const bool is_selected =
       !tests.empty() || std::ranges::any_of(picks().nodes, [&](const Pick& pick) {
         return scope.is_within(*pick.node) || pick.node->is_within(scope);
@@ -266,6 +348,16 @@ void ProjectJob::fail(const Node& scope, const TestResult& result) {
   }
 }
 
+/// They cannot run either, but keep their last results, so that mending the build does not rerun
+/// them. The project remembers the error for them.
+void ProjectJob::fail_spared(const TestResult& result) {
+  for (const Pick& pick : runnable(select(m_context.selection, tree(), project().name).nodes)) {
+    tell(*pick.node, result, false);
+  }
+  remember(root(), result);
+  m_tallies[&root()].verdict = result.verdict;
+}
+
 void ProjectJob::publish_with_known_children(const Node& test, const TestResult& result) {
   for (const Node* child : test.children) {
     if (child->confirmed) {
@@ -281,6 +373,7 @@ Task<> ProjectJob::run(Runner& runner, const Plan& plan) {
   for (const std::string& lock : plan.locks) {
     claim.locks.push_back(child_id(root().id, lock, 1));
   }
+  co_await m_recorder.prepare();
   const Lease slots = co_await m_context.test_slots.reserve(std::move(claim));
   PlanRun run(*this, runner, plan);
   co_await run.run();
@@ -296,14 +389,20 @@ std::optional<Verdict> ProjectJob::verdict_of(const Node& test) const {
 }
 
 void ProjectJob::publish(const Node& node, TestResult result) {
-  if (verdict_of(node)) {
+  const bool is_lasting = !result.cancelled;
+  tell(node, std::move(result), is_lasting);
+}
+
+void ProjectJob::tell(const Node& node, TestResult result, bool is_lasting) {
+  if (verdict_of(node) ||
+      (m_context.options.is_watching && m_context.supervisor.is_stopping(true))) {
     return;
   }
   if (result.location.file.empty()) {
     result.location = node.location;
   }
   const bool counted = count(node, result);
-  if (!result.cancelled) {
+  if (is_lasting) {
     remember(node, result);
   }
   m_context.observer.on_result(node, result, counted);
@@ -334,9 +433,11 @@ void ProjectJob::remember(const Node& node, const TestResult& result) {
                            .flaky = result.flaky,
                            .partial = result.partial,
                            .duration = result.duration,
-                           .inputs = m_inputs});
+                           .inputs = m_inputs,
+                           .footprint = m_recorder.key()});
+  m_recorder.note_result(node, result);
   save_tree();
-  m_context.workspace.store().put_result(node.id, result, m_inputs);
+  m_context.workspace.store().put_result(node.id, result, m_inputs, m_recorder.key());
   clear_earlier_errors(node.parent);
 }
 
@@ -409,6 +510,9 @@ Task<> ProjectJob::finish() {
     warn_of_strays(*test, strays);
   }
   m_services.clear();
+  if (!m_is_needed) {
+    co_return;
+  }
   if (!only_discovers()) {
     picks();
     const TestResult silence = m_context.is_stopping()
@@ -427,8 +531,17 @@ Task<> ProjectJob::finish() {
     tree().prune(root());
     save_tree();
   }
-  if (m_built_anew) {
-    m_context.workspace.store().drop_unused_inputs(root().id);
+  if (only_discovers()) {
+    m_context.workspace.store().drop_unused_records(root().id);
+    co_return;
+  }
+  const bool is_whole = m_selection.excluded.empty() && !m_context.is_stopping() &&
+                        m_context.selects_whole(is_absolute(project().manifest)
+                                                    ? "."
+                                                    : std::string(parent_of(project().manifest)));
+  const Strings warnings = co_await m_recorder.finish(is_whole);
+  for (const std::string& warning : m_context.is_stopping() ? Strings() : warnings) {
+    warn(warning);
   }
 }
 

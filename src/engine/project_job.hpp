@@ -3,6 +3,8 @@
 #include <unordered_map>
 #include <unordered_set>
 
+#include "engine/impact.hpp"
+#include "engine/recorder.hpp"
 #include "engine/run_context.hpp"
 
 namespace assay {
@@ -10,7 +12,8 @@ namespace assay {
 /// One project in one run. Every result passes through `publish`, which lets each node have one.
 class ProjectJob final : public Job {
  public:
-  ProjectJob(RunContext& context, LoadedProject& loaded, const Selection& selection);
+  /// Under `--affected` it has an impact, or gets one from `is_needed`.
+  ProjectJob(RunContext& context, LoadedProject& loaded, std::optional<Impact> impact);
 
   [[nodiscard]] const Project& project() const override { return m_loaded.project; }
   [[nodiscard]] const Settings& settings() const override { return m_settings; }
@@ -18,11 +21,14 @@ class ProjectJob final : public Job {
   [[nodiscard]] const Node* child(const Node& parent, const Report& report) const override;
   [[nodiscard]] std::string state_folder() const override;
   [[nodiscard]] bool only_discovers() const override { return m_context.options.only_discover; }
+  [[nodiscard]] bool records_coverage() const override { return m_recorder.records_coverage(); }
   Lease show(std::string_view step) override;
   void warn(std::string_view message) override { m_context.observer.on_warning(message); }
   void offer(const Offer& offer) override;
   Task<std::optional<BuildRecord>> last_build() override;
   void use_build(const BuildRecord& build) override;
+  Task<bool> is_needed(const InputRecord& inputs) override;
+  void use_products(const std::vector<std::pair<const Node*, Hash>>& products) override;
   void discovered(const std::vector<Listing>& tests) override;
   [[nodiscard]] Nodes preview() const override;
   Nodes selected(const std::function<std::string(const Node&)>& why_absent) override;
@@ -33,6 +39,7 @@ class ProjectJob final : public Job {
   void fail(const Node& scope, const TestResult& result) override;
   void report(const Node& test, TestResult result) override { publish(test, std::move(result)); }
   Task<> run(Runner& runner, const Plan& plan) override;
+  void record(Trace trace) override { m_recorder.take(std::move(trace)); }
   [[nodiscard]] std::optional<Verdict> verdict_of(const Node& test) const override;
 
   [[nodiscard]] const Adapter& adapter() const { return *m_loaded.adapter; }
@@ -61,6 +68,14 @@ class ProjectJob final : public Job {
   /// Why tests that the source suggests did not run; empty if all did.
   [[nodiscard]] const std::string& absence() const { return m_absence; }
 
+  [[nodiscard]] bool has_spared() const { return m_impact && !m_impact->spared.empty(); }
+  [[nodiscard]] bool has_failed_to_build() const { return m_has_failed_to_build; }
+  /// The ids of the tests that were due.
+  [[nodiscard]] Strings concluded() const;
+  [[nodiscard]] const Strings& measured() const { return m_recorder.measured(); }
+  /// Says, once, that a process has ended without giving its coverage.
+  void note_lost_coverage();
+
   /// Keeps what a test left running until the job ends.
   void keep_services(const Node& test, std::shared_ptr<Process> process);
   void warn_of_strays(const Node& owner, const Strings& strays);
@@ -77,6 +92,8 @@ class ProjectJob final : public Job {
     bool has_bad_below = false;
   };
 
+  void explain(const Nodes& tests);
+  void fail_spared(const TestResult& result);
   Picks pick_in(const Node& scope);
   Nodes take_due(const Picks& picks, const std::function<std::string(const Node&)>& why_absent);
   /// Makes all that is selected in a scope due, unless its selection has been resolved.
@@ -85,6 +102,7 @@ class ProjectJob final : public Job {
   void clear_earlier_errors(const Node* group);
   bool count(const Node& node, const TestResult& result);
   void remember(const Node& node, const TestResult& result);
+  void tell(const Node& node, TestResult result, bool is_lasting);
   void save_tree();
 
   RunContext& m_context;
@@ -107,7 +125,12 @@ class ProjectJob final : public Job {
   std::vector<std::pair<const Node*, std::shared_ptr<Process>>> m_services;
   std::optional<Hash> m_stored_build;
   Hash m_inputs = k_no_hash;
-  bool m_built_anew = false;
+  std::optional<Impact> m_impact;
+  std::unordered_set<const Node*> m_explained;
+  Recorder m_recorder;
+  bool m_is_needed = true;
+  bool m_has_failed_to_build = false;
+  bool m_has_lost_coverage = false;
 };
 
 }  // namespace assay

@@ -4,6 +4,8 @@
 #include <deque>
 #include <set>
 
+#include "base/parallel.hpp"
+#include "engine/coverage_reader.hpp"
 #include "engine/project_job.hpp"
 
 namespace assay {
@@ -37,36 +39,20 @@ Task<> run_adapter(RunContext& context, const Adapter& adapter, Jobs& all_jobs) 
       job->fail(job->root(), TestResult::errored(Reason::build, tools.error().message));
     }
   }
+  TaskGroup endings;
   for (ProjectJob* job : jobs) {
-    co_await job->finish();
+    endings.start(job->finish());
   }
+  co_await endings.join();
 }
 
-Task<> run_jobs(RunContext& context, Jobs& jobs, Cancellation& cancellation) {
+Task<> run_jobs(RunContext& context, Jobs& jobs) {
   const Ticker ticker(std::chrono::milliseconds(100), [&] { context.observer.on_tick(); });
-  const Cancellation::Watch watch(cancellation,
-                                  [&] { context.supervisor.stop(Supervisor::Stop::all); });
   TaskGroup adapters;
   for (const auto& adapter : all_adapters()) {
     adapters.start(run_adapter(context, *adapter, jobs));
   }
   co_await adapters.join();
-}
-
-/// An error if every project that takes part lacks a tool.
-Result<> check_tools(const std::vector<LoadedProject*>& projects, const Environment& environment) {
-  std::set<const Adapter*> checked;
-  Strings problems;
-  for (const LoadedProject* project : projects) {
-    if (checked.insert(project->adapter).second) {
-      const auto tools = project->adapter->tools(environment);
-      if (tools) {
-        return {};
-      }
-      problems.push_back(tools.error().message);
-    }
-  }
-  return problems.empty() ? Result<>() : fail("{}", join(problems, "\n"));
 }
 
 /// An error if nothing has run because projects were refused.
@@ -84,63 +70,224 @@ Result<> settle_refusals(RunContext& context, Jobs& jobs) {
   return {};
 }
 
-}  // namespace
+bool is_failure(const Cause& cause) {
+  return cause.type == Cause::Type::failed;
+}
 
-Task<Result<RunOutcome>> run_tests(Owner& owner, const RunRequest& request) {
-  const auto& [workspace, projects, selection, options, observer, cancellation] = request;
-  const auto start = Clock::now();
-  std::set<std::size_t> matched;
-  std::vector<LoadedProject*> taking_part;
-  for (LoadedProject& loaded : projects) {
-    const Picks picks = select(selection, *loaded.tree, loaded.project.name);
-    const bool is_in = takes_part(loaded, selection, picks);
-    if (is_in) {
-      taking_part.push_back(&loaded);
+class Run {
+ public:
+  Run(Owner& owner, const RunRequest& request)
+      : m_owner(owner), m_request(request), m_options(request.options) {}
+
+  Task<Result<RunOutcome>> carry_out() {
+    const auto start = Clock::now();
+    choose_projects();
+    if (const auto& affected = m_options.affected; affected && affected->since.empty()) {
+      bool has_change = false;
+      co_await offload([&] { has_change = assess_parts(); });
+      if (affected->needs_change && !has_change) {
+        co_return RunOutcome{.has_begun = false};
+      }
     }
-    // What a job's selectors match is only known after its discovery.
-    if (!is_in || selection.failed) {
-      matched.insert(picks.matched_selectors.begin(), picks.matched_selectors.end());
+    Result<> done = check_tools();
+    if (done) {
+      m_request.observer.on_begin();
+      done = co_await run_parts();
+    }
+    if (!done) {
+      co_return fail(done.error());
+    }
+    m_outcome.unmatched = m_request.selection.unmatched(m_matched);
+    co_await conclude();
+    m_outcome.summary.duration = Clock::now() - start;
+    if (m_options.is_watching && m_outcome.interrupted) {
+      m_request.observer.on_abandon();
+    } else {
+      m_request.observer.on_summary(m_outcome.summary);
+    }
+    co_return m_outcome;
+  }
+
+ private:
+  struct Part {
+    LoadedProject* project = nullptr;
+    std::vector<std::size_t> matched_selectors;
+    std::optional<Impact> impact;
+  };
+
+  void choose_projects() {
+    const Selection& selection = m_request.selection;
+    for (LoadedProject& loaded : m_request.projects) {
+      const Picks picks = select(selection, *loaded.tree, loaded.project.name);
+      const bool is_in = takes_part(loaded, selection, picks);
+      if (is_in) {
+        m_parts.push_back({&loaded, picks.matched_selectors});
+      }
+      // What a job's selectors match is only known after its discovery.
+      if (!is_in || selection.failed) {
+        m_matched.insert(picks.matched_selectors.begin(), picks.matched_selectors.end());
+      }
     }
   }
-  if (auto usable = check_tools(taking_part, workspace.environment()); !usable) {
-    co_return fail(usable.error());
+
+  /// Leaves out the projects that nothing affects. Returns whether anything has changed.
+  bool assess_parts() {
+    Workspace& workspace = m_request.workspace;
+    InputProbe probe(workspace.root(), workspace.state_folder());
+    parallel_for(m_parts.size(), [&](std::size_t index) {
+      m_parts[index].impact =
+          assess(workspace, probe, *m_parts[index].project, m_request.selection);
+    });
+    bool has_change = false;
+    std::erase_if(m_parts, [&](const Part& part) {
+      has_change = has_change || part.impact->has_change;
+      m_outcome.has_spared = m_outcome.has_spared || !part.impact->spared.empty();
+      if (!part.impact->takes_part()) {
+        m_matched.insert(part.matched_selectors.begin(), part.matched_selectors.end());
+      }
+      return !part.impact->takes_part();
+    });
+    return has_change;
   }
 
-  RunOutcome outcome;
-  if (!taking_part.empty()) {
+  /// An error if every project that takes part lacks a tool.
+  [[nodiscard]] Result<> check_tools() const {
+    std::set<const Adapter*> checked;
+    Strings problems;
+    for (const Part& part : m_parts) {
+      if (checked.insert(part.project->adapter).second) {
+        const auto tools = part.project->adapter->tools(m_request.workspace.environment());
+        if (tools) {
+          return {};
+        }
+        problems.push_back(tools.error().message);
+      }
+    }
+    return problems.empty() ? Result<>() : fail("{}", join(problems, "\n"));
+  }
+
+  Task<Result<>> run_parts() {
+    if (m_parts.empty()) {
+      co_return Result<>();
+    }
+    Workspace& workspace = m_request.workspace;
     const auto folders = RunFolders::make(workspace.state_folder(), workspace.environment());
     if (!folders) {
       co_return fail(folders.error());
     }
-    RunContext context(workspace, owner, options, **folders, observer);
+    RunContext context(workspace, m_owner, m_request.selection, m_options, **folders,
+                       m_request.observer);
+    const Cancellation::Watch watch(m_request.cancellation,
+                                    [&] { context.supervisor.stop(Supervisor::Stop::all); });
+    Result<> done = co_await context.read_changes();
     Jobs jobs;
-    for (LoadedProject* loaded : taking_part) {
-      jobs.emplace_back(context, *loaded, selection);
+    if (done) {
+      co_await run_failures(context, jobs);
+      Jobs rest;
+      for (Part& part : m_parts) {
+        rest.emplace_back(context, *part.project, std::move(part.impact));
+      }
+      co_await run_jobs(context, rest);
+      done =
+          settle_refusals(context, rest).and_then([&] { return settle_refusals(context, jobs); });
+      take_stock(context, rest);
+      take_stock(context, jobs);
     }
-    co_await run_jobs(context, jobs, cancellation);
-    if (auto settled = settle_refusals(context, jobs); !settled) {
-      co_return fail(settled.error());
+    m_outcome.summary = context.summary;
+    m_outcome.interrupted = context.supervisor.is_stopping(true);
+    co_return m_outcome.interrupted ? Result<>() : done;
+  }
+
+  /// If they are to go first and there is more to run. The parts keep what is left.
+  Task<> run_failures(RunContext& context, Jobs& jobs) {
+    std::size_t failures = 0;
+    std::size_t all = 0;
+    for (const Part& part : m_parts) {
+      for (const auto& [id, cause] : part.impact.value_or(Impact()).chosen) {
+        failures += is_failure(cause) ? 1 : 0;
+        ++all;
+      }
     }
-    const bool nothing_ran = context.summary.total() == 0;
+    if (!m_options.affected.value_or(Affected()).runs_failures_first || failures == 0 ||
+        failures == all) {
+      co_return;
+    }
+    std::vector<Part> rest;
+    std::vector<Part> halves;
+    for (Part& part : m_parts) {
+      const Impact impact = part.impact.value_or(Impact());
+      Impact first = narrowed(impact, *part.project->tree, is_failure);
+      if (first.chosen.empty()) {
+        rest.push_back(std::move(part));
+      } else {
+        part.impact = narrowed(impact, *part.project->tree, std::not_fn(is_failure));
+        jobs.emplace_back(context, *part.project, std::move(first));
+        halves.push_back(std::move(part));
+      }
+    }
+    co_await run_jobs(context, jobs);
+    for (std::size_t index = 0; index < halves.size(); ++index) {
+      if (auto& impact = halves[index].impact;
+          impact && !impact->chosen.empty() && !jobs[index].has_failed_to_build()) {
+        append(impact->spared, jobs[index].concluded());
+        rest.push_back(std::move(halves[index]));
+      }
+    }
+    m_parts = std::move(rest);
+  }
+
+  void take_stock(const RunContext& context, Jobs& jobs) {
+    m_outcome.has_spared =
+        m_outcome.has_spared || std::ranges::any_of(jobs, &ProjectJob::has_spared);
+    const bool nothing_ran = context.summary.total() == 0 && !m_outcome.has_spared;
     for (ProjectJob& job : jobs) {
       if (nothing_ran) {
         job.publish_excused();
       }
-      matched.insert(job.picks().matched_selectors.begin(), job.picks().matched_selectors.end());
-      outcome.absence = outcome.absence.empty() ? job.absence() : outcome.absence;
+      m_matched.insert(job.picks().matched_selectors.begin(), job.picks().matched_selectors.end());
+      m_outcome.absence = m_outcome.absence.empty() ? job.absence() : m_outcome.absence;
+      m_measured.insert(job.measured().begin(), job.measured().end());
     }
-    outcome.summary = context.summary;
-    outcome.interrupted = context.supervisor.is_stopping(true);
   }
-  outcome.unmatched = selection.unmatched(matched);
-  Strings warnings;
-  co_await offload([&] { warnings = request.workspace.settle(); });
-  for (const std::string& warning : warnings) {
-    observer.on_warning(warning);
+
+  Task<> conclude() {
+    Workspace& workspace = m_request.workspace;
+    const bool shows_coverage = m_options.records_coverage && !m_outcome.interrupted &&
+                                (m_outcome.summary.total() > 0 || m_outcome.has_spared);
+    Strings warnings;
+    CoverageReport report;
+    co_await offload([&] {
+      warnings = workspace.settle();
+      CoverageQuery query;
+      if (!m_request.selection.selectors.empty() && !m_outcome.has_spared) {
+        query.wants_file = [&](const std::string& file) { return m_measured.contains(file); };
+      }
+      report = shows_coverage ? read_coverage(workspace, query) : CoverageReport();
+    });
+    for (const std::string& warning : warnings) {
+      m_request.observer.on_warning(warning);
+    }
+    if (shows_coverage) {
+      m_request.observer.on_coverage(report);
+      m_outcome.breach = shortfall_of(
+          report, m_options.min_coverage.value_or(workspace.config().min_coverage.value_or(0)));
+    }
   }
-  outcome.summary.duration = Clock::now() - start;
-  observer.on_summary(outcome.summary);
-  co_return outcome;
+
+  Owner& m_owner;
+  const RunRequest& m_request;
+  const RunOptions& m_options;
+  std::vector<Part> m_parts;
+  std::set<std::size_t> m_matched;
+  std::set<std::string> m_measured;
+  RunOutcome m_outcome;
+};
+
+}  // namespace
+
+Task<Result<RunOutcome>> run_tests(Owner& owner, const RunRequest& request) {
+  Run run(owner, request);
+  co_return co_await run.carry_out();
 }
 
 }  // namespace assay

@@ -14,10 +14,11 @@ int jobs_for(const RunOptions& options, const Config& config) {
 
 }  // namespace
 
-RunContext::RunContext(Workspace& workspace, Owner& owner, const RunOptions& options,
-                       RunFolders& folders, RunObserver& observer)
+RunContext::RunContext(Workspace& workspace, Owner& owner, const Selection& selection,
+                       const RunOptions& options, RunFolders& folders, RunObserver& observer)
     : workspace(workspace),
       owner(owner),
+      selection(selection),
       options(options),
       folders(folders),
       observer(observer),
@@ -148,6 +149,30 @@ Task<InputRecord> RunContext::fingerprint(std::vector<Input> inputs, WallTime si
   InputRecord record;
   co_await offload([&] { record = m_probe.fingerprint(std::move(inputs), since, earlier); });
   co_return record;
+}
+
+bool RunContext::selects_whole(const std::string& folder) const {
+  return !selection.grep && !selection.failed &&
+         (selection.selectors.empty() ||
+          std::ranges::any_of(selection.selectors, [&](const Selector& selector) {
+            return !selector.path.empty() && is_within(folder, selector.path);
+          }));
+}
+
+Task<Result<>> RunContext::read_changes() {
+  const std::string revision = options.affected.value_or(Affected()).since;
+  if (revision.empty()) {
+    co_return Result<>();
+  }
+  bool has_recordings = false;
+  co_await offload([&] { has_recordings = !workspace.store().recorded_projects().empty(); });
+  const std::function<bool(const std::string&)> needs_text = [&](const std::string& file) {
+    return has_recordings && std::ranges::any_of(all_adapters(), [&](const auto& adapter) {
+             return adapter->analyst().is_source(file);
+           });
+  };
+  Result<GitChanges> changes = co_await read_git_changes(*this, revision, needs_text);
+  co_return std::move(changes).map([&](GitChanges found) { git_changes = std::move(found); });
 }
 
 Task<> RunContext::recheck(InputRecord& record) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "adapters/job.hpp"
+#include "engine/git_changes.hpp"
 #include "engine/input_probe.hpp"
 #include "engine/run_folders.hpp"
 #include "engine/scheduler.hpp"
@@ -15,8 +16,8 @@ namespace assay {
 /// What the jobs of one run share. Adapters see it as their Host.
 class RunContext final : public Host {
  public:
-  RunContext(Workspace& workspace, Owner& owner, const RunOptions& options, RunFolders& folders,
-             RunObserver& observer);
+  RunContext(Workspace& workspace, Owner& owner, const Selection& selection,
+             const RunOptions& options, RunFolders& folders, RunObserver& observer);
 
   [[nodiscard]] const std::string& root() const override { return workspace.root(); }
   [[nodiscard]] const Environment& environment() const override { return workspace.environment(); }
@@ -37,6 +38,10 @@ class RunContext final : public Host {
   Task<InputRecord> fingerprint(std::vector<Input> inputs, WallTime since,
                                 const InputRecord& earlier) override;
   Task<> recheck(InputRecord& record) override;
+  [[nodiscard]] bool selects_whole(const std::string& folder) const override;
+
+  /// Asks git, if the run is to go by that.
+  Task<Result<>> read_changes();
 
   [[nodiscard]] int retries() const;
   /// The limit for each test of a plan. Zero is no limit.
@@ -44,12 +49,14 @@ class RunContext final : public Host {
 
   Workspace& workspace;
   Owner& owner;
+  const Selection& selection;
   const RunOptions& options;
   RunFolders& folders;
   RunObserver& observer;
   Supervisor supervisor;
   Scheduler test_slots;
   Summary summary;
+  std::optional<GitChanges> git_changes;
 
  private:
   Task<Result<Exit>> supervise(const Command& command, OutputSinks sinks, Duration limit);

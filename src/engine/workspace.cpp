@@ -55,7 +55,8 @@ Workspace::Workspace(const std::string& root, Config config, Environment environ
       m_state_folder(std::move(state_folder)),
       m_files(root, name_of(m_state_folder).starts_with('.')
                         ? m_config.exclude
-                        : with(m_config.exclude, m_state_folder)) {}
+                        : with(m_config.exclude, m_state_folder)),
+      m_sources(root) {}
 
 const Settings& Workspace::settings(const Adapter& adapter) const {
   return m_config.adapters.find(adapter.name())->second;
@@ -165,9 +166,9 @@ Statuses Workspace::statuses(const std::vector<LoadedProject>& projects) {
   return statuses;
 }
 
-Result<> Workspace::clear_results() {
+Result<> Workspace::clear(void (Store::*remove)(const std::string&)) {
   for (const LoadedProject& found : detect({})) {
-    store().remove_results(project_id(found.project.name));
+    (store().*remove)(project_id(found.project.name));
   }
   const Strings problems = settle();
   return problems.empty() ? Result<>() : fail("{}", join(problems, "\n"));

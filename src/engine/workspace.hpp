@@ -6,6 +6,7 @@
 
 #include "adapters/adapter.hpp"
 #include "engine/config.hpp"
+#include "engine/source_versions.hpp"
 #include "model/status.hpp"
 #include "store/store.hpp"
 
@@ -36,6 +37,9 @@ class Workspace {
   void extend_path(const Strings& folders);
   [[nodiscard]] const std::string& state_folder() const { return m_state_folder; }
   FileIndex& files() { return m_files; }
+  /// For another thread, or a later moment.
+  [[nodiscard]] FileIndex fresh_files() const { return m_files.fresh(); }
+  SourceVersions& sources() { return m_sources; }
   /// Opened on first use, so that a folder with no tests gets no state.
   Store& store();
 
@@ -49,7 +53,8 @@ class Workspace {
   /// Each node's verdict, and whether it is stale.
   Statuses statuses(const std::vector<LoadedProject>& projects);
   /// Forgets every node's last result. Their history stays.
-  Result<> clear_results();
+  Result<> clear_results() { return clear(&Store::remove_results); }
+  Result<> clear_coverage() { return clear(&Store::remove_coverage); }
 
   /// Commits what is queued, and gives what went wrong with files and the store since the last
   /// call.
@@ -59,11 +64,13 @@ class Workspace {
   Workspace(const std::string& root, Config config, Environment environment,
             std::string state_folder);
   void forget_all_but(const std::vector<LoadedProject>& projects);
+  Result<> clear(void (Store::*remove)(const std::string&));
 
   Config m_config;
   Environment m_environment;
   std::string m_state_folder;
   FileIndex m_files;
+  SourceVersions m_sources;
   std::unique_ptr<Store> m_store;
   bool m_store_problem_told = false;
   Strings m_warnings;

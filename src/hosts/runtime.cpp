@@ -5,6 +5,10 @@
 
 namespace assay {
 
+std::string_view runtime_text(std::string_view path) {
+  return std::ranges::find(runtime_files(), path, &RuntimeFile::path)->text;
+}
+
 Result<std::string> unpack_runtime(std::string_view name, const std::string& parent) {
   for (const RuntimeFile& file : runtime_files()) {
     if (!is_within(file.path, name)) {

@@ -17,6 +17,8 @@ struct RuntimeFile {
 };
 
 std::span<const RuntimeFile> runtime_files();
+/// Of one of those.
+std::string_view runtime_text(std::string_view path);
 
 /// Writes one folder of runtime/ into `parent`, and gives its new path.
 Result<std::string> unpack_runtime(std::string_view name, const std::string& parent);

@@ -5,6 +5,8 @@
 #include <string_view>
 
 #include "base/command.hpp"
+#include "model/cause.hpp"
+#include "model/coverage.hpp"
 #include "model/debugging.hpp"
 #include "model/node.hpp"
 
@@ -58,6 +60,10 @@ class RunObserver {
  public:
   virtual ~RunObserver() = default;
 
+  /// Comes first, unless the run finds that it has no reason to take place.
+  virtual void on_begin() {}
+  /// Comes before the result of each test that `--affected` has chosen.
+  virtual void on_choice(const Node& /*test*/, const Cause& /*cause*/) {}
   /// Work on a node has begun: a step such as "building", or with no `step`, the test itself.
   virtual void on_busy(const Node& /*node*/, std::string_view /*step*/) {}
   virtual void on_idle(const Node& /*node*/) {}
@@ -80,7 +86,11 @@ class RunObserver {
       on_notice(offer.message);
     }
   }
+  /// Of the files that the run has measured, with what earlier runs add to them.
+  virtual void on_coverage(const CoverageReport& /*report*/) {}
   virtual void on_summary(const Summary& /*summary*/) {}
+  /// Comes instead of the summary, when a watch gives up a run.
+  virtual void on_abandon() {}
 };
 
 }  // namespace assay

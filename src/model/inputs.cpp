@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "base/paths.hpp"
 #include "model/packing.hpp"
 
 namespace assay {
@@ -21,6 +22,49 @@ std::function<bool(std::string_view)> name_filter(const Input& input) {
 
 bool enters_folder(const Input& input, std::string_view name) {
   return !name.starts_with('.') && !contains(input.filter, "!/" + std::string(name) + "/");
+}
+
+bool covers(const Input& input, std::string_view file) {
+  if (!is_within(file, input.path)) {
+    return false;
+  }
+  if (input.shape == Input::Shape::path) {
+    return true;
+  }
+  const std::string inner = shorten_path(file, input.path);
+  if (input.shape == Input::Shape::pattern) {
+    return matches_pattern(inner, input.filter) || matches_pattern(inner, input.filter + "/*");
+  }
+  const auto names = split(inner, '/');
+  const auto is_entered = [&](std::string_view name) {
+    return input.shape == Input::Shape::files_below && enters_folder(input, name);
+  };
+  return std::all_of(names.begin(), names.end() - 1, is_entered) &&
+         name_filter(input)(names.back());
+}
+
+InputCover::InputCover(const InputRecord& record) {
+  for (const HashedInput& each : record.inputs) {
+    m_by_path.emplace(each.input.path, &each.input);
+  }
+}
+
+bool InputCover::has(std::string_view file) const {
+  for (std::string_view above = file;; above = parent_of(above)) {
+    const auto [first, last] = m_by_path.equal_range(above);
+    if (std::any_of(first, last, [&](const auto& entry) { return covers(*entry.second, file); })) {
+      return true;
+    }
+    if (above == parent_of(above)) {
+      return false;
+    }
+  }
+}
+
+const HashedInput* InputRecord::find(const std::string& file) const {
+  const Input wanted{file};
+  const auto found = std::ranges::lower_bound(inputs, wanted, {}, &HashedInput::input);
+  return found != inputs.end() && found->input == wanted ? &*found : nullptr;
 }
 
 bool InputRecord::is_known() const {

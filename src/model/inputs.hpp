@@ -8,6 +8,7 @@
 #include <string_view>
 #include <vector>
 
+#include <unordered_map>
 #include "base/hash.hpp"
 
 namespace assay {
@@ -39,6 +40,8 @@ struct Input {
 std::function<bool(std::string_view)> name_filter(const Input& input);
 /// Whether a `files_below` input looks into a folder of this name.
 bool enters_folder(const Input& input, std::string_view name);
+/// Whether a file of this path, there or not, would be a part of an input.
+bool covers(const Input& input, std::string_view file);
 
 struct HashedInput {
   Input input;
@@ -59,7 +62,20 @@ struct InputRecord {
   [[nodiscard]] Hash digest() const;
   /// Whether every input stayed as it was throughout the build.
   [[nodiscard]] bool is_known() const;
+  /// The input that is this file. Null if there is none.
+  [[nodiscard]] const HashedInput* find(const std::string& file) const;
   bool operator==(const InputRecord&) const = default;
+};
+
+/// Tells quickly which files a record takes in. It refers to the record.
+class InputCover {
+ public:
+  explicit InputCover(const InputRecord& record);
+
+  [[nodiscard]] bool has(std::string_view file) const;
+
+ private:
+  std::unordered_multimap<std::string_view, const Input*> m_by_path;
 };
 
 /// What an adapter remembers of its last build of a project.

@@ -10,6 +10,14 @@
 
 namespace assay {
 
+struct Affected {
+  /// A git revision to take the changes from. Without one, they are those since each test ran.
+  std::string since;
+  bool runs_failures_first = false;
+  /// Unless something has changed, there is no run, not even of what failed.
+  bool needs_change = false;
+};
+
 /// What is not set here comes from the configuration.
 struct RunOptions {
   /// For each test. Zero is no limit.
@@ -25,6 +33,13 @@ struct RunOptions {
   bool updates_snapshots = false;
   /// Build and ask the runners for their tests, and run none.
   bool only_discover = false;
+  bool records_coverage = false;
+  /// Of statements, in percent.
+  std::optional<double> min_coverage;
+  /// Another run takes over if this one is cancelled, so it then says no more.
+  bool is_watching = false;
+  /// Narrows the selection to the tests that changes can affect.
+  std::optional<Affected> affected;
   /// No timeout applies while debugging.
   std::optional<Debugging> debugging;
   /// By adapter. They override those of the configuration.

@@ -1,6 +1,7 @@
 #include "report/json_report.hpp"
 
 #include "base/json_object.hpp"
+#include "report/coverage_formats.hpp"
 
 namespace assay {
 namespace {
@@ -102,6 +103,21 @@ void add_summary(JsonObject& line, const Summary& summary) {
       .number("skipped", summary.skipped)
       .number("flaky", summary.flaky)
       .milliseconds("durationMs", summary.duration);
+}
+
+void JsonReport::on_choice(const Node& test, const Cause& cause) {
+  m_write(start_line("explain", test)
+              .text("cause", cause.code())
+              .text_or_null("changedFile", cause.file)
+              .text_or_null("function", cause.function)
+              .text("message", cause.message())
+              .line());
+}
+
+void JsonReport::on_coverage(const CoverageReport& report) {
+  JsonObject line;
+  add_coverage(line.text("type", "coverage"), report, CoverageDetail::totals);
+  m_write(line.line());
 }
 
 void JsonReport::on_result(const Node& node, const TestResult& result, bool /*counted*/) {

@@ -20,11 +20,13 @@ class JsonReport final : public RunObserver {
  public:
   explicit JsonReport(ByteSink write) : m_write(std::move(write)) {}
 
+  void on_choice(const Node& test, const Cause& cause) override;
   void on_result(const Node& node, const TestResult& result, bool counted) override;
   void on_host(const Node& group, const HostFacts& host) override;
   void on_debuggable(const Node& group, const DebugTarget& target) override;
   void on_notice(std::string_view message) override;
   void on_warning(std::string_view message) override;
+  void on_coverage(const CoverageReport& report) override;
   void on_summary(const Summary& summary) override;
 
  private:

@@ -3,6 +3,7 @@
 #include "base/json_object.hpp"
 #include "base/unicode.hpp"
 #include "hosts/runtime.hpp"
+#include "report/escaping.hpp"
 
 namespace assay {
 namespace {
@@ -74,15 +75,6 @@ std::string as_text(const Spec& spec, const Style& style) {
   return text + totals_line(spec, style);
 }
 
-/// It follows a mark, so nothing that only counts at the start of a line needs escaping.
-std::string markdown_text(std::string_view text) {
-  std::string escaped;
-  for (const char c : printable(text)) {
-    escaped.append(contains("\\`*_[]<>&|~#$:@", {&c, 1}) ? "\\" : "").push_back(c);
-  }
-  return escaped;
-}
-
 void write_markdown_body(const SpecEntry& entry, std::size_t depth, std::string& text) {
   // An indented block cannot be ended from within, as a fenced one can.
   const Strings lines = message_lines(entry);
@@ -146,10 +138,6 @@ std::string as_json(const Spec& spec) {
       .line();
 }
 
-std::string_view runtime_text(std::string_view path) {
-  return std::ranges::find(runtime_files(), path, &RuntimeFile::path)->text;
-}
-
 /// The viewer replaces the text, which stays for a reader that runs no scripts.
 std::string as_html(const Spec& spec) {
   return fmt::format(R"(<!doctype html>
@@ -170,8 +158,7 @@ std::string as_html(const Spec& spec) {
 </body>
 </html>
 )",
-                     runtime_text("spec/viewer.css"),
-                     replace_all(replace_all(as_text(spec, {}), "&", "&amp;"), "<", "&lt;"),
+                     runtime_text("spec/viewer.css"), html_text(as_text(spec, {})),
                      replace_all(as_json(spec), "<", "\\u003c"), runtime_text("spec/viewer.js"));
 }
 

@@ -1,6 +1,7 @@
 #include "report/text_report.hpp"
 
 #include "base/unicode.hpp"
+#include "report/coverage_table.hpp"
 
 namespace assay {
 namespace {
@@ -29,6 +30,15 @@ TextReport::TextReport(Options options, ByteSink write, ByteSink warn)
       m_warn(std::move(warn)),
       m_panel(m_options.style),
       m_failures(m_options.style, m_options.workspace) {}
+
+void TextReport::on_choice(const Node& test, const Cause& cause) {
+  show(fmt::format("{} {}: {}\n", m_options.style.paint(Colour::dim, "WHY    "), title_of(test),
+                   printable(cause.message())));
+}
+
+void TextReport::on_coverage(const CoverageReport& report) {
+  m_coverage = coverage_as_text(report, m_options.style);
+}
 
 void TextReport::on_busy(const Node& node, std::string_view step) {
   if (m_options.is_live) {
@@ -111,9 +121,10 @@ void TextReport::on_warning(std::string_view message) {
 void TextReport::on_summary(const Summary& summary) {
   clear_panel();
   if (summary.total() == 0) {
+    m_write(m_coverage);
     return;
   }
-  std::string text = m_failures.text() + "\n";
+  std::string text = (m_coverage.empty() ? "" : "\n") + m_coverage + m_failures.text() + "\n";
   if (m_cancelled > 0) {
     text += fmt::format("{} did not finish: {}\n", count_of(m_cancelled, "test"), m_cancellation);
   }

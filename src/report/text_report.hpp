@@ -27,6 +27,7 @@ class TextReport final : public RunObserver {
 
   TextReport(Options options, ByteSink write, ByteSink warn);
 
+  void on_choice(const Node& test, const Cause& cause) override;
   void on_busy(const Node& node, std::string_view step) override;
   void on_idle(const Node& node) override { m_panel.end(node); }
   void on_tick() override;
@@ -36,6 +37,8 @@ class TextReport final : public RunObserver {
   void on_notice(std::string_view message) override;
   void on_warning(std::string_view message) override;
   void on_summary(const Summary& summary) override;
+  void on_coverage(const CoverageReport& report) override;
+  void on_abandon() override { clear_panel(); }
 
  private:
   void show(const std::string& lines);
@@ -49,6 +52,7 @@ class TextReport final : public RunObserver {
   Summary m_so_far;
   std::size_t m_cancelled = 0;
   std::string m_cancellation;
+  std::string m_coverage;
   Clock::time_point m_start = Clock::now();
   /// Lines that wait for the panel's next redraw, so that it does not flicker.
   std::string m_waiting;

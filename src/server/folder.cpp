@@ -152,11 +152,16 @@ Task<Result<RunOutcome>> Folder::run(RunOrder order, Cancellation& cancellation)
   co_return outcome;
 }
 
-Task<Result<>> Folder::clear_results() {
+Lease Folder::stop_at_close(Cancellation& stop) {
+  m_stops.insert(&stop);
+  return {nullptr, [this, &stop](void*) { m_stops.erase(&stop); }};
+}
+
+Task<Result<>> Folder::clear(Result<> (Workspace::*forget)()) {
   Result<> cleared;
   co_await offload([&] {
     cleared = Workspace::open(m_path).and_then(
-        [](const std::unique_ptr<Workspace>& workspace) { return workspace->clear_results(); });
+        [&](const std::unique_ptr<Workspace>& workspace) { return (*workspace.*forget)(); });
   });
   co_await catch_up();
   co_return cleared;
@@ -175,6 +180,7 @@ Task<Result<std::string>> Folder::scaffold(std::string target) {
 
 Task<> Folder::close() {
   m_is_closed = true;
+  std::ranges::for_each(std::exchange(m_stops, {}), &Cancellation::request);
   publish_diagnostics({});
   for (const auto& [file, text] : std::exchange(m_texts, {})) {
     m_tree.drop_text(file);

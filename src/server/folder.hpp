@@ -31,7 +31,9 @@ class Folder {
   Task<> follow(Strings projects);
   Task<Result<std::string>> report(SpecFormat format);
   Task<Result<RunOutcome>> run(RunOrder order, Cancellation& cancellation);
-  Task<Result<>> clear_results();
+  Task<Result<>> clear(Result<> (Workspace::*forget)());
+  /// Requests `stop` if the folder closes while the lease lives.
+  Lease stop_at_close(Cancellation& stop);
   /// Gives the file that it has written, whose tests are in the tree by then.
   Task<Result<std::string>> scaffold(std::string target);
   /// To be awaited before it goes.
@@ -55,6 +57,7 @@ class Folder {
   Diagnostics m_diagnostics;
   FolderRuns m_runs;
   Offers m_offers;
+  std::set<Cancellation*> m_stops;
   /// Until their results are in the tree, which is after `m_runs` is done with them.
   int m_unsettled_runs = 0;
   bool m_will_publish = false;

@@ -1,8 +1,11 @@
 #include "server/requests.hpp"
 
 #include "base/paths.hpp"
+#include "engine/coverage_reader.hpp"
+#include "report/coverage_formats.hpp"
 #include "report/style.hpp"
 #include "server/edit_actions.hpp"
+#include "server/folder_watching.hpp"
 #include "server/lenses.hpp"
 #include "server/text_document.hpp"
 
@@ -82,8 +85,9 @@ Task<Reply> report(const Request& request, Folder& folder) {
                  : refuse(Code::request_failed, text.error().message);
 }
 
-Task<Reply> clear_results(const Request& /*request*/, Folder& folder) {
-  const Result<> cleared = co_await folder.clear_results();
+template <Result<> (Workspace::*forget)()>
+Task<Reply> clear(const Request& /*request*/, Folder& folder) {
+  const Result<> cleared = co_await folder.clear(forget);
   co_return cleared ? Reply("null") : refuse(Code::request_failed, cleared.error().message);
 }
 
@@ -99,22 +103,6 @@ Task<Reply> scaffold_with(const Request& request, Folder& folder, Json params) {
 
 Task<Reply> scaffold(const Request& request, Folder& folder) {
   return scaffold_with(request, folder, request.params);
-}
-
-/// Empty if all that was asked for was there.
-std::string shortfall_of(const RunOrder& order, const RunOutcome& outcome) {
-  if (outcome.interrupted) {
-    return "";
-  }
-  if (!outcome.unmatched.empty()) {
-    return fmt::format("no test in the saved files matches '{}': save them, and try again",
-                       order.selection.selectors[outcome.unmatched.front()].text);
-  }
-  if (outcome.summary.total() > 0 || order.options.only_discover) {
-    return "";
-  }
-  return outcome.absence.empty() ? "the selection matches no test"
-                                 : "no selected test can run. " + outcome.absence;
 }
 
 Task<Reply> run_as(const Request& request, Folder& folder, Json params, std::string mode) {
@@ -141,11 +129,53 @@ Task<Reply> run_as(const Request& request, Folder& folder, Json params, std::str
   if (is_for_a_person && !shortfall.empty()) {
     request.client.show(Severity::warning, shortfall);
   }
-  JsonObject result;
-  add_summary(result, summary);
-  co_return result.flag("interrupted", outcome->interrupted)
-      .text_or_null("shortfall", shortfall)
-      .json();
+  co_return conclusion_of(*order, *outcome).json();
+}
+
+Task<Reply> watch(const Request& request, Folder& folder) {
+  const std::string mode = request.params["mode"].is_null() ? "run" : request.params["mode"].text();
+  const auto order = read_run_order(request.params, mode);
+  if (!order) {
+    co_return refuse(Code::invalid_params, order.error().message);
+  }
+  if (order->name.empty() || !is_one_of(mode, {"run", "coverage"})) {
+    co_return refuse(Code::invalid_params, "a watch needs `run`, and the mode run or coverage");
+  }
+  co_await watch_folder(request.client, folder, *order, request.cancellation);
+  co_return "null";
+}
+
+Task<Reply> coverage(const Request& request, Folder& folder) {
+  const Json& params = request.params;
+  const auto format =
+      coverage_format_named(params["format"].is_null() ? "json" : params["format"].text());
+  if (!format) {
+    co_return refuse(Code::invalid_params, "format " + format.error().message);
+  }
+  CoverageQuery query{.line = params["line"].integer(),
+                      .wants_text = *format == CoverageFormat::html};
+  for (const std::string& id : params["ids"].texts()) {
+    query.tests.selectors.push_back({.text = id});
+  }
+  if (!params["files"].is_null()) {
+    query.wants_file = [paths = params["files"].texts()](const std::string& file) {
+      return std::ranges::any_of(paths, [&](const auto& path) { return is_within(file, path); });
+    };
+  }
+  Result<std::string> text;
+  co_await offload([&] {
+    text = Workspace::open(folder.path()).map([&](const std::unique_ptr<Workspace>& workspace) {
+      const CoverageReport found = read_coverage(*workspace, query);
+      if (*format != CoverageFormat::json || !params["regions"].is_false()) {
+        return write_coverage(found, *format, workspace->root());
+      }
+      JsonObject json;
+      add_coverage(json, found, CoverageDetail::tests);
+      return json.json();
+    });
+  });
+  co_return text ? Reply(JsonObject().text("text", *text).json())
+                 : refuse(Code::request_failed, text.error().message);
 }
 
 Task<Reply> run(const Request& request, Folder& folder) {
@@ -220,10 +250,17 @@ JsonObject capabilities(const Json& initialization_options) {
 
 Task<Reply> serve_request(std::string method, Request request) {
   static const std::map<std::string_view, Task<Reply> (*)(const Request&)> methods{
-      {"textDocument/codeLens", serve_lenses}, {"textDocument/codeAction", serve_actions},
-      {"textDocument/hover", serve_hover},     {"workspace/executeCommand", execute_command},
-      {"assay/follow", in_folder<follow>},     {"assay/run", in_folder<run>},
-      {"assay/report", in_folder<report>},     {"assay/clearResults", in_folder<clear_results>},
+      {"textDocument/codeLens", serve_lenses},
+      {"textDocument/codeAction", serve_actions},
+      {"textDocument/hover", serve_hover},
+      {"workspace/executeCommand", execute_command},
+      {"assay/follow", in_folder<follow>},
+      {"assay/run", in_folder<run>},
+      {"assay/report", in_folder<report>},
+      {"assay/clearResults", in_folder<clear<&Workspace::clear_results>>},
+      {"assay/clearCoverage", in_folder<clear<&Workspace::clear_coverage>>},
+      {"assay/watch", in_folder<watch>},
+      {"assay/coverage", in_folder<coverage>},
       {"assay/scaffold", in_folder<scaffold>}};
   const auto found = methods.find(method);
   if (found == methods.end()) {

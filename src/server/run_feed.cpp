@@ -28,6 +28,12 @@ RunFeed::RunFeed(Client& client, const RunOrder& order, TreeLink tree, Offers& o
       m_lines(std::bind_front(&RunFeed::queue, this)),
       m_ticker(k_batch_interval, [this] { flush(); }) {}
 
+void RunFeed::on_begin() {
+  if (m_order.options.is_watching) {
+    queue(JsonObject().text("type", "begin").json());
+  }
+}
+
 void RunFeed::on_busy(const Node& node, std::string_view step) {
   m_tree.pin(node);
   if (step.empty()) {

@@ -21,6 +21,7 @@ class RunFeed final : public RunObserver {
   RunFeed(Client& client, const RunOrder& order, TreeLink tree, Offers& offers,
           Cancellation& cancellation);
 
+  void on_begin() override;
   void on_busy(const Node& node, std::string_view step) override;
   void on_idle(const Node& node) override;
   void on_output(const Node* test, std::string_view bytes) override;

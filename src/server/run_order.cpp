@@ -1,6 +1,7 @@
 #include "server/run_order.hpp"
 
 #include "base/paths.hpp"
+#include "report/json_report.hpp"
 
 namespace assay::server {
 namespace {
@@ -13,8 +14,8 @@ bool is_list_of_names(const Json& list) {
 }  // namespace
 
 Result<RunOrder> read_run_order(const Json& params, std::string_view mode) {
-  if (!is_one_of(mode, {"run", "debug", "discover"})) {
-    return fail("mode must be run, debug or discover, not '{}'", mode);
+  if (!is_one_of(mode, {"run", "debug", "coverage", "discover"})) {
+    return fail("mode must be run, debug, coverage or discover, not '{}'", mode);
   }
   for (const char* field : {"ids", "files", "exclude"}) {
     if (!params[field].is_null() && !is_list_of_names(params[field])) {
@@ -25,7 +26,8 @@ Result<RunOrder> read_run_order(const Json& params, std::string_view mode) {
                                .excluded = params["exclude"].texts(),
                                .leaves_out_benchmarks = true},
                  .options = {.updates_snapshots = params["updateSnapshots"].is_true(),
-                             .only_discover = mode == "discover"},
+                             .only_discover = mode == "discover",
+                             .records_coverage = mode == "coverage"},
                  .name = params["run"].is_null() ? "" : params["run"].dump()};
   if (mode == "debug") {
     order.options.debugging = {
@@ -42,6 +44,29 @@ Result<RunOrder> read_run_order(const Json& params, std::string_view mode) {
     return fail("the selection is empty: leave out ids and files to run every test");
   }
   return order;
+}
+
+std::string shortfall_of(const RunOrder& order, const RunOutcome& outcome) {
+  if (outcome.interrupted) {
+    return "";
+  }
+  if (!outcome.unmatched.empty()) {
+    return fmt::format("no test in the saved files matches '{}': save them, and try again",
+                       order.selection.selectors[outcome.unmatched.front()].text);
+  }
+  if (outcome.summary.total() > 0 || order.options.only_discover || outcome.has_spared) {
+    return "";
+  }
+  return outcome.absence.empty() ? "the selection matches no test"
+                                 : "no selected test can run. " + outcome.absence;
+}
+
+JsonObject conclusion_of(const RunOrder& order, const RunOutcome& outcome) {
+  JsonObject result;
+  add_summary(result, outcome.summary);
+  return result.flag("interrupted", outcome.interrupted)
+      .text_or_null("shortfall", shortfall_of(order, outcome))
+      .text_or_null("breach", outcome.breach.value_or(""));
 }
 
 }  // namespace assay::server

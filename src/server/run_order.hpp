@@ -1,6 +1,8 @@
 #pragma once
 
 #include "base/json.hpp"
+#include "base/json_object.hpp"
+#include "engine/run.hpp"
 #include "model/run_options.hpp"
 #include "model/selection.hpp"
 
@@ -16,7 +18,12 @@ struct RunOrder {
   std::string progress_token;
 };
 
-/// `mode` is "run", "debug" or "discover".
+/// `mode` is "run", "debug", "coverage" or "discover".
 Result<RunOrder> read_run_order(const Json& params, std::string_view mode);
+
+/// Empty if all that was asked for was there.
+std::string shortfall_of(const RunOrder& order, const RunOutcome& outcome);
+/// The reply to `assay/run`.
+JsonObject conclusion_of(const RunOrder& order, const RunOutcome& outcome);
 
 }  // namespace assay::server

@@ -12,24 +12,10 @@ std::size_t end_of_line(std::string_view text, std::size_t from) {
   return std::find_if(text.begin() + from, text.end(), is_break) - text.begin();
 }
 
-std::size_t units_of(const CodePoint& c) {
-  return c.value > 0xFFFF ? 2 : 1;
-}
-
-std::size_t units_in(std::string_view text) {
-  std::size_t units = 0;
-  while (!text.empty()) {
-    const CodePoint c = decode_utf8(text);
-    units += units_of(c);
-    text.remove_prefix(c.size);
-  }
-  return units;
-}
-
 JsonObject position_after(std::string_view text) {
   return JsonObject()
       .number("line", std::ranges::count(text, '\n'))
-      .number("character", units_in(text.substr(text.rfind('\n') + 1)));
+      .number("character", utf16_length(text.substr(text.rfind('\n') + 1)));
 }
 
 }  // namespace
@@ -57,7 +43,7 @@ std::size_t offset_of(std::string_view text, int line, int character) {
   const std::size_t end = end_of_line(text, at);
   for (std::size_t units = 0; at < end;) {
     const CodePoint c = decode_utf8(text.substr(at));
-    units += units_of(c);
+    units += utf16_length(text.substr(at, c.size));
     if (std::cmp_greater(units, character)) {
       break;
     }
@@ -99,7 +85,7 @@ JsonObject range_of_line(std::string_view text, int line) {
   const std::size_t start = offset_of(text, line - 1, 0);
   const std::string_view rest = text.substr(start, end_of_line(text, start) - start);
   const std::size_t indentation = std::min(rest.find_first_not_of(" \t"), rest.size());
-  return range_on(line, indentation, units_in(rest));
+  return range_on(line, indentation, utf16_length(rest));
 }
 
 }  // namespace assay::server

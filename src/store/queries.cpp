@@ -27,7 +27,8 @@ NodeRecord read_node(Row& row) {
                  .flaky = row.number<bool>(),
                  .partial = row.number<bool>(),
                  .duration = row.number<Duration>(),
-                 .inputs = row.number<Hash>()};
+                 .inputs = row.number<Hash>(),
+                 .footprint = row.number<Hash>()};
   }
   return node;
 }
@@ -114,7 +115,8 @@ std::vector<NodeRecord> Store::nodes(const std::string& project) {
   read([&](Database& database) {
     database.query(
         "SELECT id, parent, key, occurrence, label, kind, description, handle, nodes.file, "
-        "nodes.line, confirmed, declared, verdict, reason, flaky, partial, duration, inputs "
+        "nodes.line, confirmed, declared, verdict, reason, flaky, partial, duration, inputs, "
+        "footprint "
         "FROM nodes LEFT JOIN results ON node = number WHERE project = ? ORDER BY number",
         [&](Row& row) { nodes.push_back(read_node(row)); }, project);
   });
@@ -208,7 +210,8 @@ void Store::put_changes(const std::string& project, TreeChanges changes) {
   });
 }
 
-void Store::put_result(const std::string& id, const TestResult& result, Hash inputs) {
+void Store::put_result(const std::string& id, const TestResult& result, Hash inputs,
+                       Hash footprint) {
   TestResult kept{.verdict = result.verdict,
                   .reason = result.reason,
                   .flaky = result.flaky,
@@ -222,7 +225,7 @@ void Store::put_result(const std::string& id, const TestResult& result, Hash inp
     kept.comparison = {excerpt_of(comparison->expected, k_output_limit),
                        excerpt_of(comparison->actual, k_output_limit)};
   }
-  revise(project_part(id), [id, result = std::move(kept), inputs,
+  revise(project_part(id), [id, result = std::move(kept), inputs, footprint,
                             time = WallClock::now()](Database& database) {
     std::int64_t node = 0;
     std::int64_t run = 0;
@@ -236,11 +239,11 @@ void Store::put_result(const std::string& id, const TestResult& result, Hash inp
     if (run == 0) {
       return;  // Another process has removed the node.
     }
-    database.execute("REPLACE INTO results VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, NULL, NULL, ?)",
-                     node, name_of(result.verdict), name_of(result.reason), result.flaky,
-                     result.partial, result.duration.count(), inputs, result.location.file,
-                     result.location.line, result.message, Blob{result.output},
-                     stack_as_json(result.stack));
+    database.execute(
+        "REPLACE INTO results VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, NULL, NULL, ?, ?)", node,
+        name_of(result.verdict), name_of(result.reason), result.flaky, result.partial,
+        result.duration.count(), inputs, result.location.file, result.location.line, result.message,
+        Blob{result.output}, stack_as_json(result.stack), footprint);
     if (const auto& comparison = result.comparison) {
       database.execute("UPDATE results SET expected = ?, actual = ? WHERE node = ?",
                        Blob{comparison->expected}, Blob{comparison->actual}, node);
@@ -288,23 +291,16 @@ void Store::put_build(std::string project, const BuildRecord& build) {
   });
 }
 
-void Store::drop_unused_inputs(std::string project) {
-  write([project = std::move(project)](Database& database) {
-    database.execute(
-        "DELETE FROM inputs WHERE project = ?1 "
-        "AND digest NOT IN (SELECT inputs FROM builds WHERE project = ?1) "
-        "AND digest NOT IN (SELECT inputs FROM results JOIN nodes ON node = number "
-        "WHERE project = ?1)",
-        project);
-  });
-}
-
 void Store::remove_project(std::string project) {
   write([project = std::move(project)](Database& database) {
     database.execute("DELETE FROM nodes WHERE project = ?", project);
     database.execute("DELETE FROM inputs WHERE project = ?", project);
     database.execute("DELETE FROM builds WHERE project = ?", project);
     database.execute("DELETE FROM scans WHERE project = ?", project);
+    database.execute("DELETE FROM footprints WHERE project = ?", project);
+    database.execute("DELETE FROM sources WHERE project = ?", project);
+    database.execute("DELETE FROM recordings WHERE project = ?", project);
+    database.execute("DELETE FROM measured WHERE project = ?", project);
     database.execute("DELETE FROM revisions WHERE project = ?", project);
   });
 }

@@ -81,6 +81,68 @@ CREATE TABLE scans (
   scan BLOB NOT NULL,
   PRIMARY KEY (project, file)
 );
+)sql",
+                                  R"sql(
+-- A random key names each footprint and each recording. Rows may name one that is not written yet.
+ALTER TABLE results ADD COLUMN footprint INTEGER NOT NULL DEFAULT 0;
+
+CREATE TABLE footprints (
+  number INTEGER PRIMARY KEY,
+  key INTEGER NOT NULL UNIQUE,
+  project TEXT NOT NULL,
+  record BLOB NOT NULL
+);
+CREATE INDEX footprints_by_project ON footprints (project);
+
+-- The version of each source in a run that recorded coverage.
+CREATE TABLE sources (
+  footprint INTEGER NOT NULL,
+  file TEXT NOT NULL,
+  content INTEGER NOT NULL,
+  project TEXT NOT NULL,
+  PRIMARY KEY (footprint, file)
+) WITHOUT ROWID;
+CREATE INDEX sources_by_content ON sources (content);
+CREATE INDEX sources_by_project ON sources (project);
+
+CREATE TABLE outlines (content INTEGER PRIMARY KEY, outline BLOB NOT NULL);
+
+CREATE TABLE recordings (
+  number INTEGER PRIMARY KEY,
+  key INTEGER NOT NULL,
+  project TEXT NOT NULL,
+  inputs INTEGER NOT NULL,
+  footprint INTEGER NOT NULL,
+  per_test INTEGER NOT NULL,
+  counts INTEGER NOT NULL,
+  starts_programs INTEGER NOT NULL
+);
+CREATE INDEX recordings_by_project ON recordings (project);
+
+CREATE TABLE recorded (
+  node INTEGER NOT NULL REFERENCES nodes ON DELETE CASCADE,
+  recording INTEGER NOT NULL REFERENCES recordings ON DELETE CASCADE,
+  PRIMARY KEY (node, recording)
+) WITHOUT ROWID;
+CREATE INDEX recorded_by_recording ON recorded (recording);
+
+-- The regions that ran, in one version of a file.
+CREATE TABLE hits (
+  recording INTEGER NOT NULL REFERENCES recordings ON DELETE CASCADE,
+  file TEXT NOT NULL,
+  content INTEGER NOT NULL,
+  regions BLOB NOT NULL,
+  PRIMARY KEY (recording, file)
+);
+CREATE INDEX hits_by_file ON hits (file);
+
+-- All the regions of a file's last measured version, and the project that last measured it.
+CREATE TABLE measured (
+  file TEXT PRIMARY KEY,
+  content INTEGER NOT NULL,
+  project TEXT NOT NULL,
+  regions BLOB NOT NULL
+);
 )sql"};
 
 std::size_t version_of(Database& database) {

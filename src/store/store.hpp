@@ -15,6 +15,8 @@
 #include <unordered_map>
 #include <vector>
 
+#include "model/code_outline.hpp"
+#include "model/footprint.hpp"
 #include "model/inputs.hpp"
 #include "model/tree.hpp"
 
@@ -26,6 +28,22 @@ struct CachedScan {
   Hash stamp = k_no_hash;
   /// An encoded FileScan.
   std::string scan;
+};
+
+/// The hash of each file's content.
+using Versions = std::map<std::string, Hash>;
+
+/// Encoded regions of one version of a file.
+struct MeasuredFile {
+  std::string file;
+  Hash content = k_no_hash;
+  std::string regions;
+};
+
+struct StoredHits {
+  Hash recording = k_no_hash;
+  Hash content = k_no_hash;
+  std::string regions;
 };
 
 class Store {
@@ -58,19 +76,43 @@ class Store {
   std::optional<BuildRecord> build(const std::string& project);
   /// Oldest first.
   std::vector<HistoryEntry> history(const std::string& id);
+  std::optional<Footprint> footprint(Hash key);
+  /// The key of that of the project's last run.
+  Hash latest_footprint(const std::string& project);
+  Versions sources(Hash footprint);
+  std::optional<CodeOutline> outline(Hash content);
+  std::vector<Recording> recordings(const std::string& project);
+  bool has_per_test_recordings(const std::string& project);
+  Strings recorded_projects();
+  std::vector<StoredHits> hits(const std::string& project, const std::string& file);
+  /// The keys of those that reached a file.
+  std::vector<Hash> recordings_in(const std::string& file);
+  /// By name.
+  std::vector<MeasuredFile> measured_files();
 
   void put_scan(std::string project, std::string file, CachedScan scan);
   void remove_scan(std::string project, std::string file);
   void put_changes(const std::string& project, TreeChanges changes);
   /// For a node that `put_changes` has written.
-  void put_result(const std::string& id, const TestResult& result, Hash inputs);
+  void put_result(const std::string& id, const TestResult& result, Hash inputs,
+                  Hash footprint = k_no_hash);
   void remove_result(const std::string& id);
   /// Their history stays.
   void remove_results(const std::string& project);
   void put_inputs(std::string project, const InputRecord& record);
   void put_build(std::string project, const BuildRecord& build);
-  /// Drops the input records that no result or build refers to any more.
-  void drop_unused_inputs(std::string project);
+  void put_footprint(std::string project, Hash key, const Footprint& footprint);
+  void put_sources(std::string project, Hash footprint, Versions sources);
+  void put_outline(Hash content, const CodeOutline& outline);
+  void put_recording(const std::string& project, Recording recording,
+                     std::vector<MeasuredFile> hits);
+  /// Takes a test out of the recordings of other runs than that of `footprint`.
+  void retire_recordings(std::string id, Hash footprint);
+  /// Adds to what is known of these versions. With `are_all`, the project has no other files.
+  void put_measured(const std::string& project, std::vector<MeasuredFile> files, bool are_all);
+  void remove_coverage(const std::string& project);
+  /// Drops what no result, build or test refers to any more.
+  void drop_unused_records(std::string project);
   void remove_project(std::string project);
 
  private:

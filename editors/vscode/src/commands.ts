@@ -4,8 +4,11 @@ import type { Folder } from "./folder";
 import type { Selection } from "./protocol";
 import type { SpecViews } from "./spec_view";
 import { showError } from "./text";
+import type { WatchStatus } from "./watch_status";
 
 type Folders = ReadonlyMap<string, Folder>;
+
+const NOTE_MS = 3000;
 
 /** The active editor's folder, the only one, or the one that the user picks. */
 async function activeFolder(folders: Folders): Promise<Folder | undefined> {
@@ -34,17 +37,32 @@ async function askForScaffold(folder: Folder): Promise<void> {
   if (target) await folder.scaffold(target);
 }
 
-export function registerCommands(folders: Folders, specs: SpecViews): vscode.Disposable[] {
+async function copyCoverage(folder: Folder): Promise<void> {
+  const table = await folder.coverageText({ format: "text" });
+  if (!table) return showError("no coverage is recorded: run tests with coverage first");
+  await vscode.env.clipboard.writeText(table);
+  vscode.window.setStatusBarMessage("The coverage summary is on the clipboard", NOTE_MS);
+}
+
+export function registerCommands(
+  folders: Folders,
+  specs: SpecViews,
+  watches: WatchStatus,
+): vscode.Disposable[] {
   const inActiveFolder: Record<string, (folder: Folder) => unknown> = {
     runFile,
     runFolder: (folder) => folder.start("run", {}),
     runFailed: (folder) => folder.start("run", { failed: true }),
+    startWatch: (folder) => void folder.watch(),
+    copyCoverage,
+    clearCoverage: (folder) => folder.clearCoverage(),
     refresh: (folder) => folder.refresh(),
     scaffoldSuite: askForScaffold,
     showSpec: (folder) => specs.show(folder),
     restart: (folder) => folder.restart(),
   };
   return [
+    vscode.commands.registerCommand("assay.stopWatch", () => watches.stopAll()),
     // The server's lenses and code actions name these three.
     vscode.commands.registerCommand("assay.scaffold", (order: { folder: string; target: string }) =>
       folders.get(order.folder)?.scaffold(order.target),

@@ -5,6 +5,7 @@ import { registerDebugAdapter } from "./debugging";
 import { FocusStatus } from "./focus_status";
 import { Folder } from "./folder";
 import { SpecViews } from "./spec_view";
+import { WatchStatus } from "./watch_status";
 
 /** By their URIs. */
 const folders = new Map<string, Folder>();
@@ -16,9 +17,10 @@ export function activate({
 }: vscode.ExtensionContext): Map<string, Folder> {
   const log = vscode.window.createOutputChannel("assay");
   const specs = new SpecViews(vscode.Uri.joinPath(extensionUri, "out"), folders);
+  const watches = new WatchStatus();
   const add = (added: readonly vscode.WorkspaceFolder[]) => {
     for (const each of added.filter(({ uri }) => uri.scheme === "file")) {
-      folders.set(`${each.uri}`, new Folder(each, extensionUri, log));
+      folders.set(`${each.uri}`, new Folder(each, extensionUri, log, watches));
     }
   };
   add(vscode.workspace.workspaceFolders ?? []);
@@ -27,7 +29,11 @@ export function activate({
     specs.register(),
     registerDebugAdapter(),
     new FocusStatus(),
-    ...registerCommands(folders, specs),
+    watches,
+    ...registerCommands(folders, specs, watches),
+    vscode.workspace.onDidSaveTextDocument(({ uri }) =>
+      folders.get(`${vscode.workspace.getWorkspaceFolder(uri)?.uri}`)?.refreshCoverageSoon(),
+    ),
     vscode.workspace.onDidChangeWorkspaceFolders(({ added, removed }) => {
       for (const { uri } of removed) {
         const folder = folders.get(`${uri}`);

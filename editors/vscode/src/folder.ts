@@ -1,56 +1,82 @@
 import * as vscode from "vscode";
-import { type LanguageClient, State } from "vscode-languageclient/node";
+import { type LanguageClient, type RequestType, State } from "vscode-languageclient/node";
 import { clientFor } from "./connection";
+import { Coverage } from "./coverage";
 import { Items } from "./items";
 import * as protocol from "./protocol";
 import { Run, type RunSetting } from "./run";
 import { messageOf, showError } from "./text";
 import { Verdicts } from "./verdicts";
+import { Watch } from "./watch";
+import type { WatchStatus } from "./watch_status";
 
 /** Up to this many nodes load unasked, so that the explorer's filter finds them. */
 const EAGER_NODES = 5000;
+/** Changes come in bursts, and reading coverage can take a while. */
+const COVERAGE_DELAY_MS = 200;
 
 /** One workspace folder: its server, its items and its runs. */
 export class Folder implements RunSetting {
   readonly controller: vscode.TestController;
   readonly items: Items;
   readonly verdicts: Verdicts;
+  readonly coverage: Coverage;
   private readonly changed = new vscode.EventEmitter<void>();
   readonly onDidChange = this.changed.event;
   private readonly disconnected = new vscode.EventEmitter<void>();
-  readonly profiles: Record<"run" | "debug", vscode.TestRunProfile>;
-  private readonly runs = new Map<number, Run>();
+  readonly profiles: Record<"run" | "debug" | "coverage", vscode.TestRunProfile>;
+  private readonly runs = new Map<number, Run | Watch>();
   private readonly followed = new Set<string>();
   private runCount = 0;
+  private coverageTimer?: NodeJS.Timeout;
   private client: Promise<LanguageClient>;
 
   constructor(
     readonly folder: vscode.WorkspaceFolder,
     private readonly extension: vscode.Uri,
     private readonly log: vscode.OutputChannel,
+    readonly watches: WatchStatus,
   ) {
     this.controller = vscode.tests.createTestController(`assay ${folder.uri}`, folder.name);
     const runnable = new vscode.TestTag("runnable");
     this.items = new Items(this.controller, folder, runnable);
 
-    const profile = (label: string, kind: vscode.TestRunProfileKind) =>
-      this.controller.createRunProfile(
+    this.coverage = new Coverage(folder, this.items, async (query) =>
+      JSON.parse(await this.coverageText(query)),
+    );
+
+    const { Run, Debug, Coverage: Covering } = vscode.TestRunProfileKind;
+    const profile = (label: string, kind: vscode.TestRunProfileKind) => {
+      const made = this.controller.createRunProfile(
         label,
         kind,
-        (request) => this.serve(request),
+        (request, token) => (request.continuous ? this.watch(request, token) : this.serve(request)),
         true,
         runnable,
+        kind !== Debug,
       );
-    const { Run, Debug } = vscode.TestRunProfileKind;
-    this.profiles = { run: profile("Run", Run), debug: profile("Debug", Debug) };
-    this.verdicts = new Verdicts(this.controller, folder, this.items, this.profiles.run);
+      this.coverage.serve(made);
+      return made;
+    };
+    this.profiles = {
+      run: profile("Run", Run),
+      debug: profile("Debug", Debug),
+      coverage: profile("Coverage", Covering),
+    };
+    this.verdicts = new Verdicts(
+      this.controller,
+      folder,
+      this.items,
+      this.profiles.run,
+      this.coverage,
+    );
     this.controller.resolveHandler = (item) => item && this.expand(item);
     this.controller.refreshHandler = (token) => this.refresh(token);
     this.client = this.connect();
   }
 
   /** For a lens or a command. The run shows in the tree like any other. */
-  async start(mode: "run" | "debug", selection: protocol.Selection): Promise<void> {
+  async start(mode: keyof Folder["profiles"], selection: protocol.Selection): Promise<void> {
     if (!vscode.workspace.isTrusted)
       return showError("this workspace is not trusted, so its tests are only listed");
     if (vscode.workspace.getConfiguration("testing").get("saveBeforeTest")) {
@@ -74,10 +100,46 @@ export class Folder implements RunSetting {
     );
   }
 
+  /** Without a request, it watches every test. */
+  async watch(
+    request = new vscode.TestRunRequest(undefined, [], this.profiles.run, true),
+    ended?: vscode.CancellationToken,
+  ): Promise<void> {
+    const order = this.orderFor(request);
+    const watch = new Watch(this, request);
+    this.runs.set(order.run, watch);
+    try {
+      await this.watches.during(
+        async (token) => void (await this.send(protocol.watch, order, token)),
+        ended,
+      );
+    } catch (error) {
+      showError(`the watch has ended: ${messageOf(error)}`);
+    } finally {
+      this.runs.delete(order.run);
+      await watch.end();
+    }
+  }
+
+  async coverageText(query: protocol.CoverageQuery): Promise<string> {
+    return (await (await this.client).sendRequest(protocol.coverage, query)).text;
+  }
+
+  async clearCoverage(): Promise<void> {
+    await (await this.client).sendRequest(protocol.clearCoverage, {});
+    await this.verdicts.refreshCoverage();
+  }
+
+  /** For when files or the store may have changed. */
+  refreshCoverageSoon(): void {
+    clearTimeout(this.coverageTimer);
+    this.coverageTimer = setTimeout(() => void this.verdicts.refreshCoverage(), COVERAGE_DELAY_MS);
+  }
+
   async refresh(token?: vscode.CancellationToken): Promise<void> {
     try {
       const order = { run: ++this.runCount, mode: "discover" } as const;
-      await this.order(order, token);
+      await this.send(protocol.run, order, token);
     } catch (error) {
       showError(messageOf(error));
     }
@@ -107,6 +169,7 @@ export class Folder implements RunSetting {
   }
 
   async dispose(): Promise<void> {
+    clearTimeout(this.coverageTimer);
     this.controller.dispose();
     this.changed.dispose();
     await this.disconnect();
@@ -140,11 +203,12 @@ export class Folder implements RunSetting {
   }
 
   /** The client leaves a request open if it gives up on a server that hangs. */
-  private async order(
+  private async send<Reply>(
+    method: RequestType<protocol.Order, Reply, void>,
     order: protocol.Order,
     token?: vscode.CancellationToken,
-  ): Promise<protocol.Summary> {
-    const reply = (await this.client).sendRequest(protocol.run, order, token);
+  ): Promise<Reply> {
+    const reply = (await this.client).sendRequest(method, order, token);
     return new Promise((resolve, reject) => {
       const listener = this.disconnected.event(() => reject(new Error("it was stopped")));
       reply.then(resolve, reject).finally(() => listener.dispose());
@@ -155,6 +219,8 @@ export class Folder implements RunSetting {
     const unfolded = this.items.apply(change);
     this.verdicts.noteChanges([...change.changed, ...unfolded]);
     this.changed.fire();
+    // Typing changes the tree too, and coverage is of what is saved.
+    if (!vscode.window.activeTextEditor?.document.isDirty) this.refreshCoverageSoon();
     if (change.changed.some(({ id, size }) => size && !this.followed.has(id))) {
       const roots = [...this.controller.items].flatMap(([id]) => this.items.get(id)?.node ?? []);
       if (roots.reduce((sum, { size }) => sum + (size ?? 0), 0) <= EAGER_NODES) {
@@ -181,30 +247,35 @@ export class Folder implements RunSetting {
     await (await this.client).sendNotification(protocol.release, { process });
   }
 
+  private orderFor(request: vscode.TestRunRequest, selection?: protocol.Selection): protocol.Order {
+    const idsOf = (items?: readonly vscode.TestItem[]) => items?.map(({ id }) => id);
+    const mode = (["debug", "coverage"] as const).find(
+      (name) => request.profile === this.profiles[name],
+    );
+    if (mode === "coverage" || !request.continuous) this.coverage.isWanted = mode === "coverage";
+    return {
+      ...(selection ?? { ids: idsOf(request.include), exclude: idsOf(request.exclude) }),
+      run: ++this.runCount,
+      mode: mode ?? "run",
+      releases: true,
+    };
+  }
+
   private async serve(
     request: vscode.TestRunRequest,
     selection?: protocol.Selection,
   ): Promise<void> {
-    const name = ++this.runCount;
+    const order = this.orderFor(request, selection);
     const run = new Run(this, request);
-    const idsOf = (items?: readonly vscode.TestItem[]) => items?.map(({ id }) => id);
-    const order = {
-      ...(selection ?? { ids: idsOf(request.include), exclude: idsOf(request.exclude) }),
-      run: name,
-      mode: request.profile === this.profiles.debug ? ("debug" as const) : ("run" as const),
-      releases: true,
-    };
-    this.runs.set(name, run);
-    await this.verdicts.during(async () => {
-      try {
-        run.enqueue(request.include ?? [...this.controller.items].map(([, item]) => item));
-        run.conclude(await this.order(order, run.token));
-      } catch (error) {
-        run.fail(error);
-      } finally {
-        this.runs.delete(name);
-        run.end();
-      }
-    });
+    this.runs.set(order.run, run);
+    try {
+      run.enqueue(request.include ?? [...this.controller.items].map(([, item]) => item));
+      run.conclude(await this.send(protocol.run, order, run.token));
+    } catch (error) {
+      run.fail(error);
+    } finally {
+      this.runs.delete(order.run);
+      await run.end();
+    }
   }
 }

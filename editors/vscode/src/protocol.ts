@@ -75,7 +75,7 @@ export interface Selection {
 
 export interface Order extends Selection {
   run: number;
-  mode: "run" | "debug" | "discover";
+  mode: "run" | "debug" | "coverage" | "discover";
   releases?: boolean;
 }
 
@@ -83,10 +83,50 @@ export interface Summary extends Record<Verdict, number> {
   durationMs: number;
   interrupted: boolean;
   shortfall: string | null;
+  breach: string | null;
+}
+
+export type WatchEvent =
+  { type: "begin" } | ({ type: "end" } & Summary) | { type: "end"; error: string };
+
+export interface CoverageQuery {
+  format?: string;
+  files?: string[];
+  /** Only what these tests reach. */
+  ids?: string[];
+  regions?: boolean;
+}
+
+export interface Share {
+  covered: number;
+  total: number;
+}
+
+/** Columns count from 0. */
+export interface Region {
+  kind: "statement" | "branch" | "function";
+  line: number;
+  column: number;
+  endLine: number;
+  endColumn: number | null;
+  count: number;
+  name?: string;
+}
+
+export interface CoverageReport {
+  files: (Record<"statements" | "branches" | "functions", Share> & {
+    file: string;
+    tests: number[];
+    regions?: Region[];
+  })[];
+  tests: { id: string }[];
 }
 
 export const follow = new RequestType<{ projects: string[] }, null, void>("assay/follow");
 export const run = new RequestType<Order, Summary, void>("assay/run");
+export const watch = new RequestType<Order, null, void>("assay/watch");
+export const coverage = new RequestType<CoverageQuery, { text: string }, void>("assay/coverage");
+export const clearCoverage = new RequestType<object, null, void>("assay/clearCoverage");
 export const report = new RequestType<{ format: string }, { text: string }, void>("assay/report");
 export const clearResults = new RequestType<object, null, void>("assay/clearResults");
 export const scaffold = new RequestType<{ target: string }, { file: string }, void>(
@@ -94,6 +134,6 @@ export const scaffold = new RequestType<{ target: string }, { file: string }, vo
 );
 export const release = new NotificationType<{ process: number }>("assay/release");
 export const tree = new NotificationType<TreeChange>("assay/tree");
-export const runEvents = new NotificationType<{ run: number; events: RunEvent[] }>(
+export const runEvents = new NotificationType<{ run: number; events: (RunEvent | WatchEvent)[] }>(
   "assay/runEvents",
 );

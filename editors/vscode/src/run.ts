@@ -2,15 +2,15 @@ import * as vscode from "vscode";
 import { LSPErrorCodes, ResponseError } from "vscode-languageclient/node";
 import { attach } from "./debugging";
 import { type Items, MOST_FAILURES } from "./items";
-import { isFailure, type Result, type RunEvent, type Summary } from "./protocol";
+import { isFailure, type Result, type RunEvent, type Summary, type WatchEvent } from "./protocol";
 import { messageOf, plainLabel, showError, terminalText } from "./text";
 import type { Verdicts } from "./verdicts";
 
 export interface RunSetting {
   folder: vscode.WorkspaceFolder;
-
   items: Items;
-  verdicts: Verdicts; /** Lets a process go on that waits for its debugger. */
+  verdicts: Verdicts;
+  /** Lets a process go on that waits for its debugger. */
   release(process: number): Promise<void>;
 }
 
@@ -28,7 +28,7 @@ export class Run {
     private readonly setting: RunSetting,
     private readonly request: vscode.TestRunRequest,
   ) {
-    this.run = setting.verdicts.begin(request);
+    this.run = setting.verdicts.beginOwn(request);
     this.run.token.onCancellationRequested(() => this.cancellation.cancel());
   }
 
@@ -50,12 +50,12 @@ export class Run {
     }
   }
 
-  take(events: RunEvent[]): void {
+  take(events: (RunEvent | WatchEvent)[]): void {
     for (const event of events) this.takeEvent(event);
     this.flushOutput();
   }
 
-  private takeEvent(event: RunEvent): void {
+  private takeEvent(event: RunEvent | WatchEvent): void {
     if (event.type === "result" && isFailure(event.verdict) && !event.cancelled) {
       if (++this.failures <= MOST_FAILURES) this.setting.items.unfold(event.id);
     }
@@ -93,7 +93,9 @@ export class Run {
       .map((verdict) => `${summary[verdict]} ${verdict}`);
     if (summary.shortfall) this.complain(summary.shortfall);
     else if (summary.interrupted) this.print("The run was cancelled.");
+    else if (counts.length === 0) this.print("No test is affected.");
     else this.print(`${counts.join(", ")} in ${Math.round(summary.durationMs)} ms`);
+    if (summary.breach) this.complain(summary.breach);
   }
 
   fail(error: unknown): void {
@@ -111,11 +113,11 @@ export class Run {
     this.unfinished.clear();
   }
 
-  end(): void {
+  async end(): Promise<void> {
     for (const item of this.busy) item.busy = false;
     this.setting.verdicts.restore(this.unfinished);
-    this.run.end();
     this.cancellation.dispose();
+    await this.setting.verdicts.endOwn(this.run);
   }
 
   private takeResult(item: vscode.TestItem | undefined, result: Result, path: string[]): void {

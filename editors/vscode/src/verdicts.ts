@@ -1,4 +1,5 @@
 import * as vscode from "vscode";
+import type { Coverage } from "./coverage";
 import type { Entry, Items } from "./items";
 import { locationOf } from "./places";
 import { isFailure, type Result, type TreeNode } from "./protocol";
@@ -47,9 +48,10 @@ export class Verdicts {
     private readonly folder: vscode.WorkspaceFolder,
     private readonly items: Items,
     private readonly profile: vscode.TestRunProfile,
+    private readonly coverage: Coverage,
   ) {}
 
-  begin(request: vscode.TestRunRequest, name?: string): vscode.TestRun {
+  private begin(request: vscode.TestRunRequest, name?: string): vscode.TestRun {
     runsBegun++;
     return this.controller.createTestRun(request, name, name === undefined);
   }
@@ -84,14 +86,28 @@ export class Verdicts {
   }
 
   /** The store lags behind a run, and marking results as outdated would mark the run's too. */
-  async during<Value>(work: () => Promise<Value>): Promise<Value> {
+  beginOwn(request: vscode.TestRunRequest): vscode.TestRun {
     this.activeRuns++;
-    try {
-      return await work();
-    } finally {
-      this.activeRuns--;
-      this.catchUp();
-    }
+    return this.begin(request);
+  }
+
+  async endOwn(run: vscode.TestRun): Promise<void> {
+    await this.coverage.load();
+    this.end(run);
+    this.activeRuns--;
+    this.catchUp();
+  }
+
+  /** Shows the store's coverage, if that is not what the editor has. */
+  async refreshCoverage(): Promise<void> {
+    if (this.activeRuns > 0 || !(await this.coverage.load()) || this.activeRuns > 0) return;
+    const request = new vscode.TestRunRequest(undefined, [], this.profile, false, true);
+    this.end(this.begin(request, "Last coverage"));
+  }
+
+  private end(run: vscode.TestRun): void {
+    this.coverage.attach(run);
+    run.end();
   }
 
   private catchUp(): void {
@@ -124,7 +140,7 @@ export class Verdicts {
       if (result.output) run.appendOutput(terminalText(result.output), undefined, item);
       this.show(run, item, result);
     }
-    run.end();
+    this.end(run);
   }
 
   private messagesOf(item: vscode.TestItem, result: Result): vscode.TestMessage[] {

@@ -1,19 +1,21 @@
 // Projects of @vscode/test-cli.
 "use strict";
-/** @import { Configuration, Request } from "../protocol.js" */
+/** @import { Configuration, CoverageFilter, Request } from "../protocol.js" */
 /** @import { Invocation } from "./scripts.cjs" */
 
 const { existsSync } = require("node:fs");
 const { createRequire } = require("node:module");
 const path = require("node:path");
 const { pathToFileURL } = require("node:url");
+const { patternsOf } = require("../coverage/rules.cjs");
 const { findUpward, packageFolder, readJson } = require("../packages.cjs");
 const { Refusal } = require("../refusal.cjs");
 const { SourceMaps } = require("../source_maps.cjs");
-const { traceSources } = require("../sources.cjs");
+const { isWithin, traceSources } = require("../sources.cjs");
 const { hostVariables, ownVariables } = require("./environment.cjs");
 
-/** @typedef {import("@vscode/test-cli").IDesktopTestConfiguration} Test */
+/** @typedef {import("@vscode/test-cli").ICoverageConfiguration} Coverage */
+/** @typedef {import("@vscode/test-cli").IDesktopTestConfiguration & { coverage?: Coverage }} Test */
 /** @typedef {Partial<Record<string, string[]>>} Flags */
 
 const TEST_CLI_FILES = ["json", "js", "cjs", "mjs"].map((ending) => `.vscode-test.${ending}`);
@@ -75,7 +77,10 @@ async function readTests(file) {
     const read = file.endsWith(".json") ? readJson(file) : await import(pathToFileURL(file).href);
     // TypeScript's CommonJS output holds its default export one level down.
     const exported = await (read.default?.default ?? read.default ?? read);
-    tests = listOf(exported.tests ?? exported);
+    tests = listOf(exported.tests ?? exported).map((test) => ({
+      coverage: exported.coverage,
+      ...test,
+    }));
   } catch (error) {
     throw new Refusal(`${file} cannot be read, so correct it: ${Object(error).message}`);
   }
@@ -112,6 +117,20 @@ function filesOf(test, flags, folder, tool) {
       ? [pattern]
       : /** @type {string[]} */ (glob.sync(pattern, options)).sort(),
   );
+}
+
+/**
+ * @param {Test} test @param {string[]} sources @param {string} folder @param {string} tool
+ * @returns {CoverageFilter}
+ */
+function coverageOf({ coverage = {}, srcDir = "src" }, sources, folder, tool) {
+  const load = createRequire(path.join(tool, "package.json"));
+  const top = path.resolve(folder, srcDir);
+  return {
+    ...patternsOf(coverage, (glob) => load("minimatch").makeRe(glob, { dot: true })),
+    base: folder,
+    all: coverage.includeAll ? sources.filter((source) => isWithin(source, top)) : [],
+  };
 }
 
 /** @param {string} name @param {string} file */
@@ -181,6 +200,7 @@ function configurationOf(request, file, test, flags, scriptVariables) {
         .flatMap((each) => listOf(each))
         .map((name) => resolvePreload(name, file)),
       files,
+      coverage: coverageOf(test, request.sources, folder, cli ?? mocha),
     },
   };
 }

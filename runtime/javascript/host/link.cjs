@@ -19,6 +19,7 @@ async function connect() {
   channel.send({ type: "hello" });
   const order = await channel.nextOrder();
   if (order.type !== "wake") return new Promise(() => channel.close());
+  if (process.env.ASSAY_COVERAGE) require("../coverage/profiler.cjs").startProfiler();
   // Nothing tells whether an ES module has been loaded.
   const loadedEarly = extensions.some(({ entry }) => entry in require.cache || isEsModule(entry));
   try {

@@ -2,12 +2,15 @@
 "use strict";
 /** @import { TestSpecification, Vitest } from "vitest/node" with { "resolution-mode": "import" } */
 /** @import { Channel } from "../channel.cjs" */
-/** @import { Event, RunOrder, VitestSuite } from "../protocol.js" */
+/** @import { CoverageRules, Event, RunOrder, VitestSuite } from "../protocol.js" */
 /** @import { Settings } from "./runner.cjs" */
 
 const { mkdtempSync, writeFileSync } = require("node:fs");
+const { createRequire } = require("node:module");
 const path = require("node:path");
 const { pathToFileURL } = require("node:url");
+const { sendUnloaded } = require("../coverage/recorder.cjs");
+const { patternsOf } = require("../coverage/rules.cjs");
 const { failureOf, messageOf } = require("../failure.cjs");
 const { listFiles } = require("../listing.cjs");
 const { divertOutput } = require("../output.cjs");
@@ -22,7 +25,11 @@ async function create(library, order) {
   Object.assign(process.env, { TEST: "true", VITEST: "true" });
   process.env.NODE_ENV ??= "test";
   if (order.isCi) process.env.CI ||= "true";
-  process.env.ASSAY_HOST_CHOICES = JSON.stringify({ ...order.suite.host, debug: order.debug });
+  process.env.ASSAY_HOST_CHOICES = JSON.stringify({
+    ...order.suite.host,
+    debug: order.debug,
+    recordsCoverage: order.coverage && true,
+  });
   try {
     /** @type {typeof import("vitest/node", { with: { "resolution-mode": "import" } })} */
     const { createVitest, parseCLI } = await import(pathToFileURL(`${library}/dist/node.js`).href);
@@ -85,6 +92,7 @@ function adapt(library, vitest, order, wanted) {
         folder: order.suite.project.folder,
         files: Object.fromEntries(own.map(([{ moduleId }, node]) => [moduleId, node])),
         debug: isInHost ? undefined : order.debug,
+        coverage: order.coverage,
       }),
     });
     if (order.timeoutMs !== undefined) config.testTimeout = config.hookTimeout = order.timeoutMs;
@@ -93,6 +101,23 @@ function adapt(library, vitest, order, wanted) {
     if (order.debug) config.maxWorkers = 1;
     else config.maxWorkers ??= vitest.config.maxWorkers ?? order.workers;
   }
+}
+
+/**
+ * With `coverage.include`, Vitest counts files that no test loads.
+ * @param {string} library @param {Vitest} vitest @param {CoverageRules} rules
+ * @returns {CoverageRules}
+ */
+function withSettings(library, { config, vite }, rules) {
+  const { include, exclude } = vite.config.test?.coverage ?? {};
+  const load = createRequire(path.join(library, "package.json"));
+  const patterns = patternsOf({ include, exclude }, (glob) =>
+    load("picomatch").makeRe(glob, { dot: true }),
+  );
+  const ignore = ["**/node_modules/**"];
+  const all =
+    include && load("tinyglobby").globSync(include, { cwd: config.root, absolute: true, ignore });
+  return { ...rules, ...patterns, base: config.root, all };
 }
 
 /** @param {Channel} channel @param {TestSpecification[]} all */
@@ -142,7 +167,9 @@ async function runVitest(channel, order) {
     const all = await vitest.globTestSpecifications(filter);
     const wanted = await chooseFiles(channel, all);
     if (wanted.size === 0) return false;
-    adapt(library, vitest, order, wanted);
+    const coverage = order.coverage && withSettings(library, vitest, order.coverage);
+    if (coverage) sendUnloaded(channel, coverage);
+    adapt(library, vitest, { ...order, coverage: coverage && { ...coverage, all: [] } }, wanted);
     const { unhandledErrors } = await vitest.runTestSpecifications([...wanted.keys()]);
     if (unhandledErrors.length > 0 && !vitest.config.dangerouslyIgnoreUnhandledErrors) {
       const messages = unhandledErrors.map((error) => messageOf(error, false));

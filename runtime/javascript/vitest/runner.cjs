@@ -1,7 +1,8 @@
 // Runs in Vitest's workers, wherever those are, and adds assay's selection and events to a runner.
 "use strict";
 /** @import { RunnerTestCase, RunnerTestFile, RunnerTestSuite, TestRunner } from "vitest" with { "resolution-mode": "import" } */
-/** @import { Debugging } from "../protocol.js" */
+/** @import { Recorder } from "../coverage/recorder.cjs" */
+/** @import { CoverageRules, Debugging } from "../protocol.js" */
 
 const { Channel } = require("../channel.cjs");
 const { openDebugger } = require("../debugger.cjs");
@@ -13,10 +14,13 @@ const { FileRun } = require("./file_run.cjs");
  * @property {string} folder of the project
  * @property {Record<string, number>} files the wanted ones, with their numbers
  * @property {Debugging} [debug]
+ * @property {CoverageRules} [coverage]
  */
 
 /** @type {Promise<Channel> | undefined} */
 let opening;
+/** @type {Recorder | undefined} */
+let recorder;
 
 /**
  * @param {typeof TestRunner} Base
@@ -34,6 +38,13 @@ function extend(Base, bodyOf, settings) {
     async onBeforeCollect(paths) {
       const channel = await (opening ??= Channel.open(settings.socket));
       if (settings.debug) openDebugger(channel, settings.debug);
+      if (settings.coverage) {
+        recorder ??= new (require("../coverage/recorder.cjs").Recorder)(
+          channel,
+          settings.coverage,
+          false,
+        );
+      }
       this.#run = new FileRun(channel, settings.files[paths[0]], settings.folder);
       await inherited.onBeforeCollect?.call(this, paths);
     }
@@ -77,6 +88,7 @@ function extend(Base, bodyOf, settings) {
     /** @param {RunnerTestFile[]} files */
     async onAfterRunFiles(...files) {
       await inherited.onAfterRunFiles?.apply(this, files);
+      recorder?.flush();
       this.#run?.finish();
     }
   };

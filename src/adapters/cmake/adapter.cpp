@@ -1,5 +1,6 @@
 #include "adapters/cmake/adapter.hpp"
 
+#include "adapters/cmake/analyst.hpp"
 #include "adapters/cmake/build_folder.hpp"
 #include "adapters/cmake/finder.hpp"
 #include "adapters/cmake/gtest_scanner.hpp"
@@ -22,11 +23,9 @@ class CMakeAdapter final : public Adapter {
   [[nodiscard]] std::string_view project_noun() const override { return "Project"; }
 
   [[nodiscard]] std::vector<SettingSpec> settings() const override {
-    return {{"build_dir", SettingSpec::Type::text},
-            {"configure_flags", SettingSpec::Type::list},
-            {"config", SettingSpec::Type::text},
-            {"isolate", SettingSpec::Type::flag},
-            {"debugger", SettingSpec::Type::text}};
+    return {{"build_dir", SettingSpec::Type::text}, {"configure_flags", SettingSpec::Type::list},
+            {"config", SettingSpec::Type::text},    {"isolate", SettingSpec::Type::flag},
+            {"debugger", SettingSpec::Type::text},  {"gcov", SettingSpec::Type::text}};
   }
 
   [[nodiscard]] std::vector<Project> detect(FileIndex& files,
@@ -64,6 +63,8 @@ class CMakeAdapter final : public Adapter {
                        folder ? shorten_path(*folder, files.root()) : "the state folder");
   }
 
+  [[nodiscard]] const Analyst& analyst() const override { return m_analyst; }
+
   Task<> run(Host& host, std::vector<Job*> jobs) const override {
     TaskGroup projects;
     for (Job* job : jobs) {
@@ -71,6 +72,9 @@ class CMakeAdapter final : public Adapter {
     }
     co_await projects.join();
   }
+
+ private:
+  CMakeAnalyst m_analyst;
 };
 
 }  // namespace

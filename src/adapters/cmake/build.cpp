@@ -6,6 +6,7 @@
 #include "adapters/cmake/build_folder.hpp"
 #include "adapters/cmake/ctest_entry.hpp"
 #include "adapters/cmake/finder.hpp"
+#include "adapters/cmake/gcov.hpp"
 #include "adapters/cmake/script.hpp"
 #include "base/loop.hpp"
 #include "base/paths.hpp"
@@ -23,8 +24,16 @@ class Builder {
     const Lease slot = co_await m_host.build_slot();
     const Lease shown = m_job.show("building");
     std::optional<std::string> users_folder;
-    co_await offload([&] { users_folder = users_build_folder(m_source, m_job.settings()); });
-    Build build{.folder = users_folder.value_or(join_path(m_job.state_folder(), "build"))};
+    co_await offload([&] {
+      users_folder = users_build_folder(m_source, m_job.settings());
+      // Counting slows programs down, so it has a folder of its own.
+      if (users_folder && m_job.records_coverage()) {
+        m_choices = choices_made_in(*users_folder);
+        users_folder.reset();
+      }
+    });
+    Build build{.folder = users_folder.value_or(join_path(
+                    m_job.state_folder(), m_job.records_coverage() ? "coverage" : "build"))};
     const std::string guarded = users_folder.value_or(m_job.state_folder());
     if (const auto made = make_folders(guarded); !made) {
       m_job.fail(m_job.root(), TestResult::errored(Reason::build, made.error().message));
@@ -34,6 +43,10 @@ class Builder {
 
     BuildRecord record;
     record.inputs = co_await take_inputs(build.folder);
+    const bool is_needed = co_await m_job.is_needed(record.inputs);
+    if (!is_needed) {
+      co_return std::nullopt;
+    }
     Result<> outcome = co_await configure(build.folder, users_folder.has_value());
     if (outcome) {
       build.configuration = configuration_of(build.folder, m_job.settings());
@@ -87,6 +100,7 @@ class Builder {
   Task<Result<>> configure(const std::string& folder, bool is_users) {
     const Environment& environment = m_host.environment();
     Strings arguments{"-S", m_source, "-B", folder};
+    append(arguments, m_choices);
     append(arguments, m_job.settings().get<Strings>("configure_flags"));
     if (is_users) {
       if (is_configured_for(folder, m_source)) {
@@ -97,6 +111,14 @@ class Builder {
     // So that a debugger can show lines, whatever the build type.
     arguments.insert(arguments.begin(), {"-DCMAKE_C_FLAGS_INIT=-g", "-DCMAKE_CXX_FLAGS_INIT=-g",
                                          "--no-warn-unused-cli"});
+    if (m_job.records_coverage()) {
+      const std::string script = folder + ".cmake";
+      if (Result<> written = is_file(script) ? Result<>() : write_file(script, k_coverage_script);
+          !written) {
+        co_return written;
+      }
+      arguments.push_back("-DCMAKE_PROJECT_INCLUDE=" + script);
+    }
     const auto has_flag = [&](std::string_view flag) {
       return std::ranges::any_of(arguments,
                                  [&](const auto& each) { return each.starts_with(flag); });
@@ -174,6 +196,7 @@ class Builder {
   Host& m_host;
   Job& m_job;
   std::string m_source;
+  Strings m_choices;
   bool m_must_clean = false;
 };
 

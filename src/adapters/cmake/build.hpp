@@ -15,7 +15,8 @@ struct Build {
   Lease lock;
 };
 
-/// Configures if need be, and builds. After a failure it errs the job's tests and gives nothing.
+/// Configures if need be, and builds. After a failure it errs the job's tests and gives nothing, as
+/// it does for a job that is not needed.
 Task<std::optional<Build>> build_project(Host& host, Job& job);
 
 }  // namespace assay::cmake

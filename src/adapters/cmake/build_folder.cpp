@@ -131,6 +131,21 @@ std::string configuration_of(const std::string& folder, const Settings& settings
   return has_one ? "" : offered.substr(0, offered.find(';'));
 }
 
+Strings choices_made_in(const std::string& folder) {
+  static const Regex choice(R"(^\w[\w.+-]*:(BOOL|STRING|PATH|FILEPATH|UNINITIALIZED)=.)");
+  static const Regex of_cmake(
+      R"(^CMAKE_((C|CXX)_(COMPILER|FLAGS|STANDARD)|BUILD_TYPE|TOOLCHAIN_FILE|(PREFIX|MODULE)_PATH):)");
+  const std::string cache = read_cache(folder);
+  Strings flags;
+  for (const std::string_view line : split_lines(cache)) {
+    if (choice.found_in(line) && !contains(line, folder) && !line.ends_with("-NOTFOUND") &&
+        (!line.starts_with("CMAKE_") || of_cmake.found_in(line))) {
+      flags.push_back(fmt::format("-D{}", line));
+    }
+  }
+  return flags;
+}
+
 Strings ctest_folders(const std::string& folder) {
   if (is_file(join_path(folder, k_test_file))) {
     return {folder};

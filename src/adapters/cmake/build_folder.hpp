@@ -19,6 +19,8 @@ std::optional<std::string> users_build_folder(const std::string& source_folder,
 bool is_configured_for(const std::string& folder, const std::string& source_folder);
 /// The configuration to build and test. Empty if there is no choice to make.
 std::string configuration_of(const std::string& folder, const Settings& settings);
+/// The flags that give another build folder the same compilers and options.
+Strings choices_made_in(const std::string& folder);
 /// The topmost folders that CTest can run in: the build folder, unless only subdirectories
 /// enable testing.
 Strings ctest_folders(const std::string& folder);

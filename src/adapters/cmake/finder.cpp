@@ -152,6 +152,10 @@ std::vector<Project> find_projects(FileIndex& files, const Selection& selection)
   return Finder(files, selection).find();
 }
 
+bool is_compiled(std::string_view name) {
+  return is_cpp(name) || is_one_of(ending_of(name), {".c", ".s", ".m", ".cppm", ".ixx"});
+}
+
 Strings build_inputs(FileIndex& files, const std::string& folder) {
   const FileIndex::Listing& listing = files.list(folder);
   Strings inputs;
@@ -159,8 +163,8 @@ Strings build_inputs(FileIndex& files, const std::string& folder) {
     return inputs;
   }
   for (const std::string& name : listing.files) {
-    if (name == k_list_file || is_cpp(name) ||
-        is_one_of(ending_of(name), {".c", ".s", ".m", ".def", ".cmake", ".in", ".cppm", ".ixx"})) {
+    if (name == k_list_file || is_compiled(name) ||
+        is_one_of(ending_of(name), {".def", ".cmake", ".in"})) {
       inputs.push_back(join_path(folder, name));
     }
   }

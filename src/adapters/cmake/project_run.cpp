@@ -2,7 +2,9 @@
 
 #include <unordered_set>
 
+#include "adapters/cmake/analyst.hpp"
 #include "adapters/cmake/ctest_runner.hpp"
+#include "adapters/cmake/gcov.hpp"
 #include "adapters/cmake/units.hpp"
 
 namespace assay::cmake {
@@ -105,14 +107,26 @@ Task<> run_project(Host& host, Job& job) {
   }
   Catalog catalog(host, job, *build);
   const bool is_listed = co_await catalog.discover();
-  build->lock.reset();
+  // Two runs at once would count into the same files.
+  if (!job.records_coverage()) {
+    build->lock.reset();
+  }
   if (!is_listed) {
     co_return;
   }
+  std::vector<std::pair<const Node*, Hash>> products;
+  co_await offload([&] { products = products_of(catalog, build->folder); });
+  job.use_products(products);
   const Nodes selected = job.only_discovers() ? Nodes() : job.selected(why_absent);
   catalog.report_failures();
   UnitRun units(host, job, catalog, selected);
+  if (job.records_coverage()) {
+    co_await clear_counters(build->folder);
+  }
   co_await units.run_all();
+  if (job.records_coverage() && !host.is_stopping()) {
+    co_await record_counters(host, job, build->folder, selected);
+  }
 }
 
 }  // namespace assay::cmake

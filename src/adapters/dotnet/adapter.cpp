@@ -1,5 +1,6 @@
 #include "adapters/dotnet/adapter.hpp"
 
+#include "adapters/dotnet/analyst.hpp"
 #include "adapters/dotnet/csharp_scanner.hpp"
 #include "adapters/dotnet/finder.hpp"
 #include "adapters/dotnet/fsharp_scanner.hpp"
@@ -95,6 +96,7 @@ class DotNetAdapter final : public Adapter, SourceEditor {
             "/usr/local/share/dotnet"};
   }
 
+  [[nodiscard]] const Analyst& analyst() const override { return m_analyst; }
   [[nodiscard]] const SourceEditor* editor() const override { return this; }
   /// Only Expecto has markers: `ftest` and `ptest`.
   [[nodiscard]] Result<Edits> mark(const MarkOrder& order) const override {
@@ -107,6 +109,9 @@ class DotNetAdapter final : public Adapter, SourceEditor {
   Task<> run(Host& host, std::vector<Job*> jobs) const override {
     return run_projects(host, std::move(jobs));
   }
+
+ private:
+  DotNetAnalyst m_analyst;
 };
 
 }  // namespace

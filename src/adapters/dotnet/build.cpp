@@ -167,12 +167,16 @@ class Builder {
       co_return false;
     }
     const bool is_current = co_await m_host.is_current(pending.last.inputs);
-    if (is_current) {
+    if (!is_current) {
+      co_return false;
+    }
+    const bool is_needed = co_await pending.job->is_needed(pending.last.inputs);
+    if (is_needed) {
       pending.job->use_build(pending.last);
       m_on_built(*pending.job,
                  {targets_in(pending.project, reports, *pending.job), identity_of(pending.last)});
     }
-    co_return is_current;
+    co_return true;
   }
 
   BuildInputs gather_inputs(const Pending& pending) {
@@ -270,7 +274,11 @@ class Builder {
     pending.job->use_build(record);
     if (failures == std::ssize(targets)) {
       pending.job->fail(pending.job->root(), targets.front().failure.value_or(TestResult()));
-    } else {
+      co_return;
+    }
+    // Only MSBuild knows all of a project's inputs.
+    const bool is_needed = co_await pending.job->is_needed(record.inputs);
+    if (is_needed) {
       m_on_built(*pending.job, {std::move(targets), identity_of(record)});
     }
   }

@@ -24,6 +24,10 @@ struct Assembly {
   /// The workspace.
   std::string root;
   DeclaredMethods declared;
+  /// For a program that runs tests, and does not only list them.
+  Strings run_flags;
+  /// Where its processes leave their coverage. Empty if they record none.
+  std::string coverage_folder;
 };
 
 struct Request {
@@ -55,6 +59,10 @@ class Driver {
   [[nodiscard]] virtual bool has_fixed_cases() const { return true; }
   /// Whether the user's settings can keep a listed case out of a whole run.
   [[nodiscard]] virtual bool filters() const { return false; }
+  /// Sets up its assembly so that runs leave Cobertura reports below a folder, or says why not.
+  virtual Result<> collect_coverage(Assembly& /*assembly*/, const std::string& /*folder*/) const {
+    return fail("coverlet cannot measure a program that runs its own tests");
+  }
   virtual Task<Result<std::vector<TestCase>>> discover(Session& session) = 0;
   virtual Task<Ending> run(Session& session, const Request& request, CaseResults& results) = 0;
 };

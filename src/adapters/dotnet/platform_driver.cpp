@@ -1,5 +1,6 @@
 #include "adapters/dotnet/platform_driver.hpp"
 
+#include "adapters/dotnet/coverlet.hpp"
 #include "adapters/dotnet/failure.hpp"
 #include "base/files.hpp"
 #include "base/paths.hpp"
@@ -45,6 +46,9 @@ class PlatformProgram final : public HostRecipe {
     if (takes_settings(assembly)) {
       append(m_command.arguments, {"--settings", assembly.run_settings.file});
     }
+    if (!use.lists) {
+      append(m_command.arguments, assembly.run_flags);
+    }
     if (use.is_specific && has_file(assembly, "xunit.v3.core.dll")) {
       append(m_command.arguments, {"--explicit", "on"});
     }
@@ -77,6 +81,10 @@ class PlatformDriver final : public Driver {
 
   [[nodiscard]] bool filters() const override {
     return !m_assembly.run_settings.filter.empty() && takes_settings(m_assembly);
+  }
+
+  Result<> collect_coverage(Assembly& assembly, const std::string& folder) const override {
+    return collect_through_platform(assembly, folder);
   }
 
   Task<Result<std::vector<TestCase>>> discover(Session& session) override {

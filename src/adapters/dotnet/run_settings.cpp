@@ -69,6 +69,45 @@ Result<RunSettings> load_run_settings(const std::string& file, const std::string
   return settings;
 }
 
+void RunSettings::collect_coverage(const std::string& collector, const std::string& results) {
+  pugi::xml_document document;
+  document.load_string(xml.c_str());
+  const pugi::xml_node top = document.child("RunSettings");
+  const pugi::xml_node run = top.child("RunConfiguration");
+  const pugi::xml_node paths = child_or_new(run, "TestAdaptersPaths");
+  paths.text().set(
+      fmt::format("{}{}{}", paths.child_value(), names_adapters ? ";" : "", collector).c_str());
+  child_or_new(run, "ResultsDirectory").text().set(results.c_str());
+
+  constexpr const char* k_name = "XPlat code coverage";
+  pugi::xml_node collectors =
+      child_or_new(child_or_new(top, "DataCollectionRunSettings"), "DataCollectors");
+  // The user's entry keeps its filters.
+  pugi::xml_node entry = collectors.find_child([&](const pugi::xml_node& each) {
+    return lowercase(each.attribute("friendlyName").value()) == lowercase(k_name);
+  });
+  if (entry.empty()) {
+    entry = collectors.append_child("DataCollector");
+    entry.append_attribute("friendlyName") = k_name;
+  }
+  entry.remove_attribute("enabled");
+  child_or_new(child_or_new(entry, "Configuration"), "Format").text().set("cobertura");
+
+  // Without this half, which `dotnet test` adds too, a test host that is slow to end loses its
+  // counts.
+  pugi::xml_node inner =
+      child_or_new(child_or_new(top, "InProcDataCollectionRunSettings"), "InProcDataCollectors");
+  if (inner.first_child().empty()) {
+    inner = inner.append_child("InProcDataCollector");
+    inner.append_attribute("friendlyName") = k_name;
+    inner.append_attribute("assemblyQualifiedName") =
+        "Coverlet.Collector.DataCollection.CoverletInProcDataCollector, coverlet.collector, "
+        "Version=1.0.0.0, Culture=neutral, PublicKeyToken=null";
+    inner.append_attribute("codebase") = join_path(collector, "coverlet.collector.dll").c_str();
+  }
+  xml = text_of(document);
+}
+
 std::string RunSettings::xml_for(Purpose purpose) const {
   pugi::xml_document document;
   document.load_string(xml.c_str());

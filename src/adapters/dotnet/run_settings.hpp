@@ -26,6 +26,9 @@ struct RunSettings {
   std::string filter;
   bool names_adapters = false;
 
+  /// Turns on the coverlet collector in one folder, and has it write below another.
+  void collect_coverage(const std::string& collector, const std::string& results);
+
   /// What VSTest is given.
   [[nodiscard]] std::string xml_for(Purpose purpose) const;
 };

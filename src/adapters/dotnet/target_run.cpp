@@ -3,8 +3,10 @@
 #include <algorithm>
 
 #include "adapters/dotnet/assembly_runner.hpp"
+#include "adapters/dotnet/coverlet.hpp"
 #include "adapters/dotnet/driver_choice.hpp"
 #include "adapters/dotnet/layout.hpp"
+#include "base/loop.hpp"
 #include "base/paths.hpp"
 #include "base/unicode.hpp"
 
@@ -117,7 +119,34 @@ Task<> TargetRun::discover() {
   m_is_catalog_fresh = true;
 }
 
+void TargetRun::warn_of_no_coverage(const Error& why) {
+  if (!m_host.is_stopping()) {
+    m_job.warn(fmt::format("{} has no coverage, as {}", m_job.project().manifest, why.message));
+  }
+}
+
+Task<> TargetRun::record_coverage(Nodes tests) {
+  Result<std::vector<FileCoverage>> coverage;
+  co_await offload([&] { coverage = read_reports(m_assembly.coverage_folder, m_host.root()); });
+  if (!coverage) {
+    warn_of_no_coverage(coverage.error());
+    co_return;
+  }
+  std::erase_if(*coverage, [&](const FileCoverage& each) {
+    return std::ranges::count(m_job.project().sources, each.file) > 0;
+  });
+  m_job.record({.tests = std::move(tests), .coverage = std::move(*coverage)});
+}
+
 Task<> TargetRun::run(const Node& top, Nodes selected) {
+  if (m_job.records_coverage()) {
+    const std::string folder = m_host.scratch_path("coverage");
+    if (const Result<> ready = m_driver->collect_coverage(m_assembly, folder)) {
+      m_assembly.coverage_folder = folder;
+    } else {
+      warn_of_no_coverage(ready.error());
+    }
+  }
   const auto debugger = m_job.settings().get<std::string>("debugger");
   AssemblyRunner runner(*m_driver, *m_catalog, selected, m_host.run_options(),
                         debugger.empty() ? std::string(k_default_debugger) : debugger);
@@ -125,6 +154,9 @@ Task<> TargetRun::run(const Node& top, Nodes selected) {
   co_await m_job.run(runner, plan);
   if (runner.has_seen_changes()) {
     remove_all(catalog_file());
+  }
+  if (!m_assembly.coverage_folder.empty()) {
+    co_await record_coverage(plan.tests);
   }
 }
 

@@ -33,6 +33,8 @@ class TargetRun {
   Result<> load_settings();
   [[nodiscard]] std::string catalog_file() const;
   [[nodiscard]] std::string catalog_key() const;
+  void warn_of_no_coverage(const Error& why);
+  Task<> record_coverage(Nodes tests);
 
   Host& m_host;
   Job& m_job;

@@ -1,5 +1,6 @@
 #include "adapters/dotnet/vstest_driver.hpp"
 
+#include "adapters/dotnet/coverlet.hpp"
 #include "adapters/dotnet/vstest_console.hpp"
 #include "adapters/dotnet/vstest_host.hpp"
 #include "adapters/dotnet/vstest_messages.hpp"
@@ -57,6 +58,10 @@ class VsTestDriver final : public Driver {
   }
 
   [[nodiscard]] bool filters() const override { return !m_assembly.run_settings.filter.empty(); }
+
+  Result<> collect_coverage(Assembly& assembly, const std::string& folder) const override {
+    return collect_through_vstest(assembly, folder);
+  }
 
   Task<Result<std::vector<TestCase>>> discover(Session& session) override {
     order_discovery(session, m_assembly);
@@ -123,7 +128,7 @@ class VsTestDriver final : public Driver {
   /// The console is what applies a user's settings, and runs their data collectors.
   [[nodiscard]] bool needs_console(bool debugs) const {
     const std::string& assembly = m_assembly.report.assembly;
-    return debugs || !m_assembly.run_settings.file.empty() ||
+    return debugs || !m_assembly.run_settings.file.empty() || !m_assembly.coverage_folder.empty() ||
            !is_file(assembly.substr(0, assembly.rfind('.')) + ".runtimeconfig.json");
   }
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <map>
 
+#include "adapters/go/analyst.hpp"
 #include "adapters/go/checkup.hpp"
 #include "adapters/go/linking.hpp"
 #include "adapters/go/manifest.hpp"
@@ -157,6 +158,7 @@ class GoAdapter final : public Adapter, SourceEditor {
     return examine_suites(project, files.root(), settings, environment);
   }
 
+  [[nodiscard]] const Analyst& analyst() const override { return m_analyst; }
   [[nodiscard]] const SourceEditor* editor() const override { return this; }
   [[nodiscard]] Result<Edits> mark(const MarkOrder& order) const override {
     return rename_for_marker(order);
@@ -172,16 +174,19 @@ class GoAdapter final : public Adapter, SourceEditor {
   }
 
   Task<> run(Host& host, std::vector<Job*> jobs) const override {
-    std::map<std::string, std::vector<Job*>> by_module;
+    std::map<std::pair<std::string, bool>, std::vector<Job*>> by_module;
     for (Job* job : jobs) {
-      by_module[job->project().manifest].push_back(job);
+      by_module[{job->project().manifest, job->records_coverage()}].push_back(job);
     }
     TaskGroup modules;
-    for (auto& [manifest, packages] : by_module) {
+    for (auto& [module, packages] : by_module) {
       modules.start(run_module(host, std::move(packages)));
     }
     co_await modules.join();
   }
+
+ private:
+  GoAnalyst m_analyst;
 };
 
 }  // namespace

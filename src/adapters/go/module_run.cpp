@@ -10,6 +10,7 @@
 #include "adapters/go/module_setup.hpp"
 #include "adapters/go/package_graph.hpp"
 #include "adapters/go/package_run.hpp"
+#include "adapters/go/tracer.hpp"
 #include "base/loop.hpp"
 #include "base/paths.hpp"
 
@@ -24,6 +25,7 @@ struct Pending {
   PackageFacts facts;
   /// The facts are from `go list`, and may be incomplete unless the build succeeds.
   bool is_newly_listed = false;
+  bool is_needed = true;
   SharedSuites suites;
   Result<BuiltBinary> binary;
   Latch built;
@@ -57,6 +59,11 @@ class ModuleRun {
         packages.start(run_when_built(package));
       }
       co_await build_pending();
+    }
+    const std::string folder = shorten_path(m_setup.folder(), m_host.root());
+    if (m_host.run_options().records_coverage && jobs.front()->records_coverage() &&
+        m_host.selects_whole(is_absolute(folder) ? "." : folder)) {
+      co_await measure_untested(m_host, *jobs.front(), m_setup);
     }
     co_await packages.join();
     if (!m_work_folder.empty()) {
@@ -118,8 +125,11 @@ class ModuleRun {
         status_of(binary).value_or(FileStatus()).size != build.size) {
       co_return false;
     }
-    job.use_build(*last);
-    packages.start(run_package(m_host, job, m_setup, {build, binary, suites}));
+    const bool is_needed = co_await job.is_needed(last->inputs);
+    if (is_needed) {
+      job.use_build(*last);
+      packages.start(run_package(m_host, job, m_setup, {build, binary, suites}));
+    }
     co_return true;
   }
 
@@ -144,8 +154,15 @@ class ModuleRun {
     // Listing the inputs beside the build costs no time, and `m_started` makes it as safe.
     TaskGroup steps;
     steps.start(take_inputs());
+    if (!m_host.run_options().affected.value_or(Affected()).since.empty()) {
+      co_await m_listed.wait();
+      co_await drop_needless(all);
+    }
     co_await write_harnesses();
-    const std::string remarks = co_await build(all);
+    std::string remarks;
+    if (!all.empty()) {
+      remarks = co_await build(all);
+    }
     co_await steps.join();
     for (Pending* package : all) {
       std::string message = remarks;
@@ -157,6 +174,16 @@ class ModuleRun {
       }
       if (!package->built.is_open()) {
         package->binary = fail("{}", message);
+        package->built.open();
+      }
+    }
+  }
+
+  Task<> drop_needless(std::vector<Pending*>& packages) {
+    for (Pending* package : m_module_is_broken ? std::vector<Pending*>() : packages) {
+      package->is_needed = co_await package->job->is_needed(package->inputs);
+      if (!package->is_needed) {
+        std::erase(packages, package);
         package->built.open();
       }
     }
@@ -269,7 +296,7 @@ class ModuleRun {
     co_await package.built.wait();
     co_await m_host.recheck(package.inputs);
     package.shown.reset();
-    if (m_host.is_stopping()) {
+    if (m_host.is_stopping() || !package.is_needed) {
       co_return;
     }
     KeptBuild build{.facts = package.facts, .harness = package.suites->identity()};
@@ -339,6 +366,9 @@ Task<> run_module(Host& host, std::vector<Job*> jobs) {
   ModuleSetup setup(find_toolchain(host.environment()).value_or(Toolchain{"go"}),
                     join_path(host.root(), first.project().manifest), host.environment(),
                     first.settings(), host.run_options());
+  if (first.records_coverage()) {
+    setup.measure_coverage();
+  }
   const auto usable =
       setup.check_flags().and_then([&] { return debugs ? find_delve(host.environment()) : ""; });
   if (!usable) {

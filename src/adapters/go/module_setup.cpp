@@ -105,6 +105,40 @@ ModuleSetup::ModuleSetup(Toolchain toolchain, const std::string& manifest, Envir
                    m_for_debugging};
 }
 
+std::map<std::string, std::string> ModuleSetup::modules() const {
+  const std::string work_file = work_file_of(m_folder, m_environment);
+  std::map<std::string, std::string> modules;
+  for (std::string& folder : work_file.empty() ? Strings{m_folder} : used_folders(work_file)) {
+    const std::string path = read_manifest(join_path(folder, "go.mod")).module;
+    modules[path] = std::move(folder);
+  }
+  return modules;
+}
+
+void ModuleSetup::measure_coverage() {
+  Strings patterns{"./..."};
+  for (const auto& [path, folder] : modules()) {
+    patterns.insert(patterns.end(), folder == m_folder ? 0 : 1, path + "/...");
+  }
+  m_cover_flags = {"-cover", "-coverpkg=" + join(patterns, ",")};
+}
+
+Command ModuleSetup::untested_command() const {
+  Strings arguments{"list", "-e",
+                    "-f={{if not (or .TestGoFiles .XTestGoFiles)}}{{.ImportPath}}{{end}}"};
+  append(arguments, flags_for_listing(m_flags));
+  arguments.emplace_back("./...");
+  return command(std::move(arguments));
+}
+
+Command ModuleSetup::zero_profile_command(const Strings& packages,
+                                          const std::string& profile) const {
+  Strings arguments{"test", "-vet=off", "-coverprofile=" + profile};
+  append(arguments, flags_for_listing(m_flags));
+  append(arguments, packages);
+  return command(std::move(arguments));
+}
+
 Command ModuleSetup::command(Strings arguments) const {
   arguments.insert(arguments.begin(), m_toolchain.go);
   return {std::move(arguments), m_folder, m_environment};
@@ -152,6 +186,7 @@ Command ModuleSetup::build_command(const Strings& packages, const std::string& w
     arguments.push_back(fmt::format("-o={}/{}/", work_folder, kept));
   }
   append(arguments, packages);
+  append(arguments, m_cover_flags);
   append(arguments, m_flags);
   arguments.insert(std::ranges::find(arguments, "-args"), overlay.begin(), overlay.end());
   Command build = command(std::move(arguments));
@@ -218,6 +253,7 @@ Hash ModuleSetup::recipe() const {
   for (const std::string& flag : m_flags) {
     recipe.add(flag);
   }
+  recipe.add(join(m_cover_flags, " "));
   for (const auto& [name, value] : m_environment) {
     if (shapes_builds(name)) {
       recipe.add(name).add(value);

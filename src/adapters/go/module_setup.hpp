@@ -22,6 +22,11 @@ class ModuleSetup {
   [[nodiscard]] const std::string& folder() const { return m_folder; }
   [[nodiscard]] const Environment& environment() const { return m_environment; }
   [[nodiscard]] const RouteRules& route_rules() const { return m_route_rules; }
+  /// The folders of this module and of those that its go.work uses, by their module paths.
+  [[nodiscard]] std::map<std::string, std::string> modules() const;
+
+  /// Makes builds count what runs in all of those.
+  void measure_coverage();
 
   /// An error for a flag of the user's that would keep the go command from building for assay.
   [[nodiscard]] Result<> check_flags() const;
@@ -38,6 +43,10 @@ class ModuleSetup {
                                               const Json& go_env) const;
   /// Runs a package's suites through gotest, once it has a `-run`.
   [[nodiscard]] Command gotest_command(Strings program, const std::string& package_folder) const;
+  /// Prints the packages that have no tests.
+  [[nodiscard]] Command untested_command() const;
+  [[nodiscard]] Command zero_profile_command(const Strings& packages,
+                                             const std::string& profile) const;
   /// The go command.
   [[nodiscard]] Command command(Strings arguments) const;
 
@@ -57,6 +66,7 @@ class ModuleSetup {
   std::string m_folder;
   Environment m_environment;
   Strings m_flags;
+  Strings m_cover_flags;
   bool m_for_debugging;
   RouteRules m_route_rules;
 };

@@ -70,7 +70,11 @@ class Outliner {
       }
       m_at += word.size();
     } else if (c == '(' || c == '[' || c == '{') {
+      const std::size_t start = m_at;
       skip_brackets();
+      if (c == '{' && !m_outline.items.empty()) {
+        m_outline.items.back().last_block = m_source.substr(start, m_at - start);
+      }
     } else if (c == '"' || c == '\'' || c == '`') {
       skip_string(c);
     } else {

@@ -17,6 +17,8 @@ struct Item {
   int end_line = 0;
   /// The last run of adjacent comments within its brackets.
   std::string_view last_comments;
+  /// The last pair of braces outside any other brackets.
+  std::string_view last_block;
 };
 
 struct Outline {

@@ -8,11 +8,6 @@
 namespace assay::go {
 namespace {
 
-/// Every kind of file that the go command builds from: see `go help filetype`. Files that
-/// constraints leave out count too, because an edit can bring them in.
-constexpr std::string_view k_source_endings =
-    ".go .s .S .sx .c .cc .cpp .cxx .m .h .hh .hpp .hxx .f .F .for .f90 .swig .swigcxx .syso .pgo";
-
 void add_embeds(const std::string& folder, const Strings& patterns, std::vector<Input>& inputs) {
   for (std::string_view pattern : patterns) {
     consume(pattern, "all:");

@@ -11,6 +11,11 @@
 
 namespace assay::go {
 
+/// Every kind of file that the go command builds from: see `go help filetype`. Files that
+/// constraints leave out count too, because an edit can bring them in.
+constexpr std::string_view k_source_endings =
+    ".go .s .S .sx .c .cc .cpp .cxx .m .h .hh .hpp .hxx .f .F .for .f90 .swig .swigcxx .syso .pgo";
+
 constexpr std::string_view k_listed_fields =
     "ImportPath,Dir,Imports,ForTest,Module,IgnoredGoFiles,EmbedPatterns,TestEmbedPatterns,"
     "XTestEmbedPatterns,Standard,CgoLDFLAGS,CgoPkgConfig";

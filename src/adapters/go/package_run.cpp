@@ -142,20 +142,23 @@ Task<> run_package(Host& host, Job& job, const ModuleSetup& setup, TestBinary bi
     co_await run_plainly(host, job, command);
     co_return;
   }
+  Tracer tracer(host, job, setup);
   const BuiltPackage package{host,
                              job,
                              setup,
                              *binary.suites,
                              std::move(command),
                              Explainer(host.root(), folder, facts.goroot),
-                             functions_of(job.root(), *binary.suites)};
+                             functions_of(job.root(), *binary.suites),
+                             tracer};
   // Ordinary tests have never had to share their package with another process.
   if (!plan.tests.empty()) {
-    BinaryRunner runner(job.root(), package.functions, package.command, package.explainer,
+    BinaryRunner runner(job.root(), package.functions, package.command, package.explainer, tracer,
                         host.run_options().debugging);
     co_await job.run(runner, plan);
   }
   co_await run_suites(package, std::move(in_suites));
+  co_await tracer.finish(package.command);
 }
 
 }  // namespace assay::go

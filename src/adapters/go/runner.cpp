@@ -3,6 +3,7 @@
 #include "adapters/go/decoder.hpp"
 #include "adapters/go/delve.hpp"
 #include "adapters/go/filter.hpp"
+#include "adapters/go/names.hpp"
 #include "adapters/go/relay.hpp"
 
 namespace assay::go {
@@ -23,6 +24,13 @@ std::string fault_of(const Exit& exit, Verdict conclusion, const Relay& relay) {
 }  // namespace
 
 std::size_t BinaryRunner::capacity(const Nodes& tests, bool everything) const {
+  // Caches and `sync.Once` would hide from one test's coverage what another has run for it.
+  if (const Node& first = function_of(*tests.front());
+      m_tracer.records_coverage() && first.parent == &m_package) {
+    const auto others =
+        std::ranges::find_if(tests, [&](const Node* test) { return !test->is_within(first); });
+    return filter_capacity({tests.begin(), others});
+  }
   return everything ? tests.size() : filter_capacity(tests);
 }
 
@@ -49,7 +57,9 @@ Command BinaryRunner::command_for(const Batch& batch) const {
 Task<Ending> BinaryRunner::run(const Batch& batch, Attempt& attempt) {
   Relay relay(m_package, m_functions, batch, attempt);
   Decoder decoder([&](const Event& event) { relay.take(event); });
-  const Launch launch{.command = command_for(batch),
+  Command command = command_for(batch);
+  const Tracer::Outputs outputs = m_tracer.prepare(command);
+  const Launch launch{.command = std::move(command),
                       .on_output = [&](std::string_view bytes) { decoder.feed(bytes); },
                       .can_dump_stacks = true};
   Ending ending;
@@ -64,6 +74,7 @@ Task<Ending> BinaryRunner::run(const Batch& batch, Attempt& attempt) {
     ending.orderly = true;
     relay.conclude_suites(m_explainer);
     ending.fault = fault_of(*ending.exit, *conclusion, relay);
+    co_await m_tracer.take(outputs, batch);
   } else {
     ending.culprit = decoder.spoke_too_late() ? &m_package : relay.node(decoder.panicked());
     ending.abandoned = m_debugging && ending.culprit == nullptr;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "adapters/go/explainer.hpp"
+#include "adapters/go/tracer.hpp"
 #include "adapters/runner.hpp"
 
 namespace assay::go {
@@ -10,11 +11,12 @@ class BinaryRunner final : public Runner {
  public:
   /// `command` starts the binary with the user's own flags. See Relay for `functions`.
   BinaryRunner(const Node& package, const Nodes& functions, Command command,
-               const Explainer& explainer, std::optional<Debugging> debugging)
+               const Explainer& explainer, Tracer& tracer, std::optional<Debugging> debugging)
       : m_package(package),
         m_functions(functions),
         m_command(std::move(command)),
         m_explainer(explainer),
+        m_tracer(tracer),
         m_debugging(std::move(debugging)) {}
 
   [[nodiscard]] std::size_t capacity(const Nodes& tests, bool everything) const override;
@@ -30,6 +32,7 @@ class BinaryRunner final : public Runner {
   const Nodes& m_functions;
   Command m_command;
   const Explainer& m_explainer;
+  Tracer& m_tracer;
   std::optional<Debugging> m_debugging;
 };
 

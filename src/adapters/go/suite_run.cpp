@@ -136,7 +136,7 @@ class SuiteRun {
       command.environment["ASSAY_DEBUGGING"] = "1";
     }
     BinaryRunner runner(m_job.root(), m_package.functions, std::move(command), m_package.explainer,
-                        m_options.debugging);
+                        m_package.tracer, m_options.debugging);
     const Plan plan{.group = &node, .tests = m_native.at(&node), .exclusive = is_exclusive(suite)};
     co_await m_job.run(runner, plan);
   }
@@ -187,6 +187,12 @@ class SuiteRun {
         m_job.report(*test, TestResult::errored(Reason::build, cli.error().message));
       }
       co_return;
+    }
+    if (m_options.records_coverage) {
+      m_job.warn(
+          fmt::format("the suites of {} that gotest runs add no coverage: `assay doctor` says why "
+                      "each takes that route",
+                      m_job.project().label));
     }
     const std::string folder = join_path(m_package.host.root(), m_job.project().name.folder);
     GotestRunner runner(m_job.root(), m_suites,

@@ -3,6 +3,7 @@
 #include "adapters/go/explainer.hpp"
 #include "adapters/go/module_setup.hpp"
 #include "adapters/go/package_suites.hpp"
+#include "adapters/go/tracer.hpp"
 
 namespace assay::go {
 
@@ -17,6 +18,7 @@ struct BuiltPackage {
   Explainer explainer;
   /// The nodes of the binary's top-level functions, in the order in which they run.
   Nodes functions;
+  Tracer& tracer;
 };
 
 /// Runs selected tests that lie within suites, each by its suite's route.

@@ -1,5 +1,6 @@
 #include "adapters/javascript/adapter.hpp"
 
+#include "adapters/javascript/analyst.hpp"
 #include "adapters/javascript/checkup.hpp"
 #include "adapters/javascript/finder.hpp"
 #include "adapters/javascript/project_run.hpp"
@@ -68,6 +69,7 @@ class JavaScriptAdapter final : public Adapter, SourceEditor {
     return examine_project(project, files, settings, environment);
   }
 
+  [[nodiscard]] const Analyst& analyst() const override { return m_analyst; }
   [[nodiscard]] const SourceEditor* editor() const override { return this; }
   [[nodiscard]] Result<Edits> mark(const MarkOrder& order) const override {
     return Edits{{order.node.location.file, marker_edits(order.text, order.offset, order.marker)}};
@@ -80,6 +82,9 @@ class JavaScriptAdapter final : public Adapter, SourceEditor {
     }
     co_await projects.join();
   }
+
+ private:
+  JavaScriptAnalyst m_analyst;
 };
 
 }  // namespace

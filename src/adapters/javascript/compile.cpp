@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include <unordered_set>
 #include "base/loop.hpp"
 #include "base/paths.hpp"
 #include "base/regex.hpp"
@@ -19,16 +20,12 @@ Task<InputRecord> survey(Host& host, const std::string& folder, const InputRecor
 
 /// What else changed during the steps is their output. A source that did may not be in it.
 void doubt_edited_sources(const Project& project, const InputRecord& before, InputRecord& after) {
-  const auto find = [](auto& record, const std::string& path) {
-    const auto found =
-        std::ranges::lower_bound(record.inputs, Input{path}, {}, &HashedInput::input);
-    return found != record.inputs.end() && found->input.path == path ? &*found : nullptr;
-  };
-  for (const std::string& source : project.sources) {
-    const HashedInput* old = find(before, source);
-    if (HashedInput* now = find(after, source);
-        now != nullptr && (old == nullptr || old->content != now->content)) {
-      now->content = k_no_hash;
+  const std::unordered_set<std::string_view> sources(project.sources.begin(),
+                                                     project.sources.end());
+  for (HashedInput& now : after.inputs) {
+    const HashedInput* old = before.find(now.input.path);
+    if (sources.contains(now.input.path) && (old == nullptr || old->content != now.content)) {
+      now.content = k_no_hash;
     }
   }
 }
@@ -83,6 +80,10 @@ Task<std::optional<InputRecord>> compile(Host& host, Job& job, const std::vector
   const BuildRecord last = (co_await job.last_build()).value_or(BuildRecord());
   BuildRecord build{.recipe = recipe.value()};
   build.inputs = co_await survey(host, folder, last.inputs);
+  const bool is_needed = co_await job.is_needed(build.inputs);
+  if (!is_needed) {
+    co_return std::nullopt;
+  }
   const bool is_current = last.recipe == build.recipe && last.inputs.is_known() &&
                           last.inputs.digest() == build.inputs.digest();
   if (!steps.empty() && !is_current) {

@@ -9,7 +9,8 @@
 namespace assay::javascript {
 
 /// Runs the steps unless the package is as their last run left it, and gives the state of its
-/// files after them. Nothing if they failed, in which case the job has been told.
+/// files after them. Nothing if they failed, in which case the job has been told, or if the job is
+/// not needed.
 Task<std::optional<InputRecord>> compile(Host& host, Job& job, const std::vector<Strings>& steps);
 
 /// The first error in a compiler's output that names a file, from `folder`.

@@ -172,6 +172,8 @@ void Conversation::take_run_event(const std::string& type, const Json& event) {
     m_is_done = true;
     m_peers.clear();
     m_ending.exit = fail("{}", event["message"].text());
+  } else if (type == "coverage") {
+    m_coverage_files.push_back(event["file"].text());
   } else if (type == "waiting") {
     m_attempt.set_waiting(event["on"].is_true());
   } else if (type == "host") {

@@ -21,6 +21,10 @@ class Conversation {
   /// Returns when the run is done, or one of its processes has gone in the middle of a file.
   Task<Ending> follow();
 
+  /// By the numbers that the bridge knows them by.
+  [[nodiscard]] const Nodes& nodes() const { return m_nodes; }
+  [[nodiscard]] const Strings& coverage_files() const { return m_coverage_files; }
+
  private:
   /// The main process, or a worker.
   struct Peer {
@@ -44,8 +48,8 @@ class Conversation {
   const Node& m_group;
   const std::string& m_root;
   std::map<int, Peer> m_peers;
-  /// By the numbers that the bridge knows them by.
   Nodes m_nodes;
+  Strings m_coverage_files;
   Ending m_ending;
   bool m_is_done = false;
 };

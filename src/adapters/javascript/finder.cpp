@@ -87,24 +87,8 @@ class Finder {
     return true;
   }
 
-  void note_outputs(const std::string& folder, std::set<std::string>& outputs) {
-    static const Regex out_dir(R"re("outDir"\s*:\s*"([^"]+)")re");
-    for (const std::string& file : m_files.list(folder).files) {
-      if (file == node::k_manifest) {
-        for (const char* usual : {"out", "dist", "build"}) {
-          outputs.insert(join_path(folder, usual));
-        }
-      } else if (matches_pattern(file, "tsconfig*.json")) {
-        const std::string text = read_file(m_files.absolute(join_path(folder, file))).value_or("");
-        if (const auto match = out_dir.find(text)) {
-          outputs.insert(normal_path(join_path(folder, match->at(1))));
-        }
-      }
-    }
-  }
-
   void gather(const std::string& folder, std::set<std::string>& outputs, Strings& sources) {
-    note_outputs(folder, outputs);
+    outputs.merge(outputs_named_in(m_files, folder));
     const FileIndex::Listing& listing = m_files.list(folder);
     for (const std::string& file : listing.files) {
       const bool is_compiled_in_place =
@@ -131,6 +115,24 @@ class Finder {
 
 std::vector<Project> find_projects(FileIndex& files, const Selection& selection) {
   return Finder(files, selection).find();
+}
+
+std::set<std::string> outputs_named_in(FileIndex& files, const std::string& folder) {
+  static const Regex out_dir(R"re("outDir"\s*:\s*"([^"]+)")re");
+  std::set<std::string> outputs;
+  for (const std::string& file : files.list(folder).files) {
+    if (file == node::k_manifest) {
+      for (const char* usual : {"out", "dist", "build"}) {
+        outputs.insert(join_path(folder, usual));
+      }
+    } else if (matches_pattern(file, "tsconfig*.json")) {
+      const std::string text = read_file(files.absolute(join_path(folder, file))).value_or("");
+      if (const auto match = out_dir.find(text)) {
+        outputs.insert(normal_path(join_path(folder, match->at(1))));
+      }
+    }
+  }
+  return outputs;
 }
 
 bool is_extension(const Json& manifest) {

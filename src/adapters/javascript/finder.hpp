@@ -3,6 +3,7 @@
 #include <string_view>
 #include <vector>
 
+#include <set>
 #include "adapters/adapter.hpp"
 #include "base/json.hpp"
 
@@ -13,6 +14,9 @@ constexpr std::string_view k_adapter_name = "js";
 /// A project is a package that configures, scripts or depends on one of the frameworks. Its
 /// sources are its scripts, less compiled output, fixtures and the projects within it.
 std::vector<Project> find_projects(FileIndex& files, const Selection& selection);
+
+/// The folders that compilers write to, by the manifest and the configurations in one folder.
+std::set<std::string> outputs_named_in(FileIndex& files, const std::string& folder);
 
 /// Whether a package's tests run in an Extension Host, as far as its manifest shows.
 bool is_extension(const Json& manifest);

@@ -8,6 +8,9 @@
 #include "adapters/javascript/conversation.hpp"
 #include "adapters/javascript/finder.hpp"
 #include "adapters/javascript/node_process.hpp"
+#include "adapters/javascript/traces.hpp"
+#include "base/loop.hpp"
+#include "base/paths.hpp"
 #include "hosts/node/package.hpp"
 #include "hosts/vscode/extension_host.hpp"
 
@@ -20,8 +23,12 @@ constexpr int k_slots_of_a_host = 2;
 class BridgeRunner final : public Runner {
  public:
   BridgeRunner(std::shared_ptr<const SessionRecipe> recipe, JsonObject order, const Node& group,
-               const std::string& root)
-      : m_recipe(std::move(recipe)), m_order(std::move(order)), m_group(group), m_root(root) {}
+               const std::string& root, Job& job)
+      : m_recipe(std::move(recipe)),
+        m_order(std::move(order)),
+        m_group(group),
+        m_root(root),
+        m_job(job) {}
 
   [[nodiscard]] std::shared_ptr<const SessionRecipe> recipe() const override { return m_recipe; }
 
@@ -40,14 +47,38 @@ class BridgeRunner final : public Runner {
     }
     const std::string how = co_await attempt.close(ending.orderly && !ending.cut_short);
     ending.how = how.empty() ? ending.how : how;
+    for (const std::string& file : conversation.coverage_files()) {
+      co_await record(file, conversation.nodes());
+    }
     co_return ending;
   }
 
  private:
+  Task<> record(const std::string& file, const Nodes& nodes) {
+    Result<RecordedTraces> recorded;
+    co_await offload([&] { recorded = read_traces(file, nodes, m_job.project(), m_root); });
+    if (!recorded) {
+      m_job.warn(fmt::format("some coverage of {} is lost, so run fewer tests at a time: {}",
+                             m_job.project().label, recorded.error().message));
+      co_return;
+    }
+    if (!recorded->unmapped.empty() && !std::exchange(m_has_warned, true)) {
+      m_job.warn(
+          fmt::format("{} adds no coverage, as it has no source map: turn those on in the compiler "
+                      "or the bundler",
+                      recorded->unmapped.front()));
+    }
+    for (Trace& trace : recorded->traces) {
+      m_job.record(std::move(trace));
+    }
+  }
+
   std::shared_ptr<const SessionRecipe> m_recipe;
   JsonObject m_order;
   const Node& m_group;
   const std::string& m_root;
+  Job& m_job;
+  bool m_has_warned = false;
 };
 
 Listing listing_of(const Configuration& configuration) {
@@ -115,6 +146,14 @@ class ProjectRun {
     if (options.debugging) {
       order.raw("debug", vscode::inspector_order(*options.debugging));
     }
+    if (m_job.records_coverage()) {
+      const std::string output = m_host.scratch_path("coverage");
+      static_cast<void>(make_folders(output));  // The runtime reports its absence.
+      order.object("coverage",
+                   JsonObject()
+                       .text("folder", m_host.files().absolute(m_job.project().name.folder))
+                       .text("output", output));
+    }
     if (options.timeout || options.debugging) {
       order.milliseconds("timeoutMs",
                          options.debugging ? Duration() : options.timeout.value_or(Duration()));
@@ -139,6 +178,7 @@ class ProjectRun {
       co_return fail(options.error());
     }
     options->debugging = debugging;
+    options->records_coverage = m_job.records_coverage();
     std::vector<Input> files;
     co_await offload([&] { files = vscode::inputs_of(*options); });
     // The tests' own helpers are loaded into the host too.
@@ -154,7 +194,7 @@ class ProjectRun {
       m_job.refuse(group, recipe.error().message);
       co_return;
     }
-    BridgeRunner runner(*recipe, order_for(configuration), group, m_host.root());
+    BridgeRunner runner(*recipe, order_for(configuration), group, m_host.root(), m_job);
     // A project's configurations share its fixtures. Vitest has workers of its own.
     const bool is_vitest = configuration.suite["kind"].text() == "vitest";
     const Plan plan{.group = &group,

@@ -129,14 +129,14 @@ bool may_hold_tests(std::string_view text) {
   return text.size() <= k_max_parsed_size && call.found_in(text) && !foreign.found_in(text);
 }
 
+}  // namespace
+
 syntax::Language language_of(std::string_view file) {
   if (file.ends_with(".tsx")) {
     return syntax::Language::tsx;
   }
   return file.ends_with("ts") ? syntax::Language::typescript : syntax::Language::javascript;
 }
-
-}  // namespace
 
 std::set<TextEdit> marker_edits(std::string_view text, std::size_t offset, Marker marker) {
   static const Regex modifier(R"(^\s*\.\s*(\w+))");

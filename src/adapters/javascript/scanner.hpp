@@ -4,9 +4,11 @@
 #include <string_view>
 
 #include "adapters/source_editor.hpp"
-#include "syntax/memory.hpp"
+#include "syntax/syntax.hpp"
 
 namespace assay::javascript {
+
+syntax::Language language_of(std::string_view file);
 
 /// The suites and tests of a script, below a declaration for the file itself. Those that a helper
 /// function makes are left to the runner, since they belong where it is called.

@@ -136,6 +136,11 @@ class ExtensionHost final : public SessionRecipe {
                          .json());
     }
     stage.environment["ASSAY_EXTENSIONS"] = "[" + join(told, ",") + "]";
+    if (m_options.records_coverage) {
+      stage.environment["ASSAY_COVERAGE"] = "1";
+    } else {
+      stage.environment.erase("ASSAY_COVERAGE");
+    }
     const Result<> furnished =
         unpack_runtime("javascript", session.folder()).and_then([&](const std::string& runtime) {
           stage.runtime = runtime;
@@ -319,11 +324,12 @@ Result<std::shared_ptr<const SessionRecipe>> extension_host(std::string name, Ho
   }
   Hasher setup;
   Hasher code;
-  add_inputs(inputs, setup.add(options.identity), code);
+  add_inputs(inputs, setup.add(options.identity).add(options.records_coverage ? 1 : 0), code);
   // A second host could not have the debugger's port.
-  const bool lasts = !options.debugging;
+  const bool lasts = !options.debugging && !options.records_coverage;
+  const bool needs_spare = !options.debugging && !lasts;
   auto recipe = std::make_shared<ExtensionHost>(std::move(options), std::move(extensions));
-  recipe->keys = {std::move(name), setup.value(), code.value(), lasts};
+  recipe->keys = {std::move(name), setup.value(), code.value(), lasts, needs_spare};
   recipe->environment = environment;
   return recipe;
 }

@@ -85,6 +85,7 @@ Result<HostOptions> read_host_options(const Json& host, const Environment& envir
       *limit = from_seconds(host[name].number() / 1000);
     }
   }
+  options.records_coverage = host["recordsCoverage"].is_true();
   if (const Json debug = host["debug"]; debug.is_object()) {
     options.debugging = {debug["port"].integer(), debug["wait"].is_true()};
   }

@@ -46,6 +46,8 @@ struct HostOptions {
   std::map<std::string, std::optional<std::string>> variables;
   Duration startup_limit = std::chrono::minutes(2);
   std::optional<Debugging> debugging;
+  /// Counters start before the extension loads, and the host serves one run.
+  bool records_coverage = false;
 
   /// Identifies all of the above.
   Hash identity = k_no_hash;

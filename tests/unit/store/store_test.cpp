@@ -72,7 +72,7 @@ TEST_F(StoreTest, InputRecordsGoOnceNothingRefersToThem) {
     store.put_build("p", builds.emplace_back(BuildRecord{{{{{"file"}, content}}}}));
   }
   store.put_result("p::a", {}, builds[0].inputs.digest());
-  store.drop_unused_inputs("p");
+  store.drop_unused_records("p");
   store.flush();
   EXPECT_TRUE(store.inputs("p", builds[0].inputs.digest()));
   EXPECT_FALSE(store.inputs("p", builds[1].inputs.digest()));

@@ -1,0 +1,197 @@
+#include "adapters/go/tracer.hpp"
+
+#include "base/loop.hpp"
+#include "base/paths.hpp"
+
+namespace assay::go {
+namespace {
+
+constexpr Duration k_empty_run_limit = std::chrono::minutes(10);
+
+/// The folders with Go files that `./...` covers, each with whether it has tests.
+void find_packages(const std::string& folder, std::map<std::string, bool>& packages) {
+  for (const FolderEntry& entry : list_folder(folder)) {
+    const std::string path = join_path(folder, entry.name);
+    if (entry.name.starts_with('.') || entry.name.starts_with('_')) {
+      continue;
+    }
+    if (entry.name.ends_with(".go")) {
+      packages[folder] |= entry.name.ends_with("_test.go");
+    } else if (entry.type == FileType::folder &&
+               !is_one_of(entry.name, {"testdata", "vendor", "node_modules"})) {
+      find_packages(path, packages);
+    }
+  }
+}
+
+}  // namespace
+
+Tracer::Tracer(Host& host, Job& job, const ModuleSetup& setup)
+    : m_host(host), m_job(job), m_setup(setup) {
+  if (records_coverage()) {
+    m_reader.emplace(host.root(), setup.modules());
+  }
+}
+
+Tracer::Outputs Tracer::prepare(Command& command) {
+  if (m_host.run_options().debugging) {
+    return {};
+  }
+  Outputs outputs{.log = m_host.scratch_path("test.log")};
+  Strings flags{"-test.testlogfile=" + outputs.log};
+  if (records_coverage()) {
+    outputs.profile = m_host.scratch_path("cover.out");
+    flags.push_back("-test.coverprofile=" + outputs.profile);
+  }
+  command.arguments.insert(command.arguments.begin() + 1, flags.begin(), flags.end());
+  return outputs;
+}
+
+/// The testing package writes it for the go command's cache. Starting a program counts as opening
+/// it.
+void Tracer::read_log(std::string_view log, Trace& trace) const {
+  std::string folder = join_path(m_host.root(), m_job.project().name.folder);
+  std::map<std::string, bool> opened;
+  for (std::string_view line : split_lines(log)) {
+    const bool opens = consume(line, "open ");
+    if (opens || consume(line, "stat ")) {
+      opened[normal_path(join_path(folder, line))] |= opens;
+    } else if (consume(line, "chdir ")) {
+      folder = join_path(folder, line);
+    }
+  }
+  std::map<std::string, bool> packages;
+  for (const auto& [path, is_open] : opened) {
+    if (is_open || !is_folder(path)) {
+      trace.reads.push_back(path);
+    }
+    if (is_open && is_program(path)) {
+      trace.starts_programs = true;
+      // It can build any package, whatever the test imports.
+      if (name_of(path) == "go") {
+        find_packages(m_setup.folder(), packages);
+      }
+    }
+  }
+  for (const auto& [package, has_tests] : packages) {
+    trace.reads.push_back(package);
+  }
+}
+
+Task<> Tracer::read_profile(std::string path, Trace& trace) {
+  const auto own_turn = std::make_shared<Latch>();
+  if (const auto turn_before = std::exchange(m_reader_is_free, own_turn)) {
+    co_await turn_before->wait();
+  }
+  Result<std::vector<FileCoverage>> coverage;
+  co_await offload([&] {
+    if (m_reader) {
+      coverage = m_reader->read(read_file(path).value_or(""));
+    }
+    remove_all(path);
+  });
+  own_turn->open();
+  if (coverage) {
+    trace.coverage = std::move(*coverage);
+  } else if (!m_host.is_stopping()) {
+    m_job.warn(fmt::format(
+        "a test process of {} adds no coverage, as {}: see that the disk is not full and that "
+        "TestMain calls m.Run",
+        m_job.project().label, coverage.error().message));
+  }
+}
+
+Task<> Tracer::take(Outputs outputs, const Batch& batch) {
+  if (outputs.log.empty()) {
+    co_return;
+  }
+  Trace trace{.tests = batch.tests, .is_per_test = true};
+  if (batch.everything && !records_coverage()) {
+    trace.tests = {batch.tests.front()->parent};
+  }
+  co_await offload([&] { read_log(read_file(outputs.log).value_or(""), trace); });
+  if (records_coverage()) {
+    co_await read_profile(outputs.profile, trace);
+    if (trace.coverage) {
+      m_recorded.insert(m_recorded.end(), batch.tests.begin(), batch.tests.end());
+    }
+  }
+  m_job.record(std::move(trace));
+}
+
+bool Tracer::has_test_main() const {
+  return std::ranges::any_of(m_job.project().sources, [&](const std::string& source) {
+    return contains(read_file(join_path(m_host.root(), source)).value_or(""), "func TestMain(");
+  });
+}
+
+// With no test to run, a process still tells where an edited file's statements now are. And a
+// profile is written when `m.Run` returns, so it lacks the rest of TestMain, on which each verdict
+// depends too. A process that only lists its tests writes its counters at its exit instead.
+Task<> Tracer::finish(Command command) {
+  if (!records_coverage() || m_host.is_stopping()) {
+    co_return;
+  }
+  bool has_tear_down = false;
+  co_await offload([&] { has_tear_down = !m_recorded.empty() && has_test_main(); });
+  if (!m_recorded.empty() && !has_tear_down) {
+    co_return;
+  }
+  const std::string counters = m_host.scratch_path("counters");
+  static_cast<void>(make_folders(counters));  // The binary reports its absence.
+  const std::string profile = m_host.scratch_path("cover.out");
+  std::vector<Strings> steps{
+      {"-test.run=^$", "-test.gocoverdir=" + counters, "-test.coverprofile=" + profile}};
+  steps.insert(steps.begin(), has_tear_down ? 1 : 0, {"-test.list=^$"});
+  bool is_complete = true;
+  for (const Strings& flags : steps) {
+    Command step = command;
+    step.arguments.insert(step.arguments.begin() + 1, flags.begin(), flags.end());
+    step.environment["GOCOVERDIR"] = counters;
+    const Captured ended = co_await m_host.capture(step, k_empty_run_limit);
+    is_complete = is_complete && ended.ok();
+  }
+  Trace trace{.tests = m_recorded,
+              .coverage = std::vector<FileCoverage>(),
+              .is_per_test = true,
+              .counts = false,
+              .starts_programs = !is_complete};
+  if (is_complete) {
+    co_await read_profile(profile, trace);
+  }
+  m_job.record(std::move(trace));
+}
+
+Task<> measure_untested(Host& host, Job& job, const ModuleSetup& setup) {
+  std::map<std::string, bool> packages;
+  co_await offload([&] { find_packages(setup.folder(), packages); });
+  if (std::ranges::all_of(packages, [](const auto& package) { return package.second; })) {
+    co_return;
+  }
+  const Lease slot = co_await host.build_slot();
+  const Command query = setup.untested_command();
+  const Captured listed = co_await host.capture(query, Duration::zero());
+  const auto lines = split_lines(listed.output);
+  Strings untested(lines.begin(), lines.end());
+  std::erase(untested, "");
+  if (untested.empty()) {
+    co_return;
+  }
+  const std::string profile = host.scratch_path("cover.out");
+  const Command command = setup.zero_profile_command(untested, profile);
+  const Captured ended = co_await host.capture(command, Duration::zero());
+  Result<std::vector<FileCoverage>> coverage;
+  co_await offload([&] {
+    coverage = ProfileReader(host.root(), setup.modules()).read(read_file(profile).value_or(""));
+  });
+  if (!ended.ok() && !host.is_stopping()) {
+    job.warn(
+        fmt::format("the coverage leaves out packages that have no tests and do not build:\n{}",
+                    excerpt_of(trim(ended.errors), k_max_message)));
+  }
+  if (coverage) {
+    job.record({.coverage = std::move(*coverage)});
+  }
+}
+
+}  // namespace assay::go

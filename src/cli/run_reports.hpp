@@ -1,0 +1,58 @@
+#pragma once
+
+#include "cli/commands.hpp"
+#include "report/json_report.hpp"
+
+namespace assay::cli {
+
+/// Shows one run as the flags ask, in text or in JSON Lines, and tells any further observers.
+class RunReports final : public RunObserver {
+ public:
+  explicit RunReports(const Invocation& invocation);
+
+  void add(RunObserver& observer) { m_observers.push_back(&observer); }
+  /// Says what the run's own lines do not.
+  [[nodiscard]] ExitCode conclude(const RunOutcome& outcome, bool has_projects) const;
+
+  void on_begin() override { tell(&RunObserver::on_begin); }
+  void on_choice(const Node& test, const Cause& cause) override;
+  void on_busy(const Node& node, std::string_view step) override {
+    tell(&RunObserver::on_busy, node, step);
+  }
+  void on_idle(const Node& node) override { tell(&RunObserver::on_idle, node); }
+  void on_tick() override { tell(&RunObserver::on_tick); }
+  void on_output(const Node* test, std::string_view bytes) override {
+    tell(&RunObserver::on_output, test, bytes);
+  }
+  void on_debuggable(const Node& group, const DebugTarget& target) override {
+    tell(&RunObserver::on_debuggable, group, target);
+  }
+  void on_result(const Node& node, const TestResult& result, bool counted) override {
+    tell(&RunObserver::on_result, node, result, counted);
+  }
+  void on_host(const Node& group, const HostFacts& host) override {
+    tell(&RunObserver::on_host, group, host);
+  }
+  void on_notice(std::string_view message) override;
+  void on_warning(std::string_view message) override;
+  void on_coverage(const CoverageReport& report) override {
+    tell(&RunObserver::on_coverage, report);
+  }
+  void on_summary(const Summary& summary) override { tell(&RunObserver::on_summary, summary); }
+  void on_abandon() override { tell(&RunObserver::on_abandon); }
+
+ private:
+  template <class Event, class... Details>
+  void tell(Event event, const Details&... details) {
+    for (RunObserver* observer : m_observers) {
+      (observer->*event)(details...);
+    }
+  }
+
+  const Invocation& m_invocation;
+  TextReport m_text;
+  JsonReport m_json;
+  std::vector<RunObserver*> m_observers;
+};
+
+}  // namespace assay::cli

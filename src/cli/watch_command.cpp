@@ -1,0 +1,142 @@
+#include "base/keyboard.hpp"
+#include "base/paths.hpp"
+#include "base/unicode.hpp"
+#include "cli/run_reports.hpp"
+#include "engine/watcher.hpp"
+
+namespace assay::cli {
+namespace {
+
+class TerminalWatch final : public Watcher::Client {
+ public:
+  explicit TerminalWatch(const Invocation& invocation)
+      : m_invocation(invocation),
+        m_watcher(invocation.workspace.root(), invocation.selection, invocation.arguments.run,
+                  *this) {}
+
+  Task<> watch() {
+    const InterruptWatch signals([this] { quit(ExitCode::interrupted); });
+    std::optional<Keyboard> keyboard;
+    if (m_has_keys) {
+      keyboard.emplace(std::bind_front(&TerminalWatch::take_key, this));
+    }
+    co_await m_watcher.run(m_stop);
+    keyboard.reset();
+    co_await m_owner.sessions.close_all();
+  }
+
+  [[nodiscard]] ExitCode exit_code() const { return m_exit_code; }
+
+ private:
+  /// Says that a run starts, which is only known once it has looked at what has changed.
+  class Herald final : public RunObserver {
+   public:
+    explicit Herald(TerminalWatch& watch) : m_watch(watch) {}
+    void on_begin() override { m_watch.announce("running", "", ""); }
+
+   private:
+    TerminalWatch& m_watch;
+  };
+
+  Task<std::optional<RunOutcome>> run(const Selection& selection, const RunOptions& options,
+                                      Cancellation& cancellation) override {
+    Result<std::unique_ptr<Workspace>> workspace;
+    std::vector<LoadedProject> projects;
+    co_await offload([&] {
+      workspace = Workspace::open(m_invocation.workspace.root());
+      if (workspace) {
+        projects = (*workspace)->load(selection);
+      }
+    });
+    if (!workspace) {
+      complain(m_invocation.console, workspace.error().message);
+      co_return std::nullopt;
+    }
+    const Invocation invocation{m_invocation.arguments, **workspace, selection,
+                                m_invocation.console};
+    RunReports reports(invocation);
+    Herald herald(*this);
+    reports.add(herald);
+    const RunRequest request{**workspace, projects, selection, options, reports, cancellation};
+    const Result<RunOutcome> outcome = co_await run_tests(m_owner, request);
+    if (!outcome) {
+      complain(m_invocation.console, outcome.error().message);
+      co_return std::nullopt;
+    }
+    if (const std::string file = std::exchange(m_superseder, {}); outcome->has_begun) {
+      if (outcome->interrupted && !file.empty()) {
+        announce("superseded", file, fmt::format("{} has changed: starting over", printable(file)));
+      }
+      static_cast<void>(reports.conclude(*outcome, !projects.empty()));
+    }
+    co_return *outcome;
+  }
+
+  void on_superseded(const std::string& file) override { m_superseder = file; }
+
+  void on_waiting() override {
+    announce("waiting", "",
+             m_has_keys ? "Watching for changes. Keys: a runs all, f runs the failed, q quits."
+                        : "Watching for changes.");
+    if (m_invocation.console.is_closed()) {
+      quit(ExitCode::interrupted);
+    }
+  }
+
+  void on_warning(std::string_view message) override {
+    RunReports(m_invocation).on_warning(message);
+  }
+
+  void announce(std::string_view state, std::string_view file, std::string_view text) const {
+    if (m_invocation.arguments.json) {
+      m_invocation.console.write(Stream::output, JsonObject()
+                                                     .text("type", "watch")
+                                                     .text("state", state)
+                                                     .text_or_null("file", file)
+                                                     .line());
+    } else if (!text.empty()) {
+      m_invocation.console.write(
+          Stream::output, m_invocation.style(Stream::output).paint(Colour::dim, text) + "\n\n");
+    }
+  }
+
+  void take_key(char key) {
+    constexpr char k_end_of_input = '\x04';
+    if (key == 'a' || key == 'f') {
+      m_watcher.rerun(key == 'a' ? Watcher::Scope::all : Watcher::Scope::failed);
+    } else if (key == 'q' || key == k_end_of_input) {
+      quit(ExitCode::passed);
+    }
+  }
+
+  void quit(ExitCode code) {
+    m_exit_code = code;
+    m_stop.request();
+  }
+
+  const Invocation& m_invocation;
+  bool m_has_keys = Keyboard::is_available();
+  Owner m_owner{true};
+  Cancellation m_stop;
+  Watcher m_watcher;
+  std::string m_superseder;
+  ExitCode m_exit_code = ExitCode::passed;
+};
+
+}  // namespace
+
+Result<ExitCode> watch_command(const Invocation& invocation) {
+  const auto& selectors = invocation.selection.selectors;
+  for (std::size_t index = 0; index < selectors.size(); ++index) {
+    if (const std::string& path = selectors[index].path;
+        !path.empty() && !status_of(join_path(invocation.workspace.root(), path))) {
+      invocation.explain_no_match({index}, true);
+      return ExitCode::no_match;
+    }
+  }
+  TerminalWatch watch(invocation);
+  run_loop(watch.watch());
+  return watch.exit_code();
+}
+
+}  // namespace assay::cli

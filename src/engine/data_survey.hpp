@@ -1,0 +1,28 @@
+#pragma once
+
+#include <map>
+#include <set>
+
+#include "engine/workspace.hpp"
+
+namespace assay {
+
+/// Finds out what a project's tests could read in one run, and what they wrote. It blocks.
+class DataSurvey {
+ public:
+  /// Before the first test starts.
+  DataSurvey(Workspace& workspace, const LoadedProject& project);
+
+  /// After the last. `reads` has, by the paths that tests opened, the ids of those tests.
+  Footprint conclude(const InputRecord& inputs, const std::map<std::string, Strings>& reads);
+
+ private:
+  [[nodiscard]] bool has_just_changed(const std::string& file) const;
+
+  Workspace& m_workspace;
+  const LoadedProject& m_project;
+  WallTime m_start = WallClock::now();
+  std::set<std::string> m_before;
+};
+
+}  // namespace assay

@@ -1,0 +1,253 @@
+#include "engine/impact.hpp"
+
+#include <algorithm>
+#include <unordered_set>
+
+namespace assay {
+namespace {
+
+using Link = Drift::Link;
+using NodeSet = std::unordered_set<const Node*>;
+
+bool has_failed(const Node& node) {
+  return node.last && is_bad(node.last->verdict);
+}
+
+/// A failed build of the whole project says nothing about one test.
+bool has_broken_group(const Node& test) {
+  for (const Node* group = test.parent; group != nullptr; group = group->parent) {
+    if (group->kind == Kind::group && has_failed(*group) &&
+        (group->parent != nullptr || group->last.value_or(LastResult()).reason != Reason::build)) {
+      return true;
+    }
+  }
+  return false;
+}
+
+bool holds_failure(const Node* node) {
+  return has_failed(*node) || std::ranges::any_of(node->children, holds_failure);
+}
+
+/// Returns whether a node holds spared tests and nothing else, and then leaves it to the caller.
+bool gather_spared(const Node& node, const NodeSet& tests, Strings& ids) {
+  if (tests.contains(&node)) {
+    return true;
+  }
+  Strings whole;
+  for (const Node* child : node.children) {
+    if (gather_spared(*child, tests, ids)) {
+      whole.push_back(child->id);
+    }
+  }
+  if (node.kind == Kind::group && node.parent != nullptr && !whole.empty() &&
+      whole.size() == node.children.size()) {
+    return true;
+  }
+  append(ids, whole);
+  return false;
+}
+
+bool holds_unlisted_file(const Node* node) {
+  return node->kind == Kind::group &&
+         (node->children.empty() ? node->parent != nullptr && !node->confirmed
+                                 : std::ranges::any_of(node->children, holds_unlisted_file));
+}
+
+class Assessor {
+ public:
+  Assessor(Workspace& workspace, InputProbe& probe, const LoadedProject& project)
+      : m_workspace(workspace), m_project(project), m_drift(workspace, probe, project) {}
+
+  Impact by_last_runs(const Selection& selection) {
+    m_impact.has_change = m_drift.needs_build();
+    return judge(selection, m_impact.has_change, [&](const Node& test) -> std::optional<Cause> {
+      if (!test.last || test.last->partial) {
+        return Cause();
+      }
+      const Changes& changes = m_drift.since(test.last->inputs, test.last->footprint);
+      auto cause = cause_among(changes, test, test.last->footprint);
+      m_impact.has_change = m_impact.has_change || cause.has_value();
+      const Footprint* left = m_drift.footprint(test.last->footprint);
+      if (cause && left != nullptr && left->products.contains(test.id) && !holds_failure(&test) &&
+          !has_broken_group(test) && std::ranges::all_of(changes, &Change::is_code)) {
+        m_impact.products[test.id] = left->products.at(test.id);
+      }
+      return cause;
+    });
+  }
+
+  Impact by_git(const Selection& selection, const GitChanges& git, const InputRecord& inputs) {
+    const Changes changes = concerning(git, inputs);
+    for (const auto& [file, text] : git.earlier_texts) {
+      if (auto outline = std::ranges::count(changes, file, &Change::path) > 0
+                             ? analyst().outline(file, text)
+                             : std::nullopt) {
+        m_earlier.emplace(file, std::move(*outline));
+      }
+    }
+    return judge(selection, !changes.empty(), [&](const Node& test) {
+      auto cause = cause_among(changes, test, k_no_hash);
+      return cause || !has_link(changes, test) ? cause : cause_since_revision(changes, test);
+    });
+  }
+
+ private:
+  [[nodiscard]] const Analyst& analyst() const { return m_project.adapter->analyst(); }
+
+  Impact judge(const Selection& selection, bool has_changed,
+               const std::function<std::optional<Cause>(const Node&)>& cause_of) {
+    const Node& root = m_project.tree->root();
+    const Picks picks = select(selection, *m_project.tree, m_project.project.name);
+    NodeSet spared;
+    for (const Pick& pick : runnable(picks.nodes)) {
+      const Node& test = *pick.node;
+      std::optional<Cause> cause = cause_of(test);
+      if (holds_failure(&test) || has_broken_group(test)) {
+        cause = {.type = Cause::Type::failed};
+      }
+      if (cause) {
+        m_impact.chosen.emplace(test.id, std::move(*cause));
+      } else {
+        spared.insert(&test);
+      }
+    }
+    gather_spared(root, spared, m_impact.spared);
+    m_impact.needs_build =
+        has_changed ||
+        std::ranges::any_of(picks.nodes,
+                            [](const Pick& pick) {
+                              return holds_failure(pick.node) || holds_unlisted_file(pick.node);
+                            }) ||
+        has_failed(root);
+    return std::move(m_impact);
+  }
+
+  bool has_link(const Changes& changes, const Node& test) {
+    return std::ranges::any_of(
+        changes, [&](const Change& change) { return m_drift.link(test, change) != Link::none; });
+  }
+
+  /// `last_run` is the footprint of the run that the changes have come after, if there is one.
+  std::optional<Cause> cause_among(const Changes& changes, const Node& test, Hash last_run) {
+    const auto& recordings = m_drift.recordings_of(test);
+    const bool is_recorded = !recordings.empty() && recordings.front()->is_per_test;
+    std::optional<Cause> cause;
+    for (const Change& change : changes) {
+      const Link link = m_drift.link(test, change);
+      if (link == Link::reads) {
+        return Cause{.type = Cause::Type::dependency, .file = change.path};
+      }
+      if (link == Link::runs && !cause) {
+        cause = {.type = Cause::Type::dependency, .file = change.path};
+      }
+    }
+    if (!cause || !is_recorded) {
+      return cause;
+    }
+    for (const Recording* recording : recordings) {
+      const Footprint* left = m_drift.footprint(recording->footprint);
+      auto outdated = m_drift.outdates(*recording, test);
+      if (outdated && (last_run == recording->footprint || last_run == k_no_hash)) {
+        return outdated;
+      }
+      if (outdated || left == nullptr || is_unsound(*left, test)) {
+        cause->doubt = "its coverage is out of date";
+      } else if (recording->starts_programs) {
+        cause->doubt = "it runs programs that coverage cannot follow";
+      }
+    }
+    return cause->doubt.empty() ? std::nullopt : cause;
+  }
+
+  static bool is_unsound(const Footprint& footprint, const Node& test) {
+    return test.kind != Kind::group &&
+           (footprint.unsound.contains(test.id) || is_unsound(footprint, *test.parent));
+  }
+
+  /// For a test whose recordings hold for the files as they are now.
+  std::optional<Cause> cause_since_revision(const Changes& changes, const Node& test) {
+    for (const Change& change : changes) {
+      if (m_drift.link(test, change) == Link::none) {
+        continue;
+      }
+      const auto earlier = m_earlier.find(change.path);
+      const auto now = m_workspace.sources().of(change.path, &analyst()).outline;
+      std::optional<CodeChange> undoing;
+      if (now && earlier != m_earlier.end()) {
+        undoing.emplace(*now, earlier->second);
+      }
+      for (const Recording* recording : m_drift.recordings_of(test)) {
+        if (!undoing || !undoing->is_within_functions() ||
+            !m_drift.footprint(recording->footprint)->measured.contains(change.path)) {
+          return Cause{.type = Cause::Type::dependency, .file = change.path};
+        }
+        if (const CodeFunction* function =
+                undoing->first_run(m_drift.hits_now(*recording, change.path))) {
+          return Cause{Cause::Type::function, change.path, function->name};
+        }
+      }
+    }
+    return std::nullopt;
+  }
+
+  Changes concerning(const GitChanges& git, const InputRecord& inputs) {
+    const InputCover built(inputs);
+    std::unordered_set<std::string_view> data(m_drift.data_files().begin(),
+                                              m_drift.data_files().end());
+    data.insert(k_config_file);
+    // What is gone is in no list, but may have lain beside what is.
+    std::unordered_set<std::string_view> folders;
+    for (const HashedInput& each : inputs.inputs) {
+      if (each.input.shape == Input::Shape::path && analyst().is_source(each.input.path)) {
+        folders.insert(parent_of(each.input.path));
+      }
+    }
+    const Footprint* latest =
+        m_drift.footprint(m_workspace.store().latest_footprint(m_project.id()));
+    Changes changes;
+    for (const std::string& file : git.files) {
+      const bool was_near =
+          !status_of(join_path(m_workspace.root(), file)) &&
+          (folders.contains(parent_of(file)) ||
+           (!is_absolute(file) && is_within(file, m_project.project.name.folder)));
+      const bool was_read = latest != nullptr && latest->readers.contains(file);
+      if (built.has(file) || data.contains(file) || was_near || was_read) {
+        changes.push_back({file, built.has(file) && !was_read && analyst().is_source(file)});
+      }
+    }
+    return changes;
+  }
+
+  Workspace& m_workspace;
+  const LoadedProject& m_project;
+  Drift m_drift;
+  Impact m_impact;
+  std::map<std::string, CodeOutline> m_earlier;
+};
+
+}  // namespace
+
+Impact assess(Workspace& workspace, InputProbe& probe, const LoadedProject& project,
+              const Selection& selection) {
+  return Assessor(workspace, probe, project).by_last_runs(selection);
+}
+
+Impact assess(Workspace& workspace, const LoadedProject& project, const Selection& selection,
+              const GitChanges& changes, const InputRecord& inputs) {
+  InputProbe probe(workspace.root(), workspace.state_folder());
+  return Assessor(workspace, probe, project).by_git(selection, changes, inputs);
+}
+
+Impact narrowed(Impact impact, const Tree& tree, const std::function<bool(const Cause&)>& stays) {
+  NodeSet spared;
+  for (const std::string& id : std::exchange(impact.spared, {})) {
+    spared.insert(tree.find(id));
+  }
+  std::erase_if(impact.chosen, [&](const auto& choice) {
+    return !stays(choice.second) && spared.insert(tree.find(choice.first)).second;
+  });
+  gather_spared(tree.root(), spared, impact.spared);
+  return impact;
+}
+
+}  // namespace assay

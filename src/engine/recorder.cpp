@@ -1,0 +1,216 @@
+#include "engine/recorder.hpp"
+
+#include <algorithm>
+#include <numeric>
+
+#include "engine/input_probe.hpp"
+
+namespace assay {
+namespace {
+
+Hash random_key() {
+  return Hasher().add(random_token()).value();
+}
+
+}  // namespace
+
+Recorder::Recorder(Workspace& workspace, const LoadedProject& project, bool records_coverage)
+    : m_workspace(workspace),
+      m_project(project),
+      m_records_coverage(records_coverage),
+      m_key(random_key()) {}
+
+Task<> Recorder::prepare() {
+  if (!std::exchange(m_is_preparing, true)) {
+    co_await offload([this] {
+      m_survey.emplace(m_workspace, m_project);
+      if (m_records_coverage) {
+        read_sources();
+      }
+    });
+    m_prepared.open();
+  }
+  co_await m_prepared.wait();
+}
+
+void Recorder::read_sources() {
+  const Analyst& analyst = m_project.adapter->analyst();
+  InputProbe probe(m_workspace.root(), m_workspace.state_folder());
+  for (const HashedInput& recorded : m_inputs.inputs) {
+    const Input& input = recorded.input;
+    if (is_absolute(input.path) || input.shape == Input::Shape::pattern ||
+        (input.shape == Input::Shape::path && !analyst.is_source(input.path))) {
+      continue;
+    }
+    for (const std::string& file : probe.files_of(input)) {
+      const bool is_built = analyst.is_built(m_workspace.root(), file);
+      m_sources[file] = m_workspace.sources().of(file, is_built ? nullptr : &analyst);
+    }
+    if (!probe.is_current(recorded)) {
+      m_outdated = input.path;
+    }
+  }
+}
+
+void Recorder::take(Trace trace) {
+  Strings tests;
+  std::ranges::transform(trace.tests, std::back_inserter(tests), &Node::id);
+  for (const std::string& path : trace.reads) {
+    const std::string file = shorten_path(path, m_workspace.root());
+    if (!is_absolute(file) && !is_within(path, m_workspace.state_folder()) &&
+        !is_within(file, ".git")) {
+      append(m_reads[file], tests);
+    }
+  }
+  if (!trace.coverage) {
+    return;
+  }
+  Taken taken{{.key = random_key(),
+               .footprint = m_key,
+               .tests = std::move(tests),
+               .is_per_test = trace.is_per_test,
+               .counts = trace.counts,
+               .starts_programs = trace.starts_programs}};
+  for (auto& [file, regions] : *trace.coverage) {
+    normalise(regions);
+    add_places(m_places[file], regions);
+    if (!trace.tests.empty()) {
+      m_seen.insert(file);
+    }
+    std::erase_if(regions, [](const Region& region) { return region.count == 0; });
+    if (!regions.empty()) {
+      add_regions(taken.hits[file], std::move(regions));
+    }
+  }
+  if (!trace.tests.empty()) {
+    m_taken.push_back(std::move(taken));
+  }
+}
+
+void Recorder::note_result(const Node& node, const TestResult& result) {
+  if (!m_records_coverage) {
+    return;
+  }
+  if (is_bad(result.verdict)) {
+    m_unsound.insert(node.id);
+  }
+  if (!result.partial && result.reason != Reason::build && result.reason != Reason::not_run) {
+    m_concluded.push_back(node.id);
+  }
+}
+
+std::optional<std::string> Recorder::source_changed_since() const {
+  for (const auto& [file, version] : m_sources) {
+    if (m_workspace.sources().of(file).content != version.content) {
+      return file;
+    }
+  }
+  return std::nullopt;
+}
+
+/// Tests that meet in a function that keeps state each depend on all that any of them ran.
+void Recorder::share_state() {
+  std::vector<std::size_t> leaders(m_taken.size());
+  std::iota(leaders.begin(), leaders.end(), 0);
+  const auto leader_of = [&](std::size_t index) {
+    while (leaders[index] != index) {
+      index = leaders[index] = leaders[leaders[index]];
+    }
+    return index;
+  };
+  std::map<const CodeFunction*, std::size_t> first_users;
+  for (std::size_t index = 0; index < m_taken.size(); ++index) {
+    for (const auto& [file, hits] : m_taken[index].hits) {
+      const auto source = m_sources.find(file);
+      if (source == m_sources.end() || !source->second.outline) {
+        continue;
+      }
+      for (const CodeFunction& function : source->second.outline->functions) {
+        if (function.keeps_state && was_run(function, hits)) {
+          leaders[leader_of(index)] =
+              leader_of(first_users.emplace(&function, index).first->second);
+        }
+      }
+    }
+  }
+  std::map<std::size_t, std::vector<std::size_t>> circles;
+  for (std::size_t index = 0; index < leaders.size(); ++index) {
+    circles[leader_of(index)].push_back(index);
+  }
+  for (const auto& [leader, members] : circles) {
+    if (members.size() == 1) {
+      continue;
+    }
+    Taken shared{{.key = random_key(), .footprint = m_key, .is_per_test = true, .counts = false}};
+    for (const std::size_t member : members) {
+      append(shared.recording.tests, m_taken[member].recording.tests);
+      for (const auto& [file, hits] : m_taken[member].hits) {
+        add_regions(shared.hits[file], hits);
+      }
+    }
+    m_taken.push_back(std::move(shared));
+  }
+}
+
+void Recorder::store_coverage(bool is_whole) {
+  Store& store = m_workspace.store();
+  share_state();
+  std::vector<MeasuredFile> places;
+  for (const auto& [file, regions] : m_places) {
+    const auto [source, is_new] = m_sources.try_emplace(file);
+    if (is_new) {
+      source->second = m_workspace.sources().of(file);
+    }
+    places.push_back({file, source->second.content, encode(regions)});
+    m_measured.push_back(file);
+  }
+  Versions versions;
+  for (const auto& [file, version] : m_sources) {
+    versions[file] = version.content;
+  }
+  store.put_sources(m_project.id(), m_key, std::move(versions));
+  for (const auto& [file, version] : m_sources) {
+    if (version.outline) {
+      store.put_outline(version.content, *version.outline);
+    }
+  }
+  const Hash inputs = m_inputs.digest();
+  for (auto& [recording, hits] : m_taken) {
+    std::vector<MeasuredFile> encoded;
+    for (const auto& [file, regions] : hits) {
+      encoded.push_back({file, m_sources[file].content, encode(regions)});
+    }
+    recording.inputs = inputs;
+    store.put_recording(m_project.id(), std::move(recording), std::move(encoded));
+  }
+  for (std::string& test : m_concluded) {
+    store.retire_recordings(std::move(test), m_key);
+  }
+  store.put_measured(m_project.id(), std::move(places), is_whole && !m_taken.empty());
+}
+
+Task<Strings> Recorder::finish(bool is_whole) {
+  co_await prepare();
+  Strings warnings;
+  co_await offload([&] {
+    Footprint footprint = m_survey ? m_survey->conclude(m_inputs, m_reads) : Footprint();
+    footprint.products = std::move(m_products);
+    if (!m_outdated && m_project.adapter->analyst().loads_sources_late()) {
+      m_outdated = source_changed_since();
+    }
+    footprint.measured = std::move(m_seen);
+    footprint.unsound = std::move(m_unsound);
+    m_workspace.store().put_footprint(m_project.id(), m_key, footprint);
+    if (m_outdated && !m_taken.empty()) {
+      warnings.push_back(
+          fmt::format("the coverage of {} is not kept, as {} changed during the run: run it again",
+                      m_project.project.label, *m_outdated));
+    } else if (!m_outdated && (!m_places.empty() || !m_concluded.empty())) {
+      store_coverage(is_whole);
+    }
+  });
+  m_workspace.store().drop_unused_records(m_project.id());
+  co_return warnings;
+}
+
+}  // namespace assay

@@ -1,0 +1,12 @@
+#pragma once
+
+#include <string>
+
+#include "model/coverage.hpp"
+
+namespace assay {
+
+/// The table and each file's annotated text, in one page that has no scripts.
+std::string coverage_as_html(const CoverageReport& report);
+
+}  // namespace assay

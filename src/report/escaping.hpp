@@ -1,0 +1,25 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+
+#include "base/text.hpp"
+#include "base/unicode.hpp"
+
+namespace assay {
+
+/// Not for the start of a line, where more characters count.
+inline std::string markdown_text(std::string_view text) {
+  std::string escaped;
+  for (const char c : printable(text)) {
+    escaped.append(contains("\\`*_[]<>&|~#$:@", {&c, 1}) ? "\\" : "").push_back(c);
+  }
+  return escaped;
+}
+
+/// Not for an attribute.
+inline std::string html_text(std::string_view text) {
+  return replace_all(replace_all(text, "&", "&amp;"), "<", "&lt;");
+}
+
+}  // namespace assay
