@@ -11,7 +11,7 @@ import (
 	"time"
 )
 
-// A side is one of the two commands that a benchmark compares.
+// A side is one of the two commands that a benchmark compares. An empty one does nothing.
 type side struct {
 	folder    string
 	arguments []string
@@ -20,6 +20,8 @@ type side struct {
 	work func() []byte
 	// end runs after the last sample.
 	end func()
+	// note runs before that, and says what else was measured.
+	note func() string
 	// before runs ahead of each sample, outside the timing.
 	before func()
 	// proof must be in the output, to show that the work was done.
@@ -53,6 +55,9 @@ func (s side) run() ([]byte, error) {
 }
 
 func (s side) sample() time.Duration {
+	if s.work == nil && s.arguments == nil {
+		return 0
+	}
 	if s.before != nil {
 		s.before()
 	}
@@ -112,6 +117,12 @@ func (b benchmark) row(assay, peer side) string {
 	verdict := map[bool]string{true: "yes", false: "**no**"}[met]
 	if len(wanted) == 0 {
 		wanted, verdict = []string{"none"}, "-"
+	}
+	if assay.note != nil {
+		spent += "; " + assay.note()
+	}
+	if b.peer == "" {
+		return fmt.Sprintf("| %s | none | %s | | | %s | %s |", b.work, spent, strings.Join(wanted, ", "), verdict)
 	}
 	return fmt.Sprintf("| %s | %s | %s | %s | %s | %s | %s |", b.work, b.peer,
 		spent, milliseconds(theirs[middle]), shown, strings.Join(wanted, ", "), verdict)

@@ -282,7 +282,8 @@ Result<> check(const Unchecked& unchecked, RunOptions& options) {
 Result<> check_narrowing(const Unchecked& unchecked, Arguments& arguments) {
   RunOptions& options = arguments.run;
   if (const auto& text = unchecked.min_coverage) {
-    const std::string_view number = std::string_view(*text).substr(0, text->find('%'));
+    const std::string_view number =
+        std::string_view(*text).substr(0, text->size() - (text->ends_with('%') ? 1 : 0));
     double minimum = -1;
     if (std::from_chars(number.begin(), number.end(), minimum).ptr != number.end() ||
         !is_percentage(minimum)) {

@@ -3,6 +3,7 @@
 #include "cli/commands.hpp"
 #include "engine/coverage_reader.hpp"
 #include "report/coverage_formats.hpp"
+#include "report/coverage_table.hpp"
 
 namespace assay::cli {
 namespace {
@@ -84,15 +85,15 @@ Result<ExitCode> coverage_command(const Invocation& invocation) {
                            query->line > 0 && *format == CoverageFormat::text
                                ? tests_at_line(report, query->line, style)
                                : write_coverage(report, *format, workspace.root(), style));
-  if (*format >= CoverageFormat::lcov && !report.stale.empty()) {
-    invocation.warn(fmt::format("the report leaves out {} whose coverage is out of date",
-                                count_of(report.stale.size(), "file")));
+  if (*format >= CoverageFormat::lcov) {
+    // These formats have no place for them.
+    if (const Strings remarks = coverage_remarks(report); !remarks.empty()) {
+      invocation.warn(join(remarks, " "));
+    }
   }
-  const bool is_whole = invocation.selection.selectors.empty() && !invocation.selection.grep &&
-                        !invocation.selection.failed;
   const auto breach =
       shortfall_of(report, arguments.run.min_coverage.value_or(
-                               is_whole ? workspace.config().min_coverage.value_or(0) : 0));
+                               workspace.config().min_coverage_of(invocation.selection)));
   if (breach) {
     complain(invocation.console, *breach);
   }

@@ -8,6 +8,7 @@
 #include "base/environment.hpp"
 #include "base/result.hpp"
 #include "base/time.hpp"
+#include "model/selection.hpp"
 #include "model/settings.hpp"
 
 namespace assay {
@@ -30,6 +31,11 @@ struct Config {
   Environment environment;
   /// Has an entry for every adapter.
   std::map<std::string, Settings, std::less<>> adapters;
+
+  /// A part of the tests is not held to the minimum of the whole.
+  [[nodiscard]] double min_coverage_of(const Selection& selection) const {
+    return selection.is_whole() ? min_coverage.value_or(0) : 0;
+  }
 };
 
 /// Refuses unknown keys and wrong types, with their line.

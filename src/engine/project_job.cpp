@@ -147,7 +147,7 @@ Strings ProjectJob::concluded() const {
 }
 
 void ProjectJob::note_lost_coverage() {
-  if (m_context.options.records_coverage && !std::exchange(m_has_lost_coverage, true)) {
+  if (records_coverage() && !std::exchange(m_has_lost_coverage, true)) {
     warn(
         fmt::format("a test process of {} ended early, so its coverage is left out: mend the crash "
                     "or the hang, and run again",

@@ -270,7 +270,8 @@ class Run {
     if (shows_coverage) {
       m_request.observer.on_coverage(report);
       m_outcome.breach = shortfall_of(
-          report, m_options.min_coverage.value_or(workspace.config().min_coverage.value_or(0)));
+          report,
+          m_options.min_coverage.value_or(workspace.config().min_coverage_of(m_request.selection)));
     }
   }
 

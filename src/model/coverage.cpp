@@ -152,11 +152,14 @@ void CoverageTotals::add(const CoverageTotals& other) {
 
 std::optional<std::string> shortfall_of(const CoverageReport& report, double minimum) {
   const Share& statements = report.totals.statements;
-  if (minimum > 0 && !report.stale.empty()) {
+  const auto partial = std::ranges::find_if(report.files, &CoveredFile::is_partial);
+  // What a partial file lacks can only raise the share.
+  const bool is_in_doubt = partial != report.files.end() && statements.percent() < minimum;
+  if (minimum > 0 && (!report.stale.empty() || is_in_doubt)) {
     return fmt::format(
         "the coverage of {} is out of date, so the minimum of {}% cannot be checked: run the tests "
         "with --coverage",
-        report.stale.front(), minimum);
+        report.stale.empty() ? partial->file : report.stale.front(), minimum);
   }
   if (minimum > 0 && statements.total == 0) {
     return fmt::format("no coverage was measured, so the minimum of {}% is not met", minimum);

@@ -246,6 +246,11 @@ void add_runnable(const Pick& pick, std::vector<Pick>& tests) {
 
 }  // namespace
 
+bool Selection::is_whole() const {
+  return (selectors.empty() || std::ranges::count(selectors, ".", &Selector::path) > 0) && !grep &&
+         !failed && excluded.empty();
+}
+
 std::vector<std::size_t> Selection::unmatched(const std::set<std::size_t>& matched) const {
   std::vector<std::size_t> indexes;
   for (std::size_t index = 0; index < selectors.size(); ++index) {

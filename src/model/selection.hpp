@@ -32,6 +32,8 @@ struct Selection {
   /// A selector that finds only benchmarks then matches nothing.
   bool leaves_out_benchmarks = false;
 
+  /// Whether it leaves no test out.
+  [[nodiscard]] bool is_whole() const;
   /// The indexes of the selectors that are not in `matched`.
   [[nodiscard]] std::vector<std::size_t> unmatched(const std::set<std::size_t>& matched) const;
   /// Whether a folder or anything below it can hold selected tests.

@@ -42,7 +42,7 @@ std::vector<Strings> coverage_rows(const CoverageReport& report) {
 Strings coverage_remarks(const CoverageReport& report) {
   Strings remarks;
   if (std::ranges::any_of(report.files, &CoveredFile::is_partial)) {
-    remarks.emplace_back("Files marked * lack the coverage of tests that an edit has outdated.");
+    remarks.emplace_back("Partial files (*) lack the coverage of tests that an edit has outdated.");
   }
   if (const std::size_t count = report.stale.size(); count > 0) {
     Strings named = report.stale;

@@ -129,6 +129,9 @@ Task<Reply> run_as(const Request& request, Folder& folder, Json params, std::str
   if (is_for_a_person && !shortfall.empty()) {
     request.client.show(Severity::warning, shortfall);
   }
+  if (is_for_a_person && outcome->breach) {
+    request.client.show(Severity::warning, *outcome->breach);
+  }
   co_return conclusion_of(*order, *outcome).json();
 }
 

@@ -23,6 +23,13 @@ class Extension : public HostTest {
     flock(m_turn.get(), LOCK_EX);
   }
 
+  void expect_passes(const std::string& file, int count) const {
+    const Finished node = other(
+        {"node", "--test", "--test-reporter=tap", source_path("editors/vscode/browser/" + file)});
+    EXPECT_EQ(node.code, 0) << node.output;
+    EXPECT_THAT(node.output, testing::HasSubstr(fmt::format("# pass {}\n", count)));
+  }
+
  private:
   Descriptor m_turn = create_file(binary_path("extension.lock")).value();
 };
@@ -34,10 +41,11 @@ TEST_F(Extension, ItsOwnTestsPassInARealHost) {
 }
 
 TEST_F(Extension, ItsPackageWorksInABrowser) {
-  const Finished node = other({"node", "--test", "--test-reporter=tap",
-                               source_path("editors/vscode/browser/editor.test.mjs")});
-  EXPECT_EQ(node.code, 0) << node.output;
-  EXPECT_THAT(node.output, testing::HasSubstr("# pass 7\n"));
+  expect_passes("editor.test.mjs", 7);
+}
+
+TEST_F(Extension, CoverageAndContinuousRunWorkInABrowser) {
+  expect_passes("coverage.test.mjs", 4);
 }
 
 }  // namespace

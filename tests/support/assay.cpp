@@ -110,6 +110,18 @@ Answer AssayTest::list(Strings arguments) const {
   return assay(std::move(arguments));
 }
 
+Answer AssayTest::coverage(Strings arguments) const {
+  arguments.insert(arguments.begin(), {"coverage", "--json"});
+  return assay(std::move(arguments));
+}
+
+void AssayTest::git(Strings arguments) const {
+  arguments.insert(arguments.begin(),
+                   {"git", "-c", "user.name=test", "-c", "user.email=test@example.com"});
+  const Finished ended = other(std::move(arguments));
+  EXPECT_EQ(ended.code, 0) << ended.errors;
+}
+
 Finished AssayTest::other(Strings arguments) const {
   return Child({std::move(arguments), box.path(), environment}).wait();
 }

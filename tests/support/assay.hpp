@@ -25,6 +25,8 @@ struct Answer : Finished {
   [[nodiscard]] Json operator[](std::string_view name) const;
   /// "3 passed, 1 failed, 0 errored, 0 skipped".
   [[nodiscard]] std::string totals() const;
+  /// Of an output that is one document. Null if it is not.
+  [[nodiscard]] Json json() const { return Json::parse(output).value_or(Json()); }
 };
 
 /// `file:line` of a result or a node.
@@ -40,8 +42,11 @@ class AssayTest : public testing::Test {
   /// With `--json`.
   Answer run(Strings arguments = {}) const;  // NOLINT(modernize-use-nodiscard): run for effect too.
   [[nodiscard]] Answer list(Strings arguments = {}) const;
+  [[nodiscard]] Answer coverage(Strings arguments = {}) const;
   /// Another program, in the sandbox.
   [[nodiscard]] Finished other(Strings arguments) const;
+  /// It must succeed.
+  void git(Strings arguments) const;
 
   Sandbox box;
   Environment environment;

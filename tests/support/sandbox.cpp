@@ -48,8 +48,8 @@ std::string Sandbox::path(std::string_view file) const {
   return join_path(m_root, file);
 }
 
-void Sandbox::copy(std::string_view folder) const {
-  fs::copy(source_path(folder), m_root, fs::copy_options::recursive);
+void Sandbox::copy(std::string_view folder, std::string_view to) const {
+  fs::copy(source_path(folder), path(to), fs::copy_options::recursive);
   remove(".assay");
 }
 

@@ -21,7 +21,7 @@ class Sandbox {
 
   [[nodiscard]] std::string path(std::string_view file = ".") const;
   /// Copies the contents of a folder of the checkout.
-  void copy(std::string_view folder) const;
+  void copy(std::string_view folder, std::string_view to = ".") const;
   /// Makes the folders on the way.
   void write(std::string_view file, std::string_view text) const;
   void write_script(std::string_view file, std::string_view body) const;

@@ -1,12 +1,13 @@
-// node --test editor.test.mjs. With ASSAY_SCREENSHOTS set to a folder, it leaves pictures there.
+// node --test editor.test.mjs
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
 import fs from "node:fs";
 import os from "node:os";
 import path from "node:path";
-import { after, before, describe, it } from "node:test";
+import { after, before, describe } from "node:test";
 import { fileURLToPath, pathToFileURL } from "node:url";
 import { openEditor } from "./editor.mjs";
+import { photograph, stepsOf } from "./steps.mjs";
 
 const root = fileURLToPath(new URL("../../..", import.meta.url));
 const MARKUP = "<img src=x onerror=document.title=1>";
@@ -20,20 +21,7 @@ describe("the packaged extension", () => {
   const row = (label) => editor.row(label);
   const titles = () => spec.locator(".title").allTextContents();
 
-  const photograph = async (name) => {
-    const folder = process.env.ASSAY_SCREENSHOTS;
-    if (folder)
-      await page.screenshot({ path: path.join(folder, `${name}.png`), animations: "disabled" });
-  };
-  // Each step starts from where the last one ended.
-  let hasFailed = false;
-  const step = (name, work) =>
-    it(name, async (test) => {
-      if (hasFailed) return test.skip();
-      hasFailed = true;
-      await work().finally(() => photograph("last"));
-      hasFailed = false;
-    });
+  const step = stepsOf(() => page);
 
   before(async () => {
     fs.cpSync(path.join(root, "examples/go"), workspace, { recursive: true });
@@ -138,7 +126,7 @@ describe("the packaged extension", () => {
         (each) => each.ownerDocument.defaultView.getComputedStyle(each).backgroundColor,
       );
       assert.equal(parseInt(colour.slice(4)) > 128, theme === "light");
-      await photograph(theme);
+      await photograph(page, theme);
     }
   });
 

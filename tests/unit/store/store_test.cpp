@@ -102,6 +102,22 @@ TEST_F(StoreTest, AMigrationKeepsTheDataAndAFailedOneChangesNothing) {
   EXPECT_EQ(number("PRAGMA user_version"), 2);
 }
 
+TEST_F(StoreTest, AStoreFromBeforeCoverageKeepsItsResults) {
+  {
+    const auto first = Database::open(path).value();
+    ASSERT_TRUE(migrate(*first, migrations().first(1)));
+    first->execute_script(R"(
+      INSERT INTO nodes VALUES (1, 'p::a', 'p', 'p', 'a', 1, 'a', 'test', '', '', 'f', 2, 1, 1);
+      INSERT INTO results VALUES (1, 'failed', '', 0, 0, 42, 3, 'f', 2, 'why', '', NULL, NULL, '[]'))");
+  }
+  Store store(path);
+  const NodeRecord node = store.nodes("p").at(0);
+  EXPECT_EQ(node.last->verdict, Verdict::failed);
+  EXPECT_EQ(node.last->duration, Duration(42));
+  EXPECT_EQ(node.last->footprint, k_no_hash);
+  EXPECT_EQ(store.problem(), std::nullopt);
+}
+
 TEST_F(StoreTest, ANewerStoreIsReportedAndLeftAlone) {
   Database::open(path).value()->execute_script(
       "CREATE TABLE future (a); PRAGMA user_version = 999");

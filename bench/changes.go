@@ -1,0 +1,161 @@
+package main
+
+import (
+	"bufio"
+	"bytes"
+	"fmt"
+	"io"
+	"math/rand"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+	"syscall"
+	"time"
+)
+
+// A watch is `assay watch --json`.
+type watch struct {
+	process *exec.Cmd
+	output  *bufio.Reader
+}
+
+func (w workplace) watch(variables ...string) watch {
+	process := exec.Command(w.assay, "watch", "--json")
+	process.Dir = w.folder
+	process.Env = append(process.Environ(), variables...)
+	output := bufio.NewReader(must(process.StdoutPipe()))
+	check(process.Start())
+	return watch{process, output}
+}
+
+// turn gives all that it prints until it waits for the next change.
+func (w watch) turn() (printed []byte) {
+	for line := []byte{}; !bytes.Contains(line, []byte(`"state":"waiting"`)); {
+		line = must(w.output.ReadBytes('\n'))
+		printed = append(printed, line...)
+	}
+	return printed
+}
+
+func (w watch) processorTime() (sum time.Duration) {
+	for _, file := range must(filepath.Glob(fmt.Sprintf("/proc/%d/task/*/schedstat", w.process.Process.Pid))) {
+		sum += time.Duration(must(strconv.Atoi(strings.Fields(string(must(os.ReadFile(file))))[0])))
+	}
+	return sum
+}
+
+func (w watch) end() {
+	check(w.process.Process.Signal(os.Interrupt))
+	must(io.Copy(io.Discard, w.output))
+	must(w.process.Process.Wait())
+}
+
+// copyCompress makes a module of compress/flate, whose suite is slow, and of its two importers.
+func (w workplace) copyCompress() {
+	for _, name := range strings.Fields("compress/flate compress/gzip compress/zlib compress/testdata testdata") {
+		check(os.CopyFS(filepath.Join(w.folder, name), os.DirFS(filepath.Join(goSource(), name))))
+	}
+	w.write("go.mod", "module m\n\ngo 1.24\n")
+	check(os.MkdirAll(filepath.Join(w.folder, "internal/testenv"), 0o755))
+	w.write("internal/testenv/testenv.go", "package testenv\n\nfunc Builder() string { return \"\" }\n")
+	imports := regexp.MustCompile(`"(compress/\w+|internal/testenv)"\n`)
+	for _, file := range must(filepath.Glob(filepath.Join(w.folder, "compress/*/*.go"))) {
+		check(os.WriteFile(file, imports.ReplaceAll(must(os.ReadFile(file)), []byte("\"m/$1\"\n")), 0o644))
+	}
+}
+
+// editor gives a function that edits another of flate's functions at each call, in a seeded order.
+func (w workplace) editor() func() {
+	var places [][2]string
+	for _, file := range must(filepath.Glob(filepath.Join(w.folder, "compress/flate/*.go"))) {
+		for _, heading := range regexp.MustCompile(`\nfunc .*\{\n`).FindAllString(string(must(os.ReadFile(file))), -1) {
+			if !strings.HasSuffix(file, "_test.go") {
+				places = append(places, [2]string{file, heading})
+			}
+		}
+	}
+	order := rand.New(rand.NewSource(1)).Perm(len(places))
+	return func() {
+		file, heading := places[order[0]][0], places[order[0]][1]
+		order = order[1:]
+		text := strings.Replace(string(must(os.ReadFile(file))), heading, fmt.Sprintln(heading, "_ =", os.Getpid()), 1)
+		check(os.WriteFile(file, []byte(text), 0o644))
+	}
+}
+
+// A `go` in front of the real one tells when it is started.
+func saveToBuild(w workplace) (assay, peer side) {
+	w.copyCompress()
+	check(os.Mkdir(filepath.Join(w.folder, ".bin"), 0o755))
+	pipe := filepath.Join(w.folder, ".bin/started")
+	check(syscall.Mkfifo(pipe, 0o600))
+	started := must(os.OpenFile(pipe, os.O_RDWR, 0))
+	check(os.WriteFile(filepath.Join(w.folder, ".bin/go"), []byte(`#!/bin/sh
+case $1 in test) echo >"${0%/go}/started" ;; esac
+PATH=${PATH#*:} exec go "$@"
+`), 0o755))
+	watching := w.watch("PATH="+filepath.Dir(pipe)+":"+os.Getenv("PATH"), "GOFLAGS=-short")
+	edit := w.editor()
+	awaitBuild := func() []byte {
+		must(started.Read(make([]byte, 4096)))
+		return nil
+	}
+	settle := func() {
+		watching.turn()
+		must(started.WriteString("\n"))
+		awaitBuild()
+	}
+	return side{
+		before: settle,
+		work:   func() []byte { edit(); return awaitBuild() },
+		note: func() string {
+			settle()
+			time.Sleep(time.Second)
+			before := watching.processorTime()
+			time.Sleep(10 * time.Second)
+			return milliseconds(watching.processorTime()-before) + " of processor time in 10 idle seconds"
+		},
+		end: watching.end,
+	}, side{}
+}
+
+func functionEdits(w workplace) (assay, peer side) {
+	theirs := workplace{folder: filepath.Join(w.folder, "theirs")}
+	w.folder = filepath.Join(w.folder, "ours")
+	w.copyCompress()
+	theirs.copyCompress()
+	topLevel := func(output []byte) int {
+		return len(regexp.MustCompile(`"type":"result","id":"go:[^:]+::\w+"`).FindAll(output, -1))
+	}
+	all := topLevel(must(w.assayIn(w.folder, "", "run", "--coverage", "--json").run()))
+	watching := w.watch()
+	watching.turn()
+	edit := w.editor()
+	var shares []int
+	assay = side{
+		work: func() []byte {
+			edit()
+			output := watching.turn()
+			shares = append(shares, 100*topLevel(output)/all)
+			return output
+		},
+		proof: `"failed":0,"errored":0`,
+		note: func() string {
+			slices.Sort(shares)
+			return fmt.Sprintf("%d%% of %d tests at the median, %d%% to %d%% in all", shares[len(shares)/2], all, shares[0], shares[len(shares)-1])
+		},
+		end: watching.end,
+	}
+	return assay, side{folder: theirs.folder, before: theirs.editor(), proof: "ok", arguments: strings.Fields("go test -count=1 ./...")}
+}
+
+func recording(w workplace) (assay, peer side) {
+	w.copyCompress()
+	assay = w.assayIn(w.folder, "Total", "run", "--coverage")
+	assay.before = w.forgetState
+	return assay, side{folder: w.folder, proof: "coverage:", arguments: strings.Fields("go test -count=1 -cover ./...")}
+}

@@ -1,0 +1,76 @@
+#include <gmock/gmock.h>
+
+#include "support/coverage.hpp"
+#include "support/dotnet.hpp"
+
+namespace assay::test {
+namespace {
+
+using testing::ElementsAre;
+using testing::HasSubstr;
+using testing::IsEmpty;
+
+class DotNetCoverage : public DotNetTest {
+ protected:
+  void write_library() const {
+    write_csharp("Calc", "", R"(public static class Calc {
+      public static int Sign(int n) {
+        if (n < 0)
+          return -1;
+        return 1;
+      }
+    })");
+  }
+
+  void write_tests(std::string_view name, const std::string& items,
+                   std::string_view properties = "") const {
+    write_csharp(name, items + R"(<ProjectReference Include="../Calc/Calc.csproj" />)",
+                 "public class T { [Xunit.Fact] public void Signs() => Xunit.Assert.Equal(1, "
+                 "Calc.Sign(2)); }",
+                 properties);
+  }
+
+  void expect_coverage() const {
+    const Answer answer = run({"--coverage"});
+    EXPECT_EQ(answer.totals(), "1 passed, 0 failed, 0 errored, 0 skipped") << answer.output;
+    EXPECT_EQ(answer.errors, "");
+    const Json report = coverage({"Calc"}).json();
+    EXPECT_EQ(share(report), "4/5");
+    EXPECT_EQ(share(report, "branches"), "1/2");
+    EXPECT_EQ(share(report, "functions"), "1/1");
+    EXPECT_THAT(names_in(run({"--affected"})), IsEmpty());
+    EXPECT_EQ(run().code, 0);
+    EXPECT_EQ(share(coverage({"Calc"}).json()), "4/5");
+  }
+};
+
+TEST_F(DotNetCoverage, CoverletCollectsThroughVSTest) {
+  write_library();
+  write_tests("Tests", std::string(k_xunit) +
+                           R"(<PackageReference Include="coverlet.collector" Version="10.1.1" />)");
+  expect_coverage();
+}
+
+TEST_F(DotNetCoverage, CoverletCollectsThroughTheTestingPlatform) {
+  write_library();
+  write_tests(
+      "Tests",
+      std::string(k_xunit_v3) + R"(<PackageReference Include="coverlet.MTP" Version="10.1.1" />)",
+      k_program);
+  expect_coverage();
+}
+
+TEST_F(DotNetCoverage, WithoutCoverletTestsRunAndAffectedFollowsProjects) {
+  write_library();
+  write_tests("Tests", std::string(k_xunit));
+  write_csharp("Apart", k_xunit, "public class A { [Xunit.Fact] public void Holds() {} }");
+  const Answer answer = run({"--coverage"});
+  EXPECT_EQ(answer.code, 0);
+  EXPECT_THAT(answer.errors, HasSubstr("dotnet add package coverlet.collector"));
+  EXPECT_EQ(coverage().code, 3);
+  box.edit("Calc/Tests.cs", "return 1", "return 2");
+  EXPECT_THAT(names_in(run({"--affected"})), ElementsAre(HasSubstr("Signs")));
+}
+
+}  // namespace
+}  // namespace assay::test
