@@ -14,7 +14,8 @@ const { fileURLToPath } = require("node:url");
  */
 function readMap(file, text, folder) {
   const comment = text.slice(text.lastIndexOf("//# sourceMappingURL="));
-  const address = /^\/\/# sourceMappingURL=(.+?)\s*$/.exec(comment)?.[1];
+  // Other comments may follow, such as a debug id or Vitest's cache key.
+  const address = /^\/\/# sourceMappingURL=(.*\S)(?:\s*\n\/\/.*)*\s*$/.exec(comment)?.[1];
   if (!address) return undefined;
   const inline = /^data:[^,]*base64,(.*)/.exec(address)?.[1];
   const mapFile = inline ? file : path.resolve(path.dirname(file), decodeURI(address));

@@ -65,6 +65,12 @@ void Recorder::take(Trace trace) {
   if (!trace.coverage) {
     return;
   }
+  for (const Node* test : trace.tests) {
+    for_each_node(*test, [&](const Node& below) { m_replaced.insert(below.id); });
+    for (const Node* above = test->parent; above != nullptr; above = above->parent) {
+      m_replaced.insert(above->id);
+    }
+  }
   Taken taken{{.key = random_key(),
                .footprint = m_key,
                .tests = std::move(tests),
@@ -93,6 +99,9 @@ void Recorder::note_result(const Node& node, const TestResult& result) {
   }
   if (is_bad(result.verdict)) {
     m_unsound.insert(node.id);
+  }
+  if (result.verdict == Verdict::skipped) {
+    m_replaced.insert(node.id);
   }
   if (!result.partial && result.reason != Reason::build && result.reason != Reason::not_run) {
     m_concluded.push_back(node.id);
@@ -183,8 +192,11 @@ void Recorder::store_coverage(bool is_whole) {
     recording.inputs = inputs;
     store.put_recording(m_project.id(), std::move(recording), std::move(encoded));
   }
+  // Where this run's coverage is lost, the old recording stays, to say which counts are too low.
   for (std::string& test : m_concluded) {
-    store.retire_recordings(std::move(test), m_key);
+    if (m_replaced.contains(test)) {
+      store.retire_recordings(std::move(test), m_key);
+    }
   }
   store.put_measured(m_project.id(), std::move(places), is_whole && !m_taken.empty());
 }

@@ -55,6 +55,8 @@ class Recorder {
   std::set<std::string> m_seen;
   std::vector<Taken> m_taken;
   Strings m_concluded;
+  /// The tests whose old recordings this run has an answer for.
+  std::set<std::string> m_replaced;
   std::set<std::string> m_unsound;
   Strings m_measured;
 };

@@ -130,11 +130,11 @@ std::string Session::log_tail() const {
   return m_secret.empty() ? tail : replace_all(tail, m_secret, "(token)");
 }
 
-Result<int> Session::listen(Framing framing, std::string farewell) {
+Result<int> Session::listen(Framing framing, std::string farewell, int peers) {
   m_farewell = std::move(farewell);
-  // Any user of the machine can reach a port, so it serves only the first to come.
-  auto listener = Listener::open_port([this, framing](Descriptor socket) {
-    if (m_arrivals == 0) {
+  // Any user of the machine can reach a port, so it serves only those that are expected.
+  auto listener = Listener::open_port([this, framing, peers](Descriptor socket) {
+    if (m_arrivals < peers) {
       connect(std::move(socket), framing, &Session::take_as_it_is);
     }
   });
@@ -194,8 +194,8 @@ void Session::take_departure(int peer) {
   }
 }
 
-Task<> Session::await_arrival() {
-  while (m_arrivals == 0 && m_ending.empty()) {
+Task<> Session::await_arrival(int peer) {
+  while (m_arrivals <= peer && m_ending.empty()) {
     co_await m_changed.wait();
   }
 }

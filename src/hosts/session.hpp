@@ -74,9 +74,9 @@ class Session {
   /// Removes another path along with its folder.
   void adopt(std::string path) { m_leftovers.push_back(std::move(path)); }
 
-  /// Gives a port of 127.0.0.1 for one peer, whose JSON messages all come as events. `farewell`
-  /// asks it to quit; without one, closing stops it at once.
-  Result<int> listen(Framing framing, std::string farewell);
+  /// Gives a port of 127.0.0.1 for so many peers, whose JSON messages all come as events.
+  /// `farewell` asks the main one to quit; without one, closing stops it at once.
+  Result<int> listen(Framing framing, std::string farewell, int peers = 1);
   /// Starts a process without which the session cannot go on. `name` is for messages.
   Result<> spawn(std::string name, Command command, Output output = Output::logged);
   /// Runs a helper to its end.
@@ -84,8 +84,8 @@ class Session {
   /// Waits for the log to match, and gives the first group. Nothing if the session ends first.
   Task<std::optional<std::string>> await_log(const Regex& pattern);
 
-  /// Waits for the main peer to connect, or for the session to end.
-  Task<> await_arrival();
+  /// Waits for a peer to connect, or for the session to end.
+  Task<> await_arrival(int peer = k_main_peer);
   /// Gives nothing once the session has ended and all that it said has been received.
   Task<std::optional<Message>> receive() { return m_messages.take(); }
   /// Passes over other messages until the main peer sends an event of this type.

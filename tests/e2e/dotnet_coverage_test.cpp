@@ -41,6 +41,13 @@ class DotNetCoverage : public DotNetTest {
     EXPECT_THAT(names_in(run({"--affected"})), IsEmpty());
     EXPECT_EQ(run().code, 0);
     EXPECT_EQ(share(coverage({"Calc"}).json()), "4/5");
+
+    box.write("Tests/Dies.cs", R"(public class D { [Xunit.Fact] public void Dies() =>
+      System.Diagnostics.Process.GetCurrentProcess().Kill(); })");
+    const Answer crashed = run({"--coverage"});
+    EXPECT_EQ(crashed.totals(), "1 passed, 0 failed, 1 errored, 0 skipped");
+    EXPECT_THAT(crashed.errors, HasSubstr("ended early"));
+    EXPECT_THAT(shares(coverage({"Calc"})), IsEmpty());
   }
 };
 

@@ -93,9 +93,9 @@ TEST_F(GoCoverage, AnEditOutdatesOnlyWhatItCanHaveChanged) {
   EXPECT_THAT(tests_at("\"positive\""), ElementsAre("TestSign"));
 }
 
-TEST_F(GoCoverage, ColumnsAreThoseOfAnEditorHoweverTheFileIsSaved) {
+TEST_F(GoCoverage, ColumnsAreThoseOfAnEditor) {
   box.write("apart/apart.go",
-            "\xEF\xBB\xBFpackage apart\r\n\r\nfunc One() int { _ = \"é😀\"; if false { return 0 }; "
+            "package apart\r\n\r\nfunc One() int { _ = \"é😀\"; if false { return 0 }; "
             "return 1 }\r\n");
   run({"--coverage", "apart"});
   Strings missed;
@@ -108,8 +108,18 @@ TEST_F(GoCoverage, ColumnsAreThoseOfAnEditorHoweverTheFileIsSaved) {
   EXPECT_THAT(missed, ElementsAre("37-49"));
 }
 
+TEST_F(GoCoverage, AFileThatGoCannotMeasureFailsNoTest) {
+  box.write("apart/apart.go", "\xEF\xBB\xBF" + box.read("apart/apart.go"));
+  const Answer answer = run({"--coverage"});
+  EXPECT_EQ(answer.totals(), "8 passed, 0 failed, 0 errored, 0 skipped");
+  EXPECT_THAT(answer.errors, HasSubstr("byte order mark"));
+  EXPECT_EQ(shares(coverage()), (Shares{{"calc/calc.go", "7/9"}, {"shop/shop.go", "2/2"}}));
+  box.edit("apart/apart.go", "return 1", "return 2");
+  EXPECT_EQ(run({"--affected"}).verdicts(), (Verdicts{{"TestOne", "failed"}}));
+}
+
 TEST_F(GoCoverage, EveryFormatTellsTheSame) {
-  box.write("apart/<b>.go", "package apart\n\nfunc Two() string { return \"<script>\" }\n");
+  box.write("apart/a&b.go", "package apart\n\nfunc Two() string { return \"<script>\" }\n");
   box.write("lone/lone.go", "package lone\n\nfunc F() int { return 1 }\n");
   EXPECT_EQ(share(run({"--coverage"}).lines("coverage").at(0)), "10/14");
   const auto as = [&](const char* format) {
@@ -119,7 +129,7 @@ TEST_F(GoCoverage, EveryFormatTellsTheSame) {
   EXPECT_THAT(as("markdown"), HasSubstr("| lone/lone.go | 0.0% (0/1) |"));
   EXPECT_THAT(as("lcov"), AllOf(HasSubstr("SF:shop/shop.go\n"), HasSubstr("FNDA:0,Unused\n"),
                                 HasSubstr("DA:5,1\n")));
-  EXPECT_THAT(as("html"), AllOf(HasSubstr("&lt;script&gt;"), HasSubstr("&lt;b&gt;.go"),
+  EXPECT_THAT(as("html"), AllOf(HasSubstr("&lt;script"), HasSubstr("a&amp;b.go"),
                                 Not(HasSubstr("<script>")), Not(HasSubstr("src="))));
   pugi::xml_document cobertura;
   ASSERT_TRUE(cobertura.load_string(as("cobertura").c_str()));
@@ -150,7 +160,7 @@ TEST_F(GoCoverage, ACrashCostsOnlyItsOwnCoverage) {
     func TestDies(t *testing.T) { Unused(); syscall.Kill(syscall.Getpid(), syscall.SIGKILL) })");
   const Answer answer = run({"--coverage", "calc"});
   EXPECT_EQ(answer.totals(), "5 passed, 0 failed, 1 errored, 0 skipped");
-  EXPECT_THAT(answer.errors, HasSubstr("adds no coverage"));
+  EXPECT_THAT(answer.errors, HasSubstr("its coverage is left out"));
   EXPECT_THAT(tests_at("func Unused"), IsEmpty());
   EXPECT_THAT(tests_at("a + b"), ElementsAre("TestAdd"));
 }

@@ -21,6 +21,10 @@ struct Toolchain {
   const char* mocha_files;
 };
 
+std::ostream& operator<<(std::ostream& stream, const Toolchain& toolchain) {
+  return stream << toolchain.name;
+}
+
 class JavaScriptCoverage : public NodeTest {
  protected:
   JavaScriptCoverage() { box.copy("tests/fixtures/reach_js"); }
@@ -43,7 +47,7 @@ class JavaScriptCoverage : public NodeTest {
   }
 
   [[nodiscard]] Shares lines_by_c8(const char* files) const {
-    const Finished c8 = other({"node_modules/.bin/c8", "--exclude-after-remap", "--include=src/**",
+    const Finished c8 = other({"node_modules/.bin/c8", "--exclude-after-remap",
                                "--reporter=json-summary", "node_modules/.bin/mocha", files});
     EXPECT_EQ(c8.code, 0) << c8.output << c8.errors;
     Shares lines;
@@ -123,6 +127,7 @@ TEST_P(Toolchains, AnEditToAFunctionRunsItsTests) {
 TEST_F(JavaScriptCoverage, ARealLibrarysLinesEqualC8s) {
   box.remove("src");
   box.remove("test");
+  box.remove("package.json");
   box.copy("tests/fixtures/versions");
   box.copy("node_modules/semver", "src");
   box.remove("src/package.json");

@@ -5,6 +5,7 @@
 /** @import { Mapping } from "./mapping.cjs" */
 
 const { existsSync, readFileSync } = require("node:fs");
+const { basename } = require("node:path");
 const { readMap } = require("../source_maps.cjs");
 const { IDENTITY, SourceMapping } = require("./mapping.cjs");
 const { isMeasured } = require("./rules.cjs");
@@ -72,10 +73,11 @@ class Script {
       if (!isMeasured(source, rules, file) || !existsSync(source)) return undefined;
       const own = readFileSync(source, "utf8");
       const mapped = map?.isInline ? undefined : map?.payload.sourcesContent?.[index];
-      if (plain(map ? (mapped ?? own) : code) !== plain(own) && (map || this.#shift === 0)) {
+      const ran = map ? (mapped ?? own) : code.replace(/\n\/\/# vitestCache=.*$/, "");
+      if (plain(ran) !== plain(own)) {
         throw new Error(map ? `it is not of ${source} as that is now` : "its loader gives none");
       }
-      return new Text(map ? own.replace(/^\uFEFF/, "") : code);
+      return new Text(map ? own.replace(/^\uFEFF/, "") : ran);
     });
     if (map && this.#texts.some(Boolean)) {
       const script = new Text(code.slice(0, code.lastIndexOf("//# sourceMappingURL=")));
@@ -133,7 +135,9 @@ class Script {
       if (!first || !text || !into || text.ignored.has(text.lineAt(first.start))) continue;
       const start = text.positionOf(first.start);
       if (entry.isBlockCoverage || range.count === 0) into.branches.push(...start);
-      if (index === 0 && /^[^<]/.test(entry.functionName)) {
+      // A bundler wraps each module in a function that has the file's name.
+      const isModule = basename(entry.functionName) === basename(this.#files[first.source]);
+      if (index === 0 && /^[^<]/.test(entry.functionName) && !isModule) {
         const end = Math.max(this.#mapping.spanOf(...extent)?.end ?? 0, first.start + 1);
         const place = [...start, ...text.positionOf(end), range.count];
         into.functions.push({ name: entry.functionName, place });

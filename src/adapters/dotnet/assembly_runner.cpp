@@ -135,6 +135,7 @@ Task<Ending> AssemblyRunner::run(const Batch& batch, Attempt& attempt) {
   CaseResults results(m_catalog, attempt, request.everything);
   Ending ending = co_await m_driver.run(**session, request, results);
   m_has_seen_changes = m_has_seen_changes || m_catalog.size() != known_cases;
+  m_was_cut_short = m_was_cut_short || !ending.orderly;
   if (ending.orderly) {
     results.close();
     take_silences(request, results, attempt);

@@ -21,6 +21,8 @@ class AssemblyRunner final : public Runner {
 
   /// The assembly turned out to have other cases than its catalog had.
   [[nodiscard]] bool has_seen_changes() const { return m_has_seen_changes; }
+  /// A test process has ended before its work did.
+  [[nodiscard]] bool was_cut_short() const { return m_was_cut_short; }
 
  private:
   [[nodiscard]] std::optional<TestResult> result_without_running(const TestCase& test) const;
@@ -36,6 +38,7 @@ class AssemblyRunner final : public Runner {
   /// Nothing is selected but what runs only on request.
   bool m_is_requested = true;
   bool m_has_seen_changes = false;
+  bool m_was_cut_short = false;
 };
 
 }  // namespace assay::dotnet

@@ -10,12 +10,25 @@ namespace {
 
 enum class Call : std::uint8_t { initialize = 1, work };
 
-void call_server(Session& session, Call id, std::string_view method, const JsonObject& parameters) {
-  session.send(Session::k_main_peer, JsonObject()
-                                         .text("jsonrpc", "2.0")
-                                         .number("id", static_cast<int>(id))
-                                         .text("method", method)
-                                         .object("params", parameters));
+JsonObject exit_notice() {
+  return JsonObject().text("jsonrpc", "2.0").text("method", "exit").raw("params", "{}");
+}
+
+/// The process that runs the tests. Under a coverage tool it is the second to connect: the first
+/// starts it, and writes the report once it has gone.
+struct Server {
+  int peer = Session::k_main_peer;
+  /// 0 if it has ended.
+  int process = 0;
+};
+
+void call_server(Session& session, int peer, Call id, std::string_view method,
+                 const JsonObject& parameters) {
+  session.send(peer, JsonObject()
+                         .text("jsonrpc", "2.0")
+                         .number("id", static_cast<int>(id))
+                         .text("method", method)
+                         .object("params", parameters));
 }
 
 bool answers(const Json& message, Call id) {
@@ -48,6 +61,7 @@ class PlatformProgram final : public HostRecipe {
     }
     if (!use.lists) {
       append(m_command.arguments, assembly.run_flags);
+      m_peers = assembly.coverage_folder.empty() ? 1 : 2;
     }
     if (use.is_specific && has_file(assembly, "xunit.v3.core.dll")) {
       append(m_command.arguments, {"--explicit", "on"});
@@ -57,7 +71,7 @@ class PlatformProgram final : public HostRecipe {
   }
 
   Task<Result<>> launch(Session& session) const override {
-    co_return session.listen(Framing::headers, R"({"jsonrpc":"2.0","method":"exit","params":{}})")
+    co_return session.listen(Framing::headers, exit_notice().json(), m_peers)
         .and_then([&](int port) {
           Command command = m_command;
           append(command.arguments, {"--server", "--client-host", "127.0.0.1", "--client-port",
@@ -68,6 +82,7 @@ class PlatformProgram final : public HostRecipe {
 
  private:
   Command m_command;
+  int m_peers = 1;
 };
 
 class PlatformDriver final : public Driver {
@@ -88,8 +103,8 @@ class PlatformDriver final : public Driver {
   }
 
   Task<Result<std::vector<TestCase>>> discover(Session& session) override {
-    co_await initialize(session);
-    call_server(session, Call::work, "testing/discoverTests", run_parameters());
+    const Server server = co_await initialize(session);
+    call_server(session, server.peer, Call::work, "testing/discoverTests", run_parameters());
     std::vector<TestCase> cases;
     const auto take = [&](const Json& node) {
       TestCase& test = cases.emplace_back(case_in(node));
@@ -107,36 +122,46 @@ class PlatformDriver final : public Driver {
   }
 
   Task<Ending> run(Session& session, const Request& request, CaseResults& results) override {
-    const int process = co_await initialize(session);
-    if (request.hand_over && process != 0) {
-      co_await request.hand_over(process);
+    const Server server = co_await initialize(session);
+    if (request.hand_over && server.process != 0) {
+      co_await request.hand_over(server.process);
     }
     JsonObject parameters = run_parameters();
     if (!request.everything) {
       parameters.raw("tests", request.wires());
     }
-    call_server(session, Call::work, "testing/runTests", parameters);
+    call_server(session, server.peer, Call::work, "testing/runTests", parameters);
     const auto take = [&](const Json& node) { take_update(node, results); };
     const std::optional<Json> answer = co_await follow(session, take, &results);
+    if (answer && server.peer != Session::k_main_peer) {
+      session.send(server.peer, exit_notice());
+      co_await follow(session, take, nullptr);
+    }
     co_return Ending{.orderly = answer.has_value(),
                      .fault = answer.value_or(Json())["error"]["message"].text(),
                      .unsure = true};
   }
 
  private:
-  /// Gives the id of the process that runs the tests, or 0 if it has ended.
-  static Task<int> initialize(Session& session) {
-    co_await session.await_arrival();
+  static Task<Server> initialize(Session& session, int peer = Session::k_main_peer) {
+    co_await session.await_arrival(peer);
     call_server(
-        session, Call::initialize, "initialize",
+        session, peer, Call::initialize, "initialize",
         JsonObject()
             .number("processId", own_process())
             .object("clientInfo", JsonObject().text("name", "assay").text("version", ASSAY_VERSION))
             .raw("capabilities", R"({"testing":{"debuggerProvider":false}})"));
     for (;;) {
       const std::optional<Message> message = co_await session.receive();
-      if (!message || answers(message->event, Call::initialize)) {
-        co_return message ? message->event["result"]["processId"].integer() : 0;
+      if (!message) {
+        co_return Server{peer};
+      }
+      if (answers(message->event, Call::initialize)) {
+        const Json result = message->event["result"];
+        if (result["capabilities"]["testing"]["multipleConnectionProvider"].is_true()) {
+          co_return co_await initialize(session, peer + 1);
+        }
+        co_return Server{peer, result["processId"].integer()};
       }
     }
   }

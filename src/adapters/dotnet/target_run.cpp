@@ -155,7 +155,13 @@ Task<> TargetRun::run(const Node& top, Nodes selected) {
   if (runner.has_seen_changes()) {
     remove_all(catalog_file());
   }
-  if (!m_assembly.coverage_folder.empty()) {
+  if (m_assembly.coverage_folder.empty()) {
+    co_return;
+  }
+  if (runner.was_cut_short()) {
+    warn_of_no_coverage(
+        {"a test process ended early and took its counts with it: mend the test that ended it"});
+  } else {
     co_await record_coverage(plan.tests);
   }
 }

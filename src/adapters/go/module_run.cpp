@@ -161,13 +161,18 @@ class ModuleRun {
     co_await write_harnesses();
     std::string remarks;
     if (!all.empty()) {
+      m_retries_failures = m_setup.measures_coverage();
       remarks = co_await build(all);
     }
     co_await steps.join();
+    std::erase_if(all, [](const Pending* package) { return package->built.is_open(); });
+    if (std::exchange(m_retries_failures, false) && !all.empty() && !m_host.is_stopping()) {
+      remarks = co_await build_measuring_less(all);
+    }
     for (Pending* package : all) {
       std::string message = remarks;
       // One bad package can make the go command give up on all of them.
-      if (!package->built.is_open() && all.size() > 1 && !m_module_is_broken &&
+      if (!package->built.is_open() && m_pending.size() > 1 && !m_module_is_broken &&
           !m_host.is_stopping()) {
         const std::vector<Pending*> alone{package};
         message = co_await build(alone);
@@ -177,6 +182,28 @@ class ModuleRun {
         package->built.open();
       }
     }
+  }
+
+  /// One broken package in -coverpkg fails the build of every test, even of those that do not use
+  /// it.
+  Task<std::string> build_measuring_less(const std::vector<Pending*>& packages) {
+    const Command command = m_setup.buildable_command();
+    const Captured listed = co_await m_host.capture(command, Duration::zero());
+    const auto lines = split_lines(listed.output);
+    Strings measured(lines.begin(), lines.end());
+    std::erase(measured, "");
+    m_setup.measure_only(measured);
+    const std::string remarks = co_await build(packages);
+    for (const Pending* package : packages) {
+      const std::string& name = package->job->project().label;
+      if (package->built.is_open() && package->binary && std::ranges::count(measured, name) == 0) {
+        package->job->warn(fmt::format(
+            "{} has no coverage, as `go build -cover` fails there. Go refuses to measure a file "
+            "that starts with a byte order mark: save it without one",
+            name));
+      }
+    }
+    co_return remarks;
   }
 
   Task<> drop_needless(std::vector<Pending*>& packages) {
@@ -206,7 +233,8 @@ class ModuleRun {
     std::vector<Pending*> moving;
     BuildLog log([&](const std::string& import_path, Result<BuiltBinary> binary) {
       for (Pending* package : packages) {
-        if (packages.size() == 1 || package->job->project().label == import_path) {
+        if ((binary || !m_retries_failures) &&
+            (packages.size() == 1 || package->job->project().label == import_path)) {
           package->binary = std::move(binary);
           moved_to.empty() ? package->built.open() : moving.push_back(package);
           return;
@@ -354,6 +382,7 @@ class ModuleRun {
   WallTime m_started;
   std::string m_go_env_text;
   bool m_module_is_broken = false;
+  bool m_retries_failures = false;
   Latch m_listed;
 };
 

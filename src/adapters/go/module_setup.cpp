@@ -116,11 +116,24 @@ std::map<std::string, std::string> ModuleSetup::modules() const {
 }
 
 void ModuleSetup::measure_coverage() {
-  Strings patterns{"./..."};
+  m_measured = {"./..."};
   for (const auto& [path, folder] : modules()) {
-    patterns.insert(patterns.end(), folder == m_folder ? 0 : 1, path + "/...");
+    m_measured.insert(m_measured.end(), folder == m_folder ? 0 : 1, path + "/...");
   }
-  m_cover_flags = {"-cover", "-coverpkg=" + join(patterns, ",")};
+}
+
+void ModuleSetup::measure_only(Strings packages) {
+  m_measured = std::move(packages);
+  // The flag needs a value. This package is in every test, and has no file of the user's.
+  m_measured.insert(m_measured.end(), m_measured.empty() ? 1 : 0, "unsafe");
+}
+
+Command ModuleSetup::buildable_command() const {
+  Strings arguments{"list", "-e", "-export", "-cover",
+                    "-f={{if or .Export (not .GoFiles)}}{{.ImportPath}}{{end}}"};
+  append(arguments, flags_for_listing(m_flags));
+  append(arguments, m_measured);
+  return command(std::move(arguments));
 }
 
 Command ModuleSetup::untested_command() const {
@@ -186,7 +199,9 @@ Command ModuleSetup::build_command(const Strings& packages, const std::string& w
     arguments.push_back(fmt::format("-o={}/{}/", work_folder, kept));
   }
   append(arguments, packages);
-  append(arguments, m_cover_flags);
+  if (measures_coverage()) {
+    append(arguments, {"-cover", "-coverpkg=" + join(m_measured, ",")});
+  }
   append(arguments, m_flags);
   arguments.insert(std::ranges::find(arguments, "-args"), overlay.begin(), overlay.end());
   Command build = command(std::move(arguments));
@@ -253,7 +268,7 @@ Hash ModuleSetup::recipe() const {
   for (const std::string& flag : m_flags) {
     recipe.add(flag);
   }
-  recipe.add(join(m_cover_flags, " "));
+  recipe.add(join(m_measured, " "));
   for (const auto& [name, value] : m_environment) {
     if (shapes_builds(name)) {
       recipe.add(name).add(value);

@@ -27,6 +27,10 @@ class ModuleSetup {
 
   /// Makes builds count what runs in all of those.
   void measure_coverage();
+  [[nodiscard]] bool measures_coverage() const { return !m_measured.empty(); }
+  /// Prints those of the measured packages that build with -cover.
+  [[nodiscard]] Command buildable_command() const;
+  void measure_only(Strings packages);
 
   /// An error for a flag of the user's that would keep the go command from building for assay.
   [[nodiscard]] Result<> check_flags() const;
@@ -66,7 +70,7 @@ class ModuleSetup {
   std::string m_folder;
   Environment m_environment;
   Strings m_flags;
-  Strings m_cover_flags;
+  Strings m_measured;
   bool m_for_debugging;
   RouteRules m_route_rules;
 };
