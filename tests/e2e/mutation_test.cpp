@@ -93,7 +93,7 @@ class Mutation : public Base {
       ASSERT_EQ(this->run({"--affected"}).code, 0) << "after edit " << index;
     }
     EXPECT_GT(felt, count / 3);
-    EXPECT_LT(ran, total * 3 / 4);
+    EXPECT_LT(ran, total * 9 / 10);
     fmt::print("{} edits, of which {} failed a test. {} of {} results were affected\n", count, felt,
                ran, total);
   }

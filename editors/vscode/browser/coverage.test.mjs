@@ -54,10 +54,7 @@ describe("coverage and continuous run", () => {
     await seeGutters();
     await page.context().grantPermissions(["clipboard-read", "clipboard-write"]);
     await editor.pick(">assay: Copy Coverage Summary");
-    await page
-      .getByText(/^Copied/)
-      .first()
-      .waitFor();
+    await page.getByText("summary is on the clipboard").waitFor();
     assert.match(await page.evaluate("navigator.clipboard.readText()"), /calc\.go.*\(7\/9\)/);
   });
 

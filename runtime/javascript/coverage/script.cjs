@@ -13,6 +13,8 @@ const { Text } = require("./text.cjs");
 
 /** What Vitest puts around each module. Its map does not count that. */
 const WRAPPER = /^'use strict';async \([^)]*\)=>\{\{/;
+/** Vitest maps its own first line to the source's, for debuggers to stop on. */
+const FIRST_LINE_STAND_IN = /^AAAA,CAAA(?=;)/;
 /** Longer lines on average are those of a minifier, which folds functions into their callers. */
 const MINIFIED_LINE = 500;
 
@@ -81,7 +83,8 @@ class Script {
     });
     if (map && this.#texts.some(Boolean)) {
       const script = new Text(code.slice(0, code.lastIndexOf("//# sourceMappingURL=")));
-      this.#mapping = new SourceMapping(map.payload.mappings, script, this.#texts);
+      const mappings = map.payload.mappings.replace(this.#shift > 0 ? FIRST_LINE_STAND_IN : "", "");
+      this.#mapping = new SourceMapping(mappings, script, this.#texts);
       this.isMinified = script.end / script.starts.length > MINIFIED_LINE;
     }
   }

@@ -167,7 +167,7 @@ class ModuleRun {
     co_await steps.join();
     std::erase_if(all, [](const Pending* package) { return package->built.is_open(); });
     if (std::exchange(m_retries_failures, false) && !all.empty() && !m_host.is_stopping()) {
-      remarks = co_await build_measuring_less(all);
+      co_await build_measuring_less(all);
     }
     for (Pending* package : all) {
       std::string message = remarks;
@@ -184,26 +184,31 @@ class ModuleRun {
     }
   }
 
-  /// One broken package in -coverpkg fails the build of every test, even of those that do not use
-  /// it.
-  Task<std::string> build_measuring_less(const std::vector<Pending*>& packages) {
+  /// Under -coverpkg, one broken package fails every test of the command, whatever those import.
+  Task<> build_measuring_less(const std::vector<Pending*>& packages) {
     const Command command = m_setup.buildable_command();
     const Captured listed = co_await m_host.capture(command, Duration::zero());
-    const auto lines = split_lines(listed.output);
-    Strings measured(lines.begin(), lines.end());
-    std::erase(measured, "");
-    m_setup.measure_only(measured);
-    const std::string remarks = co_await build(packages);
-    for (const Pending* package : packages) {
+    const auto measured = split_lines(listed.output);
+    m_setup.measure_only({measured.begin(), measured.end()});
+    std::vector<Pending*> sound;
+    for (Pending* package : packages) {
       const std::string& name = package->job->project().label;
-      if (package->built.is_open() && package->binary && std::ranges::count(measured, name) == 0) {
+      if (std::ranges::count(measured, name) > 0) {
+        sound.push_back(package);
+        continue;
+      }
+      const std::vector<Pending*> alone{package};
+      co_await build(alone);
+      if (package->built.is_open() && package->binary) {
         package->job->warn(fmt::format(
             "{} has no coverage, as `go build -cover` fails there. Go refuses to measure a file "
             "that starts with a byte order mark: save it without one",
             name));
       }
     }
-    co_return remarks;
+    if (!sound.empty()) {
+      co_await build(sound);
+    }
   }
 
   Task<> drop_needless(std::vector<Pending*>& packages) {

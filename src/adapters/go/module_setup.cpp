@@ -124,6 +124,7 @@ void ModuleSetup::measure_coverage() {
 
 void ModuleSetup::measure_only(Strings packages) {
   m_measured = std::move(packages);
+  std::erase(m_measured, "");
   // The flag needs a value. This package is in every test, and has no file of the user's.
   m_measured.insert(m_measured.end(), m_measured.empty() ? 1 : 0, "unsafe");
 }
