@@ -69,6 +69,8 @@ describe("coverage and continuous run", () => {
   step("turns a test red on a save under continuous run, which a click stops", async () => {
     await editor.pick(">Testing: Focus on Test Explorer View");
     await editor.pick(">Test: Start Continuous Run");
+    await page.locator(".quick-input-list .monaco-list-row", { hasText: /^Run/ }).click();
+    await page.locator(".quick-input-widget").getByRole("button", { name: "OK" }).click();
     const count = page.locator(".statusbar-item", { hasText: "1 watching" });
     await count.waitFor();
     await page.locator(".view-line", { hasText: /a.\+.b/ }).click();
