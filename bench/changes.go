@@ -59,6 +59,8 @@ func (w workplace) copyCompress() {
 	for _, name := range strings.Fields("compress/flate compress/gzip compress/zlib compress/testdata testdata") {
 		check(os.CopyFS(filepath.Join(w.folder, name), os.DirFS(filepath.Join(goSource(), name))))
 	}
+	// It walks all of GOROOT.
+	check(os.Remove(filepath.Join(w.folder, "compress/gzip/issue14937_test.go")))
 	w.write("go.mod", "module m\n\ngo 1.24\n")
 	check(os.MkdirAll(filepath.Join(w.folder, "internal/testenv"), 0o755))
 	w.write("internal/testenv/testenv.go", "package testenv\n\nfunc Builder() string { return \"\" }\n")
