@@ -1,6 +1,7 @@
 // What an adapter knows of how a change to a file reaches a test. It only reads files.
 #pragma once
 
+#include <algorithm>
 #include <memory>
 #include <optional>
 #include <string>
@@ -49,9 +50,10 @@ class Analyst {
     Strings found = files.below(folder, [&](const std::string& inner) {
       return inner != join_path(folder, "coverage") && !is_built(files.root(), inner);
     });
-    std::erase_if(found, [&](const std::string& file) {
-      return parent_of(file) == folder && is_report(name_of(file)) && !is_source(file);
-    });
+    Strings sources = project.sources;
+    std::ranges::copy_if(files.files_in(folder), std::back_inserter(sources),
+                         [&](const std::string& file) { return is_source(file); });
+    drop_reports(found, files.root(), folder, sources);
     return found;
   }
   /// Nothing for a file whose every change counts. Pure, and called from many threads.

@@ -87,7 +87,7 @@ bool IgnoreRules::is_listed(const std::string& absolute, bool is_folder) {
     const std::string inner = shorten_path(absolute, folder);
     const auto names = split(inner, '/');
     const std::vector<Rule>& rules = rules_in(folder);
-    const auto last = std::find_if(rules.rbegin(), rules.rend(), [&](const Rule& rule) {
+    const auto last = std::ranges::find_if(rules.rbegin(), rules.rend(), [&](const Rule& rule) {
       return (is_folder || !rule.needs_folder) && parts_match(rule.parts, names);
     });
     if (last != rules.rend()) {

@@ -3,6 +3,7 @@
 #include <functional>
 
 #include "base/file_index.hpp"
+#include "base/hash.hpp"
 #include "base/ignore_rules.hpp"
 #include "base/paths.hpp"
 
@@ -23,6 +24,8 @@ class VisibleFiles {
 
   Strings files_in(const std::string& folder);
   Strings folders_in(const std::string& folder);
+  /// Of the names of both.
+  Hash listing_of(const std::string& folder);
   /// The files in a folder, and in those below it that `enters` accepts.
   Strings below(const std::string& folder, const Filter& enters = nullptr);
 
@@ -33,5 +36,8 @@ class VisibleFiles {
 
 /// Whether a name is one that people give to the report of a test run.
 bool is_report(std::string_view name);
+/// Takes such reports out of the files directly in `folder`, unless one of `sources` names them.
+void drop_reports(Strings& files, const std::string& root, std::string_view folder,
+                  const Strings& sources);
 
 }  // namespace assay

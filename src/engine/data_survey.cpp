@@ -12,17 +12,24 @@ std::set<std::string> listed_files(const LoadedProject& project, VisibleFiles& f
   return listed;
 }
 
-/// A folder that was opened stands for its files.
-std::map<std::string, Strings> readers_of(const std::map<std::string, Strings>& reads,
-                                          VisibleFiles& files) {
-  std::map<std::string, Strings> readers;
+/// A folder that was opened stands for its files too.
+Footprint footprint_of(const std::map<std::string, Strings>& reads, VisibleFiles& files) {
+  Footprint footprint{.readers = reads};
   for (const auto& [path, tests] : reads) {
-    for (const std::string& file :
-         is_folder(join_path(files.root(), path)) ? files.files_in(path) : Strings{path}) {
-      append(readers[file], tests);
+    if (is_folder(join_path(files.root(), path))) {
+      footprint.listings[path] = files.listing_of(path);
+      for (const std::string& file : files.files_in(path)) {
+        append(footprint.readers[file], tests);
+      }
     }
   }
-  return readers;
+  return footprint;
+}
+
+/// Files that lie side by side and end alike.
+std::string family_of(std::string_view file) {
+  const std::string_view name = name_of(file);
+  return join_path(parent_of(file), name.substr(std::min(name.rfind('.'), name.size())));
 }
 
 }  // namespace
@@ -38,9 +45,48 @@ bool DataSurvey::has_just_changed(const std::string& file) const {
   return status ? status->changed > m_start : m_before.contains(file) && file != k_config_file;
 }
 
-Footprint DataSurvey::conclude(const InputRecord& inputs,
-                               const std::map<std::string, Strings>& reads) {
+/// A source is only if git ignores it, and no build makes it.
+bool DataSurvey::could_be_output(const std::string& file, VisibleFiles& files) const {
   const Analyst& analyst = m_project.adapter->analyst();
+  return !analyst.is_source(file) ||
+         (files.ignores(file) && !analyst.is_built(m_workspace.root(), file));
+}
+
+// Nothing tells who wrote a file. A person rarely saves one in two runs that both reach their ends,
+// or makes one in a run unless it joins others of its kind.
+void DataSurvey::sort_changes(Footprint& footprint, const Footprint& last, VisibleFiles& files,
+                              bool was_stopped) const {
+  std::set<std::string> families;
+  for (const std::string& file : m_before) {
+    if (!last.outputs.contains(file)) {
+      families.insert(family_of(file));
+    }
+  }
+  for (HashedInput& now : footprint.data.inputs) {
+    const std::string& file = now.input.path;
+    const HashedInput* before = last.data.find(file);
+    const bool is_same = before != nullptr && before->content == now.content;
+    const bool was_written = last.outputs.contains(file);
+    if (is_same || !has_just_changed(file)) {
+      if (is_same && was_written) {
+        footprint.outputs.insert(file);
+      }
+      continue;
+    }
+    const bool is_new = !m_before.contains(file) && !footprint.readers.contains(file) &&
+                        !families.contains(family_of(file));
+    const bool is_again =
+        was_written || (!was_stopped && before != nullptr && before->content == k_no_hash);
+    if (could_be_output(file, files) && (is_new || is_again || files.ignores(file))) {
+      footprint.outputs.insert(file);
+    } else {
+      now.content = k_no_hash;
+    }
+  }
+}
+
+Footprint DataSurvey::conclude(const InputRecord& inputs,
+                               const std::map<std::string, Strings>& reads, bool was_stopped) {
   Store& store = m_workspace.store();
   const Footprint last =
       store.footprint(store.latest_footprint(m_project.id())).value_or(Footprint());
@@ -55,38 +101,22 @@ Footprint DataSurvey::conclude(const InputRecord& inputs,
   }
   std::erase_if(paths, [&](const std::string& file) {
     return file != k_config_file && built.has(file) &&
-           (analyst.is_source(file) || (!last.outputs.contains(file) && !has_just_changed(file)));
+           ((!last.outputs.contains(file) && !has_just_changed(file)) ||
+            !could_be_output(file, files));
   });
-  Footprint footprint{.readers = readers_of(reads, files)};
+  Footprint footprint = footprint_of(reads, files);
   std::erase_if(footprint.readers, [&](const auto& read) { return paths.contains(read.first); });
-  std::vector<Input> data;
-  for (const auto& [file, tests] : footprint.readers) {
-    paths.insert(file);
+  for (const auto& [path, tests] : footprint.readers) {
+    if (!footprint.listings.contains(path)) {
+      paths.insert(path);
+    }
   }
+  std::vector<Input> data;
   std::ranges::transform(paths, std::back_inserter(data),
                          [](const std::string& file) { return Input{file}; });
   footprint.data = InputProbe(m_workspace.root(), m_workspace.state_folder())
                        .fingerprint(std::move(data), WallTime::max(), last.data);
-  for (HashedInput& now : footprint.data.inputs) {
-    const std::string& file = now.input.path;
-    const HashedInput* before = last.data.find(file);
-    const bool is_same = before != nullptr && before->content == now.content;
-    const bool was_written = last.outputs.contains(file);
-    if (is_same || !has_just_changed(file)) {
-      if (is_same && was_written) {
-        footprint.outputs.insert(file);
-      }
-      continue;
-    }
-    // Nothing tells who wrote a file. A person rarely makes one in a run, or saves it in two.
-    const bool is_new = !m_before.contains(file) && !footprint.readers.contains(file);
-    const bool is_again = was_written || (before != nullptr && before->content == k_no_hash);
-    if (!analyst.is_source(file) && (is_new || is_again || files.ignores(file))) {
-      footprint.outputs.insert(file);
-    } else {
-      now.content = k_no_hash;
-    }
-  }
+  sort_changes(footprint, last, files, was_stopped);
   return footprint;
 }
 

@@ -14,10 +14,14 @@ class DataSurvey {
   DataSurvey(Workspace& workspace, const LoadedProject& project);
 
   /// After the last. `reads` has, by the paths that tests opened, the ids of those tests.
-  Footprint conclude(const InputRecord& inputs, const std::map<std::string, Strings>& reads);
+  Footprint conclude(const InputRecord& inputs, const std::map<std::string, Strings>& reads,
+                     bool was_stopped);
 
  private:
   [[nodiscard]] bool has_just_changed(const std::string& file) const;
+  [[nodiscard]] bool could_be_output(const std::string& file, VisibleFiles& files) const;
+  void sort_changes(Footprint& footprint, const Footprint& last, VisibleFiles& files,
+                    bool was_stopped) const;
 
   Workspace& m_workspace;
   const LoadedProject& m_project;

@@ -21,6 +21,7 @@ Drift::Drift(Workspace& workspace, InputProbe& probe, const LoadedProject& proje
       m_probe(probe),
       m_project(project),
       m_analyst(project.adapter->analyst()),
+      m_files(workspace.fresh_files()),
       m_latest_footprint(m_store.latest_footprint(project.id())) {}
 
 const Footprint* Drift::footprint(Hash key) {
@@ -42,8 +43,7 @@ const Versions& Drift::sources(Hash footprint) {
 
 const Strings& Drift::data_files() {
   if (!m_data_files) {
-    VisibleFiles files(m_workspace.fresh_files());
-    m_data_files = m_analyst.files_of(m_project.project, files);
+    m_data_files = m_analyst.files_of(m_project.project, m_files);
   }
   return *m_data_files;
 }
@@ -99,6 +99,12 @@ void Drift::add_data_changes(const InputRecord& inputs, const Footprint& footpri
       changes.push_back(
           {.path = file,
            .readers = readers == footprint.readers.end() ? nullptr : &readers->second});
+    }
+  }
+  for (const auto& [folder, names] : footprint.listings) {
+    if (const auto readers = footprint.readers.find(folder);
+        readers != footprint.readers.end() && m_files.listing_of(folder) != names) {
+      changes.push_back({.path = folder + "/", .readers = &readers->second});
     }
   }
   const InputCover built(inputs);

@@ -70,6 +70,7 @@ class Drift {
   InputProbe& m_probe;
   const LoadedProject& m_project;
   const Analyst& m_analyst;
+  VisibleFiles m_files;
   Hash m_latest_footprint;
   std::optional<std::unique_ptr<DependencyGraph>> m_graph;
   std::optional<Strings> m_data_files;

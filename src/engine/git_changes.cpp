@@ -19,6 +19,22 @@ Task<Result<std::string>> ask_git(Host& host, const std::string& folder, Strings
   co_return std::move(answer.output);
 }
 
+/// git names only the folder of a submodule that has changed, so all its files count.
+Task<> add_nested_files(Host& host, std::string folder, Strings& files) {
+  if (!status_of(join_path(folder, ".git"))) {
+    co_return;
+  }
+  const Strings arguments{"ls-files", "--cached", "--others", "--exclude-standard", "-z"};
+  const Result<std::string> names = co_await ask_git(host, folder, arguments);
+  const std::string listed = names.value_or("");
+  for (const std::string_view name : split(listed, '\0')) {
+    if (!name.empty()) {
+      files.push_back(shorten_path(join_path(folder, name), host.root()));
+      co_await add_nested_files(host, join_path(folder, name), files);
+    }
+  }
+}
+
 }  // namespace
 
 Task<Result<GitChanges>> read_git_changes(
@@ -38,8 +54,9 @@ Task<Result<GitChanges>> read_git_changes(
                    revision);
   }
   const std::string commit(trim(*found));
-  const std::vector<Strings> queries{{"diff", "--name-only", "--no-renames", "-z", commit, "--"},
-                                     {"ls-files", "--others", "--exclude-standard", "-z"}};
+  const std::vector<Strings> queries{
+      {"diff", "--name-only", "--no-renames", "--ignore-submodules=none", "-z", commit, "--"},
+      {"ls-files", "--others", "--exclude-standard", "-z"}};
   GitChanges changes;
   for (const Strings& query : queries) {
     const Result<std::string> names = co_await ask_git(host, top, query);
@@ -52,6 +69,7 @@ Task<Result<GitChanges>> read_git_changes(
       }
       const std::string file = shorten_path(join_path(top, name), host.root());
       changes.files.push_back(file);
+      co_await add_nested_files(host, normal_path(join_path(top, name)), changes.files);
       if (&query == &queries.front() && changes.earlier_texts.size() < k_max_earlier_texts &&
           needs_text(file)) {
         arguments = {"cat-file", "blob", fmt::format("{}:{}", commit, name)};

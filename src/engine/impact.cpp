@@ -58,7 +58,7 @@ class Assessor {
   Assessor(Workspace& workspace, InputProbe& probe, const LoadedProject& project)
       : m_workspace(workspace), m_project(project), m_drift(workspace, probe, project) {}
 
-  Impact by_last_runs(const Selection& selection) {
+  Impact by_last_runs(const Selection& selection, bool measures_edits) {
     m_impact.has_change = m_drift.needs_build();
     return judge(selection, m_impact.has_change, [&](const Node& test) -> std::optional<Cause> {
       if (!test.last || test.last->partial) {
@@ -66,6 +66,9 @@ class Assessor {
       }
       const Changes& changes = m_drift.since(test.last->inputs, test.last->footprint);
       auto cause = cause_among(changes, test, test.last->footprint);
+      if (!cause && measures_edits && analyst().loads_sources_late()) {
+        cause = cause_to_measure(changes, test);
+      }
       m_impact.has_change = m_impact.has_change || cause.has_value();
       const Footprint* left = m_drift.footprint(test.last->footprint);
       if (cause && left != nullptr && left->products.contains(test.id) && !holds_failure(&test) &&
@@ -159,6 +162,25 @@ class Assessor {
     return cause->doubt.empty() ? std::nullopt : cause;
   }
 
+  /// An edit to a function that no test runs leaves its file stale until one test loads it.
+  std::optional<Cause> cause_to_measure(const Changes& changes, const Node& test) {
+    for (const Change& change : changes) {
+      const auto loads = [&](const Recording* each) {
+        return m_drift.has_hits(*each, change.path);
+      };
+      if (m_drift.link(test, change) == Link::runs &&
+          std::ranges::any_of(m_drift.recordings_of(test), loads) &&
+          m_considered.insert(change.path).second &&
+          m_workspace.store().measured_content(change.path) !=
+              m_workspace.sources().of(change.path).content) {
+        return Cause{.type = Cause::Type::dependency,
+                     .file = change.path,
+                     .doubt = "one test must run to measure it again"};
+      }
+    }
+    return std::nullopt;
+  }
+
   static bool is_unsound(const Footprint& footprint, const Node& test) {
     return test.kind != Kind::group &&
            (footprint.unsound.contains(test.id) || is_unsound(footprint, *test.parent));
@@ -210,7 +232,9 @@ class Assessor {
           !status_of(join_path(m_workspace.root(), file)) &&
           (folders.contains(parent_of(file)) ||
            (!is_absolute(file) && is_within(file, m_project.project.name.folder)));
-      const bool was_read = latest != nullptr && latest->readers.contains(file);
+      const bool was_read =
+          latest != nullptr && (latest->readers.contains(file) ||
+                                latest->listings.contains(std::string(parent_of(file))));
       if (built.has(file) || data.contains(file) || was_near || was_read) {
         changes.push_back({file, built.has(file) && !was_read && analyst().is_source(file)});
       }
@@ -223,13 +247,14 @@ class Assessor {
   Drift m_drift;
   Impact m_impact;
   std::map<std::string, CodeOutline> m_earlier;
+  std::set<std::string> m_considered;
 };
 
 }  // namespace
 
 Impact assess(Workspace& workspace, InputProbe& probe, const LoadedProject& project,
-              const Selection& selection) {
-  return Assessor(workspace, probe, project).by_last_runs(selection);
+              const Selection& selection, bool measures_edits) {
+  return Assessor(workspace, probe, project).by_last_runs(selection, measures_edits);
 }
 
 Impact assess(Workspace& workspace, const LoadedProject& project, const Selection& selection,

@@ -24,9 +24,10 @@ struct Impact {
   [[nodiscard]] bool takes_part() const { return needs_build || !chosen.empty(); }
 };
 
-/// By the changes since each test's last run.
+/// By the changes since each test's last run. With `measures_edits`, enough tests are chosen to
+/// leave no file's coverage stale.
 Impact assess(Workspace& workspace, InputProbe& probe, const LoadedProject& project,
-              const Selection& selection);
+              const Selection& selection, bool measures_edits);
 /// By git's changes, for a project that is built from `inputs`.
 Impact assess(Workspace& workspace, const LoadedProject& project, const Selection& selection,
               const GitChanges& changes, const InputRecord& inputs);

@@ -539,7 +539,7 @@ Task<> ProjectJob::finish() {
                         m_context.selects_whole(is_absolute(project().manifest)
                                                     ? "."
                                                     : std::string(parent_of(project().manifest)));
-  const Strings warnings = co_await m_recorder.finish(is_whole);
+  const Strings warnings = co_await m_recorder.finish(is_whole, m_context.is_stopping());
   for (const std::string& warning : m_context.is_stopping() ? Strings() : warnings) {
     warn(warning);
   }

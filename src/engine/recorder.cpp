@@ -108,16 +108,17 @@ void Recorder::note_result(const Node& node, const TestResult& result) {
   }
 }
 
-std::optional<std::string> Recorder::source_changed_since() const {
+std::optional<std::string> Recorder::source_changed_since(const Footprint& footprint) const {
   for (const auto& [file, version] : m_sources) {
-    if (m_workspace.sources().of(file).content != version.content) {
+    if (!footprint.outputs.contains(file) &&
+        m_workspace.sources().of(file).content != version.content) {
       return file;
     }
   }
   return std::nullopt;
 }
 
-/// Tests that meet in a function that keeps state each depend on all that any of them ran.
+/// Tests that meet in the state of a file each depend on all that any of them ran.
 void Recorder::share_state() {
   std::vector<std::size_t> leaders(m_taken.size());
   std::iota(leaders.begin(), leaders.end(), 0);
@@ -127,7 +128,7 @@ void Recorder::share_state() {
     }
     return index;
   };
-  std::map<const CodeFunction*, std::size_t> first_users;
+  std::map<std::string, std::size_t> first_users;
   for (std::size_t index = 0; index < m_taken.size(); ++index) {
     for (const auto& [file, hits] : m_taken[index].hits) {
       const auto source = m_sources.find(file);
@@ -136,8 +137,7 @@ void Recorder::share_state() {
       }
       for (const CodeFunction& function : source->second.outline->functions) {
         if (function.keeps_state && was_run(function, hits)) {
-          leaders[leader_of(index)] =
-              leader_of(first_users.emplace(&function, index).first->second);
+          leaders[leader_of(index)] = leader_of(first_users.emplace(file, index).first->second);
         }
       }
     }
@@ -201,14 +201,15 @@ void Recorder::store_coverage(bool is_whole) {
   store.put_measured(m_project.id(), std::move(places), is_whole && !m_taken.empty());
 }
 
-Task<Strings> Recorder::finish(bool is_whole) {
+Task<Strings> Recorder::finish(bool is_whole, bool was_stopped) {
   co_await prepare();
   Strings warnings;
   co_await offload([&] {
-    Footprint footprint = m_survey ? m_survey->conclude(m_inputs, m_reads) : Footprint();
+    Footprint footprint =
+        m_survey ? m_survey->conclude(m_inputs, m_reads, was_stopped) : Footprint();
     footprint.products = std::move(m_products);
     if (!m_outdated && m_project.adapter->analyst().loads_sources_late()) {
-      m_outdated = source_changed_since();
+      m_outdated = source_changed_since(footprint);
     }
     footprint.measured = std::move(m_seen);
     footprint.unsound = std::move(m_unsound);

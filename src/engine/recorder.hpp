@@ -25,7 +25,7 @@ class Recorder {
   void take(Trace trace);
   void note_result(const Node& node, const TestResult& result);
   /// With `is_whole`, all of the project's tests have run. Gives what the user should know.
-  Task<Strings> finish(bool is_whole);
+  Task<Strings> finish(bool is_whole, bool was_stopped);
 
  private:
   struct Taken {
@@ -34,7 +34,7 @@ class Recorder {
   };
 
   void read_sources();
-  [[nodiscard]] std::optional<std::string> source_changed_since() const;
+  [[nodiscard]] std::optional<std::string> source_changed_since(const Footprint& footprint) const;
   void share_state();
   void store_coverage(bool is_whole);
 

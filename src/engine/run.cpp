@@ -70,7 +70,7 @@ Result<> settle_refusals(RunContext& context, Jobs& jobs) {
   return {};
 }
 
-bool is_failure(const Cause& cause) {
+bool is_last_failure(const Cause& cause) {
   return cause.type == Cause::Type::failed;
 }
 
@@ -135,9 +135,18 @@ class Run {
     Workspace& workspace = m_request.workspace;
     InputProbe probe(workspace.root(), workspace.state_folder());
     parallel_for(m_parts.size(), [&](std::size_t index) {
-      m_parts[index].impact =
-          assess(workspace, probe, *m_parts[index].project, m_request.selection);
+      m_parts[index].impact = assess(workspace, probe, *m_parts[index].project, m_request.selection,
+                                     m_options.records_coverage);
     });
+    // Sources that no test depends on count in the totals too, and any one project of a manifest
+    // measures them.
+    std::set<std::string> manifests;
+    for (Part& part : m_parts) {
+      if (m_options.records_coverage && part.impact &&
+          manifests.insert(part.project->project.manifest).second) {
+        part.impact->needs_build = true;
+      }
+    }
     bool has_change = false;
     std::erase_if(m_parts, [&](const Part& part) {
       has_change = has_change || part.impact->has_change;
@@ -204,7 +213,7 @@ class Run {
     std::size_t all = 0;
     for (const Part& part : m_parts) {
       for (const auto& [id, cause] : part.impact.value_or(Impact()).chosen) {
-        failures += is_failure(cause) ? 1 : 0;
+        failures += is_last_failure(cause) ? 1 : 0;
         ++all;
       }
     }
@@ -216,11 +225,11 @@ class Run {
     std::vector<Part> halves;
     for (Part& part : m_parts) {
       const Impact impact = part.impact.value_or(Impact());
-      Impact first = narrowed(impact, *part.project->tree, is_failure);
+      Impact first = narrowed(impact, *part.project->tree, is_last_failure);
       if (first.chosen.empty()) {
         rest.push_back(std::move(part));
       } else {
-        part.impact = narrowed(impact, *part.project->tree, std::not_fn(is_failure));
+        part.impact = narrowed(impact, *part.project->tree, std::not_fn(is_last_failure));
         jobs.emplace_back(context, *part.project, std::move(first));
         halves.push_back(std::move(part));
       }

@@ -63,7 +63,9 @@ void Watcher::take_event(const std::string& path) {
   m_changed = file;
   m_has_source_changed = m_has_source_changed || is_news;
   m_last_event = Clock::now();
-  if (m_running != nullptr && is_news && !m_running->is_requested()) {
+  // The last run of a loop goes on, or tests that write a source would never get a verdict.
+  if (m_running != nullptr && is_news && m_chained < k_max_chain_by_sources &&
+      !m_running->is_requested()) {
     m_running->request();
     m_client.on_superseded(file);
   }

@@ -52,7 +52,7 @@ void add_places(Regions& regions, const Regions& more) {
       regions.emplace_back(region).count = 0;
     }
   }
-  std::inplace_merge(regions.begin(), regions.begin() + known, regions.end(), comes_before);
+  std::ranges::inplace_merge(regions, regions.begin() + known, comes_before);
 }
 
 void add_hits(Regions& regions, const Regions& hits) {
@@ -60,7 +60,7 @@ void add_hits(Regions& regions, const Regions& hits) {
   for (const Region& hit : hits) {
     const auto found = std::ranges::lower_bound(regions, hit, comes_before);
     if (found != regions.end() && found->place() == hit.place() &&
-        !(has_stretches && hit.type == Region::Type::branch)) {
+        (!has_stretches || hit.type != Region::Type::branch)) {
       found->count += hit.count;
     }
   }

@@ -10,6 +10,10 @@ std::string encode(const Footprint& footprint) {
   for (const auto* names : {&footprint.outputs, &footprint.measured, &footprint.unsound}) {
     out.texts({names->begin(), names->end()});
   }
+  out.number(footprint.listings.size());
+  for (const auto& [folder, names] : footprint.listings) {
+    out.text(folder).number(names);
+  }
   out.number(footprint.readers.size());
   for (const auto& [path, tests] : footprint.readers) {
     out.text(path).texts(tests);
@@ -30,6 +34,9 @@ std::optional<Footprint> decode_footprint(std::string_view bytes) {
   for (auto* names : {&footprint.outputs, &footprint.measured, &footprint.unsound}) {
     const Strings read = in.texts();
     names->insert(read.begin(), read.end());
+  }
+  for (auto left = in.number(); left > 0 && in.ok(); --left) {
+    footprint.listings.insert({in.text(), in.number()});
   }
   for (auto left = in.number(); left > 0 && in.ok(); --left) {
     footprint.readers.insert({in.text(), in.texts()});

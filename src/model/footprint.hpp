@@ -16,7 +16,9 @@ struct Footprint {
   /// The files that its tests could read, as the run left them. One that changed during the run is
   /// unknown, unless it is among the `outputs`.
   InputRecord data;
-  /// Where only some tests depend on one of those: their ids, by its path.
+  /// The folders that tests listed, each with a hash of the names in it.
+  std::map<std::string, Hash> listings;
+  /// Where only some tests depend on one of those files or folders: their ids, by its path.
   std::map<std::string, Strings> readers;
   /// The files that the tests write themselves.
   std::set<std::string> outputs;

@@ -129,8 +129,8 @@ Task<Reply> run_as(const Request& request, Folder& folder, Json params, std::str
   if (is_for_a_person && !shortfall.empty()) {
     request.client.show(Severity::warning, shortfall);
   }
-  if (is_for_a_person && outcome->breach) {
-    request.client.show(Severity::warning, *outcome->breach);
+  if (const auto& breach = outcome->breach; is_for_a_person && breach) {
+    request.client.show(Severity::warning, *breach);
   }
   co_return conclusion_of(*order, *outcome).json();
 }

@@ -122,6 +122,15 @@ std::vector<MeasuredFile> Store::measured_files() {
   return files;
 }
 
+Hash Store::measured_content(const std::string& file) {
+  Hash content = k_no_hash;
+  const auto take = [&](Database::Row& row) { content = row.number<Hash>(); };
+  read([&](Database& database) {
+    database.query("SELECT content FROM measured WHERE file = ?", take, file);
+  });
+  return content;
+}
+
 void Store::put_footprint(std::string project, Hash key, const Footprint& footprint) {
   write([project = std::move(project), key, bytes = encode(footprint)](Database& database) {
     database.execute("INSERT INTO footprints VALUES (NULL, ?, ?, ?)", key, project, Blob{bytes});

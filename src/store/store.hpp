@@ -89,6 +89,8 @@ class Store {
   std::vector<Hash> recordings_in(const std::string& file);
   /// By name.
   std::vector<MeasuredFile> measured_files();
+  /// `k_no_hash` for a file that was never measured.
+  Hash measured_content(const std::string& file);
 
   void put_scan(std::string project, std::string file, CachedScan scan);
   void remove_scan(std::string project, std::string file);

@@ -58,5 +58,23 @@ TEST_F(CMakeCoverage, AffectedFollowsBuildTargets) {
   EXPECT_EQ(run({"--affected"}).totals(), "3 passed, 0 failed, 0 errored, 0 skipped");
 }
 
+TEST_F(CMakeCoverage, AffectedFollowsSourcesBesideTheProjectAndFilesThatItNames) {
+  box.remove("CMakeLists.txt");
+  box.write("lib/value.cpp", "int value() { return 0; }\n");
+  box.write("app/main.cpp", "int value();\nint main() { return value(); }\n");
+  box.write("app/expected.out", "same");
+  box.write("app/CMakeLists.txt", R"(cmake_minimum_required(VERSION 3.20)
+    project(app CXX)
+    enable_testing()
+    add_executable(app main.cpp ../lib/value.cpp)
+    add_test(NAME runs COMMAND app)
+    add_test(NAME golden COMMAND grep same ${CMAKE_SOURCE_DIR}/expected.out))");
+  ASSERT_EQ(run().code, 0);
+  box.edit("lib/value.cpp", "return 0", "return 1");
+  EXPECT_EQ(run({"--affected"}).verdicts()["runs"], "failed");
+  box.write("app/expected.out", "other");
+  EXPECT_EQ(run({"--affected"}).verdicts()["golden"], "failed");
+}
+
 }  // namespace
 }  // namespace assay::test

@@ -96,6 +96,73 @@ TEST_F(GoAffected, AProgramThatATestStartsAndTestMainCount) {
   EXPECT_EQ(run({"--affected"}).verdicts(), (Verdicts{{"TestChild", "failed"}}));
 }
 
+TEST_F(GoAffected, WhatTestMainBuildsOrStartsCounts) {
+  box.write("tool/main.go", "package main\nfunc main() { print(1) }\n");
+  box.write("apart/main_test.go", R"(package apart
+    import ("os"; "os/exec"; "testing")
+    func TestMain(m *testing.M) {
+      if os.Getenv("CHILD") != "" { serve(); return }
+      child := exec.Command(os.Args[0])
+      child.Env = []string{"CHILD=1"}
+      if child.Run() != nil || exec.Command("go", "run", "../tool").Run() != nil { os.Exit(1) }
+      m.Run()
+    })");
+  box.edit("apart/apart.go", "func One", "func serve() { _ = 1 }\nfunc One");
+  EXPECT_EQ(run({"--coverage"}).code, 0);
+  EXPECT_THAT(after("apart/apart.go", "_ = 1", "_ = 2"), ElementsAre("TestOne"));
+  EXPECT_THAT(after("tool/main.go", "print(1)", "print(2)"), ElementsAre("TestOne"));
+}
+
+TEST_F(GoAffected, FoldersThatTestsListAndFilesThatCodeNamesCount) {
+  box.write("steps/1.sql", "");
+  box.write("apart/page.html", "one");
+  box.write("apart/page.go", "package apart\nimport \"os\"\nvar _, _ = os.ReadFile(\"page.html\")");
+  box.write("calc/steps_test.go", R"(package calc
+    import ("os"; "testing")
+    func TestSteps(t *testing.T) { os.ReadDir("." + "./steps") })");
+  run();
+  EXPECT_THAT(after("apart/page.html", "one", "two"), ElementsAre("TestOne"));
+  box.write("steps/more/2.sql", "");
+  EXPECT_THAT(names_in(run({"--affected"})), Contains("TestSteps"));
+  box.write("apart/junit.xml", "");
+  EXPECT_THAT(names_in(run({"--affected"})), IsEmpty());
+}
+
+TEST_F(GoAffected, AFixtureThatComesDuringARunIsNotTakenForOutput) {
+  box.write("apart/copy_test.go", R"(package apart
+    import ("os/exec"; "testing")
+    func TestCopies(t *testing.T) {
+      exec.Command("cp", "-n", "testdata/1.txt", "testdata/2.txt").Run()
+    })");
+  box.write("apart/testdata/1.txt", "");
+  run();
+  EXPECT_THAT(names_in(run({"--affected"})), ElementsAre("TestCopies", "TestOne"));
+  EXPECT_THAT(names_in(run({"--affected"})), IsEmpty());
+}
+
+TEST_F(GoAffected, ANewPackageWithNoTestsCountsAgainstTheMinimum) {
+  run({"--coverage"});
+  box.write("fresh/fresh.go", "package fresh\nfunc F() { _ = 1 }\n");
+  run({"--affected", "--coverage"});
+  EXPECT_EQ(shares(coverage())["fresh/fresh.go"], "0/1");
+}
+
+TEST_F(GoAffected, SinceLooksIntoSubmodulesAndAtJoinedPaths) {
+  box.write("steps/1.sql", "one");
+  box.write("apart/steps_test.go", R"(package apart
+    import "path/filepath"
+    var steps = filepath.Join("..", "steps"))");
+  for (const char* folder : {"calc", "."}) {
+    git({"-C", folder, "init", "-q"});
+    git({"-C", folder, "add", "."});
+    git({"-C", folder, "commit", "-qm", "first"});
+  }
+  box.edit("calc/calc.go", "a + b", "b + a");
+  EXPECT_EQ(names_in(run({"--since", "HEAD"})), calc_and_shop);
+  box.edit("steps/1.sql", "one", "two");
+  EXPECT_THAT(names_in(run({"--since", "HEAD"})), Contains("TestOne"));
+}
+
 TEST_F(GoAffected, AnEditThatBreaksTheBuildIsNoPassThoughNoTestRanIt) {
   run({"--coverage"});
   box.edit("calc/calc.go", "return 0", "return nothing");

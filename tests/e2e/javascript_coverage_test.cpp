@@ -167,6 +167,60 @@ TEST_F(JavaScriptCoverage, ATestThatStartsAProgramIsNeverRuledOut) {
   EXPECT_EQ(run({"--affected"}).verdicts(), (Verdicts{{"test/child.test.js > starts", "failed"}}));
 }
 
+TEST_F(JavaScriptCoverage, StateCarriesAnEditToTheTestsThatOnlyReadIt) {
+  box.write("src/member.js", R"(const build = () => 1;
+    exports.get = function () { if (!this.table) this.table = build(); return this.table; };)");
+  box.write("src/keyed.js", R"(const seen = {}, slow = () => 1;
+    function put(key) { seen[key] = slow(); }
+    exports.get = (key) => { if (!(key in seen)) put(key); return seen[key]; };)");
+  box.write("test/state.test.js", R"(
+    const member = require("../src/member.js"), keyed = require("../src/keyed.js");
+    it("member 1", () => member.get()); it("member 2", () => member.get());
+    it("keyed 1", () => keyed.get("a")); it("keyed 2", () => keyed.get("a"));)");
+  box.write("src/make.js", "exports.make = () => 1;");
+  box.write("test/flow.test.js", R"(const { make } = require("../src/make.js");
+    let made;
+    it("makes", () => { made = make(); }); it("uses", () => made);)");
+  ASSERT_EQ(run({"--coverage"}).code, 0);
+  EXPECT_THAT(after("src/member.js", "=> 1", "=> 2"), ElementsAre("member 1", "member 2"));
+  EXPECT_THAT(after("src/keyed.js", "=> 1", "=> 2"), ElementsAre("keyed 1", "keyed 2"));
+  EXPECT_THAT(after("src/make.js", "=> 1", "=> 2"), ElementsAre("makes", "uses"));
+}
+
+TEST_F(JavaScriptCoverage, WhatAScriptDoesAsItLoadsConcernsEveryTest) {
+  box.write("src/shop.js", box.read("src/shop.js") + "globalThis.currency = 'euro';\n");
+  run();
+  EXPECT_THAT(after("src/shop.js", "euro", "yen"), testing::SizeIs(6));
+}
+
+TEST_F(JavaScriptCoverage, FilesThatATestNamesCountWhereverTheyLie) {
+  box.write("schema.xml", "one");
+  box.write(".config/size.json", "1");
+  box.write("test/named.test.js", R"js(it("names", () =>
+    require("../.config/size.json") + require("fs").readFileSync("schema.xml"));)js");
+  run();
+  EXPECT_THAT(after("schema.xml", "one", "two"), testing::Contains("names"));
+  EXPECT_THAT(after(".config/size.json", "1", "2"), testing::Contains("names"));
+}
+
+TEST_F(JavaScriptCoverage, AnAffectedRunMeasuresAnEditThatNoTestReaches) {
+  run({"--coverage"});
+  const Shares whole = shares(coverage());
+  box.edit("src/calc.js", "return 0", "return 1");
+  EXPECT_THAT(run({"--affected", "--coverage"}).lines("result"), testing::SizeIs(1));
+  EXPECT_EQ(shares(coverage()), whole);
+  EXPECT_THAT(run({"--affected", "--coverage"}).lines("result"), IsEmpty());
+}
+
+TEST_F(JavaScriptCoverage, AnIgnoredScriptThatATestWritesIsNoChange) {
+  box.write(".gitignore", "made.js\n");
+  box.write("test/writes.test.js", R"js(it("writes", () =>
+    require("fs").writeFileSync("made.js", `// ${process.pid}`));)js");
+  run({"--coverage"});
+  EXPECT_EQ(run({"--coverage"}).errors, "");
+  EXPECT_THAT(run({"--affected"}).lines("result"), IsEmpty());
+}
+
 TEST_F(JavaScriptCoverage, ABrokenSourceMapGivesNoCoverageAndFailsNoTest) {
   box.write("src/apart.js", box.read("src/apart.js") + "//# sourceMappingURL=apart.js.map\n");
   box.write("src/apart.js.map", R"({"version":3,"sources":["ap)");

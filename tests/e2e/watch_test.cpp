@@ -91,6 +91,28 @@ TEST_F(Watch, AChangeSupersedesTheRunAndBenchmarksStayOut) {
   EXPECT_FALSE(box.exists("apart/benched"));
 }
 
+TEST_F(Watch, ADataFileThatSupersedesRunAfterRunIsNotTakenForOutput) {
+  box.write("apart/testdata/answer.txt", "right");
+  box.write("apart/apart_test.go", R"(package apart
+    import ("os"; "testing"; "time")
+    func TestReads(t *testing.T) {
+      answer, _ := os.ReadFile("testdata/answer.txt")
+      if string(answer) == "wrong" { t.Fatal() }
+      if string(answer) != "right" {
+        os.WriteFile("../.assay/"+string(answer), nil, 0o644)
+        time.Sleep(time.Hour)
+      }
+    })");
+  Watching watch(command({"watch", "--json", "apart"}));
+  watch.turn();
+  for (const char* answer : {"w", "wr"}) {
+    save("apart/testdata/answer.txt", box.read("apart/testdata/answer.txt"), answer);
+    await_file(box.path(fmt::format(".assay/{}", answer)));
+  }
+  save("apart/testdata/answer.txt", "wr", "wrong");
+  EXPECT_THAT(watch.turn().output, HasSubstr(R"("verdict":"failed")"));
+}
+
 TEST_F(Watch, IgnoredFilesAndWhatTestsWriteCauseNoRun) {
   box.write(".gitignore", "*.log\r\n");
   box.write("apart/write_test.go", R"(package apart

@@ -146,6 +146,30 @@ class Finder {
   std::vector<Project> m_projects;
 };
 
+/// The workspace's folders that a script's `..` paths lead to, from its own folder or from `top`.
+Strings folders_named_in(FileIndex& files, const std::string& script, std::string_view top) {
+  Strings folders;
+  const Script parsed = parse_script(read_file(files.absolute(script)).value_or(""));
+  for (const Call& call : parsed.calls) {
+    for (std::string_view path : call.arguments) {
+      if (!contains(path, "..") || contains(path, "BINARY_DIR")) {
+        continue;
+      }
+      path.remove_prefix(path.find(".."));
+      const std::string_view known = path.substr(0, path.find_first_of("$*;>"));
+      for (const std::string_view base : {parent_of(script), top}) {
+        const std::string target = normal_path(join_path(base, known));
+        if (const auto status = status_of(files.absolute(target));
+            status && !target.starts_with("..")) {
+          folders.emplace_back(status->type == FileType::folder ? std::string_view(target)
+                                                                : parent_of(target));
+        }
+      }
+    }
+  }
+  return folders;
+}
+
 }  // namespace
 
 std::vector<Project> find_projects(FileIndex& files, const Selection& selection) {
@@ -157,19 +181,27 @@ bool is_compiled(std::string_view name) {
 }
 
 Strings build_inputs(FileIndex& files, const std::string& folder) {
-  const FileIndex::Listing& listing = files.list(folder);
   Strings inputs;
-  if (is_build_folder(folder, listing)) {
-    return inputs;
-  }
-  for (const std::string& name : listing.files) {
-    if (name == k_list_file || is_compiled(name) ||
-        is_one_of(ending_of(name), {".def", ".cmake", ".in"})) {
-      inputs.push_back(join_path(folder, name));
+  std::set<std::string> seen;
+  for (Strings pending{folder}; !pending.empty();) {
+    const std::string inner = std::move(pending.back());
+    pending.pop_back();
+    const FileIndex::Listing& listing = files.list(inner);
+    if (!seen.insert(inner).second || is_build_folder(inner, listing)) {
+      continue;
     }
-  }
-  for (const std::string& name : listing.folders) {
-    append(inputs, build_inputs(files, join_path(folder, name)));
+    for (const std::string& name : listing.files) {
+      const bool is_script = name == k_list_file || ending_of(name) == ".cmake";
+      if (is_script || is_compiled(name) || is_one_of(ending_of(name), {".def", ".in"})) {
+        inputs.push_back(join_path(inner, name));
+      }
+      if (is_script) {
+        append(pending, folders_named_in(files, inputs.back(), folder));
+      }
+    }
+    for (const std::string& name : listing.folders) {
+      pending.push_back(join_path(inner, name));
+    }
   }
   return inputs;
 }

@@ -83,6 +83,7 @@ class CounterReader {
 
   std::vector<FileCoverage> take() {
     std::vector<FileCoverage> files;
+    files.reserve(m_files.size());
     for (auto& [file, regions] : m_files) {
       files.push_back({file, std::move(regions)});
     }

@@ -1,5 +1,6 @@
 #include "adapters/go/analyst.hpp"
 
+#include <algorithm>
 #include <set>
 
 #include "adapters/go/functions.hpp"
@@ -30,13 +31,20 @@ bool GoAnalyst::is_source(std::string_view file) const {
 Strings GoAnalyst::files_of(const Project& project, VisibleFiles& files) const {
   const std::string& folder = project.name.folder;
   Strings found = files.files_in(folder);
-  std::erase_if(found, [&](const std::string& file) {
-    return is_report(name_of(file)) || is_source(file) || file.ends_with(".test");
-  });
+  Strings sources;
+  std::ranges::copy_if(found, std::back_inserter(sources),
+                       [&](const std::string& file) { return is_source(file); });
+  std::erase_if(
+      found, [&](const std::string& file) { return is_source(file) || file.ends_with(".test"); });
+  drop_reports(found, files.root(), folder, sources);
   const Strings inner = files.folders_in(folder);
   std::set<std::string> named{"testdata"};
+  bool builds = false;
   for (const std::string& source : project.sources) {
     const std::string text = read_file(join_path(files.root(), source)).value_or("");
+    builds = builds || (contains(text, R"("os/exec")") && contains(text, R"("go",)"));
+    // The arguments of filepath.Join.
+    add_literals(replace_all(text, R"(", ")", "/"), "../", named);
     add_literals(text, "../", named);
     add_literals(text, "./", named);
     for (const std::string& each : inner) {
@@ -56,6 +64,11 @@ Strings GoAnalyst::files_of(const Project& project, VisibleFiles& files) const {
       append(found, status->type == FileType::folder ? files.below(path) : Strings{path});
     }
   }
+  // The go command can build any package, whatever the tests import.
+  const std::string module(is_absolute(project.manifest) ? "." : parent_of(project.manifest));
+  std::ranges::copy_if(
+      builds ? files.below(module) : Strings(), std::back_inserter(found),
+      [&](const std::string& file) { return is_source(file) && !file.ends_with("_test.go"); });
   return found;
 }
 

@@ -211,7 +211,7 @@ class ModuleRun {
     }
   }
 
-  Task<> drop_needless(std::vector<Pending*>& packages) {
+  Task<> drop_needless(std::vector<Pending*>& packages) const {
     for (Pending* package : m_module_is_broken ? std::vector<Pending*>() : packages) {
       package->is_needed = co_await package->job->is_needed(package->inputs);
       if (!package->is_needed) {

@@ -119,9 +119,9 @@ Task<> Tracer::take(Outputs outputs, const Batch& batch) {
   m_job.record(std::move(trace));
 }
 
-bool Tracer::has_test_main() const {
+bool Tracer::any_test_file_has(std::string_view text) const {
   return std::ranges::any_of(m_job.project().sources, [&](const std::string& source) {
-    return contains(read_file(join_path(m_host.root(), source)).value_or(""), "func TestMain(");
+    return contains(read_file(join_path(m_host.root(), source)).value_or(""), text);
   });
 }
 
@@ -133,7 +133,12 @@ Task<> Tracer::finish(Command command) {
     co_return;
   }
   bool has_tear_down = false;
-  co_await offload([&] { has_tear_down = !m_recorded.empty() && has_test_main(); });
+  // The test log covers only `m.Run`, so it misses the programs that TestMain starts.
+  bool may_start_programs = false;
+  co_await offload([&] {
+    has_tear_down = !m_recorded.empty() && any_test_file_has("func TestMain(");
+    may_start_programs = has_tear_down && any_test_file_has(R"("os/exec")");
+  });
   if (!m_recorded.empty() && !has_tear_down) {
     co_return;
   }
@@ -155,7 +160,7 @@ Task<> Tracer::finish(Command command) {
               .coverage = std::vector<FileCoverage>(),
               .is_per_test = true,
               .counts = false,
-              .starts_programs = !is_complete};
+              .starts_programs = may_start_programs || !is_complete};
   if (is_complete) {
     co_await read_profile(profile, trace);
   }

@@ -30,7 +30,7 @@ class Tracer {
  private:
   void read_log(std::string_view log, Trace& trace) const;
   Task<> read_profile(std::string path, Trace& trace);
-  [[nodiscard]] bool has_test_main() const;
+  [[nodiscard]] bool any_test_file_has(std::string_view text) const;
 
   Host& m_host;
   Job& m_job;

@@ -1,8 +1,10 @@
 #include "adapters/javascript/functions.hpp"
 
+#include <algorithm>
 #include <set>
 
 #include "adapters/javascript/scanner.hpp"
+#include "adapters/javascript/shared_state.hpp"
 #include "base/regex.hpp"
 #include "model/line_index.hpp"
 
@@ -18,17 +20,6 @@ bool is_function(std::string_view type) {
              "generator_function_declaration", "method_definition"});
 }
 
-/// What an expression changes, if it does.
-syntax::Node target_of(syntax::Node node) {
-  const std::string_view type = node.type();
-  if (type == "assignment_expression" || type == "augmented_assignment_expression") {
-    return node.field("left");
-  }
-  const syntax::Node callee = type == "call_expression" ? node.field("function") : syntax::Node();
-  return is_one_of(callee.field("property").text(), {"set", "add", "push"}) ? callee.field("object")
-                                                                            : syntax::Node();
-}
-
 class FunctionFinder {
  public:
   explicit FunctionFinder(std::string_view text) : m_text(text), m_lines(text) {}
@@ -37,6 +28,9 @@ class FunctionFinder {
     Scope top{.done = m_text.begin()};
     visit(root, {}, top, 0);
     m_outline.skeleton = top.code.add(std::string_view(top.done, m_text.end())).value();
+    for (const auto& [name, function] : m_uses) {
+      m_outline.functions[function].keeps_state |= m_state.contains(name);
+    }
     return m_is_too_deep ? std::nullopt : std::optional(std::move(m_outline));
   }
 
@@ -50,6 +44,8 @@ class FunctionFinder {
     std::set<std::string_view> declared;
     /// By it, or by the callbacks in it.
     std::set<std::string_view> changed;
+    std::set<std::string_view> used;
+    std::vector<std::string_view> conditions;
     bool caches_in_this = false;
   };
 
@@ -71,7 +67,12 @@ class FunctionFinder {
     static const Regex cache(R"((?i)cache|memo|instance|lazy|^[^=]*(\?\?|\|\|)=)");
     const std::string_view root = leading_word(target.text());
     if (root == "this") {
-      scope.caches_in_this = scope.caches_in_this || cache.found_in(node.text().substr(0, 200));
+      // What is set only after a look at it is filled when first needed.
+      const std::string_view member = target.text().substr(0, target.text().find('['));
+      scope.caches_in_this = scope.caches_in_this || cache.found_in(node.text().substr(0, 200)) ||
+                             std::ranges::any_of(scope.conditions, [&](std::string_view condition) {
+                               return contains(condition, member);
+                             });
     } else if (!root.empty()) {
       scope.changed.insert(root);
     }
@@ -88,6 +89,10 @@ class FunctionFinder {
     }
     if (node.type() == "variable_declarator" || node.type() == "for_in_statement") {
       declare(node.field(node.type() == "variable_declarator" ? "name" : "left"), scope);
+    } else if (node.type() == "identifier") {
+      scope.used.insert(node.text());
+    } else if (node.type() == "if_statement") {
+      scope.conditions.push_back(node.field("condition").text());
     } else if (const syntax::Node target = target_of(node)) {
       note_change(node, target, scope);
     }
@@ -125,7 +130,7 @@ class FunctionFinder {
     visit(node.field("body"), node, scope, depth + 1);
     CodeFunction& function = m_outline.functions[index];
     function.code = scope.code.add(std::string_view(scope.done, body.end())).value();
-    function.keeps_state = scope.caches_in_this;
+    function.keeps_state = scope.caches_in_this && function.name != "constructor";
     // A callback is done with when its caller is, so only what lies further out can outlive it.
     const bool is_callback = parent.type() == "arguments" && !outer.key.empty();
     for (const std::string_view name : scope.changed) {
@@ -136,6 +141,12 @@ class FunctionFinder {
         outer.changed.insert(name);
       } else {
         function.keeps_state = true;
+        m_state.insert(name);
+      }
+    }
+    for (const std::string_view name : scope.used) {
+      if (!scope.declared.contains(name)) {
+        m_uses.emplace_back(name, index);
       }
     }
   }
@@ -143,6 +154,9 @@ class FunctionFinder {
   std::string_view m_text;
   LineIndex m_lines;
   CodeOutline m_outline;
+  /// The outer variables that functions change, and those that each function uses.
+  std::set<std::string_view> m_state;
+  std::vector<std::pair<std::string_view, std::size_t>> m_uses;
   bool m_is_too_deep = false;
 };
 

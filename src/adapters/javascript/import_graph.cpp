@@ -7,6 +7,7 @@
 #include "adapters/javascript/compile_steps.hpp"
 #include "adapters/javascript/finder.hpp"
 #include "adapters/javascript/script_facts.hpp"
+#include "adapters/javascript/shared_state.hpp"
 #include "base/regex.hpp"
 #include "hosts/node/package.hpp"
 
@@ -49,6 +50,9 @@ class ImportGraph final : public DependencyGraph {
     const auto [entry, is_new] = m_links.try_emplace({test.location.file, file});
     if (is_new) {
       entry->second = link_between(test.location.file, file);
+      if (entry->second == Link::runs && state_of(test.location.file).is_left_by_tests) {
+        entry->second = Link::reads;
+      }
     }
     return entry->second;
   }
@@ -78,6 +82,15 @@ class ImportGraph final : public DependencyGraph {
     const auto [entry, is_new] = m_facts.try_emplace(file);
     if (is_new && node::is_script(file)) {
       entry->second = read_script_facts(m_root, file);
+    }
+    return entry->second;
+  }
+
+  /// This takes a parse, so it is asked only of the files that a change concerns.
+  const SharedState& state_of(const std::string& file) {
+    const auto [entry, is_new] = m_states.try_emplace(file);
+    if (is_new && node::is_script(file)) {
+      entry->second = find_shared_state(file, read_file(join_path(m_root, file)).value_or(""));
     }
     return entry->second;
   }
@@ -168,7 +181,8 @@ class ImportGraph final : public DependencyGraph {
       return reach.to_all == Link::reads ? Link::reads : Link::none;
     }
     // The editor loads an extension, and who loads a script that no test leads to is not known.
-    const bool is_for_all = !is_reached(file) || (m_is_extension && !serves_tests(file));
+    const bool is_for_all = !is_reached(file) || (m_is_extension && !serves_tests(file)) ||
+                            (!is_test && state_of(file).is_changed_by_loading);
     return std::max({reach.to(file), m_set_up.to(file), is_for_all ? Link::runs : Link::none});
   }
 
@@ -178,6 +192,7 @@ class ImportGraph final : public DependencyGraph {
   bool m_is_extension = false;
   std::unordered_multimap<std::string, std::string> m_by_stem;
   std::unordered_map<std::string, ScriptFacts> m_facts;
+  std::unordered_map<std::string, SharedState> m_states;
   /// By test file.
   std::map<std::string, Reach> m_reaches;
   Reach m_set_up;

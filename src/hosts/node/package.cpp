@@ -96,7 +96,9 @@ class InputWalk {
     for (std::string_view rest = text; const auto match = import.find(rest);) {
       rest = std::string_view(match->at(0).end(), rest.end());
       const std::string target = normal_path(join_path(parent_of(path), match->at(1)));
-      if (is_within(target, m_package) || contains(target, "/node_modules/")) {
+      const bool is_walked =
+          is_within(target, m_package) && target.find("/.", m_package.size()) == std::string::npos;
+      if (is_walked || contains(target, "/node_modules/")) {
         continue;
       }
       // TypeScript lets `a.js` stand for `a.ts`.
