@@ -46,6 +46,10 @@ const std::vector<Operator> go_operators{
 const std::vector<Operator> javascript_operators{
     {"a function or a branch", "^src/", R"(\n *(?:if|const|[a-z]\w+ \().*(?:\)|=>) (\{)\n)",
      "{ throw new Error('mutant');"},
+    {"a small function", "^src/functions/", R"(\nconst \w+ = \(.*\) => ()[^{\n])", "null && "},
+    {"a function's entry", "^src/(functions|ranges)/", R"(\nconst \w+ = .*=> (\{)\n)",
+     "{ throw new Error('mutant');"},
+    {"a function's condition", "^src/(functions|ranges)/", R"(\n +if \(())", "!"},
     {"a constant", R"(^src/internal/constants)", R"(\nconst \w+ = (\d+))", "2"},
     {"a condition", "^src/(classes|internal)/", R"( (===) )", "!=="},
     {"an initialiser", R"(^src/internal/re\.js)", R"(\ncreateToken\('\w+', ['`]())", "mutant"},
@@ -88,6 +92,8 @@ class Mutation : public Base {
           << original.substr(edit.offset, 80);
       ran += ids_in(affected, false).size();
       total += ids_in(full, false).size();
+      fmt::print("{} in {}: {} of {} results\n", chosen.kind, edit.file,
+                 ids_in(affected, false).size(), ids_in(full, false).size());
       this->box.write(edit.file, original);
       // A failure is always chosen, which would hide a miss.
       ASSERT_EQ(this->run({"--affected"}).code, 0) << "after edit " << index;
@@ -164,7 +170,7 @@ TEST_F(JavaScriptMutation, NoFailureIsOutsideTheAffectedTests) {
   box.remove("src/package.json");
   box.remove("src/bin");
   box.write("test/support/mutant.cjs", "Array.prototype.reverse = function () { return this; };");
-  check(javascript_operators, is_full_run() ? 60 : 10, files_in({"src", "test", "package.json"}));
+  check(javascript_operators, is_full_run() ? 65 : 13, files_in({"src", "test", "package.json"}));
 }
 
 }  // namespace
