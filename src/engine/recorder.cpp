@@ -186,6 +186,7 @@ void Recorder::store_coverage(bool is_whole) {
   const Hash inputs = m_inputs.digest();
   for (auto& [recording, hits] : m_taken) {
     std::vector<MeasuredFile> encoded;
+    encoded.reserve(hits.size());
     for (const auto& [file, regions] : hits) {
       encoded.push_back({file, m_sources[file].content, encode(regions)});
     }
