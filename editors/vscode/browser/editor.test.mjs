@@ -106,7 +106,7 @@ describe("the packaged extension", () => {
     await spec.getByRole("button", { name: "2 not run" }).waitFor();
     await row(/^example.com\/shop\/cart/).hover();
     await row(/^example.com\/shop\/cart/)
-      .getByRole("button", { name: "Run Test" })
+      .getByRole("button", { name: "Run Test", exact: true })
       .click();
     await spec.getByRole("button", { name: "9 passed" }).waitFor();
     await editor.pick(">View: Toggle Panel Visibility");
