@@ -233,6 +233,17 @@ TEST_P(VitestInHost, MocksSnapshotsAndFakeTimersWorkAndADeadHostCostsOneTest) {
   EXPECT_THAT(leftovers(), IsEmpty());
 }
 
+TEST_P(VitestInHost, AFailureHasItsLine) {
+  box.write("test/a.test.ts", R"(interface Gone {
+      fromTheOutput: true;
+    }
+
+    it("fails", () => {
+      throw new Error("here");
+    });)");
+  EXPECT_EQ(place(run()["test/a.test.ts > fails"]), box.place_of("test/a.test.ts", "here"));
+}
+
 TEST_P(VitestInHost, TheWatcherKeepsItsHostUntilTheExtensionChanges) {
   box.write("test/a.test.ts", R"(import { extensions } from "vscode";
     const probe = extensions.getExtension("fixture.probe").exports;

@@ -67,6 +67,16 @@ TEST_P(Vitest, EveryTestGetsItsOwnVerdict) {
   EXPECT_EQ(place(answer["test/load.test.ts"]), box.place_of("test/load.test.ts", "bad import"));
 }
 
+TEST_P(Vitest, AFailureHasItsLineInEveryPool) {
+  for (const char* pool : {"threads", "vmThreads", "vmForks"}) {
+    box.write("vitest.config.js",
+              fmt::format("export default {{ test: {{ pool: '{}' }} }};", pool));
+    EXPECT_EQ(place(run({"test/names.test.ts"})[in_names + "differs"]),
+              box.place_of("test/names.test.ts", "toEqual"))
+        << pool;
+  }
+}
+
 TEST_P(Vitest, ALinePicksExactlyItsTests) {
   EXPECT_EQ(run({box.place_of("test/names.test.ts", "the first")}).verdicts(),
             (Verdicts{{in_names + "a", "passed"}}));

@@ -7,7 +7,7 @@ const { AsyncLocalStorage } = require("node:async_hooks");
 const { failureOf, messageOf } = require("../failure.cjs");
 const { listTests } = require("../listing.cjs");
 const { divertOutput } = require("../output.cjs");
-const { WorkerMaps } = require("./worker_maps.cjs");
+const { SourceMaps } = require("../source_maps.cjs");
 
 /** @param {RunnerTask} task @returns {RunnerTestCase[]} */
 const testsIn = (task) => (task.type === "test" ? [task] : task.tasks.flatMap(testsIn));
@@ -33,7 +33,8 @@ class FileRun {
   constructor(channel, node, folder) {
     this.#channel = channel;
     this.#node = node;
-    this.#maps = new WorkerMaps(folder);
+    // Vite has mapped the frames of what it transformed. These are for the scripts that it has not.
+    this.#maps = new SourceMaps(folder);
     channel.send({ type: "place", node });
     this.#restoreOutput = divertOutput((text) => {
       const [only] = this.#running.size === 1 ? this.#running : [];
