@@ -74,8 +74,9 @@ need() {
 
 need_build_tools() {
   need g++:g++ cmake:cmake ninja-build:ninja ccache:ccache npm:npm ca-certificates \
-    libcli11-dev libexpected-dev libfmt-dev libgmock-dev libgtest-dev libpugixml-dev libre2-dev \
-    libsqlite3-dev libtomlplusplus-dev libuv1-dev libxxhash-dev nlohmann-json3-dev
+    libboost1.81-dev libcli11-dev libexpected-dev libfmt-dev libgmock-dev libgtest-dev \
+    libpugixml-dev libre2-dev libsqlite3-dev libtomlplusplus-dev libuv1-dev libxxhash-dev \
+    libyaml-cpp-dev nlohmann-json3-dev
   if ! cmp -s package-lock.json node_modules/.installed-lock.json; then
     echo "dev: installing tree-sitter's sources and the JavaScript tools with npm" >&2
     npm ci --silent >&2
@@ -146,7 +147,7 @@ need_code_server() {
 need_test_tools() {
   need_build_tools
   need make:make libxml2-utils:xmllint curl:curl xvfb:Xvfb gdb:gdb neovim:nvim \
-    golang-github-stretchr-testify-dev
+    golang-github-stretchr-testify-dev libbenchmark-dev
   export ASSAY_TEST_GOCODE=/usr/share/gocode
   [ -d "$ASSAY_TEST_GOCODE" ] || ASSAY_TEST_GOCODE=$unpacked/usr/share/gocode
   need_code_server || echo "dev: the Extension Host suites will be skipped. $how_to_get_a_host" >&2

@@ -1,7 +1,7 @@
 package harness
 
 // This file is compiled into the user's package, under the name that gotest gives its own harness,
-// with a Test function for each suite after it (src/adapters/go/harness.cpp). Every name starts
+// with the Test and Fuzz functions of each suite after it (src/adapters/go/harness.cpp). Every name starts
 // with an underscore so that none meets one of the package's own.
 
 import (
@@ -38,6 +38,9 @@ type _assaySuite struct {
 	// Each comes after those that it is bound to.
 	fixtures []_assayFixture
 	methods  []_assayMethod
+	// ASSAY_BENCHMARK makes one of these run in the place of the methods.
+	benchmarks []_assayMethod
+	fuzzers    map[string]func(*_testing.F)
 }
 
 type _assayMethod struct {
@@ -56,7 +59,7 @@ type _assayFixture struct {
 // of the project's own.
 type _assayConfig struct{ value _reflect.Value }
 
-func _assayConfigOf(t *_testing.T, get func() interface{}) _assayConfig {
+func _assayConfigOf(t _testing.TB, get func() interface{}) _assayConfig {
 	if get == nil {
 		return _assayConfig{_reflect.ValueOf(struct{}{})}
 	}
@@ -120,6 +123,8 @@ func _assayKeep(interface{}) {}
 
 // What a hook or a method is called with.
 type _assayCall struct {
+	tb _testing.TB
+	// The same, or nil in the BeforeAll and AfterAll of a fuzz target.
 	t       *_testing.T
 	context _context.Context
 	limit   _assayLimit
@@ -136,8 +141,9 @@ func _assayContextOf(t interface{}) _context.Context {
 	return _context.Background()
 }
 
-func (l _assayLimit) call(t *_testing.T, parent _context.Context, what string, run func(*_assayCall)) {
-	call := &_assayCall{t: t, limit: l, start: _time.Now(), timesHooks: true}
+func (l _assayLimit) call(t _testing.TB, parent _context.Context, what string, run func(*_assayCall)) {
+	call := &_assayCall{tb: t, limit: l, start: _time.Now(), timesHooks: true}
+	call.t, _ = t.(*_testing.T)
 	var cancel func()
 	call.context, cancel = l.bound(parent)
 	t.Cleanup(cancel)
@@ -175,6 +181,54 @@ func (c *_assayCall) await(run func(done func())) {
 	})
 }
 
+// Measures within a test, since hooks need a *testing.T. The output is that of `go test -bench`.
+func (c *_assayCall) measure(suite, method string, match func(string, string) (bool, error), run func(*_testing.B)) {
+	round := func(b *_testing.B) {
+		defer func() {
+			if c.t.Failed() {
+				b.Fail()
+			} else if c.t.Skipped() {
+				b.SkipNow()
+			}
+		}()
+		b.StopTimer()
+		run(b)
+	}
+	_testing.RunBenchmarks(match, []_testing.InternalBenchmark{
+		{Name: suite, F: func(b *_testing.B) { b.Run(method, round) }},
+	})
+}
+
+func _assayTime(b *_testing.B, run func()) {
+	b.ResetTimer()
+	b.StartTimer()
+	defer b.StopTimer()
+	run()
+}
+
+// Calls gotest's NewF, whose parameters after these differ between its versions.
+func _assayMake(f *_testing.F, newF, beforeEach, afterEach interface{}) interface{} {
+	function := _reflect.ValueOf(newF)
+	count := function.Type().NumIn()
+	if function.Type().IsVariadic() {
+		count--
+	}
+	arguments := make([]_reflect.Value, count)
+	for index := range arguments {
+		arguments[index] = _reflect.Zero(function.Type().In(index))
+	}
+	for index, given := range []interface{}{f, beforeEach, afterEach} {
+		if given == nil {
+			continue
+		}
+		if index >= count || _reflect.TypeOf(given) != arguments[index].Type() {
+			f.Fatal(`assay does not know this gotest's NewF: put suites = "gotest" in the Go settings`)
+		}
+		arguments[index] = _reflect.ValueOf(given)
+	}
+	return function.Call(arguments)[0].Interface()
+}
+
 func (l _assayLimit) attempt(hook func(_context.Context) error) (err error) {
 	defer func() {
 		if cause := recover(); cause != nil {
@@ -190,7 +244,7 @@ func (l _assayLimit) attempt(hook func(_context.Context) error) (err error) {
 	return l.overrun(start)
 }
 
-func (s *_assaySuite) setUp(t *_testing.T, fixture _assayFixture) {
+func (s *_assaySuite) setUp(t _testing.TB, fixture _assayFixture) {
 	config := _assayConfigOf(t, fixture.config)
 	limit := s.limit(config, "Timeout", 2*_time.Minute)
 	release := func() {
@@ -266,7 +320,7 @@ func (s *_assaySuite) runMethods(t *_testing.T, config _assayConfig) {
 	}
 }
 
-func (s *_assaySuite) checkGuard(t *_testing.T) {
+func (s *_assaySuite) checkGuard(t _testing.TB) {
 	if s.guard == nil {
 		return
 	}
@@ -284,6 +338,32 @@ func (s *_assaySuite) run(t *_testing.T) {
 		}
 		return
 	}
+	config := s.start(t)
+	name := _os.Getenv("ASSAY_BENCHMARK")
+	if name == "" {
+		s.runMethods(t, config)
+	}
+	for _, method := range s.benchmarks {
+		if run := method.run; method.name == name {
+			t.Run(name, func(t *_testing.T) {
+				_assayLimit{}.call(t, _assayContextOf(t), name, func(call *_assayCall) {
+					s.withinFixtures(call, s.fixtures, run)
+				})
+			})
+		}
+	}
+}
+
+func (s *_assaySuite) fuzz(f *_testing.F, method string) {
+	if _os.Getenv("ASSAY_SUITE") != s.name {
+		f.SkipNow()
+	}
+	s.start(f)
+	s.fuzzers[method](f)
+}
+
+// Runs the guard, the fixtures and BeforeAll, and leaves their ends to t.
+func (s *_assaySuite) start(t _testing.TB) _assayConfig {
 	if s.release >= _assayGuardComesFirst {
 		s.checkGuard(t)
 	}
@@ -309,5 +389,5 @@ func (s *_assaySuite) run(t *_testing.T) {
 	if s.beforeAll != nil {
 		limit.call(t, _assayContextOf(t), "BeforeAll", s.beforeAll)
 	}
-	s.runMethods(t, config)
+	return config
 }

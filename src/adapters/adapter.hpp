@@ -12,6 +12,7 @@
 #include "adapters/job.hpp"
 #include "base/file_index.hpp"
 #include "model/finding.hpp"
+#include "model/measurement.hpp"
 #include "model/selection.hpp"
 
 namespace assay {
@@ -20,7 +21,15 @@ namespace syntax {
 class Memory;
 }
 
+class Corpus;
 class SourceEditor;
+
+/// What a project's own files say of its benchmarks.
+struct BenchDefaults {
+  /// Absolute, or empty.
+  std::string baseline;
+  std::optional<double> gate;
+};
 
 /// A program that a project needs.
 struct Tool {
@@ -84,6 +93,18 @@ class Adapter {
   [[nodiscard]] virtual const Analyst& analyst() const = 0;
   /// An adapter whose declarations can take markers has one.
   [[nodiscard]] virtual const SourceEditor* editor() const { return nullptr; }
+
+  /// An adapter that has fuzz targets has one.
+  [[nodiscard]] virtual const Corpus* corpus() const { return nullptr; }
+
+  /// What its benchmarks are built for.
+  [[nodiscard]] virtual Platform platform(const Environment& /*environment*/) const {
+    return Platform::here();
+  }
+  [[nodiscard]] virtual Result<BenchDefaults> bench_defaults(const Project& /*project*/,
+                                                             const std::string& /*root*/) const {
+    return BenchDefaults();
+  }
 
   /// Gets all of a run's jobs at once, so that it can build them together.
   virtual Task<> run(Host& host, std::vector<Job*> jobs) const = 0;

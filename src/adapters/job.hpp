@@ -15,6 +15,7 @@
 #include "model/id.hpp"
 #include "model/inputs.hpp"
 #include "model/run_options.hpp"
+#include "model/selection.hpp"
 
 namespace assay {
 
@@ -26,7 +27,12 @@ struct Project {
   std::string manifest;
   /// The files to scan.
   Strings sources;
+  bool has_tests = true;
+  /// It may have benchmarks that scanning does not find.
+  bool hides_benchmarks = false;
 };
+
+class Searcher;
 
 /// Holds something until the last copy goes.
 using Lease = std::shared_ptr<void>;
@@ -38,6 +44,9 @@ class Host {
 
   /// The workspace, as an absolute path without links.
   [[nodiscard]] virtual const std::string& root() const = 0;
+  /// The one that the user works in, of which `root` may be another revision.
+  [[nodiscard]] virtual const std::string& users_root() const = 0;
+  [[nodiscard]] virtual Purpose purpose() const = 0;
   [[nodiscard]] virtual const Environment& environment() const = 0;
   virtual FileIndex& files() = 0;
   [[nodiscard]] virtual int parallelism() const = 0;
@@ -48,6 +57,8 @@ class Host {
 
   /// A path that nothing else uses, in a folder that goes with the run.
   virtual std::string scratch_path(std::string_view name) = 0;
+  /// Where a benchmark's profile is kept until its next.
+  [[nodiscard]] virtual std::string profile_path(const Node& benchmark) const = 0;
 
   /// Runs a build tool or a query.
   virtual Task<Result<Exit>> run_tool(const Command& command, OutputSinks sinks) = 0;
@@ -148,6 +159,10 @@ class Job {
   virtual void report(const Node& test, TestResult result) = 0;
   /// Schedules and runs tests, with timeouts, resumption after a crash, and retries.
   virtual Task<> run(Runner& runner, const Plan& plan) = 0;
+  /// These two hand over what is to run after the adapter has ended. Each batch of the runner is of
+  /// one function, and its results bring one sample each.
+  virtual void enlist(std::shared_ptr<Runner> runner, const Nodes& benchmarks) = 0;
+  virtual void enlist(std::shared_ptr<Searcher> searcher, const Node& fuzz_target) = 0;
   /// Takes what some tests read and reached.
   virtual void record(Trace trace) = 0;
   [[nodiscard]] virtual std::optional<Verdict> verdict_of(const Node& test) const = 0;

@@ -19,6 +19,8 @@ struct Command {
   Strings leftovers;
   /// It stays at its first instruction until a debugger has attached.
   bool is_held = false;
+  /// It is stopped as by Ctrl-C, on which it saves its work.
+  bool takes_interrupt = false;
 };
 
 using ByteSink = std::function<void(std::string_view)>;

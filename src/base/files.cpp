@@ -332,9 +332,13 @@ void remove_all(const std::string& path) {
   std::filesystem::remove_all(path, ignored);
 }
 
-Result<Descriptor> try_lock(const std::string& path) {
+bool remove_empty_folder(const std::string& path) {
+  return rmdir(path.c_str()) == 0;
+}
+
+Result<Descriptor> try_lock(const std::string& path, Sharing sharing) {
   Descriptor file(open(path.c_str(), O_RDONLY | O_CLOEXEC));
-  if (file && flock(file.get(), LOCK_EX | LOCK_NB) == 0) {
+  if (file && flock(file.get(), (sharing == Sharing::shared ? LOCK_SH : LOCK_EX) | LOCK_NB) == 0) {
     return file;
   }
   if (errno == EWOULDBLOCK) {

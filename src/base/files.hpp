@@ -102,9 +102,12 @@ Result<> make_symbolic_link(const std::string& target, const std::string& path);
 /// Moves a file or a folder in one step. It does not replace a folder that holds anything.
 Result<> move_path(const std::string& from, const std::string& to);
 void remove_all(const std::string& path);
+bool remove_empty_folder(const std::string& path);
+
+enum class Sharing : std::uint8_t { exclusive, shared };
 
 /// Locks a file or folder against other processes until the descriptor closes or this process
 /// dies. The descriptor is empty if another process holds the lock.
-Result<Descriptor> try_lock(const std::string& path);
+Result<Descriptor> try_lock(const std::string& path, Sharing sharing = Sharing::exclusive);
 
 }  // namespace assay

@@ -1,5 +1,7 @@
 #include "base/json_object.hpp"
 
+#include <cmath>
+
 #include "base/unicode.hpp"
 
 namespace assay {
@@ -34,7 +36,8 @@ void append_string(std::string& json, std::string_view value) {
 }  // namespace
 
 JsonObject& JsonObject::raw(std::string_view name, std::string_view json) {
-  m_json.append(m_json.size() == 1 ? "\"" : ",\"").append(name).append("\":").append(json);
+  append_string(m_json.append(m_json.size() == 1 ? "" : ","), name);
+  m_json.append(":").append(json);
   return *this;
 }
 
@@ -73,6 +76,10 @@ JsonObject& JsonObject::number(std::string_view name, std::uint64_t value) {
 
 JsonObject& JsonObject::number_or_null(std::string_view name, int value) {
   return value == 0 ? raw(name, "null") : number(name, value);
+}
+
+JsonObject& JsonObject::real(std::string_view name, std::optional<double> value) {
+  return raw(name, value && std::isfinite(*value) ? fmt::format("{}", *value) : "null");
 }
 
 JsonObject& JsonObject::milliseconds(std::string_view name, Duration value) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <string_view>
 
@@ -20,6 +21,8 @@ class JsonObject {
   JsonObject& number(std::string_view name, std::uint64_t value);
   /// Null if `value` is 0.
   JsonObject& number_or_null(std::string_view name, int value);
+  /// Null if there is none, or it is not finite.
+  JsonObject& real(std::string_view name, std::optional<double> value);
   JsonObject& milliseconds(std::string_view name, Duration value);
   JsonObject& flag(std::string_view name, bool value);
   /// For a value that is already JSON.

@@ -99,7 +99,8 @@ class Process::Reader {
   uv_poll_t* m_poll;
 };
 
-Process::Process(std::string program) : m_program(std::move(program)) {}
+Process::Process(const Command& command)
+    : m_program(command.arguments.front()), m_takes_interrupt(command.takes_interrupt) {}
 
 Process::~Process() {
   if (m_reaper != nullptr) {
@@ -145,7 +146,7 @@ Result<std::unique_ptr<Process>> Process::start(const Command& command, OutputSi
                                      .stdio_count = static_cast<int>(descriptors.size()),
                                      .stdio = descriptors.data()};
 
-  std::unique_ptr<Process> process(new Process(program));
+  std::unique_ptr<Process> process(new Process(command));
   process->m_reaper = new uv_process_t;
   if (const int error = uv_spawn(uv_default_loop(), process->m_reaper, &options); error != 0) {
     return fail("cannot start {}: {}", program, uv_strerror(error));
@@ -204,7 +205,7 @@ Task<Strings> Process::finish() {
 }
 
 void Process::stop() {
-  request(reaper::k_stop);
+  request(m_takes_interrupt ? reaper::k_interrupt : reaper::k_stop);
 }
 
 void Process::stop_with_stacks() {

@@ -39,12 +39,13 @@ class Process {
  private:
   class Reader;
 
-  explicit Process(std::string program);
+  explicit Process(const Command& command);
   void request(char what);
   void take_messages(std::string_view bytes);
   void settle(Result<Exit> exit);
 
   std::string m_program;
+  bool m_takes_interrupt;
   uv_process_s* m_reaper = nullptr;
   std::unique_ptr<Reader> m_socket;
   std::unique_ptr<Reader> m_output;

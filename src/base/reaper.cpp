@@ -178,8 +178,9 @@ class Reaper {
     const Duration grace = request == k_dump_stacks ? k_dump_grace : k_stop_grace;
     end_within(m_is_holding ? 0s : grace);
     if (m_child != 0) {
+      const int stop_signal = request == k_interrupt ? SIGINT : SIGTERM;
       kill(request == k_dump_stacks ? m_child : -m_child,
-           request == k_dump_stacks ? SIGQUIT : SIGTERM);
+           request == k_dump_stacks ? SIGQUIT : stop_signal);
     }
   }
 

@@ -20,6 +20,7 @@ constexpr int k_socket = 3;
 // Requests to the reaper, one byte each.
 constexpr char k_dump_stacks = 'q';
 constexpr char k_stop = 't';
+constexpr char k_interrupt = 'i';
 constexpr char k_finish = 'f';
 
 // Lines from the reaper: the id of a held child, one of the next three, then any number of strays.

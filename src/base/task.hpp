@@ -80,4 +80,10 @@ class [[nodiscard]] Task {
   Handle m_handle;
 };
 
+/// For a caller that cannot await.
+template <class T>
+Task<> await_into(Task<T> task, T& result) {
+  result = co_await task;
+}
+
 }  // namespace assay

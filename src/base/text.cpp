@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 #include <charconv>
+#include <cmath>
 
 namespace assay {
 
@@ -95,6 +96,13 @@ std::optional<int> parse_int(std::string_view text, int base) {
     return std::nullopt;
   }
   return value;
+}
+
+std::optional<double> parse_real(std::string_view text) {
+  double value = 0;
+  const auto [end, error] = std::from_chars(text.begin(), text.end(), value);
+  return error == std::errc() && end == text.end() && std::isfinite(value) ? std::optional(value)
+                                                                           : std::nullopt;
 }
 
 std::string count_of(std::size_t count, std::string_view noun) {

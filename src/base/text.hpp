@@ -24,6 +24,8 @@ std::string replace_all(std::string_view text, std::string_view from, std::strin
 bool consume(std::string_view& text, std::string_view prefix);
 /// The whole of `text` as a number.
 std::optional<int> parse_int(std::string_view text, int base = 10);
+/// The whole of `text` as a finite number.
+std::optional<double> parse_real(std::string_view text);
 /// "1 test", "2 tests".
 std::string count_of(std::size_t count, std::string_view noun);
 

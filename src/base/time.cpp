@@ -1,6 +1,8 @@
 #include "base/time.hpp"
 
+#include <array>
 #include <charconv>
+#include <ctime>
 #include <optional>
 
 #include "base/text.hpp"
@@ -56,6 +58,14 @@ std::string format_duration(Duration duration) {
   }
   const auto seconds = std::chrono::round<std::chrono::seconds>(duration).count();
   return fmt::format("{}m{:02}s", seconds / 60, seconds % 60);
+}
+
+std::string utc_text(WallTime time) {
+  const std::time_t seconds = WallClock::to_time_t(time);
+  std::tm parts{};
+  std::array<char, 32> text{};
+  return {text.data(),
+          std::strftime(text.data(), text.size(), "%FT%TZ", gmtime_r(&seconds, &parts))};
 }
 
 }  // namespace assay

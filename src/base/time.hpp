@@ -17,6 +17,8 @@ using WallTime = WallClock::time_point;
 /// Reads `500ms`, `1.5s`, `2m`, `1h30m`, or `0`.
 Result<Duration> parse_duration(std::string_view text);
 std::string format_duration(Duration duration);
+/// "2026-01-02T03:04:05Z".
+std::string utc_text(WallTime time);
 
 inline double in_milliseconds(Duration duration) {
   return std::chrono::duration<double, std::milli>(duration).count();

@@ -3,7 +3,6 @@
 #include <CLI/CLI.hpp>
 #include <algorithm>
 
-#include <charconv>
 #include "adapters/adapter.hpp"
 #include "engine/config.hpp"
 
@@ -19,6 +18,7 @@ constexpr const char* k_examples = R"(Examples:
   assay run cart_test.go:42        run the test or table row at that line
   assay run --failed               run what failed last time
   assay watch                      rerun what each save can affect
+  assay bench --against-ref main   see what a branch does to the benchmarks
   assay -C ../shop doctor          check another folder's projects and tools
 
 Exit codes: 0 passed, 1 failed, 2 could not run, 3 matched no test, 130 interrupted.
@@ -55,6 +55,19 @@ constexpr const char* k_debug_examples = R"(Examples:
   assay debug --wait src/test/sort.test.ts:12    hold the test until a debugger attaches
   assay debug --port 9230 --grep 'sorts lines'   on another port, without waiting)";
 
+constexpr const char* k_bench_examples = R"(Examples:
+  assay bench --count 5 internal/cart            the mean and the spread of five samples
+  assay bench --save bench.json                  keep a baseline
+  assay bench --against bench.json --gate 5      exit with 1 if anything is over 5% slower
+  assay bench --against-ref main                 compare with a git revision, sample by sample
+  assay bench --profile cpu cart_test.go:42
+  assay bench --count 10 --format benchstat > new.txt)";
+
+constexpr const char* k_fuzz_examples = R"(Examples:
+  assay fuzz --for 5m internal/cart    share five minutes among a folder's fuzz targets
+  assay fuzz triage                    show each crasher, and whether it still fails
+  assay fuzz promote                   make seeds of them)";
+
 constexpr const char* k_spec_examples = R"(Examples:
   assay spec internal/cart                 what a folder's tests say, with their last verdicts
   assay spec --format html > spec.html     a page that needs no other file)";
@@ -78,6 +91,11 @@ struct Unchecked {
   std::optional<std::string> port;
   std::optional<std::string> min_coverage;
   std::optional<std::string> since;
+  std::optional<std::string> count;
+  std::optional<std::string> gate;
+  std::optional<std::string> against_ref;
+  std::optional<std::string> profile;
+  std::optional<std::string> budget;
   bool affected = false;
   bool wait = false;
 };
@@ -174,6 +192,13 @@ void add_settings(CLI::App& command, const Adapter& adapter, RunOptions& options
   }
 }
 
+void add_detail(CLI::App& command, Arguments& arguments) {
+  CLI::Option* quiet =
+      command.add_flag("-q,--quiet", arguments.quiet, "Print only what went wrong");
+  command.add_flag("-v,--verbose", arguments.verbose, "Print the output of passing tests too")
+      ->excludes(quiet);
+}
+
 /// What `run`, `watch` and `debug` share.
 CLI::App* add_running(CLI::App* run, Arguments& arguments, Unchecked& unchecked) {
   add_selection(*run, arguments);
@@ -184,9 +209,7 @@ CLI::App* add_running(CLI::App* run, Arguments& arguments, Unchecked& unchecked)
   run->add_flag("--ci", arguments.ci, "Print plain lines, write no snapshots, and --forbid-only");
   run->add_flag("-u,--update-snapshots", arguments.run.updates_snapshots,
                 "Write snapshots that differ anew");
-  CLI::Option* quiet = run->add_flag("-q,--quiet", arguments.quiet, "Print only what went wrong");
-  run->add_flag("-v,--verbose", arguments.verbose, "Print the output of passing tests too")
-      ->excludes(quiet);
+  add_detail(*run, arguments);
   for (const auto& adapter : all_adapters()) {
     add_settings(*run, *adapter, arguments.run);
   }
@@ -256,6 +279,71 @@ CLI::App* add_debug(CLI::App& app, Arguments& arguments, Unchecked& unchecked) {
   return debug->footer(k_debug_examples);
 }
 
+/// Without its file, it stands for the baseline of `.gotest.yml`.
+void add_baseline(CLI::App& command, const char* name, std::optional<std::string>& file,
+                  const char* help) {
+  command
+      .add_option_function<std::string>(
+          name, [&file](const std::string& given) { file = given; }, help)
+      ->type_name("[FILE]")
+      ->expected(0, 1);
+}
+
+CLI::App* add_bench(CLI::App& app, Arguments& arguments, Unchecked& unchecked) {
+  CLI::App* bench = app.add_subcommand("bench", "Measure benchmarks, and compare them");
+  Benchmarking& options = arguments.run.bench;
+  add_selection(*bench, arguments);
+  add_text(*bench, "--count", "N", unchecked.count,
+           "Samples of each (default: 5 to save or compare, else 1)");
+  add_baseline(*bench, "--save", options.save, "Save them as a baseline (default: .gotest.yml's)");
+  add_baseline(*bench, "--against", options.against, "Compare them with a baseline");
+  add_text(*bench, "--against-ref", "REF", unchecked.against_ref,
+           "Compare them with a git revision, in alternating samples");
+  add_text(*bench, "--gate", "PERCENT", unchecked.gate,
+           "Exit with 1 on a significant slowdown past this");
+  add_text(*bench, "--profile", "cpu|mem", unchecked.profile, "Write a profile of each, for pprof");
+  add_text(*bench, "--format", "FORMAT", arguments.format, "text (default), json or benchstat");
+  add_text(*bench, "--timeout", "DURATION", unchecked.timeout,
+           "Limit for each sample; 0 for none (default: 10m)");
+  add_detail(*bench, arguments);
+  bench->add_flag("--ci", arguments.ci, "Print plain lines, and make a focused benchmark fail");
+  return bench->footer(k_bench_examples);
+}
+
+CLI::App* add_fuzz(CLI::App& app, Arguments& arguments, Unchecked& unchecked) {
+  CLI::App* fuzz = app.add_subcommand("fuzz", "Search for inputs that fail");
+  add_selection(*fuzz, arguments);
+  add_text(*fuzz, "--for", "DURATION", unchecked.budget,
+           "Time for all targets together; 0 for until stopped (default: 1m)");
+  add_text(*fuzz, "-j,--jobs", "N", unchecked.jobs, "Workers at once (default: all processors)");
+  add_detail(*fuzz, arguments);
+  fuzz->add_flag("--ci", arguments.ci, "Print plain lines, and make a focused target fail");
+  return fuzz->require_subcommand(0, 1)->footer(k_fuzz_examples);
+}
+
+CLI::App* add_crasher_command(CLI::App& fuzz, const char* name, const char* help,
+                              Arguments& arguments) {
+  CLI::App* command = fuzz.add_subcommand(name, help);
+  add_selection(*command, arguments);
+  command->get_option("PATH")->description("A folder, a file, FILE:LINE or a corpus file");
+  return command;
+}
+
+std::optional<double> percent_in(std::string_view text) {
+  return parse_real(text.substr(0, text.size() - (text.ends_with('%') ? 1 : 0)));
+}
+
+Result<> read_duration(const std::optional<std::string>& text, std::string_view flag,
+                       std::optional<Duration>& duration) {
+  if (!text) {
+    return {};
+  }
+  return parse_duration(*text)
+      .map([&](Duration read) { duration = read; })
+      .map_error(
+          [&](const Error& error) { return Error{fmt::format("{}: {}", flag, error.message)}; });
+}
+
 Result<> read_number(const std::optional<std::string>& text, std::string_view flag, int low,
                      int high, std::optional<int>& number) {
   if (text) {
@@ -268,25 +356,19 @@ Result<> read_number(const std::optional<std::string>& text, std::string_view fl
 }
 
 Result<> check(const Unchecked& unchecked, RunOptions& options) {
-  if (unchecked.timeout) {
-    const auto timeout = parse_duration(*unchecked.timeout);
-    if (!timeout) {
-      return fail("--timeout: {}", timeout.error().message);
-    }
-    options.timeout = *timeout;
-  }
-  return read_number(unchecked.retries, "--retries", 0, k_max_retries, options.retries)
+  return read_duration(unchecked.timeout, "--timeout", options.timeout)
+      .and_then([&] { return read_duration(unchecked.budget, "--for", options.fuzz_budget); })
+      .and_then([&] {
+        return read_number(unchecked.retries, "--retries", 0, k_max_retries, options.retries);
+      })
       .and_then([&] { return read_number(unchecked.jobs, "-j", 1, k_max_jobs, options.jobs); });
 }
 
 Result<> check_narrowing(const Unchecked& unchecked, Arguments& arguments) {
   RunOptions& options = arguments.run;
   if (const auto& text = unchecked.min_coverage) {
-    const std::string_view number =
-        std::string_view(*text).substr(0, text->size() - (text->ends_with('%') ? 1 : 0));
-    double minimum = -1;
-    if (std::from_chars(number.begin(), number.end(), minimum).ptr != number.end() ||
-        !is_percentage(minimum)) {
+    const double minimum = percent_in(*text).value_or(-1);
+    if (!is_percentage(minimum)) {
       return fail("--min-coverage must be a number from 0 to 100, not '{}'", *text);
     }
     options.min_coverage = minimum;
@@ -303,10 +385,61 @@ Result<> check_narrowing(const Unchecked& unchecked, Arguments& arguments) {
   return {};
 }
 
+Result<> check_benchmarking(const Unchecked& unchecked, Arguments& arguments) {
+  Benchmarking& options = arguments.run.bench;
+  const std::string format = arguments.format.value_or("json");
+  if (!is_one_of(format, {"text", "json", "benchstat"}) || (arguments.json && format != "json")) {
+    return fail("--format must be text, json or benchstat, without --json, not '{}'", format);
+  }
+  arguments.json = arguments.json || arguments.format == "json";
+  if (const auto& text = unchecked.gate) {
+    options.gate = percent_in(*text);
+    if (!options.gate) {
+      return fail("--gate must be a number of percent, such as 5, not '{}'", *text);
+    }
+  }
+  if (unchecked.against_ref == "" || unchecked.profile == "") {
+    return fail("{} is empty: give it a value, or leave it out",
+                unchecked.profile == "" ? "--profile" : "--against-ref");
+  }
+  options.against_revision = unchecked.against_ref.value_or("");
+  options.profile = unchecked.profile.value_or("");
+  return read_number(unchecked.count, "--count", 1, Benchmarking::k_max_count, options.count)
+      .and_then([&] { return options.check(); });
+}
+
+Purpose purpose_of(std::string_view command) {
+  if (is_one_of(command, {"bench", "fuzz"})) {
+    return command == "bench" ? Purpose::bench : Purpose::fuzz;
+  }
+  return is_one_of(command, {"run", "watch", "debug"}) ? Purpose::test : Purpose::look;
+}
+
 Result<> check_debugging(const Unchecked& unchecked, RunOptions& options) {
   std::optional<int> port;
   return read_number(unchecked.port, "--port", 0, std::numeric_limits<std::uint16_t>::max(), port)
       .map([&] { options.debugging = {port, unchecked.wait}; });
+}
+
+Result<> complete(const Unchecked& unchecked, std::string_view command, Arguments& arguments) {
+  if (arguments.ci && arguments.run.updates_snapshots) {
+    return fail("snapshots are read-only under --ci: leave out --ci or --update-snapshots");
+  }
+  if (!arguments.marker &&
+      (!arguments.paths.empty() || !arguments.ids.empty() || arguments.grep || arguments.failed)) {
+    arguments.marker = Marker::focus;
+  }
+  arguments.run.forbid_focus = arguments.run.forbid_focus || arguments.ci;
+  arguments.run.is_ci = arguments.ci;
+  arguments.purpose = purpose_of(command);
+  return check(unchecked, arguments.run)
+      .and_then([&] { return check_narrowing(unchecked, arguments); })
+      .and_then([&] {
+        return command == "debug" ? check_debugging(unchecked, arguments.run) : Result<>();
+      })
+      .and_then([&] {
+        return command == "bench" ? check_benchmarking(unchecked, arguments) : Result<>();
+      });
 }
 
 }  // namespace
@@ -319,11 +452,13 @@ Result<Arguments> parse_arguments(int argc, const char* const* argv) {
   app.set_version_flag("--version", "assay " ASSAY_VERSION, "Print the version and exit");
   app.add_option("-C", arguments.folder, "Work in DIR instead of the current folder")
       ->type_name("DIR");
-  const std::array commands{
+  std::vector commands{
       std::pair{add_list(app, arguments), Arguments::Command::list},
       std::pair{add_run(app, arguments, unchecked), Arguments::Command::run},
       std::pair{add_watch(app, arguments, unchecked), Arguments::Command::watch},
       std::pair{add_debug(app, arguments, unchecked), Arguments::Command::run},
+      std::pair{add_bench(app, arguments, unchecked), Arguments::Command::run},
+      std::pair{add_fuzz(app, arguments, unchecked), Arguments::Command::run},
       std::pair{add_coverage(app, arguments, unchecked), Arguments::Command::coverage},
       std::pair{add_spec(app, arguments), Arguments::Command::spec},
       std::pair{add_focus(app, arguments), Arguments::Command::focus},
@@ -333,6 +468,13 @@ Result<Arguments> parse_arguments(int argc, const char* const* argv) {
                 Arguments::Command::doctor},
       std::pair{app.add_subcommand("host", "Lend Extension Hosts to the Vitest plugin")->group(""),
                 Arguments::Command::host}};
+  CLI::App& fuzz = *app.get_subcommand("fuzz");
+  commands.insert(
+      commands.begin(),
+      {{add_crasher_command(fuzz, "triage", "Decode and replay the crashers", arguments),
+        Arguments::Command::triage},
+       {add_crasher_command(fuzz, "promote", "Make seeds of the pending crashers", arguments),
+        Arguments::Command::promote}});
   app.footer(k_examples);
   const auto chosen = [&] {
     return std::ranges::find_if(commands, [](const auto& each) { return each.first->parsed(); });
@@ -345,28 +487,18 @@ Result<Arguments> parse_arguments(int argc, const char* const* argv) {
     return Arguments{.text = fmt::format("{}\n", version.what())};
   } catch (const CLI::ParseError& error) {
     return fail("{}. See `assay {}--help`", error.what(),
-                chosen() == commands.end() ? "" : chosen()->first->get_name() + " ");
+                chosen() == commands.end()
+                    ? ""
+                    : (chosen()->first->get_parent() == &fuzz ? "fuzz " : "") +
+                          chosen()->first->get_name() + " ");
   }
   if (chosen() == commands.end()) {
     return fail(
-        "name a command: list, run, watch, debug, coverage, spec, focus, scaffold, serve or "
-        "doctor. See `assay --help`");
+        "name a command: list, run, watch, debug, bench, fuzz, coverage, spec, focus, scaffold, "
+        "serve or doctor. See `assay --help`");
   }
   arguments.command = chosen()->second;
-  if (arguments.ci && arguments.run.updates_snapshots) {
-    return fail("snapshots are read-only under --ci: leave out --ci or --update-snapshots");
-  }
-  if (!arguments.marker &&
-      (!arguments.paths.empty() || !arguments.ids.empty() || arguments.grep || arguments.failed)) {
-    arguments.marker = Marker::focus;
-  }
-  arguments.run.forbid_focus = arguments.run.forbid_focus || arguments.ci;
-  arguments.run.is_ci = arguments.ci;
-  const bool debugs = chosen()->first->get_name() == "debug";
-  return check(unchecked, arguments.run)
-      .and_then([&] { return check_narrowing(unchecked, arguments); })
-      .and_then([&] { return debugs ? check_debugging(unchecked, arguments.run) : Result<>(); })
-      .map([&] { return arguments; });
+  return complete(unchecked, chosen()->first->get_name(), arguments).map([&] { return arguments; });
 }
 
 }  // namespace assay::cli

@@ -8,6 +8,7 @@
 #include "base/text.hpp"
 #include "model/declaration.hpp"
 #include "model/run_options.hpp"
+#include "model/selection.hpp"
 
 namespace assay::cli {
 
@@ -18,6 +19,8 @@ struct Arguments {
     list,
     run,
     watch,
+    triage,
+    promote,
     coverage,
     spec,
     focus,
@@ -32,6 +35,7 @@ struct Arguments {
   std::string text;
   std::string folder = ".";
 
+  Purpose purpose = Purpose::look;
   Strings paths;
   Strings ids;
   std::optional<std::string> grep;

@@ -19,6 +19,8 @@ enum class ExitCode : std::uint8_t {
 
 /// What each command works with.
 struct Invocation {
+  using Work = std::function<Task<>(Owner&, const RunRequest&)>;
+
   const Arguments& arguments;
   Workspace& workspace;
   const Selection& selection;
@@ -31,6 +33,9 @@ struct Invocation {
   /// Runs the tests until they end, or nobody reads the output any more.
   Result<RunOutcome> run(std::vector<LoadedProject>& projects, const RunOptions& options,
                          RunObserver& observer) const;
+  /// The same for other work on the selection.
+  void carry_out(std::vector<LoadedProject>& projects, const RunOptions& options,
+                 RunObserver& observer, const Work& work) const;
   /// Says why the selection, or a part of it, matched nothing.
   void explain_no_match(const std::vector<std::size_t>& unmatched, bool has_projects,
                         std::string_view absence = {}) const;
@@ -42,6 +47,8 @@ void complain(Console& console, std::string_view message);
 Result<ExitCode> list_command(const Invocation& invocation);
 Result<ExitCode> run_command(const Invocation& invocation);
 Result<ExitCode> watch_command(const Invocation& invocation);
+Result<ExitCode> triage_command(const Invocation& invocation);
+Result<ExitCode> promote_command(const Invocation& invocation);
 Result<ExitCode> coverage_command(const Invocation& invocation);
 Result<ExitCode> spec_command(const Invocation& invocation);
 Result<ExitCode> focus_command(const Invocation& invocation);

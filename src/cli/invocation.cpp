@@ -10,9 +10,9 @@ bool takes_control_codes(Stream stream) {
   return is_terminal(stream) && value_of(own_environment(), "TERM") != "dumb";
 }
 
-Task<> run_once(RunRequest request, Result<RunOutcome>& outcome) {
+Task<> work_once(RunRequest request, const Invocation::Work& work) {
   Owner owner(false);
-  outcome = co_await run_tests(owner, request);
+  co_await work(owner, request);
   co_await owner.sessions.close_all();
 }
 
@@ -48,6 +48,15 @@ void Invocation::warn(std::string_view message) const {
 
 Result<RunOutcome> Invocation::run(std::vector<LoadedProject>& projects, const RunOptions& options,
                                    RunObserver& observer) const {
+  Result<RunOutcome> outcome;
+  carry_out(projects, options, observer, [&](Owner& owner, const RunRequest& request) {
+    return await_into(run_tests(owner, request), outcome);
+  });
+  return outcome;
+}
+
+void Invocation::carry_out(std::vector<LoadedProject>& projects, const RunOptions& options,
+                           RunObserver& observer, const Work& work) const {
   Cancellation cancellation;
   const InterruptWatch signals([&] { cancellation.request(); });
   const Ticker reader(std::chrono::milliseconds(100), [&] {
@@ -55,15 +64,14 @@ Result<RunOutcome> Invocation::run(std::vector<LoadedProject>& projects, const R
       cancellation.request();
     }
   });
-  Result<RunOutcome> outcome;
-  run_loop(run_once({workspace, projects, selection, options, observer, cancellation}, outcome));
-  return outcome;
+  run_loop(work_once({workspace, projects, selection, options, observer, cancellation}, work));
 }
 
 void Invocation::explain_no_match(const std::vector<std::size_t>& unmatched, bool has_projects,
                                   std::string_view absence) const {
+  const std::string_view noun = noun_of(selection.purpose);
   for (const std::size_t index : unmatched) {
-    complain(console, explain_mismatch(selection.selectors[index], workspace.root()));
+    complain(console, explain_mismatch(selection.selectors[index], workspace.root(), noun));
   }
   if (!unmatched.empty()) {
     return;
@@ -71,11 +79,11 @@ void Invocation::explain_no_match(const std::vector<std::size_t>& unmatched, boo
   if (!has_projects) {
     complain(console, fmt::format("found no tests in {}: see `assay doctor`", workspace.root()));
   } else if (!absence.empty()) {
-    complain(console, fmt::format("no selected test can run. {}", absence));
+    complain(console, fmt::format("no selected {} can run. {}", noun, absence));
   } else if (selection.failed) {
-    complain(console, "no selected test failed in its last run");
+    complain(console, fmt::format("no selected {} failed in its last run", noun));
   } else {
-    complain(console, "the selection matches no test: see `assay list`");
+    complain(console, fmt::format("the selection matches no {}: see `assay list`", noun));
   }
 }
 

@@ -34,6 +34,10 @@ Result<ExitCode> execute(const Arguments& arguments, Console& console) {
       return run_command(invocation);
     case Arguments::Command::watch:
       return watch_command(invocation);
+    case Arguments::Command::triage:
+      return triage_command(invocation);
+    case Arguments::Command::promote:
+      return promote_command(invocation);
     case Arguments::Command::coverage:
       return coverage_command(invocation);
     case Arguments::Command::spec:

@@ -10,12 +10,22 @@ TextReport::Detail detail_for(const Arguments& arguments) {
   return arguments.quiet ? TextReport::Detail::failures : TextReport::Detail::results;
 }
 
+bool is_for_benchstat(const Arguments& arguments) {
+  return arguments.format == "benchstat";
+}
+
 }  // namespace
 
 RunReports::RunReports(const Invocation& invocation)
     : m_invocation(invocation),
-      m_text(invocation.text_report(Stream::output, detail_for(invocation.arguments))),
-      m_json(invocation.writer(Stream::output)) {
+      m_text(invocation.text_report(
+          is_for_benchstat(invocation.arguments) ? Stream::errors : Stream::output,
+          detail_for(invocation.arguments))),
+      m_json(invocation.writer(Stream::output)),
+      m_benchstat(invocation.writer(Stream::output)) {
+  if (is_for_benchstat(invocation.arguments)) {
+    add(m_benchstat);
+  }
   invocation.arguments.json ? add(m_json) : add(m_text);
 }
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "cli/commands.hpp"
+#include "report/benchstat_report.hpp"
 #include "report/json_report.hpp"
 
 namespace assay::cli {
@@ -30,6 +31,9 @@ class RunReports final : public RunObserver {
   void on_result(const Node& node, const TestResult& result, bool counted) override {
     tell(&RunObserver::on_result, node, result, counted);
   }
+  void on_progress(const Node& fuzz_target, const Search& search) override {
+    tell(&RunObserver::on_progress, fuzz_target, search);
+  }
   void on_host(const Node& group, const HostFacts& host) override {
     tell(&RunObserver::on_host, group, host);
   }
@@ -52,6 +56,7 @@ class RunReports final : public RunObserver {
   const Invocation& m_invocation;
   TextReport m_text;
   JsonReport m_json;
+  BenchstatReport m_benchstat;
   std::vector<RunObserver*> m_observers;
 };
 

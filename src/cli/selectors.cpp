@@ -47,9 +47,7 @@ Result<Selector> path_selector(const std::string& text, const std::string& root)
 }  // namespace
 
 Result<Selection> selection_from(const Arguments& arguments, const std::string& root) {
-  Selection selection{.failed = arguments.failed,
-                      .leaves_out_benchmarks = arguments.command == Arguments::Command::run ||
-                                               arguments.command == Arguments::Command::watch};
+  Selection selection{.failed = arguments.failed, .purpose = arguments.purpose};
   for (const std::string& path : arguments.paths) {
     auto selector = path_selector(path, root);
     if (!selector) {
@@ -77,17 +75,18 @@ Result<Selection> selection_from(const Arguments& arguments, const std::string& 
   return selection;
 }
 
-std::string explain_mismatch(const Selector& selector, const std::string& root) {
+std::string explain_mismatch(const Selector& selector, const std::string& root,
+                             std::string_view noun) {
   if (selector.path.empty()) {
-    return fmt::format("no test has the id '{}': see `assay list --ids`", selector.text);
+    return fmt::format("no {} has the id '{}': see `assay list --ids`", noun, selector.text);
   }
   if (!status_of(join_path(root, selector.path))) {
     return fmt::format(
-        "no test matches '{}': there is no such file or folder. To select by name, "
+        "no {} matches '{}': there is no such file or folder. To select by name, "
         "use --grep",
-        selector.text);
+        noun, selector.text);
   }
-  return fmt::format("no test is {} '{}': see `assay list`", selector.line > 0 ? "at" : "in",
+  return fmt::format("no {} is {} '{}': see `assay list`", noun, selector.line > 0 ? "at" : "in",
                      selector.text);
 }
 

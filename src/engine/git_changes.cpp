@@ -1,23 +1,13 @@
 #include "engine/git_changes.hpp"
 
 #include "base/paths.hpp"
+#include "engine/git.hpp"
 
 namespace assay {
 namespace {
 
 /// Each costs a process. The rest go by the dependency graph.
 constexpr std::size_t k_max_earlier_texts = 200;
-
-Task<Result<std::string>> ask_git(Host& host, const std::string& folder, Strings arguments) {
-  arguments.insert(arguments.begin(), "git");
-  const Command command{std::move(arguments), folder, host.environment()};
-  Captured answer = co_await host.capture(command, Duration::zero());
-  if (!answer.ok()) {
-    co_return fail(
-        "{}", answer.errors.empty() ? answer.failure("git") : std::string(trim(answer.errors)));
-  }
-  co_return std::move(answer.output);
-}
 
 /// git names only the folder of a submodule that has changed, so all its files count.
 Task<> add_nested_files(Host& host, std::string folder, Strings& files) {
@@ -40,20 +30,12 @@ Task<> add_nested_files(Host& host, std::string folder, Strings& files) {
 Task<Result<GitChanges>> read_git_changes(
     Host& host, const std::string& revision,
     const std::function<bool(const std::string&)>& needs_text) {
-  Strings arguments{"rev-parse", "--show-toplevel"};
-  const Result<std::string> printed = co_await ask_git(host, host.root(), arguments);
-  if (!printed) {
-    co_return fail("--since needs git, and a repository around the workspace: {}",
-                   printed.error().message);
-  }
-  const std::string top(trim(*printed));
-  arguments = {"rev-parse", "--verify", "--quiet", "--end-of-options", revision + "^{commit}"};
-  const Result<std::string> found = co_await ask_git(host, top, arguments);
+  const std::string flag = "--since";
+  const Result<Commit> found = co_await find_commit(host, revision, flag);
   if (!found) {
-    co_return fail("--since: git knows no commit '{}'. In a shallow clone, fetch it first",
-                   revision);
+    co_return fail(found.error());
   }
-  const std::string commit(trim(*found));
+  const auto& [top, commit] = *found;
   const std::vector<Strings> queries{
       {"diff", "--name-only", "--no-renames", "--ignore-submodules=none", "-z", commit, "--"},
       {"ls-files", "--others", "--exclude-standard", "-z"}};
@@ -72,7 +54,7 @@ Task<Result<GitChanges>> read_git_changes(
       co_await add_nested_files(host, normal_path(join_path(top, name)), changes.files);
       if (&query == &queries.front() && changes.earlier_texts.size() < k_max_earlier_texts &&
           needs_text(file)) {
-        arguments = {"cat-file", "blob", fmt::format("{}:{}", commit, name)};
+        const Strings arguments{"cat-file", "blob", fmt::format("{}:{}", commit, name)};
         if (Result<std::string> text = co_await ask_git(host, top, arguments)) {
           changes.earlier_texts[file] = std::move(*text);
         }

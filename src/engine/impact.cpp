@@ -25,7 +25,8 @@ bool has_broken_group(const Node& test) {
 }
 
 bool holds_failure(const Node* node) {
-  return has_failed(*node) || std::ranges::any_of(node->children, holds_failure);
+  return node->kind != Kind::bench &&
+         (has_failed(*node) || std::ranges::any_of(node->children, holds_failure));
 }
 
 /// Returns whether a node holds spared tests and nothing else, and then leaves it to the caller.

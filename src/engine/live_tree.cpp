@@ -44,7 +44,8 @@ bool LiveTree::adopt(const Snapshot& snapshot) {
                      }) > 0;
   for (const auto& [id, saved] : snapshot.projects) {
     LiveProject& project = m_projects[id];
-    has_changed = has_changed || project.saved.tree != saved.tree;
+    has_changed = has_changed || project.saved.tree != saved.tree ||
+                  (project.saved.stale != saved.stale && !saved.trends->empty());
     if (project.saved.tree != saved.tree || project.saved.stale != saved.stale) {
       project.saved = saved;
       m_outdated.insert(id);

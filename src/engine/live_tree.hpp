@@ -33,7 +33,7 @@ class LiveTree {
  public:
   using Projects = std::map<std::string, LiveProject>;
 
-  /// Returns whether any tree has changed.
+  /// Returns whether any tree has changed, or a benchmark's result has gone stale.
   bool adopt(const Snapshot& snapshot);
   /// `text` must stay as it is until the next call for this file.
   void set_text(const std::string& file, std::string_view text);

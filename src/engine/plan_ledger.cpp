@@ -23,9 +23,10 @@ TestResult after_retry(TestResult earlier, TestResult latest) {
 }  // namespace
 
 PlanLedger::PlanLedger(ProjectJob& job, const Runner& runner, const Plan& plan,
-                       bool wants_everything)
+                       bool wants_everything, const ResultSink& publish)
     : m_job(job),
       m_runner(runner),
+      m_publish(publish),
       m_tests(plan.tests),
       m_wants_everything(wants_everything),
       m_planned(plan.tests.begin(), plan.tests.end()),
@@ -183,7 +184,7 @@ void PlanLedger::conclude(const Node& test, TestResult result) {
     for (const Node* child : test.children) {
       publish_pending(*child);
     }
-    m_job.publish(test, std::move(result));
+    m_publish(test, std::move(result));
   }
 }
 
@@ -247,7 +248,7 @@ void PlanLedger::close(const TestResult& otherwise) {
     }
   }
   for (auto& [group, result] : m_group_errors) {
-    m_job.publish(*group, std::move(result));
+    m_publish(*group, std::move(result));
   }
 }
 
@@ -270,7 +271,7 @@ void PlanLedger::publish_pending(const Node& node) {
     entry.failed = entry.pending && is_failure(*entry.pending);
   }
   if (entry.pending) {
-    m_job.publish(node, std::move(*entry.pending));
+    m_publish(node, std::move(*entry.pending));
     entry.pending.reset();
   }
 }

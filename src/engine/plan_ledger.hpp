@@ -15,7 +15,8 @@ namespace assay {
 /// partial result. Neighbours that an inexact filter lets through get none.
 class PlanLedger {
  public:
-  PlanLedger(ProjectJob& job, const Runner& runner, const Plan& plan, bool wants_everything);
+  PlanLedger(ProjectJob& job, const Runner& runner, const Plan& plan, bool wants_everything,
+             const ResultSink& publish);
 
   /// For a test of a group that was listed after the plan was made.
   void add(const Node& test);
@@ -68,6 +69,7 @@ class PlanLedger {
 
   ProjectJob& m_job;
   const Runner& m_runner;
+  const ResultSink& m_publish;
   Nodes m_tests;
   bool m_wants_everything;
   std::unordered_set<const Node*> m_planned;

@@ -26,7 +26,10 @@ bool covers_group(const Plan& plan) {
   std::size_t left = plan.tests.size();
   return plan.unlisted.empty() &&
          std::ranges::all_of(plan.tests,
-                             [](const Node* test) { return test->parent->kind == Kind::group; }) &&
+                             [](const Node* test) {
+                               return test->parent->kind == Kind::group &&
+                                      test->kind != Kind::bench;
+                             }) &&
          count_off(*plan.group, left);
 }
 
@@ -48,12 +51,12 @@ std::string labels_of(const Nodes& tests) {
 
 }  // namespace
 
-PlanRun::PlanRun(ProjectJob& job, Runner& runner, const Plan& plan)
+PlanRun::PlanRun(ProjectJob& job, Runner& runner, const Plan& plan, const ResultSink& sink)
     : m_job(job),
       m_runner(runner),
       m_plan(plan),
       m_everything(covers_group(plan)),
-      m_ledger(job, runner, plan, m_everything),
+      m_ledger(job, runner, plan, m_everything, sink),
       m_intake(job, plan, m_ledger) {}
 
 bool PlanRun::is_stopping() const {

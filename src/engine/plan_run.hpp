@@ -16,7 +16,7 @@ namespace assay {
 /// runner is unsure, the culprit is searched for.
 class PlanRun {
  public:
-  PlanRun(ProjectJob& job, Runner& runner, const Plan& plan);
+  PlanRun(ProjectJob& job, Runner& runner, const Plan& plan, const ResultSink& sink);
 
   Task<> run();
 

@@ -12,11 +12,6 @@ Hash identity_of(const BuildRecord& build) {
   return Hasher().add(encode(build.inputs)).add(build.recipe).add(build.notes).value();
 }
 
-/// The ancestor, or the test itself, that its runner lists.
-const Node& top_level_test(const Node& test) {
-  return test.parent->kind == Kind::group ? test : top_level_test(*test.parent);
-}
-
 bool is_to_record(RunContext& context, const LoadedProject& loaded) {
   const RunOptions& options = context.options;
   return !options.debugging && !options.only_discover &&
@@ -34,6 +29,20 @@ std::string why_unlisted(const Node& test) {
 
 }  // namespace
 
+bool takes_part(const LoadedProject& loaded, const Selection& selection, const Picks& picks) {
+  if (!runnable(picks.nodes, selection.purpose).empty()) {
+    return true;
+  }
+  if (is_staged(selection.purpose)) {
+    return selection.purpose == Purpose::bench && loaded.project.hides_benchmarks &&
+           !selection.failed;
+  }
+  const bool is_selected_whole =
+      !picks.nodes.empty() && picks.nodes.front().node == &loaded.tree->root();
+  return loaded.project.has_tests &&
+         (is_selected_whole || (!loaded.adapter->scan_is_complete() && !selection.failed));
+}
+
 ProjectJob::ProjectJob(RunContext& context, LoadedProject& loaded, std::optional<Impact> impact)
     : m_context(context),
       m_loaded(loaded),
@@ -48,7 +57,7 @@ ProjectJob::ProjectJob(RunContext& context, LoadedProject& loaded, std::optional
   }
   // Discovery replaces provisional nodes, and their results with them. Their ids still work.
   if (m_reruns_failures) {
-    m_selection = {.leaves_out_benchmarks = true};
+    m_selection = {.purpose = context.purpose()};
     for (const Pick& pick : select(context.selection, tree(), project().name).nodes) {
       m_selection.selectors.push_back({.text = pick.node->id});
     }
@@ -367,15 +376,30 @@ void ProjectJob::publish_with_known_children(const Node& test, const TestResult&
   publish(test, result);
 }
 
+void ProjectJob::enlist(std::shared_ptr<Runner> runner, const Nodes& benchmarks) {
+  for (const Node* benchmark : benchmarks) {
+    const Node* function = &top_level_test(*benchmark);
+    if (m_benchmarks.empty() || m_benchmarks.back().function != function) {
+      m_benchmarks.push_back({this, runner, function});
+    }
+    m_benchmarks.back().benchmarks.push_back(benchmark);
+  }
+}
+
 Task<> ProjectJob::run(Runner& runner, const Plan& plan) {
+  const ResultSink sink = std::bind_front(&ProjectJob::publish, this);
+  co_await m_recorder.prepare();
+  co_await run(runner, plan, sink);
+}
+
+Task<> ProjectJob::run(Runner& runner, const Plan& plan, const ResultSink& sink) {
   Claim claim{.expected = expected_duration(plan.tests),
               .slots = plan.exclusive ? m_context.parallelism() : plan.slots};
   for (const std::string& lock : plan.locks) {
     claim.locks.push_back(child_id(root().id, lock, 1));
   }
-  co_await m_recorder.prepare();
   const Lease slots = co_await m_context.test_slots.reserve(std::move(claim));
-  PlanRun run(*this, runner, plan);
+  PlanRun run(*this, runner, plan, sink);
   co_await run.run();
   save_tree();
   if (auto recipe = runner.recipe()) {
@@ -428,16 +452,18 @@ bool ProjectJob::count(const Node& node, const TestResult& result) {
 }
 
 void ProjectJob::remember(const Node& node, const TestResult& result) {
+  // Only a run of tests leaves a footprint.
+  const Hash footprint = is_staged(m_context.purpose()) ? k_no_hash : m_recorder.key();
   tree().set_result(node, {.verdict = result.verdict,
                            .reason = result.reason,
                            .flaky = result.flaky,
                            .partial = result.partial,
                            .duration = result.duration,
                            .inputs = m_inputs,
-                           .footprint = m_recorder.key()});
+                           .footprint = footprint});
   m_recorder.note_result(node, result);
   save_tree();
-  m_context.workspace.store().put_result(node.id, result, m_inputs, m_recorder.key());
+  m_context.workspace.store().put_result(node.id, result, m_inputs, footprint);
   clear_earlier_errors(node.parent);
 }
 
@@ -496,6 +522,9 @@ void ProjectJob::name_host(const Node& group, const HostFacts& host) {
 }
 
 TestResult ProjectJob::cancellation() const {
+  if (m_context.purpose() == Purpose::fuzz) {
+    return {.verdict = Verdict::skipped, .cancelled = true, .message = "the search was stopped"};
+  }
   TestResult result = TestResult::errored(
       Reason::not_run, m_context.supervisor.is_stopping(true)
                            ? "the run was interrupted"
@@ -531,7 +560,8 @@ Task<> ProjectJob::finish() {
     tree().prune(root());
     save_tree();
   }
-  if (only_discovers()) {
+  if (only_discovers() || is_staged(m_context.purpose())) {
+    save_tree();
     m_context.workspace.store().drop_unused_records(root().id);
     co_return;
   }

@@ -3,11 +3,32 @@
 #include <unordered_map>
 #include <unordered_set>
 
+#include "adapters/fuzzing.hpp"
 #include "engine/impact.hpp"
 #include "engine/recorder.hpp"
 #include "engine/run_context.hpp"
 
 namespace assay {
+
+class ProjectJob;
+
+using ResultSink = std::function<void(const Node&, TestResult)>;
+
+/// The selected benchmarks of one function.
+struct Enlisted {
+  ProjectJob* job = nullptr;
+  std::shared_ptr<Runner> runner;
+  const Node* function = nullptr;
+  Nodes benchmarks;
+};
+
+struct EnlistedTarget {
+  std::shared_ptr<Searcher> searcher;
+  const Node* target = nullptr;
+};
+
+/// Whether a project must be built, given what the selection matches before discovery.
+bool takes_part(const LoadedProject& loaded, const Selection& selection, const Picks& picks);
 
 /// One project in one run. Every result passes through `publish`, which lets each node have one.
 class ProjectJob final : public Job {
@@ -39,12 +60,22 @@ class ProjectJob final : public Job {
   void fail(const Node& scope, const TestResult& result) override;
   void report(const Node& test, TestResult result) override { publish(test, std::move(result)); }
   Task<> run(Runner& runner, const Plan& plan) override;
+  void enlist(std::shared_ptr<Runner> runner, const Nodes& benchmarks) override;
+  void enlist(std::shared_ptr<Searcher> searcher, const Node& fuzz_target) override {
+    m_fuzz_targets.push_back({std::move(searcher), &fuzz_target});
+  }
   void record(Trace trace) override { m_recorder.take(std::move(trace)); }
   [[nodiscard]] std::optional<Verdict> verdict_of(const Node& test) const override;
 
   [[nodiscard]] const Adapter& adapter() const { return *m_loaded.adapter; }
   RunContext& context() { return m_context; }
   [[nodiscard]] Tree& tree() const { return *m_loaded.tree; }
+  /// The digest of its build's.
+  [[nodiscard]] Hash inputs() const { return m_inputs; }
+  [[nodiscard]] const std::vector<Enlisted>& benchmarks() const { return m_benchmarks; }
+  [[nodiscard]] const std::vector<EnlistedTarget>& fuzz_targets() const { return m_fuzz_targets; }
+  /// With results that go to `sink` instead of being published.
+  Task<> run(Runner& runner, const Plan& plan, const ResultSink& sink);
   /// What was selected in the groups that were listed, or else in the tree as it is now.
   const Picks& picks();
   /// As `selected`, for a group that a plan has just listed.
@@ -92,6 +123,9 @@ class ProjectJob final : public Job {
     bool has_bad_below = false;
   };
 
+  [[nodiscard]] std::vector<Pick> runnable(const std::vector<Pick>& picks) const {
+    return assay::runnable(picks, m_context.purpose());
+  }
   void explain(const Nodes& tests);
   void fail_spared(const TestResult& result);
   Picks pick_in(const Node& scope);
@@ -123,6 +157,8 @@ class ProjectJob final : public Job {
   std::unordered_set<const Node*> m_hosted;
   std::unordered_map<const Node*, Tally> m_tallies;
   std::vector<std::pair<const Node*, std::shared_ptr<Process>>> m_services;
+  std::vector<Enlisted> m_benchmarks;
+  std::vector<EnlistedTarget> m_fuzz_targets;
   std::optional<Hash> m_stored_build;
   Hash m_inputs = k_no_hash;
   std::optional<Impact> m_impact;

@@ -1,59 +1,15 @@
 #include "engine/run.hpp"
 
 #include <algorithm>
-#include <deque>
 #include <set>
 
 #include "base/parallel.hpp"
+#include "engine/bench_stage.hpp"
 #include "engine/coverage_reader.hpp"
-#include "engine/project_job.hpp"
+#include "engine/fuzz_stage.hpp"
 
 namespace assay {
 namespace {
-
-using Jobs = std::deque<ProjectJob>;
-
-/// Whether a project must be built, given what the selection matches before discovery.
-bool takes_part(const LoadedProject& loaded, const Selection& selection, const Picks& picks) {
-  const bool is_selected_whole =
-      !picks.nodes.empty() && picks.nodes.front().node == &loaded.tree->root();
-  return is_selected_whole || !runnable(picks.nodes).empty() ||
-         (!loaded.adapter->scan_is_complete() && !selection.failed);
-}
-
-Task<> run_adapter(RunContext& context, const Adapter& adapter, Jobs& all_jobs) {
-  std::vector<ProjectJob*> jobs;
-  for (ProjectJob& job : all_jobs) {
-    if (&job.adapter() == &adapter) {
-      jobs.push_back(&job);
-    }
-  }
-  if (jobs.empty()) {
-    co_return;
-  }
-  if (const auto tools = adapter.tools(context.environment())) {
-    std::vector<Job*> lent(jobs.begin(), jobs.end());
-    co_await adapter.run(context, std::move(lent));
-  } else {
-    for (ProjectJob* job : jobs) {
-      job->fail(job->root(), TestResult::errored(Reason::build, tools.error().message));
-    }
-  }
-  TaskGroup endings;
-  for (ProjectJob* job : jobs) {
-    endings.start(job->finish());
-  }
-  co_await endings.join();
-}
-
-Task<> run_jobs(RunContext& context, Jobs& jobs) {
-  const Ticker ticker(std::chrono::milliseconds(100), [&] { context.observer.on_tick(); });
-  TaskGroup adapters;
-  for (const auto& adapter : all_adapters()) {
-    adapters.start(run_adapter(context, *adapter, jobs));
-  }
-  co_await adapters.join();
-}
 
 /// An error if nothing has run because projects were refused.
 Result<> settle_refusals(RunContext& context, Jobs& jobs) {
@@ -89,23 +45,25 @@ class Run {
         co_return RunOutcome{.has_begun = false};
       }
     }
-    Result<> done = check_tools();
+    Result<> done = check_tools().and_then([this] { return prepare_baselines(); });
     if (done) {
       m_request.observer.on_begin();
       done = co_await run_parts();
     }
     if (!done) {
+      m_request.observer.on_abandon();
       co_return fail(done.error());
     }
     m_outcome.unmatched = m_request.selection.unmatched(m_matched);
     co_await conclude();
+    const Result<> saved = save_baselines();
     m_outcome.summary.duration = Clock::now() - start;
     if (m_options.is_watching && m_outcome.interrupted) {
       m_request.observer.on_abandon();
     } else {
       m_request.observer.on_summary(m_outcome.summary);
     }
-    co_return m_outcome;
+    co_return saved.map([this] { return m_outcome; });
   }
 
  private:
@@ -175,6 +133,40 @@ class Run {
     return problems.empty() ? Result<>() : fail("{}", join(problems, "\n"));
   }
 
+  Result<> prepare_baselines() {
+    Result<> prepared;
+    for (const Part& part : m_parts) {
+      if (prepared && m_request.selection.purpose == Purpose::bench) {
+        prepared = m_baselines.prepare(*part.project);
+      }
+    }
+    return prepared;
+  }
+
+  Result<> save_baselines() {
+    const Summary& summary = m_outcome.summary;
+    if (m_options.bench.save && (m_outcome.interrupted || summary.failed + summary.errored > 0)) {
+      m_request.observer.on_warning("nothing is saved, as not every benchmark was measured");
+      return {};
+    }
+    return m_baselines.save(m_request.selection.is_whole());
+  }
+
+  Task<Result<>> run_stage(RunContext& context, Jobs& jobs) {
+    Result<> done;
+    if (context.purpose() == Purpose::fuzz) {
+      co_await run_fuzz_stage(context, jobs);
+    } else {
+      BenchStage stage(context, m_baselines);
+      done = co_await stage.run(jobs);
+      m_outcome.breach = stage.breach();
+    }
+    if (done || context.is_stopping()) {
+      co_await finish_jobs(jobs);
+    }
+    co_return done;
+  }
+
   Task<Result<>> run_parts() {
     if (m_parts.empty()) {
       co_return Result<>();
@@ -188,6 +180,8 @@ class Run {
                        m_request.observer);
     const Cancellation::Watch watch(m_request.cancellation,
                                     [&] { context.supervisor.stop(Supervisor::Stop::all); });
+    const Ticker ticker(std::chrono::milliseconds(100), [&] { context.observer.on_tick(); });
+    co_await context.keep_benchmarks_out();
     Result<> done = co_await context.read_changes();
     Jobs jobs;
     if (done) {
@@ -197,8 +191,12 @@ class Run {
         rest.emplace_back(context, *part.project, std::move(part.impact));
       }
       co_await run_jobs(context, rest);
-      done =
-          settle_refusals(context, rest).and_then([&] { return settle_refusals(context, jobs); });
+      if (is_staged(context.purpose())) {
+        done = co_await run_stage(context, rest);
+      }
+      done = done.and_then([&] { return settle_refusals(context, rest); }).and_then([&] {
+        return settle_refusals(context, jobs);
+      });
       take_stock(context, rest);
       take_stock(context, jobs);
     }
@@ -287,6 +285,7 @@ class Run {
   Owner& m_owner;
   const RunRequest& m_request;
   const RunOptions& m_options;
+  Baselines m_baselines{m_request.workspace, m_options.bench, m_request.observer};
   std::vector<Part> m_parts;
   std::set<std::size_t> m_matched;
   std::set<std::string> m_measured;

@@ -16,13 +16,25 @@ int jobs_for(const RunOptions& options, const Config& config) {
 
 RunContext::RunContext(Workspace& workspace, Owner& owner, const Selection& selection,
                        const RunOptions& options, RunFolders& folders, RunObserver& observer)
+    : RunContext(workspace, owner, selection, options, folders, observer, nullptr) {}
+
+RunContext::RunContext(Workspace& revision, RunContext& run, const Selection& selection,
+                       RunFolders& folders, RunObserver& observer)
+    : RunContext(revision, run.owner, selection, run.options, folders, observer, &run) {}
+
+RunContext::RunContext(Workspace& workspace, Owner& owner, const Selection& selection,
+                       const RunOptions& options, RunFolders& folders, RunObserver& observer,
+                       const RunContext* parent)
     : workspace(workspace),
       owner(owner),
       selection(selection),
       options(options),
       folders(folders),
       observer(observer),
+      shared_supervisor(parent == nullptr ? std::make_shared<Supervisor>()
+                                          : parent->shared_supervisor),
       test_slots(options.debugging ? 1 : jobs_for(options, workspace.config())),
+      m_users_root(parent == nullptr ? workspace.root() : parent->root()),
       m_resolved(options),
       m_build_slots(jobs_for(options, workspace.config())),
       m_probe(workspace.root(), workspace.state_folder()) {
@@ -34,7 +46,8 @@ int RunContext::parallelism() const {
 }
 
 int RunContext::retries() const {
-  return options.retries.value_or(options.debugging ? 0 : workspace.config().retries.value_or(0));
+  return options.retries.value_or(
+      options.debugging || is_staged(purpose()) ? 0 : workspace.config().retries.value_or(0));
 }
 
 Duration RunContext::timeout_for(const Plan& plan) const {
@@ -124,14 +137,35 @@ Task<Lease> RunContext::build_slot() {
   return m_build_slots.reserve({});
 }
 
+Task<> RunContext::keep_benchmarks_out() {
+  // A debugger's run can stand still for hours.
+  if (!options.debugging) {
+    m_presence = co_await await_lock(folders.state(), Sharing::shared,
+                                     "Waiting for this workspace's benchmarks to end");
+  }
+}
+
+Task<> RunContext::keep_others_out() {
+  m_presence.reset();
+  m_presence = co_await await_lock(folders.state(), Sharing::exclusive,
+                                   "Waiting for this workspace's other runs to end");
+}
+
 Task<Lease> RunContext::lock(std::string folder) {
+  return await_lock(std::move(folder), Sharing::exclusive, "");
+}
+
+Task<Lease> RunContext::await_lock(std::string folder, Sharing sharing, std::string_view notice) {
   while (!is_stopping()) {
-    auto attempt = try_lock(folder);
+    auto attempt = assay::try_lock(folder, sharing);
     if (!attempt) {
       break;  // The file system has no locks. Working alone is still right.
     }
     if (*attempt) {
       co_return std::make_shared<Descriptor>(std::move(*attempt));
+    }
+    if (!notice.empty()) {
+      observer.on_notice(std::exchange(notice, {}));
     }
     co_await delay(k_poll_interval);
   }

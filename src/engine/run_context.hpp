@@ -18,14 +18,22 @@ class RunContext final : public Host {
  public:
   RunContext(Workspace& workspace, Owner& owner, const Selection& selection,
              const RunOptions& options, RunFolders& folders, RunObserver& observer);
+  /// For another revision of the workspace of `run`, which it stops with.
+  RunContext(Workspace& revision, RunContext& run, const Selection& selection, RunFolders& folders,
+             RunObserver& observer);
 
   [[nodiscard]] const std::string& root() const override { return workspace.root(); }
+  [[nodiscard]] const std::string& users_root() const override { return m_users_root; }
+  [[nodiscard]] Purpose purpose() const override { return selection.purpose; }
   [[nodiscard]] const Environment& environment() const override { return workspace.environment(); }
   FileIndex& files() override { return workspace.files(); }
   [[nodiscard]] int parallelism() const override;
   [[nodiscard]] const RunOptions& run_options() const override { return m_resolved; }
   [[nodiscard]] bool is_stopping() const override { return supervisor.is_stopping(); }
   std::string scratch_path(std::string_view name) override { return folders.scratch_path(name); }
+  [[nodiscard]] std::string profile_path(const Node& benchmark) const override {
+    return folders.profile_path(benchmark.id, options.bench.profile);
+  }
   Task<Result<Exit>> run_tool(const Command& command, OutputSinks sinks) override;
   Task<Captured> capture(const Command& command, Duration limit) override;
   Task<Captured> recall(std::string query, Hash inputs,
@@ -40,6 +48,11 @@ class RunContext final : public Host {
   Task<> recheck(InputRecord& record) override;
   [[nodiscard]] bool selects_whole(const std::string& folder) const override;
 
+  /// Benchmarks need the machine to themselves. These wait for the runs of the workspace, in any
+  /// process, that are in the way, and hold until this one ends.
+  Task<> keep_benchmarks_out();
+  Task<> keep_others_out();
+
   /// Asks git, if the run is to go by that.
   Task<Result<>> read_changes();
 
@@ -53,14 +66,22 @@ class RunContext final : public Host {
   const RunOptions& options;
   RunFolders& folders;
   RunObserver& observer;
-  Supervisor supervisor;
+  std::shared_ptr<Supervisor> shared_supervisor;
+  Supervisor& supervisor = *shared_supervisor;
   Scheduler test_slots;
   Summary summary;
   std::optional<GitChanges> git_changes;
 
  private:
+  RunContext(Workspace& workspace, Owner& owner, const Selection& selection,
+             const RunOptions& options, RunFolders& folders, RunObserver& observer,
+             const RunContext* parent);
+  /// `notice` is for when it has to wait.
+  Task<Lease> await_lock(std::string folder, Sharing sharing, std::string_view notice);
   Task<Result<Exit>> supervise(const Command& command, OutputSinks sinks, Duration limit);
 
+  const std::string& m_users_root;
+  Lease m_presence;
   RunOptions m_resolved;
   Scheduler m_build_slots;
   InputProbe m_probe;

@@ -51,6 +51,12 @@ std::string RunFolders::scratch_path(std::string_view name) {
   return fmt::format("{}/{}-{}", m_scratch, ++m_paths_given, name);
 }
 
+std::string RunFolders::profile_path(std::string_view id, std::string_view kind) const {
+  const std::string folder = join_path(m_state, "profiles");
+  static_cast<void>(make_folders(folder));  // Without it, the benchmark says what it cannot write.
+  return fmt::format("{}/{}.{}.pprof", folder, to_hex(Hasher().add(id).value()), kind);
+}
+
 std::string RunFolders::output_path(std::string_view id) const {
   const std::string folder = join_path(m_state, "output");
   static_cast<void>(make_folders(folder));  // Without it, the output is only an excerpt.

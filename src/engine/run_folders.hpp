@@ -23,6 +23,7 @@ class RunFolders {
   std::string scratch_path(std::string_view name);
   /// Where to keep the whole of a test's long output.
   [[nodiscard]] std::string output_path(std::string_view id) const;
+  [[nodiscard]] std::string profile_path(std::string_view id, std::string_view kind) const;
 
  private:
   RunFolders(std::string state, std::string scratch);

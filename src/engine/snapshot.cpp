@@ -22,7 +22,8 @@ Hash signature_of(const Project& project, std::int64_t revision, const std::stri
   return signature.value();
 }
 
-void read_verdicts(ProjectSnapshot& project, Store& store) {
+void read_verdicts(ProjectSnapshot& project, Workspace& workspace) {
+  Store& store = workspace.store();
   const Node& root = project.tree->root();
   bool has_failures = false;
   for_each_node(root, [&](const Node& node) {
@@ -33,6 +34,11 @@ void read_verdicts(ProjectSnapshot& project, Store& store) {
   });
   project.failures =
       std::make_shared<const Failures>(has_failures ? store.failures(root.id) : Failures());
+  project.trends = std::make_shared<const Trends>(
+      store.trends(root.id, project.adapter->platform(workspace.environment())));
+  for (const auto& [id, trend] : *project.trends) {
+    project.stale.try_emplace(trend.back().inputs);
+  }
 }
 
 void check_staleness(Snapshot& snapshot, Workspace& workspace) {
@@ -92,7 +98,7 @@ Snapshot snapshot_of(Workspace& workspace, const Snapshot& earlier) {
   for (LoadedProject& each : changed) {
     ProjectSnapshot& project = snapshot.projects[each.id()];
     project.tree = std::move(each.tree);
-    read_verdicts(project, store);
+    read_verdicts(project, workspace);
   }
   check_staleness(snapshot, workspace);
   snapshot.warnings = workspace.settle();

@@ -14,6 +14,8 @@ struct ProjectSnapshot {
   /// Shared with later snapshots for as long as its sources and its records stay.
   std::shared_ptr<const Tree> tree;
   std::shared_ptr<const Failures> failures;
+  /// Of its benchmarks, on this platform.
+  std::shared_ptr<const Trends> trends = std::make_shared<const Trends>();
   /// Stands for those sources and records. With `k_no_hash`, they are read again.
   Hash signature = k_no_hash;
   /// Whether each of the input records that its verdicts refer to is out of date.

@@ -8,14 +8,6 @@
 namespace assay {
 namespace {
 
-std::string edited(std::string text, const std::set<TextEdit>& edits) {
-  const std::size_t start = text.size() - without_bom(text).size();
-  for (const TextEdit& edit : std::views::reverse(edits)) {
-    text.replace(start + edit.offset, edit.size, edit.text);
-  }
-  return text;
-}
-
 std::size_t start_of_line(std::string_view text, int line) {
   std::size_t offset = 0;
   for (; line > 1; --line) {
@@ -25,6 +17,14 @@ std::size_t start_of_line(std::string_view text, int line) {
 }
 
 }  // namespace
+
+std::string edited(std::string text, const std::set<TextEdit>& edits) {
+  const std::size_t start = text.size() - without_bom(text).size();
+  for (const TextEdit& edit : std::views::reverse(edits)) {
+    text.replace(start + edit.offset, edit.size, edit.text);
+  }
+  return text;
+}
 
 Result<std::string_view> SourceTexts::read(const std::string& file) {
   if (const auto text = m_unsaved ? m_unsaved(file) : std::nullopt) {

@@ -1,4 +1,4 @@
-// Markers and scaffolds: the two ways in which assay changes a workspace.
+// How assay changes a workspace's sources.
 #pragma once
 
 #include <functional>
@@ -11,6 +11,8 @@
 #include "adapters/source_editor.hpp"
 
 namespace assay {
+
+std::string edited(std::string text, const std::set<TextEdit>& edits);
 
 /// The texts that edits were worked out from. Each file is read once.
 class SourceTexts {

@@ -58,6 +58,12 @@ Workspace::Workspace(const std::string& root, Config config, Environment environ
                         : with(m_config.exclude, m_state_folder)),
       m_sources(root) {}
 
+std::unique_ptr<Workspace> Workspace::copy_at(const std::string& root,
+                                              std::string state_folder) const {
+  return std::unique_ptr<Workspace>(
+      new Workspace(root, m_config, m_environment, std::move(state_folder)));
+}
+
 const Settings& Workspace::settings(const Adapter& adapter) const {
   return m_config.adapters.find(adapter.name())->second;
 }
@@ -119,7 +125,7 @@ void Workspace::grow(std::vector<LoadedProject>& projects) {
   parallel_for(projects.size(), [&](std::size_t index) {
     LoadedProject& loaded = projects[index];
     const std::string id = project_id(loaded.project.name);
-    loaded.tree = std::make_unique<Tree>(id, loaded.project.label, std::move(scans[index]),
+    loaded.tree = std::make_shared<Tree>(id, loaded.project.label, std::move(scans[index]),
                                          store().nodes(id), loaded.adapter->linker());
   });
 }

@@ -15,7 +15,7 @@ namespace assay {
 struct LoadedProject {
   const Adapter* adapter = nullptr;
   Project project;
-  std::unique_ptr<Tree> tree;
+  std::shared_ptr<Tree> tree;
 
   [[nodiscard]] const std::string& id() const { return tree->root().id; }
 };
@@ -26,6 +26,10 @@ class Workspace {
   /// The variables and settings of `overrides` go over those of `assay.toml`.
   static Result<std::unique_ptr<Workspace>> open(const std::string& folder,
                                                  const Config& overrides = {});
+
+  /// Another folder, with this one's configuration.
+  [[nodiscard]] std::unique_ptr<Workspace> copy_at(const std::string& root,
+                                                   std::string state_folder) const;
 
   /// Absolute, without links.
   [[nodiscard]] const std::string& root() const { return m_files.root(); }

@@ -15,7 +15,7 @@ enum class Marker : std::uint8_t { impossible, none, focus, exclusion };
 
 /// Something in a source that its author should look at.
 struct Remark {
-  enum class Topic : std::uint8_t { mistake, leftover, focus };
+  enum class Topic : std::uint8_t { mistake, leftover, focus, slowdown };
 
   Topic topic = Topic::mistake;
   Location location;

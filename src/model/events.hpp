@@ -69,6 +69,7 @@ class RunObserver {
   virtual void on_idle(const Node& /*node*/) {}
   /// What a test prints, as it comes; `test` is null outside any. Its result repeats it.
   virtual void on_output(const Node* /*test*/, std::string_view /*bytes*/) {}
+  virtual void on_progress(const Node& /*fuzz_target*/, const Search& /*search*/) {}
   /// Comes about ten times a second.
   virtual void on_tick() {}
   /// Comes once for each node. `counted` says whether the summary counts it.
@@ -89,7 +90,7 @@ class RunObserver {
   /// Of the files that the run has measured, with what earlier runs add to them.
   virtual void on_coverage(const CoverageReport& /*report*/) {}
   virtual void on_summary(const Summary& /*summary*/) {}
-  /// Comes instead of the summary, when a watch gives up a run.
+  /// Comes instead of the summary, when a watch gives up a run or nothing can run.
   virtual void on_abandon() {}
 };
 

@@ -43,4 +43,8 @@ Duration expected_duration(const Nodes& tests) {
   return sum;
 }
 
+const Node& top_level_test(const Node& test) {
+  return test.parent->kind == Kind::group ? test : top_level_test(*test.parent);
+}
+
 }  // namespace assay

@@ -73,6 +73,9 @@ using Nodes = std::vector<const Node*>;
 
 Duration expected_duration(const Nodes& tests);
 
+/// The ancestor, or the test itself, that its runner lists.
+const Node& top_level_test(const Node& test);
+
 /// Calls `visit` on a node and all below it, parents first.
 template <class Visit>
 void for_each_node(const Node& node, const Visit& visit) {

@@ -18,6 +18,25 @@ struct Affected {
   bool needs_change = false;
 };
 
+struct Benchmarking {
+  static constexpr int k_max_count = 1000;
+
+  std::optional<int> count;
+  /// Files. An empty one stands for the project's own baseline.
+  std::optional<std::string> save;
+  std::optional<std::string> against;
+  std::string against_revision;
+  /// The largest slowdown that is allowed, in percent.
+  std::optional<double> gate;
+  /// "cpu", "mem" or empty.
+  std::string profile;
+
+  /// Errors name the flags of `assay bench`.
+  [[nodiscard]] Result<> check() const;
+};
+
+constexpr Duration k_default_fuzz_budget = std::chrono::minutes(1);
+
 /// What is not set here comes from the configuration.
 struct RunOptions {
   /// For each test. Zero is no limit.
@@ -42,6 +61,9 @@ struct RunOptions {
   std::optional<Affected> affected;
   /// No timeout applies while debugging.
   std::optional<Debugging> debugging;
+  Benchmarking bench;
+  /// For all targets together. Zero is until they are stopped.
+  std::optional<Duration> fuzz_budget;
   /// By adapter. They override those of the configuration.
   std::map<std::string, Settings, std::less<>> settings;
 };

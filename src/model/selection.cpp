@@ -234,17 +234,32 @@ class Picker {
   std::string m_text;
 };
 
-void add_runnable(const Pick& pick, std::vector<Pick>& tests) {
+bool fits(const Node& node, Purpose purpose) {
+  if (is_staged(purpose)) {
+    return node.kind == (purpose == Purpose::bench ? Kind::bench : Kind::fuzz);
+  }
+  return node.kind != Kind::bench;
+}
+
+void add_runnable(const Pick& pick, Purpose purpose, std::vector<Pick>& tests) {
   if (pick.node->kind == Kind::group) {
     for (const Node* child : pick.node->children) {
-      add_runnable({child, can_be_named(*pick.node) ? pick.intent : Intent::implied}, tests);
+      add_runnable({child, can_be_named(*pick.node) ? pick.intent : Intent::implied}, purpose,
+                   tests);
     }
-  } else if (pick.node->kind != Kind::bench) {
+  } else if (fits(*pick.node, purpose)) {
     tests.push_back(pick);
   }
 }
 
 }  // namespace
+
+std::string_view noun_of(Purpose purpose) {
+  if (is_staged(purpose)) {
+    return purpose == Purpose::bench ? "benchmark" : "fuzz target";
+  }
+  return "test";
+}
 
 bool Selection::is_whole() const {
   return (selectors.empty() || std::ranges::count(selectors, ".", &Selector::path) > 0) && !grep &&
@@ -305,7 +320,8 @@ Picks select(const Selection& selection, const Tree& tree, const ProjectName& pr
   for (std::size_t index = 0; index < selection.selectors.size(); ++index) {
     auto found = find(selection.selectors[index], tree, project, top);
     std::erase_if(found, [&](const Pick& pick) {
-      return selection.leaves_out_benchmarks && pick.node->kind == Kind::bench;
+      return selection.purpose != Purpose::look && pick.node->kind != Kind::group &&
+             !fits(*pick.node, selection.purpose);
     });
     for (const auto& [node, intent] : found) {
       hits[node] = std::max(hits[node], intent);
@@ -326,10 +342,10 @@ Picks select(const Selection& selection, const Tree& tree, const ProjectName& pr
   return picks;
 }
 
-std::vector<Pick> runnable(const std::vector<Pick>& picks) {
+std::vector<Pick> runnable(const std::vector<Pick>& picks, Purpose purpose) {
   std::vector<Pick> tests;
   for (const Pick& pick : picks) {
-    add_runnable(pick, tests);
+    add_runnable(pick, purpose, tests);
   }
   return tests;
 }

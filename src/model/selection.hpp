@@ -22,6 +22,17 @@ struct Selector {
   int line = 0;
 };
 
+/// What is to be done with a selection. A selector that finds nothing fit for that matches nothing.
+enum class Purpose : std::uint8_t { look, test, bench, fuzz };
+
+/// Such work needs the machine to itself, so it starts only when all projects are built.
+inline bool is_staged(Purpose purpose) {
+  return purpose == Purpose::bench || purpose == Purpose::fuzz;
+}
+
+/// "test", "benchmark" or "fuzz target".
+std::string_view noun_of(Purpose purpose);
+
 /// The union of the selectors (everything, if there are none), narrowed by the rest.
 struct Selection {
   std::vector<Selector> selectors;
@@ -29,8 +40,7 @@ struct Selection {
   bool failed = false;
   /// The ids of nodes to leave out, with all that is below them.
   Strings excluded;
-  /// A selector that finds only benchmarks then matches nothing.
-  bool leaves_out_benchmarks = false;
+  Purpose purpose = Purpose::look;
 
   /// Whether it leaves no test out.
   [[nodiscard]] bool is_whole() const;
@@ -73,7 +83,7 @@ Picks select(const Selection& selection, const Tree& tree, const ProjectName& pr
 /// Whether a runner's account of a group could hold selected tests, whatever is known of it now.
 bool may_select(const Selection& selection, const Tree& tree, const ProjectName& project,
                 const Node& group);
-/// Replaces groups with the tests that they hold, and leaves benchmarks out.
-std::vector<Pick> runnable(const std::vector<Pick>& picks);
+/// Replaces groups with what they hold, and keeps what fits the purpose.
+std::vector<Pick> runnable(const std::vector<Pick>& picks, Purpose purpose = Purpose::test);
 
 }  // namespace assay

@@ -13,7 +13,10 @@ Status collect(const Node& node, const std::function<bool(Hash)>& is_stale, Stat
   const bool speaks_for_children = node.kind != Kind::group && node.last && !node.last->partial;
   for (const Node* child : node.children) {
     const Status below = collect(*child, is_stale, statuses);
-    if (!speaks_for_children) {
+    // No test run renews a benchmark's verdict, and its pass says nothing of the tests.
+    const bool is_aside = node.kind == Kind::group && child->kind == Kind::bench &&
+                          (below.stale || !is_bad(below.verdict.value_or(Verdict::passed)));
+    if (!speaks_for_children && !is_aside) {
       status = {std::max(status.verdict, below.verdict), status.stale || below.stale};
     }
   }

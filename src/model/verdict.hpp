@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <memory>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -53,6 +54,16 @@ struct StackFrame {
   Location location;
 };
 
+struct Measurement;
+
+/// How far fuzzing has got.
+struct Search {
+  std::uint64_t executions = 0;
+  std::uint64_t per_second = 0;
+  /// The files of the failing inputs that it has found.
+  std::vector<std::string> crashers;
+};
+
 struct TestResult {
   Verdict verdict = Verdict::errored;
   Reason reason = Reason::none;
@@ -72,6 +83,8 @@ struct TestResult {
   std::string output;
   /// Holds the whole output when `output` is only an excerpt.
   std::string output_file;
+  std::shared_ptr<const Measurement> measurement;
+  std::optional<Search> search;
 
   static TestResult errored(Reason reason, std::string message) {
     return {.verdict = Verdict::errored, .reason = reason, .message = std::move(message)};

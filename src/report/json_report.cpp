@@ -2,6 +2,7 @@
 
 #include "base/json_object.hpp"
 #include "report/coverage_formats.hpp"
+#include "report/measurement_text.hpp"
 
 namespace assay {
 namespace {
@@ -54,6 +55,24 @@ std::string stack_as_json(const std::vector<StackFrame>& stack) {
   return frames.json();
 }
 
+JsonObject measurement_as_json(const Measurement& measurement) {
+  JsonObject json;
+  json.text("package", measurement.package)
+      .text("name", measurement.name)
+      .text("platform", measurement.platform.name());
+  add_values(json, mean_of(measurement.samples));
+  const std::string change = measurement.delta ? " · " + delta_text(*measurement.delta) : "";
+  return json.text("text", numbers_text(measurement.samples) + change)
+      .real("spreadPercent", spread_of(measurement.samples))
+      .raw("samples", samples_as_json(measurement.samples))
+      .raw("delta", measurement.delta ? measurement.delta->json().json() : "null")
+      .text_or_null("profile", measurement.profile ? measurement.profile->file : "");
+}
+
+void add_search(JsonObject& line, const Search& search) {
+  line.number("executions", search.executions).number("executionsPerSecond", search.per_second);
+}
+
 }  // namespace
 
 std::string node_as_json(const ListedNode& listed) {
@@ -91,6 +110,13 @@ void add_result(JsonObject& line, const TestResult& result) {
   if (!result.output_file.empty()) {
     line.text("outputFile", result.output_file);
   }
+  if (result.measurement) {
+    line.object("benchmark", measurement_as_json(*result.measurement));
+  }
+  if (result.search) {
+    add_search(line, *result.search);
+    line.texts("crashers", result.search->crashers);
+  }
   if (result.cancelled) {
     line.flag("cancelled", true);
   }
@@ -123,6 +149,12 @@ void JsonReport::on_coverage(const CoverageReport& report) {
 void JsonReport::on_result(const Node& node, const TestResult& result, bool /*counted*/) {
   JsonObject line = start_line("result", node);
   add_result(line, result);
+  m_write(line.line());
+}
+
+void JsonReport::on_progress(const Node& fuzz_target, const Search& search) {
+  JsonObject line = start_line("progress", fuzz_target);
+  add_search(line, search);
   m_write(line.line());
 }
 

@@ -22,6 +22,7 @@ class JsonReport final : public RunObserver {
 
   void on_choice(const Node& test, const Cause& cause) override;
   void on_result(const Node& node, const TestResult& result, bool counted) override;
+  void on_progress(const Node& fuzz_target, const Search& search) override;
   void on_host(const Node& group, const HostFacts& host) override;
   void on_debuggable(const Node& group, const DebugTarget& target) override;
   void on_notice(std::string_view message) override;

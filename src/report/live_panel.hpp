@@ -18,6 +18,8 @@ class LivePanel {
   explicit LivePanel(const Style& style) : m_style(style) {}
 
   void begin(const Node& node, std::string_view step, Clock::time_point now);
+  /// Changes the step of one that has begun.
+  void describe(const Node& node, std::string step) { m_busy.at(&node).step = std::move(step); }
   void end(const Node& node) { m_busy.erase(&node); }
 
   /// The codes that remove the panel from the screen.

@@ -16,7 +16,11 @@ std::string phrase_of(const Node& node) {
   const bool is_as_meant =
       node.parent == nullptr || (node.parent->kind != Kind::group && node.declaration != nullptr &&
                                  !node.label.starts_with("Test"));
-  return is_as_meant ? node.label : as_words(node.label);
+  std::string_view name = node.label;
+  if (node.kind == Kind::fuzz && name != "Fuzz") {
+    consume(name, "Fuzz");
+  }
+  return is_as_meant ? node.label : as_words(name);
 }
 
 class Builder {
@@ -51,7 +55,14 @@ class Builder {
     if (const auto failure = m_failures.find(node.id); fails_alone && failure != m_failures.end()) {
       entry.message = failure->second.message;
     }
-    if (fails_alone || (entry.children.empty() && node.kind != Kind::group)) {
+    if (node.kind == Kind::fuzz) {
+      if (node.last && !node.last->partial && node.last->verdict != Verdict::errored) {
+        entry.seeds = node.children.size();
+      }
+      std::erase_if(entry.children, std::not_fn(has_bad_verdict));
+      ++m_spec.fuzz_targets;
+      count(entry);
+    } else if (fails_alone || (entry.children.empty() && node.kind != Kind::group)) {
       count(entry);
     } else if (entry.children.empty()) {
       return;
@@ -61,6 +72,9 @@ class Builder {
 
  private:
   void count(const SpecEntry& entry) {
+    if (entry.node->kind == Kind::test && top_level_test(*entry.node).kind == Kind::fuzz) {
+      return;
+    }
     const auto& [verdict, stale] = entry.status;
     const auto& last = entry.node->last;
     if (verdict) {

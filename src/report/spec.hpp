@@ -15,6 +15,8 @@ struct SpecEntry {
   Status status;
   /// Why it failed, unless its children say.
   std::string message;
+  /// Of a fuzz target that has run. Only those that fail are among its children.
+  std::optional<std::size_t> seeds;
   std::vector<SpecEntry> children;
 };
 
@@ -24,8 +26,9 @@ struct Spec {
   void add(const Nodes& picked, const Statuses& statuses, const Failures& failures);
 
   std::vector<SpecEntry> projects;
-  /// Counts leaves, as a run's summary does.
+  /// Counts leaves, as a run's summary does, but a fuzz target once for all of its seeds.
   Summary totals;
+  std::size_t fuzz_targets = 0;
   std::size_t not_run = 0;
   std::size_t stale = 0;
 };

@@ -21,6 +21,9 @@ std::string_view mark_of(const Status& status) {
 std::string remark_on(const SpecEntry& entry) {
   const auto& [verdict, stale] = entry.status;
   Strings remarks;
+  if (entry.seeds) {
+    remarks.push_back(count_of(*entry.seeds, "seed"));
+  }
   if (entry.children.empty() && verdict != Verdict::passed) {
     remarks.emplace_back(verdict ? name_of(*verdict) : "not run");
   }
@@ -30,13 +33,17 @@ std::string remark_on(const SpecEntry& entry) {
   if (stale && entry.children.empty()) {
     remarks.emplace_back("stale");
   }
-  return remarks.empty() ? "" : fmt::format(" ({})", join(remarks, ", "));
+  return (entry.node->kind == Kind::fuzz ? " FUZZ" : "") +
+         (remarks.empty() ? "" : fmt::format(" ({})", join(remarks, ", ")));
 }
 
 std::string totals_line(const Spec& spec, const Style& style) {
-  return fmt::format("{}{}{}\n", totals_of(spec.totals, style),
+  return fmt::format("{}{}{}{}\n", totals_of(spec.totals, style),
                      spec.not_run > 0 ? fmt::format(", {} not run", spec.not_run) : "",
-                     spec.stale > 0 ? fmt::format(" ({} stale)", spec.stale) : "");
+                     spec.stale > 0 ? fmt::format(" ({} stale)", spec.stale) : "",
+                     spec.fuzz_targets > 0
+                         ? "; " + count_of(spec.fuzz_targets, "fuzz target") + " among them"
+                         : "");
 }
 
 Strings message_lines(const SpecEntry& entry) {
@@ -101,7 +108,7 @@ std::string as_markdown(const Spec& spec) {
 
 std::string entries_as_json(const std::vector<SpecEntry>& entries) {
   JsonArray array;
-  for (const auto& [node, title, status, message, children] : entries) {
+  for (const auto& [node, title, status, message, seeds, children] : entries) {
     JsonObject json;
     json.text("id", node->id)
         .text("kind", name_of(node->kind))
@@ -113,6 +120,9 @@ std::string entries_as_json(const std::vector<SpecEntry>& entries) {
         .flag("stale", status.stale);
     if (node->last) {
       json.milliseconds("durationMs", node->last->duration).flag("flaky", node->last->flaky);
+    }
+    if (seeds) {
+      json.number("seeds", *seeds);
     }
     if (!message.empty()) {
       json.text("message", message);
@@ -133,7 +143,8 @@ std::string as_json(const Spec& spec) {
                             .number("skipped", totals.skipped)
                             .number("flaky", totals.flaky)
                             .number("notRun", spec.not_run)
-                            .number("stale", spec.stale))
+                            .number("stale", spec.stale)
+                            .number("fuzzTargets", spec.fuzz_targets))
       .raw("projects", entries_as_json(spec.projects))
       .line();
 }

@@ -2,24 +2,44 @@
 
 #include "base/unicode.hpp"
 #include "report/coverage_table.hpp"
+#include "report/measurement_text.hpp"
 
 namespace assay {
 namespace {
 
 constexpr std::size_t k_note_columns = 100;
 
+std::string measurement_note(const Measurement& measurement, const Style& style) {
+  std::string note = "  " + numbers_text(measurement.samples);
+  if (const std::optional<Delta>& delta = measurement.delta) {
+    const Colour change = delta->percent > 0 ? Colour::red : Colour::green;
+    note += "  " + style.paint(delta->is_significant() ? change : Colour::dim, delta_text(*delta));
+  }
+  if (const std::optional<Profile>& profile = measurement.profile) {
+    Strings words;
+    std::ranges::transform(profile->viewer.arguments, std::back_inserter(words), shell_word);
+    note += "\n        to see its profile: " + printable(join(words, " "));
+  }
+  return note;
+}
+
 std::string result_line(const Node& node, const TestResult& result, const Style& style) {
   std::string note;
   if (result.reason != Reason::build && result.reason != Reason::not_run) {
     note = format_duration(result.duration);
   }
+  if (result.search) {
+    note += ", " + search_text(*result.search);
+  }
   if ((result.verdict == Verdict::skipped || result.flaky) && !result.message.empty()) {
     note += ": " + fit_columns(printable(split(result.message, '\n').front()), k_note_columns);
   }
+  note = note.empty() ? "" : style.paint(Colour::dim, "  " + note);
   return fmt::format("{} {}{}\n",
                      style.paint(result.flaky ? Colour::yellow : colour_of(result.verdict),
                                  fmt::format("{:<7}", label_of(result))),
-                     title_of(node), note.empty() ? "" : style.paint(Colour::dim, "  " + note));
+                     title_of(node),
+                     result.measurement ? measurement_note(*result.measurement, style) : note);
 }
 
 }  // namespace
@@ -76,7 +96,7 @@ void TextReport::on_result(const Node& node, const TestResult& result, bool coun
   if (counted) {
     m_so_far.add(result);
   }
-  if (result.cancelled) {
+  if (result.cancelled && is_bad(result.verdict)) {
     m_cancelled += counted ? 1 : 0;
     m_cancellation = result.message;
     return;
@@ -90,9 +110,18 @@ void TextReport::on_result(const Node& node, const TestResult& result, bool coun
     m_failures.add(node, result);
   }
   if (is_failure || shows_output ||
-      (counted && (result.flaky || m_options.detail != Detail::failures))) {
+      ((counted || result.measurement) && (result.flaky || m_options.detail != Detail::failures))) {
     show(result_line(node, result, m_options.style) +
          (shows_output ? m_failures.block(result.output) : ""));
+  }
+}
+
+void TextReport::on_progress(const Node& fuzz_target, const Search& search) {
+  if (m_options.is_live) {
+    m_panel.describe(fuzz_target, search_text(search) + " in");
+  } else if (m_options.detail != Detail::failures) {
+    show(fmt::format("{} {}  {}\n", m_options.style.paint(Colour::dim, "FUZZ   "),
+                     title_of(fuzz_target), search_text(search)));
   }
 }
 

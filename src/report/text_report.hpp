@@ -33,6 +33,7 @@ class TextReport final : public RunObserver {
   void on_tick() override;
   void on_output(const Node* test, std::string_view bytes) override;
   void on_result(const Node& node, const TestResult& result, bool counted) override;
+  void on_progress(const Node& fuzz_target, const Search& search) override;
   void on_host(const Node& group, const HostFacts& host) override;
   void on_notice(std::string_view message) override;
   void on_warning(std::string_view message) override;

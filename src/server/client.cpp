@@ -1,5 +1,7 @@
 #include "server/client.hpp"
 
+#include "server/text_document.hpp"
+
 namespace assay::server {
 namespace {
 
@@ -57,11 +59,26 @@ Task<bool> Client::ask(Severity severity, std::string message, std::string actio
   co_return answer["title"].text() == action;
 }
 
-Task<> Client::reveal(std::string uri, Cancellation& cancellation) {
+Task<> Client::reveal(std::string uri, Cancellation& cancellation, int line) {
   if (m_capabilities["window"]["showDocument"]["support"].is_true()) {
     JsonObject params;
     params.text("uri", uri).flag("takeFocus", true);
+    if (line > 0) {
+      params.object("selection", range_on(line, 0, 0));
+    }
     co_await m_endpoint.ask("window/showDocument", params, cancellation);
+  }
+}
+
+Task<> Client::browse(std::string address, Cancellation& cancellation) {
+  Json answer;
+  if (m_capabilities["window"]["showDocument"]["support"].is_true()) {
+    JsonObject params;
+    params.text("uri", address).flag("external", true);
+    answer = co_await m_endpoint.ask("window/showDocument", params, cancellation);
+  }
+  if (!answer["success"].is_true()) {
+    show(Severity::info, "See " + address);
   }
 }
 

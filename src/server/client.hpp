@@ -50,7 +50,9 @@ class Client {
   Task<bool> ask(Severity severity, std::string message, std::string action,
                  Cancellation& cancellation);
   /// Opens a file, if the client can.
-  Task<> reveal(std::string uri, Cancellation& cancellation);
+  Task<> reveal(std::string uri, Cancellation& cancellation, int line = 0);
+  /// Opens a page in the browser, or else shows its address.
+  Task<> browse(std::string address, Cancellation& cancellation);
   [[nodiscard]] bool takes_versioned_edits() const {
     return m_capabilities["workspace"]["workspaceEdit"]["documentChanges"].is_true();
   }

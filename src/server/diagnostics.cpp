@@ -1,5 +1,6 @@
 #include "server/diagnostics.hpp"
 
+#include "server/bench_notes.hpp"
 #include "server/client.hpp"
 #include "server/text_document.hpp"
 
@@ -37,6 +38,15 @@ Diagnostics::Found Diagnostics::find_in(const LiveProject& project) {
     if (auto& entries = found.by_file[place.file]; entries.size() < k_max_per_file) {
       entries.insert({place.line, message, topic});
     }
+  }
+  if (!project.saved.trends->empty()) {
+    for_each_node(project.tree->root(), [&](const Node& node) {
+      if (const std::string breach = breach_of(node, project); !breach.empty()) {
+        const Location& place = top_level_test(node).location;
+        found.by_file[place.file].insert({place.line, breach, Remark::Topic::slowdown});
+      }
+    });
+    found.by_file.erase("");
   }
   if (project.saved.failures->empty()) {
     return found;
@@ -90,8 +100,8 @@ std::string Diagnostics::of(const std::string& file, std::optional<std::string_v
   JsonArray diagnostics;
   for (const auto& [line, message, topic] : entries) {
     JsonObject diagnostic;
-    if (topic == Remark::Topic::focus) {
-      diagnostic.text("code", "focus");
+    if (topic == Remark::Topic::focus || topic == Remark::Topic::slowdown) {
+      diagnostic.text("code", topic == Remark::Topic::focus ? "focus" : "gate");
     }
     diagnostics.add(
         diagnostic

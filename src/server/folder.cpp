@@ -1,6 +1,7 @@
 #include "server/folder.hpp"
 
 #include "base/paths.hpp"
+#include "engine/corpus_files.hpp"
 #include "engine/source_edits.hpp"
 #include "server/text_document.hpp"
 
@@ -97,6 +98,45 @@ Task<const LiveProject*> Folder::project_of(std::string file) {
   co_return m_tree.project_of(file);
 }
 
+Task<std::map<std::string, std::size_t>> Folder::pending_crashers(std::string file) {
+  std::map<std::string, std::size_t> counts;
+  const LiveProject* project = co_await project_of(file);
+  // git heeds the workspace's own configuration, which can name programs.
+  const Corpus* corpus =
+      project == nullptr || !m_client.is_trusted() ? nullptr : project->saved.adapter->corpus();
+  if (corpus == nullptr) {
+    co_return counts;
+  }
+  const std::shared_ptr<const Tree> tree = project->tree;
+  const std::vector<Pick> whole{{&tree->root(), Intent::implied}};
+  for (const Pick& pick : runnable(whole, Purpose::fuzz)) {
+    if (pick.node->location.file == file) {
+      const Environment environment = own_environment();
+      const auto crashers = co_await crashers_of(m_path, *corpus, *pick.node, environment);
+      counts[pick.node->id] = crashers ? std::ranges::count_if(*crashers, &Crasher::is_pending) : 0;
+    }
+  }
+  co_return counts;
+}
+
+/// A benchmark's lens says how old its result is.
+void Folder::refresh_ages() {
+  if (std::ranges::any_of(m_texts, [this](const auto& open) {
+        const LiveProject* project = m_tree.project_of(open.first);
+        return project != nullptr && !project->saved.trends->empty();
+      })) {
+    m_client.refresh_lenses();
+  }
+}
+
+Task<Result<>> Folder::show_profile(Profile profile, Cancellation& cancellation) {
+  const Result<std::string> address = co_await m_viewer.open(std::move(profile), cancellation);
+  if (address) {
+    co_await m_client.browse(*address, cancellation);
+  }
+  co_return address.map([](const std::string&) {});
+}
+
 Task<> Folder::catch_up() {
   m_watch.note_change();
   co_await m_watch.settle();
@@ -149,6 +189,10 @@ Task<Result<RunOutcome>> Folder::run(RunOrder order, Cancellation& cancellation)
     m_feed.unpin();
   }
   publish();
+  if (const std::optional<Profile>& profile = feed.profile(); profile && outcome) {
+    const Result<> shown = co_await show_profile(*profile, cancellation);
+    co_return shown.and_then([&] { return outcome; });
+  }
   co_return outcome;
 }
 
@@ -188,6 +232,7 @@ Task<> Folder::close() {
   co_await m_watch.close();
   co_await m_runs.close();
   co_await m_offers.close();
+  co_await m_viewer.close();
   co_await m_publishing.join();
 }
 

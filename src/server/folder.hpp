@@ -4,6 +4,7 @@
 #include "report/spec_formats.hpp"
 #include "server/diagnostics.hpp"
 #include "server/folder_runs.hpp"
+#include "server/profile_viewer.hpp"
 #include "server/tree_feed.hpp"
 
 namespace assay::server {
@@ -27,6 +28,8 @@ class Folder {
 
   /// Null if the file is not open, or no project's source. It holds until the loop next turns.
   Task<const LiveProject*> project_of(std::string file);
+  /// How many each fuzz target of a file has, by its id.
+  Task<std::map<std::string, std::size_t>> pending_crashers(std::string file);
   /// Sends the roots, and all of these projects, and from then on their changes.
   Task<> follow(Strings projects);
   Task<Result<std::string>> report(SpecFormat format);
@@ -41,6 +44,8 @@ class Folder {
 
  private:
   void take(const Result<std::shared_ptr<const Snapshot>>& snapshot);
+  void refresh_ages();
+  Task<Result<>> show_profile(Profile profile, Cancellation& cancellation);
   Task<> catch_up();
   Task<> publish_soon();
   void publish();
@@ -57,6 +62,8 @@ class Folder {
   Diagnostics m_diagnostics;
   FolderRuns m_runs;
   Offers m_offers;
+  ProfileViewer m_viewer;
+  Ticker m_minutes{std::chrono::minutes(1), [this] { refresh_ages(); }};
   std::set<Cancellation*> m_stops;
   /// Until their results are in the tree, which is after `m_runs` is done with them.
   int m_unsettled_runs = 0;

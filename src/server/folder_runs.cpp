@@ -45,16 +45,18 @@ Task<Result<RunOutcome>> FolderRuns::carry_out(const RunOrder& order, RunFeed& f
   co_await offload([&] {
     workspace = Workspace::open(m_path, settings->overrides);
     if (workspace) {
-      projects = (*workspace)->load(order.selection);
+      projects = (*workspace)->load(order.work ? Selection() : order.selection);
     }
   });
   if (!workspace) {
     co_return fail(workspace.error());
   }
   co_await m_tools.complete(**workspace, projects);
-  const RunRequest request{**workspace,   projects, order.selection,
-                           order.options, feed,     cancellation};
-  Result<RunOutcome> outcome = co_await run_tests(m_owner, request);
+  RunOptions options = order.options;
+  options.fuzz_budget = options.fuzz_budget ? options.fuzz_budget : settings->fuzz_budget;
+  const RunRequest request{**workspace, projects, order.selection, options, feed, cancellation};
+  const RunOrder::Work work = order.work ? order.work : run_tests;
+  Result<RunOutcome> outcome = co_await work(m_owner, request);
   feed.flush();
   co_await offload([&] {
     projects.clear();

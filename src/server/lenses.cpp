@@ -1,6 +1,7 @@
 #include "server/lenses.hpp"
 
 #include "base/unicode.hpp"
+#include "server/bench_notes.hpp"
 #include "server/text_document.hpp"
 
 namespace assay::server {
@@ -14,6 +15,7 @@ struct Line {
   Nodes nodes;
   /// Those that start with their first child, as a GoogleTest suite does.
   Nodes suites;
+  Nodes benchmarks;
 };
 
 bool starts_with_child(const Node& node) {
@@ -32,9 +34,10 @@ std::map<int, Line> nodes_by_line(const OpenSource& source) {
   std::map<int, Line> found;
   for_each_node(source.project.tree->root(), [&](const Node& node) {
     const auto& [file, line, end_line] = node.location;
-    if (line > 0 && node.kind != Kind::bench && file == source.file &&
-        node.parent->location != node.location) {
-      (starts_with_child(node) ? found[line].suites : found[line].nodes).push_back(&node);
+    if (line > 0 && file == source.file && node.parent->location != node.location) {
+      Line& own = found[line];
+      Nodes& tests = starts_with_child(node) ? own.suites : own.nodes;
+      (node.kind == Kind::bench ? own.benchmarks : tests).push_back(&node);
     }
   });
   return found;
@@ -60,9 +63,13 @@ JsonObject command(std::string_view title, std::string_view name, std::string_vi
 std::string account_of(const Node& node, const LiveProject& project, const Statuses& statuses) {
   std::string text = printable(join(node.path(), " > ")) + "\n";
   const auto found = statuses.find(&node);
-  const Status status = found == statuses.end() ? Status() : found->second;
-  if (!status.verdict) {
-    return text + "not run yet";
+  const std::string trends = node.kind == Kind::bench ? trends_of(node, project) : "";
+  if (found == statuses.end() || !found->second.verdict) {
+    return text + (trends.empty() ? "not run yet" : trends);
+  }
+  const Status& status = found->second;
+  if (!trends.empty() && !is_bad(*status.verdict)) {
+    return text + trends;
   }
   text += name_of(*status.verdict);
   if (node.last && node.last->verdict == status.verdict) {
@@ -74,38 +81,96 @@ std::string account_of(const Node& node, const LiveProject& project, const Statu
   return message.empty() ? text : text + "\n" + printable_block(message);
 }
 
-}  // namespace
+bool holds_only_benchmarks(const Node* node) {
+  return node->kind == Kind::bench || (node->kind == Kind::group && !node->children.empty() &&
+                                       std::ranges::all_of(node->children, holds_only_benchmarks));
+}
 
-std::string code_lenses(const OpenSource& source) {
-  const auto by_line = nodes_by_line(source);
-  JsonArray lenses;
-  const auto add = [&](const std::string& range, const JsonObject& action) {
-    lenses.add(JsonObject().raw("range", range).object("command", action));
-  };
-  if (!by_line.empty()) {
-    const std::string top = range_on(1, 0, 0).json();
-    add(top, command("Run File", k_run_command, selecting(source, "files", {source.file})));
-    add(top, command(fmt::format("Run {}", source.project.saved.adapter->project_noun()),
-                     k_run_command, selecting(source, {&source.project.tree->root()})));
+bool has_benchmarks(const Node* suite) {
+  return std::ranges::count(suite->children, Kind::bench, &Node::kind) > 0;
+}
+
+class LensWriter {
+ public:
+  LensWriter(const OpenSource& source, const std::map<std::string, std::size_t>& pending)
+      : m_source(source), m_pending(pending) {}
+
+  std::string write() {
+    const auto by_line = nodes_by_line(m_source);
+    if (std::ranges::any_of(by_line, [](const auto& each) { return has_tests(each.second); })) {
+      add("Run File", k_run_command, selecting(m_source, "files", {m_source.file}));
+      add(fmt::format("Run {}", m_source.project.saved.adapter->project_noun()), k_run_command,
+          selecting(m_source, {&m_source.project.tree->root()}));
+    }
+    for (const auto& [number, line] : by_line) {
+      m_line = number;
+      add_tests(line.nodes, "");
+      add_tests(line.suites, " Suite");
+      add_benchmarks(line);
+    }
+    return m_lenses.json();
   }
-  for (const auto& [number, line] : by_line) {
-    const std::string range = range_on(number, 0, 0).json();
-    const auto offer = [&](const Nodes& nodes, std::string_view run, std::string_view debug) {
-      if (!nodes.empty()) {
-        const std::string arguments = selecting(source, nodes);
-        add(range, command(run, k_run_command, arguments));
-        add(range, command(debug, k_debug_command, arguments));
+
+ private:
+  static bool has_tests(const Line& line) {
+    return !std::ranges::all_of(line.nodes, holds_only_benchmarks) || !line.suites.empty();
+  }
+
+  void add(std::string_view title, std::string_view name, std::string_view arguments) {
+    m_lenses.add(JsonObject()
+                     .object("range", range_on(m_line, 0, 0))
+                     .object("command", command(title, name, arguments)));
+  }
+
+  void add_tests(const Nodes& nodes, const std::string& noun) {
+    if (std::ranges::all_of(nodes, holds_only_benchmarks)) {
+      return;
+    }
+    const std::string arguments = selecting(m_source, nodes);
+    add("Run" + noun, k_run_command, arguments);
+    if (nodes.front()->kind == Kind::fuzz) {
+      add("Fuzz", k_fuzz_command, selecting(m_source, nodes, JsonObject().flag("asks", true)));
+      add("Debug Seeds", k_debug_command, arguments);
+      const auto pending = m_pending.find(nodes.front()->id);
+      if (pending != m_pending.end() && pending->second > 0) {
+        add("Promote " + count_of(pending->second, "Crasher"), k_promote_command, arguments);
       }
-    };
-    offer(line.nodes, "Run", "Debug");
-    offer(line.suites, "Run Suite", "Debug Suite");
-    if (std::ranges::any_of(line.nodes, has_snapshots)) {
-      add(range,
-          command("Update Snapshots", k_run_command,
-                  selecting(source, line.nodes, JsonObject().flag("updateSnapshots", true))));
+      return;
+    }
+    add("Debug" + noun, k_debug_command, arguments);
+    if (noun.empty() && std::ranges::any_of(nodes, has_snapshots)) {
+      add("Update Snapshots", k_run_command,
+          selecting(m_source, nodes, JsonObject().flag("updateSnapshots", true)));
     }
   }
-  return lenses.json();
+
+  void add_benchmarks(const Line& line) {
+    if (std::ranges::any_of(line.nodes, has_benchmarks)) {
+      add("Bench Suite", k_bench_command, selecting(m_source, line.nodes));
+    }
+    if (line.benchmarks.empty()) {
+      return;
+    }
+    add("Bench", k_bench_command, selecting(m_source, line.benchmarks));
+    add("5x", k_bench_command,
+        selecting(m_source, line.benchmarks, JsonObject().number("count", 5)));
+    // A lens with no command is only text.
+    for (const std::string& title : annotations_of(line.benchmarks, m_source.project)) {
+      add(title, "", "[]");
+    }
+  }
+
+  const OpenSource& m_source;
+  const std::map<std::string, std::size_t>& m_pending;
+  JsonArray m_lenses;
+  int m_line = 1;
+};
+
+}  // namespace
+
+std::string code_lenses(const OpenSource& source,
+                        const std::map<std::string, std::size_t>& pending) {
+  return LensWriter(source, pending).write();
 }
 
 bool is_wanted_kind(std::string_view kind, const Strings& only) {
@@ -138,7 +203,8 @@ void add_run_actions(const OpenSource& source, int line, const Strings& only, Js
 }
 
 std::string hover(const OpenSource& source, int line) {
-  const Nodes nodes = nodes_by_line(source)[line].nodes;
+  const Line found = nodes_by_line(source)[line];
+  const Nodes& nodes = found.nodes.empty() ? found.benchmarks : found.nodes;
   if (nodes.empty()) {
     return "null";
   }

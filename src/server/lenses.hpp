@@ -8,6 +8,9 @@ namespace assay::server {
 
 constexpr std::string_view k_run_command = "assay.run";
 constexpr std::string_view k_debug_command = "assay.debug";
+constexpr std::string_view k_bench_command = "assay.bench";
+constexpr std::string_view k_fuzz_command = "assay.fuzz";
+constexpr std::string_view k_promote_command = "assay.promote";
 constexpr std::string_view k_refresh_command = "assay.refresh";
 
 struct OpenSource {
@@ -16,7 +19,9 @@ struct OpenSource {
   const LiveProject& project;
 };
 
-std::string code_lenses(const OpenSource& source);
+/// `pending` has the number of each fuzz target's crashers, by its id.
+std::string code_lenses(const OpenSource& source,
+                        const std::map<std::string, std::size_t>& pending);
 
 /// `only` holds the kinds of code action that the client wants, if not all.
 bool is_wanted_kind(std::string_view kind, const Strings& only);

@@ -4,6 +4,7 @@
 #include "engine/coverage_reader.hpp"
 #include "report/coverage_formats.hpp"
 #include "report/style.hpp"
+#include "server/crasher_requests.hpp"
 #include "server/edit_actions.hpp"
 #include "server/folder_watching.hpp"
 #include "server/lenses.hpp"
@@ -36,7 +37,14 @@ int line_at(const Json& position) {
 }
 
 Task<Reply> serve_lenses(const Request& request) {
-  const std::function answer = code_lenses;
+  const auto places = request.editor.places_of(request.params["textDocument"]["uri"].text());
+  std::map<std::string, std::size_t> pending;
+  if (!places.empty()) {
+    pending = co_await places.back().folder->pending_crashers(places.back().file);
+  }
+  const std::function answer = [&](const OpenSource& source) {
+    return code_lenses(source, pending);
+  };
   co_return co_await in_document(request, "[]", answer);
 }
 
@@ -99,10 +107,6 @@ Task<Reply> scaffold_with(const Request& request, Folder& folder, Json params) {
   const std::string uri = uri_of_path(join_path(folder.path(), *file));
   co_await request.client.reveal(uri, request.cancellation);
   co_return JsonObject().text("file", *file).json();
-}
-
-Task<Reply> scaffold(const Request& request, Folder& folder) {
-  return scaffold_with(request, folder, request.params);
 }
 
 Task<Reply> run_as(const Request& request, Folder& folder, Json params, std::string mode) {
@@ -186,17 +190,25 @@ Task<Reply> run(const Request& request, Folder& folder) {
   return run_as(request, folder, request.params, mode.is_null() ? "run" : mode.text());
 }
 
-const std::map<std::string_view, std::string>& modes_of_commands() {
-  static const std::map<std::string_view, std::string> modes{{k_run_command, "run"},
-                                                             {k_debug_command, "debug"},
-                                                             {k_refresh_command, "discover"},
-                                                             {k_scaffold_command, ""}};
-  return modes;
+using CommandHandler = std::function<Task<Reply>(const Request&, Folder&, Json)>;
+
+const std::map<std::string_view, CommandHandler>& command_handlers() {
+  const auto in_mode = [](const char* mode) {
+    return [mode](const Request& request, Folder& folder, Json params) {
+      return run_as(request, folder, std::move(params), mode);
+    };
+  };
+  static const std::map<std::string_view, CommandHandler> handlers{
+      {k_run_command, in_mode("run")},          {k_debug_command, in_mode("debug")},
+      {k_refresh_command, in_mode("discover")}, {k_bench_command, in_mode("bench")},
+      {k_fuzz_command, in_mode("fuzz")},        {k_promote_command, serve_promotion},
+      {k_scaffold_command, scaffold_with}};
+  return handlers;
 }
 
 Task<Reply> execute_command(const Request& request) {
-  const auto mode = modes_of_commands().find(request.params["command"].text());
-  if (mode == modes_of_commands().end()) {
+  const auto handler = command_handlers().find(request.params["command"].text());
+  if (handler == command_handlers().end()) {
     co_return refuse(Code::invalid_params,
                      fmt::format("there is no command {}", request.params["command"].dump()));
   }
@@ -209,10 +221,12 @@ Task<Reply> execute_command(const Request& request) {
   if (!folder) {
     co_return refuse(Code::invalid_params, folder.error().message);
   }
-  if (mode->first == k_scaffold_command) {
-    co_return co_await scaffold_with(request, **folder, params);
-  }
-  co_return co_await run_as(request, **folder, params, mode->second);
+  co_return co_await handler->second(request, **folder, params);
+}
+
+template <Task<Reply> (*serve)(const Request&, Folder&, Json)>
+Task<Reply> with_params(const Request& request, Folder& folder) {
+  return serve(request, folder, request.params);
 }
 
 template <Task<Reply> (*serve)(const Request&, Folder&)>
@@ -242,7 +256,7 @@ JsonObject capabilities(const Json& initialization_options) {
       .object("experimental", JsonObject().number("assay", k_protocol_version));
   if (!initialization_options["handlesCommands"].is_true()) {
     Strings commands;
-    for (const auto& [name, mode] : modes_of_commands()) {
+    for (const auto& [name, handler] : command_handlers()) {
       commands.emplace_back(name);
     }
     offered.object("executeCommandProvider",
@@ -264,7 +278,9 @@ Task<Reply> serve_request(std::string method, Request request) {
       {"assay/clearCoverage", in_folder<clear<&Workspace::clear_coverage>>},
       {"assay/watch", in_folder<watch>},
       {"assay/coverage", in_folder<coverage>},
-      {"assay/scaffold", in_folder<scaffold>}};
+      {"assay/triage", in_folder<with_params<serve_triage>>},
+      {"assay/promote", in_folder<with_params<serve_promotion>>},
+      {"assay/scaffold", in_folder<with_params<scaffold_with>>}};
   const auto found = methods.find(method);
   if (found == methods.end()) {
     co_return refuse(Code::method_not_found, fmt::format("there is no method {}", method));

@@ -1,6 +1,7 @@
 #include "server/run_feed.hpp"
 
 #include "base/unicode.hpp"
+#include "report/measurement_text.hpp"
 #include "report/style.hpp"
 
 namespace assay::server {
@@ -9,7 +10,11 @@ namespace {
 constexpr Duration k_batch_interval = std::chrono::milliseconds(25);
 constexpr std::size_t k_batch_size = std::size_t{256} << 10;
 
-std::string_view title_of(const RunOptions& options) {
+std::string_view title_of(const RunOrder& order) {
+  const RunOptions& options = order.options;
+  if (is_staged(order.selection.purpose)) {
+    return order.selection.purpose == Purpose::bench ? "Benchmarking" : "Fuzzing";
+  }
   if (options.only_discover) {
     return "Finding tests";
   }
@@ -24,7 +29,7 @@ RunFeed::RunFeed(Client& client, const RunOrder& order, TreeLink tree, Offers& o
       m_order(order),
       m_tree(std::move(tree)),
       m_offers(offers),
-      m_progress(client, order.progress_token, title_of(order.options), cancellation),
+      m_progress(client, order.progress_token, title_of(order), cancellation),
       m_lines(std::bind_front(&RunFeed::queue, this)),
       m_ticker(k_batch_interval, [this] { flush(); }) {}
 
@@ -72,6 +77,17 @@ void RunFeed::on_result(const Node& node, const TestResult& result, bool counted
     m_so_far.add(result);
   }
   m_lines.on_result(node, result, counted);
+  if (result.measurement && !m_profile) {
+    m_profile = result.measurement->profile;
+  }
+  if (m_order.name.empty() && result.search && !result.search->crashers.empty()) {
+    m_client.show(Severity::warning, fmt::format("{} failed: {}", node.label, result.message));
+  }
+}
+
+void RunFeed::on_progress(const Node& fuzz_target, const Search& search) {
+  m_step = fmt::format("{}: {}", printable(fuzz_target.label), search_text(search));
+  m_lines.on_progress(fuzz_target, search);
 }
 
 void RunFeed::on_host(const Node& group, const HostFacts& host) {

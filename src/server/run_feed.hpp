@@ -26,6 +26,7 @@ class RunFeed final : public RunObserver {
   void on_idle(const Node& node) override;
   void on_output(const Node* test, std::string_view bytes) override;
   void on_result(const Node& node, const TestResult& result, bool counted) override;
+  void on_progress(const Node& fuzz_target, const Search& search) override;
   void on_host(const Node& group, const HostFacts& host) override;
   void on_debuggable(const Node& group, const DebugTarget& target) override;
   void on_notice(std::string_view message) override;
@@ -33,6 +34,8 @@ class RunFeed final : public RunObserver {
   void on_offer(const Offer& offer) override { m_offers.make(offer); }
 
   void flush();
+  /// The first that the run has written.
+  [[nodiscard]] const std::optional<Profile>& profile() const { return m_profile; }
 
  private:
   void queue(std::string_view event);
@@ -46,6 +49,7 @@ class RunFeed final : public RunObserver {
   JsonArray m_events;
   /// Since the last batch, and still without a result. Most tests end before they need telling.
   std::unordered_set<const Node*> m_started;
+  std::optional<Profile> m_profile;
   Summary m_so_far;
   std::string m_step;
   std::string m_reported;

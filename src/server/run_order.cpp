@@ -2,6 +2,7 @@
 
 #include "base/paths.hpp"
 #include "report/json_report.hpp"
+#include "server/settings.hpp"
 
 namespace assay::server {
 namespace {
@@ -11,24 +12,53 @@ bool is_list_of_names(const Json& list) {
          std::ranges::none_of(list.items(), [](const Json& item) { return item.text().empty(); });
 }
 
+/// `true` stands for the project's own.
+std::optional<std::string> baseline_in(const Json& value) {
+  return value.is_true() || value.is_text() ? std::optional(value.text()) : std::nullopt;
+}
+
+Result<> read_benchmarking(const Json& params, Benchmarking& options) {
+  for (const char* field : {"count", "gate"}) {
+    if (!params[field].is_null() && !params[field].is_number()) {
+      return fail("{} must be a number", field);
+    }
+  }
+  options = {
+      .count = params["count"].is_null() ? std::nullopt : std::optional(params["count"].integer()),
+      .save = baseline_in(params["save"]),
+      .against = baseline_in(params["against"]),
+      .against_revision = params["againstRef"].text(),
+      .gate = params["gate"].is_null() ? std::nullopt : std::optional(params["gate"].number()),
+      .profile = params["profile"].text()};
+  return options.check();
+}
+
+Result<> read_purpose(const Json& params, std::string_view mode, RunOrder& order) {
+  if (mode == "bench") {
+    order.selection.purpose = Purpose::bench;
+    return read_benchmarking(params, order.options.bench);
+  }
+  order.selection.purpose = mode == "fuzz" ? Purpose::fuzz : Purpose::test;
+  return read_duration(params["for"], "for", order.options.fuzz_budget);
+}
+
 }  // namespace
 
 Result<RunOrder> read_run_order(const Json& params, std::string_view mode) {
-  if (!is_one_of(mode, {"run", "debug", "coverage", "discover"})) {
-    return fail("mode must be run, debug, coverage or discover, not '{}'", mode);
+  if (!is_one_of(mode, {"run", "debug", "coverage", "discover", "bench", "fuzz"})) {
+    return fail("mode must be run, debug, coverage, discover, bench or fuzz, not '{}'", mode);
   }
   for (const char* field : {"ids", "files", "exclude"}) {
     if (!params[field].is_null() && !is_list_of_names(params[field])) {
       return fail("{} must be an array of strings that are not empty", field);
     }
   }
-  RunOrder order{.selection = {.failed = params["failed"].is_true(),
-                               .excluded = params["exclude"].texts(),
-                               .leaves_out_benchmarks = true},
-                 .options = {.updates_snapshots = params["updateSnapshots"].is_true(),
-                             .only_discover = mode == "discover",
-                             .records_coverage = mode == "coverage"},
-                 .name = params["run"].is_null() ? "" : params["run"].dump()};
+  RunOrder order{
+      .selection = {.failed = params["failed"].is_true(), .excluded = params["exclude"].texts()},
+      .options = {.updates_snapshots = params["updateSnapshots"].is_true(),
+                  .only_discover = mode == "discover",
+                  .records_coverage = mode == "coverage"},
+      .name = params["run"].is_null() ? "" : params["run"].dump()};
   if (mode == "debug") {
     order.options.debugging = {
         .port = 0, .wait = true, .client_releases = params["releases"].is_true()};
@@ -43,22 +73,23 @@ Result<RunOrder> read_run_order(const Json& params, std::string_view mode) {
   if (selectors.empty() && !(params["ids"].is_null() && params["files"].is_null())) {
     return fail("the selection is empty: leave out ids and files to run every test");
   }
-  return order;
+  return read_purpose(params, mode, order).map([&] { return order; });
 }
 
 std::string shortfall_of(const RunOrder& order, const RunOutcome& outcome) {
   if (outcome.interrupted) {
     return "";
   }
+  const std::string_view noun = noun_of(order.selection.purpose);
   if (!outcome.unmatched.empty()) {
-    return fmt::format("no test in the saved files matches '{}': save them, and try again",
+    return fmt::format("no {} in the saved files matches '{}': save them, and try again", noun,
                        order.selection.selectors[outcome.unmatched.front()].text);
   }
   if (outcome.summary.total() > 0 || order.options.only_discover || outcome.has_spared) {
     return "";
   }
-  return outcome.absence.empty() ? "the selection matches no test"
-                                 : "no selected test can run. " + outcome.absence;
+  return outcome.absence.empty() ? fmt::format("the selection matches no {}", noun)
+                                 : fmt::format("no selected {} can run. {}", noun, outcome.absence);
 }
 
 JsonObject conclusion_of(const RunOrder& order, const RunOutcome& outcome) {

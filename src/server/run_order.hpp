@@ -10,15 +10,19 @@ namespace assay::server {
 
 /// A run, as `assay/run` and the commands ask for one.
 struct RunOrder {
+  using Work = std::function<Task<Result<RunOutcome>>(Owner&, const RunRequest&)>;
+
   Selection selection;
   RunOptions options;
   /// The client's name for it, as JSON. Without one, the client is told in messages for people.
   std::string name;
   /// For its progress, as JSON; empty for none.
   std::string progress_token;
+  /// Other work than a run, which gets all of the workspace's projects.
+  Work work;
 };
 
-/// `mode` is "run", "debug", "coverage" or "discover".
+/// `mode` is "run", "debug", "coverage", "discover", "bench" or "fuzz".
 Result<RunOrder> read_run_order(const Json& params, std::string_view mode);
 
 /// Empty if all that was asked for was there.

@@ -40,6 +40,19 @@ Result<> read_setting(const Json& section, const Adapter& adapter, const Setting
 
 }  // namespace
 
+Result<> read_duration(const Json& value, std::string_view name,
+                       std::optional<Duration>& duration) {
+  if (value.is_null()) {
+    return {};
+  }
+  const Result<Duration> read = parse_duration(value.is_text() ? value.text() : value.dump());
+  if (!read) {
+    return fail("{}: {}", name, read.error().message);
+  }
+  duration = *read;
+  return {};
+}
+
 Result<EditorSettings> read_settings(const Json& section) {
   EditorSettings settings;
   for (const auto& [name, value] : section["env"].members()) {
@@ -56,14 +69,16 @@ Result<EditorSettings> read_settings(const Json& section) {
       }
     }
   }
-  if (const Json idle = section["idleTimeout"]; !idle.is_null()) {
-    const auto limit = parse_duration(idle.is_text() ? idle.text() : idle.dump());
-    if (!limit) {
-      return fail("the setting assay.idleTimeout: {}", limit.error().message);
-    }
-    settings.idle_limit = *limit;
-  }
-  return settings;
+  std::optional<Duration> idle_limit;
+  return read_duration(section["idleTimeout"], "the setting assay.idleTimeout", idle_limit)
+      .and_then([&] {
+        return read_duration(section["fuzz"]["for"], "the setting assay.fuzz.for",
+                             settings.fuzz_budget);
+      })
+      .map([&] {
+        settings.idle_limit = idle_limit.value_or(settings.idle_limit);
+        return settings;
+      });
 }
 
 }  // namespace assay::server

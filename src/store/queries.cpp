@@ -301,6 +301,7 @@ void Store::remove_project(std::string project) {
     database.execute("DELETE FROM sources WHERE project = ?", project);
     database.execute("DELETE FROM recordings WHERE project = ?", project);
     database.execute("DELETE FROM measured WHERE project = ?", project);
+    database.execute("DELETE FROM measurements WHERE project = ?", project);
     database.execute("DELETE FROM revisions WHERE project = ?", project);
   });
 }

@@ -143,6 +143,22 @@ CREATE TABLE measured (
   project TEXT NOT NULL,
   regions BLOB NOT NULL
 );
+)sql",
+                                  R"sql(
+-- These go by id, so that they outlive a branch that lacks their benchmark.
+CREATE TABLE measurements (
+  number INTEGER PRIMARY KEY,
+  project TEXT NOT NULL,
+  -- As "linux/amd64".
+  platform TEXT NOT NULL,
+  id TEXT NOT NULL,
+  time INTEGER NOT NULL,
+  inputs INTEGER NOT NULL,
+  -- Both are JSON, as a result line has them.
+  samples TEXT NOT NULL,
+  delta TEXT NOT NULL
+);
+CREATE INDEX measurements_by_id ON measurements (project, platform, id);
 )sql"};
 
 std::size_t version_of(Database& database) {

@@ -18,6 +18,7 @@
 #include "model/code_outline.hpp"
 #include "model/footprint.hpp"
 #include "model/inputs.hpp"
+#include "model/measurement.hpp"
 #include "model/tree.hpp"
 
 namespace assay {
@@ -50,6 +51,7 @@ class Store {
  public:
   static constexpr std::string_view k_file_name = "store.db";
   static constexpr int k_history_length = 20;
+  static constexpr int k_trend_length = 50;
   static constexpr std::size_t k_output_limit = std::size_t{32} << 10;
 
   explicit Store(std::string path);
@@ -76,6 +78,7 @@ class Store {
   std::optional<BuildRecord> build(const std::string& project);
   /// Oldest first.
   std::vector<HistoryEntry> history(const std::string& id);
+  Trends trends(const std::string& project, const Platform& platform);
   std::optional<Footprint> footprint(Hash key);
   /// The key of that of the project's last run.
   Hash latest_footprint(const std::string& project);
@@ -98,6 +101,8 @@ class Store {
   /// For a node that `put_changes` has written.
   void put_result(const std::string& id, const TestResult& result, Hash inputs,
                   Hash footprint = k_no_hash);
+  void put_measurement(const std::string& project, const std::string& id,
+                       const Measurement& measurement, Hash inputs);
   void remove_result(const std::string& id);
   /// Their history stays.
   void remove_results(const std::string& project);

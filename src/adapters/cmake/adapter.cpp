@@ -1,6 +1,7 @@
 #include "adapters/cmake/adapter.hpp"
 
 #include "adapters/cmake/analyst.hpp"
+#include "adapters/cmake/benchmark_scanner.hpp"
 #include "adapters/cmake/build_folder.hpp"
 #include "adapters/cmake/finder.hpp"
 #include "adapters/cmake/gtest_scanner.hpp"
@@ -17,7 +18,7 @@ class CMakeAdapter final : public Adapter {
   [[nodiscard]] std::string_view name() const override { return k_adapter_name; }
 
   [[nodiscard]] std::string_view looks_for() const override {
-    return "CMake project (CMakeLists.txt) that enables testing";
+    return "CMake project (CMakeLists.txt) that enables testing or has benchmarks";
   }
 
   [[nodiscard]] std::string_view project_noun() const override { return "Project"; }
@@ -35,10 +36,15 @@ class CMakeAdapter final : public Adapter {
 
   [[nodiscard]] FileScan scan(const std::string& file, std::string_view text,
                               syntax::Memory* /*memory*/) const override {
-    return name_of(file) == k_list_file ? scan_list_file(file, text) : scan_gtest_file(file, text);
+    if (name_of(file) == k_list_file) {
+      return scan_list_file(file, text);
+    }
+    FileScan scan = scan_gtest_file(file, text);
+    std::ranges::move(scan_benchmarks(text), std::back_inserter(scan.declarations));
+    return scan;
   }
 
-  [[nodiscard]] int scan_version() const override { return 1; }
+  [[nodiscard]] int scan_version() const override { return 2; }
   [[nodiscard]] bool scan_is_complete() const override { return false; }
 
   [[nodiscard]] Result<std::vector<Tool>> tools(const Environment& environment) const override {

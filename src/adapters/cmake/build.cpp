@@ -25,15 +25,17 @@ class Builder {
     const Lease shown = m_job.show("building");
     std::optional<std::string> users_folder;
     co_await offload([&] {
-      users_folder = users_build_folder(m_source, m_job.settings());
-      // Counting slows programs down, so it has a folder of its own.
-      if (users_folder && m_job.records_coverage()) {
+      users_folder = users_build_folder(join_path(m_host.users_root(), m_job.project().name.folder),
+                                        m_job.settings());
+      // Counting slows programs down and benchmarks need optimising, so each has its own folder.
+      if (users_folder && (m_job.records_coverage() || is_for_benchmarks())) {
         m_choices = choices_made_in(*users_folder);
         users_folder.reset();
       }
     });
-    Build build{.folder = users_folder.value_or(join_path(
-                    m_job.state_folder(), m_job.records_coverage() ? "coverage" : "build"))};
+    const std::string_view own_folder = m_job.records_coverage() ? "coverage" : "build";
+    Build build{.folder = users_folder.value_or(
+                    join_path(m_job.state_folder(), is_for_benchmarks() ? "bench" : own_folder))};
     const std::string guarded = users_folder.value_or(m_job.state_folder());
     if (const auto made = make_folders(guarded); !made) {
       m_job.fail(m_job.root(), TestResult::errored(Reason::build, made.error().message));
@@ -50,7 +52,12 @@ class Builder {
     Result<> outcome = co_await configure(build.folder, users_folder.has_value());
     if (outcome) {
       build.configuration = configuration_of(build.folder, m_job.settings());
-      outcome = co_await compile(build, record.inputs);
+      if (is_for_benchmarks() && !build.configuration.empty()) {
+        build.configuration = benchmark_configuration();
+      }
+      Task<Result<>> compiling =
+          is_for_benchmarks() ? compile_benchmarks(build) : compile(build, record.inputs);
+      outcome = co_await compiling;
     }
     record.notes = Packer().number(WallClock::now().time_since_epoch().count()).bytes();
     m_job.use_build(record);
@@ -63,6 +70,21 @@ class Builder {
   }
 
  private:
+  [[nodiscard]] bool is_for_benchmarks() const { return m_host.purpose() == Purpose::bench; }
+
+  /// The setting, else the build type of the user's folder if that optimises.
+  [[nodiscard]] std::string benchmark_configuration() const {
+    std::string chosen = "Release";
+    for (const std::string& choice : m_choices) {
+      const std::string value = choice.substr(choice.find('=') + 1);
+      if (choice.starts_with("-DCMAKE_BUILD_TYPE:") && contains(lowercase(value), "rel")) {
+        chosen = value;
+      }
+    }
+    const auto setting = m_job.settings().get<std::string>("config");
+    return setting.empty() ? chosen : setting;
+  }
+
   /// Make and Ninja go by modification times, and would miss a change that left an old one.
   /// Such a file is touched.
   Task<InputRecord> take_inputs(const std::string& folder) {
@@ -101,6 +123,9 @@ class Builder {
     const Environment& environment = m_host.environment();
     Strings arguments{"-S", m_source, "-B", folder};
     append(arguments, m_choices);
+    if (is_for_benchmarks()) {
+      arguments.push_back("-DCMAKE_BUILD_TYPE=" + benchmark_configuration());
+    }
     append(arguments, m_job.settings().get<Strings>("configure_flags"));
     if (is_users) {
       if (is_configured_for(folder, m_source)) {
@@ -139,21 +164,43 @@ class Builder {
       }
     }
     const std::string recipe_file = join_path(folder, k_recipe_file);
-    if (read_file(recipe_file).value_or("") == recipe) {
+    if (read_file(recipe_file).value_or("") != recipe) {
+      co_await offload([&] { remove_all(folder); });
+    } else if (!is_for_benchmarks()) {
       co_return Result<>();
     }
-    co_await offload([&] { remove_all(folder); });
+    // Only a configure tells which programs there are now.
+    if (Result<> asked = is_for_benchmarks() ? ask_for_targets(folder) : Result<>(); !asked) {
+      co_return asked;
+    }
     const Result<> configured = co_await run_cmake(std::move(arguments));
     co_return configured ? write_file(recipe_file, recipe) : configured;
   }
 
-  Task<Result<>> compile(const Build& build, const InputRecord& inputs) {
+  [[nodiscard]] Strings build_arguments(const Build& build, bool is_first) const {
     Strings arguments{"--build", build.folder, "--parallel", std::to_string(m_host.parallelism())};
     if (!build.configuration.empty()) {
       append(arguments, {"--config", build.configuration});
     }
-    Strings first = arguments;
-    first.insert(first.end(), m_must_clean ? 1 : 0, "--clean-first");
+    arguments.insert(arguments.end(), is_first && m_must_clean ? 1 : 0, "--clean-first");
+    return arguments;
+  }
+
+  Task<Result<>> compile_benchmarks(Build& build) {
+    co_await offload(
+        [&] { build.benchmarks = benchmark_programs(build.folder, build.configuration); });
+    if (build.benchmarks.empty()) {
+      co_return Result<>();
+    }
+    Strings arguments = build_arguments(build, true);
+    arguments.emplace_back("--target");
+    std::ranges::transform(build.benchmarks, std::back_inserter(arguments),
+                           &BenchmarkProgram::target);
+    co_return co_await run_cmake(std::move(arguments));
+  }
+
+  Task<Result<>> compile(const Build& build, const InputRecord& inputs) {
+    Strings first = build_arguments(build, true);
     const Result<> built = co_await run_cmake(std::move(first));
     // The default target leaves out the test programs of a project that has a `check` target.
     Strings targets;
@@ -164,6 +211,7 @@ class Builder {
     if (targets.empty()) {
       co_return built;
     }
+    Strings arguments = build_arguments(build, false);
     arguments.emplace_back("--target");
     append(arguments, targets);
     co_return co_await run_cmake(std::move(arguments));

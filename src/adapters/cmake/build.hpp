@@ -3,6 +3,7 @@
 #include <optional>
 #include <string>
 
+#include "adapters/cmake/benchmark_programs.hpp"
 #include "adapters/job.hpp"
 
 namespace assay::cmake {
@@ -13,6 +14,8 @@ struct Build {
   std::string configuration;
   /// Keeps other assay processes from building there.
   Lease lock;
+  /// In a build for benchmarks, which makes nothing else.
+  std::vector<BenchmarkProgram> benchmarks;
 };
 
 /// Configures if need be, and builds. After a failure it errs the job's tests and gives nothing, as

@@ -4,6 +4,7 @@
 #include <map>
 #include <set>
 
+#include "adapters/cmake/benchmarks.hpp"
 #include "adapters/cmake/build_errors.hpp"
 #include "adapters/cmake/build_folder.hpp"
 #include "base/loop.hpp"
@@ -96,6 +97,7 @@ Task<bool> Catalog::discover() {
           source.cases ? arrange(*source.cases, m_places) : std::vector<Listing>();
     }
   }
+  std::ranges::move(known_benchmark_programs(m_job.root()), std::back_inserter(listing));
   m_job.discovered(listing);
   for (Source& source : m_sources) {
     add_tests(source);

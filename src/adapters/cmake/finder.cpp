@@ -37,9 +37,17 @@ bool is_about_tests(const Call& call) {
          (call.name == "include" && std::ranges::count(call.arguments, "CTest") > 0);
 }
 
+bool is_about_benchmarks(const Call& call) {
+  return call.name == "target_link_libraries" && !call.arguments.empty() &&
+         std::any_of(call.arguments.begin() + 1, call.arguments.end(),
+                     [](std::string_view library) {
+                       consume(library, "benchmark::");
+                       return is_one_of(library, {"benchmark", "benchmark_main"});
+                     });
+}
+
 struct Candidate {
   Project project;
-  bool has_tests = false;
   std::set<std::string> subdirectories;
   /// Folders whose scripts add subdirectories with computed names.
   Strings open_folders;
@@ -50,9 +58,15 @@ struct Candidate {
                                [&](const std::string& open) { return is_within(folder, open); });
   }
 
+  void note_contents(const Script& script) {
+    project.has_tests = project.has_tests || std::ranges::any_of(script.calls, is_about_tests);
+    project.hides_benchmarks =
+        project.hides_benchmarks || std::ranges::any_of(script.calls, is_about_benchmarks);
+  }
+
   void take(const Script& script, const std::string& folder) {
+    note_contents(script);
     for (const Call& call : script.calls) {
-      has_tests = has_tests || is_about_tests(call);
       if (call.name != "add_subdirectory" || call.arguments.empty()) {
         continue;
       }
@@ -112,7 +126,7 @@ class Finder {
         visit(child, owner);
       }
     }
-    if (own && own->has_tests) {
+    if (own && (own->project.has_tests || own->project.hides_benchmarks)) {
       m_projects.push_back(std::move(own->project));
     }
   }
@@ -127,16 +141,16 @@ class Finder {
     return Candidate{.project = {.name = {std::string(k_adapter_name), folder},
                                  .label = is_named ? call->arguments[0]
                                                    : std::string(name_of(m_files.absolute(folder))),
-                                 .manifest = join_path(folder, k_list_file)}};
+                                 .manifest = join_path(folder, k_list_file),
+                                 .has_tests = false}};
   }
 
   void add_files(const std::string& folder, const FileIndex::Listing& listing, Candidate& owner) {
     for (const std::string& name : listing.files) {
       if (name == k_list_file || is_cpp(name)) {
         owner.project.sources.push_back(join_path(folder, name));
-      } else if (!owner.has_tests && name.ends_with(".cmake")) {
-        owner.has_tests =
-            std::ranges::any_of(read_script(join_path(folder, name)).calls, is_about_tests);
+      } else if (!owner.project.has_tests && name.ends_with(".cmake")) {
+        owner.note_contents(read_script(join_path(folder, name)));
       }
     }
   }

@@ -3,6 +3,7 @@
 #include <unordered_set>
 
 #include "adapters/cmake/analyst.hpp"
+#include "adapters/cmake/benchmarks.hpp"
 #include "adapters/cmake/ctest_runner.hpp"
 #include "adapters/cmake/gcov.hpp"
 #include "adapters/cmake/units.hpp"
@@ -103,6 +104,10 @@ class UnitRun {
 Task<> run_project(Host& host, Job& job) {
   std::optional<Build> build = co_await build_project(host, job);
   if (!build) {
+    co_return;
+  }
+  if (host.purpose() == Purpose::bench) {
+    co_await enlist_benchmarks(host, job, *build);
     co_return;
   }
   Catalog catalog(host, job, *build);

@@ -5,6 +5,8 @@
 
 #include "adapters/go/analyst.hpp"
 #include "adapters/go/checkup.hpp"
+#include "adapters/go/corpus.hpp"
+#include "adapters/go/gotest_settings.hpp"
 #include "adapters/go/linking.hpp"
 #include "adapters/go/manifest.hpp"
 #include "adapters/go/marking.hpp"
@@ -173,6 +175,22 @@ class GoAdapter final : public Adapter, SourceEditor {
     return scaffold_suite(files, target);
   }
 
+  [[nodiscard]] const Corpus* corpus() const override { return &m_corpus; }
+
+  [[nodiscard]] Platform platform(const Environment& environment) const override {
+    Platform platform = Platform::here();
+    if (std::string chosen = value_of(environment, "GOARCH"); !chosen.empty()) {
+      platform.architecture = std::move(chosen);
+    }
+    return platform;
+  }
+  [[nodiscard]] Result<BenchDefaults> bench_defaults(const Project& project,
+                                                     const std::string& root) const override {
+    return read_gotest_settings(normal_path(join_path(root, project.name.folder)),
+                                std::string(parent_of(join_path(root, project.manifest))))
+        .map([](const GotestSettings& settings) { return settings.bench; });
+  }
+
   Task<> run(Host& host, std::vector<Job*> jobs) const override {
     std::map<std::pair<std::string, bool>, std::vector<Job*>> by_module;
     for (Job* job : jobs) {
@@ -187,6 +205,7 @@ class GoAdapter final : public Adapter, SourceEditor {
 
  private:
   GoAnalyst m_analyst;
+  GoCorpus m_corpus;
 };
 
 }  // namespace

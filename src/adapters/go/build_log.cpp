@@ -9,9 +9,9 @@ namespace assay::go {
 namespace {
 
 /// They would hide tests, repeat them, run other things, or name files of the finished build.
-constexpr std::array<std::string_view, 13> k_reserved_flags{
-    "v",       "run",      "skip",         "count",      "list",         "bench",      "fuzz",
-    "timeout", "failfast", "paniconexit0", "gocoverdir", "coverprofile", "testlogfile"};
+constexpr std::array<std::string_view, 14> k_reserved_flags{
+    "v",        "run",     "skip",     "count",        "list",       "bench",        "fuzz",
+    "fuzztime", "timeout", "failfast", "paniconexit0", "gocoverdir", "coverprofile", "testlogfile"};
 
 bool is_reserved(std::string_view flag) {
   return consume(flag, "-test.") &&

@@ -1,7 +1,5 @@
 #include "adapters/go/checkup.hpp"
 
-#include <algorithm>
-
 #include "adapters/go/module_setup.hpp"
 #include "base/paths.hpp"
 
@@ -18,7 +16,7 @@ std::vector<Finding> examine_suites(const Project& project, const std::string& r
   }
   const Result<GotestCli> cli = choose_gotest(rules.use, "go", gotest_setting(settings, root));
   std::vector<Finding> findings;
-  for (const auto& [suite, route, why, location] : suites.all()) {
+  for (const auto& [suite, route, why, location, methods] : suites.all()) {
     const std::string name =
         fmt::format("{}:{}: {}", suite->file->file, suite->type->line, suite->name());
     const auto delegated = [&](std::string_view what, std::string_view reason) {
@@ -37,10 +35,8 @@ std::vector<Finding> examine_suites(const Project& project, const std::string& r
       delegated("runs", why);
     } else {
       findings.push_back({.text = fmt::format("{} runs in assay's harness, as {}", name, why)});
-      if (std::ranges::any_of(suite->cases, [](const Method& each) {
-            return kind_of_method(each->name) == Kind::fuzz;
-          })) {
-        delegated("replays its fuzz seeds", "they have an encoding of gotest's own");
+      if (!methods.empty()) {
+        delegated("runs " + join(methods, ", "), "only its own harness can call those");
       }
     }
   }

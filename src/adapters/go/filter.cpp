@@ -23,8 +23,9 @@ constexpr std::size_t k_max_alternatives = 32;
 Strings levels_of(const Node& test) {
   const bool is_function = test.parent->parent == nullptr ||
                            (test.kind == Kind::fuzz && test.parent->kind == Kind::group);
-  Strings levels = is_function ? Strings() : levels_of(*test.parent);
-  for (const auto level : split(go_name(test), '/')) {
+  Strings levels = is_function || test.kind == Kind::bench ? Strings() : levels_of(*test.parent);
+  const std::string name = test.kind == Kind::bench ? benchmark_name(test) : go_name(test);
+  for (const auto level : split(name, '/')) {
     levels.push_back(regex_literal(level));
   }
   // Go numbers a method that a namesake of its suite has too.

@@ -160,7 +160,8 @@ class ModuleRun {
     }
     co_await write_harnesses();
     std::string remarks;
-    if (!all.empty()) {
+    const bool builds_together = m_host.purpose() != Purpose::fuzz || m_pending.size() == 1;
+    if (!all.empty() && builds_together) {
       m_retries_failures = m_setup.measures_coverage();
       remarks = co_await build(all);
     }
@@ -172,8 +173,8 @@ class ModuleRun {
     for (Pending* package : all) {
       std::string message = remarks;
       // One bad package can make the go command give up on all of them.
-      if (!package->built.is_open() && m_pending.size() > 1 && !m_module_is_broken &&
-          !m_host.is_stopping()) {
+      if (!package->built.is_open() && m_pending.size() > 1 &&
+          (!m_module_is_broken || !builds_together) && !m_host.is_stopping()) {
         const std::vector<Pending*> alone{package};
         message = co_await build(alone);
       }
@@ -402,6 +403,9 @@ Task<> run_module(Host& host, std::vector<Job*> jobs) {
                     first.settings(), host.run_options());
   if (first.records_coverage()) {
     setup.measure_coverage();
+  }
+  if (host.purpose() == Purpose::fuzz) {
+    setup.instrument_for_fuzzing();
   }
   const auto usable =
       setup.check_flags().and_then([&] { return debugs ? find_delve(host.environment()) : ""; });

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "adapters/go/gotest_settings.hpp"
 #include "adapters/go/manifest.hpp"
 #include "adapters/go/package_graph.hpp"
 #include "base/files.hpp"
@@ -43,15 +44,6 @@ bool shapes_builds(std::string_view variable) {
                               "C_INCLUDE_PATH", "LIBRARY_PATH", "HOME", "XDG_CONFIG_HOME"});
 }
 
-/// Those of gotest's own settings, which its suites count on.
-Strings gotest_tags(const std::string& folder) {
-  static const Regex tags(R"re((?m)^tags:[ \t]*["']?([\w., ]*))re");
-  const std::string text = read_file(join_path(folder, ".gotest.yml")).value_or("");
-  const auto groups = tags.find(without_bom(text));
-  const std::string list = groups ? replace_all(groups->at(1), " ", "") : "";
-  return list.empty() ? Strings() : Strings{list};
-}
-
 /// The last that is given. Empty if there is none.
 std::string overlay_among(const Strings& flags) {
   std::string file;
@@ -89,9 +81,12 @@ ModuleSetup::ModuleSetup(Toolchain toolchain, const std::string& manifest, Envir
   if (m_for_debugging) {
     m_flags.emplace_back("-gcflags=all=-N -l");
   }
-  auto tags = settings.get<Strings>("tags");
-  if (tags = tags.empty() ? gotest_tags(m_folder) : tags; !tags.empty()) {
-    m_flags.push_back("-tags=" + join(tags, ","));
+  std::string tags = join(settings.get<Strings>("tags"), ",");
+  // gotest's suites count on those of its own settings.
+  if (tags = tags.empty() ? read_gotest_settings(m_folder, m_folder).value_or(GotestSettings()).tags
+                          : tags;
+      !tags.empty()) {
+    m_flags.push_back("-tags=" + tags);
   }
   append(m_flags, settings.get<Strings>("build_flags"));
   append(m_flags, settings.get<Strings>("flags"));
@@ -203,6 +198,7 @@ Command ModuleSetup::build_command(const Strings& packages, const std::string& w
   if (measures_coverage()) {
     append(arguments, {"-cover", "-coverpkg=" + join(m_measured, ",")});
   }
+  append(arguments, m_fuzzes ? Strings{"-fuzz=."} : Strings());
   append(arguments, m_flags);
   arguments.insert(std::ranges::find(arguments, "-args"), overlay.begin(), overlay.end());
   Command build = command(std::move(arguments));
@@ -248,9 +244,17 @@ Result<Strings> ModuleSetup::write_overlay(const std::map<std::string, std::stri
   });
 }
 
+Command ModuleSetup::compile_command(const std::string& package_folder,
+                                     const std::string& work_folder, const Strings& overlay) const {
+  Strings arguments{"test", "-c", "-o=" + work_folder + "/",
+                    "./" + shorten_path(package_folder, m_folder)};
+  append(arguments, flags_for_listing(m_flags));
+  append(arguments, overlay);
+  return command(std::move(arguments));
+}
+
 Command ModuleSetup::gotest_command(Strings program, const std::string& package_folder) const {
-  append(program, {"./" + shorten_path(package_folder, m_folder), "-json", "-count=1"});
-  append(program, m_flags);
+  program.push_back("./" + shorten_path(package_folder, m_folder));
   Command command{std::move(program), m_folder, m_environment};
   std::string& path = command.environment["PATH"];
   path = fmt::format("{}:{}", parent_of(m_toolchain.go), path);
@@ -263,7 +267,9 @@ std::string ModuleSetup::output_folder(const Strings& packages) const {
 
 Hash ModuleSetup::recipe() const {
   Hasher recipe;
-  recipe.add(m_for_debugging ? 1 : 0).add(m_folder).add(real_path(m_toolchain.go).value_or(""));
+  recipe.add((m_for_debugging ? 1 : 0) + (m_fuzzes ? 2 : 0))
+      .add(m_folder)
+      .add(real_path(m_toolchain.go).value_or(""));
   // cgo is on by default only where there is a C compiler.
   recipe.add(find_program("gcc", m_environment).value_or(""));
   for (const std::string& flag : m_flags) {

@@ -32,6 +32,11 @@ class ModuleSetup {
   [[nodiscard]] Command buildable_command() const;
   void measure_only(Strings packages);
 
+  /// Makes builds guide a fuzzer. The go command then takes only one package at a time.
+  void instrument_for_fuzzing() { m_fuzzes = true; }
+
+  /// Those of the user's for `go test`.
+  [[nodiscard]] const Strings& flags() const { return m_flags; }
   /// An error for a flag of the user's that would keep the go command from building for assay.
   [[nodiscard]] Result<> check_flags() const;
 
@@ -45,7 +50,11 @@ class ModuleSetup {
   [[nodiscard]] Result<Strings> write_overlay(const std::map<std::string, std::string>& texts,
                                               const std::string& work_folder,
                                               const Json& go_env) const;
-  /// Runs a package's suites through gotest, once it has a `-run`.
+  /// Builds a package's tests, and runs none.
+  [[nodiscard]] Command compile_command(const std::string& package_folder,
+                                        const std::string& work_folder,
+                                        const Strings& overlay) const;
+  /// Starts gotest on a package, with no flags yet.
   [[nodiscard]] Command gotest_command(Strings program, const std::string& package_folder) const;
   /// Prints the packages that have no tests.
   [[nodiscard]] Command untested_command() const;
@@ -72,6 +81,7 @@ class ModuleSetup {
   Strings m_flags;
   Strings m_measured;
   bool m_for_debugging;
+  bool m_fuzzes = false;
   RouteRules m_route_rules;
 };
 

@@ -45,9 +45,17 @@ const std::string& go_name(const Node& node) {
                                                                          : node.declaration->handle;
 }
 
+std::string benchmark_name(const Node& benchmark) {
+  if (benchmark.kind == Kind::group) {
+    return "Benchmark" + benchmark.label;
+  }
+  return benchmark.parent == &benchmark.root()
+             ? go_name(benchmark)
+             : benchmark_name(*benchmark.parent) + "/" + go_name(benchmark);
+}
+
 const Node& function_of(const Node& test) {
-  return test.kind == Kind::group || test.parent->kind == Kind::group ? test
-                                                                      : function_of(*test.parent);
+  return test.kind == Kind::group ? test : top_level_test(test);
 }
 
 std::string rewrite_name(std::string_view name) {

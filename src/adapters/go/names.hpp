@@ -11,6 +11,8 @@ namespace assay::go {
 
 /// What Go calls a node, markers and all, within its parent.
 const std::string& go_name(const Node& node);
+/// A benchmark's whole name. A suite's are below a function that is named after the suite.
+std::string benchmark_name(const Node& benchmark);
 /// The function or the method that a test is, or is a subtest of. A group is its own.
 const Node& function_of(const Node& test);
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <unordered_set>
 
+#include "adapters/go/enlisting.hpp"
 #include "adapters/go/names.hpp"
 #include "adapters/go/runner.hpp"
 #include "adapters/go/suite_run.hpp"
@@ -52,10 +53,16 @@ void confirm_declared(Job& job, const Strings& ignored_files, const PackageSuite
 
 Nodes functions_of(const Node& package, const PackageSuites& suites) {
   Nodes functions;
-  std::ranges::copy_if(package.children, std::back_inserter(functions), [&](const Node* node) {
-    return node->confirmed &&
-           (node->kind != Kind::group || suites.find(*node)->route == Route::native);
-  });
+  for (const Node* node : package.children) {
+    const RoutedSuite* suite =
+        node->confirmed && node->kind == Kind::group ? suites.find(*node) : nullptr;
+    if (node->confirmed && (suite == nullptr || suite->route == Route::native)) {
+      functions.push_back(node);
+      std::ranges::copy_if(node->children, std::back_inserter(functions), [&](const Node* method) {
+        return suite != nullptr && method->kind == Kind::fuzz && suite->runs_natively(*method);
+      });
+    }
+  }
   return functions;
 }
 
@@ -122,6 +129,14 @@ Nodes select_built_tests(Job& job, const Strings& ignored_files, const PackageSu
 Task<> run_package(Host& host, Job& job, const ModuleSetup& setup, TestBinary binary) {
   const PackageFacts& facts = binary.build.facts;
   const std::string folder = join_path(host.root(), job.project().name.folder);
+  // What is enlisted runs after the build's work folder has gone.
+  if (is_staged(host.purpose())) {
+    const std::string lasting = host.scratch_path(name_of(binary.path));
+    if (const Result<> linked = link_file(std::exchange(binary.path, lasting), lasting); !linked) {
+      job.fail(job.root(), TestResult::errored(Reason::build, linked.error().message));
+      co_return;
+    }
+  }
   Command command{binary.build.flags, folder, host.environment()};
   command.arguments.insert(command.arguments.begin(), binary.path);
   // As under `go test`, a test that runs `go` gets the toolchain that built it.
@@ -151,6 +166,10 @@ Task<> run_package(Host& host, Job& job, const ModuleSetup& setup, TestBinary bi
                              Explainer(host.root(), folder, facts.goroot),
                              functions_of(job.root(), *binary.suites),
                              tracer};
+  if (is_staged(host.purpose())) {
+    co_await enlist_package(package, std::move(plan.tests), std::move(in_suites), facts.goroot);
+    co_return;
+  }
   // Ordinary tests have never had to share their package with another process.
   if (!plan.tests.empty()) {
     BinaryRunner runner(job.root(), package.functions, package.command, package.explainer, tracer,

@@ -112,7 +112,13 @@ PackageSuites::PackageSuites(const std::string& root, const Project& project,
     auto graph = fixtures.graph_of(suite);
     m_routed.push_back(route_of(suite, graph ? nullptr : &graph.error(), rules));
     if (m_routed.back().route == Route::native) {
-      natives.at(suite.file->is_external ? 1 : 0).push_back({&suite, std::move(*graph)});
+      NativeSuite native{&suite, std::move(*graph)};
+      for (const Method& method : suite.cases) {
+        can_call(suite, native.graph, method, release_of(rules))
+            ? native.cases.push_back(method)
+            : m_routed.back().delegated_methods.push_back(method->name);
+      }
+      natives.at(suite.file->is_external ? 1 : 0).push_back(std::move(native));
     }
   }
   for (const std::size_t variant : {0, 1}) {

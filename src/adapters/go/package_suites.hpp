@@ -21,6 +21,12 @@ struct RoutedSuite {
   /// A clause. For a refusal, the whole message.
   std::string why;
   Location location;
+  /// The methods of a native suite that only gotest can run.
+  Strings delegated_methods;
+
+  [[nodiscard]] bool runs_natively(const Node& method) const {
+    return route == Route::native && std::ranges::count(delegated_methods, method.label) == 0;
+  }
 };
 
 /// What decides the routes of a module's suites.

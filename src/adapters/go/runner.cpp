@@ -41,7 +41,11 @@ Command BinaryRunner::command_for(const Batch& batch) const {
   if (!batch.everything) {
     flags.push_back("-test.run=" + run_pattern(batch.tests));
   } else if (const Node* group = batch.tests.front()->parent; group != &m_package) {
-    flags.push_back("-test.run=" + run_pattern({group}));
+    // To Go, a suite's fuzz targets are functions beside it.
+    Nodes functions{group};
+    std::ranges::copy_if(batch.tests, std::back_inserter(functions),
+                         [](const Node* test) { return test->kind == Kind::fuzz; });
+    flags.push_back("-test.run=" + run_pattern(functions));
   }
   if (const std::string skipped = skip_pattern(batch); !skipped.empty()) {
     flags.push_back("-test.skip=" + skipped);

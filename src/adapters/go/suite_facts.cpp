@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "adapters/go/fuzz_site.hpp"
 #include "base/paths.hpp"
 #include "base/regex.hpp"
 #include "model/packing.hpp"
@@ -117,6 +118,9 @@ FileFacts facts_of(const std::string& file, const Outline& outline, Evaluator& e
     const auto method = item.name.empty() ? signature_of(item) : std::nullopt;
     if (method && (is_hook(method->name) || kind_of_method(method->name))) {
       facts.methods.push_back(method_facts(*method, item.line, imports()));
+      facts.methods.back().takes_plain_inputs =
+          kind_of_method(method->name) == Kind::fuzz &&
+          fuzz_site_of(evaluator.parse(item)).takes_plain_inputs();
     } else if (item.keyword == "type") {
       if (contains(item.text, "Suite") || contains(item.text, "Fixture")) {
         for (const syntax::Node& spec : evaluator.parse(item).children()) {

@@ -28,6 +28,8 @@ struct MethodFacts {
   bool asks_for_parallel = false;
   bool asks_for_exclusive = false;
   bool calls_go = false;
+  /// Of a fuzz target: see FuzzSite. Only a build needs it, so it is not encoded.
+  bool takes_plain_inputs = false;
 };
 
 struct FieldFacts {

@@ -71,6 +71,8 @@ class Checker {
       check_receiver(method);
       if (kind_of_method(method->name) == Kind::test) {
         check_test(method, method.takes_done() && method->name.ends_with("Async") ? 1 : 0);
+      } else if (kind_of_method(method->name) == Kind::bench) {
+        check_benchmark(method);
       }
     }
   }
@@ -107,6 +109,12 @@ class Checker {
         method, fits,
         fmt::format("({}{}{})", m_tester, m_context.empty() ? "" : ", c " + as_written(m_context),
                     extra == 0 ? "" : ", done func()"));
+  }
+
+  void check_benchmark(const Method& method) {
+    const Strings& given = method->parameters;
+    expect(method, given.size() == 1 || (given.size() == 2 && given[1] == m_context),
+           method.takes_gotest() ? "(b *gotest.B)" : "(b *testing.B)");
   }
 
   void check_hook(const Method& hook) {

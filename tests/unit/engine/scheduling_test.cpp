@@ -1,6 +1,8 @@
 #include <gmock/gmock.h>
 #include <array>
+#include <numeric>
 
+#include "engine/fuzz_stage.hpp"
 #include "engine/scheduler.hpp"
 #include "engine/test_clock.hpp"
 
@@ -105,6 +107,23 @@ TEST_F(TestClockTest, WaitingForATurnIsNotCharged) {
 TEST_F(TestClockTest, ASuspendedEngineChargesNobody) {
   clock.start(other, now);
   EXPECT_THAT(clock.tick(now + 1h, 3s), ElementsAre());
+}
+
+TEST(FuzzWaves, EveryTargetGetsATurnOnAllCoresWithinTheBudget) {
+  for (int cores = 1; cores <= 9; ++cores) {
+    for (std::size_t targets = 1; targets <= 20; ++targets) {
+      Duration left = 1min;
+      for (std::size_t waiting = targets; waiting > 0;) {
+        const Wave wave = next_wave(waiting, cores, left);
+        ASSERT_THAT(wave.workers, testing::Each(testing::Gt(0)));
+        ASSERT_EQ(std::reduce(wave.workers.begin(), wave.workers.end()), cores);
+        EXPECT_GE(wave.time, Duration(1min) / targets);
+        waiting -= wave.workers.size();
+        left -= wave.time;
+      }
+      EXPECT_EQ(left, 0s);
+    }
+  }
 }
 
 }  // namespace

@@ -118,6 +118,39 @@ TEST_F(StoreTest, AStoreFromBeforeCoverageKeepsItsResults) {
   EXPECT_EQ(store.problem(), std::nullopt);
 }
 
+TEST_F(StoreTest, AStoreFromBeforeBenchmarksKeepsItsNodesAndTakesMeasurements) {
+  {
+    const auto second = Database::open(path).value();
+    ASSERT_TRUE(migrate(*second, migrations().first(2)));
+    second->execute_script(
+        "INSERT INTO nodes VALUES (1, 'p::a', 'p', 'p', 'a', 1, 'a', 'bench', '', '', 'f', 2, 1, "
+        "1)");
+  }
+  Store store(path);
+  store.put_measurement("p", "p::a", {.platform = Platform::here()}, 1);
+  store.flush();
+  EXPECT_EQ(store.nodes("p").at(0).report.kind, Kind::bench);
+  EXPECT_EQ(store.trends("p", Platform::here()).at("p::a").size(), 1);
+  EXPECT_EQ(store.problem(), std::nullopt);
+}
+
+TEST_F(StoreTest, EachPlatformKeepsItsOwnLastFiftyMeasurements) {
+  Store store(path);
+  const Platform intel{"linux", "amd64"};
+  const Platform arm{"linux", "arm64"};
+  store.put_measurement("p", "p::a", {.platform = arm, .delta = Delta{"main", 1, 2, 0.5, 4}}, 1);
+  for (std::uint64_t run = 1; run <= 60; ++run) {
+    store.put_measurement("p", "p::a", {.platform = intel, .samples = {{run}}}, 1);
+  }
+  store.flush();
+  const auto trend = store.trends("p", intel).at("p::a");
+  ASSERT_EQ(trend.size(), 50);
+  EXPECT_EQ(trend.front().samples.at(0).iterations, 11);
+  EXPECT_EQ(trend.back().samples.at(0).iterations, 60);
+  EXPECT_EQ(store.trends("p", arm).at("p::a").at(0).delta.value_or(Delta()).p, 0.5);
+  EXPECT_THAT(store.trends("p", {"darwin", "arm64"}), ElementsAre());
+}
+
 TEST_F(StoreTest, ANewerStoreIsReportedAndLeftAlone) {
   Database::open(path).value()->execute_script(
       "CREATE TABLE future (a); PRAGMA user_version = 999");

@@ -1,0 +1,111 @@
+#include "adapters/cmake/benchmark_scanner.hpp"
+
+#include <algorithm>
+#include <map>
+
+#include "adapters/cmake/tokens.hpp"
+
+namespace assay::cmake {
+namespace {
+
+class BenchmarkScanner {
+ public:
+  explicit BenchmarkScanner(std::string_view text) {
+    Tokens tokens(text);
+    for (std::string_view token = tokens.next(); !token.empty(); token = tokens.next()) {
+      m_words.push_back({token, tokens.line()});
+    }
+  }
+
+  std::vector<Declaration> scan() {
+    for (std::size_t index = 0; index < m_words.size(); ++index) {
+      if (at(index + 1) == "(") {
+        take_call(index);
+      }
+    }
+    for (Declaration& each : m_found) {
+      const std::string_view name = std::string_view(each.key).substr(each.key.rfind(':') + 1);
+      if (const auto function = m_functions.find(name); function != m_functions.end()) {
+        each.line = m_words[function->second].line;
+        each.end_line = end_line_from(function->second);
+      }
+    }
+    return std::move(m_found);
+  }
+
+ private:
+  struct Word {
+    std::string_view text;
+    int line = 0;
+  };
+
+  [[nodiscard]] std::string_view at(std::size_t index) const {
+    return index < m_words.size() ? m_words[index].text : "";
+  }
+
+  /// Of the first block after a word.
+  [[nodiscard]] int end_line_from(std::size_t index) const {
+    for (int depth = 0; index + 1 < m_words.size(); ++index) {
+      depth += at(index) == "{" ? 1 : 0;
+      if (at(index) == "}" && --depth <= 0) {
+        break;
+      }
+    }
+    return m_words[index].line;
+  }
+
+  /// A name with its namespaces, and nothing if a word is not there.
+  [[nodiscard]] std::string name_at(std::size_t index) const {
+    std::string name;
+    for (; at(index) == ":" || !leading_word(at(index)).empty(); ++index) {
+      name += at(index);
+    }
+    return name;
+  }
+
+  [[nodiscard]] bool starts_body(std::size_t index) const {
+    while (!is_one_of(at(index), {"", "{", "}", ";"})) {
+      ++index;
+    }
+    return at(index) == "{";
+  }
+
+  void take_call(std::size_t index) {
+    const std::string first = name_at(index + 2);
+    const int line = m_words[index].line;
+    if (is_one_of(at(index), {"BENCHMARK_F", "BENCHMARK_DEFINE_F"}) && at(index + 3) == ",") {
+      add(first + "/" + name_at(index + 4), line, end_line_from(index));
+    } else if (is_one_of(at(index), {"BENCHMARK", "BENCHMARK_CAPTURE", "BENCHMARK_TEMPLATE",
+                                     "BENCHMARK_TEMPLATE1", "BENCHMARK_TEMPLATE2"})) {
+      add(first, line, line);
+    } else if (first.ends_with("State") && starts_body(index)) {
+      m_functions.emplace(at(index), index);
+    }
+  }
+
+  void add(std::string key, int line, int end_line) {
+    if (!key.empty() && std::ranges::count(m_found, key, &Declaration::key) == 0) {
+      m_found.push_back({.key = std::move(key),
+                         .kind = Kind::bench,
+                         .line = line,
+                         .end_line = end_line,
+                         .covers_children = true});
+    }
+  }
+
+  std::vector<Word> m_words;
+  /// Where those that take a State start.
+  std::map<std::string_view, std::size_t> m_functions;
+  std::vector<Declaration> m_found;
+};
+
+}  // namespace
+
+std::vector<Declaration> scan_benchmarks(std::string_view text) {
+  // Catch2 has a BENCHMARK too.
+  return contains(text, "BENCHMARK") && contains(text, "benchmark") && !contains(text, "catch2/")
+             ? BenchmarkScanner(text).scan()
+             : std::vector<Declaration>();
+}
+
+}  // namespace assay::cmake

@@ -1,0 +1,133 @@
+#include "adapters/go/corpus.hpp"
+
+#include "adapters/go/corpus_file.hpp"
+#include "adapters/go/gotest_finder.hpp"
+#include "adapters/go/names.hpp"
+#include "adapters/go/seeding.hpp"
+#include "base/paths.hpp"
+
+namespace assay::go {
+namespace {
+
+Result<ModuleSetup> setup_of(const CorpusOwner& owner) {
+  const Host& host = owner.host;
+  return find_toolchain(host.environment()).map([&](const Toolchain& toolchain) {
+    return ModuleSetup(toolchain, join_path(host.root(), owner.project.manifest),
+                       host.environment(), owner.settings, host.run_options());
+  });
+}
+
+std::string package_folder_of(const CorpusOwner& owner) {
+  return join_path(owner.host.root(), owner.project.name.folder);
+}
+
+Result<Strings> input_of(const std::string& path, const std::optional<Strings>& wanted) {
+  const auto values = read_file(path).and_then(parse_corpus_file);
+  if (!values) {
+    return fail(values.error());
+  }
+  Strings types;
+  Strings sources;
+  for (const auto& [type, source] : *values) {
+    types.push_back(type);
+    sources.push_back(source);
+  }
+  if (wanted && wanted != types) {
+    return fail("it holds ({}), but the target takes ({})", join(types, ", "), join(*wanted, ", "));
+  }
+  return sources;
+}
+
+/// The inputs that `gotest fuzz triage` shows, by their target's name and their own.
+Task<Result<std::map<std::string, std::string>>> ask_gotest_for_inputs(const CorpusOwner& owner) {
+  const Result<ModuleSetup> setup = setup_of(owner);
+  if (!setup) {
+    co_return fail(setup.error());
+  }
+  const Result<GotestCli> cli = co_await find_gotest(owner.host, *setup, owner.settings);
+  if (!cli) {
+    co_return fail(cli.error());
+  }
+  Strings program = cli->command;
+  append(program, {"fuzz", "triage"});
+  const Command command = setup->gotest_command(std::move(program), package_folder_of(owner));
+  const Captured printed = co_await owner.host.capture(command, Duration::zero());
+  std::map<std::string, std::string> inputs;
+  std::string name;
+  for (std::string_view line : split_lines(printed.output)) {
+    if (consume(line, "  file: ")) {
+      name = join_path(name_of(parent_of(line)), name_of(line));
+    } else if (consume(line, "  input: ")) {
+      inputs[name] = line;
+    }
+  }
+  if (inputs.empty() && !printed.ok()) {
+    co_return fail("{}\n{}", printed.failure("gotest fuzz triage"),
+                   trim(printed.output + printed.errors));
+  }
+  co_return inputs;
+}
+
+}  // namespace
+
+std::string GoCorpus::folder_of(const Node& target) const {
+  return join_path(parent_of(target.location.file), "testdata/fuzz/" + go_name(target));
+}
+
+Task<> GoCorpus::decode(const CorpusOwner& owner, std::span<Crasher> crashers) const {
+  const TargetSource source(owner.text, owner.target);
+  const bool is_encoded =
+      owner.target.parent != &owner.target.root() && !source.site().takes_plain_inputs();
+  for (Crasher& crasher : crashers) {
+    crasher.input = input_of(join_path(owner.host.root(), crasher.file),
+                             is_encoded ? std::nullopt : source.site().types);
+  }
+  if (!is_encoded) {
+    co_return;
+  }
+  const auto inputs = co_await ask_gotest_for_inputs(owner);
+  for (Crasher& crasher : crashers) {
+    const std::string name = join_path(go_name(owner.target), name_of(crasher.file));
+    crasher.input = crasher.input.and_then([&](const Strings&) -> Result<Strings> {
+      if (!inputs || !inputs->contains(name)) {
+        return fail("only gotest can decode it, and {}",
+                    inputs ? "`gotest fuzz triage` leaves it out" : inputs.error().message);
+      }
+      return Strings{inputs->at(name)};
+    });
+  }
+}
+
+Result<Planting> GoCorpus::plant(const CorpusOwner& owner,
+                                 std::span<const Crasher> crashers) const {
+  std::vector<Strings> seeds;
+  for (const Crasher& crasher : crashers) {
+    seeds.push_back(*crasher.input);
+  }
+  return TargetSource(owner.text, owner.target).plant(seeds);
+}
+
+Task<Result<>> GoCorpus::check(const CorpusOwner& owner, std::string text) const {
+  const std::string& file = owner.target.location.file;
+  const std::string work_folder = owner.host.scratch_path("seeds");
+  const std::string path = join_path(owner.host.root(), file);
+  const Result<Command> command = setup_of(owner).and_then([&](const ModuleSetup& setup) {
+    return make_folders(work_folder)
+        .and_then([&] { return setup.write_overlay({{path, text}}, work_folder, Json()); })
+        .map([&](const Strings& overlay) {
+          return setup.compile_command(package_folder_of(owner), work_folder, overlay);
+        });
+  });
+  if (!command) {
+    co_return fail(command.error());
+  }
+  const Captured built = co_await owner.host.capture(*command, Duration::zero());
+  if (built.ok()) {
+    co_return Result<>();
+  }
+  const std::string said = built.output + built.errors;
+  co_return fail("{} would not compile with the seed, so it is left as it is:\n{}", file,
+                 said.empty() ? built.failure("go test") : excerpt_of(trim(said), k_max_message));
+}
+
+}  // namespace assay::go

@@ -1,0 +1,15 @@
+#pragma once
+
+#include "adapters/go/module_setup.hpp"
+#include "adapters/job.hpp"
+
+namespace assay::go {
+
+/// The module's gotest, once it is known to be new enough.
+Task<Result<GotestCli>> find_gotest(Host& host, const ModuleSetup& setup, const Settings& settings);
+
+/// As `find_gotest`, with offers to upgrade or to declare it. Without one, `tests` err.
+Task<std::optional<Strings>> gotest_for(Host& host, Job& job, const ModuleSetup& setup,
+                                        const Nodes& tests);
+
+}  // namespace assay::go

@@ -1,0 +1,40 @@
+#pragma once
+
+#include <optional>
+#include <string>
+
+#include "engine/baselines.hpp"
+#include "engine/revision.hpp"
+#include "engine/sampling.hpp"
+
+namespace assay {
+
+/// Measures the enlisted benchmarks one at a time, once every build has ended, and compares them.
+class BenchStage {
+ public:
+  BenchStage(RunContext& context, Baselines& baselines)
+      : m_context(context), m_options(context.options.bench), m_baselines(baselines) {}
+
+  Task<Result<>> run(Jobs& jobs);
+  /// Names the benchmarks that have slowed down past their gate, if any have.
+  [[nodiscard]] std::optional<std::string> breach() const;
+
+ private:
+  [[nodiscard]] int count_for(const Node& function) const;
+  Task<> measure(const Enlisted& plan, const Trends& trends);
+  [[nodiscard]] std::optional<Delta> delta_of(const Node& node, const Measurement& measurement,
+                                              const Sampling* old) const;
+  void conclude(ProjectJob& job, const Node& node, TestResult result, Measurement measurement);
+  void warn_of_gaps() const;
+
+  RunContext& m_context;
+  const Benchmarking& m_options;
+  Baselines& m_baselines;
+  Revision m_revision{m_context};
+  Strings m_breaches;
+  std::size_t m_compared = 0;
+  std::size_t m_without_earlier = 0;
+  std::size_t m_with_too_few = 0;
+};
+
+}  // namespace assay

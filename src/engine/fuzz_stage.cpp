@@ -1,0 +1,135 @@
+#include "engine/fuzz_stage.hpp"
+
+#include <algorithm>
+#include <span>
+
+#include "base/paths.hpp"
+#include "engine/corpus_files.hpp"
+
+namespace assay {
+namespace {
+
+using namespace std::chrono_literals;
+
+/// Less would be gone before the seeds have run.
+constexpr Duration k_least_turn = 1s;
+/// Without a budget, targets that have to share the cores swap this often.
+constexpr Duration k_open_turn = 1min;
+constexpr Duration k_endless = 24h * 365;
+
+struct Quarry {
+  ProjectJob* job = nullptr;
+  EnlistedTarget enlisted;
+  Search so_far;
+  Duration time_spent{};
+  bool is_done = false;
+};
+
+class FuzzStage {
+ public:
+  FuzzStage(RunContext& context, Jobs& jobs)
+      : m_context(context), m_budget(context.options.fuzz_budget.value_or(k_default_fuzz_budget)) {
+    for (ProjectJob& job : jobs) {
+      for (const EnlistedTarget& enlisted : job.fuzz_targets()) {
+        m_quarries.push_back({&job, enlisted});
+      }
+    }
+  }
+
+  Task<> run() {
+    while (!m_quarries.empty() && !m_context.is_stopping()) {
+      co_await give_each_a_turn(m_budget == 0s ? open_round() : m_budget);
+      std::erase_if(m_quarries, [](const Quarry& quarry) { return quarry.is_done; });
+    }
+  }
+
+ private:
+  [[nodiscard]] Duration open_round() const {
+    const auto cores = static_cast<std::size_t>(m_context.parallelism());
+    const auto waves = static_cast<int>((m_quarries.size() + cores - 1) / cores);
+    return waves == 1 ? k_endless : waves * k_open_turn;
+  }
+
+  Task<> give_each_a_turn(Duration time) {
+    const auto deadline = Clock::now() + time;
+    for (std::span<Quarry> left = m_quarries; !left.empty() && !m_context.is_stopping();) {
+      Wave wave = next_wave(left.size(), m_context.parallelism(), deadline - Clock::now());
+      wave.time = std::max(wave.time, std::min(time, k_least_turn));
+      TaskGroup turns;
+      for (const int workers : wave.workers) {
+        turns.start(take_turn(left.front(), wave.time, workers));
+        left = left.subspan(1);
+      }
+      co_await turns.join();
+    }
+  }
+
+  Task<> take_turn(Quarry& quarry, Duration time, int workers) {
+    const Node& target = *quarry.enlisted.target;
+    const Corpus& corpus = *quarry.job->adapter().corpus();
+    const Strings before = corpus_files(m_context.root(), corpus, target);
+    const std::uint64_t earlier = quarry.so_far.executions;
+    const Turn turn{time, workers, [&](const Search& search) {
+                      quarry.so_far = {earlier + search.executions, search.per_second};
+                      m_context.observer.on_progress(target, quarry.so_far);
+                    }};
+    const auto start = Clock::now();
+    m_context.observer.on_busy(target, "");
+    TestResult result = co_await quarry.enlisted.searcher->search(target, turn);
+    m_context.observer.on_idle(target);
+    quarry.time_spent += Clock::now() - start;
+    std::ranges::set_difference(corpus_files(m_context.root(), corpus, target), before,
+                                std::back_inserter(quarry.so_far.crashers));
+    conclude(quarry, std::move(result));
+  }
+
+  void conclude(Quarry& quarry, TestResult result) const {
+    const Node& target = *quarry.enlisted.target;
+    Search& search = quarry.so_far;
+    // Another search of the same target may have left the file.
+    if (result.verdict == Verdict::passed) {
+      search.crashers.clear();
+    }
+    for (const std::string& file : search.crashers) {
+      quarry.job->tree().confirm(target, {.key = std::string(name_of(file))});
+      result.verdict = Verdict::failed;
+      result.reason = Reason::none;
+      result.message += fmt::format("{}new crasher: {}", result.message.empty() ? "" : "\n", file);
+    }
+    if (m_context.is_stopping() && search.crashers.empty()) {
+      result = quarry.job->cancellation();
+    }
+    quarry.is_done = m_budget != 0s || result.verdict != Verdict::passed;
+    if (quarry.is_done) {
+      result.duration = quarry.time_spent;
+      search.per_second = static_cast<std::uint64_t>(1000 * static_cast<double>(search.executions) /
+                                                     (in_milliseconds(result.duration) + 1));
+      result.search = search;
+      quarry.job->publish(target, std::move(result));
+    }
+  }
+
+  RunContext& m_context;
+  Duration m_budget;
+  std::vector<Quarry> m_quarries;
+};
+
+}  // namespace
+
+Wave next_wave(std::size_t targets_left, int cores, Duration time_left) {
+  const auto left = static_cast<int>(targets_left);
+  const int lanes = std::min(left, cores);
+  Wave wave{.time = time_left / ((left + cores - 1) / cores)};
+  wave.workers.reserve(lanes);
+  for (int lane = 0; lane < lanes; ++lane) {
+    wave.workers.push_back((cores + lane) / lanes);
+  }
+  return wave;
+}
+
+Task<> run_fuzz_stage(RunContext& context, Jobs& jobs) {
+  FuzzStage stage(context, jobs);
+  co_await stage.run();
+}
+
+}  // namespace assay

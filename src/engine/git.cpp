@@ -1,0 +1,101 @@
+#include "engine/git.hpp"
+
+#include "base/paths.hpp"
+#include "base/process.hpp"
+
+namespace assay {
+namespace {
+
+Result<std::string> answer_of(Captured answer) {
+  if (!answer.ok()) {
+    return fail("{}",
+                answer.errors.empty() ? answer.failure("git") : std::string(trim(answer.errors)));
+  }
+  return std::move(answer.output);
+}
+
+bool is_in_repository(std::string_view folder) {
+  return status_of(join_path(folder, ".git")) ||
+         (folder != parent_of(folder) && is_in_repository(parent_of(folder)));
+}
+
+}  // namespace
+
+Task<Result<std::string>> ask_git(Host& host, std::string folder, Strings arguments,
+                                  const Environment* overrides) {
+  arguments.insert(arguments.begin(), "git");
+  Environment environment = overrides == nullptr ? Environment() : *overrides;
+  environment.insert(host.environment().begin(), host.environment().end());
+  const Command command{std::move(arguments), std::move(folder), std::move(environment)};
+  co_return answer_of(co_await host.capture(command, Duration::zero()));
+}
+
+Task<Result<Commit>> find_commit(Host& host, std::string revision, std::string flag) {
+  Strings arguments{"rev-parse", "--show-toplevel"};
+  const Result<std::string> printed = co_await ask_git(host, host.root(), arguments);
+  if (!printed) {
+    co_return fail("{} needs git, and a repository around the workspace: {}", flag,
+                   printed.error().message);
+  }
+  const std::string top(trim(*printed));
+  arguments = {"rev-parse", "--verify", "--quiet", "--end-of-options", revision + "^{commit}"};
+  const Result<std::string> found = co_await ask_git(host, top, arguments);
+  if (!found) {
+    co_return fail("{}: git knows no commit '{}'. In a shallow clone, fetch it first", flag,
+                   revision);
+  }
+  co_return Commit{top, std::string(trim(*found))};
+}
+
+Task<Result<>> export_commit(Host& host, Commit commit, std::string folder) {
+  const Environment own_index{{"GIT_INDEX_FILE", host.scratch_path("index")}};
+  const std::vector<Strings> steps{
+      {"-c", "core.splitIndex=false", "read-tree", "--no-sparse-checkout", commit.id},
+      {"checkout-index", "--all", "--force", "--prefix=" + folder + "/"},
+      {"ls-files", "--stage", "-z"}};
+  Result<std::string> printed;
+  for (const Strings& step : steps) {
+    printed = co_await ask_git(host, commit.top, step, &own_index);
+    if (!printed) {
+      co_return fail(printed.error());
+    }
+  }
+  for (std::string_view entry : split(*printed, '\0')) {
+    const std::string_view path = entry.substr(entry.find('\t') + 1);
+    if (!consume(entry, "160000 ")) {
+      continue;
+    }
+    const Commit submodule{join_path(commit.top, path),
+                           std::string(entry.substr(0, entry.find(' ')))};
+    const std::string place = join_path(folder, path);
+    if (status_of(join_path(submodule.top, ".git"))) {
+      const Result<> exported = co_await export_commit(host, submodule, place);
+      if (!exported) {
+        co_return fail("the submodule {}: {}", path, exported.error().message);
+      }
+    }
+  }
+  co_return Result<>();
+}
+
+Task<Result<Strings>> tracked_files(std::string folder, Environment environment) {
+  if (!is_in_repository(folder)) {
+    co_return Strings();
+  }
+  const Command command{{"git", "ls-files", "-z"}, std::move(folder), std::move(environment)};
+  Captured listed;
+  const auto process =
+      Process::start(command, {.output = [&](std::string_view bytes) { listed.output += bytes; },
+                               .errors = [&](std::string_view bytes) { listed.errors += bytes; }});
+  if (!process) {
+    co_return fail(process.error());
+  }
+  listed.exit = co_await (*process)->wait();
+  co_await (*process)->finish();
+  co_return answer_of(std::move(listed)).map([](const std::string& printed) {
+    const auto names = split(printed, '\0');
+    return Strings(names.begin(), names.end());
+  });
+}
+
+}  // namespace assay

@@ -1,0 +1,29 @@
+#pragma once
+
+#include <string>
+
+#include "adapters/job.hpp"
+
+namespace assay {
+
+/// What git prints, or what it says against the command.
+Task<Result<std::string>> ask_git(Host& host, std::string folder, Strings arguments,
+                                  const Environment* overrides = nullptr);
+
+struct Commit {
+  /// The top folder of the repository.
+  std::string top;
+  std::string id;
+};
+
+/// In the repository around the workspace. Errors name `flag`.
+Task<Result<Commit>> find_commit(Host& host, std::string revision, std::string flag);
+
+/// Writes a commit's files into a folder, with those of its submodules that are there to be had.
+/// The repository stays as it is.
+Task<Result<>> export_commit(Host& host, Commit commit, std::string folder);
+
+/// The names of the files in a folder that git tracks. There are none outside a repository.
+Task<Result<Strings>> tracked_files(std::string folder, Environment environment);
+
+}  // namespace assay

@@ -1,0 +1,108 @@
+#include "engine/revision.hpp"
+
+#include "base/paths.hpp"
+#include "engine/git.hpp"
+
+namespace assay {
+namespace {
+
+/// Sub-benchmarks are only learned by running, so the other tree has to be told of them.
+const Node* twin_in(Tree& tree, const Node& node) {
+  if (const Node* known = tree.find(node.id);
+      known != nullptr || node.parent->kind != Kind::bench) {
+    return known;
+  }
+  const Node* parent = twin_in(tree, *node.parent);
+  return parent == nullptr ? nullptr : &tree.confirm(*parent, {.key = node.key, .kind = node.kind});
+}
+
+}  // namespace
+
+void Revision::on_result(const Node& /*node*/, const TestResult& result, bool /*counted*/) {
+  if (m_build_error.empty() && is_bad(result.verdict)) {
+    m_build_error = result.message;
+  }
+}
+
+/// Gives the folder that stands for the workspace.
+Task<Result<std::string>> Revision::check_out(std::string revision, std::string folder) {
+  const std::string flag = "--against-ref";
+  const Result<Commit> commit = co_await find_commit(m_context, revision, flag);
+  if (!commit) {
+    co_return fail(commit.error());
+  }
+  const std::string files = join_path(folder, "files");
+  const std::string mark = join_path(folder, "commit");
+  if (read_file(mark).value_or("") != commit->id || !is_folder(files)) {
+    co_await offload([&] {
+      for (const char* name : {"commit", "files", "state"}) {
+        remove_all(join_path(folder, name));
+      }
+    });
+    const Result<> exported = co_await export_commit(m_context, *commit, files);
+    if (const Result<> marked = exported.and_then([&] { return write_file(mark, commit->id); });
+        !marked) {
+      co_return fail("--against-ref: {}", marked.error().message);
+    }
+  }
+  const std::string root = join_path(files, shorten_path(m_context.root(), commit->top));
+  co_return make_folders(root).and_then([&] { return real_path(root); });
+}
+
+Task<Result<>> Revision::build(std::string revision, const Jobs& jobs) {
+  const std::string folder = join_path(m_context.folders.state(), "revision");
+  if (const Result<> made = make_folders(folder); !made) {
+    co_return made;
+  }
+  m_lock = co_await m_context.lock(folder);
+  const Result<std::string> root = co_await check_out(revision, folder);
+  if (!root) {
+    co_return fail(root.error());
+  }
+  for (const ProjectJob& job : jobs) {
+    if (!job.benchmarks().empty()) {
+      m_selection.selectors.push_back({.text = job.root().id});
+    }
+  }
+  m_workspace = m_context.workspace.copy_at(*root, join_path(folder, "state"));
+  co_await offload([this] { m_projects = m_workspace->load(m_selection); });
+  auto folders = RunFolders::make(m_workspace->state_folder(), m_context.environment());
+  if (!folders) {
+    co_return fail(folders.error());
+  }
+  m_folders = std::move(*folders);
+  RunObserver& listener = *this;
+  RunContext& aside = m_aside.emplace(*m_workspace, m_context, m_selection, *m_folders, listener);
+  for (LoadedProject& project : m_projects) {
+    if (takes_part(project, m_selection, {.nodes = {{&project.tree->root(), Intent::implied}}})) {
+      m_jobs.emplace_back(aside, project, std::nullopt);
+    }
+  }
+  co_await run_jobs(aside, m_jobs);
+  std::ranges::for_each(m_jobs, &ProjectJob::publish_refusals);
+  if (!m_build_error.empty()) {
+    co_return fail("--against-ref: {} does not build, so there is nothing to compare with:\n{}",
+                   revision, m_build_error);
+  }
+  co_return Result<>();
+}
+
+std::optional<Enlisted> Revision::counterpart_of(const Enlisted& plan) {
+  for (ProjectJob& job : m_jobs) {
+    for (Enlisted old : job.benchmarks()) {
+      if (old.function->id != plan.function->id) {
+        continue;
+      }
+      old.benchmarks.clear();
+      for (const Node* benchmark : plan.benchmarks) {
+        if (const Node* twin = twin_in(job.tree(), *benchmark)) {
+          old.benchmarks.push_back(twin);
+        }
+      }
+      return old;
+    }
+  }
+  return std::nullopt;
+}
+
+}  // namespace assay

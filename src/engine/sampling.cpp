@@ -1,0 +1,57 @@
+#include "engine/sampling.hpp"
+
+namespace assay {
+
+Task<> Sampling::run_round() {
+  if (std::exchange(m_gives_samples, false)) {
+    const Plan plan{
+        .group = m_plan.function->parent, .tests = m_plan.benchmarks, .exclusive = true};
+    const ResultSink sink = std::bind_front(&Sampling::take, this);
+    co_await m_plan.job->run(*m_plan.runner, plan, sink);
+  }
+}
+
+/// The first round speaks for a benchmark, unless a later one goes worse.
+void Sampling::take(const Node& node, TestResult result) {
+  const auto [entry, is_first] = m_folded.try_emplace(node.id);
+  auto& [kept, measurement] = entry->second;
+  if (const auto taken = std::exchange(result.measurement, nullptr)) {
+    Samples samples = std::move(measurement.samples);
+    samples.insert(samples.end(), taken->samples.begin(), taken->samples.end());
+    measurement = *taken;
+    measurement.samples = std::move(samples);
+    m_gives_samples = true;
+  }
+  const Duration duration = kept.duration + result.duration;
+  if (is_first || (!is_bad(kept.verdict) && result.verdict > kept.verdict)) {
+    kept = std::move(result);
+  }
+  kept.duration = duration;
+}
+
+void Sampling::add_nodes(const Node& node, Nodes& nodes) const {
+  for (const Node* child : node.children) {
+    add_nodes(*child, nodes);
+  }
+  if (m_folded.contains(node.id)) {
+    nodes.push_back(&node);
+  }
+}
+
+Nodes Sampling::nodes() const {
+  Nodes nodes;
+  add_nodes(*m_plan.function, nodes);
+  for (const Node* group = m_plan.function->parent; group != nullptr; group = group->parent) {
+    if (m_folded.contains(group->id)) {
+      nodes.push_back(group);
+    }
+  }
+  return nodes;
+}
+
+const Sampling::Folded* Sampling::find(const std::string& id) const {
+  const auto found = m_folded.find(id);
+  return found == m_folded.end() ? nullptr : &found->second;
+}
+
+}  // namespace assay

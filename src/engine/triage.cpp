@@ -1,0 +1,210 @@
+#include "engine/triage.hpp"
+
+#include <algorithm>
+#include <span>
+
+#include "base/paths.hpp"
+#include "engine/crasher_choice.hpp"
+
+namespace assay {
+namespace {
+
+class Replays final : public RunObserver {
+ public:
+  explicit Replays(RunObserver& observer) : m_observer(observer) {}
+
+  void on_result(const Node& node, const TestResult& result, bool /*counted*/) override {
+    m_results[node.id] = result;
+  }
+  void on_busy(const Node& node, std::string_view step) override {
+    if (!step.empty()) {
+      m_observer.on_busy(node, step);
+    }
+  }
+  void on_idle(const Node& node) override { m_observer.on_idle(node); }
+  void on_warning(std::string_view message) override { m_observer.on_warning(message); }
+
+  /// A target that stops before its seeds, as it does for a malformed file, has the reason.
+  [[nodiscard]] std::optional<TestResult> of(const Crasher& crasher) const {
+    const auto own = m_results.find(crasher.id());
+    if (own == m_results.end()) {
+      return std::nullopt;
+    }
+    TestResult result = own->second;
+    if (const auto target = m_results.find(crasher.target->id); result.reason == Reason::not_run &&
+                                                                target != m_results.end() &&
+                                                                !target->second.message.empty()) {
+      result.message = target->second.message;
+    }
+    return result;
+  }
+
+ private:
+  RunObserver& m_observer;
+  std::map<std::string, TestResult> m_results;
+};
+
+class Promoter {
+ public:
+  Promoter(CrasherChoice& choice, const RunRequest& request, IsUnsaved is_unsaved)
+      : m_choice(choice), m_request(request), m_is_unsaved(std::move(is_unsaved)) {}
+
+  Task<> promote(CrasherChoice::Target& target) {
+    std::erase_if(target.crashers, [&](const Crasher& crasher) {
+      if (!crasher.is_pending && m_choice.names(crasher)) {
+        promotions.push_back({crasher, fail("git tracks it, so it is a seed already. To move it "
+                                            "into the source, run `git rm --cached` on it first")});
+      }
+      return !crasher.is_pending;
+    });
+    if (target.crashers.empty()) {
+      co_return;
+    }
+    co_await m_choice.decode(target);
+    std::erase_if(target.crashers, [&](const Crasher& crasher) {
+      if (!crasher.input) {
+        promotions.push_back({crasher, fail(crasher.input.error())});
+      }
+      return !crasher.input;
+    });
+    // One check serves them all, unless one of them is at fault.
+    if (target.crashers.size() > 1) {
+      const Result<> planted = co_await plant(target, target.crashers);
+      if (planted) {
+        co_return;
+      }
+    }
+    for (const Crasher& crasher : target.crashers) {
+      const std::span<const Crasher> alone(&crasher, 1);
+      const Result<> planted = co_await plant(target, alone);
+      if (!planted) {
+        promotions.push_back({crasher, fail(planted.error())});
+      }
+    }
+  }
+
+  std::vector<Promotion> promotions;
+
+ private:
+  Task<Result<>> plant(const CrasherChoice::Target& target, std::span<const Crasher> crashers) {
+    const std::string& file = target.node->location.file;
+    if (m_is_unsaved && m_is_unsaved(file)) {
+      co_return fail("{} has unsaved changes: save it first", file);
+    }
+    SourceTexts texts(m_request.workspace.root());
+    const Result<CorpusOwner> owner = m_choice.owner_of(target, texts);
+    const Result<Planting> planting = owner.and_then(
+        [&](const CorpusOwner& known) { return target.corpus().plant(known, crashers); });
+    if (!planting) {
+      co_return fail(planting.error());
+    }
+    const std::string text = edited(std::string(owner->text), planting->edits);
+    const Result<> checked = co_await target.corpus().check(*owner, text);
+    if (const Result<> written =
+            checked.and_then([&] { return texts.apply({{file, planting->edits}}); });
+        !written) {
+      co_return written;
+    }
+    for (std::size_t index = 0; index < crashers.size(); ++index) {
+      promotions.push_back({crashers[index], retire(*target.project, crashers[index]).map([&] {
+                              return Location{file, planting->lines[index]};
+                            })});
+    }
+    co_return Result<>();
+  }
+
+  Result<> retire(const LoadedProject& project, const Crasher& crasher) const {
+    const std::string path = join_path(m_request.workspace.root(), crasher.file);
+    remove_all(path);
+    if (status_of(path)) {
+      return fail("its seed is written, but the file cannot be removed");
+    }
+    const std::string top = join_path(m_request.workspace.root(), project.project.name.folder);
+    for (std::string folder(parent_of(path));
+         normal_path(folder) != normal_path(top) && remove_empty_folder(folder);) {
+      folder = std::string(parent_of(folder));
+    }
+    project.tree->retract_children(*crasher.target,
+                                   [&](const Node& seed) { return seed.id == crasher.id(); });
+    m_request.workspace.store().put_changes(project.id(), project.tree->take_changes());
+    return {};
+  }
+
+  CrasherChoice& m_choice;
+  const RunRequest& m_request;
+  IsUnsaved m_is_unsaved;
+};
+
+/// Gives each its `replay`.
+Task<Result<>> replay(Owner& owner, const RunRequest& request,
+                      std::vector<CrasherChoice::Target>& targets) {
+  Selection seeds{.purpose = Purpose::test};
+  for (const CrasherChoice::Target& target : targets) {
+    for (const Crasher& crasher : target.crashers) {
+      target.project->tree->confirm(*target.node, {.key = std::string(name_of(crasher.file))});
+      seeds.selectors.push_back({.text = crasher.id()});
+    }
+  }
+  std::vector<LoadedProject> projects;
+  for (LoadedProject& project : request.projects) {
+    if (std::ranges::count(targets, &project, &CrasherChoice::Target::project) > 0) {
+      projects.push_back({project.adapter, project.project, project.tree});
+    }
+  }
+  Replays replays(request.observer);
+  const RunRequest run{request.workspace, projects, seeds,
+                       request.options,   replays,  request.cancellation};
+  const Result<RunOutcome> outcome = co_await run_tests(owner, run);
+  for (CrasherChoice::Target& target : targets) {
+    for (Crasher& crasher : target.crashers) {
+      crasher.replay = replays.of(crasher);
+    }
+  }
+  co_return outcome.map([](const RunOutcome&) {});
+}
+
+}  // namespace
+
+Task<Result<CrasherOutcome<Crasher>>> triage(Owner& owner, const RunRequest& request) {
+  CrasherChoice choice(owner, request);
+  Result<> done = co_await choice.choose();
+  for (CrasherChoice::Target& target : choice.targets()) {
+    co_await choice.decode(target);
+  }
+  if (done && !choice.targets().empty()) {
+    done = co_await replay(owner, request, choice.targets());
+  }
+  if (!done) {
+    co_return fail(done.error());
+  }
+  CrasherOutcome<Crasher> outcome{.unmatched = choice.unmatched(),
+                                  .interrupted = request.cancellation.is_requested()};
+  for (const CrasherChoice::Target& target : choice.targets()) {
+    std::ranges::copy_if(target.crashers, std::back_inserter(outcome.findings),
+                         [&](const Crasher& crasher) {
+                           return crasher.is_pending || choice.names(crasher) ||
+                                  crasher.state() == Crasher::State::failing ||
+                                  crasher.state() == Crasher::State::malformed;
+                         });
+  }
+  co_return outcome;
+}
+
+Task<Result<CrasherOutcome<Promotion>>> promote(Owner& owner, const RunRequest& request,
+                                                IsUnsaved is_unsaved) {
+  CrasherChoice choice(owner, request);
+  const Result<> chosen = co_await choice.choose();
+  if (!chosen) {
+    co_return fail(chosen.error());
+  }
+  Promoter promoter(choice, request, std::move(is_unsaved));
+  for (CrasherChoice::Target& target : choice.targets()) {
+    if (!request.cancellation.is_requested()) {
+      co_await promoter.promote(target);
+    }
+  }
+  co_return CrasherOutcome<Promotion>{std::move(promoter.promotions), choice.unmatched(),
+                                      request.cancellation.is_requested()};
+}
+
+}  // namespace assay
