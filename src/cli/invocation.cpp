@@ -27,9 +27,11 @@ ByteSink Invocation::writer(Stream stream) const {
 }
 
 Style Invocation::style(Stream stream) const {
+  const std::string_view staged = arguments.purpose == Purpose::bench ? "bench" : "fuzz";
   return {.has_colour = !arguments.ci && takes_control_codes(stream) &&
                         value_of(own_environment(), "NO_COLOR").empty(),
-          .folder = normal_path(arguments.folder)};
+          .folder = normal_path(arguments.folder),
+          .command = is_staged(arguments.purpose) ? staged : "run"};
 }
 
 TextReport Invocation::text_report(Stream stream, TextReport::Detail detail) const {

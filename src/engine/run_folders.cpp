@@ -35,7 +35,10 @@ Result<std::unique_ptr<RunFolders>> RunFolders::make(const std::string& state_fo
     return fail("{}, nor in {}: set ASSAY_STATE_DIR to a folder that can be written",
                 scratch.error().message, state_folder);
   }
-  return std::unique_ptr<RunFolders>(new RunFolders(*scratch, *scratch));
+  // The two are locked apart.
+  const std::string state = join_path(*scratch, "state");
+  return make_folders(state).map(
+      [&] { return std::unique_ptr<RunFolders>(new RunFolders(state, *scratch)); });
 }
 
 RunFolders::RunFolders(std::string state, std::string scratch)

@@ -44,7 +44,7 @@ std::string crasher_as_text(const Crasher& crasher, const Style& style) {
          labelled_line("file:", style.place({crasher.file})) +
          labelled_line("input:", input_text(crasher)) + labelled_line("cause:", crasher.cause()) +
          labelled_line("at:", style.place(place_of_failure(crasher))) +
-         labelled_line("debug:", fails ? "assay debug --id " + shell_word(crasher.id()) : "");
+         labelled_line("debug:", fails ? style.command_line("debug", crasher.id()) : "");
 }
 
 std::string promotion_as_text(const Promotion& promotion, const Style& style) {

@@ -111,15 +111,13 @@ void FailureDigest::add(const Node& node, const TestResult& result) {
 }
 
 std::string FailureDigest::text() const {
-  const std::string program =
-      m_style.folder == "." ? "assay" : "assay -C " + printable(shell_word(m_style.folder));
   std::string text;
   for (const auto& [node, scope, label, body, others] : m_entries) {
-    text += fmt::format("\n{} {}{}\n{}  {} {} run --id {}\n",
-                        m_style.paint(Colour::red, fmt::format("--- {}", label)),
-                        m_style.paint(Colour::bold, title_of(*node)),
-                        others == 0 ? "" : fmt::format(", and {} more", others), body,
-                        m_style.paint(Colour::dim, "rerun:"), program, shell_word(scope->id));
+    text += fmt::format(
+        "\n{} {}{}\n{}  {} {}\n", m_style.paint(Colour::red, fmt::format("--- {}", label)),
+        m_style.paint(Colour::bold, title_of(*node)),
+        others == 0 ? "" : fmt::format(", and {} more", others), body,
+        m_style.paint(Colour::dim, "rerun:"), m_style.command_line(m_style.command, scope->id));
   }
   return text;
 }

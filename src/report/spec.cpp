@@ -56,7 +56,11 @@ class Builder {
       entry.message = failure->second.message;
     }
     if (node.kind == Kind::fuzz) {
-      if (node.last && !node.last->partial && node.last->verdict != Verdict::errored) {
+      // A search, which leaves no footprint, does not name the seeds.
+      if (node.last && !node.last->partial && node.last->verdict != Verdict::errored &&
+          (node.last->footprint != k_no_hash ||
+           std::ranges::any_of(node.children,
+                               [](const Node* seed) { return seed->last.has_value(); }))) {
         entry.seeds = node.children.size();
       }
       std::erase_if(entry.children, std::not_fn(has_bad_verdict));

@@ -19,6 +19,12 @@ std::string Style::place(const Location& location) const {
   return location.line == 0 ? file : fmt::format("{}:{}", file, location.line);
 }
 
+std::string Style::command_line(std::string_view name, std::string_view id) const {
+  return fmt::format("assay{} {} --id {}",
+                     folder == "." ? "" : " -C " + printable(shell_word(folder)), name,
+                     shell_word(id));
+}
+
 Colour colour_of(Verdict verdict) {
   if (is_bad(verdict)) {
     return Colour::red;

@@ -16,11 +16,15 @@ struct Style {
   bool has_colour = false;
   /// The workspace as the user named it, which makes shown paths work from where they are.
   std::string folder = ".";
+  /// The command that repeats the run.
+  std::string_view command = "run";
 
   /// `text` must already be printable.
   [[nodiscard]] std::string paint(Colour colour, std::string_view text) const;
   /// `file:line`; empty if there is no file.
   [[nodiscard]] std::string place(const Location& location) const;
+  /// What to type to give a command one node.
+  [[nodiscard]] std::string command_line(std::string_view name, std::string_view id) const;
 };
 
 Colour colour_of(Verdict verdict);

@@ -45,6 +45,8 @@ TEST_F(GoBench, AGoodBenchmarkPassesThoughGoNeverSaysSo) {
   EXPECT_EQ(answer["BenchmarkFails"]["message"].text(), "no table");
   EXPECT_EQ(place(answer["BenchmarkFails"]), box.place_of("p_test.go", "no table"));
   EXPECT_FALSE(box.exists("tested"));
+  EXPECT_THAT(assay({"bench", "--failed"}).output,
+              HasSubstr("assay bench --id go:.::BenchmarkFails"));
 }
 
 TEST_F(GoBench, SubBenchmarksKeepTheirNamesOnOneProcessor) {
@@ -116,15 +118,13 @@ TEST_F(GoBench, ARevisionIsBuiltAsideAndItsSamplesAlternate) {
   write_cost(100);
   commit_all();
   write_cost(200);
-  const auto state = [&] {
-    return other({"git", "--no-optional-locks", "status", "--porcelain"}).output;
-  };
-  const std::string before = state() + box.read(".git/index");
+  const auto state = [&] { return other({"git", "status", "--porcelain=2", "--branch"}).output; };
+  const std::string before = state();
   const Answer answer = bench({"--against-ref", "HEAD", "--gate", "50"});
   EXPECT_EQ(answer.code, 1);
   EXPECT_EQ(delta_in(answer)["oldNsPerOp"].number(), 100);
   EXPECT_EQ(aside.read("samples"), "100 200 100 200 100 200 100 200 100 200 ");
-  EXPECT_EQ(state() + box.read(".git/index"), before);
+  EXPECT_EQ(state(), before);
   EXPECT_FALSE(box.exists(".git/worktrees"));
 
   EXPECT_THAT(bench({"--against-ref", "nowhere"}).errors, HasSubstr("no commit 'nowhere'"));

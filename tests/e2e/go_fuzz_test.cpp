@@ -203,6 +203,8 @@ TEST_F(GoFuzz, ABadDurationIsNamed) {
 TEST_F(GoFuzz, TheSpecHasARowForEachTarget) {
   write_targets();
   box.edit("p_test.go", "f.Add(", "f.Add(\"b\", 2); f.Add(");
+  fuzz({"--for", "1ms", "--grep", "Sound"});
+  EXPECT_THAT(assay({"spec"}).output, HasSubstr("Sound FUZZ\n"));
   run();
   EXPECT_THAT(assay({"spec"}).output, AllOf(HasSubstr("FUZZ (2 seeds)"), Not(HasSubstr("seed#")),
                                             HasSubstr("2 passed"), HasSubstr("2 fuzz targets")));

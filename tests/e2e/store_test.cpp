@@ -82,6 +82,8 @@ TEST_F(State, AnUnwritableStateFolderFailsNoRunAndLeavesNothingBehind) {
   const Answer answer = run();
   EXPECT_EQ(answer.totals(), all_passed);
   EXPECT_THAT(answer.errors, HasSubstr("not remembered"));
+  environment["GOFLAGS"] = "-benchtime=1x";
+  EXPECT_EQ(assay({"bench"}).code, 0);
   EXPECT_TRUE(list_folder(temporary.path()).empty());
 }
 
