@@ -25,6 +25,8 @@ var benchmarks = []benchmark{
 	{"save", "Save to the start of the rebuild, under `watch`", "", 21, target{most: 50 * time.Millisecond}, saveToBuild},
 	{"affected", "Edit one function of `compress/flate`: save to last verdict", "`go test` of it and its importers", 15, target{ratio: 0.2}, functionEdits},
 	{"coverage", "Record coverage per test, in those three packages", "`go test -cover`", 5, target{ratio: 3}, recording},
+	{"measure", "The time that a Go benchmark reports", "`go test -bench`", 21, target{agrees: true}, measuring},
+	{"fuzz", "The time of one execution, in 10 s of fuzzing", "`go test -fuzz`", 11, target{ratio: 1 / 0.95}, fuzzing},
 	{"gtest", "2,000 small GoogleTest cases", "`ctest -j`", 7, target{ratio: 0.1}, googleTest},
 	{"xunit", "Rerun one unchanged xUnit test", "`dotnet test --filter`", 15, target{ratio: 1.0 / 3}, xunitRerun},
 	{"xunit-warm", "The same, with a warm owner", "`dotnet test --filter`", 15, target{ratio: 1.0 / 5}, xunitWarm},
@@ -63,9 +65,11 @@ func (w workplace) assayIn(folder, proof string, arguments ...string) side {
 	}
 }
 
-func goSource() string {
-	return filepath.Join(strings.TrimSpace(string(must(exec.Command("go", "env", "GOROOT").Output()))), "src")
+func goVariable(name string) string {
+	return strings.TrimSpace(string(must(exec.Command("go", "env", name).Output())))
 }
+
+func goSource() string { return filepath.Join(goVariable("GOROOT"), "src") }
 
 func rerun(w workplace) (assay, peer side) {
 	check(os.CopyFS(w.folder, os.DirFS("../examples/go")))

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"fmt"
 	"log"
+	"math"
 	"os"
 	"os/exec"
 	"slices"
@@ -26,6 +27,8 @@ type side struct {
 	before func()
 	// proof must be in the output, to show that the work was done.
 	proof string
+	// figure reads from the output the time that is compared, in place of the command's own.
+	figure func(output []byte) time.Duration
 }
 
 // A target limits assay's time. Each part counts unless it is zero.
@@ -35,6 +38,8 @@ type target struct {
 	plus  time.Duration
 	// most is for its 95th percentile.
 	most time.Duration
+	// agrees lets it differ from the peer's by the width of the middle half of the peer's samples.
+	agrees bool
 }
 
 type benchmark struct {
@@ -68,6 +73,9 @@ func (s side) sample() time.Duration {
 		os.Stderr.Write(output)
 		log.Fatalf("%v did not succeed with %q in its output: %v", s.arguments, s.proof, err)
 	}
+	if s.figure != nil {
+		return s.figure(output)
+	}
 	return elapsed
 }
 
@@ -100,7 +108,7 @@ func (b benchmark) row(assay, peer side) string {
 	met := true
 	if limit := b.target.ratio; limit > 0 {
 		met = ratio <= limit+float64(b.target.plus)/float64(theirs[middle])
-		wanted = append(wanted, fmt.Sprintf("at most %gx", limit))
+		wanted = append(wanted, fmt.Sprintf("at most %.3gx", limit))
 		if b.target.plus > 0 {
 			wanted[0] += " plus " + b.target.plus.String()
 		}
@@ -113,6 +121,11 @@ func (b benchmark) row(assay, peer side) string {
 		met = met && slowest <= b.target.most
 		spent += fmt.Sprintf(" (p95 %s)", milliseconds(slowest))
 		wanted = append(wanted, "p95 within "+b.target.most.String())
+	}
+	if b.target.agrees {
+		spread := float64(theirs[b.samples-1-quarter]-theirs[quarter]) / float64(theirs[middle])
+		met = met && math.Abs(ratio-1) <= spread
+		wanted = append(wanted, fmt.Sprintf("the same, within its spread of %.1f%%", 100*spread))
 	}
 	verdict := map[bool]string{true: "yes", false: "**no**"}[met]
 	if len(wanted) == 0 {
@@ -129,6 +142,9 @@ func (b benchmark) row(assay, peer side) string {
 }
 
 func milliseconds(duration time.Duration) string {
+	if duration > 0 && duration < 100*time.Microsecond {
+		return fmt.Sprintf("%.1f µs", duration.Seconds()*1e6)
+	}
 	if duration < 10*time.Millisecond {
 		return fmt.Sprintf("%.1f ms", duration.Seconds()*1000)
 	}
