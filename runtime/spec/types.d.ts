@@ -1,6 +1,7 @@
 /** An entry of `assay spec --format json`. */
 export interface Entry {
   id: string;
+  kind: string;
   label: string;
   title: string;
   file: string | null;
@@ -9,13 +10,15 @@ export interface Entry {
   stale: boolean;
   flaky?: boolean;
   message?: string;
+  /** Of a fuzz target that has run. Only those that fail are among its children. */
+  seeds?: number;
   children: Entry[];
 }
 
 export type Outcome = NonNullable<Entry["verdict"]> | "notRun";
 
 export interface Spec {
-  totals: Record<Outcome | "stale", number>;
+  totals: Record<Outcome | "stale" | "fuzzTargets", number>;
   projects: Entry[];
 }
 

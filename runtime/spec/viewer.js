@@ -51,18 +51,28 @@ function update(changes) {
   render();
 }
 
+/** @param {number} count @param {string} noun */
+function countOf(count, noun) {
+  return `${count} ${noun}${count === 1 ? "" : "s"}`;
+}
+
 /**
  * An entry with only what the filters keep below it.
  * @param {Entry} entry @param {string[]} words those of the search that nothing above it has
+ * @param {Outcome[]} outcomes
  * @returns {Entry[]}
  */
-function filtered(entry, words) {
+function filtered(entry, words, outcomes) {
+  const isWanted = outcomes.length === 0 || outcomes.includes(entry.verdict ?? "notRun");
+  // The totals count a fuzz target once, so its verdict stands for its seeds.
+  const isTarget = entry.kind === "fuzz";
+  if (isTarget && !isWanted) return [];
   const text = `${entry.title} ${entry.label}`.toLowerCase();
   const missing = words.filter((word) => !text.includes(word));
-  const children = entry.children.flatMap((child) => filtered(child, missing));
-  const speaksForItself = entry.children.length === 0 || entry.message !== undefined;
-  const isWanted =
-    state.outcomes.length === 0 || state.outcomes.includes(entry.verdict ?? "notRun");
+  const children = entry.children.flatMap((child) =>
+    filtered(child, missing, isTarget ? [] : outcomes),
+  );
+  const speaksForItself = isTarget || entry.children.length === 0 || entry.message !== undefined;
   return children.length > 0 || (speaksForItself && isWanted && missing.length === 0)
     ? [{ ...entry, children }]
     : [];
@@ -84,9 +94,10 @@ function visibleRows({ totals, projects }) {
     found.push(row);
     if (isOpen) for (const child of entry.children) add(child, row);
   };
-  for (const entry of isFiltered ? projects.flatMap((each) => filtered(each, words)) : projects) {
-    add(entry);
-  }
+  const kept = isFiltered
+    ? projects.flatMap((each) => filtered(each, words, state.outcomes))
+    : projects;
+  for (const entry of kept) add(entry);
   return found;
 }
 
@@ -94,7 +105,11 @@ function visibleRows({ totals, projects }) {
 function rowElement({ entry, depth, isOpen }) {
   const outcome = entry.verdict ?? "notRun";
   const { mark, name } = OUTCOMES[outcome];
-  const remarks = [entry.flaky && "flaky", entry.stale && isOpen === undefined && "stale"];
+  const remarks = [
+    entry.seeds !== undefined && countOf(entry.seeds, "seed"),
+    entry.flaky && "flaky",
+    entry.stale && isOpen === undefined && "stale",
+  ];
   const item = element(
     "div",
     { role: "treeitem", "aria-level": `${depth + 1}`, tabindex: "-1" },
@@ -105,6 +120,7 @@ function rowElement({ entry, depth, isOpen }) {
       mark,
     ),
     element("span", { class: "title", title: entry.label }, entry.title),
+    ...(entry.kind === "fuzz" ? [element("span", { class: "badge" }, "FUZZ")] : []),
     element("span", { class: "remark" }, remarks.filter(Boolean).join(", ")),
     ...(entry.message ? [element("pre", {}, entry.message)] : []),
   );
@@ -129,6 +145,8 @@ function render() {
   footnote.textContent = [
     all.length === 0 && (spec.projects.length === 0 ? "No tests were found." : "Nothing matches."),
     all.length > rows.length && `${all.length - rows.length} more rows: search or collapse.`,
+    spec.totals.fuzzTargets > 0 &&
+      `The totals include ${countOf(spec.totals.fuzzTargets, "fuzz target")}.`,
     spec.totals.stale > 0 && `${spec.totals.stale} stale: the code has changed since they ran.`,
   ]
     .filter(Boolean)
@@ -199,7 +217,7 @@ function takeClick({ target }) {
 function copy() {
   const lines = rows.map(
     ({ entry, depth }) =>
-      `${"  ".repeat(depth)}${OUTCOMES[entry.verdict ?? "notRun"].mark} ${entry.title}\n`,
+      `${"  ".repeat(depth)}${OUTCOMES[entry.verdict ?? "notRun"].mark} ${entry.title}${entry.kind === "fuzz" ? " FUZZ" : ""}\n`,
   );
   if (editor) editor.postMessage({ type: "copy" });
   else void navigator.clipboard.writeText(lines.join(""));

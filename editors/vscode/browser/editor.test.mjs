@@ -108,7 +108,7 @@ describe("the packaged extension", () => {
     await row(/^example.com\/shop\/cart/)
       .getByRole("button", { name: "Run Test", exact: true })
       .click();
-    await spec.getByRole("button", { name: "9 passed" }).waitFor();
+    await spec.getByRole("button", { name: "8 passed" }).waitFor();
     await editor.pick(">View: Toggle Panel Visibility");
     const { x, y } = await page.locator(".editor-group-container").last().boundingBox();
     await page.mouse.move(x, y + 300);
