@@ -37,7 +37,7 @@ class Extension : public HostTest {
 TEST_F(Extension, ItsOwnTestsPassInARealHost) {
   environment["ASSAY_STATE_DIR"] = box.path(".assay");
   const Answer answer = run({"-C", source_path("editors/vscode")});
-  EXPECT_EQ(answer.totals(), "21 passed, 0 failed, 0 errored, 0 skipped") << answer.output;
+  EXPECT_EQ(answer.totals(), "33 passed, 0 failed, 0 errored, 0 skipped") << answer.output;
 }
 
 TEST_F(Extension, ItsPackageWorksInABrowser) {
@@ -46,6 +46,10 @@ TEST_F(Extension, ItsPackageWorksInABrowser) {
 
 TEST_F(Extension, CoverageAndContinuousRunWorkInABrowser) {
   expect_passes("coverage.test.mjs", 4);
+}
+
+TEST_F(Extension, BenchmarksAndFuzzingWorkInABrowser) {
+  expect_passes("bench_fuzz.test.mjs", 6);
 }
 
 }  // namespace

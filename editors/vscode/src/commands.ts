@@ -1,12 +1,17 @@
 import path from "node:path";
 import * as vscode from "vscode";
 import type { Folder } from "./folder";
-import type { Selection } from "./protocol";
+import { askForBudget } from "./fuzz_budget";
+import { profileBenchmark } from "./profiling";
+import type { Wish } from "./protocol";
 import type { SpecViews } from "./spec_view";
 import { showError } from "./text";
 import type { WatchStatus } from "./watch_status";
 
 type Folders = ReadonlyMap<string, Folder>;
+
+/** The argument of a lens or a code action. */
+type LensOrder = Wish & { target?: string; asks?: boolean };
 
 const NOTE_MS = 3000;
 
@@ -44,6 +49,11 @@ async function copyCoverage(folder: Folder): Promise<void> {
   vscode.window.setStatusBarMessage("The coverage summary is on the clipboard", NOTE_MS);
 }
 
+async function fuzz(folder: Folder, { asks, ...wish }: LensOrder): Promise<void> {
+  const budget = asks ? await askForBudget(folder.folder) : wish.for;
+  if (budget || !asks) await folder.start("fuzz", { ...wish, for: budget });
+}
+
 export function registerCommands(
   folders: Folders,
   specs: SpecViews,
@@ -53,6 +63,9 @@ export function registerCommands(
     runFile,
     runFolder: (folder) => folder.start("run", {}),
     runFailed: (folder) => folder.start("run", { failed: true }),
+    saveBaseline: (folder) => folder.start("bench", { save: true }),
+    compareBaseline: (folder) => folder.start("bench", { against: true }),
+    profileBenchmark,
     startWatch: (folder) => void folder.watch(),
     copyCoverage,
     clearCoverage: (folder) => folder.clearCoverage(),
@@ -61,15 +74,24 @@ export function registerCommands(
     showSpec: (folder) => specs.show(folder),
     restart: (folder) => folder.restart(),
   };
+  // The server's lenses and code actions name these.
+  const inNamedFolder: Record<string, (folder: Folder, order: LensOrder) => unknown> = {
+    run: (folder, order) => folder.start("run", order),
+    debug: (folder, order) => folder.start("debug", order),
+    bench: (folder, order) => folder.start("bench", order),
+    fuzz,
+    promote: (folder, order) => folder.crashers.promote(order),
+    scaffold: (folder, { target = "" }) => folder.scaffold(target),
+  };
   return [
     vscode.commands.registerCommand("assay.stopWatch", () => watches.stopAll()),
-    // The server's lenses and code actions name these three.
-    vscode.commands.registerCommand("assay.scaffold", (order: { folder: string; target: string }) =>
-      folders.get(order.folder)?.scaffold(order.target),
-    ),
-    ...(["run", "debug"] as const).map((mode) =>
-      vscode.commands.registerCommand(`assay.${mode}`, (order: Selection & { folder: string }) =>
-        folders.get(order.folder)?.start(mode, order),
+    ...Object.entries(inNamedFolder).map(([name, action]) =>
+      vscode.commands.registerCommand(
+        `assay.${name}`,
+        async (order: LensOrder & { folder: string }) => {
+          const folder = folders.get(order.folder);
+          if (folder) await action(folder, order);
+        },
       ),
     ),
     ...Object.entries(inActiveFolder).map(([name, action]) =>

@@ -22,6 +22,12 @@ function binaryFor(folder: vscode.WorkspaceFolder, extension: vscode.Uri): strin
   );
 }
 
+/** A benchmark's result holds names and units of the user's. */
+function withPlainTitle(lens: vscode.CodeLens): vscode.CodeLens {
+  if (lens.command) lens.command.title = plainLabel(lens.command.title);
+  return lens;
+}
+
 /** A client for one folder's `assay serve`. It starts the server again if that dies. */
 export function clientFor(
   folder: vscode.WorkspaceFolder,
@@ -41,8 +47,10 @@ export function clientFor(
       outputChannel: log,
       initializationOptions: { trusted: vscode.workspace.isTrusted, handlesCommands: true },
       middleware: {
-        provideCodeLenses: (document, token, next) =>
-          isOwn(document) && vscode.workspace.isTrusted ? next(document, token) : [],
+        provideCodeLenses: async (document, token, next) =>
+          isOwn(document) && vscode.workspace.isTrusted
+            ? (await next(document, token))?.map(withPlainTitle)
+            : [],
         provideCodeActions: (document, range, context, token, next) =>
           isOwn(document) ? next(document, range, context, token) : [],
         provideHover: (document, position, token, next) =>

@@ -2,6 +2,7 @@
 import * as vscode from "vscode";
 import { registerCommands } from "./commands";
 import { registerDebugAdapter } from "./debugging";
+import { registerDecodedInputs } from "./decoded_inputs";
 import { FocusStatus } from "./focus_status";
 import { Folder } from "./folder";
 import { SpecViews } from "./spec_view";
@@ -28,6 +29,7 @@ export function activate({
     log,
     specs.register(),
     registerDebugAdapter(),
+    registerDecodedInputs(),
     new FocusStatus(),
     watches,
     ...registerCommands(folders, specs, watches),

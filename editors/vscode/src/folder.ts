@@ -1,10 +1,13 @@
 import * as vscode from "vscode";
 import { type LanguageClient, type RequestType, State } from "vscode-languageclient/node";
+import { Baselines } from "./baselines";
 import { clientFor } from "./connection";
 import { Coverage } from "./coverage";
+import { Crashers } from "./crashers";
 import { Items } from "./items";
 import * as protocol from "./protocol";
 import { Run, type RunSetting } from "./run";
+import { isOffered, tagOf } from "./tags";
 import { messageOf, showError } from "./text";
 import { Verdicts } from "./verdicts";
 import { Watch } from "./watch";
@@ -21,10 +24,12 @@ export class Folder implements RunSetting {
   readonly items: Items;
   readonly verdicts: Verdicts;
   readonly coverage: Coverage;
+  readonly crashers: Crashers = new Crashers(this);
+  private readonly baselines: Baselines;
   private readonly changed = new vscode.EventEmitter<void>();
   readonly onDidChange = this.changed.event;
   private readonly disconnected = new vscode.EventEmitter<void>();
-  readonly profiles: Record<"run" | "debug" | "coverage", vscode.TestRunProfile>;
+  readonly profiles: Record<protocol.Mode, vscode.TestRunProfile>;
   private readonly runs = new Map<number, Run | Watch>();
   private readonly followed = new Set<string>();
   private runCount = 0;
@@ -38,30 +43,34 @@ export class Folder implements RunSetting {
     readonly watches: WatchStatus,
   ) {
     this.controller = vscode.tests.createTestController(`assay ${folder.uri}`, folder.name);
-    const runnable = new vscode.TestTag("runnable");
-    this.items = new Items(this.controller, folder, runnable);
+    this.items = new Items(this.controller, folder);
+    this.baselines = new Baselines(folder);
 
     this.coverage = new Coverage(folder, this.items, async (query) =>
       JSON.parse(await this.coverageText(query)),
     );
 
     const { Run, Debug, Coverage: Covering } = vscode.TestRunProfileKind;
-    const profile = (label: string, kind: vscode.TestRunProfileKind) => {
+    const profile = (label: string, mode: protocol.Mode, kind: vscode.TestRunProfileKind) => {
+      // Benchmarks and searches never happen as a side effect.
+      const isDeliberate = mode === "bench" || mode === "fuzz";
       const made = this.controller.createRunProfile(
         label,
         kind,
         (request, token) => (request.continuous ? this.watch(request, token) : this.serve(request)),
-        true,
-        runnable,
-        kind !== Debug,
+        !isDeliberate,
+        tagOf(mode),
+        !isDeliberate && kind !== Debug,
       );
       this.coverage.serve(made);
       return made;
     };
     this.profiles = {
-      run: profile("Run", Run),
-      debug: profile("Debug", Debug),
-      coverage: profile("Coverage", Covering),
+      run: profile("Run", "run", Run),
+      debug: profile("Debug", "debug", Debug),
+      coverage: profile("Coverage", "coverage", Covering),
+      bench: profile("Bench", "bench", Run),
+      fuzz: profile("Fuzz", "fuzz", Run),
     };
     this.verdicts = new Verdicts(
       this.controller,
@@ -75,14 +84,22 @@ export class Folder implements RunSetting {
     this.client = this.connect();
   }
 
-  /** For a lens or a command. The run shows in the tree like any other. */
-  async start(mode: keyof Folder["profiles"], selection: protocol.Selection): Promise<void> {
-    if (!vscode.workspace.isTrusted)
-      return showError("this workspace is not trusted, so its tests are only listed");
+  /** Does what the editor does before a run of its own, and says whether one may start. */
+  async prepare(): Promise<boolean> {
+    if (!vscode.workspace.isTrusted) {
+      showError("this workspace is not trusted, so its tests are only listed");
+      return false;
+    }
     if (vscode.workspace.getConfiguration("testing").get("saveBeforeTest")) {
       await vscode.workspace.saveAll(false);
     }
-    const { ids, files, failed } = selection;
+    return true;
+  }
+
+  /** For a lens or a command. The run shows in the tree like any other. */
+  async start(mode: protocol.Mode, wish: protocol.Wish): Promise<void> {
+    if (!(await this.prepare())) return;
+    const { ids, files, failed } = wish;
     const isSelected = (node?: protocol.TreeNode) =>
       node !== undefined &&
       (ids?.includes(node.id) ?? (node.kind !== "group" && files?.includes(node.file ?? "")));
@@ -91,12 +108,13 @@ export class Folder implements RunSetting {
       .filter(
         ({ node }) => isSelected(node) && !isSelected(this.items.get(node.parent ?? "")?.node),
       )
-      .map(({ item }) => item);
+      .map(({ item }) => item)
+      .filter((item) => isOffered(mode, item));
     const isEverything = !ids && !files && !failed;
     const include = isEverything ? undefined : chosen;
     await this.serve(
       new vscode.TestRunRequest(include, [], this.profiles[mode], false, false),
-      selection,
+      wish,
     );
   }
 
@@ -203,12 +221,12 @@ export class Folder implements RunSetting {
   }
 
   /** The client leaves a request open if it gives up on a server that hangs. */
-  private async send<Reply>(
-    method: RequestType<protocol.Order, Reply, void>,
-    order: protocol.Order,
+  async send<Params, Reply>(
+    method: RequestType<Params, Reply, void>,
+    params: Params,
     token?: vscode.CancellationToken,
   ): Promise<Reply> {
-    const reply = (await this.client).sendRequest(method, order, token);
+    const reply = (await this.client).sendRequest(method, params, token);
     return new Promise((resolve, reject) => {
       const listener = this.disconnected.event(() => reject(new Error("it was stopped")));
       reply.then(resolve, reject).finally(() => listener.dispose());
@@ -247,30 +265,34 @@ export class Folder implements RunSetting {
     await (await this.client).sendNotification(protocol.release, { process });
   }
 
-  private orderFor(request: vscode.TestRunRequest, selection?: protocol.Selection): protocol.Order {
+  private modeOf({ profile }: vscode.TestRunRequest): protocol.Mode {
+    return protocol.MODES.find((mode) => profile === this.profiles[mode]) ?? "run";
+  }
+
+  private orderFor(request: vscode.TestRunRequest, wish?: protocol.Wish): protocol.Order {
     const idsOf = (items?: readonly vscode.TestItem[]) => items?.map(({ id }) => id);
-    const mode = (["debug", "coverage"] as const).find(
-      (name) => request.profile === this.profiles[name],
-    );
+    const mode = this.modeOf(request);
+    // A rerun of the last results can name benchmarks beside tests.
+    const offered = request.include?.filter((item) => isOffered(mode, item));
+    const include = offered?.length ? offered : request.include;
     if (mode === "coverage" || !request.continuous) this.coverage.isWanted = mode === "coverage";
     return {
-      ...(selection ?? { ids: idsOf(request.include), exclude: idsOf(request.exclude) }),
+      ...(wish ?? { ids: idsOf(include), exclude: idsOf(request.exclude) }),
       run: ++this.runCount,
-      mode: mode ?? "run",
+      mode,
       releases: true,
     };
   }
 
-  private async serve(
-    request: vscode.TestRunRequest,
-    selection?: protocol.Selection,
-  ): Promise<void> {
-    const order = this.orderFor(request, selection);
-    const run = new Run(this, request);
+  private async serve(request: vscode.TestRunRequest, wish?: protocol.Wish): Promise<void> {
+    const order = this.orderFor(request, wish);
+    const run = new Run(this, request, this.modeOf(request));
     this.runs.set(order.run, run);
     try {
       run.enqueue(request.include ?? [...this.controller.items].map(([, item]) => item));
-      run.conclude(await this.send(protocol.run, order, run.token));
+      run.conclude(
+        await this.baselines.send(order, (each) => this.send(protocol.run, each, run.token)),
+      );
     } catch (error) {
       run.fail(error);
     } finally {

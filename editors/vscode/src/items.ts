@@ -2,6 +2,7 @@ import * as vscode from "vscode";
 import { Folded, totalsOf } from "./folded";
 import { uriOf } from "./places";
 import { isFailure, type TreeChange, type TreeNode } from "./protocol";
+import { retag } from "./tags";
 import { plainLabel } from "./text";
 
 const PROBLEM_ID = "problem";
@@ -33,7 +34,6 @@ export class Items {
   constructor(
     private readonly controller: vscode.TestController,
     private readonly folder: vscode.WorkspaceFolder,
-    private readonly runnable: vscode.TestTag,
   ) {}
 
   get(id: string): Entry | undefined {
@@ -52,7 +52,7 @@ export class Items {
       const { parent } = this.entries.get(id)?.node ?? {};
       // Removing an item is slow, and takes its children along.
       if (parent !== undefined && !gone.has(parent ?? "")) this.childrenOf(parent)?.delete(id);
-      this.toRecount.add(this.folded.get(id)?.parent ?? null);
+      this.toRecount.add(parent ?? this.folded.get(id)?.parent ?? null);
       for (const each of this.byId) each.delete(id);
     }
     this.showProblem(problem);
@@ -126,7 +126,6 @@ export class Items {
     const children = [...(replaced?.children ?? [])];
     const uri = node.file === null ? undefined : uriOf(this.folder, node.file);
     const entry = { node, item: this.controller.createTestItem(node.id, "", uri) };
-    if (node.kind !== "bench") entry.item.tags = [this.runnable];
     this.describe(entry);
     this.entries.set(node.id, entry);
     this.toRecount.add(node.parent).add(node.id);
@@ -144,6 +143,7 @@ export class Items {
     item.label = plainLabel(node.label) || '""';
     item.description = node.description && plainLabel(node.description);
     item.error = node.error;
+    retag(node, item);
     // From the start, when its size is not yet known: the editor can miss a later change.
     item.canResolveChildren = node.parent === null;
     item.range =
@@ -152,12 +152,18 @@ export class Items {
         : new vscode.Range(node.line - 1, 0, (node.endLine ?? node.line) - 1, END_OF_LINE);
   }
 
-  /** Brings each "more" up to date, and returns the failures that it has unfolded. */
+  private retagUpFrom({ node, item }: Entry): void {
+    const parent = this.entries.get(node.parent ?? "");
+    if (retag(node, item) && parent) this.retagUpFrom(parent);
+  }
+
+  /** Brings each "more" and each group's tags up to date, and returns the failures that it has unfolded. */
   private recount(): TreeNode[] {
     const unfolded: TreeNode[] = [];
     for (const id of this.toRecount) {
       const entry = this.entries.get(id ?? "");
       if (!entry) continue;
+      this.retagUpFrom(entry);
       const below = this.folded.below(entry.node.id);
       for (const node of below) {
         if (!isFailure(node.verdict) || this.failing.size >= MOST_FAILURES) break;

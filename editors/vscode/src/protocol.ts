@@ -1,5 +1,17 @@
 // The `assay/` methods of docs/protocol.md.
-import { NotificationType, RequestType } from "vscode-languageclient/node";
+import {
+  ErrorCodes,
+  LSPErrorCodes,
+  NotificationType,
+  RequestType,
+  ResponseError,
+} from "vscode-languageclient/node";
+
+/** Whether the server has declined a request, before any of its work. */
+export function isRefusal(error: unknown): error is ResponseError {
+  const refusals: number[] = [LSPErrorCodes.RequestFailed, ErrorCodes.InvalidParams];
+  return error instanceof ResponseError && refusals.includes(error.code);
+}
 
 export type Verdict = "passed" | "failed" | "skipped" | "errored";
 
@@ -13,7 +25,12 @@ export interface Place {
   line: number | null;
 }
 
-export interface Result extends Place {
+export interface Search {
+  executions: number;
+  executionsPerSecond: number;
+}
+
+export interface Result extends Place, Partial<Search> {
   verdict: Verdict;
   reason?: string;
   flaky?: boolean;
@@ -24,6 +41,10 @@ export interface Result extends Place {
   expected?: string;
   actual?: string;
   stack?: (Place & { function: string | null })[];
+  /** Its `text` has the numbers and their change, for people. */
+  benchmark?: { text: string };
+  /** The corpus files that a search has added. */
+  crashers?: string[];
 }
 
 export interface TreeNode extends Place {
@@ -61,6 +82,7 @@ export type RunEvent =
   | { type: "step"; id: string; step: string | null }
   | { type: "output"; id: string | null; text: string }
   | ({ type: "result"; id: string; path: string[] } & Result)
+  | ({ type: "progress"; id: string } & Search)
   | ({ type: "debug" } & DebugTarget)
   | { type: "host"; name: string; version: string; asked: string | null }
   | { type: "notice" | "warning"; message: string };
@@ -73,9 +95,24 @@ export interface Selection {
   failed?: boolean;
 }
 
-export interface Order extends Selection {
+/** Those that have a run profile. */
+export const MODES = ["run", "debug", "coverage", "bench", "fuzz"] as const;
+export type Mode = (typeof MODES)[number];
+
+/** What a lens or a command asks of a run. */
+export interface Wish extends Selection {
+  count?: number;
+  /** A baseline's file, or true for the configured one. */
+  save?: string | true;
+  against?: string | true;
+  profile?: "cpu" | "mem";
+  /** How long to fuzz. "0" is until stopped. */
+  for?: string;
+}
+
+export interface Order extends Wish {
   run: number;
-  mode: "run" | "debug" | "coverage" | "discover";
+  mode: Mode | "discover";
   releases?: boolean;
 }
 
@@ -88,6 +125,27 @@ export interface Summary extends Record<Verdict, number> {
 
 export type WatchEvent =
   { type: "begin" } | ({ type: "end" } & Summary) | { type: "end"; error: string };
+
+export interface Crasher extends Place {
+  /** Of its seed's node. */
+  id: string;
+  /** Of its target. */
+  path: string[];
+  corpusFile: string;
+  input: string | null;
+  status: "failing" | "fixed" | "unknown" | "malformed";
+  cause: string | null;
+}
+
+/** Its place is that of the new seed. */
+export interface Promotion extends Place {
+  error: string | null;
+}
+
+export interface Findings<Finding> {
+  crashers: Finding[];
+  interrupted: boolean;
+}
 
 export interface CoverageQuery {
   format?: string;
@@ -125,6 +183,8 @@ export interface CoverageReport {
 export const follow = new RequestType<{ projects: string[] }, null, void>("assay/follow");
 export const run = new RequestType<Order, Summary, void>("assay/run");
 export const watch = new RequestType<Order, null, void>("assay/watch");
+export const triage = new RequestType<Selection, Findings<Crasher>, void>("assay/triage");
+export const promote = new RequestType<Selection, Findings<Promotion>, void>("assay/promote");
 export const coverage = new RequestType<CoverageQuery, { text: string }, void>("assay/coverage");
 export const clearCoverage = new RequestType<object, null, void>("assay/clearCoverage");
 export const report = new RequestType<{ format: string }, { text: string }, void>("assay/report");

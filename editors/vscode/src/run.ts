@@ -1,8 +1,18 @@
 import * as vscode from "vscode";
-import { LSPErrorCodes, ResponseError } from "vscode-languageclient/node";
+import type { Crashers } from "./crashers";
 import { attach } from "./debugging";
+import { FuzzProgress, searchText } from "./fuzz_progress";
 import { type Items, MOST_FAILURES } from "./items";
-import { isFailure, type Result, type RunEvent, type Summary, type WatchEvent } from "./protocol";
+import {
+  isFailure,
+  isRefusal,
+  type Mode,
+  type Result,
+  type RunEvent,
+  type Summary,
+  type WatchEvent,
+} from "./protocol";
+import { isOffered } from "./tags";
 import { messageOf, plainLabel, showError, terminalText } from "./text";
 import type { Verdicts } from "./verdicts";
 
@@ -10,8 +20,16 @@ export interface RunSetting {
   folder: vscode.WorkspaceFolder;
   items: Items;
   verdicts: Verdicts;
+  crashers: Crashers;
   /** Lets a process go on that waits for its debugger. */
   release(process: number): Promise<void>;
+}
+
+/** The numbers of a benchmark or a search. */
+function figuresOf({ benchmark, executions, executionsPerSecond = 0 }: Result): string | undefined {
+  return executions === undefined
+    ? benchmark?.text
+    : searchText({ executions, executionsPerSecond });
 }
 
 /** One of the server's runs, as the editor shows it. */
@@ -23,24 +41,27 @@ export class Run {
   /** Output of no item. Each call is a message to the editor, so a batch makes one. */
   private looseOutput = "";
   private failures = 0;
+  private readonly progress?: FuzzProgress;
 
   constructor(
     private readonly setting: RunSetting,
     private readonly request: vscode.TestRunRequest,
+    private readonly mode: Mode = "run",
   ) {
     this.run = setting.verdicts.beginOwn(request);
     this.run.token.onCancellationRequested(() => this.cancellation.cancel());
+    if (mode === "fuzz") this.progress = new FuzzProgress(() => this.cancellation.cancel());
   }
 
   get token(): vscode.CancellationToken {
     return this.cancellation.token;
   }
 
-  /** Marks the tests among these as queued. Their subtests are left to their own events. */
+  /** Marks as queued those of these that its mode runs. Their subtests are left to their own events. */
   enqueue(items: Iterable<vscode.TestItem>): void {
     for (const item of items) {
       const kind = this.setting.items.get(item.id)?.node.kind;
-      if (kind === "bench" || this.request.exclude?.includes(item)) continue;
+      if (!isOffered(this.mode, item) || this.request.exclude?.includes(item)) continue;
       if (kind === "group") {
         this.enqueue([...item.children].map(([, child]) => child));
       } else if (kind) {
@@ -68,7 +89,12 @@ export class Run {
       this.busy.add(Object.assign(item, { busy: event.step !== null }));
     } else if (event.type === "output") {
       this.write(event.text, item);
-    } else if (event.type === "result" && !event.cancelled) {
+    } else if (event.type === "progress" && item) {
+      this.unfinished.add(item);
+      this.run.started(item);
+      this.progress?.report(item, event);
+    } else if (event.type === "result") {
+      this.progress?.finish(event.id);
       this.takeResult(item, event, event.path);
     } else if (event.type === "debug") {
       attach(this.setting.folder, this.run, event)
@@ -87,7 +113,9 @@ export class Run {
     }
   }
 
-  conclude(summary: Summary): void {
+  /** Without a summary, the user has backed out before it began. */
+  conclude(summary?: Summary): void {
+    if (!summary) return this.print("The run was cancelled.");
     const counts = (["passed", "failed", "errored", "skipped"] as const)
       .filter((verdict) => summary[verdict] > 0)
       .map((verdict) => `${summary[verdict]} ${verdict}`);
@@ -99,7 +127,7 @@ export class Run {
   }
 
   fail(error: unknown): void {
-    const isRefused = error instanceof ResponseError && error.code === LSPErrorCodes.RequestFailed;
+    const isRefused = isRefusal(error);
     const message = isRefused
       ? error.message
       : `the server did not finish the run: ${messageOf(error)}`;
@@ -114,6 +142,7 @@ export class Run {
   }
 
   async end(): Promise<void> {
+    this.progress?.end();
     for (const item of this.busy) item.busy = false;
     this.setting.verdicts.restore(this.unfinished);
     this.cancellation.dispose();
@@ -121,11 +150,19 @@ export class Run {
   }
 
   private takeResult(item: vscode.TestItem | undefined, result: Result, path: string[]): void {
+    const name = plainLabel(path.join(" > "));
+    const figures = figuresOf(result);
+    if (figures) this.write(`${name}: ${figures}\n`, item);
+    if (result.cancelled) return;
+    for (const file of result.crashers ?? []) {
+      void this.setting.crashers.announce(path.at(-1) ?? "", result.message, file);
+    }
+
     const isDebugging = this.request.profile?.kind === vscode.TestRunProfileKind.Debug;
     const output = isDebugging ? "" : result.output;
     const remark = output.includes(result.message) ? "" : `${result.message}\n`;
     if (output || remark || result.flaky) {
-      const title = `--- ${result.flaky ? "flaky" : result.verdict}: ${plainLabel(path.join(" > "))}`;
+      const title = `--- ${result.flaky ? "flaky" : result.verdict}: ${name}`;
       const text = `${title}\n${remark}${output}`.replace(/\n?$/, "\n");
       this.write(text, item);
     }

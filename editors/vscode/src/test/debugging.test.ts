@@ -4,32 +4,8 @@ import fs from "node:fs";
 import net from "node:net";
 import * as vscode from "vscode";
 import { StreamMessageReader, StreamMessageWriter } from "vscode-languageclient/node";
+import { valueAt } from "./breakpoints";
 import { Project } from "./project";
-
-/** Debugs with a breakpoint on a line, and gives an expression's value there. */
-async function valueAt(
-  file: string,
-  line: number,
-  expression: string,
-  debug: () => Promise<void>,
-): Promise<string> {
-  const location = new vscode.Location(vscode.Uri.file(file), new vscode.Position(line - 1, 0));
-  vscode.debug.addBreakpoints([new vscode.SourceBreakpoint(location)]);
-  let value = "the breakpoint was not hit";
-  const listener = vscode.debug.onDidChangeActiveStackItem(async (item) => {
-    if (!(item instanceof vscode.DebugStackFrame)) return;
-    const { session, frameId, threadId } = item;
-    value = (await session.customRequest("evaluate", { expression, frameId })).result;
-    await session.customRequest("continue", { threadId });
-  });
-  try {
-    await debug();
-    return value;
-  } finally {
-    listener.dispose();
-    vscode.debug.removeBreakpoints(vscode.debug.breakpoints);
-  }
-}
 
 /** A fake debug adapter, which agrees to every request. No .NET debugger can be installed. */
 async function fakeAdapter(onAttach: (process: string) => void): Promise<net.Server> {

@@ -4,6 +4,8 @@ import fs from "node:fs";
 import path from "node:path";
 import * as vscode from "vscode";
 import type { Folder } from "../folder";
+import { type Mode, MODES } from "../protocol";
+import { isOffered } from "../tags";
 
 /** Waits for a condition that an event can bring about. */
 export function until(event: vscode.Event<unknown>, holds: () => unknown): Promise<void> {
@@ -71,8 +73,18 @@ export class Project {
     );
   }
 
+  /** The profiles that the explorer offers for an item. */
+  offered(label: string): Mode[] {
+    return MODES.filter((mode) => isOffered(mode, this.item(label)));
+  }
+
+  async remove(): Promise<void> {
+    fs.rmSync(this.path(), { recursive: true });
+    await this.until(() => this.entries().length === 0);
+  }
+
   /** As the explorer does. */
-  async run(mode: "run" | "debug", labels: string[], excluded: string[] = []): Promise<void> {
+  async run(mode: Mode, labels: string[], excluded: string[] = []): Promise<void> {
     const profile = this.folder.profiles[mode];
     const [include, exclude] = [labels, excluded].map((each) =>
       each.map((label) => this.item(label)),
@@ -81,17 +93,19 @@ export class Project {
     await profile.runHandler(request, new vscode.CancellationTokenSource().token);
   }
 
-  async clickLens(file: string, title: string, line: number): Promise<void> {
+  async lensesAt(file: string, line: number): Promise<vscode.Command[]> {
     const { uri } = await vscode.workspace.openTextDocument(this.path(file));
     const lenses = await vscode.commands.executeCommand<vscode.CodeLens[]>(
       "vscode.executeCodeLensProvider",
       uri,
     );
-    const found = lenses.filter(
-      ({ command, range }) => command?.title === title && range.start.line === line - 1,
-    );
+    return lenses.flatMap(({ command, range }) => (range.start.line === line - 1 && command) || []);
+  }
+
+  async clickLens(file: string, title: string, line: number): Promise<void> {
+    const found = (await this.lensesAt(file, line)).filter((lens) => lens.title === title);
     assert.equal(found.length, 1);
-    const { command = "", arguments: values = [] } = found[0].command ?? {};
+    const { command, arguments: values = [] } = found[0];
     await vscode.commands.executeCommand(command, ...values);
   }
 

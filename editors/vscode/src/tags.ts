@@ -1,0 +1,39 @@
+// A run profile is offered on the items that have its tag.
+import * as vscode from "vscode";
+import type { Mode, TreeNode } from "./protocol";
+
+const RUNNABLE = new vscode.TestTag("runnable");
+const BENCH = new vscode.TestTag("bench");
+const FUZZ = new vscode.TestTag("fuzz");
+
+export function tagOf(mode: Mode): vscode.TestTag {
+  if (mode === "bench") return BENCH;
+  return mode === "fuzz" ? FUZZ : RUNNABLE;
+}
+
+export function isOffered(mode: Mode, item: vscode.TestItem): boolean {
+  return item.tags.some(({ id }) => id === tagOf(mode).id);
+}
+
+function tagsFor(node: TreeNode, item: vscode.TestItem): vscode.TestTag[] {
+  if (node.kind === "bench") return [BENCH];
+  if (node.kind === "fuzz") return [RUNNABLE, FUZZ];
+  if (node.kind !== "group") return [RUNNABLE];
+  // A root whose nodes are not loaded may hold anything.
+  if (node.parent === null && node.size !== 0 && item.children.size === 0) {
+    return [RUNNABLE, BENCH, FUZZ];
+  }
+  const below = new Set<vscode.TestTag>();
+  item.children.forEach(({ tags }) => tags.forEach((tag) => below.add(tag)));
+  return [RUNNABLE, ...[BENCH, FUZZ].filter((tag) => below.has(tag))];
+}
+
+/** A group has the tags of its children. Returns whether they have changed. */
+export function retag(node: TreeNode, item: vscode.TestItem): boolean {
+  const tags = tagsFor(node, item);
+  if (tags.length === item.tags.length && tags.every((tag) => item.tags.includes(tag))) {
+    return false;
+  }
+  item.tags = tags;
+  return true;
+}
