@@ -1,0 +1,3 @@
+import host from "./index.cjs";
+
+export const { createMockApi, driverOf, installPanelBridge, panelBridgeScript } = host;

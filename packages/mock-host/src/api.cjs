@@ -1,0 +1,165 @@
+// The profile's API, with a spy in front of each method.
+"use strict";
+/** @import { Host, Loose, Member } from "../../../profiles/bible/types.js" */
+/** @import { Driver, MockApi, MockOptions } from "../index.js" */
+
+const { existsSync, readFileSync } = require("node:fs");
+const { join } = require("node:path");
+const engine = require("./engine.cjs");
+const { assertJson } = require("./json.cjs");
+const { createSpy } = require("./spy.cjs");
+
+/** @type {WeakMap<object, Driver>} */
+const drivers = new WeakMap();
+
+/** @param {string} field @param {string | object | undefined} choice an item, or the id of one */
+function conditionOf(field, choice) {
+  if (typeof choice === "object") return choice;
+  const items = /** @type {{ id: string }[]} */ (engine.corpus[field]);
+  const item = choice === undefined ? items[0] : items.find(({ id }) => id === choice);
+  if (!item)
+    throw new TypeError(
+      `${field} must be an object, or one of ${items.map(({ id }) => id).join(", ")}`,
+    );
+  return item;
+}
+
+/** @param {MockOptions} options @param {Driver["breaches"]} breaches @returns {Host} */
+function createHost({ folder, permissions, storage, network, exports = {}, ...options }, breaches) {
+  /** @param {string} file */
+  const read = (file) =>
+    folder && existsSync(join(folder, file)) ? readFileSync(join(folder, file), "utf8") : undefined;
+  /** @type {Loose} */
+  const manifest =
+    options.manifest ??
+    (folder && JSON.parse(readFileSync(join(folder, "extension.json"), "utf8")));
+  const host = new engine.Host({
+    id: manifest?.id ?? "ext.test.extension",
+    manifest: manifest ?? {},
+    permissions: permissions ?? manifest?.permissions ?? [],
+    conditions: {
+      storage: conditionOf("storage", storage),
+      network: conditionOf("network", network),
+    },
+    kept: undefined,
+    read,
+    cross: engine.cross,
+    wait: async () => {},
+    uses() {},
+    unsupported() {},
+    breach: (reason, message) => void breaches.push({ reason, message }),
+  });
+  const answer = engine.corpus.referenceStrings[0];
+  return Object.assign(host, { exports, answer, isGuarded: Boolean(manifest || permissions) });
+}
+
+/** @typedef {(value: unknown, path: string) => void} Check */
+
+/** @param {Host} host @param {Check} check @param {string} namespace @param {string} name @param {Member} member */
+function methodOf(host, check, namespace, name, member) {
+  const title = `api.${namespace}.${name}${member.event ? ".subscribe" : ""}`;
+  const subscribes = member.event ?? member.subscribes;
+  const takesFunction = subscribes || member.registers || member.takesFunction;
+  const givesHandle = subscribes || member.registers || member.givesHandle;
+  /** @param {unknown} each */
+  const isData = (each) => typeof each !== "function";
+  /** Without the functions that stay with the extension. @param {unknown} value */
+  const dataOf = (value) =>
+    Object.values({ ...Object(value) }).every(isData)
+      ? value
+      : Object.fromEntries(Object.entries(Object(value)).filter(([, each]) => isData(each)));
+  return createSpy(title, async (values, standIn) => {
+    // A denial comes first, as in the app.
+    if (host.grants(member.needs)) {
+      values.forEach((value, index) => {
+        if (takesFunction && !isData(value)) return;
+        check(takesFunction ? dataOf(value) : value, `${title}: arguments[${index}]`);
+      });
+    }
+    /** @param {unknown[]} copies */
+    async function checkedStandIn(...copies) {
+      const result = await standIn?.(...copies);
+      if (!givesHandle) check(result, `${title}: result`);
+      return result;
+    }
+    return host.call(namespace, name, values, standIn && checkedStandIn);
+  });
+}
+
+/** @param {Host} host @param {Check} check @returns {Omit<Driver, "breaches">} */
+function createDriver(host, check) {
+  /** @param {string} name @param {Loose} handler @param {unknown[]} values */
+  async function callBack(name, handler, values) {
+    if (!handler) throw new Error(`nothing is bound to ${name}`);
+    check(values, `${name}: arguments`);
+    const result = await handler(...values.map((value) => engine.cross(value)));
+    check(result, `${name}: result`);
+    return engine.cross(result);
+  }
+  const sender = { extensionId: host.stage.id, panelId: "panel-1" };
+  return {
+    callEndpoint: (name, ...values) =>
+      callBack(`the endpoint ${name}`, host.endpoint(name), values),
+    hover(id, verseId, modifiers = []) {
+      const hover = host.find("hover", id);
+      return callBack(`the hover ${id}`, hover && host.handlerOf(hover, "hoverEndpoint"), [
+        verseId,
+        modifiers,
+      ]);
+    },
+    runCommand(id, value) {
+      const command = host.find("command", id);
+      return callBack(`the command ${id}`, command && host.handlerOf(command, "handlerEndpoint"), [
+        value,
+      ]);
+    },
+    sendFromPanel: (message) =>
+      callBack("api.panels.onMessage", host.onPanelMessage, [message, sender]),
+    panelListeners: host.panelListeners,
+  };
+}
+
+/** @param {MockOptions} [options] @returns {MockApi} */
+function createMockApi(options = {}) {
+  /** @type {Driver["breaches"]} */
+  const breaches = [];
+  const host = createHost(options, breaches);
+  /** @type {Check} */
+  const check = options.strictJson === false ? () => {} : assertJson;
+  const driver = { ...createDriver(host, check), breaches };
+
+  /** @param {string} channel @param {unknown} payload */
+  async function fire(channel, payload) {
+    check(payload, `${channel}: payload`);
+    if (!host.grants(engine.channels[channel]?.needs)) return [];
+    return host.deliver((each) => each.channel === channel, payload);
+  }
+
+  /** @type {Loose} */
+  const api = {};
+  for (const [namespace, members] of Object.entries(engine.namespaces)) {
+    api[namespace] = {};
+    for (const [name, member] of Object.entries(members)) {
+      const { event, subscribes, field } = member;
+      const method = methodOf(host, check, namespace, name, member);
+      const channel = event ?? subscribes;
+      api[namespace][name] = event ? { subscribe: method } : method;
+      if (!channel) continue;
+      /** @param {unknown} payload */
+      api[namespace][name].fire = (payload) =>
+        fire(channel, field ? { [field]: payload } : payload);
+    }
+  }
+  api.events.fire = fire;
+  drivers.set(api, driver);
+  return api;
+}
+
+/** @param {MockApi} api @returns {Driver} */
+function driverOf(api) {
+  const driver = drivers.get(api);
+  if (!driver) throw new TypeError("driverOf takes what createMockApi has made");
+  return driver;
+}
+
+module.exports = { createMockApi, driverOf };

@@ -1,0 +1,80 @@
+// A spy that the assertions of both Jest and Vitest take for their own. These functions use nothing
+// but each other, as their text is also sent to browsers.
+"use strict";
+/** @import { Handler, Loose } from "../../../profiles/bible/types.js" */
+
+/** @param {Loose} mock @param {unknown} context @param {unknown[]} values @param {() => Loose} work */
+function recordCall(mock, context, values, work) {
+  const result = { type: "incomplete", value: /** @type {unknown} */ (undefined) };
+  const settled = { ...result };
+  const order = Symbol.for("assay.mock-host.calls");
+  const counters = Object(globalThis);
+  mock.calls.push((mock.lastCall = values));
+  mock.contexts.push(context);
+  mock.invocationCallOrder.push((counters[order] = (counters[order] ?? 0) + 1));
+  mock.results.push(result);
+  mock.settledResults.push(settled);
+  /** @param {unknown} value */
+  const fulfil = (value) => Object.assign(settled, { type: "fulfilled", value }).value;
+  /** @param {unknown} value */
+  const reject = (value) => {
+    throw Object.assign(settled, { type: "rejected", value }).value;
+  };
+  try {
+    const given = work();
+    // The caller gets the derived promise, so that a rejection which it ignores is still reported.
+    const value = typeof given?.then === "function" ? given.then(fulfil, reject) : fulfil(given);
+    return Object.assign(result, { type: "return", value }).value;
+  } catch (value) {
+    return reject(Object.assign(result, { type: "throw", value }).value);
+  }
+}
+
+/**
+ * @param {string} name
+ * @param {(values: Loose[], standIn: Handler | undefined) => unknown} answer gets what a test has set
+ * @returns {Loose}
+ */
+function createSpy(name, answer) {
+  /** @type {Handler | undefined} */
+  let standIn;
+  /** @type {Handler[]} */
+  let queued = [];
+  /** @type {Loose} */
+  const spy = /** @this {unknown} @param {unknown[]} values */ function (...values) {
+    return recordCall(spy.mock, this, values, () => answer(values, queued.shift() ?? standIn));
+  };
+  /** @type {Record<string, (value: Loose) => Handler>} */
+  const makers = {
+    mockImplementation: (implementation) => implementation,
+    mockReturnValue: (value) => () => value,
+    mockResolvedValue: (value) => () => Promise.resolve(value),
+    mockRejectedValue: (error) => () => Promise.reject(error),
+  };
+  for (const [method, make] of Object.entries(makers)) {
+    spy[method] = (/** @type {unknown} */ value) => ((standIn = make(value)), spy);
+    spy[`${method}Once`] = (/** @type {unknown} */ value) => (queued.push(make(value)), spy);
+  }
+  spy._isMockFunction = true;
+  spy.getMockName = () => name;
+  spy.getMockImplementation = () => standIn;
+  spy.mockName = (/** @type {string} */ text) => ((name = text), spy);
+  spy.mockClear = () => {
+    spy.mock = {
+      calls: [],
+      contexts: [],
+      invocationCallOrder: [],
+      results: [],
+      settledResults: [],
+    };
+    return spy;
+  };
+  spy.mockReset = spy.mockRestore = () => {
+    standIn = undefined;
+    queued = [];
+    return spy.mockClear();
+  };
+  return spy.mockClear();
+}
+
+module.exports = { createSpy, recordCall };
