@@ -1,8 +1,9 @@
 # Run as a script. Writes OUTPUT, a C++ file that defines assay::runtime_files() with the text of
-# each of FILES, by its path relative to ROOT.
+# each of FILES, by its path relative to ROOT, or to its runtime/.
 set(entries "")
 foreach(path IN LISTS FILES)
   file(READ ${ROOT}/${path} text)
+  string(REGEX REPLACE "^runtime/" "" path ${path})
   string(APPEND entries "      {\"${path}\", R\"embedded(${text})embedded\"},\n")
 endforeach()
 file(WRITE ${OUTPUT} "#include \"hosts/runtime.hpp\"

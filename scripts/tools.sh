@@ -72,11 +72,39 @@ need() {
     apt-get -qq install --no-install-recommends "${missing[@]}" >/dev/null
 }
 
+# Debian 12 has no QuickJS, so its source comes from Debian 13, through an apt state of its own.
+need_quickjs() {
+  local version=2025.04.26 sum=ec81da5b3249ed648dbc7df4a1654988910e66a118d9b71cb63534216efcfbbe
+  [ -z "${QUICKJS_ROOT:-}" ] || return 0
+  export QUICKJS_ROOT=$tools/quickjs-$version
+  [ ! -d "$QUICKJS_ROOT" ] || return 0
+  echo "dev: fetching QuickJS's source from Debian 13 into $QUICKJS_ROOT" >&2
+  need xz-utils:xz
+  local work=$tools/quickjs-apt
+  rm -rf "$work" && mkdir -p "$work"/{lists/partial,cache,none,source}
+  (
+    cd "$work" || exit
+    apt=(apt-get -qq -o "Dir::State::lists=$work/lists" -o "Dir::Cache=$work/cache" -o Debug::NoLocking=1)
+    # shellcheck disable=SC2016 # apt fills these in.
+    mirror=$("${apt[@]}" indextargets --no-release-info --format '$(REPO_URI) $(RELEASE)' |
+      awk '$2 !~ /[-\/]/ && $1 ~ /debian/ { print $1; exit }')
+    [ -n "$mirror" ] || die "apt knows no Debian mirror: set QUICKJS_ROOT to QuickJS's source, $version or later"
+    echo "deb-src [signed-by=/usr/share/keyrings/debian-archive-keyring.gpg] $mirror trixie main" >sources.list
+    apt+=(-o "Dir::Etc::sourcelist=$work/sources.list" -o "Dir::Etc::sourceparts=$work/none")
+    "${apt[@]}" update && "${apt[@]}" source --tar-only quickjs &&
+      echo "$sum  quickjs_$version.orig.tar.xz" | sha256sum --check --quiet &&
+      tar -xf "quickjs_$version.orig.tar.xz" -C source --strip-components=1
+  ) >&2 || die "QuickJS could not be fetched: set QUICKJS_ROOT to its source, $version or later"
+  mv "$work/source" "$QUICKJS_ROOT"
+  rm -rf "$work"
+}
+
 need_build_tools() {
   need g++:g++ cmake:cmake ninja-build:ninja ccache:ccache npm:npm ca-certificates \
     libboost1.81-dev libcli11-dev libexpected-dev libfmt-dev libgmock-dev libgtest-dev \
     libpugixml-dev libre2-dev libsqlite3-dev libtomlplusplus-dev libuv1-dev libxxhash-dev \
-    libyaml-cpp-dev nlohmann-json3-dev
+    libminizip-dev libyaml-cpp-dev nlohmann-json3-dev zlib1g-dev
+  need_quickjs
   if ! cmp -s package-lock.json node_modules/.installed-lock.json; then
     echo "dev: installing tree-sitter's sources and the JavaScript tools with npm" >&2
     npm ci --silent >&2
@@ -165,7 +193,7 @@ need_lint_tools() {
 
 print_exports() {
   local name
-  for name in PATH ASSAY_TEST_GOCODE DOTNET_ROOT CMAKE_PREFIX_PATH LD_LIBRARY_PATH; do
+  for name in PATH QUICKJS_ROOT ASSAY_TEST_GOCODE DOTNET_ROOT CMAKE_PREFIX_PATH LD_LIBRARY_PATH; do
     [ -z "${!name:-}" ] || printf 'export %s=%q\n' "$name" "${!name}"
   done
 }

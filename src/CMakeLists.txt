@@ -9,21 +9,24 @@ function(assay_layer folder)
 endfunction()
 
 assay_layer(base PUBLIC vendor::expected vendor::fmt Threads::Threads ${CMAKE_DL_LIBS}
-                 PRIVATE vendor::json vendor::re2 vendor::uv vendor::xxhash)
+                 PRIVATE vendor::json vendor::minizip vendor::re2 vendor::uv vendor::xxhash)
 assay_layer(model PUBLIC assay_base PRIVATE vendor::boost_math)
 assay_layer(syntax PUBLIC assay_base tree_sitter)
 assay_layer(store PUBLIC assay_model PRIVATE vendor::sqlite)
 assay_layer(hosts PUBLIC assay_model)
 assay_layer(hosts/node PUBLIC assay_model)
 assay_layer(hosts/vscode PUBLIC assay_hosts assay_hosts_node)
+assay_layer(hosts/realm PUBLIC assay_hosts PRIVATE quickjs)
+assay_layer(hosts/smoke PUBLIC assay_hosts_realm assay_hosts_vscode)
 assay_layer(adapters/go PUBLIC assay_hosts assay_hosts_node assay_syntax PRIVATE vendor::yaml)
 assay_layer(adapters/cmake PUBLIC assay_model)
 assay_layer(adapters/dotnet PUBLIC assay_hosts PRIVATE vendor::pugixml)
 assay_layer(adapters/javascript PUBLIC assay_model assay_syntax PRIVATE assay_hosts_vscode)
+assay_layer(adapters/smoke PUBLIC assay_hosts_smoke)
 assay_layer(adapters PUBLIC assay_model
                      PRIVATE assay_adapters_go assay_adapters_cmake assay_adapters_dotnet
-                             assay_adapters_javascript)
-assay_layer(engine PUBLIC assay_adapters assay_hosts_vscode assay_store assay_syntax PRIVATE vendor::toml)
+                             assay_adapters_javascript assay_adapters_smoke)
+assay_layer(engine PUBLIC assay_adapters assay_hosts_smoke assay_store assay_syntax PRIVATE vendor::toml)
 assay_layer(report PUBLIC assay_model PRIVATE assay_hosts vendor::pugixml)
 assay_layer(server PUBLIC assay_engine assay_report)
 assay_layer(cli PUBLIC assay_server PRIVATE vendor::cli11)
@@ -32,13 +35,15 @@ foreach(target assay_cli assay_server assay_hosts_vscode assay_adapters_dotnet)
 endforeach()
 
 set(runtime ${PROJECT_SOURCE_DIR}/runtime)
-file(GLOB_RECURSE embedded CONFIGURE_DEPENDS RELATIVE ${runtime} ${runtime}/*js ${runtime}/*.css
-     ${runtime}/*.go ${runtime}/*.cs ${runtime}/*.proj ${runtime}/*.targets)
-list(TRANSFORM embedded PREPEND ${runtime}/ OUTPUT_VARIABLE embedded_paths)
+set(profiles ${PROJECT_SOURCE_DIR}/profiles)
+file(GLOB_RECURSE embedded CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR} ${runtime}/*js
+     ${runtime}/*.css ${runtime}/*.go ${runtime}/*.cs ${runtime}/*.proj ${runtime}/*.targets
+     ${profiles}/*.cjs ${profiles}/*.json)
+list(TRANSFORM embedded PREPEND ${PROJECT_SOURCE_DIR}/ OUTPUT_VARIABLE embedded_paths)
 add_custom_command(
   OUTPUT runtime_files.cpp
-  COMMAND ${CMAKE_COMMAND} -DROOT=${runtime} "-DFILES=${embedded}" -DOUTPUT=runtime_files.cpp
-          -P ${PROJECT_SOURCE_DIR}/cmake/Embed.cmake
+  COMMAND ${CMAKE_COMMAND} -DROOT=${PROJECT_SOURCE_DIR} "-DFILES=${embedded}"
+          -DOUTPUT=runtime_files.cpp -P ${PROJECT_SOURCE_DIR}/cmake/Embed.cmake
   DEPENDS ${embedded_paths} ${PROJECT_SOURCE_DIR}/cmake/Embed.cmake
   VERBATIM)
 target_sources(assay_hosts PRIVATE runtime_files.cpp)

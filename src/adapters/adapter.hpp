@@ -51,8 +51,14 @@ class Adapter {
   [[nodiscard]] virtual std::vector<SettingSpec> settings() const = 0;
 
   /// Finds at least the projects that the selection reaches. Reads files only.
-  [[nodiscard]] virtual std::vector<Project> detect(FileIndex& files,
-                                                    const Selection& selection) const = 0;
+  [[nodiscard]] virtual std::vector<Project> detect(FileIndex& files, const Selection& selection,
+                                                    const Settings& settings) const = 0;
+  /// Files that another program builds and that its projects take as they are. A watch follows
+  /// them even if git ignores them.
+  [[nodiscard]] virtual Strings built_inputs(FileIndex& /*files*/,
+                                             const Settings& /*settings*/) const {
+    return {};
+  }
   /// The projects that a file lists, if it is one that stands for them, as a solution does.
   [[nodiscard]] virtual Strings projects_in(FileIndex& /*files*/,
                                             const std::string& /*file*/) const {

@@ -5,15 +5,14 @@
 #include "adapters/dotnet/adapter.hpp"
 #include "adapters/go/adapter.hpp"
 #include "adapters/javascript/adapter.hpp"
+#include "adapters/smoke/adapter.hpp"
 
 namespace assay {
 
 std::span<const std::unique_ptr<Adapter>> all_adapters() {
   static const std::array adapters{
-      go::make_adapter(),
-      javascript::make_adapter(),
-      cmake::make_adapter(),
-      dotnet::make_adapter(),
+      go::make_adapter(),     javascript::make_adapter(), cmake::make_adapter(),
+      dotnet::make_adapter(), smoke::make_adapter(),
   };
   return adapters;
 }

@@ -211,6 +211,14 @@ Result<Descriptor> create_file(const std::string& path) {
   return file;
 }
 
+Result<Descriptor> append_to_file(const std::string& path) {
+  Descriptor file(open(path.c_str(), O_WRONLY | O_CREAT | O_APPEND | O_CLOEXEC, 0666));
+  if (!file) {
+    return cannot("write", path);
+  }
+  return file;
+}
+
 bool write_all(int descriptor, std::string_view bytes) {
   while (!bytes.empty()) {
     const ssize_t written = write(descriptor, bytes.data(), bytes.size());
@@ -234,6 +242,9 @@ Result<> write_file(const std::string& path, std::string_view content) {
   }
   const std::string draft = fmt::format("{}.{}.tmp", path, getpid());
   Result<> written = write_to(draft, content, path);
+  if (struct stat old{}; written && stat(path.c_str(), &old) == 0) {
+    chmod(draft.c_str(), old.st_mode);
+  }
   if (written && rename(draft.c_str(), path.c_str()) != 0) {
     written = cannot("write", path);
   }

@@ -77,6 +77,8 @@ Result<std::string> read_file(const std::string& path);
 Result<> read_pieces(const std::string& path, const std::function<bool(std::string_view)>& take);
 
 Result<Descriptor> create_file(const std::string& path);
+/// Makes it if need be.
+Result<Descriptor> append_to_file(const std::string& path);
 bool write_all(int descriptor, std::string_view bytes);
 /// Replaces a file in one step, so that a reader sees the old content or the new.
 Result<> write_file(const std::string& path, std::string_view content);

@@ -54,7 +54,9 @@ Result<Json> Json::parse(std::string_view text) {
     return Json(std::make_shared<const nlohmann::json>(
         nlohmann::json::parse(without_lone_surrogates(valid_utf8(text)))));
   } catch (const nlohmann::json::exception& error) {
-    return fail("{}", error.what());
+    // It starts with the library's own code for the error, in brackets.
+    const std::string_view what = error.what();
+    return fail("{}", trim(what.substr(what.find(']') + 1)));
   }
 }
 

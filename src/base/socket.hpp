@@ -66,6 +66,8 @@ class Listener {
   uv_poll_s* m_poll;
 };
 
+/// Whether a program listens on a TCP port of 127.0.0.1.
+bool is_port_served(int port);
 /// Whether a program could listen on a TCP port of 127.0.0.1.
 bool is_port_free(int port);
 

@@ -148,6 +148,24 @@ std::string fit_columns(std::string_view line, std::size_t columns) {
   return std::string(line);
 }
 
+std::string as_ascii(std::string_view text) {
+  std::string ascii;
+  while (!text.empty()) {
+    const CodePoint next = decode_utf8(text);
+    const auto value = static_cast<std::uint32_t>(next.value);
+    if (value < 0x80) {
+      ascii += text.front();
+    } else if (value <= 0xffff) {
+      ascii += fmt::format("\\u{:04x}", value);
+    } else {
+      ascii +=
+          fmt::format("\\u{:04x}\\u{:04x}", 0xd7c0 + (value >> 10U), 0xdc00 + (value & 0x3ffU));
+    }
+    text.remove_prefix(next.size);
+  }
+  return ascii;
+}
+
 std::string percent_encoded(std::string_view text) {
   std::string encoded;
   for (const char c : text) {

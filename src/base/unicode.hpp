@@ -28,6 +28,8 @@ std::string printable(std::string_view text);
 std::string printable_block(std::string_view text);
 /// Cuts a printable line to at most `columns`, taking every non-Latin character as wide.
 std::string fit_columns(std::string_view line, std::size_t columns);
+/// With JSON's escapes, such as `\u00e9`, for all that is not ASCII.
+std::string as_ascii(std::string_view text);
 /// `text` as a value in a URL. Slashes stay.
 std::string percent_encoded(std::string_view text);
 /// A `%` that starts no escape stays.

@@ -5,6 +5,7 @@
 
 #include "adapters/adapter.hpp"
 #include "engine/config.hpp"
+#include "hosts/smoke/settings.hpp"
 
 namespace assay::cli {
 namespace {
@@ -19,6 +20,7 @@ constexpr const char* k_examples = R"(Examples:
   assay run --failed               run what failed last time
   assay watch                      rerun what each save can affect
   assay bench --against-ref main   see what a branch does to the benchmarks
+  assay smoke ../hello-verse       try an extension with no tests written
   assay -C ../shop doctor          check another folder's projects and tools
 
 Exit codes: 0 passed, 1 failed, 2 could not run, 3 matched no test, 130 interrupted.
@@ -68,6 +70,20 @@ constexpr const char* k_fuzz_examples = R"(Examples:
   assay fuzz triage                    show each crasher, and whether it still fails
   assay fuzz promote                   make seeds of them)";
 
+constexpr const char* k_smoke_examples = R"(Examples:
+  assay smoke                                   the extension in this folder
+  assay smoke --json --output=smoke.json a.zip
+  assay smoke --against smoke.json              what has broken or slowed down since
+  assay smoke --profile vscode-desktop --exclude 'publish*' a.vsix
+
+In a realm, an extension has no files and no network. A desktop extension runs in a real Extension
+Host, in a throwaway profile and workspace but WITH YOUR RIGHTS, and each of its commands is run:
+leave out with --exclude those that publish, delete or pay.)";
+
+constexpr const char* k_dev_examples = R"(Examples:
+  assay dev                    beside `npm run watch`, in the extension's folder
+  assay dev --log dev.log ../hello-verse)";
+
 constexpr const char* k_spec_examples = R"(Examples:
   assay spec internal/cart                 what a folder's tests say, with their last verdicts
   assay spec --format html > spec.html     a page that needs no other file)";
@@ -96,6 +112,7 @@ struct Unchecked {
   std::optional<std::string> against_ref;
   std::optional<std::string> profile;
   std::optional<std::string> budget;
+  std::optional<std::string> call_limit;
   bool affected = false;
   bool wait = false;
 };
@@ -329,6 +346,54 @@ CLI::App* add_crasher_command(CLI::App& fuzz, const char* name, const char* help
   return command;
 }
 
+/// What `smoke` and `dev` share.
+CLI::App* add_smoking(CLI::App* command, const char* path_help, Arguments& arguments,
+                      Unchecked& unchecked) {
+  SmokeOptions& options = arguments.smoke.options;
+  command->add_option("PATH", arguments.smoke.path, path_help)->type_name("");
+  command
+      ->add_option("--profile", options.profile,
+                   "Its host: a built-in profile, or a folder with one")
+      ->type_name("PROFILE");
+  command->add_option("--corpus", options.corpus_file, "In place of its smoke.corpus.json")
+      ->type_name("FILE");
+  add_text(*command, "--timeout", "MS", unchecked.call_limit,
+           "Limit for each call (default: the profile's; 2000 in a realm)");
+  command->add_option("--exclude", options.excluded, "Skip these hooks; can be repeated")
+      ->type_name("PATTERN")
+      ->allow_extra_args(false);
+  command->add_flag("--include-values", options.includes_values, "Show inputs and results");
+  return command;
+}
+
+CLI::App* add_smoke(CLI::App& app, Arguments& arguments, Unchecked& unchecked) {
+  CLI::App* smoke =
+      add_smoking(app.add_subcommand("smoke", "Call each hook of an extension on a corpus"),
+                  "Its folder, .zip or .vsix (default: this folder)", arguments, unchecked);
+  SmokeArguments& own = arguments.smoke;
+  smoke->add_option("--hook", own.options.hooks, "Call only these hooks; can be repeated")
+      ->type_name("PATTERN")
+      ->allow_extra_args(false);
+  smoke->add_option("--input", own.options.place, "Only with this input, such as 'verseIds[3]'")
+      ->type_name("PLACE");
+  smoke->add_flag("--json", arguments.json, "Write the JSON envelope instead");
+  smoke->add_flag("--ascii", own.is_ascii, "Write only ASCII");
+  add_text(*smoke, "--output", "FILE", own.output, "Write the report there instead");
+  add_text(*smoke, "--against", "FILE", own.against, "Compare with an earlier envelope");
+  add_detail(*smoke, arguments);
+  smoke->get_option("--verbose")->description("Print all that the extension logs");
+  return smoke->footer(k_smoke_examples);
+}
+
+CLI::App* add_dev(CLI::App& app, Arguments& arguments, Unchecked& unchecked) {
+  CLI::App* dev =
+      add_smoking(app.add_subcommand("dev", "Keep an extension running, and reload each build"),
+                  "Its folder (default: this one)", arguments, unchecked);
+  add_text(*dev, "--log", "FILE", arguments.smoke.output,
+           "Add its log to this file (default: one in your cache)");
+  return dev->footer(k_dev_examples);
+}
+
 std::optional<double> percent_in(std::string_view text) {
   return parse_real(text.substr(0, text.size() - (text.ends_with('%') ? 1 : 0)));
 }
@@ -432,6 +497,13 @@ Result<> complete(const Unchecked& unchecked, std::string_view command, Argument
   arguments.run.forbid_focus = arguments.run.forbid_focus || arguments.ci;
   arguments.run.is_ci = arguments.ci;
   arguments.purpose = purpose_of(command);
+  if (const auto& text = unchecked.call_limit) {
+    const Result<Duration> limit = smoke::parse_call_limit(*text);
+    if (!limit) {
+      return fail("--timeout {}", limit.error().message);
+    }
+    arguments.smoke.options.timeout = *limit;
+  }
   return check(unchecked, arguments.run)
       .and_then([&] { return check_narrowing(unchecked, arguments); })
       .and_then([&] {
@@ -459,6 +531,8 @@ Result<Arguments> parse_arguments(int argc, const char* const* argv) {
       std::pair{add_debug(app, arguments, unchecked), Arguments::Command::run},
       std::pair{add_bench(app, arguments, unchecked), Arguments::Command::run},
       std::pair{add_fuzz(app, arguments, unchecked), Arguments::Command::run},
+      std::pair{add_smoke(app, arguments, unchecked), Arguments::Command::smoke},
+      std::pair{add_dev(app, arguments, unchecked), Arguments::Command::dev},
       std::pair{add_coverage(app, arguments, unchecked), Arguments::Command::coverage},
       std::pair{add_spec(app, arguments), Arguments::Command::spec},
       std::pair{add_focus(app, arguments), Arguments::Command::focus},
@@ -494,8 +568,8 @@ Result<Arguments> parse_arguments(int argc, const char* const* argv) {
   }
   if (chosen() == commands.end()) {
     return fail(
-        "name a command: list, run, watch, debug, bench, fuzz, coverage, spec, focus, scaffold, "
-        "serve or doctor. See `assay --help`");
+        "name a command: list, run, watch, debug, bench, fuzz, smoke, dev, coverage, spec, "
+        "focus, scaffold, serve or doctor. See `assay --help`");
   }
   arguments.command = chosen()->second;
   return complete(unchecked, chosen()->first->get_name(), arguments).map([&] { return arguments; });

@@ -9,8 +9,20 @@
 #include "model/declaration.hpp"
 #include "model/run_options.hpp"
 #include "model/selection.hpp"
+#include "model/smoke.hpp"
 
 namespace assay::cli {
+
+/// Those of `smoke` and `dev`.
+struct SmokeArguments {
+  std::string path = ".";
+  /// Its corpus file is as it was given.
+  SmokeOptions options;
+  /// The file for the report, or for the log.
+  std::optional<std::string> output;
+  std::optional<std::string> against;
+  bool is_ascii = false;
+};
 
 /// The command line, checked as far as it can be without a workspace.
 struct Arguments {
@@ -21,6 +33,8 @@ struct Arguments {
     watch,
     triage,
     promote,
+    smoke,
+    dev,
     coverage,
     spec,
     focus,
@@ -54,6 +68,7 @@ struct Arguments {
   /// For `scaffold`.
   std::string target;
 
+  SmokeArguments smoke;
   RunOptions run;
   std::optional<std::string> junit;
   bool ci = false;

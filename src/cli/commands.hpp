@@ -7,6 +7,10 @@
 #include "engine/run.hpp"
 #include "report/text_report.hpp"
 
+namespace assay {
+class SmokePackage;
+}
+
 namespace assay::cli {
 
 enum class ExitCode : std::uint8_t {
@@ -43,12 +47,20 @@ struct Invocation {
 
 /// Prints one of assay's own messages to standard error.
 void complain(Console& console, std::string_view message);
+/// Finds out before a run, not after it, that its report cannot be written.
+Result<> check_report_path(std::string_view flag, const std::string& path);
+
+// What `smoke` and `dev` share.
+Result<std::unique_ptr<SmokePackage>> open_package(const Invocation& invocation);
+std::string smoke_command_line(const Invocation& invocation);
 
 Result<ExitCode> list_command(const Invocation& invocation);
 Result<ExitCode> run_command(const Invocation& invocation);
 Result<ExitCode> watch_command(const Invocation& invocation);
 Result<ExitCode> triage_command(const Invocation& invocation);
 Result<ExitCode> promote_command(const Invocation& invocation);
+Result<ExitCode> smoke_command(const Invocation& invocation);
+Result<ExitCode> dev_command(const Invocation& invocation);
 Result<ExitCode> coverage_command(const Invocation& invocation);
 Result<ExitCode> spec_command(const Invocation& invocation);
 Result<ExitCode> focus_command(const Invocation& invocation);

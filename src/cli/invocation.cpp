@@ -22,6 +22,22 @@ void complain(Console& console, std::string_view message) {
   console.write(Stream::errors, fmt::format("assay: {}\n", printable_block(message)));
 }
 
+Result<> check_report_path(std::string_view flag, const std::string& path) {
+  if (is_folder(path)) {
+    return fail("{}: {} is a folder: give the name of a file", flag, path);
+  }
+  if (status_of(path)) {
+    return {};
+  }
+  const auto probe =
+      make_folders(std::string(parent_of(path))).and_then([&] { return create_file(path); });
+  if (!probe) {
+    return fail("{}: {}. Choose another path", flag, probe.error().message);
+  }
+  remove_all(path);
+  return {};
+}
+
 ByteSink Invocation::writer(Stream stream) const {
   return [this, stream](std::string_view text) { console.write(stream, text); };
 }

@@ -1,6 +1,7 @@
 #include "base/reaper.hpp"
 #include "cli/commands.hpp"
 #include "cli/selectors.hpp"
+#include "hosts/realm/realm.hpp"
 #include "server/server.hpp"
 
 namespace assay::cli {
@@ -38,6 +39,10 @@ Result<ExitCode> execute(const Arguments& arguments, Console& console) {
       return triage_command(invocation);
     case Arguments::Command::promote:
       return promote_command(invocation);
+    case Arguments::Command::smoke:
+      return smoke_command(invocation);
+    case Arguments::Command::dev:
+      return dev_command(invocation);
     case Arguments::Command::coverage:
       return coverage_command(invocation);
     case Arguments::Command::spec:
@@ -57,6 +62,7 @@ Result<ExitCode> execute(const Arguments& arguments, Console& console) {
 int main(int argc, char** argv) {
   using namespace assay;
   reaper::take_over_if_asked(argv);
+  realm::take_over_if_asked(argv);
   Console console;
   const auto status =
       cli::parse_arguments(argc, argv).and_then([&](const cli::Arguments& arguments) {

@@ -6,26 +6,6 @@
 #include "report/junit_report.hpp"
 
 namespace assay::cli {
-namespace {
-
-/// Finds out before the run, not after it, that the report cannot be written.
-Result<> check_report_path(const std::string& path) {
-  if (is_folder(path)) {
-    return fail("--junit: {} is a folder: give the name of a file", path);
-  }
-  if (status_of(path)) {
-    return {};
-  }
-  const auto probe =
-      make_folders(std::string(parent_of(path))).and_then([&] { return create_file(path); });
-  if (!probe) {
-    return fail("--junit: {}. Choose another path", probe.error().message);
-  }
-  remove_all(path);
-  return {};
-}
-
-}  // namespace
 
 Result<ExitCode> run_command(const Invocation& invocation) {
   const Arguments& arguments = invocation.arguments;
@@ -34,7 +14,7 @@ Result<ExitCode> run_command(const Invocation& invocation) {
   RunReports reports(invocation);
   JUnitReport junit;
   if (arguments.junit) {
-    if (auto writable = check_report_path(junit_path); !writable) {
+    if (auto writable = check_report_path("--junit", junit_path); !writable) {
       return fail(writable.error());
     }
     reports.add(junit);

@@ -21,6 +21,23 @@ void gather_folders(VisibleFiles& files, const std::string& folder, Strings& fol
   }
 }
 
+/// Adds the folders on the way to them.
+Strings gather_built_inputs(Workspace& workspace, Strings& folders) {
+  Strings inputs;
+  for (const auto& adapter : all_adapters()) {
+    append(inputs, adapter->built_inputs(workspace.files(), workspace.settings(*adapter)));
+  }
+  for (const std::string& input : inputs) {
+    for (std::string_view above = parent_of(input); above != "."; above = parent_of(above)) {
+      const std::string folder = workspace.files().absolute(above);
+      if (is_folder(folder) && std::ranges::count(folders, folder) == 0) {
+        folders.push_back(folder);
+      }
+    }
+  }
+  return inputs;
+}
+
 }  // namespace
 
 Watcher::Watcher(std::string folder, Selection selection, RunOptions options, Client& client)
@@ -49,8 +66,10 @@ bool Watcher::has_new_content(const std::string& file) {
 void Watcher::take_event(const std::string& path) {
   const std::string file = shorten_path(path, m_root);
   const bool is_of_folder = m_watched.contains(path) || is_folder(path);
+  const bool leads_to_input = std::ranges::any_of(
+      m_built_inputs, [&](const std::string& input) { return is_within(input, file); });
   if (is_within(path, m_state_folder) || name_of(path) == ".git" ||
-      (m_files && m_files->ignores(file, is_of_folder))) {
+      (m_files && !leads_to_input && m_files->ignores(file, is_of_folder))) {
     return;
   }
   m_needs_folders =
@@ -96,6 +115,7 @@ Task<> Watcher::watch_folders() {
     std::string state_folder;
     std::unique_ptr<VisibleFiles> files;
     Strings folders;
+    Strings built_inputs;
     co_await offload([&] {
       // Without a workspace, only its configuration matters, which may be mended.
       root = real_path(m_folder).value_or(m_folder);
@@ -103,9 +123,11 @@ Task<> Watcher::watch_folders() {
         state_folder = (*workspace)->state_folder();
         files = std::make_unique<VisibleFiles>((*workspace)->fresh_files());
         gather_folders(*files, ".", folders);
+        built_inputs = gather_built_inputs(**workspace, folders);
       }
     });
     m_root = root;
+    m_built_inputs = std::move(built_inputs);
     m_state_folder = files ? state_folder : join_path(root, ".assay");
     m_files = std::move(files);
     m_watched = {folders.begin(), folders.end()};

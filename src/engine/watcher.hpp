@@ -53,6 +53,7 @@ class Watcher {
   FolderWatch m_watch;
   std::string m_root;
   std::string m_state_folder;
+  Strings m_built_inputs;
   std::unique_ptr<VisibleFiles> m_files;
   std::set<std::string> m_watched;
   std::string m_watch_problem;

@@ -108,7 +108,7 @@ Selection Workspace::expand(Selection selection) {
 std::vector<LoadedProject> Workspace::detect(const Selection& selection) {
   std::vector<LoadedProject> projects;
   for (const auto& adapter : all_adapters()) {
-    for (Project& project : adapter->detect(m_files, selection)) {
+    for (Project& project : adapter->detect(m_files, selection, settings(*adapter))) {
       if (selection.reaches(project.name, project.sources)) {
         projects.push_back({.adapter = adapter.get(), .project = std::move(project)});
       }

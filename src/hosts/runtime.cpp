@@ -9,6 +9,19 @@ std::string_view runtime_text(std::string_view path) {
   return std::ranges::find(runtime_files(), path, &RuntimeFile::path)->text;
 }
 
+bool is_embedded_or_file(const std::string& path) {
+  return is_absolute(path) ? is_file(path)
+                           : std::ranges::count(runtime_files(), path, &RuntimeFile::path) > 0;
+}
+
+Result<std::string> read_embedded_or_file(const std::string& path) {
+  if (is_absolute(path)) {
+    return read_file(path);
+  }
+  return is_embedded_or_file(path) ? Result<std::string>(runtime_text(path))
+                                   : fail("assay has no file {}", path);
+}
+
 Result<std::string> unpack_runtime(std::string_view name, const std::string& parent) {
   for (const RuntimeFile& file : runtime_files()) {
     if (!is_within(file.path, name)) {

@@ -1,4 +1,5 @@
-// The files of runtime/, which run inside tested processes and reports. The build embeds them.
+// The files of runtime/, which run inside tested processes and reports, and those of profiles/. The
+// build embeds them.
 
 #pragma once
 
@@ -11,7 +12,7 @@
 namespace assay {
 
 struct RuntimeFile {
-  /// Below runtime/.
+  /// Below runtime/, or starting with "profiles/".
   std::string_view path;
   std::string_view text;
 };
@@ -19,6 +20,10 @@ struct RuntimeFile {
 std::span<const RuntimeFile> runtime_files();
 /// Of one of those.
 std::string_view runtime_text(std::string_view path);
+
+/// Of a file on the disk if the path is absolute, else of one of those.
+Result<std::string> read_embedded_or_file(const std::string& path);
+bool is_embedded_or_file(const std::string& path);
 
 /// Writes one folder of runtime/ into `parent`, and gives its new path.
 Result<std::string> unpack_runtime(std::string_view name, const std::string& parent);

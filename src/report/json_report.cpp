@@ -45,16 +45,6 @@ std::string history_as_json(const std::vector<HistoryEntry>& history) {
   return entries.json();
 }
 
-std::string stack_as_json(const std::vector<StackFrame>& stack) {
-  JsonArray frames;
-  for (const auto& [function, location] : stack) {
-    JsonObject frame;
-    add_location(frame.text_or_null("function", function), location);
-    frames.add(frame);
-  }
-  return frames.json();
-}
-
 JsonObject measurement_as_json(const Measurement& measurement) {
   JsonObject json;
   json.text("package", measurement.package)
@@ -74,6 +64,16 @@ void add_search(JsonObject& line, const Search& search) {
 }
 
 }  // namespace
+
+std::string stack_as_json(const std::vector<StackFrame>& stack) {
+  JsonArray frames;
+  for (const auto& [function, location] : stack) {
+    JsonObject frame;
+    add_location(frame.text_or_null("function", function), location);
+    frames.add(frame);
+  }
+  return frames.json();
+}
 
 std::string node_as_json(const ListedNode& listed) {
   const auto& [node, status, history] = listed;

@@ -10,6 +10,8 @@
 
 namespace assay {
 
+std::string stack_as_json(const std::vector<StackFrame>& stack);
+
 std::string node_as_json(const ListedNode& listed);
 
 /// The fields of a `result` line that are not about its node, and those of a `summary`.

@@ -1,12 +1,14 @@
 #include "server/profile_viewer.hpp"
 
 #include "base/regex.hpp"
+#include "base/socket.hpp"
 
 namespace assay::server {
 
 Task<> ProfileViewer::follow(std::shared_ptr<Serving> serving) {
   co_await serving->process->wait();
   co_await serving->process->finish();
+  serving->address.clear();
   serving->known.open();
 }
 
@@ -33,6 +35,11 @@ Task<Result<std::string>> ProfileViewer::open(Profile profile, Cancellation& can
   m_following.start(follow(serving));
   const Cancellation::Watch watch(cancellation, [&] { serving->process->stop(); });
   co_await serving->known.wait();
+  // It prints its address before it listens there.
+  const int port = parse_int(serving->address.substr(serving->address.rfind(':') + 1)).value_or(0);
+  while (!serving->address.empty() && !is_port_served(port)) {
+    co_await delay(std::chrono::milliseconds(5));
+  }
   if (serving->address.empty()) {
     co_return fail("the viewer of {} did not start: {}", profile.file, trim(serving->printed));
   }

@@ -29,8 +29,8 @@ class CMakeAdapter final : public Adapter {
             {"debugger", SettingSpec::Type::text},  {"gcov", SettingSpec::Type::text}};
   }
 
-  [[nodiscard]] std::vector<Project> detect(FileIndex& files,
-                                            const Selection& selection) const override {
+  [[nodiscard]] std::vector<Project> detect(FileIndex& files, const Selection& selection,
+                                            const Settings& /*settings*/) const override {
     return find_projects(files, selection);
   }
 

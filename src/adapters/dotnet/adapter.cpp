@@ -29,8 +29,8 @@ class DotNetAdapter final : public Adapter, SourceEditor {
             {"debugger", SettingSpec::Type::text}};
   }
 
-  [[nodiscard]] std::vector<Project> detect(FileIndex& files,
-                                            const Selection& selection) const override {
+  [[nodiscard]] std::vector<Project> detect(FileIndex& files, const Selection& selection,
+                                            const Settings& /*settings*/) const override {
     return find_projects(files, selection);
   }
 

@@ -120,8 +120,8 @@ class GoAdapter final : public Adapter, SourceEditor {
             {"gotest", SettingSpec::Type::text}};
   }
 
-  [[nodiscard]] std::vector<Project> detect(FileIndex& files,
-                                            const Selection& selection) const override {
+  [[nodiscard]] std::vector<Project> detect(FileIndex& files, const Selection& selection,
+                                            const Settings& /*settings*/) const override {
     return Finder(files, selection).find();
   }
 

@@ -36,8 +36,8 @@ class JavaScriptAdapter final : public Adapter, SourceEditor {
             {"startup_timeout", text}};
   }
 
-  [[nodiscard]] std::vector<Project> detect(FileIndex& files,
-                                            const Selection& selection) const override {
+  [[nodiscard]] std::vector<Project> detect(FileIndex& files, const Selection& selection,
+                                            const Settings& /*settings*/) const override {
     return find_projects(files, selection);
   }
 

@@ -1,0 +1,85 @@
+// What happens during one call of a hook, and the outcome that comes of it.
+"use strict";
+/** @import { Problem, Reason } from "./profile.js" */
+/** @import { Outcome } from "./protocol.js" */
+
+const { textOf } = require("./values.cjs");
+
+const MAX_MESSAGE = 2000;
+const MAX_STACK = 8000;
+const MAX_PROBLEMS = 3;
+
+/**
+ * The first that applies decides. After a skip, the code has left the path that it takes in its host.
+ * @type {(Reason | "skip")[]}
+ */
+const PRECEDENCE = [
+  "permission-violation",
+  "unexpected-network",
+  "skip",
+  "unbound-endpoint",
+  "threw",
+  "timeout",
+  "invalid-return",
+];
+
+/** @param {unknown} error */
+function stackOf(error) {
+  try {
+    const { stack = "", message = "" } = Object(error);
+    // V8 starts with the message, which may look like a frame.
+    return String(stack).replace(`: ${message}\n`, "\n").slice(0, MAX_STACK);
+  } catch {
+    return "";
+  }
+}
+
+class Call {
+  /** @type {Map<Reason | "skip", { message: string, stack: string, advice: string }>} */
+  #findings = new Map();
+  /** @type {Set<string>} */
+  uses = new Set();
+
+  /** @param {Record<string, string>} absentGlobals */
+  constructor(absentGlobals) {
+    this.absentGlobals = absentGlobals;
+  }
+
+  /** @param {Reason | "skip"} reason @param {string} message @param {unknown} [error] */
+  find(reason, message, error) {
+    if (this.#findings.has(reason)) return;
+    const name = /ReferenceError: '?([\w$]+)'? is not defined/.exec(message)?.[1] ?? "";
+    const advice = Object.hasOwn(this.absentGlobals, name) ? `. ${this.absentGlobals[name]}` : "";
+    this.#findings.set(reason, { message, stack: stackOf(error), advice });
+  }
+
+  /** @param {unknown} error */
+  threw(error, preface = "") {
+    this.find("threw", preface + textOf(error), error);
+  }
+
+  /** @param {Problem[]} problems */
+  returnedWith(problems) {
+    const told = problems.slice(0, MAX_PROBLEMS).map(({ path, message }) => {
+      return `result${path === "" || path.startsWith("[") ? "" : "."}${path} ${message}`;
+    });
+    if (told.length > 0) this.find("invalid-return", told.join("; "));
+  }
+
+  /** @param {number} ms @param {(message: string) => string} redact @returns {Outcome} */
+  outcome(ms, redact) {
+    const reason = PRECEDENCE.find((each) => this.#findings.has(each));
+    const finding = reason && this.#findings.get(reason);
+    /** @type {Outcome} */
+    const outcome = { type: "outcome", status: "pass", ms, uses: [...this.uses] };
+    if (!finding) return outcome;
+    // The others are the profile's own words.
+    const hasValues = reason === "threw" || reason === "unexpected-network";
+    const message = finding.message.slice(0, MAX_MESSAGE);
+    outcome.message = (hasValues && !finding.advice ? redact(message) : message) + finding.advice;
+    outcome.stack = finding.stack;
+    return { ...outcome, ...(reason === "skip" ? { status: reason } : { status: "fail", reason }) };
+  }
+}
+
+module.exports = { Call, stackOf };

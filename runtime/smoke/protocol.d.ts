@@ -1,0 +1,107 @@
+// The messages between assay (src/hosts/smoke) and harness.cjs, and what that needs of its process.
+import type { Problem, Reason } from "./profile.js";
+
+export interface Subject {
+  folder: string;
+  /** Its folder: absolute, or one that is built in, as "profiles/bible". */
+  profile: string;
+  /** Absolute. Null for the package's own, if it has one. */
+  corpusFile: string | null;
+}
+
+export interface Load extends Subject {
+  type: "load";
+  /** A place in the corpus, such as "storage[2]", or empty for the usual conditions. */
+  condition: string;
+  /** Null for all that the manifest asks for. */
+  granted: string[] | null;
+  includesValues: boolean;
+  isLive: boolean;
+  kept: unknown;
+  callMs: number;
+  activateMs: number;
+}
+
+/** In a realm, `inspect` and `load` each start from nothing. */
+export type Order =
+  | ({ type: "inspect" } & Subject)
+  /** Answered by an `outcome`, and then `hooks`. */
+  | Load
+  /** Answered by an `outcome` for each input. */
+  | { type: "call"; hook: string; inputs: string[] }
+  | { type: "invoke"; hook: string; value?: unknown }
+  | { type: "unload" };
+
+export interface Outcome {
+  type: "outcome";
+  status: "pass" | "fail" | "skip";
+  reason?: Reason;
+  message?: string;
+  stack?: string;
+  ms: number;
+  uses: string[];
+  /** With `includesValues`, as JSON. */
+  input?: string;
+  returned?: string;
+}
+
+export interface HookFacts {
+  id: string;
+  /** Places in the corpus, or only "none". */
+  inputs: string[];
+}
+
+export type Event =
+  | {
+      type: "inspection";
+      id: string;
+      version: string;
+      entry: string;
+      permissions: string[];
+      problems: Problem[];
+      /** The number of items in each condition's field. */
+      conditions: Record<string, number>;
+    }
+  | Outcome
+  | { type: "hooks"; isActive: boolean; hooks: HookFacts[] }
+  | { type: "log"; text: string; stack?: string }
+  | { type: "warning"; message: string }
+  | { type: "unloaded"; kept: unknown }
+  /** The profile itself is at fault. */
+  | { type: "broken"; message: string };
+
+export interface Platform {
+  send(event: Event): void;
+  /** Paths are absolute, or below runtime/ for what is built in. */
+  read(path: string): string | undefined;
+  has(path: string): boolean;
+  /** A CommonJS or JSON file of a profile. */
+  require(path: string): unknown;
+  runScript(path: string, parameters: Record<string, unknown>): void;
+  /** Sets up for an activation. `onError` gets what nothing has caught. */
+  prepare(setting: {
+    limits: import("./profile.js").Profile["limits"];
+    isLive: boolean;
+    onError: (error: unknown) => void;
+    log: (...values: unknown[]) => void;
+  }): void;
+  /** Gives how long `work`, which never rejects, took. Infinity if it has not ended in time. */
+  time(work: () => Promise<void>, limitMs: number): Promise<number>;
+  wait(milliseconds: number): Promise<void>;
+}
+
+/** What src/hosts/realm gives realm.cjs. */
+export interface Natives {
+  send(json: string): void;
+  read(path: string): string | undefined;
+  has(path: string): boolean;
+  /** The file as the body of a function. */
+  compile(path: string, parameters: string): (...values: unknown[]) => unknown;
+  /** In milliseconds. */
+  now(): number;
+  /** Ends the realm if it is still running after so long. Zero lifts the limit. */
+  limitTime(milliseconds: number, message: string): void;
+  limitSpace(heapBytes: number, stackBytes: number): void;
+  /** Ends the realm, and fails the present call. */
+  abort(message: string): void;
+}

@@ -1,0 +1,83 @@
+#include "adapters/smoke/adapter.hpp"
+
+#include "adapters/smoke/finder.hpp"
+#include "adapters/smoke/project_run.hpp"
+#include "base/loop.hpp"
+#include "hosts/smoke/settings.hpp"
+
+namespace assay::smoke {
+namespace {
+
+class SmokeAnalyst final : public Analyst {
+ public:
+  [[nodiscard]] bool is_source(std::string_view /*file*/) const override { return false; }
+  /// A host loads nothing but the inputs of the build.
+  [[nodiscard]] Strings files_of(const Project& /*project*/,
+                                 VisibleFiles& /*files*/) const override {
+    return {};
+  }
+};
+
+class SmokeAdapter final : public Adapter {
+ public:
+  [[nodiscard]] std::string_view name() const override { return k_settings_section; }
+  [[nodiscard]] std::string_view looks_for() const override {
+    return "extension whose hooks can be smoked";
+  }
+  [[nodiscard]] std::string_view project_noun() const override { return "Extension"; }
+  [[nodiscard]] std::vector<SettingSpec> settings() const override { return setting_specs(); }
+
+  [[nodiscard]] std::vector<Project> detect(FileIndex& files, const Selection& selection,
+                                            const Settings& settings) const override {
+    return find_extensions(files, selection, settings);
+  }
+
+  [[nodiscard]] Strings built_inputs(FileIndex& files, const Settings& settings) const override {
+    Strings bundles;
+    for (const Project& project : find_extensions(files, {}, settings)) {
+      if (const auto profile = profile_of(project, files, settings)) {
+        append(bundles, bundles_of(project, *profile, files));
+      }
+    }
+    return bundles;
+  }
+
+  [[nodiscard]] FileScan scan(const std::string& file, std::string_view text,
+                              syntax::Memory* /*memory*/) const override {
+    return scan_manifest(file, text);
+  }
+  [[nodiscard]] int scan_version() const override { return 1; }
+  [[nodiscard]] bool scan_is_complete() const override { return false; }
+
+  [[nodiscard]] Result<std::vector<Tool>> tools(const Environment& /*environment*/) const override {
+    return {};
+  }
+
+  [[nodiscard]] std::string describe(const Project& project, FileIndex& files,
+                                     const Settings& settings) const override {
+    const Result<HostProfile> profile = profile_of(project, files, settings);
+    return profile ? fmt::format("{}, smoked as in {}", project.label, profile->title())
+                   : profile.error().message;
+  }
+
+  [[nodiscard]] const Analyst& analyst() const override { return m_analyst; }
+
+  Task<> run(Host& host, std::vector<Job*> jobs) const override {
+    TaskGroup projects;
+    for (Job* job : jobs) {
+      projects.start(run_project(host, *job));
+    }
+    co_await projects.join();
+  }
+
+ private:
+  SmokeAnalyst m_analyst;
+};
+
+}  // namespace
+
+std::unique_ptr<Adapter> make_adapter() {
+  return std::make_unique<SmokeAdapter>();
+}
+
+}  // namespace assay::smoke

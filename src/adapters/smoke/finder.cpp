@@ -1,0 +1,116 @@
+#include "adapters/smoke/finder.hpp"
+
+#include "base/json_object.hpp"
+#include "base/paths.hpp"
+#include "hosts/smoke/settings.hpp"
+
+namespace assay::smoke {
+namespace {
+
+/// An error if one that the settings name cannot be read.
+Result<std::vector<HostProfile>> profiles_in_use(const Settings& settings,
+                                                 const std::string& root) {
+  const auto names = settings.get<Strings>("profiles");
+  return profiles_named(names, root).map([&](std::vector<HostProfile> profiles) {
+    const auto unasked =
+        std::ranges::remove_if(profiles.begin() + std::ssize(names), profiles.end(),
+                               std::not_fn(&HostProfile::is_automatic));
+    profiles.erase(unasked.begin(), unasked.end());
+    return profiles;
+  });
+}
+
+/// A manifest that is being edited stays its host's.
+bool is_of(const HostProfile& profile, const std::string& folder) {
+  const Json manifest = profile.manifest_in(folder);
+  return manifest.exists()
+             ? profile.claims(manifest)
+             : profile.seems_to_claim(
+                   read_file(join_path(folder, profile.manifest_file())).value_or(""));
+}
+
+void gather_extensions(FileIndex& files, const std::string& folder, const Selection& selection,
+                       const std::vector<HostProfile>& profiles, std::vector<Project>& found) {
+  const FileIndex::Listing& listing = files.list(folder);
+  const auto profile = std::ranges::find_if(profiles, [&](const HostProfile& each) {
+    return listing.has_file(each.manifest_file()) && is_of(each, files.absolute(folder));
+  });
+  if (profile != profiles.end()) {
+    const std::string file = join_path(folder, profile->manifest_file());
+    const Json manifest = profile->manifest_in(files.absolute(folder));
+    found.push_back({.name = {std::string(k_settings_section), folder},
+                     .label = manifest.exists() ? profile->id_in(manifest) : file,
+                     .manifest = file,
+                     .sources = {file}});
+    return;
+  }
+  for (const std::string& name : listing.folders) {
+    if (const std::string inner = join_path(folder, name); selection.reaches(inner)) {
+      gather_extensions(files, inner, selection, profiles, found);
+    }
+  }
+}
+
+/// Of the first place that has the text as a field's value; else the first line.
+int line_of_value(std::string_view json, const std::string& value) {
+  const std::string quoted = JsonArray().text(value).json();
+  const std::size_t start = json.find(std::string_view(quoted).substr(1, quoted.size() - 2),
+                                      std::min(json.find("\"contributes\""), json.size()));
+  return start == std::string_view::npos
+             ? 1
+             : 1 + static_cast<int>(std::ranges::count(json.substr(0, start), '\n'));
+}
+
+}  // namespace
+
+std::vector<Project> find_extensions(FileIndex& files, const Selection& selection,
+                                     const Settings& settings) {
+  std::vector<Project> found;
+  if (const auto profiles = profiles_in_use(settings, files.root())) {
+    gather_extensions(files, ".", selection, *profiles, found);
+  } else {
+    // Its run says what is wrong.
+    found.push_back({.name = {std::string(k_settings_section), "."}, .label = "smoke.profiles"});
+  }
+  return found;
+}
+
+Result<HostProfile> profile_of(const Project& project, const FileIndex& files,
+                               const Settings& settings) {
+  return profiles_in_use(settings, files.root()).and_then([&](const auto& profiles) {
+    return profile_for(files.absolute(project.name.folder), profiles);
+  });
+}
+
+Strings bundles_of(const Project& project, const HostProfile& profile, const FileIndex& files) {
+  Strings bundles = profile.entries_in(profile.manifest_in(files.absolute(project.name.folder)));
+  for (std::string& bundle : bundles) {
+    bundle = join_path(project.name.folder, bundle);
+  }
+  return bundles;
+}
+
+FileScan scan_manifest(const std::string& file, std::string_view text) {
+  const Json manifest = Json::parse(without_bom(text)).value_or(Json());
+  FileScan scan{.file = file, .parsed = manifest.is_object()};
+  const std::vector<HostProfile>& profiles = HostProfile::built_in();
+  const auto profile = std::ranges::find_if(profiles, [&](const HostProfile& each) {
+    return each.manifest_file() == name_of(file) && each.claims(manifest);
+  });
+  if (profile == profiles.end()) {
+    return scan;
+  }
+  scan.declarations.push_back({.key = std::string(k_activation), .line = 1, .end_line = 1});
+  for (const auto& [kind, name] : profile->hooks_in(manifest)) {
+    std::string_view local = name;
+    consume(local, profile->id_in(manifest) + ".");
+    const std::string key = fmt::format("{}:{}", kind, local);
+    if (!name.empty() && std::ranges::count(scan.declarations, key, &Declaration::key) == 0) {
+      const int line = line_of_value(text, name);
+      scan.declarations.push_back({.key = key, .line = line, .end_line = line});
+    }
+  }
+  return scan;
+}
+
+}  // namespace assay::smoke

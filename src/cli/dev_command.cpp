@@ -1,0 +1,165 @@
+#include "base/foreground.hpp"
+#include "base/keyboard.hpp"
+#include "base/paths.hpp"
+#include "base/unicode.hpp"
+#include "cli/commands.hpp"
+#include "engine/developer_mode.hpp"
+#include "report/smoke_text.hpp"
+
+namespace assay::cli {
+namespace {
+
+constexpr std::string_view k_keys =
+    "Keys: r reloads, a approves new permissions, f fires an event, c calls a command, q quits.";
+constexpr std::string_view k_orders =
+    "Orders, one a line: reload, approve, fire EVENT [JSON], call COMMAND [JSON], quit.";
+
+class TerminalDev final : public DeveloperMode::Listener {
+ public:
+  TerminalDev(const Invocation& invocation, const smoke::Subject& subject, Descriptor log)
+      : m_invocation(invocation), m_log(std::move(log)), m_mode(subject, *this) {}
+
+  Task<> run() {
+    const InterruptWatch signals([this] { abort(); });
+    std::optional<Keyboard> keyboard;
+    std::optional<StandardInput> input;
+    if (Keyboard::is_available()) {
+      keyboard.emplace(std::bind_front(&TerminalDev::take_key, this));
+    } else if (!has_keyboard()) {
+      input.emplace([this](std::string_view bytes) { m_lines.feed(bytes); }, [] {});
+    }
+    on_notice(keyboard ? k_keys : k_orders);
+    co_await m_mode.run();
+  }
+
+  [[nodiscard]] ExitCode exit_code() const { return m_exit_code; }
+
+ private:
+  void on_log(std::string_view lines) override {
+    write_all(m_log.get(), printable_block(lines));
+    show(printable_block(lines));
+  }
+  void on_notice(std::string_view message) override {
+    show(m_style.paint(Colour::dim, printable(message)) + "\n");
+  }
+  void on_problem(std::string_view message) override {
+    show(m_style.paint(Colour::red, printable_block(message)) + "\n");
+  }
+  void on_record(const SmokeRecord& record) override { show(smoke_record_text(record, m_style)); }
+  void on_smoked(const SmokeReport& report) override {
+    SmokeReport told = report;
+    told.command = smoke_command_line(m_invocation);
+    show(smoke_findings(told, nullptr, m_style) + "\n");
+  }
+
+  /// Above the line that is being typed.
+  void show(const std::string& text) {
+    m_invocation.console.write(Stream::output,
+                               m_typed.empty() ? text : "\r\x1b[K" + text + printable(m_typed));
+    if (m_invocation.console.is_closed()) {
+      abort();
+    }
+  }
+
+  /// The first time, the extension may still deactivate.
+  void abort() {
+    std::exchange(m_exit_code, ExitCode::interrupted) == ExitCode::interrupted ? m_mode.abort()
+                                                                               : m_mode.quit();
+  }
+
+  void take_key(char key) {
+    constexpr char k_end_of_input = '\x04';
+    constexpr char k_escape = '\x1b';
+    constexpr char k_delete = '\x7f';
+    if (m_typed.empty()) {
+      if (key == 'f' || key == 'c') {
+        m_typed = key == 'f' ? "fire " : "call ";
+      } else if (contains("raq", {&key, 1}) || key == k_end_of_input) {
+        take_order(key == k_end_of_input ? "q" : std::string(1, key));
+      }
+    } else if (key == '\n' || key == '\r' || key == k_escape) {
+      const std::string order = std::exchange(m_typed, {});
+      show("\n");
+      take_order(key == k_escape ? "" : order);
+    } else {
+      key == k_delete ? m_typed.pop_back() : m_typed.push_back(key);
+    }
+    m_invocation.console.write(Stream::output, "\r\x1b[K" + printable(m_typed));
+  }
+
+  void take_order(std::string_view line) {
+    const auto take_word = [&] {
+      line = trim(line);
+      const std::string_view word = line.substr(0, line.find(' '));
+      line = trim(line.substr(word.size()));
+      return word;
+    };
+    const std::string_view verb = take_word();
+    const std::string hook(take_word());
+    if (is_one_of(verb, {"r", "reload"})) {
+      m_mode.reload();
+    } else if (is_one_of(verb, {"a", "approve"})) {
+      m_mode.approve();
+    } else if (is_one_of(verb, {"q", "quit"})) {
+      m_mode.quit();
+    } else if (!is_one_of(verb, {"fire", "call"}) || hook.empty()) {
+      on_notice(k_orders);
+    } else if (const Result<Json> value = Json::parse(line.empty() ? "null" : line)) {
+      m_mode.invoke(hook, line.empty() ? "" : value->dump());
+    } else {
+      on_problem("the value is not JSON: " + value.error().message);
+    }
+  }
+
+  const Invocation& m_invocation;
+  Style m_style = m_invocation.style(Stream::output);
+  Descriptor m_log;
+  DeveloperMode m_mode;
+  FrameDecoder m_lines{Framing::lines, [this](const Result<std::string_view>& line) {
+                         take_order(line.value_or(""));
+                       }};
+  std::string m_typed;
+  ExitCode m_exit_code = ExitCode::passed;
+};
+
+/// Outside the extension's folder, which stays as it is.
+std::string usual_log_path(const smoke::Subject& subject) {
+  return fmt::format("{}/assay/logs/{}-{}.log", user_cache_folder(subject.environment),
+                     name_of(subject.folder),
+                     to_hex(Hasher().add(subject.folder).value()).substr(0, 8));
+}
+
+}  // namespace
+
+Result<ExitCode> dev_command(const Invocation& invocation) {
+  const SmokeArguments& arguments = invocation.arguments.smoke;
+  if (is_file(join_path(invocation.workspace.root(), arguments.path))) {
+    return fail("{} is a file, which no build changes: give the extension's folder",
+                arguments.path);
+  }
+  const auto package = open_package(invocation);
+  if (!package) {
+    return fail(package.error());
+  }
+  const smoke::Subject& subject = (*package)->subject;
+  if (!subject.profile.runs_in_realm()) {
+    return fail(
+        "`assay dev` runs extensions in a realm, and those for {} need its own host: use "
+        "`assay watch` or `assay smoke`",
+        subject.profile.title());
+  }
+  const std::string path = arguments.output
+                               ? join_path(invocation.workspace.root(), *arguments.output)
+                               : usual_log_path(subject);
+  Result<Descriptor> log =
+      make_folders(std::string(parent_of(path))).and_then([&] { return append_to_file(path); });
+  if (!log) {
+    return fail("{}: give --log a file that can be written", log.error().message);
+  }
+  invocation.console.write(Stream::output, fmt::format("The log is also in {}\n", printable(path)));
+  TerminalDev dev(invocation, subject, std::move(*log));
+  run_loop(dev.run());
+  return dev.exit_code();
+}
+
+}  // namespace assay::cli

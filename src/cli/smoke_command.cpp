@@ -1,0 +1,139 @@
+#include "base/paths.hpp"
+#include "base/unicode.hpp"
+#include "cli/commands.hpp"
+#include "engine/smoke.hpp"
+#include "report/smoke_envelope.hpp"
+#include "report/smoke_text.hpp"
+
+namespace assay::cli {
+namespace {
+
+constexpr std::size_t k_usual_log_lines = 100;
+
+/// Hundreds of calls can log hundreds of lines each.
+ByteSink log_sink(const Invocation& invocation) {
+  return [&invocation, count = std::size_t{0}](std::string_view lines) mutable {
+    const Arguments& arguments = invocation.arguments;
+    if (!arguments.quiet && (arguments.verbose || ++count <= k_usual_log_lines + 1)) {
+      const std::string text = printable_block(lines);
+      count > k_usual_log_lines
+          ? complain(invocation.console, "the extension logs more: -v shows it all")
+          : invocation.console.write(Stream::errors,
+                                     arguments.smoke.is_ascii ? as_ascii(text) : text);
+    }
+  };
+}
+
+Result<std::optional<SmokeReport>> earlier_report(const Invocation& invocation) {
+  const std::optional<std::string>& file = invocation.arguments.smoke.against;
+  if (!file) {
+    return std::nullopt;
+  }
+  const Result<std::string> text = read_file(join_path(invocation.workspace.root(), *file));
+  const Result<SmokeReport> report = text.and_then(read_envelope);
+  if (!report) {
+    return fail("--against: {} is no report of `assay smoke --json`: {}", *file,
+                report.error().message);
+  }
+  return *report;
+}
+
+std::string report_text(const Invocation& invocation, const SmokeReport& report,
+                        const SmokeReport* earlier) {
+  const Arguments& arguments = invocation.arguments;
+  Style style = invocation.style(Stream::output);
+  style.has_colour = style.has_colour && !arguments.smoke.output;
+  const std::string text =
+      arguments.json
+          ? smoke_envelope(report, earlier)
+          : (arguments.quiet ? "" : smoke_table(report, style, arguments.smoke.is_ascii)) +
+                smoke_findings(report, earlier, style);
+  return arguments.smoke.is_ascii ? as_ascii(text) : text;
+}
+
+/// Activation is always among the records, so it does not show that the others were found.
+bool has_matched(const SmokeOptions& options, const SmokeReport& report) {
+  const auto is_wanted = [&](const SmokeRecord& record) {
+    return (options.place.empty() || record.place == options.place) &&
+           (options.hooks.empty() ||
+            smoke::is_among(options.hooks, record.hook, report.extension_id));
+  };
+  return std::ranges::any_of(report.records, is_wanted);
+}
+
+}  // namespace
+
+Result<std::unique_ptr<SmokePackage>> open_package(const Invocation& invocation) {
+  const SmokeArguments& given = invocation.arguments.smoke;
+  SmokeOptions options = given.options;
+  if (!options.corpus_file.empty()) {
+    options.corpus_file = normal_path(join_path(invocation.workspace.root(), options.corpus_file));
+  }
+  return SmokePackage::open(invocation.workspace, given.path, std::move(options));
+}
+
+std::string smoke_command_line(const Invocation& invocation) {
+  const Arguments& arguments = invocation.arguments;
+  const SmokeOptions& options = arguments.smoke.options;
+  Strings words{"assay"};
+  append(words, arguments.folder == "." ? Strings() : Strings{"-C", arguments.folder});
+  append(words,
+         arguments.smoke.path == "." ? Strings{"smoke"} : Strings{"smoke", arguments.smoke.path});
+  append(words, options.profile.empty() ? Strings() : Strings{"--profile", options.profile});
+  append(words, options.corpus_file.empty() ? Strings() : Strings{"--corpus", options.corpus_file});
+  if (options.timeout) {
+    append(words, {"--timeout", fmt::format("{:.0f}", in_milliseconds(*options.timeout))});
+  }
+  std::ranges::transform(words, words.begin(), shell_word);
+  return join(words, " ");
+}
+
+Result<ExitCode> smoke_command(const Invocation& invocation) {
+  const SmokeArguments& arguments = invocation.arguments.smoke;
+  const std::string output = join_path(invocation.workspace.root(), arguments.output.value_or(""));
+  const auto earlier =
+      (arguments.output ? check_report_path("--output", output) : Result<>()).and_then([&] {
+        return earlier_report(invocation);
+      });
+  const auto package = earlier.and_then([&](const auto&) { return open_package(invocation); });
+  if (!package) {
+    return fail(package.error());
+  }
+  const smoke::Subject& subject = (*package)->subject;
+  if (!subject.profile.runs_in_realm() && !invocation.arguments.quiet) {
+    complain(invocation.console, fmt::format("starting {}, where the extension has your rights",
+                                             subject.profile.title()));
+  }
+  const SmokeListener listener{log_sink(invocation),
+                               std::bind_front(&Invocation::warn, &invocation),
+                               std::bind_front(complain, std::ref(invocation.console))};
+  Cancellation cancellation;
+  const InterruptWatch signals([&] { cancellation.request(); });
+  Result<SmokeReport> report;
+  run_loop(await_into(smoke_once(subject, listener, cancellation), report));
+  if (!report || cancellation.is_requested()) {
+    return report.map([](const SmokeReport&) { return ExitCode::interrupted; });
+  }
+  report->command = smoke_command_line(invocation);
+  const std::optional<SmokeReport>& before = *earlier;
+  if (before && before->extension_id != report->extension_id) {
+    invocation.warn(fmt::format("the earlier report is of {}", before->extension_id));
+  }
+  const std::string text = report_text(invocation, *report, before ? &*before : nullptr);
+  if (!arguments.output) {
+    invocation.console.write(Stream::output, text);
+  } else if (const Result<> written = write_file(output, text); !written) {
+    return fail("--output: {}", written.error().message);
+  }
+  if (report->totals().failed > 0) {
+    return ExitCode::failed;
+  }
+  if (!has_matched(subject.options, *report)) {
+    complain(invocation.console,
+             "no call fits --hook and --input: see `assay smoke --json` for those");
+    return ExitCode::no_match;
+  }
+  return ExitCode::passed;
+}
+
+}  // namespace assay::cli

@@ -1,0 +1,264 @@
+#include "hosts/realm/interpreter.hpp"
+
+#include <array>
+#include <cmath>
+#include <cstdlib>
+
+#include "base/heap.hpp"
+#include "base/json_object.hpp"
+#include "base/unicode.hpp"
+#include "hosts/runtime.hpp"
+
+namespace assay::realm {
+namespace {
+
+/// The parser's frames are larger here than in the WebAssembly that hosts run.
+constexpr std::size_t k_parser_stack = std::size_t{4} << 20;
+constexpr std::size_t k_max_stack_text = 8000;
+
+Interpreter& interpreter_at(void* opaque) {
+  return *static_cast<Interpreter*>(opaque);
+}
+
+std::string over_heap(std::size_t limit) {
+  return fmt::format("it used more than {} MiB of memory", limit >> 20);
+}
+
+}  // namespace
+
+Interpreter::Interpreter(BlockingConnection& connection, Bytecodes& bytecodes)
+    : m_connection(connection), m_bytecodes(bytecodes) {
+  const JSMallocFunctions heap{
+      [](JSMallocState* state, std::size_t size) { return reallocate(state, nullptr, size); },
+      [](JSMallocState* state, void* block) { reallocate(state, block, 0); }, reallocate,
+      allocated_size};
+  m_runtime = JS_NewRuntime2(&heap, this);
+  m_context = JS_NewContext(m_runtime);
+  JS_SetContextOpaque(m_context, this);
+  JS_SetInterruptHandler(
+      m_runtime,
+      [](JSRuntime*, void* self) {
+        interpreter_at(self).check_limits();
+        return 0;
+      },
+      this);
+  const JSValue global = JS_GetGlobalObject(m_context);
+  m_error_class = JS_GetPropertyStr(m_context, global, "Error");
+  JS_FreeValue(m_context, global);
+
+  std::array natives{JS_NewObject(m_context)};
+  add_native<&Interpreter::send>(natives[0], "send", 1);
+  add_native<&Interpreter::read>(natives[0], "read", 1);
+  add_native<&Interpreter::has>(natives[0], "has", 1);
+  add_native<&Interpreter::compile>(natives[0], "compile", 2);
+  add_native<&Interpreter::now>(natives[0], "now", 0);
+  add_native<&Interpreter::limit_time>(natives[0], "limitTime", 2);
+  add_native<&Interpreter::limit_space>(natives[0], "limitSpace", 2);
+  add_native<&Interpreter::abort>(natives[0], "abort", 1);
+  const JSValue module = JS_NewObject(m_context);
+  std::array lent{JS_DupValue(m_context, module)};
+  JS_FreeValue(m_context, call(function_of("smoke/realm.cjs", "module"), lent));
+  m_harness = call(JS_GetPropertyStr(m_context, module, "exports"), natives);
+  JS_FreeValue(m_context, module);
+  JS_SetHostPromiseRejectionTracker(
+      m_runtime,
+      [](JSContext* context, JSValue promise, JSValue error, JS_BOOL is_handled, void* self) {
+        std::array arguments{JS_DupValue(context, promise), JS_DupValue(context, error),
+                             JS_NewBool(context, is_handled)};
+        // It may be the stack's end that has rejected the promise.
+        Interpreter& own = interpreter_at(self);
+        JS_SetMaxStackSize(own.m_runtime, own.m_stack_limit + k_parser_stack);
+        own.tell("noteRejection", arguments);
+        JS_SetMaxStackSize(own.m_runtime, own.m_stack_limit);
+      },
+      this);
+}
+
+Interpreter::~Interpreter() {
+  JS_FreeValue(m_context, m_harness);
+  JS_FreeValue(m_context, m_error_class);
+  JS_FreeContext(m_context);
+  JS_FreeRuntime(m_runtime);
+}
+
+/// Past the limit it still serves, up to twice that, so that the fault can wait for a stack.
+void* Interpreter::reallocate(JSMallocState* state, void* block, std::size_t size) {
+  Interpreter& self = interpreter_at(state->opaque);
+  const std::size_t others = state->malloc_size - allocated_size(block);
+  if (size > 2 * self.m_heap_limit || others + size > self.m_heap_base + 2 * self.m_heap_limit) {
+    self.end("threw", over_heap(self.m_heap_limit), false);
+  }
+  // NOLINTBEGIN(cppcoreguidelines-no-malloc): QuickJS asks for C's allocator.
+  void* const moved = size == 0 ? nullptr : std::realloc(block, size);
+  if (size == 0) {
+    std::free(block);
+  } else if (moved == nullptr) {
+    self.end("threw", "the machine is out of memory", false);
+  }
+  // NOLINTEND(cppcoreguidelines-no-malloc)
+  self.m_heap_size = state->malloc_size = others + allocated_size(moved);
+  self.m_is_over_heap =
+      self.m_is_over_heap || self.m_heap_size > self.m_heap_base + self.m_heap_limit;
+  return moved;
+}
+
+void Interpreter::check_limits() {
+  if (m_is_over_heap) {
+    end("threw", over_heap(m_heap_limit));
+  }
+  if (m_deadline && Clock::now() > *m_deadline) {
+    end("timeout", m_why_overdue);
+  }
+}
+
+void Interpreter::end(std::string_view reason, std::string_view message, bool has_stack) {
+  JsonObject fault;
+  fault.text("type", "fault").text("reason", reason).text("message", message);
+  if (has_stack) {
+    JS_SetInterruptHandler(m_runtime, nullptr, nullptr);
+    JS_SetMaxStackSize(m_runtime, 0);
+    fault.text("stack", stack_of(JS_CallConstructor(m_context, m_error_class, 0, nullptr)));
+  }
+  m_connection.send(fault.json());
+  std::_Exit(EXIT_FAILURE);
+}
+
+std::string Interpreter::stack_of(JSValue error) {
+  return text_of(JS_GetPropertyStr(m_context, error, "stack")).substr(0, k_max_stack_text);
+}
+
+std::string Interpreter::text_of(JSValue value) const {
+  std::size_t size = 0;
+  const char* bytes = JS_ToCStringLen(m_context, &size, value);
+  std::string text(bytes == nullptr ? "" : bytes, size);
+  JS_FreeCString(m_context, bytes);
+  return text;
+}
+
+double Interpreter::number_of(JSValue value) const {
+  double number = 0;
+  JS_ToFloat64(m_context, &number, value);
+  return number;
+}
+
+/// It takes the function and the arguments over.
+JSValue Interpreter::call(JSValue function, std::span<JSValue> arguments) {
+  const JSValue result = JS_Call(m_context, function, JS_UNDEFINED,
+                                 static_cast<int>(arguments.size()), arguments.data());
+  if (JS_IsException(result) != 0) {
+    end("threw", "the realm's harness broke: " + text_of(JS_GetException(m_context)), false);
+  }
+  JS_FreeValue(m_context, function);
+  for (const JSValue argument : arguments) {
+    JS_FreeValue(m_context, argument);
+  }
+  return result;
+}
+
+double Interpreter::tell(const char* method, std::span<JSValue> arguments) {
+  const JSValue result = call(JS_GetPropertyStr(m_context, m_harness, method), arguments);
+  const double number = JS_IsNumber(result) != 0 ? number_of(result) : 0;
+  JS_FreeValue(m_context, result);
+  return number;
+}
+
+void Interpreter::obey(const std::string& order) {
+  std::array arguments{JS_NewStringLen(m_context, order.data(), order.size())};
+  tell("obey", arguments);
+}
+
+std::optional<Duration> Interpreter::run() {
+  for (;;) {
+    for (JSContext* context = nullptr; JS_ExecutePendingJob(m_runtime, &context) != 0;) {
+    }
+    check_limits();
+    const double milliseconds = tell("tick", {});
+    if (milliseconds != 0) {
+      return milliseconds < 0 ? std::nullopt : std::optional(from_seconds(milliseconds / 1000));
+    }
+  }
+}
+
+/// The wrapper has a line of its own, so that the columns of a minified script hold.
+JSValue Interpreter::function_of(const std::string& path, std::string_view parameters) {
+  const Result<std::string> text = read_embedded_or_file(path);
+  if (!text) {
+    return JS_ThrowTypeError(m_context, "%s", text.error().message.c_str());
+  }
+  auto& bytecode = m_bytecodes[Hasher().add(path).add(parameters).add(*text).value()];
+  JS_SetMaxStackSize(m_runtime, k_parser_stack);
+  JSValue script{};
+  if (bytecode.empty()) {
+    const std::string_view body = without_bom(*text);
+    const std::string source = fmt::format("(function ({}) {{\n{}{}\n}})", parameters,
+                                           body.starts_with("#!") ? "//" : "", valid_utf8(body));
+    script =
+        JS_Eval(m_context, source.c_str(), source.size(), path.c_str(), JS_EVAL_FLAG_COMPILE_ONLY);
+    if (std::size_t size = 0; JS_IsException(script) == 0) {
+      std::uint8_t* bytes = JS_WriteObject(m_context, &size, script, JS_WRITE_OBJ_BYTECODE);
+      bytecode.assign(bytes, size);
+      js_free(m_context, bytes);
+    }
+  } else {
+    script = JS_ReadObject(m_context, bytecode.data(), bytecode.size(), JS_READ_OBJ_BYTECODE);
+  }
+  JS_SetMaxStackSize(m_runtime, m_stack_limit);
+  return JS_IsException(script) != 0 ? script : JS_EvalFunction(m_context, script);
+}
+
+template <Interpreter::Native native>
+void Interpreter::add_native(JSValue natives, const char* name, int count) {
+  // QuickJS pads the arguments up to `count`.
+  const auto function = [](JSContext* context, JSValue, int, JSValue* arguments) {
+    return (interpreter_at(JS_GetContextOpaque(context)).*native)(arguments);
+  };
+  JS_SetPropertyStr(m_context, natives, name, JS_NewCFunction(m_context, function, name, count));
+}
+
+JSValue Interpreter::send(const JSValue* arguments) {
+  check_limits();
+  m_connection.send(text_of(arguments[0]));
+  return JS_UNDEFINED;
+}
+
+JSValue Interpreter::read(const JSValue* arguments) {
+  const Result<std::string> bytes = read_embedded_or_file(text_of(arguments[0]));
+  const std::string text = valid_utf8(without_bom(bytes.value_or("")));
+  return bytes ? JS_NewStringLen(m_context, text.data(), text.size()) : JS_UNDEFINED;
+}
+
+JSValue Interpreter::has(const JSValue* arguments) {
+  return JS_NewBool(m_context, is_embedded_or_file(text_of(arguments[0])) ? 1 : 0);
+}
+
+JSValue Interpreter::compile(const JSValue* arguments) {
+  return function_of(text_of(arguments[0]), text_of(arguments[1]));
+}
+
+JSValue Interpreter::now(const JSValue* /*arguments*/) {
+  return JS_NewFloat64(m_context, in_milliseconds(Clock::now() - m_start));
+}
+
+JSValue Interpreter::limit_time(const JSValue* arguments) {
+  check_limits();
+  const double seconds = number_of(arguments[0]) / 1000;
+  m_deadline = seconds == 0 || !std::isfinite(seconds)
+                   ? std::nullopt
+                   : std::optional(Clock::now() + from_seconds(seconds));
+  m_why_overdue = text_of(arguments[1]);
+  return JS_UNDEFINED;
+}
+
+JSValue Interpreter::limit_space(const JSValue* arguments) {
+  m_heap_base = m_heap_size;
+  m_heap_limit = static_cast<std::size_t>(number_of(arguments[0]));
+  m_stack_limit = std::min(static_cast<std::size_t>(number_of(arguments[1])), k_parser_stack / 2);
+  JS_SetMaxStackSize(m_runtime, m_stack_limit);
+  return JS_UNDEFINED;
+}
+
+JSValue Interpreter::abort(const JSValue* arguments) {
+  end("threw", text_of(arguments[0]));
+}
+
+}  // namespace assay::realm

@@ -1,0 +1,18 @@
+#pragma once
+
+#include <string>
+
+#include "model/smoke.hpp"
+#include "report/style.hpp"
+
+namespace assay {
+
+/// A row for each hook, with its times.
+std::string smoke_table(const SmokeReport& report, const Style& style, bool is_ascii);
+/// The failures by their cause, what has changed since `earlier` if there is one, and the totals.
+std::string smoke_findings(const SmokeReport& report, const SmokeReport* earlier,
+                           const Style& style);
+/// One call, as `assay dev` shows it.
+std::string smoke_record_text(const SmokeRecord& record, const Style& style);
+
+}  // namespace assay
