@@ -1,0 +1,923 @@
+// The Bible app's profile, through `assay smoke`.
+import assert from "node:assert/strict";
+import { join } from "node:path";
+import { describe, test } from "node:test";
+import { assertFails, assertPasses, folderWith, repository, smoke } from "./support.mjs";
+
+const ID = "ext.test.sample";
+const MANIFEST = {
+  id: ID,
+  name: "Sample",
+  version: "1.0.0",
+  publisher: "test",
+  engines: { bibleApp: "^1.0.0" },
+  main: "main.js",
+};
+const ONLINE = {
+  permissions: ["network"],
+  network: {
+    allowedHosts: [
+      { host: "api.example.test", purpose: "Verses" },
+      { host: "*.cdn.test", purpose: "Art", methods: ["GET"] },
+    ],
+  },
+};
+const ONE_CALL = { mode: "replace", commandArgs: [null], referenceStrings: [] };
+const RUN = { id: "run", title: "Run", handlerEndpoint: "run" };
+
+/** `body` is that of `activate(api)`. */
+function smokeOf(body, { manifest, corpus, files, args = [] } = {}) {
+  const folder = folderWith({
+    "extension.json": { ...MANIFEST, ...manifest },
+    "main.js": `exports.activate = async (api) => {\n${body}\n};`,
+    "smoke.corpus.json": corpus,
+    ...files,
+  });
+  return smoke(folder, ["--profile", join(repository, "profiles/bible"), ...args]);
+}
+
+/** `body` is that of a command, which is called once under each condition. */
+function smokeOfCommand(body, { manifest, corpus, args = ["--include-values"], files } = {}) {
+  return smokeOf(`await api.runtime.expose("run", async (value) => {\n${body}\n});`, {
+    manifest: { contributes: { commands: [RUN] }, ...manifest },
+    corpus: { ...ONE_CALL, ...corpus },
+    args,
+    files,
+  });
+}
+
+function smokeOfHover(body, options) {
+  const register = `await api.ui.registerVerseHover({ id: "h", hoverEndpoint: "h", modifiers: ["alt"] });`;
+  return smokeOf(`await api.runtime.expose("h", async (id, keys) => { ${body} }); ${register}`, {
+    manifest: { permissions: ["ui:verse-hover"] },
+    ...options,
+  });
+}
+
+function resultsOf(result, hookId = "command:run") {
+  assertPasses(result, hookId);
+  return result.recordsOf(hookId).map((record) => record.returnValue);
+}
+
+/** The problems that were printed, each as "place code". */
+function problemsOf({ stderr }) {
+  const lines = stderr.matchAll(/([\w./-]+\.(?:json|html|css))(?:: (\S+))? .*\[([\w.-]+)\]$/gm);
+  return [...lines].map(([, file, path, code]) => `${path ?? file.split("/").pop()} ${code}`);
+}
+
+function assertRefused(result, ...problems) {
+  assert.deepEqual(problemsOf(result).sort(), problems.sort(), result.stderr);
+  assert.equal(result.status, 2);
+}
+
+describe("outcomes", () => {
+  test("the example passes 400 calls or more, under the profile that is built in", () => {
+    const result = smoke(join(repository, "examples/bible-extension"));
+    assertPasses(result, "hover:readings");
+    assert.ok(result.report.totals.passed >= 400);
+    assert.equal(result.stderr.includes("warning"), false);
+  });
+
+  test("threw, for the one input that causes it", () => {
+    const result = smokeOfHover(`if (id === 19119176) throw new Error("too long"); return [];`);
+    assertFails(result, "threw", /too long/);
+    assert.equal(result.failures.length, 1);
+    assertPasses(smokeOfHover(`if (id === 19119177) throw new Error("too long"); return [];`));
+  });
+
+  test("timeout, after 2000 ms", () => {
+    const waiting = (ms) => smokeOfCommand(`await new Promise((end) => setTimeout(end, ${ms}));`);
+    assertFails(waiting(2500), "timeout", /2000 ms/);
+    assertPasses(waiting(1000), "command:run");
+  });
+
+  test("invalid-return, with the path of the field", () => {
+    assertFails(
+      smokeOfHover(`return [{ kind: "text", text: id }];`),
+      "invalid-return",
+      /result\[0\]\.text must be a string/,
+    );
+    assertFails(smokeOfHover(`return { kind: "text", text: "" };`), "invalid-return", /array/);
+    assertPasses(smokeOfHover(`return [{ kind: "text", text: String(id) }];`), "hover:h");
+  });
+
+  test("permission-violation, even if it is caught", () => {
+    const body = `return api.notes.create({ content: "secret" }).catch((e) => [e.name, e.code]);`;
+    const result = smokeOfCommand(body, { manifest: { permissions: ["notes:read"] } });
+    assertFails(result, "permission-violation", /^api\.notes\.create needs .* notes:write/);
+    assert.deepEqual(result.failures[0].returnValue, Array(2).fill("PermissionDeniedError"));
+    assert.equal(result.failures[0].line, 3);
+    assertPasses(
+      smokeOfCommand(body, { manifest: { permissions: ["notes:write"] } }),
+      "command:run",
+    );
+  });
+
+  test("unexpected-network, even if it is caught, and with only the host named", () => {
+    const from = (host) =>
+      smokeOfCommand(
+        `return api.network.fetch("https://${host}/secret").catch((e) => [e.name, e.code]);`,
+        { manifest: ONLINE },
+      );
+    const result = from("other.example.test");
+    assertFails(result, "unexpected-network", /^a request to other\.example\.test, which/);
+    assert.deepEqual(result.failures[0].returnValue, Array(2).fill("NetworkHostNotAllowedError"));
+    assertPasses(from("api.example.test"), "command:run");
+  });
+
+  test("skip, for what is declarative", () => {
+    const result = smokeOf(
+      `await api.highlights.registerStyle({ id: "s", label: "S", style: {} });`,
+      {
+        manifest: { permissions: ["highlights:write"] },
+      },
+    );
+    assertPasses(result);
+    assert.deepEqual(
+      result.recordsOf("highlightStyle:s").map(({ status }) => status),
+      ["skip"],
+    );
+  });
+
+  test("a denial in activate fails, though nothing waits for it", () => {
+    const body = `api.ui.showNotification("Hello").catch(() => {});`;
+    assertFails(smokeOf(body), "permission-violation", /ui:notification/);
+    assertPasses(smokeOf(body, { manifest: { permissions: ["ui:notification"] } }));
+  });
+
+  test("a caught request in activate fails", () => {
+    const body = `await api.network.fetch("https://other.test/").catch(() => {});`;
+    assertFails(smokeOf(body, { manifest: ONLINE }), "unexpected-network", /other\.test/);
+    assertFails(smokeOf(body), "permission-violation", /permission network/);
+  });
+});
+
+describe("the sandbox", () => {
+  for (const [code, message] of [
+    [`Buffer.from("a")`, /Buffer.*not Node: use Uint8Array/],
+    [`process.env.HOME`, /process.*not Node/],
+    [`fetch("https://api.example.test/")`, /use api\.network\.fetch/],
+    [`require("fs")`, /require\("fs"\).*Bundle/],
+    [`__dirname`, /__dirname.*no files/],
+    [`new URL("https://api.example.test/")`, /URL.*not a browser/],
+    [`new TextEncoder()`, /TextEncoder.*UTF-8/],
+  ]) {
+    test(`${code} fails and says why`, () => {
+      assertFails(smokeOfCommand(code, { args: [] }), "threw", message);
+    });
+  }
+
+  test("has none of the globals that the app lacks, and a require that is a function", () => {
+    const names =
+      "Intl atob btoa structuredClone performance crypto WebAssembly self AbortController";
+    const body = `return [typeof require, ..."${names}".split(" ").filter((name) => name in globalThis)];`;
+    assert.deepEqual(resultsOf(smokeOfCommand(body)), [["function"]]);
+  });
+
+  test("a bundle must export activate", () => {
+    const of = (code) => smokeOf("", { files: { "main.js": code } });
+    assertFails(
+      of("(() => { function activate() {} })();"),
+      "threw",
+      /exports no function named activate/,
+    );
+    assertPasses(of("module.exports = { activate() {} };"));
+  });
+
+  test("an unknown method looks like a function, and fails when called", () => {
+    const body = `return [typeof api.bible.nope, await api.bible.nope().catch((e) => e.code)];`;
+    assert.deepEqual(resultsOf(smokeOfCommand(body)), [["function", "RpcProtocolError"]]);
+  });
+
+  test("values cross as JSON", () => {
+    const options = { manifest: { permissions: ["storage"] }, corpus: { storage: [] } };
+    const body = `await api.storage.set("k", { at: new Date(0), f() {} }); return api.storage.get("k");`;
+    assert.deepEqual(resultsOf(smokeOfCommand(body, options)), [
+      { at: "1970-01-01T00:00:00.000Z" },
+    ]);
+    const cyclic = `const o = {}; o.o = o; await api.storage.set("k", o);`;
+    assertFails(smokeOfCommand(cyclic, options), "threw", /api\.storage\.set.*cyclic/);
+  });
+});
+
+describe("binding", () => {
+  const contributes = { commands: [RUN] };
+
+  test("an endpoint that nothing is bound to is named", () => {
+    const result = smokeOf(`await api.runtime.expose("rnu", () => {});`, {
+      manifest: { contributes },
+    });
+    assertFails(result, "unbound-endpoint", /the endpoint run is declared/);
+    assert.deepEqual(
+      result.failures.map(({ hookId }) => hookId),
+      ["command:run"],
+    );
+  });
+
+  for (const [way, code] of Object.entries({
+    "api.runtime.expose": `exports.activate = (api) => api.runtime.expose("run", () => 7);`,
+    "an export": `exports.activate = () => {}; exports.run = () => 7;`,
+    "a handler field": `exports.activate = (api) => api.commands.register({ id: "${ID}.run", handler: () => 7 });`,
+    "a second argument": `exports.activate = (api) => api.commands.register({ id: "run" }, () => 7);`,
+    "the endpoint's field": `exports.activate = (api) => api.commands.register({ id: "run", handlerEndpoint: () => 7 });`,
+  })) {
+    test(`through ${way}`, () => {
+      const options = { manifest: { contributes }, corpus: ONE_CALL, args: ["--include-values"] };
+      assert.deepEqual(resultsOf(smokeOf("", { ...options, files: { "main.js": code } })), [7]);
+    });
+  }
+
+  test("what is disposed of or unexposed no longer counts", () => {
+    const body = `await api.runtime.expose("run", () => {}); await api.runtime.unexpose("run");
+      await (await api.commands.register({ id: "gone" }, () => {})).dispose();`;
+    const result = smokeOf(body, { manifest: { contributes } });
+    assertFails(result, "unbound-endpoint", /endpoint run/);
+    assert.deepEqual(result.recordsOf("command:gone"), []);
+  });
+
+  test("names that start with runtime. are refused", () => {
+    assertFails(
+      smokeOf(`await api.runtime.expose("runtime.x", () => {});`),
+      "threw",
+      /RpcProtocolError/,
+    );
+  });
+
+  test("menus and the status bar go through their commands", () => {
+    const menus = { verse: [{ id: "m", command: "run", label: "Run", args: { n: 1 } }] };
+    const of = (command) =>
+      smokeOf(
+        `await api.runtime.expose("run", (value) => value ?? "nothing");
+        await api.ui.registerStatusBarItem({ id: "s", text: "S", command: "${command}" });`,
+        {
+          manifest: { permissions: ["ui:status-bar"], contributes: { ...contributes, menus } },
+          args: ["--include-values"],
+        },
+      );
+    const result = of(`${ID}.run`);
+    assert.deepEqual(resultsOf(result, "contextMenu:m"), [{ n: 1 }]);
+    assert.deepEqual(resultsOf(result, "statusBar:s"), ["nothing"]);
+    assertFails(of(`${ID}.rnu`), "unbound-endpoint", /rnu is neither contributed nor registered/);
+    assert.equal(of("app.openPreferences").recordsOf("statusBar:s")[0].status, "skip");
+  });
+
+  test("a provider's further endpoints and a task's must be bound too", () => {
+    const provider = {
+      id: "p",
+      name: "P",
+      abbreviation: "P",
+      capabilities: [],
+      fetchEndpoint: "get",
+      searchEndpoint: "find",
+    };
+    const manifest = { permissions: ["tasks"], contributes: { dictionaryProviders: [provider] } };
+    const of = (...names) =>
+      smokeOf(
+        `for (const name of ${JSON.stringify(names)}) await api.runtime.expose(name, () => null);
+        await api.tasks.run({ id: "t", title: "T", workEndpoint: "work" }).catch(() => {});`,
+        { manifest },
+      );
+    assertFails(of("get", "work"), "unbound-endpoint", /endpoint find/);
+    assertFails(of("get", "find"), "unbound-endpoint", /workEndpoint/);
+    assertPasses(of("get", "find", "work"), "dictionaryProvider:p");
+  });
+});
+
+describe("contracts", () => {
+  test("a hover gets an id and modifiers", () => {
+    const result = smokeOfHover(`return [{ kind: "markdown", markdown: id + ":" + keys }];`, {
+      args: ["--include-values"],
+    });
+    assert.equal(resultsOf(result, "hover:h")[0][0].markdown, "43003016:alt");
+  });
+
+  test("a decorator gets a list of ids", () => {
+    const of = (style) =>
+      smokeOf(
+        `await api.ui.registerVerseDecorator({ id: "d" }, (ids) => ids.map((verseId) => ({ range: { verseId }, style: ${style} })));`,
+        {
+          manifest: { permissions: ["ui:verse-decorator"] },
+          corpus: { verseRanges: [{ startVerseId: 39004006, endVerseId: 40001002 }] },
+          args: ["--include-values"],
+        },
+      );
+    const last = resultsOf(of(`{ background: { hex: "#ff0000" } }`), "decorator:d").at(-1);
+    assert.deepEqual(
+      last.map(({ range }) => range.verseId),
+      [39004006, 40001001, 40001002],
+    );
+    assertFails(of(`{ background: "red" }`), "invalid-return", /style\.background/);
+  });
+
+  for (const [namespace, field, entry] of [
+    ["bible", "text", `verseId: input`],
+    ["commentary", "content", `id: "1", moduleId: "p", startVerseId: input, endVerseId: input`],
+    ["dictionary", "content", `key: input, moduleId: "p", headword: input`],
+    [
+      "book",
+      "content",
+      `id: input, moduleId: "p", title: "T", depth: 0, hasChildren: false, order: 0`,
+    ],
+  ]) {
+    test(`what a ${namespace} provider returns is checked`, () => {
+      const of = (more) =>
+        smokeOf(
+          `await api.${namespace}.registerProvider({ id: "p" }, (input) => ({ ${entry}, ${more} }));`,
+          {
+            manifest: { permissions: [`${namespace}:provide`] },
+          },
+        );
+      assertPasses(of(`${field}: ""`), `${namespace}Provider:p`);
+      assertFails(of(""), "invalid-return", new RegExp(`result\\.${field} is required`));
+    });
+  }
+
+  test("a display mode returns decorations or a path, by its kind", () => {
+    const of = (kind, value) =>
+      smokeOf(`await api.runtime.expose("render", () => ${value});`, {
+        manifest: {
+          contributes: { displayModes: [{ id: "m", label: "M", kind, renderEndpoint: "render" }] },
+        },
+      });
+    assertPasses(of("overlay", "[]"), "displayMode:m");
+    assertPasses(of("replace", '"ui/verse.html"'), "displayMode:m");
+    assertFails(of("replace", "[]"), "invalid-return", /must be a string/);
+  });
+
+  test("a reference is a command's argument and the answer of its input box", () => {
+    const body = `return [value, await api.ui.showInputBox({}), await api.ui.showConfirm({})];`;
+    const result = smokeOfCommand(body, { corpus: { referenceStrings: ["Jn 1.1", ""] } });
+    const [typed, dismissed] = resultsOf(result, "reference:run");
+    assert.deepEqual(typed, ["Jn 1.1", "Jn 1.1", true]);
+    assert.deepEqual(dismissed, ["", null, false]);
+  });
+
+  for (const [generation, name, subscribe] of [
+    ["A", "bible.onDidChangeActiveVerse", "api.bible.onDidChangeActiveVerse.subscribe("],
+    ["B", "verse.activeChanged", `api.events.subscribe("verse.activeChanged", `],
+  ]) {
+    test(`generation ${generation} hears of real verses, and of none`, () => {
+      const of = (guard) =>
+        smokeOf(`await ${subscribe}async (active) => { ${guard}
+          const verse = await api.bible.getVerse(active.verseId);
+          console.log(active.module.toUpperCase(), verse.reference, verse.textPlain.length); });`);
+      const result = of("if (!active) return;");
+      assertPasses(result, `event:${name}`);
+      assert.ok(result.recordsOf(`verseEvent:${name}`).length >= 97);
+      const careless = of("");
+      assertFails(careless, "threw", /sends null when no verse is active/);
+      assert.equal(careless.failures.length, 1);
+    });
+  }
+
+  test("each event has its own kind of payload", () => {
+    const result = smokeOf(`
+      await api.l10n.onDidChangeLocale.subscribe((locale) => locale.split("-"));
+      await api.events.subscribe("locale.changed", ({ locale }) => locale.split("-"));
+      await api.storage.onDidChangeSettings.subscribe(({ keys }) => keys.includes("a"));
+      await api.workspace.onDidOpenPanel.subscribe(({ contentType }) => contentType.trim());
+      await api.bible.onDidSelectVerseWord.subscribe(({ verseId, word, range }) => {
+        if (range.verseId !== verseId || range.endOffset !== word.length) throw new Error("apart");
+      });
+      await api.notes.onDidChange.subscribe(() => {});`);
+    assertPasses(result, "event:l10n.onDidChangeLocale");
+    assert.equal(result.report.totals.skipped, 1);
+    assert.match(result.recordsOf("event:notes.onDidChange")[0].message, /without .* notes:read/);
+  });
+
+  test("a panel's messages come only from the user's corpus", () => {
+    const of = (corpus) =>
+      smokeOf(`await api.panels.onMessage(({ n }) => n + 1);`, {
+        corpus,
+        args: ["--include-values"],
+      });
+    assert.equal(of().recordsOf("panelMessage:panels.onMessage")[0].status, "skip");
+    assert.deepEqual(
+      resultsOf(of({ panelMessages: [{ n: 1 }] }), "panelMessage:panels.onMessage"),
+      [2],
+    );
+  });
+
+  test("the API's defaults look real", () => {
+    const body = `return [
+      (await api.bible.getVerse(43011035)).text,
+      (await api.bible.getVerse(9001001)).reference,
+      await api.bible.getVerse(43022001).catch((error) => error.code),
+      (await api.bible.getRange(43003016, 43003018)).length,
+      (await api.bible.parseReference("1 Jn 4.7-8")).endVerseId,
+      await api.bible.parseReference("Hezekiah 1:1"),
+      (await api.bible.listBooks()).length,
+      await api.storage.getSetting("size"),
+      await api.l10n.t("hello", { name: "Ruth" }),
+      await api.ui.showQuickPick([{ label: "A", value: "a" }]),
+    ];`;
+    const result = smokeOfCommand(body, {
+      manifest: {
+        contributes: { commands: [RUN], configuration: { properties: { size: { default: 12 } } } },
+      },
+      corpus: { referenceStrings: ["John 3:16"] },
+      files: { "l10n/en.json": { hello: "Hello, {name}" } },
+    });
+    assert.deepEqual(resultsOf(result), [
+      [
+        "Jesus wept.",
+        "1 Samuel 1:1",
+        "RpcProtocolError",
+        3,
+        62004008,
+        null,
+        66,
+        12,
+        "Hello, Ruth",
+        "a",
+      ],
+    ]);
+  });
+
+  test("a read from a database is a skip, not a failure", () => {
+    const body = `const db = await api.storage.openDatabase("d"); return (await db.queryOne("select 1 n")).n;`;
+    const result = smokeOfCommand(body, { manifest: { permissions: ["storage:database"] } });
+    assertPasses(result);
+    assert.match(result.recordsOf("command:run")[0].message, /SQL is not modelled/);
+  });
+});
+
+describe("the manifest", () => {
+  const host = { host: "a.test", purpose: "P" };
+  const panel = { id: "p", title: "P", uiEntry: "ui/p.html" };
+  const files = { "ui/p.html": "<p>Hello</p>" };
+  const csp = (source) => ({
+    network: { allowedHosts: [{ ...host, host: "*.a.test" }] },
+    webviews: { csp: { "img-src": ["self", "data:", source] } },
+  });
+
+  for (const [manifest, ...problems] of [
+    [
+      {
+        id: undefined,
+        name: undefined,
+        version: undefined,
+        publisher: undefined,
+        engines: undefined,
+      },
+      ...["id", "name", "version", "publisher", "engines"].map((field) => `${field} required`),
+    ],
+    [
+      { id: "ext.Test.sample", version: "1.0", publisher: "a_b" },
+      "id pattern",
+      "version pattern",
+      "publisher pattern",
+    ],
+    [
+      { name: 3, preview: "yes", engines: { bibleApp: 1 } },
+      "name type",
+      "preview type",
+      "engines.bibleApp type",
+    ],
+    [
+      { nmae: "x", engines: { bibleApp: "*", node: "20" } },
+      "nmae additionalProperty",
+      "engines.node additionalProperty",
+    ],
+    [
+      { permissions: ["storage", "everything", "storage"], pricing: "cheap" },
+      "permissions[1] enum",
+      "permissions[2] unique",
+      "pricing enum",
+    ],
+    [
+      { network: { allowedHosts: [] }, privacy: { dataCollection: [] } },
+      "network.allowedHosts minItems",
+      "privacy.dataCollection minItems",
+    ],
+    [
+      { network: { allowedHosts: [{ host: "a.test", methods: ["TRACE"] }] } },
+      "network.allowedHosts[0].purpose required",
+      "network.allowedHosts[0].methods[0] enum",
+    ],
+    [{ runtime: { maxMemoryMB: 255 } }, "runtime.maxMemoryMB range"],
+    [{ main: undefined }, "main required"],
+    [{ main: "dist/main.js" }, "main file.missing"],
+    [
+      { main: "", icon: "C:\\icon.png", l10n: "a/../../b" },
+      "main path.empty",
+      "icon path.absolute",
+      "l10n path.escape",
+    ],
+    [{ permissions: ["network"] }, "network.allowedHosts permissions.network-requires-hosts"],
+    [{ permissions: ["network:oauth"] }, "network permissions.oauth-requires-network"],
+    [csp("https://b.test"), "webviews.csp.img-src[2] csp.host-not-allowlisted"],
+    [
+      { contributes: { commands: [{ id: "ext.other.one.run", title: "R" }] } },
+      "contributes.commands[0].id id.foreign-prefix",
+    ],
+    [
+      { contributes: { commands: [{ id: "run", shortcut: [{ mac: "A" }] }] } },
+      "contributes.commands[0].title required",
+      "contributes.commands[0].shortcut[0].key required",
+    ],
+    [
+      {
+        contributes: {
+          panelTypes: [
+            { ...panel, uiEntry: "ui/q.html" },
+            { ...panel, uiEntry: "../p.html" },
+          ],
+        },
+      },
+      "contributes.panelTypes[0].uiEntry file.missing",
+      "contributes.panelTypes[1].uiEntry path.escape",
+    ],
+    [
+      {
+        contributes: {
+          apiExports: [{ method: "a-b", handlerEndpoint: "e" }],
+          fileImporters: [{ id: "i", label: "I", extensions: ["csv"], handlerEndpoint: "e" }],
+        },
+      },
+      "contributes.apiExports[0].method pattern",
+      "contributes.fileImporters[0].extensions[0] pattern",
+    ],
+    [
+      {
+        contributes: {
+          themes: [{ id: "t", label: "T", path: "t.css" }],
+          configuration: { $ref: "s.json" },
+        },
+      },
+      "contributes.themes[0].path file.missing",
+      "contributes.configuration.$ref file.missing",
+    ],
+    [
+      { activationEvents: ["onStartUp", "*", "onCommand:", "onCommand:nope", `onView:${ID}.nope`] },
+      "activationEvents[0] activation.unknown",
+      "activationEvents[1] activation.built-in-only",
+      "activationEvents[2] activation.no-argument",
+      "activationEvents[3] activation.no-target",
+      "activationEvents[4] activation.no-target",
+    ],
+    [
+      {
+        activationEvents: "onStartup",
+        permissions: 1,
+        webviews: { csp: 1 },
+        contributes: { commands: [null], menus: 1, fonts: [1] },
+      },
+      "activationEvents type",
+      "permissions type",
+      "webviews.csp type",
+      "contributes.commands[0] type",
+      "contributes.menus type",
+      "contributes.fonts[0] type",
+    ],
+  ]) {
+    test(`refuses ${problems.join(", ")}`, () => {
+      assertRefused(smokeOf("", { manifest, files }), ...problems);
+    });
+  }
+
+  const provider = {
+    id: "p",
+    name: "P",
+    abbreviation: "P",
+    capabilities: ["lookup"],
+    fetchEndpoint: "run",
+  };
+  for (const [generation, manifest] of Object.entries({
+    A: {
+      ...csp("https://a.test"),
+      name: { key: "name", params: {} },
+      version: "1.0.0-rc.1+build.5",
+      permissions: ["network", "network:oauth", "tts:provide", "display-mode:provide"],
+      privacy: { dataCollection: ["none"] },
+      runtime: { maxMemoryMB: 256 },
+      activationEvents: [
+        "onStartup",
+        "onStartupFinished",
+        "onSession:loaded",
+        "onLanguage:he",
+        `onCommand:${ID}.run`,
+        `onView:ext:${ID}.p`,
+        "onView:bible",
+      ],
+      contributes: {
+        commands: [{ ...RUN, shortcut: { key: "Ctrl+J" } }],
+        panelTypes: [{ ...panel, id: `${ID}.p`, defaultBucket: "left" }],
+        menus: { verse: [{ command: "run", label: "Run" }] },
+        commentaryProviders: [provider],
+        styles: [{ path: "ui/p.html", scope: "verse" }],
+        providers: { role: "p" },
+      },
+    },
+    B: {
+      permissions: ["bible:provide", "ui:contribute-app", "ui:media", "speech:speak"],
+      activationEvents: ["onApp:p", "onReminder"],
+      uiKit: { version: "1", components: [] },
+      contributes: {
+        apps: [panel],
+        bibleProviders: [provider],
+        apiExports: [{ method: "get", handlerEndpoint: "run" }],
+      },
+    },
+  })) {
+    test(`takes one of generation ${generation} without a warning`, () => {
+      const result = smokeOf(`await api.runtime.expose("run", () => null);`, { manifest, files });
+      assertPasses(result);
+      assert.deepEqual(problemsOf(result), []);
+    });
+  }
+
+  test("only warns of a command that may be registered at run time", () => {
+    const result = smokeOf(`await api.commands.register({ id: "late" }, () => {});`, {
+      manifest: { activationEvents: [`onCommand:${ID}.late`] },
+    });
+    assertPasses(result, "command:late");
+    assert.deepEqual(problemsOf(result), ["activationEvents[0] activation.no-target"]);
+  });
+
+  const smokeOfPanel = (html, more) =>
+    smokeOf("", {
+      manifest: { ...csp("https://img.a.test"), contributes: { panelTypes: [panel] } },
+      files: { "ui/p.html": html, "ui/p.js": "", ...more },
+    });
+
+  for (const [html, problem, more] of [
+    [`<SCRIPT type="module">go()</SCRIPT>`, "p.html csp.inline-script"],
+    [`<button title="a > b" onClick='go()'>`, "p.html csp.inline-handler"],
+    [`<a href="javascript:go()">`, "p.html csp.inline-handler"],
+    [`<script src="https://img.a.test/lib.js"></script>`, "p.html csp.outside-url"],
+    [`<img src=//other.test/a.png>`, "p.html csp.outside-url"],
+    [`<style>@import "https://other.test/a.css";</style>`, "p.html csp.outside-url"],
+    [
+      `<link rel="stylesheet" href="p.css">`,
+      "p.css csp.outside-url",
+      { "ui/p.css": "a { background: url(https://other.test/a.png) }" },
+    ],
+    [`<script src="q.js"></script>`, "p.html file.missing"],
+  ]) {
+    test(`refuses a panel with ${html}`, () => {
+      assertRefused(smokeOfPanel(html, more), problem);
+    });
+  }
+
+  test("takes a panel that only looks as if it were blocked", () => {
+    const result = smokeOfPanel(`<!-- <script>old()</script> --> <p title="onclick=x">onload=1</p>
+      <a href="https://other.test/">Link</a> <img src="https://img.a.test/a.png"> <img src="data:,">
+      <script type="application/json">{ "html": "<b onclick=x>" }</script>
+      <script src="../ui/p.js?v=1"></script> <script src="/ui/p.js"></script>`);
+    assertPasses(result);
+    assert.deepEqual(problemsOf(result), []);
+  });
+
+  test("checks a panel that activate registers", () => {
+    const of = (html) =>
+      smokeOf(`await api.ui.registerPanelType(${JSON.stringify(panel)});`, {
+        manifest: { permissions: ["ui:contribute-pane"] },
+        files: { "ui/p.html": html },
+      });
+    assertFails(
+      of("\n<script>go()</script>"),
+      "threw",
+      /ui\/p\.html has at line 2 an inline script/,
+    );
+    assertFails(of(undefined), "threw", /uiEntry names ui\/p\.html/);
+    assert.equal(of("<p>").recordsOf("panelType:p")[0].status, "skip");
+  });
+});
+
+describe("the corpus", () => {
+  function idsWith(corpus) {
+    const result = smokeOfHover("return [];", { corpus, args: ["--include-values"] });
+    assertPasses(result, "hover:h");
+    return result.recordsOf("hover:h").map(({ inputValue }) => inputValue);
+  }
+
+  for (const [rule, corpus, keepsDefaults] of [
+    ["a list extends", { verseIds: [2002002] }, true],
+    ["a list extends in mode extend", { mode: "extend", verseIds: [2002002] }, true],
+    ["a list replaces in mode replace", { mode: "replace", verseIds: [2002002] }, false],
+    ["append appends in mode replace", { mode: "replace", verseIds: { append: [2002002] } }, true],
+    [
+      "replace replaces in mode extend",
+      { mode: "extend", verseIds: { replace: [2002002] } },
+      false,
+    ],
+    ["replace wins over append", { verseIds: { append: [3003003], replace: [2002002] } }, false],
+  ]) {
+    test(rule, () => {
+      assert.deepEqual(idsWith(corpus), [...(keepsDefaults ? idsWith() : []), 2002002]);
+    });
+  }
+
+  test("a field that is left out keeps its defaults", () => {
+    assert.deepEqual(idsWith({ mode: "replace", sectionIds: [] }), idsWith());
+  });
+
+  test("the app's own example is taken as written", () => {
+    const corpus = `{
+      "mode": "extend",
+      "verseIds": [43003016, 45008028],
+      "referenceStrings": { "append": ["Jn iii 16", "John III.16"] },
+      "dictionaryKeys": { "replace": ["G25", "G26"] },
+      "storage": [{ "id": "custom-state", "entries": [] }]
+    }`;
+    assert.deepEqual(idsWith(corpus).slice(-2), [43003016, 45008028]);
+  });
+
+  test("each bad field is named", () => {
+    const corpus = {
+      mode: "merge",
+      verses: [],
+      verseIds: [1.5],
+      sectionIds: { prepend: [] },
+      storage: [{ id: "s", entries: [["only"]] }],
+      network: { append: [{ id: "n", kind: "slow" }] },
+    };
+    assertRefused(
+      smokeOf("", { corpus }),
+      "mode enum",
+      "verses additionalProperty",
+      "verseIds[0] type",
+      "sectionIds.prepend additionalProperty",
+      "storage[0].entries[0] minItems",
+      "network.append[0].kind enum",
+    );
+  });
+
+  test("every field is large enough, and reaches a hook", () => {
+    const result = smokeOf(
+      `await api.ui.registerVerseHover({ id: "h" }, () => []);
+      await api.ui.registerVerseDecorator({ id: "d" }, () => []);
+      await api.dictionary.registerProvider({ id: "d" }, () => null);
+      await api.book.registerProvider({ id: "b" }, () => null);
+      await api.context.onDidChange.subscribe(() => {});
+      await api.commands.register({ id: "c" }, () => api.storage.keys());
+      await api.network.fetch("https://api.example.test/").catch(() => {});`,
+      {
+        manifest: {
+          ...ONLINE,
+          permissions: [
+            "network",
+            "storage",
+            "ui:verse-hover",
+            "ui:verse-decorator",
+            "dictionary:provide",
+            "book:provide",
+          ],
+        },
+      },
+    );
+    assertPasses(result);
+    const places = new Set([
+      "storage[0]",
+      "network[0]",
+      ...result.records.flatMap(({ input }) => input.split("+")),
+    ]);
+    const least = {
+      verseIds: 97,
+      verseRanges: 19,
+      referenceStrings: 60,
+      dictionaryKeys: 28,
+      sectionIds: 17,
+      commandArgs: 13,
+      eventPayloads: 13,
+      storage: 6,
+      network: 9,
+    };
+    for (const [field, size] of Object.entries(least)) {
+      assert.ok([...places].filter((place) => place.startsWith(`${field}[`)).length >= size, field);
+    }
+  });
+});
+
+describe("conditions", () => {
+  const manifest = { permissions: ["storage"] };
+
+  test("the first storage state is empty, and the others are applied", () => {
+    const storage = {
+      append: [
+        {
+          id: "own",
+          entries: [
+            ["n", "3"],
+            ["text", "plain"],
+          ],
+        },
+      ],
+    };
+    const body = `return [await api.storage.keys(), await api.storage.get("n"), await api.storage.get("text")];`;
+    const results = resultsOf(smokeOfCommand(body, { manifest, corpus: { storage } }));
+    assert.deepEqual(results[0], [[], null, null]);
+    assert.deepEqual(results.at(-1), [["n", "text"], 3, "plain"]);
+  });
+
+  test("a full storage fails a write that nothing guards", () => {
+    const write = `await api.storage.set("key", "value")`;
+    const result = smokeOfCommand(write, { manifest, args: [] });
+    assertFails(result, "threw", /QuotaExceededError/);
+    assert.deepEqual(
+      result.failures.map(({ input }) => input),
+      ["commandArgs[0]+storage[4]"],
+    );
+    assertPasses(smokeOfCommand(`${write}.catch(() => {})`, { manifest }), "command:run");
+  });
+
+  test("the quota counts bytes, and an oversized write is refused", () => {
+    const storage = [
+      { id: "fits", entries: [], quotaBytes: 7 },
+      { id: "tight", entries: [], quotaBytes: 6 },
+      { id: "oversized", entries: [], oversizedWrite: { key: "k", value: "123456" } },
+      { id: "larger", entries: [], oversizedWrite: { key: "k", value: "1234567" } },
+    ];
+    const body = `const write = () => api.storage.set("k", "λό");
+      return write().then(write).then(() => "stored", (error) => error.code);`;
+    assert.deepEqual(resultsOf(smokeOfCommand(body, { manifest, corpus: { storage } })), [
+      "stored",
+      "QuotaExceededError",
+      "QuotaExceededError",
+      "stored",
+    ]);
+  });
+
+  test("an extension that uses neither is activated once", () => {
+    const { records } = smokeOfCommand("", { manifest });
+    assert.deepEqual(
+      records.filter(({ input, place }) => (place ?? input).includes("+")),
+      [],
+    );
+    assert.ok(records.length > 1);
+  });
+
+  const outcomesOf = (network, init = "{}") =>
+    resultsOf(
+      smokeOfCommand(
+        `const start = Date.now();
+        const outcome = await api.network.fetch("https://api.example.test/", ${init}).then(
+          ({ ok, status, body }) => [ok, status, body],
+          (error) => [error.code ?? error.message],
+        );
+        return [...outcome, Math.round((Date.now() - start) / 5000) * 5];`,
+        { manifest: ONLINE, corpus: network && { network } },
+      ),
+    );
+
+  test("the first network mode is a 200 with JSON", () => {
+    const [[ok, status, body]] = outcomesOf(undefined, `{ responseType: "json" }`);
+    assert.deepEqual([ok, status, typeof body], [true, 200, "object"]);
+  });
+
+  test("each kind of network mode is applied, and a wait past 30 s is an RpcTimeoutError", () => {
+    const modes = [
+      { kind: "success", body: "late", delayMs: 10000 },
+      { kind: "notFound" },
+      { kind: "serverError", status: 503 },
+      { kind: "offline", networkError: "ECONNRESET" },
+      { kind: "timeout" },
+      { kind: "success", delayMs: 45000 },
+    ];
+    assert.deepEqual(outcomesOf(modes.map((mode) => ({ id: "mode", ...mode }))), [
+      [true, 200, "late", 10],
+      [false, 404, "", 0],
+      [false, 503, "", 0],
+      ["the request failed: ECONNRESET", 0],
+      ["RpcTimeoutError", 30],
+      ["RpcTimeoutError", 30],
+    ]);
+  });
+
+  test("a request's own limits hold", () => {
+    const modes = [
+      { id: "a", kind: "timeout" },
+      { id: "b", kind: "success", body: "λλ" },
+    ];
+    assert.deepEqual(outcomesOf(modes, "{ timeoutMs: 5000, maxResponseBytes: 3 }"), [
+      ["RpcTimeoutError", 5],
+      ["ResponseTooLargeError", 0],
+    ]);
+  });
+
+  test("hosts match exactly or by wildcard, and methods narrow them", () => {
+    const requests = {
+      "GET https://API.example.test:8443/a?b#c": "pass",
+      "POST http://api.example.test": "pass",
+      "GET https://a.b.cdn.test/": "pass",
+      "GET https://cdn.test/": "fail",
+      "GET https://notcdn.test/": "fail",
+      "POST https://a.cdn.test/": "fail",
+      "GET https://api.example.test@other.test/": "fail",
+      "GET ftp://api.example.test/": "fail",
+    };
+    const result = smokeOfCommand(
+      `const [method, url] = value.split(" "); await api.network.fetch(url, { method });`,
+      {
+        manifest: ONLINE,
+        corpus: { commandArgs: Object.keys(requests), network: [{ id: "ok", kind: "success" }] },
+      },
+    );
+    assert.deepEqual(
+      result.recordsOf("command:run").map(({ status }) => status),
+      Object.values(requests),
+    );
+    assertFails(result, "unexpected-network", /allowedHosts lacks|only http/);
+  });
+});
