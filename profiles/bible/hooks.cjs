@@ -32,16 +32,17 @@ function unboundText({ kind, id, descriptor }, field) {
 /** @param {Host} host @param {Handler} handler @returns {Partial<Hook>[]} */
 function commandCalls(host, handler) {
   const usual = host.answer;
-  /** @param {Loose} value @param {string} answer */
-  const run = (value, answer) => {
-    host.answer = answer;
-    // JSON has no undefined, which is what the command palette passes.
-    return handler(value ?? undefined);
-  };
-  return [
-    { call: (value) => run(value, usual) },
-    { kind: "reference", call: (text) => run(text, String(text)) },
-  ];
+  /** @param {unknown} text */
+  async function answering(text) {
+    host.answer = String(text);
+    try {
+      return await handler(text);
+    } finally {
+      host.answer = usual;
+    }
+  }
+  // JSON has no undefined, which is what the command palette passes.
+  return [{ call: (value) => handler(value ?? undefined) }, { kind: "reference", call: answering }];
 }
 
 /** @param {Host} host @param {Registration} registration @param {Handler} handler @returns {Partial<Hook>[]} */

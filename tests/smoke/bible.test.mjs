@@ -352,6 +352,15 @@ describe("contracts", () => {
     assert.deepEqual(dismissed, ["", null, false]);
   });
 
+  test("a dismissed dialog does not reach the next hook", () => {
+    const result = smokeOf(
+      `await api.commands.register({ id: "first" }, () => {});
+      await api.commands.register({ id: "next" }, () => api.ui.showInputBox({}));`,
+      { corpus: { ...ONE_CALL, referenceStrings: ["Jn 1.1", ""] }, args: ["--include-values"] },
+    );
+    assert.deepEqual(resultsOf(result, "command:next"), ["Jn 1.1"]);
+  });
+
   for (const [generation, name, subscribe] of [
     ["A", "bible.onDidChangeActiveVerse", "api.bible.onDidChangeActiveVerse.subscribe("],
     ["B", "verse.activeChanged", `api.events.subscribe("verse.activeChanged", `],
@@ -613,6 +622,7 @@ describe("the manifest", () => {
       permissions: ["bible:provide", "ui:contribute-app", "ui:media", "speech:speak"],
       activationEvents: ["onApp:p", "onReminder"],
       uiKit: { version: "1", components: [] },
+      userData: { backup: true },
       contributes: {
         apps: [panel],
         bibleProviders: [provider],
