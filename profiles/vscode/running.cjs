@@ -1,0 +1,67 @@
+// One activation of a VS Code extension, in the real editor or in the model of it.
+"use strict";
+/** @import { Running } from "../../runtime/smoke/profile.js" */
+/** @import { Host } from "./types.js" */
+
+const { Commands } = require("./commands.cjs");
+const { confine } = require("./confinement.cjs");
+const { contributedCommands, ownLanguage } = require("./contributions.cjs");
+const { Desk } = require("./desk.cjs");
+const { Dialogs } = require("./dialogs.cjs");
+const { Events } = require("./events.cjs");
+const { Providers } = require("./providers.cjs");
+const { Trees } = require("./trees.cjs");
+
+/** @param {Host} host @returns {Running} */
+function runIn(host) {
+  const { stage } = host;
+  confine(host);
+  const desk = new Desk(host);
+  const commands = new Commands(host, desk, new Dialogs(host, desk.folder));
+  const providers = new Providers(host, desk);
+  const events = new Events(host, desk);
+  const trees = new Trees(host);
+  /** @type {Awaited<ReturnType<Host["load"]>>} */
+  let loaded;
+  let isActive = false;
+
+  async function activate() {
+    // Most extensions are activated by a document or a command, and so with an editor open.
+    await desk.show({ text: "" }, ownLanguage(stage));
+    loaded = await host.load();
+    if (!loaded) {
+      await commands.adoptContributed();
+    } else if (typeof loaded.entry?.activate === "function") {
+      const api = await loaded.entry.activate.call(globalThis, loaded.context);
+      loaded.publish?.(api);
+    } else if (contributedCommands(stage).length > 0 && commands.registered.size === 0) {
+      throw new Error(
+        `${stage.entry} exports no activate function, so nothing registers its commands. ` +
+          "Bundle it as CommonJS, not as an IIFE",
+      );
+    }
+    await host.awaitRegistrations(
+      () => commands.registered.size + providers.registered.size + trees.registered.size,
+    );
+    isActive = true;
+    for (const id of commands.uncontributed())
+      stage.warn(`${id} is registered but not contributed, so the palette does not offer it`);
+  }
+
+  return {
+    activate,
+    // Commands come last, as they may change what the others depend on.
+    hooks: async () => [
+      ...providers.hooks(),
+      ...trees.hooks(),
+      ...events.hooks(),
+      ...(await commands.hooks(isActive && !host.hasStrayed())),
+    ],
+    async deactivate() {
+      await loaded?.entry?.deactivate?.call(globalThis);
+      for (const each of loaded?.context.subscriptions.splice(0) ?? []) each?.dispose?.();
+    },
+  };
+}
+
+module.exports = { runIn };
