@@ -6,8 +6,8 @@ const { createRequire } = require("node:module");
 const path = require("node:path");
 const { isWithin } = require("../sources.cjs");
 const { runSuite } = require("../suites.cjs");
-const { openGate } = require("./gate.cjs");
-const { extensions, woken } = require("./link.cjs");
+const { closeGate, openGate } = require("./gate.cjs");
+const { extensions, isSmoke, woken } = require("./link.cjs");
 
 /** @typedef {{ socket: string, leave: () => Promise<boolean> }} Guest */
 
@@ -50,9 +50,18 @@ async function admit(channel, file) {
   }
 }
 
+/** The channel carries the harness's messages in place of its own. @param {any} channel */
+async function smoke(channel) {
+  const { createHostHarness } = require("../../smoke/extension_host.cjs");
+  const obey = createHostHarness((event) => channel.send(event), extensions[0].folder);
+  for (let order; (order = await channel.nextOrder()).type !== "quit";) void obey(order);
+}
+
 async function run() {
+  // A desktop editor has no preload that closes it.
+  if (isSmoke && !(extensions[0].entry in require.cache)) closeGate();
   const { channel, loadedEarly, problem } = await woken();
-  openGate();
+  if (!isSmoke) openGate();
   const vscode = api();
   const missing = extensions.find(({ id }) => !vscode.extensions.getExtension(id));
   channel.send({
@@ -63,6 +72,7 @@ async function run() {
       ? `VS Code ${vscode.version} did not load ${missing.id}: check its manifest, engines.vscode above all`
       : problem,
   });
+  if (isSmoke) return smoke(channel);
   /** @type {Guest | undefined} */
   let guest;
   for (let order; (order = await channel.nextOrder()).type !== "quit";) {

@@ -2,9 +2,12 @@
 "use strict";
 
 const Module = require("node:module");
-const { isAbsolute } = require("node:path");
-const { extensions, woken } = require("./link.cjs");
+const { isAbsolute, join } = require("node:path");
+const { pathToFileURL } = require("node:url");
+const { isEsModule } = require("../packages.cjs");
+const { extensions, isSmoke, woken } = require("./link.cjs");
 
+let isInstalled = false;
 let isOpen = false;
 
 /** @param {() => Record<string, ((context?: unknown) => unknown) | undefined>} load */
@@ -23,7 +26,50 @@ function standIn(load) {
   };
 }
 
+/**
+ * For a smoke run, whose profile loads and activates the extension itself. The editor runs no bridge
+ * until the eager extensions are active, so this one seems to be so at once.
+ * @param {() => unknown} load
+ */
+function handOver(load) {
+  return {
+    activate: (/** @type {unknown} */ context) => ({
+      [Symbol.for("assay.held")]: { context, load },
+    }),
+  };
+}
+
+/**
+ * Makes an import give these values.
+ * @param {string} name "vscode" as the extension imports it, or the URL of an entry
+ * @param {object} values
+ */
+function redirectImport(name, values) {
+  const key = `assay.import:${name}`;
+  Reflect.set(globalThis, Symbol.for(key), values);
+  const source = `export const { ${Object.keys(values)} } = globalThis[Symbol.for(${JSON.stringify(key)})];`;
+  const url = `data:text/javascript,${encodeURIComponent(source)}`;
+  const folder = `${pathToFileURL(extensions[0].folder)}/`;
+  // The query gives each redirection a module of its own.
+  const hooks = `${pathToFileURL(join(__dirname, "redirection.mjs"))}?${encodeURIComponent(name)}`;
+  Module.register(hooks, { data: { name, url, folder } });
+}
+
+/** The editor gives `import` another API object than `require`, whose object the profile watches. */
+function holdEsModule() {
+  const [{ folder, entry }] = extensions;
+  const { href } = pathToFileURL(entry);
+  const held = handOver(() => {
+    redirectImport("vscode", Module.createRequire(join(folder, "package.json"))("vscode"));
+    return import(href);
+  });
+  redirectImport(href, held);
+}
+
 function closeGate() {
+  if (isInstalled) return;
+  isInstalled = true;
+  if (isSmoke && isEsModule(extensions[0].entry)) return holdEsModule();
   const load = Reflect.get(Module, "_load");
   /** @param {string} request */
   const isEntry = (request) =>
@@ -33,7 +79,12 @@ function closeGate() {
   /** @this {unknown} @param {string} request @param {unknown[]} rest */
   function gated(request, ...rest) {
     const proceed = () => load.call(this, request, ...rest);
-    return !isOpen && isEntry(request) ? standIn(proceed) : proceed();
+    if (isOpen || !isEntry(request)) return proceed();
+    if (!isSmoke) return standIn(proceed);
+    return handOver(() => {
+      openGate();
+      return proceed();
+    });
   }
   Reflect.set(Module, "_load", gated);
 }

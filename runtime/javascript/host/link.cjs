@@ -7,6 +7,7 @@ const { isEsModule } = require("../packages.cjs");
 
 /** @type {{ id: string, folder: string, entry: string }[]} The extensions under test. */
 const extensions = JSON.parse(process.env.ASSAY_EXTENSIONS ?? "[]");
+const isSmoke = process.env.ASSAY_SMOKE === "1";
 
 /** @typedef {{ channel: Channel, loadedEarly: boolean, problem?: string }} Link */
 
@@ -35,4 +36,4 @@ function woken() {
   return (waking ??= connect());
 }
 
-module.exports = { extensions, woken };
+module.exports = { extensions, isSmoke, woken };
