@@ -51,6 +51,12 @@ function createConfiguration({ stage, gaps }) {
 
   /** @param {string} key @param {unknown} value */
   async function update(key, value) {
+    const [section] = key.split(".");
+    const isOwn = !editorSections.has(section) && section in treeOf(defaults);
+    if (isOwn && value !== undefined && !defaults.has(key))
+      throw new Error(
+        `Unable to write to the settings because ${key} is not a registered configuration.`,
+      );
     if (value === undefined) updated.delete(key);
     else updated.set(key, value);
     changes.fire({

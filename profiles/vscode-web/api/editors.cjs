@@ -4,7 +4,7 @@
 
 const { TextEdit } = require("./edits.cjs");
 const { TextEditorSelectionChangeKind, ViewColumn } = require("./enums.json");
-const { Range, Selection, rangeOf } = require("./geometry.cjs");
+const { Position, Range, Selection, rangeOf } = require("./geometry.cjs");
 const { EventEmitter } = require("./lifetime.cjs");
 
 /** @typedef {InstanceType<typeof Selection>} Selected */
@@ -17,10 +17,14 @@ function builderOf(edits, isOpen) {
     edits.push(edit);
   }
   /** @param {any} place @param {string} text */
-  const replace = (place, text) => add(TextEdit.replace(place, text));
+  function replace(place, text) {
+    if (!(place instanceof Range || place instanceof Position))
+      throw new Error("Unrecognized location");
+    add(TextEdit.replace(place, text));
+  }
   return {
     replace,
-    insert: replace,
+    insert: (/** @type {any} */ at, /** @type {string} */ text) => add(TextEdit.insert(at, text)),
     delete: (/** @type {unknown} */ place) => replace(place, ""),
     setEndOfLine: (/** @type {number} */ eol) => add(TextEdit.setEndOfLine(eol)),
   };

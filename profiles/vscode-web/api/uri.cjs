@@ -41,6 +41,7 @@ class Uri {
 
   /** @param {string} path */
   static file(path) {
+    if (typeof path !== "string") throw new TypeError("Uri.file takes a string");
     return new Uri("file", "", path);
   }
 

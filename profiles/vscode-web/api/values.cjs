@@ -34,6 +34,11 @@ const FIELDS = {
     return { range, message, severity };
   },
   DocumentHighlight: (range, kind = 0) => ({ range, kind }),
+  DocumentLink(range, target) {
+    demand(!target || target instanceof Uri, "Illegal argument: target");
+    demand(range?.start && !range.isEmpty, "Illegal argument: range");
+    return { range, target };
+  },
   DocumentSymbol(name, detail, kind, range, selectionRange) {
     demand(name, "name must not be falsy");
     demand(range.contains(selectionRange), "selectionRange must be contained in fullRange");
