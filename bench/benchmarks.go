@@ -36,6 +36,8 @@ var benchmarks = []benchmark{
 	{"warm", "Rerun one test in a warm Extension Host", "a bare launch of the host", 7, target{ratio: 1.0 / 20}, warmHost},
 	{"spare", "Run it after an edit to the extension, with a warm owner", "a bare launch of the host", 7, target{ratio: 1 / 1.3}, spareHost},
 	{"cold", "Run it from cold", "a bare launch of the host", 9, target{ratio: 1.1}, coldHost},
+	{"smoke", "Smoke the example extension, 500 calls", "`node -e 0`", 41, target{ratio: 2}, smoking},
+	{"reload", "Rebuilt bundle to new code active, in `dev`", "", 41, target{most: 100 * time.Millisecond}, reloading},
 	{"typing-go", "Keystroke to lenses, 500 Go tests", "opening the file afresh", 401, target{ratio: 0.5, most: frame}, typingGo},
 	{"typing-ts", "The same in TypeScript", "opening the file afresh", 401, target{ratio: 0.5, most: frame}, typingTypeScript},
 	{"start", "Server start to the first level of 100,000 stored tests", "`assay list`", 21, target{most: 300 * time.Millisecond}, start(`"label"`)},

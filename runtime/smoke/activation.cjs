@@ -54,7 +54,7 @@ class Activation {
       isLive: order.isLive,
       kept: order.kept ?? undefined,
       runBundle: (parameters) => platform.runScript(`${folder}/${entry}`, parameters),
-      uses: (condition) => void this.#call?.uses.add(condition),
+      uses: (condition) => this.#call?.use(condition),
       breach: (reason, message, error = new Error()) =>
         this.#call ? this.#call.find(reason, message, error) : this.#log([message], error),
       unsupported: (message) => this.#call?.find("skip", message, new Error()),
@@ -94,7 +94,7 @@ class Activation {
    * @param {Schema} [returns]
    */
   async #attempt(work, input, limitMs, returns) {
-    const call = (this.#call = new Call(this.stage.profile.absentGlobals ?? {}));
+    const call = (this.#call = new Call(this.stage.profile));
     this.#logs = 0;
     /** @type {{ value: unknown } | undefined} */
     let returned;
@@ -115,12 +115,11 @@ class Activation {
     }
     this.#call = undefined;
     const { includesValues } = this.order;
-    this.platform.send({
-      ...call.outcome(Math.min(ms, limitMs), (text) =>
-        includesValues ? text : this.#redact(text, input),
-      ),
-      ...(includesValues && { input: shown(input), returned: shown(returned?.value) }),
-    });
+    const outcome = call.outcome(Math.min(ms, limitMs), (text) =>
+      includesValues ? text : this.#redact(text, input),
+    );
+    if (includesValues) Object.assign(outcome, { input: shown(input), returned: shown(returned?.value) });
+    this.platform.send(outcome);
     return returned !== undefined && ms <= limitMs;
   }
 

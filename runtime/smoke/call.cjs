@@ -1,6 +1,6 @@
 // What happens during one call of a hook, and the outcome that comes of it.
 "use strict";
-/** @import { Problem, Reason } from "./profile.js" */
+/** @import { Problem, Profile, Reason } from "./profile.js" */
 /** @import { Outcome } from "./protocol.js" */
 
 const { textOf } = require("./values.cjs");
@@ -37,19 +37,25 @@ function stackOf(error) {
 class Call {
   /** @type {Map<Reason | "skip", { message: string, stack: string, advice: string }>} */
   #findings = new Map();
-  /** @type {Set<string>} */
-  uses = new Set();
+  /** @type {string[]} */
+  uses = [];
 
-  /** @param {Record<string, string>} absentGlobals */
-  constructor(absentGlobals) {
-    this.absentGlobals = absentGlobals;
+  /** @param {Profile} profile */
+  constructor(profile) {
+    this.profile = profile;
+  }
+
+  /** @param {string} condition */
+  use(condition) {
+    if (!this.uses.includes(condition)) this.uses.push(condition);
   }
 
   /** @param {Reason | "skip"} reason @param {string} message @param {unknown} [error] */
   find(reason, message, error) {
     if (this.#findings.has(reason)) return;
     const name = /ReferenceError: '?([\w$]+)'? is not defined/.exec(message)?.[1] ?? "";
-    const advice = Object.hasOwn(this.absentGlobals, name) ? `. ${this.absentGlobals[name]}` : "";
+    const { absentGlobals = {} } = this.profile;
+    const advice = Object.hasOwn(absentGlobals, name) ? `. ${absentGlobals[name]}` : "";
     this.#findings.set(reason, { message, stack: stackOf(error), advice });
   }
 
@@ -60,18 +66,19 @@ class Call {
 
   /** @param {Problem[]} problems */
   returnedWith(problems) {
+    if (problems.length === 0) return;
     const told = problems.slice(0, MAX_PROBLEMS).map(({ path, message }) => {
       return `result${path === "" || path.startsWith("[") ? "" : "."}${path} ${message}`;
     });
-    if (told.length > 0) this.find("invalid-return", told.join("; "));
+    this.find("invalid-return", told.join("; "));
   }
 
   /** @param {number} ms @param {(message: string) => string} redact @returns {Outcome} */
   outcome(ms, redact) {
-    const reason = PRECEDENCE.find((each) => this.#findings.has(each));
-    const finding = reason && this.#findings.get(reason);
     /** @type {Outcome} */
-    const outcome = { type: "outcome", status: "pass", ms, uses: [...this.uses] };
+    const outcome = { type: "outcome", status: "pass", ms, uses: this.uses };
+    const reason = this.#findings.size > 0 && PRECEDENCE.find((each) => this.#findings.has(each));
+    const finding = reason && this.#findings.get(reason);
     if (!finding) return outcome;
     // The others are the profile's own words.
     const hasValues = reason === "threw" || reason === "unexpected-network";

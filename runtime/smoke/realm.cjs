@@ -20,14 +20,15 @@ function moduleLoader(natives) {
   /** @type {Map<string, { exports: unknown }>} */
   const modules = new Map();
   return function load(given) {
-    const path = normal(given);
+    const path = given.includes("/.") ? normal(given) : given;
     let module = modules.get(path);
     if (!module) {
       if (!natives.has(path)) throw new Error(`there is no file ${path}`);
       modules.set(path, (module = { exports: {} }));
       if (path.endsWith(".json")) return (module.exports = parse(natives.read(path) ?? ""));
+      const folder = path.slice(0, path.lastIndexOf("/"));
       /** @param {string} name */
-      const require = (name) => load(`${path}/../${name}`);
+      const require = (name) => load(`${folder}/${name.startsWith("./") ? name.slice(2) : name}`);
       natives.compile(path, "exports, module, require")(module.exports, module, require);
     }
     return module.exports;
@@ -95,7 +96,7 @@ module.exports = function start(natives) {
     noteRejection: (promise, error, isHandled) =>
       isHandled ? rejections.delete(promise) : rejections.set(promise, error),
     tick() {
-      rejections.forEach((error) => clock.onError(error));
+      if (rejections.size > 0) rejections.forEach((error) => clock.onError(error));
       rejections.clear();
       return clock.tick();
     },

@@ -26,7 +26,10 @@ function fieldAt(object, path = "") {
 function profileIn(platform, folder) {
   const profile = Object(platform.require(`${folder}/profile.json`));
   for (const part of PARTS.filter((each) => typeof profile[each] === "string")) {
-    profile[part] = platform.require(`${folder}/${profile[part]}`);
+    const path = `${folder}/${profile[part]}`;
+    // An activation needs few of them.
+    const get = () => Object.defineProperty(profile, part, { value: platform.require(path) })[part];
+    Object.defineProperty(profile, part, { get, configurable: true });
   }
   return profile;
 }

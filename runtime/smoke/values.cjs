@@ -12,11 +12,13 @@ const MAX_SHOWN_TEXT = 64 * 1024;
  * @template Value @param {Value} whole @returns {Value}
  */
 function cross(whole) {
+  if (whole === undefined || Number.isFinite(whole)) return whole;
   let size = 0;
   let items = 0;
   /** @param {unknown} value @param {number} depth @returns {unknown} */
   function copy(value, depth) {
-    const isBinary = value instanceof ArrayBuffer || ArrayBuffer.isView(value);
+    const isObject = typeof value === "object" && value !== null;
+    const isBinary = isObject && (ArrayBuffer.isView(value) || value instanceof ArrayBuffer);
     size += typeof value === "string" ? value.length : isBinary ? value.byteLength : 1;
     if (size > MAX_SIZE || ++items > MAX_ITEMS) {
       throw new TypeError("it is larger than 8 MiB, or holds more than 200,000 values");
@@ -24,14 +26,18 @@ function cross(whole) {
     if (typeof value === "bigint") throw new TypeError("it holds a BigInt, which JSON lacks");
     if (typeof value === "function" || typeof value === "symbol") return undefined;
     if (typeof value === "number") return Number.isFinite(value) ? value : null;
-    if (typeof value !== "object" || value === null) return value;
+    if (!isObject) return value;
     if (depth >= MAX_DEPTH) throw new TypeError(`it is cyclic, or deeper than ${MAX_DEPTH} levels`);
     const object = Object(value);
     if (isBinary) return object.slice?.(0) ?? object;
     if (typeof object.toJSON === "function") return copy(object.toJSON(), depth + 1);
     if (Array.isArray(value)) return Array.from(value, (item) => copy(item, depth + 1) ?? null);
-    const members = Object.keys(value).map((key) => [key, copy(object[key], depth + 1)]);
-    return Object.fromEntries(members.filter(([, each]) => each !== undefined));
+    const members = { ...object };
+    for (const key of Object.keys(members)) {
+      members[key] = copy(members[key], depth + 1);
+      if (members[key] === undefined) delete members[key];
+    }
+    return members;
   }
   return /** @type {Value} */ (copy(whole, 0));
 }

@@ -54,6 +54,9 @@ class Corpus {
   [[nodiscard]] virtual std::string folder_of(const Node& target) const = 0;
   /// Gives each its `input`.
   virtual Task<> decode(const CorpusOwner& owner, std::span<Crasher> crashers) const = 0;
+  /// What a target's output says against a file that it could not load. Empty if nothing.
+  [[nodiscard]] virtual std::string objection_to(const Crasher& crasher,
+                                                 std::string_view output) const = 0;
   /// The edits of the target's file that make seeds of them.
   [[nodiscard]] virtual Result<Planting> plant(const CorpusOwner& owner,
                                                std::span<const Crasher> crashers) const = 0;

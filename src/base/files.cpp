@@ -118,6 +118,11 @@ bool is_folder(const std::string& path) {
   return status && status->type == FileType::folder;
 }
 
+bool can_write(const std::string& path) {
+  return access(path.c_str(), W_OK) == 0 ||
+         (errno == ENOENT && path != parent_of(path) && can_write(std::string(parent_of(path))));
+}
+
 Result<std::string> real_path(const std::string& path) {
   std::array<char, PATH_MAX> real{};
   if (realpath(path.c_str(), real.data()) == nullptr) {

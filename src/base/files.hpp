@@ -62,6 +62,8 @@ bool is_file(const std::string& path);
 bool is_folder(const std::string& path);
 /// A file that this user may run.
 bool is_program(const std::string& path);
+/// Whether this user may write it, or make it with the folders on the way.
+bool can_write(const std::string& path);
 Result<std::string> real_path(const std::string& path);
 
 /// The entries of a folder, sorted by name. Empty if it cannot be read.

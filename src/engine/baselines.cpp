@@ -1,5 +1,6 @@
 #include "engine/baselines.hpp"
 
+#include "base/json.hpp"
 #include "base/paths.hpp"
 
 namespace assay {
@@ -54,6 +55,22 @@ Result<const Baseline*> Baselines::read(const std::string& path, const Platform&
   return baseline ? &*baseline : nullptr;
 }
 
+/// In `--save cart_test.go`, the file was meant as the selection. One that is cut short may go.
+Result<> Baselines::check_replaceable(const std::string& path, const Platform& platform) const {
+  const std::string text = read_file(path).value_or("");
+  const Result<Baseline> old = Baseline::parse(text);
+  if (old && old->platform != platform) {
+    return fail("--save: {} is the baseline of {}: give {} a file of its own", shown(path),
+                old->platform.name(), platform.name());
+  }
+  if (!old && !trim(text).empty() &&
+      (!contains(text, "schemaVersion") || Json::parse(without_bom(text)))) {
+    return fail("--save: {} is not a baseline that assay can read: name another file, or remove it",
+                shown(path));
+  }
+  return {};
+}
+
 Result<> Baselines::prepare(const LoadedProject& project) {
   const Result<BenchDefaults> usual =
       project.adapter->bench_defaults(project.project, m_workspace.root());
@@ -68,10 +85,8 @@ Result<> Baselines::prepare(const LoadedProject& project) {
     if (!path) {
       return fail(path.error());
     }
-    // In `--save cart_test.go`, the file was meant as the selection.
-    if (const std::string text = read_file(*path).value_or("");
-        !trim(text).empty() && !contains(text, "schemaVersion")) {
-      return fail("--save: {} is not a baseline: name another file, or remove it", shown(*path));
+    if (Result<> free = check_replaceable(*path, terms.platform); !free) {
+      return free;
     }
     terms.save_to = *path;
   }

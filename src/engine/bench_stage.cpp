@@ -7,22 +7,6 @@ namespace {
 
 constexpr int k_samples_to_compare = 5;
 
-/// Against the last measurement of other code, if both have enough samples.
-std::optional<Delta> delta_since_change(const Trends& trends, const Node& node, Hash inputs,
-                                        const Samples& samples) {
-  const auto trend = trends.find(node.id);
-  if (trend == trends.end() || samples.size() < k_least_samples) {
-    return std::nullopt;
-  }
-  const auto earlier =
-      std::find_if(trend->second.rbegin(), trend->second.rend(),
-                   [&](const PastMeasurement& past) { return past.inputs != inputs; });
-  if (earlier == trend->second.rend() || earlier->samples.size() < k_least_samples) {
-    return std::nullopt;
-  }
-  return compare(earlier->samples, samples, "the code before", std::nullopt);
-}
-
 bool has_namesakes(const Node& benchmark) {
   int count = 0;
   for_each_node(top_level_test(benchmark), [&](const Node& other) {
@@ -48,13 +32,8 @@ Task<Result<>> BenchStage::run(Jobs& jobs) {
   }
   co_await m_context.keep_others_out();
   for (ProjectJob& job : jobs) {
-    Trends trends;
-    co_await offload([&] {
-      trends = m_context.workspace.store().trends(job.root().id,
-                                                  m_baselines.terms_of(job.root()).platform);
-    });
     for (const Enlisted& plan : job.benchmarks()) {
-      co_await measure(plan, trends);
+      co_await measure(plan);
     }
   }
   warn_of_gaps();
@@ -67,7 +46,7 @@ int BenchStage::count_for(const Node& function) const {
   return m_options.count.value_or(compares ? k_samples_to_compare : 1);
 }
 
-Task<> BenchStage::measure(const Enlisted& plan, const Trends& trends) {
+Task<> BenchStage::measure(const Enlisted& plan) {
   Sampling sampling(plan);
   std::unique_ptr<Sampling> old;
   if (auto counterpart = m_revision.counterpart_of(plan)) {
@@ -96,9 +75,6 @@ Task<> BenchStage::measure(const Enlisted& plan, const Trends& trends) {
       measurement.delta = delta_of(*node, measurement, old.get());
       ++(measurement.delta ? m_compared : m_without_earlier);
       m_with_too_few += measurement.delta && !measurement.delta->p ? 1 : 0;
-    } else if (m_options.profile.empty()) {
-      measurement.delta =
-          delta_since_change(trends, *node, plan.job->inputs(), measurement.samples);
     }
     conclude(*plan.job, *node, std::move(result), std::move(measurement));
   }

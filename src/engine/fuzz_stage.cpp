@@ -32,6 +32,11 @@ class FuzzStage {
     for (ProjectJob& job : jobs) {
       for (const EnlistedTarget& enlisted : job.fuzz_targets()) {
         m_quarries.push_back({&job, enlisted});
+        const std::string folder = job.adapter().corpus()->folder_of(*enlisted.target);
+        if (!can_write(join_path(context.root(), folder))) {
+          job.warn(fmt::format(
+              "{} cannot be written, so a crasher would fail the search, and be lost", folder));
+        }
       }
     }
   }

@@ -24,6 +24,12 @@ void Revision::on_result(const Node& /*node*/, const TestResult& result, bool /*
   }
 }
 
+/// Where the revision has a path of the repository. Empty for any other text.
+std::string Revision::copy_of(const std::string& path) const {
+  return is_absolute(path) && is_within(path, m_top) ? join_path(m_files, shorten_path(path, m_top))
+                                                     : "";
+}
+
 /// Gives the folder that stands for the workspace.
 Task<Result<std::string>> Revision::check_out(std::string revision, std::string folder) {
   const std::string flag = "--against-ref";
@@ -31,7 +37,8 @@ Task<Result<std::string>> Revision::check_out(std::string revision, std::string 
   if (!commit) {
     co_return fail(commit.error());
   }
-  const std::string files = join_path(folder, "files");
+  const std::string& files = m_files = join_path(folder, "files");
+  m_top = commit->top;
   const std::string mark = join_path(folder, "commit");
   if (read_file(mark).value_or("") != commit->id || !is_folder(files)) {
     co_await offload([&] {
@@ -65,6 +72,11 @@ Task<Result<>> Revision::build(std::string revision, const Jobs& jobs) {
     }
   }
   m_workspace = m_context.workspace.copy_at(*root, join_path(folder, "state"));
+  for (const auto& [name, value] : m_context.environment()) {
+    if (const std::string copy = copy_of(value); is_file(copy)) {
+      m_workspace->set_variable(name, copy);
+    }
+  }
   co_await offload([this] { m_projects = m_workspace->load(m_selection); });
   auto folders = RunFolders::make(m_workspace->state_folder(), m_context.environment());
   if (!folders) {
@@ -83,6 +95,20 @@ Task<Result<>> Revision::build(std::string revision, const Jobs& jobs) {
   if (!m_build_error.empty()) {
     co_return fail("--against-ref: {} does not build, so there is nothing to compare with:\n{}",
                    revision, m_build_error);
+  }
+  co_await offload([this] { m_workspace->settle(); });
+  for (ProjectJob& job : m_jobs) {
+    const BuildRecord record = (co_await job.last_build()).value_or(BuildRecord());
+    for (const HashedInput& each : record.inputs.inputs) {
+      // Tools look for their files in the folders above, where today's lie.
+      const std::string& path = each.input.path;
+      if (status_of(copy_of(path)) && !(is_file(path) && is_within(m_files, parent_of(path)))) {
+        co_return fail(
+            "--against-ref: {} is built with today's {}, which it names by an absolute path: "
+            "make that path relative",
+            revision, path);
+      }
+    }
   }
   co_return Result<>();
 }

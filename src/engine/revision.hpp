@@ -19,12 +19,16 @@ class Revision final : private RunObserver {
   std::optional<Enlisted> counterpart_of(const Enlisted& plan);
 
  private:
+  [[nodiscard]] std::string copy_of(const std::string& path) const;
   Task<Result<std::string>> check_out(std::string revision, std::string folder);
 
   void on_result(const Node& node, const TestResult& result, bool counted) override;
 
   RunContext& m_context;
   Lease m_lock;
+  /// The top folders of the repository and of its copy.
+  std::string m_top;
+  std::string m_files;
   std::unique_ptr<Workspace> m_workspace;
   Selection m_selection{.purpose = Purpose::bench};
   std::vector<LoadedProject> m_projects;

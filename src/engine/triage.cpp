@@ -35,6 +35,7 @@ class Replays final : public RunObserver {
                                                                 target != m_results.end() &&
                                                                 !target->second.message.empty()) {
       result.message = target->second.message;
+      result.output = target->second.output;
     }
     return result;
   }
@@ -49,7 +50,7 @@ class Promoter {
   Promoter(CrasherChoice& choice, const RunRequest& request, IsUnsaved is_unsaved)
       : m_choice(choice), m_request(request), m_is_unsaved(std::move(is_unsaved)) {}
 
-  Task<> promote(CrasherChoice::Target& target) {
+  void pass_over_committed(CrasherChoice::Target& target) {
     std::erase_if(target.crashers, [&](const Crasher& crasher) {
       if (!crasher.is_pending && m_choice.names(crasher)) {
         promotions.push_back({crasher, fail("git tracks it, so it is a seed already. To move it "
@@ -57,10 +58,9 @@ class Promoter {
       }
       return !crasher.is_pending;
     });
-    if (target.crashers.empty()) {
-      co_return;
-    }
-    co_await m_choice.decode(target);
+  }
+
+  Task<> promote(CrasherChoice::Target& target) {
     std::erase_if(target.crashers, [&](const Crasher& crasher) {
       if (!crasher.input) {
         promotions.push_back({crasher, fail(crasher.input.error())});
@@ -135,9 +135,16 @@ class Promoter {
   IsUnsaved m_is_unsaved;
 };
 
-/// Gives each its `replay`.
-Task<Result<>> replay(Owner& owner, const RunRequest& request,
-                      std::vector<CrasherChoice::Target>& targets) {
+/// Gives each its `input` and its `replay`.
+Task<Result<>> examine(Owner& owner, const RunRequest& request, const RunOptions& options,
+                       CrasherChoice& choice) {
+  std::vector<CrasherChoice::Target>& targets = choice.targets();
+  if (targets.empty()) {
+    co_return Result<>();
+  }
+  for (CrasherChoice::Target& target : targets) {
+    co_await choice.decode(target);
+  }
   Selection seeds{.purpose = Purpose::test};
   for (const CrasherChoice::Target& target : targets) {
     for (const Crasher& crasher : target.crashers) {
@@ -152,12 +159,16 @@ Task<Result<>> replay(Owner& owner, const RunRequest& request,
     }
   }
   Replays replays(request.observer);
-  const RunRequest run{request.workspace, projects, seeds,
-                       request.options,   replays,  request.cancellation};
+  const RunRequest run{request.workspace, projects, seeds, options, replays, request.cancellation};
   const Result<RunOutcome> outcome = co_await run_tests(owner, run);
   for (CrasherChoice::Target& target : targets) {
     for (Crasher& crasher : target.crashers) {
       crasher.replay = replays.of(crasher);
+      const std::string objection =
+          target.corpus().objection_to(crasher, crasher.replay.value_or(TestResult()).output);
+      if (crasher.input && !objection.empty()) {
+        crasher.input = fail("{}", objection);
+      }
     }
   }
   co_return outcome.map([](const RunOutcome&) {});
@@ -168,11 +179,8 @@ Task<Result<>> replay(Owner& owner, const RunRequest& request,
 Task<Result<CrasherOutcome<Crasher>>> triage(Owner& owner, const RunRequest& request) {
   CrasherChoice choice(owner, request);
   Result<> done = co_await choice.choose();
-  for (CrasherChoice::Target& target : choice.targets()) {
-    co_await choice.decode(target);
-  }
-  if (done && !choice.targets().empty()) {
-    done = co_await replay(owner, request, choice.targets());
+  if (done) {
+    done = co_await examine(owner, request, request.options, choice);
   }
   if (!done) {
     co_return fail(done.error());
@@ -198,6 +206,15 @@ Task<Result<CrasherOutcome<Promotion>>> promote(Owner& owner, const RunRequest& 
     co_return fail(chosen.error());
   }
   Promoter promoter(choice, request, std::move(is_unsaved));
+  std::ranges::for_each(choice.targets(),
+                        std::bind_front(&Promoter::pass_over_committed, &promoter));
+  std::erase_if(choice.targets(), [](const auto& target) { return target.crashers.empty(); });
+  // Only the target itself can tell whether it takes such values. A hang is no reason to wait.
+  RunOptions briefly = request.options;
+  briefly.timeout = std::chrono::seconds(10);
+  if (const Result<> examined = co_await examine(owner, request, briefly, choice); !examined) {
+    co_return fail(examined.error());
+  }
   for (CrasherChoice::Target& target : choice.targets()) {
     if (!request.cancellation.is_requested()) {
       co_await promoter.promote(target);

@@ -37,6 +37,9 @@ class Workspace {
   [[nodiscard]] const Settings& settings(const Adapter& adapter) const;
   /// assay's own, with the configuration's on top.
   [[nodiscard]] const Environment& environment() const { return m_environment; }
+  void set_variable(const std::string& name, std::string value) {
+    m_environment[name] = std::move(value);
+  }
   /// Adds folders to the end of its PATH.
   void extend_path(const Strings& folders);
   [[nodiscard]] const std::string& state_folder() const { return m_state_folder; }

@@ -90,9 +90,16 @@ std::string trends_of(const Node& benchmark, const LiveProject& project) {
 
 std::string breach_of(const Node& benchmark, const LiveProject& project) {
   const auto* trend = trend_of(benchmark, project);
-  const std::optional<Delta> delta = trend == nullptr ? std::nullopt : trend->back().delta;
-  return delta && delta->breaches_gate() && !is_of_older_code(trend->back(), project)
-             ? delta->breach(benchmark.path())
+  if (trend == nullptr) {
+    return "";
+  }
+  // A later run that has compared nothing does not clear it.
+  const auto compared =
+      std::find_if(trend->rbegin(), trend->rend(),
+                   [](const PastMeasurement& past) { return past.delta && past.delta->p; });
+  const Delta delta = compared == trend->rend() ? Delta() : compared->delta.value_or(Delta());
+  return delta.breaches_gate() && !is_of_older_code(*compared, project)
+             ? delta.breach(benchmark.path())
              : "";
 }
 

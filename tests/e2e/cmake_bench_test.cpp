@@ -42,6 +42,7 @@ TEST_F(CMakeBench, GoogleBenchmarkUsesTheSameModel) {
   EXPECT_EQ(answer["sums > BM_Fails"]["message"].text(), "no file");
   EXPECT_EQ(bench({"sums.cpp:4"}).totals(), "2 passed, 0 failed, 0 errored, 0 skipped");
 
+  EXPECT_EQ(bench({"--profile", "cpu"}).code, 2);
   EXPECT_EQ(run().verdicts(), (Verdicts{{"works", "passed"}}));
   EXPECT_EQ(place(list()["sums > BM_Sum"]), "sums.cpp:3");
 }

@@ -105,13 +105,20 @@ TEST_F(GoBench, TheGateTakesASignificantSlowdownPastItsLimit) {
   EXPECT_THAT(few.errors, HasSubstr("too few samples"));
 }
 
-TEST_F(GoBench, WithoutABaselineItIsComparedWithTheCodeBefore) {
+TEST_F(GoBench, ARevisionNeverRunsTodaysCode) {
   write_cost(100);
-  EXPECT_TRUE(delta_in(bench({"--count", "5"})).is_null());
-  write_cost(150);
-  for (int again = 0; again < 2; ++again) {
-    EXPECT_THAT(assay({"bench", "--count", "5"}).output, HasSubstr("+50.0% vs the code before"));
-  }
+  box.write("cost.go", "package p\nimport \"example.com/lib\"\nconst cost = lib.Cost\n");
+  box.write("lib/go.mod", "module example.com/lib\n");
+  box.write("lib/lib.go", "package lib\nconst Cost = 100\n");
+  box.write("go.work", "go 1.24\nuse .\nuse ./lib\n");
+  environment["GOWORK"] = box.path("go.work");
+  commit_all();
+  box.edit("lib/lib.go", "100", "200");
+  EXPECT_EQ(delta_in(bench({"--against-ref", "HEAD"}))["oldNsPerOp"].number(), 100);
+
+  box.edit("go.work", "./lib", "\"" + box.path("lib") + "\"");
+  commit_all();
+  EXPECT_THAT(bench({"--against-ref", "HEAD"}).errors, HasSubstr("HEAD is built with today's"));
 }
 
 TEST_F(GoBench, ARevisionIsBuiltAsideAndItsSamplesAlternate) {
@@ -165,6 +172,7 @@ TEST_F(GoBench, ADamagedOrForeignBaselineIsRefusedBeforeAnythingRuns) {
   expect_refusal(saved.substr(0, saved.size() / 2), "is not a baseline");
   expect_refusal("[1]", "lacks one of schemaVersion");
   expect_refusal(replace_all(saved, "linux", "plan9"), "is of plan9/");
+  EXPECT_THAT(bench({"--save", "base.json"}).errors, HasSubstr("is the baseline of plan9/"));
   EXPECT_FALSE(aside.exists("samples"));
 
   box.write(".gotest.yml", "bench: {baseline: base.json}");

@@ -145,8 +145,8 @@ TEST_F(GoFuzz, EveryTypeRoundTrips) {
   }
   ASSERT_EQ(other({"go", "test", "-vet=off"}).code, 0);
   const std::string from_files = box.read("notes");
-  box.remove("notes");
   const Answer promoted = promote();
+  box.remove("notes");
   EXPECT_EQ(promoted.lines("promotion").size(), 5) << promoted.errors;
   EXPECT_FALSE(box.exists("testdata"));
   ASSERT_EQ(other({"go", "test", "-vet=off"}).code, 0);
@@ -180,7 +180,7 @@ TEST_F(GoFuzz, AFailedPromotionLosesNothing) {
   EXPECT_EQ(refused.code, 1);
   EXPECT_THAT(refused.errors, AllOf(HasSubstr("cut is not promoted: line 2 is not a value"),
                                     HasSubstr("it holds (int), but the target takes (string, int)"),
-                                    HasSubstr("p_test.go would not compile")));
+                                    HasSubstr("large is not promoted: unmarshal: malformed line")));
   EXPECT_EQ(box.read("p_test.go"), source);
   EXPECT_EQ(triage().lines("crasher").at(0)["status"].text(), "malformed");
 
@@ -189,6 +189,22 @@ TEST_F(GoFuzz, AFailedPromotionLosesNothing) {
   EXPECT_THAT(box.read("p_test.go"), HasSubstr("f.Add(int(9))"));
   EXPECT_FALSE(box.exists("testdata/fuzz/FuzzSound/small"));
   EXPECT_EQ(triage().lines("crasher").size(), 3);
+}
+
+TEST_F(GoFuzz, ASeedMustFitAHiddenFunctionAndCompile) {
+  write_package("", R"(func body(t *testing.T, n float64) {}
+func FuzzNamed(f *testing.F) {
+	math := 1; _ = math
+	f.Fuzz(body)
+})");
+  write_input("FuzzNamed/text", R"(string("9"))");
+  write_input("FuzzNamed/unknown", "float64(NaN)");
+  const std::string source = box.read("p_test.go");
+  EXPECT_THAT(promote().errors,
+              AllOf(HasSubstr("text is not promoted: mismatched types"),
+                    HasSubstr("p_test.go would not compile"), Not(HasSubstr(".assay"))));
+  EXPECT_EQ(box.read("p_test.go"), source);
+  EXPECT_EQ(triage().lines("crasher").size(), 2);
 }
 
 TEST_F(GoFuzz, ABadDurationIsNamed) {
@@ -248,6 +264,10 @@ func (s *ATestSuite) FuzzOrder(f *gotest.F) {
   EXPECT_EQ(found["message"].text(), "negative");
   EXPECT_EQ(found["executions"].integer(), 90);
   EXPECT_THAT(box.read("arguments"), HasSubstr("--target=FuzzATestSuite_FuzzOrder --for="));
+
+  run();
+  EXPECT_THAT(box.read("arguments"),
+              HasSubstr("-run=^(?:FuzzATestSuite_FuzzOrder|TestATestSuite)$/"));
 
   write_input("FuzzATestSuite_FuzzOrder/ab", R"([]byte("\xff"))");
   box.write("events",

@@ -38,10 +38,11 @@ TEST_F(ServerMeasuring, AResultStandsAboveItsFunctionAcrossRestarts) {
   EXPECT_THAT(client->lenses("p_test.go"),
               Contains(Key(AllOf(HasSubstr("100ns/op ± 1.6%"), Not(HasSubstr(" vs "))))));
 
+  commit_all();
   write_cost(150);
-  client->execute(client->lenses("p_test.go").at("5x 5"));
+  client->request("assay/run", in_mode("bench").text("againstRef", "HEAD"));
   client = open_editor();
-  EXPECT_THAT(client->lenses("p_test.go"), Contains(Key(HasSubstr("+50.0% vs the code before"))));
+  EXPECT_THAT(client->lenses("p_test.go"), Contains(Key(HasSubstr("+50.0% vs HEAD"))));
   const Json hover =
       client->request("textDocument/hover",
                       client->document("p_test.go").raw("position", R"({"line":4,"character":6})"));

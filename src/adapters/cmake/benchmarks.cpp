@@ -108,11 +108,11 @@ Task<> enlist_benchmarks(Host& host, Job& job, const Build& build) {
     co_return;
   }
   job.discovered(listings);
-  const Nodes selected = job.selected(why_not_built);
-  if (!selected.empty() && !host.run_options().bench.profile.empty()) {
+  if (!job.preview().empty() && !host.run_options().bench.profile.empty()) {
     job.refuse(job.root(), "Google Benchmark writes no profiles: run its programs under perf");
     co_return;
   }
+  const Nodes selected = job.selected(why_not_built);
   for (std::size_t index = first; index < listings.size(); ++index) {
     const Node& program = *job.child(job.root(), listings[index].report);
     Nodes own = selected;

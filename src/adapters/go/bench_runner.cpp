@@ -204,9 +204,12 @@ Task<Ending> GotestBenchRunner::run(const Batch& batch, Attempt& attempt) {
   if (!ending.exit || (!ending.exit->ok() && !is_gated) || report.entries.empty()) {
     const bool fails = ending.exit && ending.exit->code == 1;
     attempt.output(&method, text);
-    result = {.verdict = fails ? Verdict::failed : Verdict::errored,
-              .reason = fails ? Reason::none : Reason::not_run,
-              .message = Captured{ending.exit}.failure("gotest") + " and gave no measurement"};
+    result = {
+        .verdict = fails ? Verdict::failed : Verdict::errored,
+        .reason = fails ? Reason::none : Reason::not_run,
+        .message =
+            Captured{ending.exit}.failure("gotest") +
+            " and gave no measurement: it gives none for a method that fails, skips or calls Run"};
   }
   for (const Baseline::Entry& entry :
        is_bad(result.verdict) ? Baseline().entries : report.entries) {

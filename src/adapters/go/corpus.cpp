@@ -5,6 +5,7 @@
 #include "adapters/go/names.hpp"
 #include "adapters/go/seeding.hpp"
 #include "base/paths.hpp"
+#include "base/regex.hpp"
 
 namespace assay::go {
 namespace {
@@ -98,6 +99,18 @@ Task<> GoCorpus::decode(const CorpusOwner& owner, std::span<Crasher> crashers) c
   }
 }
 
+/// The heading is left to `parse_corpus_file`, which unlike Go takes a byte order mark.
+std::string GoCorpus::objection_to(const Crasher& crasher, std::string_view output) const {
+  const std::string mark =
+      fmt::format("/{}/{}\": ", go_name(*crasher.target), name_of(crasher.file));
+  for (const std::string_view line : split_lines(output)) {
+    if (contains(line, mark) && !contains(line, "encoding version")) {
+      return std::string(line.substr(line.find(mark) + mark.size()));
+    }
+  }
+  return "";
+}
+
 Result<Planting> GoCorpus::plant(const CorpusOwner& owner,
                                  std::span<const Crasher> crashers) const {
   std::vector<Strings> seeds;
@@ -125,7 +138,12 @@ Task<Result<>> GoCorpus::check(const CorpusOwner& owner, std::string text) const
   if (built.ok()) {
     co_return Result<>();
   }
-  const std::string said = built.output + built.errors;
+  // The compiler names the copy that stands in for the file.
+  static const Regex copy(R"((\S*/[0-9a-f]{16}\.go):)");
+  std::string said = built.output + built.errors;
+  if (const auto name = copy.find(said)) {
+    said = replace_all(said, name->at(1), file);
+  }
   co_return fail("{} would not compile with the seed, so it is left as it is:\n{}", file,
                  said.empty() ? built.failure("go test") : excerpt_of(trim(said), k_max_message));
 }

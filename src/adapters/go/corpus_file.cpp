@@ -86,7 +86,9 @@ Result<std::vector<CorpusValue>> parse_corpus_file(std::string_view text) {
   std::vector<CorpusValue> values;
   for (std::size_t index = 1; index < lines.size(); ++index) {
     const std::string_view line = trim(lines[index]);
-    if (auto value = corpus_value_in(line)) {
+    auto value = corpus_value_in(line);
+    // Go's parser takes a comment after it.
+    if (value = value ? value : corpus_value_in(trim(line.substr(0, line.rfind("//")))); value) {
       values.push_back(std::move(*value));
     } else if (!line.empty()) {
       return fail("line {} is not a value such as int(1) or string(\"a\"): {}", index + 1,

@@ -159,6 +159,18 @@ std::string single_run_pattern(const Nodes& tests) {
                           : functions + "/" + any_of({names[1].begin(), names[1].end()});
 }
 
+std::string seeds_pattern(const Nodes& tests) {
+  std::set<std::string> functions;
+  std::set<std::string> seeds;
+  for (const Node* test : tests) {
+    const Node& target = function_of(*test);
+    functions.insert({levels_of(target).front(), levels_of(*target.parent).front()});
+    // Every name but that of a method, which starts with Test, F_ or X_.
+    seeds.insert(test == &target ? "(?:[^TFX]|T[^e]|[FX][^_]).*" : levels_of(*test).at(1));
+  }
+  return any_of({functions.begin(), functions.end()}) + "/" + any_of({seeds.begin(), seeds.end()});
+}
+
 std::string skip_pattern(const Batch& batch) {
   const Pattern skipped(batch.fatal, Names::exact);
   Pattern with_shadowed = skipped;

@@ -21,6 +21,8 @@ std::size_t filter_capacity(const Nodes& tests);
 std::string run_pattern(const Nodes& tests);
 /// Before v1.34, gotest looks for suites in the first alternative alone. This can match more.
 std::string single_run_pattern(const Nodes& tests);
+/// The same for fuzz targets and their seeds. gotest starts only the suites that it also matches.
+std::string seeds_pattern(const Nodes& tests);
 /// Empty if there is nothing to skip.
 std::string skip_pattern(const Batch& batch);
 

@@ -55,14 +55,18 @@ FuzzSite fuzz_site_of(syntax::Node target) {
   };
   std::vector<syntax::Node> earlier;
   for (const syntax::Node& statement : target.field("body").first_child().children()) {
-    // Without such a call, the last helper that gets the parameter is taken to make it.
-    if (find_below(statement, is_tester)) {
+    const syntax::Node call =
+        find_below(statement, is_tester) ? find_below(statement, is_fuzz_call) : syntax::Node();
+    // Without such a call, any helper that gets the parameter may make it, so the first counts.
+    const bool calls_own_method =
+        is_tester(statement.first_child().field("function").field("operand"));
+    if (call || (!site.statement && !calls_own_method && find_below(statement, is_tester))) {
       site.statement = statement;
       site.earlier = earlier;
-      if (const syntax::Node call = find_below(statement, is_fuzz_call)) {
-        site.types = fuzzed_types(call);
-        break;
-      }
+    }
+    if (call) {
+      site.types = fuzzed_types(call);
+      break;
     }
     earlier.push_back(statement);
   }

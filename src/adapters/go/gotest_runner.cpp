@@ -110,7 +110,9 @@ Task<Ending> GotestRunner::run(const Batch& batch, Attempt& attempt) {
   EventStream events(relay);
   Launch launch{.command = m_command,
                 .on_output = [&](std::string_view bytes) { events.feed(bytes); }};
-  launch.command.arguments.push_back("-run=" + single_run_pattern(batch.tests));
+  launch.command.arguments.push_back("-run=" + (is_fuzz_target(batch.tests.front())
+                                                    ? seeds_pattern(batch.tests)
+                                                    : single_run_pattern(batch.tests)));
   // It holds back a suite's events until the suite has ended, so only its own limits can apply.
   attempt.set_waiting(true);
   Ending ending;

@@ -4,16 +4,18 @@
 #include <cmath>
 #include <cstdlib>
 
-#include "base/heap.hpp"
 #include "base/json_object.hpp"
+#include "base/paths.hpp"
 #include "base/unicode.hpp"
 #include "hosts/runtime.hpp"
 
 namespace assay::realm {
 namespace {
 
-/// The parser's frames are larger here than in the WebAssembly that hosts run.
+/// A host's limit is for QuickJS in WebAssembly, where a call takes a quarter of the stack.
+constexpr std::size_t k_stack_factor = 4;
 constexpr std::size_t k_parser_stack = std::size_t{4} << 20;
+constexpr std::size_t k_first_collection = std::size_t{4} << 20;
 constexpr std::size_t k_max_stack_text = 8000;
 
 Interpreter& interpreter_at(void* opaque) {
@@ -26,13 +28,14 @@ std::string over_heap(std::size_t limit) {
 
 }  // namespace
 
-Interpreter::Interpreter(BlockingConnection& connection, Bytecodes& bytecodes)
-    : m_connection(connection), m_bytecodes(bytecodes) {
-  const JSMallocFunctions heap{
+Interpreter::Interpreter(BlockingConnection& connection, Bytecodes& bytecodes, Heap& heap)
+    : m_connection(connection), m_bytecodes(bytecodes), m_heap(heap) {
+  const JSMallocFunctions functions{
       [](JSMallocState* state, std::size_t size) { return reallocate(state, nullptr, size); },
       [](JSMallocState* state, void* block) { reallocate(state, block, 0); }, reallocate,
-      allocated_size};
-  m_runtime = JS_NewRuntime2(&heap, this);
+      Heap::size_of};
+  m_runtime = JS_NewRuntime2(&functions, this);
+  JS_SetGCThreshold(m_runtime, k_first_collection);
   m_context = JS_NewContext(m_runtime);
   JS_SetContextOpaque(m_context, this);
   JS_SetInterruptHandler(
@@ -74,29 +77,21 @@ Interpreter::Interpreter(BlockingConnection& connection, Bytecodes& bytecodes)
       this);
 }
 
-Interpreter::~Interpreter() {
-  JS_FreeValue(m_context, m_harness);
-  JS_FreeValue(m_context, m_error_class);
-  JS_FreeContext(m_context);
-  JS_FreeRuntime(m_runtime);
-}
-
 /// Past the limit it still serves, up to twice that, so that the fault can wait for a stack.
 void* Interpreter::reallocate(JSMallocState* state, void* block, std::size_t size) {
   Interpreter& self = interpreter_at(state->opaque);
-  const std::size_t others = state->malloc_size - allocated_size(block);
+  const std::size_t others = state->malloc_size - Heap::size_of(block);
   if (size > 2 * self.m_heap_limit || others + size > self.m_heap_base + 2 * self.m_heap_limit) {
     self.end("threw", over_heap(self.m_heap_limit), false);
   }
-  // NOLINTBEGIN(cppcoreguidelines-no-malloc): QuickJS asks for C's allocator.
-  void* const moved = size == 0 ? nullptr : std::realloc(block, size);
-  if (size == 0) {
-    std::free(block);
-  } else if (moved == nullptr) {
-    self.end("threw", "the machine is out of memory", false);
+  void* moved = size == 0 ? nullptr : block;
+  if (size > Heap::size_of(block) || (size > 0 && size < Heap::size_of(block) / 2)) {
+    moved = self.m_heap.allocate(size);
+    std::copy_n(static_cast<const char*>(block), std::min(size, Heap::size_of(block)),
+                static_cast<char*>(moved));
   }
-  // NOLINTEND(cppcoreguidelines-no-malloc)
-  self.m_heap_size = state->malloc_size = others + allocated_size(moved);
+  self.m_heap.release(moved == block ? nullptr : block);
+  self.m_heap_size = state->malloc_size = others + Heap::size_of(moved);
   self.m_is_over_heap =
       self.m_is_over_heap || self.m_heap_size > self.m_heap_base + self.m_heap_limit;
   return moved;
@@ -189,6 +184,8 @@ JSValue Interpreter::function_of(const std::string& path, std::string_view param
   JS_SetMaxStackSize(m_runtime, k_parser_stack);
   JSValue script{};
   if (bytecode.empty()) {
+    // Only an extension may ask for the text of its functions.
+    JS_SetStripInfo(m_runtime, is_absolute(path) ? 0 : JS_STRIP_SOURCE);
     const std::string_view body = without_bom(*text);
     const std::string source = fmt::format("(function ({}) {{\n{}{}\n}})", parameters,
                                            body.starts_with("#!") ? "//" : "", valid_utf8(body));
@@ -252,7 +249,8 @@ JSValue Interpreter::limit_time(const JSValue* arguments) {
 JSValue Interpreter::limit_space(const JSValue* arguments) {
   m_heap_base = m_heap_size;
   m_heap_limit = static_cast<std::size_t>(number_of(arguments[0]));
-  m_stack_limit = std::min(static_cast<std::size_t>(number_of(arguments[1])), k_parser_stack / 2);
+  m_stack_limit = std::min(k_stack_factor * static_cast<std::size_t>(number_of(arguments[1])),
+                           k_parser_stack / 2);
   JS_SetMaxStackSize(m_runtime, m_stack_limit);
   return JS_UNDEFINED;
 }

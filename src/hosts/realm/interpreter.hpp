@@ -9,6 +9,7 @@
 
 #include "base/blocking_connection.hpp"
 #include "base/hash.hpp"
+#include "hosts/realm/heap.hpp"
 
 namespace assay::realm {
 
@@ -19,10 +20,10 @@ using Bytecodes = std::map<Hash, std::basic_string<std::uint8_t>>;
 /// interrupted has to be unwound.
 class Interpreter {
  public:
-  Interpreter(BlockingConnection& connection, Bytecodes& bytecodes);
+  Interpreter(BlockingConnection& connection, Bytecodes& bytecodes, Heap& heap);
   Interpreter(const Interpreter&) = delete;
   Interpreter& operator=(const Interpreter&) = delete;
-  ~Interpreter();
+  ~Interpreter() { m_heap.clear(); }
 
   void obey(const std::string& order);
   /// Runs until it has to wait. Gives the time until a timer is due, if one will be.
@@ -54,6 +55,7 @@ class Interpreter {
 
   BlockingConnection& m_connection;
   Bytecodes& m_bytecodes;
+  Heap& m_heap;
   Clock::time_point m_start = Clock::now();
   std::optional<Clock::time_point> m_deadline;
   std::string m_why_overdue;

@@ -40,6 +40,7 @@ void take_over_if_asked(char** argv) {
   }
   BlockingConnection connection(value_of(own_environment(), Session::k_socket_variable));
   Bytecodes bytecodes;
+  Heap heap;
   std::optional<Interpreter> interpreter;
   while (connection.is_open()) {
     const auto order = connection.receive(interpreter ? interpreter->run() : std::nullopt);
@@ -48,7 +49,7 @@ void take_over_if_asked(char** argv) {
       break;
     }
     if (is_one_of(type, {"inspect", "load"})) {
-      interpreter.emplace(connection, bytecodes);
+      interpreter.emplace(connection, bytecodes, heap);
     }
     if (order && interpreter) {
       interpreter->obey(*order);

@@ -60,7 +60,8 @@ TEST(GoFuzzLog, ProgressAndACauseComeOutHoweverItIsCut) {
 }
 
 TEST(GoCorpusFile, ValuesBecomeTypedExpressionsHoweverItIsSaved) {
-  const std::string text = "go test fuzz v1\nbyte('\\x01')\nrune('¡')\nfloat32(NaN)\nfloat64(-0)\n";
+  const std::string text =
+      "go test fuzz v1\nbyte('\\x01')\nrune('¡') // (a)\nfloat32(NaN)\nfloat64(-0)\n";
   for (const std::string& saved : {text, "\xEF\xBB\xBF" + replace_all(text, "\n", "\r\n\r\n")}) {
     EXPECT_EQ(corpus_values(saved),
               "uint8=byte('\\x01') int32=rune('¡') float32=float32(math.NaN()) "
@@ -97,6 +98,13 @@ TEST(GoSeeding, AStringThatNamesMathNeedsNoImport) {
                        {{R"(string("math.Pi"))"}}),
             "package a\nimport \"testing\"\n"
             "func FuzzA(f *testing.F) { f.Add(string(\"math.Pi\")); help(f) }\n3");
+}
+
+TEST(GoSeeding, ASeedGoesAheadOfEveryHelperThatMayCallFuzz) {
+  EXPECT_THAT(
+      with_seeds("package a\nfunc FuzzA(f *testing.F) { f.Add(0); run(f); f.Cleanup(g); end(f) }\n",
+                 {{"1"}}),
+      HasSubstr("{ f.Add(0); f.Add(1); run(f); "));
 }
 
 TEST(GoSeeding, ATargetThatCannotTakeOneSaysWhy) {

@@ -1,0 +1,49 @@
+#include "hosts/realm/heap.hpp"
+
+#include <algorithm>
+
+namespace assay::realm {
+
+void* Heap::allocate(std::size_t size) {
+  const std::size_t words = std::max<std::size_t>((size + sizeof(Word) - 1) / sizeof(Word), 1);
+  Word* start = nullptr;
+  if (words > k_small_words) {
+    start = *m_large.insert(new Word[words + 1]).first;
+  } else if (void* const freed = m_free[words]) {
+    m_free[words] = *static_cast<void**>(freed);
+    return freed;
+  } else {
+    if (m_words_left <= words) {
+      if (m_chunks_used == m_chunks.size()) {
+        m_chunks.push_back(std::make_unique_for_overwrite<Chunk>());
+      }
+      m_next = m_chunks[m_chunks_used++]->data();
+      m_words_left = std::tuple_size_v<Chunk>;
+    }
+    start = m_next;
+    m_next += words + 1;
+    m_words_left -= words + 1;
+  }
+  *start = words * sizeof(Word);
+  return start + 1;
+}
+
+void Heap::release(void* block) {
+  if (const std::size_t words = size_of(block) / sizeof(Word); words > k_small_words) {
+    delete[] m_large.extract(static_cast<Word*>(block) - 1).value();
+  } else if (block != nullptr) {
+    *static_cast<void**>(block) = m_free[words];
+    m_free[words] = block;
+  }
+}
+
+void Heap::clear() {
+  for (const Word* block : m_large) {
+    delete[] block;
+  }
+  m_large.clear();
+  m_free = {};
+  m_chunks_used = m_words_left = 0;
+}
+
+}  // namespace assay::realm
