@@ -48,6 +48,11 @@ add_custom_command(
   VERBATIM)
 target_sources(assay_hosts PRIVATE runtime_files.cpp)
 
+add_executable(precompile hosts/realm/main.cpp hosts/realm/bytecode.cpp)
+target_link_libraries(precompile PRIVATE assay_hosts quickjs)
+add_custom_command(OUTPUT precompiled.cpp COMMAND precompile precompiled.cpp DEPENDS precompile)
+target_sources(assay_hosts_realm PRIVATE precompiled.cpp)
+
 add_executable(assay cli/main.cpp)
 target_link_libraries(assay PRIVATE assay_cli)
 set_target_properties(assay PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})

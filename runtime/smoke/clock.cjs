@@ -14,13 +14,13 @@ class Clock {
   #timers = new Map();
   #lastId = 0;
   #ofExtension = 0;
-  /** @type {(() => void)[]} */
-  #awaitingRest = [];
+  /** @type {(() => void) | undefined} */
+  #onRest;
   /** @type {{ deadline: Timer, waitsUntil: number, waited: number } | undefined} */
   #timing;
   #callEnd = Infinity;
   #callLimit = "";
-  skipped = 0;
+  #skipped = 0;
   isLive = false;
   turnMs = Infinity;
   maxTimers = Infinity;
@@ -33,7 +33,7 @@ class Clock {
   }
 
   now() {
-    return this.natives.now() + this.skipped;
+    return this.natives.now() + this.#skipped;
   }
 
   /** @param {Timer} timer */
@@ -83,7 +83,7 @@ class Clock {
 
   /** @param {number} id @param {Timer} timer */
   #fire(id, timer) {
-    this.skipped += Math.max(0, timer.due - this.now());
+    this.#skipped += Math.max(0, timer.due - this.now());
     if (timer.isHosts) this.#timers.delete(id);
     else if (timer.every === undefined) this.clear(id);
     else timer.due = this.now() + timer.every;
@@ -97,14 +97,15 @@ class Clock {
 
   /** Once no promise has anything left to do. @returns {Promise<void>} */
   #rest() {
-    return new Promise((resolve) => this.#awaitingRest.push(resolve));
+    return new Promise((resolve) => (this.#onRest = resolve));
   }
 
   /** For when the realm is idle. Gives the milliseconds until it has more to do. */
   tick() {
     this.natives.limitTime(0, "");
-    if (this.#awaitingRest.length > 0) {
-      this.#awaitingRest.splice(0).forEach((resolve) => resolve());
+    if (this.#onRest) {
+      this.#onRest();
+      this.#onRest = undefined;
       return 0;
     }
     /** @type {[number, Timer] | undefined} */
@@ -133,7 +134,7 @@ class Clock {
     this.#timers.delete(id);
     this.#timing = undefined;
     await this.#rest();
-    if (!this.isLive && ms <= limitMs) await this.#fireFrom(id);
+    if (!this.isLive && ms <= limitMs && id < this.#lastId) await this.#fireFrom(id);
     // Reading the result can run the extension's getters.
     this.#startTurn();
     this.#callEnd = Infinity;

@@ -44,8 +44,8 @@ function addGlobals(clock, log) {
   }
   /** @param {number} id */
   const clear = (id) => clock.clear(id);
-  const realNow = Date.now;
-  Date.now = () => Math.floor(realNow() + clock.skipped);
+  const epoch = Date.now() - clock.now();
+  Date.now = () => Math.floor(epoch + clock.now());
   const levels = ["log", "info", "warn", "error", "debug", "trace"];
   Object.assign(globalThis, {
     console: Object.fromEntries(levels.map((level) => [level, log])),

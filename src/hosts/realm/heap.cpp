@@ -1,17 +1,11 @@
 #include "hosts/realm/heap.hpp"
 
-#include <algorithm>
-
 namespace assay::realm {
 
-void* Heap::allocate(std::size_t size) {
-  const std::size_t words = std::max<std::size_t>((size + sizeof(Word) - 1) / sizeof(Word), 1);
+void* Heap::allocate_anew(std::size_t words) {
   Word* start = nullptr;
   if (words > k_small_words) {
     start = *m_large.insert(new Word[words + 1]).first;
-  } else if (void* const freed = m_free[words]) {
-    m_free[words] = *static_cast<void**>(freed);
-    return freed;
   } else {
     if (m_words_left <= words) {
       if (m_chunks_used == m_chunks.size()) {
@@ -28,13 +22,8 @@ void* Heap::allocate(std::size_t size) {
   return start + 1;
 }
 
-void Heap::release(void* block) {
-  if (const std::size_t words = size_of(block) / sizeof(Word); words > k_small_words) {
-    delete[] m_large.extract(static_cast<Word*>(block) - 1).value();
-  } else if (block != nullptr) {
-    *static_cast<void**>(block) = m_free[words];
-    m_free[words] = block;
-  }
+void Heap::release_large(void* block) {
+  delete[] m_large.extract(static_cast<Word*>(block) - 1).value();
 }
 
 void Heap::clear() {

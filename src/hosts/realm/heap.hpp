@@ -1,9 +1,11 @@
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <cstddef>
 #include <memory>
 #include <unordered_set>
+#include <utility>
 #include <vector>
 
 namespace assay::realm {
@@ -17,8 +19,24 @@ class Heap {
   Heap& operator=(const Heap&) = delete;
   ~Heap() { clear(); }
 
-  void* allocate(std::size_t size);
-  void release(void* block);
+  void* allocate(std::size_t size) {
+    const std::size_t words = std::max<std::size_t>((size + sizeof(Word) - 1) / sizeof(Word), 1);
+    void* const freed = words > k_small_words ? nullptr : m_free[words];
+    if (freed == nullptr) {
+      return allocate_anew(words);
+    }
+    m_free[words] = *static_cast<void**>(freed);
+    return freed;
+  }
+
+  void release(void* block) {
+    if (const std::size_t words = size_of(block) / sizeof(Word); words > k_small_words) {
+      release_large(block);
+    } else if (block != nullptr) {
+      *static_cast<void**>(block) = std::exchange(m_free[words], block);
+    }
+  }
+
   /// 0 for null.
   static std::size_t size_of(const void* block) {
     return block == nullptr ? 0 : *(static_cast<const Word*>(block) - 1);
@@ -30,6 +48,9 @@ class Heap {
   using Word = std::size_t;
   static constexpr std::size_t k_small_words = 64;
   using Chunk = std::array<Word, std::size_t{16} << 10>;
+
+  void* allocate_anew(std::size_t words);
+  void release_large(void* block);
 
   std::vector<std::unique_ptr<Chunk>> m_chunks;
   std::size_t m_chunks_used = 0;

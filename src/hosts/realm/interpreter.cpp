@@ -5,8 +5,8 @@
 #include <cstdlib>
 
 #include "base/json_object.hpp"
-#include "base/paths.hpp"
 #include "base/unicode.hpp"
+#include "hosts/realm/bytecode.hpp"
 #include "hosts/runtime.hpp"
 
 namespace assay::realm {
@@ -30,10 +30,7 @@ std::string over_heap(std::size_t limit) {
 
 Interpreter::Interpreter(BlockingConnection& connection, Bytecodes& bytecodes, Heap& heap)
     : m_connection(connection), m_bytecodes(bytecodes), m_heap(heap) {
-  const JSMallocFunctions functions{
-      [](JSMallocState* state, std::size_t size) { return reallocate(state, nullptr, size); },
-      [](JSMallocState* state, void* block) { reallocate(state, block, 0); }, reallocate,
-      Heap::size_of};
+  const JSMallocFunctions functions{allocate, release, reallocate, Heap::size_of};
   m_runtime = JS_NewRuntime2(&functions, this);
   JS_SetGCThreshold(m_runtime, k_first_collection);
   m_context = JS_NewContext(m_runtime);
@@ -59,8 +56,8 @@ Interpreter::Interpreter(BlockingConnection& connection, Bytecodes& bytecodes, H
   add_native<&Interpreter::limit_space>(natives[0], "limitSpace", 2);
   add_native<&Interpreter::abort>(natives[0], "abort", 1);
   const JSValue module = JS_NewObject(m_context);
-  std::array lent{JS_DupValue(m_context, module)};
-  JS_FreeValue(m_context, call(function_of("smoke/realm.cjs", "module"), lent));
+  std::array lent{JS_UNDEFINED, JS_DupValue(m_context, module)};
+  JS_FreeValue(m_context, call(function_of("smoke/realm.cjs", k_module_parameters), lent));
   m_harness = call(JS_GetPropertyStr(m_context, module, "exports"), natives);
   JS_FreeValue(m_context, module);
   JS_SetHostPromiseRejectionTracker(
@@ -78,22 +75,33 @@ Interpreter::Interpreter(BlockingConnection& connection, Bytecodes& bytecodes, H
 }
 
 /// Past the limit it still serves, up to twice that, so that the fault can wait for a stack.
-void* Interpreter::reallocate(JSMallocState* state, void* block, std::size_t size) {
+void* Interpreter::allocate(JSMallocState* state, std::size_t size) {
   Interpreter& self = interpreter_at(state->opaque);
-  const std::size_t others = state->malloc_size - Heap::size_of(block);
-  if (size > 2 * self.m_heap_limit || others + size > self.m_heap_base + 2 * self.m_heap_limit) {
-    self.end("threw", over_heap(self.m_heap_limit), false);
+  const std::size_t wanted = state->malloc_size + std::min(size, SIZE_MAX / 2);
+  if (wanted > self.m_heap_base + self.m_heap_limit) {
+    self.m_is_over_heap = true;
+    if (wanted > self.m_heap_base + 2 * self.m_heap_limit) {
+      self.end("threw", over_heap(self.m_heap_limit), false);
+    }
   }
-  void* moved = size == 0 ? nullptr : block;
-  if (size > Heap::size_of(block) || (size > 0 && size < Heap::size_of(block) / 2)) {
-    moved = self.m_heap.allocate(size);
-    std::copy_n(static_cast<const char*>(block), std::min(size, Heap::size_of(block)),
-                static_cast<char*>(moved));
+  void* const block = self.m_heap.allocate(size);
+  self.m_heap_size = state->malloc_size += Heap::size_of(block);
+  return block;
+}
+
+void Interpreter::release(JSMallocState* state, void* block) {
+  state->malloc_size -= Heap::size_of(block);
+  interpreter_at(state->opaque).m_heap.release(block);
+}
+
+void* Interpreter::reallocate(JSMallocState* state, void* block, std::size_t size) {
+  const std::size_t old_size = Heap::size_of(block);
+  if (size <= old_size && size > old_size / 2) {
+    return block;
   }
-  self.m_heap.release(moved == block ? nullptr : block);
-  self.m_heap_size = state->malloc_size = others + Heap::size_of(moved);
-  self.m_is_over_heap =
-      self.m_is_over_heap || self.m_heap_size > self.m_heap_base + self.m_heap_limit;
+  void* const moved = size == 0 ? nullptr : allocate(state, size);
+  std::copy_n(static_cast<const char*>(block), std::min(size, old_size), static_cast<char*>(moved));
+  release(state, block);
   return moved;
 }
 
@@ -102,7 +110,7 @@ void Interpreter::check_limits() {
     end("threw", over_heap(m_heap_limit));
   }
   if (m_deadline && Clock::now() > *m_deadline) {
-    end("timeout", m_why_overdue);
+    end("timeout", text_of(m_why_overdue));
   }
 }
 
@@ -174,31 +182,24 @@ std::optional<Duration> Interpreter::run() {
   }
 }
 
-/// The wrapper has a line of its own, so that the columns of a minified script hold.
 JSValue Interpreter::function_of(const std::string& path, std::string_view parameters) {
-  const Result<std::string> text = read_embedded_or_file(path);
-  if (!text) {
-    return JS_ThrowTypeError(m_context, "%s", text.error().message.c_str());
-  }
-  auto& bytecode = m_bytecodes[Hasher().add(path).add(parameters).add(*text).value()];
+  std::string_view bytecode = precompiled(path);
   JS_SetMaxStackSize(m_runtime, k_parser_stack);
-  JSValue script{};
   if (bytecode.empty()) {
-    // Only an extension may ask for the text of its functions.
-    JS_SetStripInfo(m_runtime, is_absolute(path) ? 0 : JS_STRIP_SOURCE);
-    const std::string_view body = without_bom(*text);
-    const std::string source = fmt::format("(function ({}) {{\n{}{}\n}})", parameters,
-                                           body.starts_with("#!") ? "//" : "", valid_utf8(body));
-    script =
-        JS_Eval(m_context, source.c_str(), source.size(), path.c_str(), JS_EVAL_FLAG_COMPILE_ONLY);
-    if (std::size_t size = 0; JS_IsException(script) == 0) {
-      std::uint8_t* bytes = JS_WriteObject(m_context, &size, script, JS_WRITE_OBJ_BYTECODE);
-      bytecode.assign(bytes, size);
-      js_free(m_context, bytes);
+    const Result<std::string> text = read_file(path);
+    if (text) {
+      std::string& kept = m_bytecodes[Hasher().add(path).add(parameters).add(*text).value()];
+      bytecode = kept =
+          kept.empty() ? bytecode_of(m_context, path, parameters, *text).value_or("") : kept;
+    } else {
+      JS_ThrowTypeError(m_context, "%s", text.error().message.c_str());
     }
-  } else {
-    script = JS_ReadObject(m_context, bytecode.data(), bytecode.size(), JS_READ_OBJ_BYTECODE);
   }
+  const JSValue script =
+      bytecode.empty()
+          ? JS_EXCEPTION
+          : JS_ReadObject(m_context, reinterpret_cast<const std::uint8_t*>(bytecode.data()),
+                          bytecode.size(), JS_READ_OBJ_BYTECODE);
   JS_SetMaxStackSize(m_runtime, m_stack_limit);
   return JS_IsException(script) != 0 ? script : JS_EvalFunction(m_context, script);
 }
@@ -242,7 +243,7 @@ JSValue Interpreter::limit_time(const JSValue* arguments) {
   m_deadline = seconds == 0 || !std::isfinite(seconds)
                    ? std::nullopt
                    : std::optional(Clock::now() + from_seconds(seconds));
-  m_why_overdue = text_of(arguments[1]);
+  JS_FreeValue(m_context, std::exchange(m_why_overdue, JS_DupValue(m_context, arguments[1])));
   return JS_UNDEFINED;
 }
 

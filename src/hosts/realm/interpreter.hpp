@@ -14,7 +14,7 @@
 namespace assay::realm {
 
 /// Compiled scripts by the hash of their text, so that each further activation is quick.
-using Bytecodes = std::map<Hash, std::basic_string<std::uint8_t>>;
+using Bytecodes = std::map<Hash, std::string>;
 
 /// A breach of its limits is told as a `fault` event, and ends the process: nothing that was
 /// interrupted has to be unwound.
@@ -49,6 +49,8 @@ class Interpreter {
   [[nodiscard]] std::string text_of(JSValue value) const;
   [[nodiscard]] double number_of(JSValue value) const;
   std::string stack_of(JSValue error);
+  static void* allocate(JSMallocState* state, std::size_t size);
+  static void release(JSMallocState* state, void* block);
   static void* reallocate(JSMallocState* state, void* block, std::size_t size);
   void check_limits();
   [[noreturn]] void end(std::string_view reason, std::string_view message, bool has_stack = true);
@@ -58,7 +60,7 @@ class Interpreter {
   Heap& m_heap;
   Clock::time_point m_start = Clock::now();
   std::optional<Clock::time_point> m_deadline;
-  std::string m_why_overdue;
+  JSValue m_why_overdue{};
   std::size_t m_heap_size = 0;
   std::size_t m_heap_base = 0;
   std::size_t m_heap_limit = std::size_t{512} << 20;
