@@ -3,7 +3,7 @@
 /** @import { Hook, Schema, Stage } from "./profile.js" */
 /** @import { Load, Platform } from "./protocol.js" */
 
-const { Call, stackOf } = require("./call.cjs");
+const { Call, adviceOn, stackOf } = require("./call.cjs");
 const { itemAt } = require("./corpus.cjs");
 const { validate } = require("./schema.cjs");
 const { Extension } = require("./subject.cjs");
@@ -72,6 +72,8 @@ class Activation {
     if (count > MAX_LOGS_OF_A_CALL + 1) return;
     const text = count > MAX_LOGS_OF_A_CALL ? "(and more)" : values.map(textOf).join(" ");
     this.platform.send({ type: "log", text: text.slice(0, MAX_LOG_TEXT), stack: stackOf(error) });
+    const advice = adviceOn(text, this.stage.profile);
+    if (advice && !error) this.stage.warn(`the extension has caught and logged an error${advice}`);
   }
 
   /** @param {string} message @param {unknown} input */
@@ -96,6 +98,8 @@ class Activation {
   async #attempt(work, input, limitMs, returns) {
     const call = (this.#call = new Call(this.stage.profile));
     this.#logs = 0;
+    const { includesValues } = this.order;
+    if (includesValues) this.platform.send({ type: "input", json: shown(input) ?? "" });
     /** @type {{ value: unknown } | undefined} */
     let returned;
     const ms = await this.platform.time(async () => {
@@ -114,11 +118,10 @@ class Activation {
       }
     }
     this.#call = undefined;
-    const { includesValues } = this.order;
     const outcome = call.outcome(Math.min(ms, limitMs), (text) =>
       includesValues ? text : this.#redact(text, input),
     );
-    if (includesValues) Object.assign(outcome, { input: shown(input), returned: shown(returned?.value) });
+    if (includesValues) outcome.returned = shown(returned?.value);
     this.platform.send(outcome);
     return returned !== undefined && ms <= limitMs;
   }
@@ -179,15 +182,22 @@ class Activation {
   }
 
   async deactivate() {
-    const { activateMs } = this.order;
+    const { activateMs, includesValues } = this.order;
+    const call = (this.#call = new Call(this.stage.profile));
     const ms = await this.platform.time(async () => {
       try {
         await this.running.deactivate();
       } catch (error) {
-        this.#log(["deactivate threw", error], error);
+        call.threw(error);
       }
     }, activateMs);
-    if (ms > activateMs) this.#log([`deactivate did not end within ${activateMs} ms`]);
+    if (ms > activateMs) call.find("timeout", `it did not end within ${activateMs} ms`);
+    this.#call = undefined;
+    const { reason, message } = call.outcome(ms, (text) =>
+      includesValues ? text : this.#redact(text, null),
+    );
+    if (reason)
+      this.stage.warn(`deactivate has failed (${reason}), which its host ignores: ${message}`);
     this.platform.send({ type: "unloaded", kept: this.running.keep?.() ?? null });
   }
 }

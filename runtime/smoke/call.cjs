@@ -34,6 +34,17 @@ function stackOf(error) {
   }
 }
 
+/** On an error of the engine's own, to follow its message. @param {string} message @param {Profile} profile */
+function adviceOn(message, profile) {
+  if (!message.includes("Error: ")) return "";
+  if (/^SyntaxError: unsupported keyword: (ex|im)port/.test(message)) {
+    return ". The bundle must be CommonJS, not an ES module: for esbuild, that is --format=cjs";
+  }
+  const name = /ReferenceError: '?([\w$]+)'? is not defined/.exec(message)?.[1] ?? "";
+  const { absentGlobals = {} } = profile;
+  return Object.hasOwn(absentGlobals, name) ? `. ${absentGlobals[name]}` : "";
+}
+
 class Call {
   /** @type {Map<Reason | "skip", { message: string, stack: string, advice: string }>} */
   #findings = new Map();
@@ -53,9 +64,7 @@ class Call {
   /** @param {Reason | "skip"} reason @param {string} message @param {unknown} [error] */
   find(reason, message, error) {
     if (this.#findings.has(reason)) return;
-    const name = /ReferenceError: '?([\w$]+)'? is not defined/.exec(message)?.[1] ?? "";
-    const { absentGlobals = {} } = this.profile;
-    const advice = Object.hasOwn(absentGlobals, name) ? `. ${absentGlobals[name]}` : "";
+    const advice = adviceOn(message, this.profile);
     this.#findings.set(reason, { message, stack: stackOf(error), advice });
   }
 
@@ -89,4 +98,4 @@ class Call {
   }
 }
 
-module.exports = { Call, stackOf };
+module.exports = { Call, adviceOn, stackOf };

@@ -168,7 +168,7 @@ export interface Running {
   activate(): unknown;
   /** Asked after `activate`, even if that failed. Of two with one id, the later counts. */
   hooks(): Hook[] | Promise<Hook[]>;
-  /** Its errors are only logged. */
+  /** Its failure is only a warning. */
   deactivate(): unknown;
   /** What the host would still have after a reload, as JSON. */
   keep?(): unknown;

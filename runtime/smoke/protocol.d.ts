@@ -41,7 +41,6 @@ export interface Outcome {
   ms: number;
   uses: string[];
   /** With `includesValues`, as JSON. */
-  input?: string;
   returned?: string;
 }
 
@@ -59,9 +58,11 @@ export type Event =
       entry: string;
       permissions: string[];
       problems: Problem[];
-      /** The number of items in each condition's field. */
-      conditions: Record<string, number>;
+      /** All but the first item of each condition's field. */
+      conditions: { field: string; place: string; title: string; isOwn: boolean }[];
     }
+  /** With `includesValues`, ahead of a call that may cost the process. */
+  | { type: "input"; json: string }
   | Outcome
   | { type: "hooks"; isActive: boolean; hooks: HookFacts[] }
   | { type: "log"; text: string; stack?: string }

@@ -21,9 +21,9 @@ function formsOf(text) {
   return forms.map((form) => form.trim());
 }
 
-/** @param {string} character */
-function isWordy(character) {
-  return /[0-9A-Za-z]/.test(character);
+/** Whether two characters are both letters or both digits. @param {string} pair */
+function runsOn(pair) {
+  return /^([0-9]{2}|[A-Za-z]{2})$/.test(pair);
 }
 
 /** Leaves alone what is only a part of a word. @param {string} message @param {string} secret */
@@ -31,9 +31,12 @@ function without(message, secret) {
   const [first, ...rest] = message.split(secret);
   return rest.reduce((before, after) => {
     const isPart =
-      (isWordy(before.slice(-1)) && isWordy(secret[0])) ||
-      (isWordy(after.charAt(0)) && isWordy(secret.slice(-1)));
-    return before + (isPart && secret.length < 2 * LEAST_WORD ? secret : "\0") + after;
+      runsOn(before.slice(-1) + secret[0]) || runsOn(secret.slice(-1) + after.charAt(0));
+    return (
+      before +
+      (isPart && secret.length < (/^\d+$/.test(secret) ? 1 : 2) * LEAST_WORD ? secret : "\0") +
+      after
+    );
   }, first);
 }
 

@@ -126,8 +126,13 @@ class Extension {
         ...(manifest === undefined ? [] : this.manifestProblems()),
         ...ofCorpus.map((problem) => ({ ...problem, file: this.corpusFile })),
       ],
-      conditions: Object.fromEntries(
-        (profile.conditions ?? []).map((field) => [field, corpus[field]?.length ?? 0]),
+      conditions: (profile.conditions ?? []).flatMap((field) =>
+        (corpus[field] ?? []).slice(1).map((item, index) => ({
+          field,
+          place: `${field}[${index + 1}]`,
+          title: [field, Object(item).id, Object(item).description].filter(Boolean).join(": "),
+          isOwn: !profile.corpus[field]?.includes(item),
+        })),
       ),
     };
   }

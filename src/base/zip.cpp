@@ -57,6 +57,10 @@ Result<> unpack_zip(const std::string& archive, const std::string& folder) {
     if (!is_within(path, folder)) {
       return fail("its entry {} would lie outside the package", name);
     }
+    // minizip 1.1 leaves this mark where the true size should be.
+    if (entry.uncompressed_size == UINT32_MAX) {
+      return fail("it has Zip64 sizes, which assay cannot read: zip it again without them");
+    }
     if (++entries > k_max_zip_entries || entry.uncompressed_size > room) {
       return fail("it holds more than 100,000 files, or more than 1 GiB");
     }

@@ -78,7 +78,7 @@ constexpr const char* k_smoke_examples = R"(Examples:
 
 In a realm, an extension has no files and no network. A desktop extension runs in a real Extension
 Host, in a throwaway profile and workspace but WITH YOUR RIGHTS, and each of its commands is run:
-leave out with --exclude those that publish, delete or pay.)";
+leave out with --exclude those that publish, delete or pay. As for tests, VS Code may be downloaded.)";
 
 constexpr const char* k_dev_examples = R"(Examples:
   assay dev                    beside `npm run watch`, in the extension's folder

@@ -104,6 +104,10 @@ Result<ExitCode> smoke_command(const Invocation& invocation) {
     complain(invocation.console, fmt::format("starting {}, where the extension has your rights",
                                              subject.profile.title()));
   }
+  for (const std::string& other : (*package)->other_profiles) {
+    complain(invocation.console, fmt::format("this is for {} only: try --profile {} too",
+                                             subject.profile.title(), other));
+  }
   const SmokeListener listener{log_sink(invocation),
                                std::bind_front(&Invocation::warn, &invocation),
                                std::bind_front(complain, std::ref(invocation.console))};

@@ -72,6 +72,7 @@ Task<> DeveloperMode::run() {
     }
     co_await obey(std::move(*order));
   }
+  m_smoke_stop->request();
   co_await m_smoking.join();
   co_await unload();
 }

@@ -74,8 +74,15 @@ Result<std::unique_ptr<SmokePackage>> SmokePackage::open(const Workspace& worksp
   if (!profile) {
     return fail("{} is no extension that assay knows: {}", path, profile.error().message);
   }
-  return std::make_unique<SmokePackage>(
-      smoke::Subject{*folder, root, *profile, std::move(options), workspace.environment()}, files);
+  auto package = std::make_unique<SmokePackage>(
+      smoke::Subject{*folder, root, *profile, options, workspace.environment()}, files);
+  for (const smoke::HostProfile& other : smoke::HostProfile::built_in()) {
+    if (options.profile.empty() && other.folder() != profile->folder() &&
+        other.claims(other.manifest_in(*folder))) {
+      package->other_profiles.push_back(other.name());
+    }
+  }
+  return package;
 }
 
 Task<Result<SmokeReport>> smoke_once(const smoke::Subject& subject, const SmokeListener& listener,

@@ -16,6 +16,8 @@ class SmokePackage {
       : subject(std::move(subject)), m_files(std::move(files)) {}
 
   smoke::Subject subject;
+  /// Those that fit it too, if none was asked for.
+  Strings other_profiles;
 
  private:
   Lease m_files;

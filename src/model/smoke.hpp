@@ -38,6 +38,8 @@ struct SmokeRecord {
   /// Of its input in the corpus, and of its condition if that is not the usual one:
   /// "verseIds[3]+storage[2]".
   std::string place;
+  /// That condition, in words.
+  std::string condition;
   Verdict verdict = Verdict::skipped;
   /// Of a failure: "threw", "timeout"...
   std::string reason;

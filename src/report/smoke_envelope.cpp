@@ -29,6 +29,9 @@ JsonObject& add_failure(JsonObject& json, const SmokeRecord& record) {
   if (!record.reason.empty()) {
     json.text("failureReason", record.reason);
   }
+  if (!record.condition.empty()) {
+    json.text("condition", record.condition);
+  }
   if (!record.message.empty()) {
     json.text("message", record.message);
   }

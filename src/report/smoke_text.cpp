@@ -35,7 +35,8 @@ std::string cause_text(const SmokeRecords& cause, const SmokeReport& report, con
   return fmt::format("\n{} {}, {}\n{}{}{}  {} {}\n",
                      style.paint(Colour::red, "--- " + first.reason),
                      style.paint(Colour::bold, printable(join(hooks_of(cause), ", "))),
-                     count_of(cause.size(), "call"), details_of(first, style),
+                     count_of(cause.size(), "call"),
+                     details_of(first, style) + detail_line("under:", first.condition),
                      detail_line("input:", first.input), detail_line("result:", first.returned),
                      style.paint(Colour::dim, "replay:"), printable(report.replay_of(first)));
 }

@@ -69,6 +69,8 @@ TEST_F(Smoke, AnEndlessLoopCostsOneCall) {
   const Strings briefly{"--timeout=300"};
   expect_one_failure("for (;;) try { for (;;); } catch {}", "timeout", "within 300 ms", briefly);
   EXPECT_EQ(cause(smoke(briefly))["stack"].items().at(0)["function"].text(), "hover");
+  EXPECT_THAT(assay({"smoke", "--timeout=300", "--include-values"}).output,
+              HasSubstr("input: 43003016"));
   expect_one_failure("for (;;) await null", "timeout", "within 300 ms", briefly);
   expect_one_failure(
       "const long = 'a'.repeat(1 << 24); for (;;) long.indexOf('a'.repeat(999) + 'b')", "timeout",
@@ -148,13 +150,14 @@ TEST_F(Smoke, AFailedActivationIsAFailure) {
 TEST_F(Smoke, StacksAreMappedToTheSources) {
   const std::string esbuild = source_path("node_modules/.bin/esbuild");
   box.write("src/fail.ts",
-            "export function fail(why: string): never {\n\n  throw new Error(why);\n}\n");
+            "export function fail(why: string): never {\n  why += "
+            "'📖📖📖📖📖📖📖📖📖📖📖📖📖📖📖📖';\n  throw new Error(why);\n}\n");
   box.write("src/main.ts",
             "import {fail} from './fail';\nexport function activate() {\n  fail('no');\n}\n");
   for (const char* map : {"--sourcemap", "--sourcemap=inline", "--sourcemap=external"}) {
     box.remove("dist");
-    ASSERT_EQ(other({esbuild, "src/main.ts", "--bundle", "--minify", "--format=cjs", map,
-                     "--outdir=dist"})
+    ASSERT_EQ(other({esbuild, "src/main.ts", "--bundle", "--minify", "--charset=utf8",
+                     "--format=cjs", map, "--outdir=dist"})
                   .code,
               0);
     const auto stack = cause(smoke())["stack"].items();
@@ -167,11 +170,12 @@ TEST_F(Smoke, StacksAreMappedToTheSources) {
 
 TEST_F(Smoke, NoValueIsInTheReportUnlessAskedFor) {
   box.write("smoke.corpus.json", R"({"mode": "replace", "verseIds": [43003016],
-    "commandArgs": [{"who": "Zoë \"Quill\" Brightwater"}], "referenceStrings": []})");
+    "commandArgs": [{"who": "Zoë \"Quill\" Brightwater", "pin": 76543}], "referenceStrings": []})");
   write_hover("return [{kind: 'sesame'}]", R"(await api.commands.register({id: "say", title: "Say",
-    handler(a) { throw new Error(`${JSON.stringify(a)} ${a.who.toUpperCase()} ${a.who.split(" ")[2]}`); }});)");
+    handler(a) { throw new Error(`${JSON.stringify(a)} ${a.who.toUpperCase()} ${a.who.split(" ")[2]} pin${a.pin}`); }});)");
   const std::string hidden = smoke().output + assay({"smoke"}).output;
-  for (const char* value : {"43003016", "sesame", "Zo", "ZO", "Quill", "QUILL", "Brightwater"}) {
+  for (const char* value :
+       {"43003016", "sesame", "Zo", "ZO", "Quill", "QUILL", "Brightwater", "76543"}) {
     EXPECT_THAT(hidden, Not(HasSubstr(value)));
   }
   EXPECT_THAT(hidden, HasSubstr("Error: <value>"));
@@ -200,6 +204,26 @@ TEST_F(Smoke, FailuresAreGroupedByCauseWithACommandThatReplaysOne) {
   EXPECT_EQ(outcomes(smoke({"--exclude", "hover:*"})), "skip");
 }
 
+TEST_F(Smoke, AConditionOfTheUsersOwnGetsEveryInput) {
+  box.write("smoke.corpus.json", R"({"storage": [{"id": "mine", "entries": [["k", "1"]]}]})");
+  write_manifest(R"("ui:verse-hover", "storage")");
+  write_hover("} if (await api.storage.get('k') && id === 66022021) { throw 1;");
+  EXPECT_THAT(assay({"smoke"}).output,
+              AllOf(HasSubstr("under: storage: mine"), HasSubstr(", 1 failed")));
+}
+
+TEST_F(Smoke, WhatTheHostWouldSwallowIsAWarning) {
+  write_hover("try { Buffer.from(''); } catch (error) { console.error(error); }",
+              "exports.deactivate = () => api.notes.list();");
+  const Answer answer = smoke();
+  EXPECT_EQ(answer.code, 0);
+  EXPECT_THAT(answer.errors,
+              AllOf(HasSubstr("warning: the extension has caught and logged"),
+                    HasSubstr("warning: deactivate has failed (permission-violation)")));
+  box.write("dist/main.js", "export function activate() {}");
+  EXPECT_THAT(cause(smoke())["message"].text(), HasSubstr("must be CommonJS"));
+}
+
 TEST_F(Smoke, AnEarlierReportShowsWhatBrokeAndWhatSlowedDown) {
   box.remove("smoke.corpus.json");
   ASSERT_EQ(smoke({"--output", "out/before.json"}).output, "");
@@ -221,7 +245,11 @@ TEST_F(Smoke, WhatCannotBeSetUpExitsWithTwo) {
   expect_refusal({".", "dist"}, "dist");
   expect_refusal({"dist"}, "no extension that assay knows");
   expect_refusal({"extension.json"}, "not a zip archive");
-  box.write("elsewhere.js", "exports.activate = () => {};");
+  const Sandbox elsewhere;
+  elsewhere.write("main.js", "exports.activate = () => {};");
+  box.remove("dist");
+  ASSERT_TRUE(make_symbolic_link(elsewhere.path(), box.path("dist")));
+  expect_refusal({}, "dist/main.js is a link to outside the package");
   box.edit("extension.json", "dist/main.js", "dist/../../elsewhere.js");
   box.edit("extension.json", "1.2.3", "one");
   box.write("smoke.corpus.json", R"({"verseIds": {"append": ["John"]}})");
@@ -303,6 +331,9 @@ TEST_F(Smoke, HooksAreNodesOfTheTree) {
   EXPECT_EQ(answer["hover:tip"]["output"].text(), "[ext.me.hello] seen\n");
   EXPECT_THAT(box.read("report.xml"), HasSubstr("unbound-endpoint"));
   EXPECT_EQ(run({"--grep", "hover"}).totals(), "0 passed, 1 failed, 0 errored, 0 skipped");
+
+  EXPECT_EQ(list({"--refresh"}).verdicts().at("hover:tip"), "failed");
+  EXPECT_THAT(assay({"debug", "--grep", "activate"}).output, HasSubstr("no debugger can attach"));
 
   write_hover("", "throw 1");
   EXPECT_EQ(list().verdicts().at("hover:tip"), "failed (stale)");

@@ -7,7 +7,7 @@
 #include "adapters/cmake/gtest_scanner.hpp"
 #include "adapters/cmake/project_run.hpp"
 #include "adapters/cmake/script.hpp"
-#include "base/loop.hpp"
+#include "adapters/side_by_side.hpp"
 #include "base/paths.hpp"
 
 namespace assay::cmake {
@@ -72,11 +72,7 @@ class CMakeAdapter final : public Adapter {
   [[nodiscard]] const Analyst& analyst() const override { return m_analyst; }
 
   Task<> run(Host& host, std::vector<Job*> jobs) const override {
-    TaskGroup projects;
-    for (Job* job : jobs) {
-      projects.start(run_project(host, *job));
-    }
-    co_await projects.join();
+    return run_side_by_side(host, std::move(jobs), run_project);
   }
 
  private:

@@ -47,8 +47,8 @@ std::vector<Listing> families_in(std::string_view printed, const std::set<std::s
     if (family == families.end()) {
       family = families.insert(family, {{.key = key, .kind = Kind::bench}});
     }
-    std::vector<Listing>& members =
-        family->children ? *family->children : family->children.emplace();
+    std::optional<std::vector<Listing>>& known = family->children;
+    std::vector<Listing>& members = known ? *known : known.emplace();
     std::string_view rest = name.substr(key.size());
     consume(rest, "/");
     Report& report = rest.empty() ? family->report : members.emplace_back().report;

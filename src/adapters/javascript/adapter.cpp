@@ -5,7 +5,7 @@
 #include "adapters/javascript/finder.hpp"
 #include "adapters/javascript/project_run.hpp"
 #include "adapters/javascript/scanner.hpp"
-#include "base/loop.hpp"
+#include "adapters/side_by_side.hpp"
 
 namespace assay::javascript {
 namespace {
@@ -76,11 +76,7 @@ class JavaScriptAdapter final : public Adapter, SourceEditor {
   }
 
   Task<> run(Host& host, std::vector<Job*> jobs) const override {
-    TaskGroup projects;
-    for (Job* job : jobs) {
-      projects.start(run_project(host, *job));
-    }
-    co_await projects.join();
+    return run_side_by_side(host, std::move(jobs), run_project);
   }
 
  private:

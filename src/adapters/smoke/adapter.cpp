@@ -1,8 +1,8 @@
 #include "adapters/smoke/adapter.hpp"
 
+#include "adapters/side_by_side.hpp"
 #include "adapters/smoke/finder.hpp"
 #include "adapters/smoke/project_run.hpp"
-#include "base/loop.hpp"
 #include "hosts/smoke/settings.hpp"
 
 namespace assay::smoke {
@@ -63,11 +63,7 @@ class SmokeAdapter final : public Adapter {
   [[nodiscard]] const Analyst& analyst() const override { return m_analyst; }
 
   Task<> run(Host& host, std::vector<Job*> jobs) const override {
-    TaskGroup projects;
-    for (Job* job : jobs) {
-      projects.start(run_project(host, *job));
-    }
-    co_await projects.join();
+    return run_side_by_side(host, std::move(jobs), run_project);
   }
 
  private:

@@ -97,7 +97,15 @@ class HookRun {
       listings.push_back({{.key = id}});
     }
     m_job.discovered(listings);
+    if (m_job.only_discovers()) {
+      return {};
+    }
     m_selected = m_job.selected([](const Node&) { return "its host has no such hook"; });
+    for (const Node* hook :
+         m_host.run_options().debugging ? std::exchange(m_selected, {}) : Nodes()) {
+      m_job.report(
+          *hook, {.verdict = Verdict::skipped, .message = "no debugger can attach to a smoke run"});
+    }
     Strings chosen;
     std::ranges::transform(m_selected, std::back_inserter(chosen), &Node::key);
     return chosen;

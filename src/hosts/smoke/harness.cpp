@@ -52,8 +52,9 @@ Task<Result<Inspection>> Harness::inspect(Session& session) {
   }
   Inspection inspection{answer["id"].text(), answer["version"].text(),
                         answer["permissions"].texts()};
-  for (const auto& [field, size] : answer["conditions"].members()) {
-    inspection.conditions[field] = size.integer();
+  for (const Json& each : answer["conditions"].items()) {
+    inspection.conditions.push_back({each["field"].text(), each["place"].text(),
+                                     each["title"].text(), each["isOwn"].is_true()});
   }
   Strings errors;
   for (const Json& problem : answer["problems"].items()) {
@@ -64,6 +65,11 @@ Task<Result<Inspection>> Harness::inspect(Session& session) {
         .push_back(fmt::format(
             "{}{} {} [{}]", shorten_path(join_path(m_subject.folder, file), m_subject.root),
             path.empty() ? "" : ": " + path, problem["message"].text(), problem["code"].text()));
+  }
+  if (const std::string entry = join_path(m_subject.folder, answer["entry"].text());
+      !is_within(real_path(entry).value_or(entry), m_subject.folder)) {
+    errors.push_back(fmt::format("{} is a link to outside the package [path.escape]",
+                                 shorten_path(entry, m_subject.root)));
   }
   if (!errors.empty()) {
     co_return fail("the extension cannot be loaded, for {}:\n  {}",
@@ -81,6 +87,8 @@ Task<std::optional<Json>> Harness::next(Session& session) {
     const Json& event = message->event;
     if (event["type"].text() == "log") {
       m_voice.log(event["text"].text() + stack_text(frames_in(event["stack"].text())));
+    } else if (event["type"].text() == "input") {
+      m_input = event["json"].text();
     } else if (event.exists() && message->peer == Session::k_main_peer) {
       co_return event;
     }
@@ -101,6 +109,7 @@ Task<Result<Outcome>> Harness::await_outcome(Session& session, Duration limit) {
 
 Result<Outcome> Harness::outcome_of(const std::optional<Json>& answer, Session& session,
                                     Duration limit) {
+  std::string input = std::exchange(m_input, {});
   if (!answer) {
     const bool is_overdue = session.ending() == k_overdue;
     return Outcome{{.verdict = Verdict::failed,
@@ -108,7 +117,8 @@ Result<Outcome> Harness::outcome_of(const std::optional<Json>& answer, Session& 
                     .message = is_overdue ? fmt::format("it did not end within {:.0f} ms",
                                                         in_milliseconds(limit))
                                           : "it crashed its host: " + session.ending(),
-                    .duration = is_overdue ? limit : Duration()},
+                    .duration = is_overdue ? limit : Duration(),
+                    .input = std::move(input)},
                    {},
                    true};
   }
@@ -123,7 +133,7 @@ Result<Outcome> Harness::outcome_of(const std::optional<Json>& answer, Session& 
                    .message = event["message"].text(),
                    .duration = from_seconds(event["ms"].number() / 1000),
                    .stack = frames_in(event["stack"].text()),
-                   .input = event["input"].text(),
+                   .input = std::move(input),
                    .returned = event["returned"].text()},
                   event["uses"].texts()};
   if (event["type"].text() != "outcome") {
@@ -134,28 +144,34 @@ Result<Outcome> Harness::outcome_of(const std::optional<Json>& answer, Session& 
   return outcome;
 }
 
+Location Harness::source_of(const std::string& script, int line, int column) {
+  const auto [entry, is_new] = m_maps.try_emplace(script);
+  std::optional<SourceMap>& map = entry->second;
+  if (is_new) {
+    map = SourceMap::of_script(script, m_subject.folder);
+  }
+  if (m_subject.profile.runs_in_realm()) {
+    line -= realm::k_wrapper_lines;
+    column = map ? map->units_for(line, column - 1) + 1 : column;
+  }
+  return (map ? map->locate(line, column) : std::nullopt).value_or(Location{script, line});
+}
+
 /// Only those of the package, in its sources where a map tells.
 std::vector<StackFrame> Harness::frames_in(std::string_view stack) {
   static const Regex frame(
       R"(^\s*at (?:async )?(?:(.*?) \()?(?:file://)?(/.*?):(\d+)(?::(\d+))?\)?$)");
-  std::vector<StackFrame> frames;
-  for (const std::string_view text : split_lines(stack)) {
+  const auto [known, is_new] = m_stacks.try_emplace(std::string(stack));
+  std::vector<StackFrame>& frames = known->second;
+  for (const std::string_view text : split_lines(is_new ? stack : "")) {
     const auto parts = frame.find(text);
     const std::string file = parts ? normal_path(parts->at(2)) : "";
     if (frames.size() == k_max_frames || !parts || !is_within(file, m_subject.folder) ||
         is_within(file, m_subject.profile.folder())) {
       continue;
     }
-    const auto [map, is_new] = m_maps.try_emplace(file);
-    if (is_new) {
-      map->second = SourceMap::of_script(file, m_subject.folder);
-    }
-    const int line = parse_int(parts->at(3)).value_or(0) -
-                     (m_subject.profile.runs_in_realm() ? realm::k_wrapper_lines : 0);
-    const std::optional<SourceMap>& known = map->second;
     Location place =
-        (known ? known->locate(line, parse_int(parts->at(4)).value_or(1)) : std::nullopt)
-            .value_or(Location{file, line});
+        source_of(file, parse_int(parts->at(3)).value_or(0), parse_int(parts->at(4)).value_or(1));
     place.file = shorten_path(place.file, m_subject.root);
     frames.push_back({contains(parts->at(1), "<") ? "" : std::string(parts->at(1)), place});
   }

@@ -29,13 +29,22 @@ struct Subject {
   }
 };
 
+/// A state of the host other than the usual one.
+struct Condition {
+  /// "storage", and "storage[2]".
+  std::string field;
+  std::string place;
+  std::string title;
+  /// It is from the user's corpus.
+  bool is_own = false;
+};
+
 struct Inspection {
   std::string id;
   std::string version;
   Strings permissions;
   Strings warnings;
-  /// The number of items in each condition's field.
-  std::map<std::string, int> conditions;
+  std::vector<Condition> conditions;
 };
 
 struct Outcome {
@@ -64,6 +73,8 @@ class Harness {
 
   Harness(const Subject& subject, Voice voice) : m_subject(subject), m_voice(std::move(voice)) {}
 
+  [[nodiscard]] const Voice& voice() const { return m_voice; }
+
   /// An error lists all the problems of the manifest and the corpus. The session is a realm.
   Task<Result<Inspection>> inspect(Session& session);
   [[nodiscard]] JsonObject load_order(const Loading& loading) const;
@@ -82,11 +93,15 @@ class Harness {
 
  private:
   [[nodiscard]] JsonObject order_about(std::string_view type) const;
+  Location source_of(const std::string& script, int line, int column);
   std::vector<StackFrame> frames_in(std::string_view stack);
 
   const Subject& m_subject;
   Voice m_voice;
   std::map<std::string, std::optional<SourceMap>> m_maps;
+  std::map<std::string, std::vector<StackFrame>> m_stacks;
+  /// Of the present call, as JSON.
+  std::string m_input;
 };
 
 /// "at name (file:line)" on a line for each, with a line feed ahead of it.

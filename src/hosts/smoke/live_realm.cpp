@@ -10,6 +10,7 @@ Task<Result<Inspection>> LiveRealm::open() {
     co_return fail(session.error());
   }
   m_session = *session;
+  m_session->voice.warning = m_harness.voice().warning;
   const auto recipe = realm::recipe(m_subject.environment);
   if (const Result<> launched = co_await recipe->launch(*m_session); !launched) {
     co_return fail(launched.error());

@@ -11,7 +11,7 @@
 namespace assay::smoke {
 namespace {
 
-/// Under each unusual condition, a hook gets so many of its inputs.
+/// Under each of the profile's unusual conditions, a hook gets so many of its inputs.
 constexpr std::size_t k_inputs_for_a_condition = 3;
 
 struct Calls {
@@ -21,7 +21,8 @@ struct Calls {
 
 /// The calls under one condition. It takes a new activation for each session that they cost.
 struct Round {
-  std::string condition;
+  /// Empty for the usual ones.
+  Condition condition;
   std::deque<Calls> calls;
   bool has_begun = false;
 };
@@ -33,10 +34,7 @@ class Smoker {
         m_options(subject.options),
         m_patron(patron),
         m_harness(subject,
-                  {std::bind_front(&Smoker::log, this), std::bind_front(&Smoker::warn, this)}) {
-    const auto parts = split(m_options.place, '+');
-    m_rounds.push_back({parts.size() > 1 ? std::string(parts[1]) : ""});
-  }
+                  {std::bind_front(&Smoker::log, this), std::bind_front(&Smoker::warn, this)}) {}
 
   Task<Result<SmokeReport>> run() {
     const auto start = Clock::now();
@@ -75,15 +73,13 @@ class Smoker {
     }
     std::ranges::for_each(inspection->warnings, std::bind_front(&Smoker::warn, this));
     m_report = {inspection->id, inspection->version, m_subject.profile.title()};
-    for (const auto& [field, size] : inspection->conditions) {
-      for (int index = 1; index < size; ++index) {
-        m_conditions[field].push_back(fmt::format("{}[{}]", field, index));
+    m_conditions = inspection->conditions;
+    if (const auto parts = split(m_options.place, '+'); parts.size() > 1) {
+      const auto wanted = std::ranges::find(m_conditions, parts[1], &Condition::place);
+      if (wanted == m_conditions.end()) {
+        co_return fail("--input: the corpus has no condition {}", parts[1]);
       }
-    }
-    if (const std::string& wanted = m_rounds.front().condition;
-        !wanted.empty() &&
-        std::ranges::count(m_conditions[wanted.substr(0, wanted.find('['))], wanted) == 0) {
-      co_return fail("--input: the corpus has no condition {}", wanted);
+      m_rounds.front().condition = *wanted;
     }
     if (!m_subject.profile.runs_in_realm()) {
       co_return Result<>();
@@ -101,7 +97,7 @@ class Smoker {
       if (!done || !round.calls.empty()) {
         co_return done;
       }
-      if (round.condition.empty() && m_options.place.empty()) {
+      if (round.condition.place.empty() && m_options.place.empty()) {
         plan_conditions();
       }
       m_rounds.pop_front();
@@ -116,7 +112,7 @@ class Smoker {
 
   Task<Result<>> activate(Session& session, Round& round) {
     m_calling = k_activation;
-    session.send(Session::k_main_peer, m_harness.load_order({round.condition}));
+    session.send(Session::k_main_peer, m_harness.load_order({round.condition.place}));
     const Result<Outcome> outcome =
         co_await m_harness.await_outcome(session, m_subject.activation_limit());
     Json hooks;
@@ -168,25 +164,22 @@ class Smoker {
   /// Only what has passed can show that a condition breaks it. A hook may work on what another has
   /// read, so all get their turn.
   void plan_conditions() {
-    for (const auto& [field, conditions] : m_conditions) {
-      if (!m_used.contains(field)) {
+    for (const Condition& condition : m_conditions) {
+      if (!m_report.is_active || !m_used.contains(condition.field)) {
         continue;
       }
-      std::deque<Calls> calls;
+      Round& round = m_rounds.emplace_back(Round{condition});
       for (const std::string& hook : m_hooks) {
         auto passed = m_passed[hook];
-        std::ranges::stable_partition(passed, [&field = field](const auto& each) {
-          return std::ranges::count(each.second, field) > 0;
+        std::ranges::stable_partition(passed, [&](const auto& each) {
+          return std::ranges::count(each.second, condition.field) > 0;
         });
-        Calls own{hook};
-        std::ranges::copy(std::views::keys(passed), std::back_inserter(own.inputs));
-        own.inputs.resize(std::min(own.inputs.size(), k_inputs_for_a_condition));
-        if (!own.inputs.empty() && hook != k_activation) {
-          calls.push_back(std::move(own));
+        passed.resize(
+            std::min(passed.size(), condition.is_own ? passed.size() : k_inputs_for_a_condition));
+        if (!passed.empty() && hook != k_activation) {
+          const auto inputs = std::views::keys(passed);
+          round.calls.push_back({hook, {inputs.begin(), inputs.end()}});
         }
-      }
-      for (const std::string& condition : m_report.is_active ? conditions : Strings()) {
-        m_rounds.push_back({condition, calls});
       }
     }
   }
@@ -236,11 +229,13 @@ class Smoker {
       return;
     }
     m_used.insert(outcome.uses.begin(), outcome.uses.end());
-    if (round.condition.empty() && outcome.record.verdict == Verdict::passed) {
+    if (round.condition.place.empty() && outcome.record.verdict == Verdict::passed) {
       m_passed[hook].emplace_back(input, std::move(outcome.uses));
     }
     outcome.record.hook = hook;
-    outcome.record.place = round.condition.empty() ? input : input + "+" + round.condition;
+    outcome.record.place =
+        round.condition.place.empty() ? input : input + "+" + round.condition.place;
+    outcome.record.condition = round.condition.title;
     m_report.records.push_back(std::move(outcome.record));
   }
 
@@ -253,12 +248,11 @@ class Smoker {
   const Patron& m_patron;
   Harness m_harness;
   SmokeReport m_report;
-  std::deque<Round> m_rounds;
+  std::deque<Round> m_rounds{Round()};
   Strings m_hooks;
   std::string m_calling;
   std::set<std::string> m_warnings;
-  /// The places of the unusual ones, by their field.
-  std::map<std::string, Strings> m_conditions;
+  std::vector<Condition> m_conditions;
   std::set<std::string> m_used;
   /// By hook: each input that has passed under the usual conditions, with those that it has met.
   std::map<std::string, std::vector<std::pair<std::string, Strings>>> m_passed;

@@ -91,7 +91,22 @@ std::optional<SourceMap> SourceMap::of_script(const std::string& script,
   const Result<Json> map =
       Json::parse(is_inline ? from_base64(address.substr(address.find(',') + 1))
                             : std::string(without_bom(read_file(file).value_or(""))));
-  return map ? std::optional(SourceMap(*map, std::string(parent_of(file)), package)) : std::nullopt;
+  if (!map) {
+    return std::nullopt;
+  }
+  SourceMap read(*map, std::string(parent_of(file)), package);
+  read.m_script = without_bom(text);
+  return read;
+}
+
+int SourceMap::units_for(int line, int characters) const {
+  const auto lines = split_lines(m_script);
+  const std::string_view text = line < 1 || line > std::ssize(lines) ? "" : lines[line - 1];
+  std::size_t size = 0;
+  for (int count = 0; count < characters && size < text.size(); ++count) {
+    size += decode_utf8(text.substr(size)).size;
+  }
+  return static_cast<int>(utf16_length(text.substr(0, size)));
 }
 
 std::optional<Location> SourceMap::locate(int line, int column) const {

@@ -20,6 +20,8 @@ class SourceMap {
 
   /// Lines and columns start at 1.
   [[nodiscard]] std::optional<Location> locate(int line, int column) const;
+  /// A map counts UTF-16 units, and QuickJS characters.
+  [[nodiscard]] int units_for(int line, int characters) const;
 
  private:
   struct Segment {
@@ -29,6 +31,7 @@ class SourceMap {
     std::int64_t line;
   };
 
+  std::string m_script;
   Strings m_sources;
   std::vector<std::vector<Segment>> m_lines;
 };
