@@ -30,7 +30,12 @@ function payloadOf({ payload: usual = {}, nullWhen }, item) {
 
 /** @param {Host} host @param {Subscription} subscription @returns {Hook[]} */
 function hooksFor(host, { name, channel: channelName }) {
-  const channel = channels[channelName] ?? {};
+  const channel = channels[channelName];
+  if (!Object.hasOwn(channels, channelName)) {
+    const fault = require("./unknown_channel.cjs").channelFault(name);
+    if (fault) host.stage.warn(fault);
+    return [{ kind: "event", name, skip: fault ?? "only an extension sends on this channel" }];
+  }
   if (!host.grants(channel.needs)) {
     return [
       {

@@ -17,7 +17,6 @@ const ENDPOINT_FIELDS = {
   fileImporter: "handlerEndpoint",
 };
 const DECLARATIVE = "it is declarative: there is nothing to call";
-const NO_CONTRACT = "it is bound, but what the app passes to it is not known";
 
 /** @param {Registration} registration @param {string} field */
 function unboundText({ kind, id, descriptor }, field) {
@@ -25,7 +24,7 @@ function unboundText({ kind, id, descriptor }, field) {
   if (typeof name !== "string") return `the ${kind} ${id} has no ${field}, and no function`;
   return (
     `the endpoint ${name} is declared, but nothing is bound to it: ` +
-    `call api.runtime.expose("${name}", ...) in activate, or export a function of that name`
+    `call api.runtime.expose("${name}", ...) in activate`
   );
 }
 
@@ -45,11 +44,12 @@ function commandCalls(host, handler) {
   return [{ call: (value) => handler(value ?? undefined) }, { kind: "reference", call: answering }];
 }
 
-/** @param {Host} host @param {Registration} registration @param {Handler} handler @returns {Partial<Hook>[]} */
-function callsOf(host, { kind, descriptor }, handler) {
+/** @param {Host} host @param {Stage} stage @param {Registration} registration @param {Handler} handler @returns {Partial<Hook>[]} */
+function callsOf(host, stage, { kind, descriptor }, handler) {
   if (kind === "command") return commandCalls(host, handler);
   if (kind === "hover") return [{ call: (id) => handler(id, [...(descriptor.modifiers ?? [])]) }];
-  if (kind === "apiExport" || kind === "fileImporter") return [{ skip: NO_CONTRACT }];
+  if (kind === "apiExport") return [require("./further.cjs").apiExportHook(handler)];
+  if (kind === "fileImporter") return [require("./further.cjs").importerHook(stage, handler)];
   if (kind === "displayMode" && descriptor.kind === "replace") {
     return [{ call: handler, corpus: "verseIds", returns: { type: "string", format: "path" } }];
   }
@@ -62,29 +62,47 @@ function callsOf(host, { kind, descriptor }, handler) {
   return [{ call: (range) => handler(idsOf(range)) }];
 }
 
-/** @param {Host} host @param {Registration} registration @returns {Partial<Hook>[]} */
-function endpointHooks(host, registration) {
-  const { kind, id, descriptor } = registration;
+/** @param {Host} host @param {Registration} registration @param {string} field @param {Handler} handler */
+function checkReach(host, registration, field, handler) {
+  const { kind, descriptor, functions = {} } = registration;
+  if (host.exposed.has(descriptor[field])) return;
+  if (kind === "command" && [...host.exposed.values()].includes(handler)) return;
+  const isGiven = Object.values(functions).includes(handler);
+  require("./unreached.cjs").warnUnreached(host, registration, field, isGiven);
+}
+
+/** @param {Host} host @param {Stage} stage @param {Registration} registration @returns {Partial<Hook>[]} */
+function endpointHooks(host, stage, registration) {
+  const { kind, id, descriptor, functions = {} } = registration;
   const main = ENDPOINT_FIELDS[kind];
   const handler = host.handlerOf(registration, main);
-  const others = Object.keys(descriptor).filter((key) => key.endsWith("Endpoint") && key !== main);
-  return [
-    ...(handler
-      ? callsOf(host, registration, handler)
-      : [{ unbound: unboundText(registration, main) }]),
-    ...others.map((field) => ({
-      name: `${id}.${field}`,
-      ...(host.endpoint(descriptor[field])
-        ? { skip: NO_CONTRACT }
-        : { unbound: unboundText(registration, field) }),
-    })),
-  ];
+  if (handler) checkReach(host, registration, main, handler);
+  const hooks = handler
+    ? callsOf(host, stage, registration, handler)
+    : [{ unbound: unboundText(registration, main) }];
+  for (const field of Object.keys({ ...descriptor, ...functions })) {
+    if (field === main || !field.endsWith("Endpoint")) continue;
+    const name = `${id}.${field}`;
+    const further = functions[field] ?? host.endpoint(descriptor[field]);
+    if (further) {
+      checkReach(host, { ...registration, id: name }, field, further);
+      hooks.push({ name, ...require("./further.cjs").providerHook(stage, kind, field, further) });
+    } else {
+      hooks.push({ name, unbound: unboundText(registration, field) });
+    }
+  }
+  return hooks;
 }
 
 /** A menu's or the status bar's item. @param {Host} host @param {Registration} item @returns {Partial<Hook>} */
-function itemHook(host, { descriptor: { command: id, args }, functions = {} }) {
-  const [own] = Object.values(functions);
-  if (typeof id !== "string") return own ? commandCalls(host, own)[0] : { skip: DECLARATIVE };
+function itemHook(host, item) {
+  const { command: id, args } = item.descriptor;
+  if (typeof id !== "string") {
+    const [own] = Object.values(item.functions ?? {});
+    if (!own) return { skip: DECLARATIVE };
+    require("./unreached.cjs").warnUnreached(host, item, "command", true);
+    return commandCalls(host, own)[0];
+  }
   const command = host.find("command", id);
   if (!command && !id.startsWith(`${host.stage.id}.`) && id.includes(".")) {
     return { skip: `its command ${id} is the app's or another extension's` };
@@ -109,7 +127,7 @@ function checkPanel(stage, { descriptor }) {
 /** @param {Host} host @param {Stage} stage @param {Registration} registration @returns {Partial<Hook>[]} */
 function partsOf(host, stage, registration) {
   const { kind, functions } = registration;
-  if (kind in ENDPOINT_FIELDS) return endpointHooks(host, registration);
+  if (kind in ENDPOINT_FIELDS) return endpointHooks(host, stage, registration);
   if (kind === "contextMenu" || kind === "statusBar") return [itemHook(host, registration)];
   if (kind === "panelType" && functions) return [{ call: () => checkPanel(stage, registration) }];
   return [{ skip: DECLARATIVE }];
@@ -128,7 +146,10 @@ function hooksOf(host, stage) {
     const sender = { extensionId: stage.id, panelId: "panel-1" };
     /** @param {unknown} message */
     const call = (message) => onPanelMessage(message, { ...sender });
-    hooks.push({ kind: "panelMessage", name: "panels.onMessage", call });
+    // In `assay dev`, the author types the message.
+    const isGuess = stage.corpus.panelMessages.length === 0 && !stage.isLive;
+    const part = isGuess ? require("./further.cjs").guessedPanelHook(stage, call) : { call };
+    hooks.push({ kind: "panelMessage", name: "panels.onMessage", ...part });
   }
   return hooks;
 }

@@ -21,8 +21,8 @@ function functionsIn(descriptor, values) {
 class Host {
   /** @type {Map<string, Registration>} */
   #registered = new Map();
-  /** @type {Map<string, ReturnType<Service>>} */
-  #services = new Map();
+  /** @type {Record<string, ReturnType<Service>>} */
+  #services = {};
   /** @type {Map<string, Map<string, Loose>>} */
   #stores = new Map();
   /** @type {Map<string, Handler>} */
@@ -75,14 +75,13 @@ class Host {
       breach("permission-violation", message, error);
       throw error;
     }
-    const copies = values.map((value) => {
-      try {
-        return cross(value);
-      } catch (error) {
-        const why = Object(error).message;
-        throw new TypeError(`an argument of api.${namespace}.${name} cannot cross as JSON: ${why}`);
-      }
-    });
+    let copies;
+    try {
+      copies = values.map(cross);
+    } catch (error) {
+      const why = Object(error).message;
+      throw new TypeError(`an argument of api.${namespace}.${name} cannot cross as JSON: ${why}`);
+    }
     const channel = member.event ?? member.subscribes;
     const isLocal = channel || member.registers || member.takesFunction;
     let result;
@@ -99,14 +98,13 @@ class Host {
       if (member.isUnmodelled) this.stage.unsupported(`api.${namespace}.${name} is not modelled`);
       result = member.gives;
     }
-    return channel || member.registers || member.givesHandle ? result : cross(await result);
+    if (channel || member.registers || member.givesHandle) return result;
+    return cross(typeof result?.then === "function" ? await result : result);
   }
 
   /** @param {string} file */
   #service(file) {
-    const service = this.#services.get(file) ?? require(`./services/${file}.cjs`)(this);
-    this.#services.set(file, service);
-    return service;
+    return (this.#services[file] ??= require(`./services/${file}.cjs`)(this));
   }
 
   /** Without the extension's id in front. @param {string} id */

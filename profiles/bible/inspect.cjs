@@ -7,6 +7,33 @@ const { covers, hostOf } = require("./hosts.cjs");
 const { missingFile, panelProblems } = require("./panel.cjs");
 const activation = require("./activation_events.json");
 
+/** A word of a range of versions, such as ">=1.2", "1.x" or the hyphen of "1 - 2". */
+const RANGE_WORD = /^(-|[<>=~^]*(v?[\dx*]+(\.[\dx*]+){0,2}([-+][\w.+-]+)?)?)$/i;
+const MENU_TARGETS = [
+  "verse",
+  "verse.word",
+  "commentary.entry",
+  "dictionary.entry",
+  "book.section",
+  "note",
+  "highlight",
+  "reference",
+  "search.result",
+  "panel.tab",
+];
+/** By the key in `contributes`. @type {Record<string, string>} */
+const PERMISSIONS = {
+  panelTypes: "ui:contribute-pane",
+  apps: "ui:contribute-app",
+  menus: "ui:context-menu",
+  displayModes: "display-mode:provide",
+  bibleProviders: "bible:provide",
+  commentaryProviders: "commentary:provide",
+  dictionaryProviders: "dictionary:provide",
+  bookProviders: "book:provide",
+  fileImporters: "import:provide",
+};
+
 /** @param {unknown} value @returns {Loose[]} */
 function listOf(value) {
   return Array.isArray(value) ? value : [];
@@ -142,6 +169,34 @@ function eventFault(extension, event) {
   return key && targetFault(extension, key, target);
 }
 
+/** What the app's validator accepts, though it can hardly be meant. @param {Package} extension */
+function doubts({ manifest: { engines, activationEvents = [], permissions, contributes } }) {
+  /** @type {Problem[]} */
+  const problems = [];
+  /** @param {string} path @param {string} code @param {string} message */
+  const warn = (path, code, message) => problems.push({ path, code, message, isWarning: true });
+  const range = engines?.bibleApp;
+  if (typeof range === "string" && !range.split(/\s|\|\|/).every((word) => RANGE_WORD.test(word))) {
+    warn("engines.bibleApp", "engines.range", 'is no range of versions, such as "^0.1.0"');
+  }
+  if (Array.isArray(activationEvents) && activationEvents.length === 0) {
+    const message = "names no event, so nothing may ever activate the extension: add onStartup";
+    warn("activationEvents", "activation.none", message);
+  }
+  for (const [target, items] of Object.entries(contributes?.menus ?? {})) {
+    if (!Array.isArray(items) || MENU_TARGETS.includes(target)) continue;
+    const message = `is no menu of the app's. The menus are ${MENU_TARGETS.join(" ")}`;
+    warn(`contributes.menus.${target}`, "menu.unknown-target", message);
+  }
+  for (const [key, items] of Object.entries(contributes ?? {})) {
+    if (!Object.hasOwn(PERMISSIONS, key) || Object.keys(items ?? {}).length === 0) continue;
+    if (listOf(permissions).includes(PERMISSIONS[key])) continue;
+    const message = `needs the permission ${PERMISSIONS[key]}, which permissions lacks`;
+    warn(`contributes.${key}`, "permissions.missing", message);
+  }
+  return problems;
+}
+
 /** @param {Package} extension @returns {Problem[]} */
 function inspect(extension) {
   const events = textsOf(extension.manifest.activationEvents, "activationEvents");
@@ -153,6 +208,7 @@ function inspect(extension) {
       return fault ? [{ path, ...fault }] : [];
     }),
     ...fileProblems(extension),
+    ...doubts(extension),
   ];
 }
 

@@ -4,16 +4,12 @@
 /** @import { Prelude, Stage } from "../../runtime/smoke/profile.js" */
 /** @import { Loose } from "./types.js" */
 
-/** @param {unknown} specifier */
-function refuseToRequire(specifier) {
-  throw new Error(
-    `require(${JSON.stringify(specifier)}) cannot work: the app's sandbox has no modules, not ` +
-      "even Node's. Bundle all that the extension needs into the one file that main names",
-  );
-}
-
 /** @param {Stage} stage @returns {Loose} */
 function exportsOfBundle(stage) {
+  /** @param {unknown} specifier */
+  function refuseToRequire(specifier) {
+    throw require("./modules.cjs").refusal(stage, specifier);
+  }
   const module = { exports: /** @type {Loose} */ ({}) };
   stage.runBundle({ exports: module.exports, module, require: refuseToRequire });
   if (typeof module.exports?.activate !== "function") {

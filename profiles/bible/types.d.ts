@@ -11,7 +11,7 @@ export type Setting = Pick<
   Stage,
   "id" | "manifest" | "permissions" | "conditions" | "kept" | "read" | "cross" | "wait"
 > &
-  Pick<Stage, "uses" | "breach" | "unsupported">;
+  Pick<Stage, "uses" | "breach" | "unsupported" | "warn">;
 
 /** A member of a namespace in api.json. With none of the last five, it resolves to nothing. */
 export interface Member {

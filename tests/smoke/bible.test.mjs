@@ -12,6 +12,7 @@ const MANIFEST = {
   publisher: "test",
   engines: { bibleApp: "^1.0.0" },
   main: "main.js",
+  activationEvents: ["onStartup"],
 };
 const ONLINE = {
   permissions: ["network"],
@@ -63,6 +64,12 @@ function resultsOf(result, hookId = "command:run") {
 function problemsOf({ stderr }) {
   const lines = stderr.matchAll(/([\w./-]+\.(?:json|html|css))(?:: (\S+))? .*\[([\w.-]+)\]$/gm);
   return [...lines].map(([, file, path, code]) => `${path ?? file.split("/").pop()} ${code}`);
+}
+
+function assertWarns({ stderr }, ...patterns) {
+  const warnings = stderr.split("\n").filter((line) => line.includes("warning"));
+  assert.equal(warnings.length, patterns.length, stderr);
+  patterns.forEach((pattern, index) => assert.match(warnings[index], pattern));
 }
 
 function assertRefused(result, ...problems) {
@@ -174,6 +181,18 @@ describe("the sandbox", () => {
     assert.deepEqual(resultsOf(smokeOfCommand(body)), [["function"]]);
   });
 
+  test("a require that is caught gives one warning, which shows no input", () => {
+    const of = (specifier) =>
+      smokeOfCommand(`try { require(${specifier}); } catch {}`, {
+        corpus: { commandArgs: ["sesame", "barley"] },
+        args: [],
+      });
+    const result = of(`'fs'`);
+    assertPasses(result, "command:run");
+    assertWarns(result, /require\("fs"\) throws .* without the module/);
+    assertWarns(of("value"), /require throws/);
+  });
+
   test("a bundle must export activate", () => {
     const of = (code) => smokeOf("", { files: { "main.js": code } });
     assertFails(
@@ -214,6 +233,13 @@ describe("binding", () => {
     );
   });
 
+  const dropped = /will not reach .* command run, as a function .* give it handlerEndpoint: "run"/;
+  const unreached = {
+    "an export": [/will not reach .* command run, as .* no export .*expose\("run"/],
+    "a handler field": [dropped],
+    "a second argument": [dropped],
+    "the endpoint's field": [dropped],
+  };
   for (const [way, code] of Object.entries({
     "api.runtime.expose": `exports.activate = (api) => api.runtime.expose("run", () => 7);`,
     "an export": `exports.activate = () => {}; exports.run = () => 7;`,
@@ -223,9 +249,36 @@ describe("binding", () => {
   })) {
     test(`through ${way}`, () => {
       const options = { manifest: { contributes }, corpus: ONE_CALL, args: ["--include-values"] };
-      assert.deepEqual(resultsOf(smokeOf("", { ...options, files: { "main.js": code } })), [7]);
+      const result = smokeOf("", { ...options, files: { "main.js": code } });
+      assert.deepEqual(resultsOf(result), [7]);
+      assertWarns(result, ...(unreached[way] ?? []));
     });
   }
+
+  test("each handler that the app will not reach is named once, under any conditions", () => {
+    const result = smokeOf(
+      `await api.storage.keys();
+      await api.events.subscribe("app.ready", () => {});
+      await api.tasks.run({ id: "t", title: "T" }, () => {});
+      await api.ui.registerVerseHover({ id: "h", hoverEndpoint: "tip", provide: () => [] });
+      await api.ui.registerStatusBarItem({ id: "s", text: "S", onClick() {} });
+      await api.runtime.expose("get", () => null);
+      await api.book.registerProvider({ id: "b", fetchEndpoint: "get", listEndpoint: () => [] });`,
+      {
+        manifest: {
+          permissions: ["storage", "tasks", "ui:verse-hover", "ui:status-bar", "book:provide"],
+        },
+      },
+    );
+    assertPasses(result, "bookProvider:b.listEndpoint");
+    assertWarns(
+      result,
+      /work of a task/,
+      /hover h, as a function .* dropped .*: call api\.runtime\.expose\("tip"/,
+      /statusBar s, .*name a command/,
+      /bookProvider b\.listEndpoint/,
+    );
+  });
 
   test("what is disposed of or unexposed no longer counts", () => {
     const body = `await api.runtime.expose("run", () => {}); await api.runtime.unexpose("run");
@@ -273,7 +326,7 @@ describe("binding", () => {
     const manifest = { permissions: ["tasks"], contributes: { dictionaryProviders: [provider] } };
     const of = (...names) =>
       smokeOf(
-        `for (const name of ${JSON.stringify(names)}) await api.runtime.expose(name, () => null);
+        `for (const name of ${JSON.stringify(names)}) await api.runtime.expose(name, () => name === "find" ? [] : null);
         await api.tasks.run({ id: "t", title: "T", workEndpoint: "work" }).catch(() => {});`,
         { manifest },
       );
@@ -331,6 +384,81 @@ describe("contracts", () => {
       assertFails(of(""), "invalid-return", new RegExp(`result\\.${field} is required`));
     });
   }
+
+  for (const [namespace, field, corpus, expected] of [
+    [
+      "bible",
+      "rangeEndpoint",
+      { verseRanges: [{ startVerseId: 1001001, endVerseId: 1001003 }] },
+      [[1001001, 1001003]],
+    ],
+    [
+      "commentary",
+      "rangeEndpoint",
+      { verseRanges: [{ startVerseId: 1001001 }] },
+      [[1001001, 1001001]],
+    ],
+    ["dictionary", "searchEndpoint", { dictionaryKeys: ["love"] }, [["love", {}]]],
+    ["book", "listEndpoint", { sectionIds: ["", "one"] }, [[null], ["one"]]],
+  ]) {
+    test(`a ${namespace} provider's ${field} is called, and must give a list of entries`, () => {
+      const of = (code) =>
+        smokeOf(
+          `await api.runtime.expose("get", () => null); await api.runtime.expose("more", ${code});
+          await api.${namespace}.registerProvider({ id: "p", fetchEndpoint: "get", ${field}: "more" });`,
+          {
+            manifest: { permissions: [`${namespace}:provide`] },
+            corpus: { mode: "replace", ...corpus },
+            args: ["--include-values"],
+          },
+        );
+      const entry = `verseId: 1, text: "", id: "1", moduleId: "p", startVerseId: 1, endVerseId: 1, key: "",
+        headword: "", title: "", depth: 0, hasChildren: false, order: 0,
+        ${namespace === "book" ? "" : `content: ""`}`;
+      const results = resultsOf(
+        of(`(...values) => [{ values, ${entry} }]`),
+        `${namespace}Provider:p.${field}`,
+      );
+      assert.deepEqual(
+        results.map(([{ values }]) => values),
+        expected,
+      );
+      assertFails(of("() => [{}]"), "invalid-return", /result\[0\]\.\w+ is required/);
+    });
+  }
+
+  test("an API export gets its caller's arguments, and must give JSON", () => {
+    const of = (code) =>
+      smokeOf(`await api.runtime.expose("e", ${code});`, {
+        manifest: { contributes: { apiExports: [{ method: "get", handlerEndpoint: "e" }] } },
+        corpus: { mode: "replace", commandArgs: ["a", [1, 2]] },
+        args: ["--include-values"],
+      });
+    assert.deepEqual(resultsOf(of("(...values) => values"), "apiExport:get"), [["a"], [1, 2]]);
+    assertFails(of(`() => require("fs")`), "threw", /require\("fs"\)/);
+    assertFails(of("() => 1n"), "invalid-return", /BigInt/);
+  });
+
+  test("a file importer fails by the sandbox, but not by refusing a text", () => {
+    const importer = { id: "i", label: "I", extensions: [".json"], handlerEndpoint: "e" };
+    const of = (code) =>
+      smokeOf(`await api.runtime.expose("e", (text) => ${code});`, {
+        manifest: { permissions: ["import:provide"], contributes: { fileImporters: [importer] } },
+      });
+    assertFails(of("Buffer.from(text)"), "threw", /Buffer/);
+    assertFails(of(`require("fs")`), "threw", /require\("fs"\)/);
+    assertFails(of("api.notes.create({})"), "permission-violation", /notes:write/);
+    assertPasses(of("JSON.parse(text)"), "fileImporter:i");
+  });
+
+  test("a misspelt channel is named as unknown, but not an extension's", () => {
+    const of = (channel) => smokeOf(`await api.events.subscribe("${channel}", () => {});`);
+    const result = of("verse.activeChangd");
+    assertPasses(result);
+    assertWarns(result, /verse\.activeChangd is unknown.*verse\.activeChanged/);
+    assert.match(result.recordsOf("event:verse.activeChangd")[0].message, /is unknown/);
+    assertWarns(of("ext.other.notes.saved"));
+  });
 
   test("a display mode returns decorations or a path, by its kind", () => {
     const of = (kind, value) =>
@@ -394,13 +522,19 @@ describe("contracts", () => {
     assert.match(result.recordsOf("event:notes.onDidChange")[0].message, /without .* notes:read/);
   });
 
-  test("a panel's messages come only from the user's corpus", () => {
+  test("guessed messages of a panel fail only by the sandbox", () => {
+    const of = (code, corpus) => smokeOf(`await api.panels.onMessage((m) => ${code});`, { corpus });
+    assertFails(of(`Buffer.from("x")`), "threw", /Buffer/);
+    assertPasses(of("m.no.such"));
+    assertFails(of("m.no.such", { panelMessages: [{}] }), "threw", /TypeError/);
+  });
+
+  test("a panel's messages come from the user's corpus", () => {
     const of = (corpus) =>
       smokeOf(`await api.panels.onMessage(({ n }) => n + 1);`, {
         corpus,
         args: ["--include-values"],
       });
-    assert.equal(of().recordsOf("panelMessage:panels.onMessage")[0].status, "skip");
     assert.deepEqual(
       resultsOf(of({ panelMessages: [{ n: 1 }] }), "panelMessage:panels.onMessage"),
       [2],
@@ -527,6 +661,7 @@ describe("the manifest", () => {
     ],
     [
       {
+        permissions: ["ui:contribute-pane"],
         contributes: {
           panelTypes: [
             { ...panel, uiEntry: "ui/q.html" },
@@ -539,6 +674,7 @@ describe("the manifest", () => {
     ],
     [
       {
+        permissions: ["import:provide"],
         contributes: {
           apiExports: [{ method: "a-b", handlerEndpoint: "e" }],
           fileImporters: [{ id: "i", label: "I", extensions: ["csv"], handlerEndpoint: "e" }],
@@ -597,7 +733,15 @@ describe("the manifest", () => {
       ...csp("https://a.test"),
       name: { key: "name", params: {} },
       version: "1.0.0-rc.1+build.5",
-      permissions: ["network", "network:oauth", "tts:provide", "display-mode:provide"],
+      permissions: [
+        "network",
+        "network:oauth",
+        "tts:provide",
+        "display-mode:provide",
+        "ui:contribute-pane",
+        "ui:context-menu",
+        "commentary:provide",
+      ],
       privacy: { dataCollection: ["none"] },
       runtime: { maxMemoryMB: 256 },
       activationEvents: [
@@ -637,6 +781,34 @@ describe("the manifest", () => {
     });
   }
 
+  for (const [manifest, ...problems] of [
+    [{ engines: { bibleApp: "banana" } }, "engines.bibleApp engines.range"],
+    [{ activationEvents: [] }, "activationEvents activation.none"],
+    [
+      {
+        permissions: ["ui:context-menu"],
+        contributes: { commands: [RUN], menus: { vers: [{ command: "run", label: "Run" }] } },
+      },
+      "contributes.menus.vers menu.unknown-target",
+    ],
+    [
+      { contributes: { panelTypes: [panel], dictionaryProviders: [provider], bookProviders: [] } },
+      "contributes.panelTypes permissions.missing",
+      "contributes.dictionaryProviders permissions.missing",
+    ],
+  ]) {
+    test(`only warns of ${problems.join(", ")}`, () => {
+      const result = smokeOf(`await api.runtime.expose("run", () => null);`, { manifest, files });
+      assertPasses(result);
+      assert.deepEqual(problemsOf(result), problems);
+    });
+  }
+
+  test("takes each form of a range of versions", () => {
+    const bibleApp = "* || 1.x||~0.2 || >= 0.1.0 <2.0.0-rc.1 || 1.0.0 - 1.2.3+b || =v1";
+    assertWarns(smokeOf("", { manifest: { engines: { bibleApp } } }));
+  });
+
   test("only warns of a command that may be registered at run time", () => {
     const result = smokeOf(`await api.commands.register({ id: "late" }, () => {});`, {
       manifest: { activationEvents: [`onCommand:${ID}.late`] },
@@ -647,7 +819,11 @@ describe("the manifest", () => {
 
   const smokeOfPanel = (html, more) =>
     smokeOf("", {
-      manifest: { ...csp("https://img.a.test"), contributes: { panelTypes: [panel] } },
+      manifest: {
+        ...csp("https://img.a.test"),
+        permissions: ["ui:contribute-pane"],
+        contributes: { panelTypes: [panel] },
+      },
       files: { "ui/p.html": html, "ui/p.js": "", ...more },
     });
 

@@ -31,6 +31,13 @@ function execute(host, id, value) {
 function runTask(host, task, given) {
   const functions = [given, ...Object.values(task)].filter((each) => typeof each === "function");
   const work = host.endpoint(task.workEndpoint) ?? functions[0];
+  if (work && !host.exposed.has(task.workEndpoint)) {
+    // Without the task's id, which may be made of an input.
+    host.stage.warn(
+      "the app will not reach the work of a task that is a function in api.tasks.run, or an export " +
+        "of main: bind its workEndpoint with api.runtime.expose",
+    );
+  }
   return work
     ? work(`task:${task.id}`)
     : refuseUnbound(host, "nothing is bound to the task's workEndpoint");

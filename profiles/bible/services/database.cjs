@@ -8,14 +8,17 @@
 module.exports = ({ stage }) => {
   const read = () => stage.unsupported("it reads from a database, and SQL is not modelled");
   let lastInsertRowid = 0;
-  /** @type {Record<string, Handler>} */
-  const database = {
-    exec: async () => {},
-    run: async () => ({ changes: 1, lastInsertRowid: ++lastInsertRowid }),
-    query: async () => (read(), []),
-    queryOne: async () => read(),
-    transaction: async (work) => work(database),
-    close: async () => {},
-  };
-  return { storage: { openDatabase: () => database } };
+  function openDatabase() {
+    /** @type {Record<string, Handler>} */
+    const database = {
+      exec: async () => {},
+      run: async () => ({ changes: 1, lastInsertRowid: ++lastInsertRowid }),
+      query: async () => (read(), []),
+      queryOne: async () => read(),
+      transaction: async (work) => work(database),
+      close: async () => {},
+    };
+    return database;
+  }
+  return { storage: { openDatabase } };
 };

@@ -1,0 +1,13 @@
+"use strict";
+
+const names = Object.keys(require("./channels.json"));
+
+/** Nothing for a channel of the app's, or of an extension's. @param {string} name */
+function channelFault(name) {
+  if (names.includes(name) || name.startsWith("ext.")) return undefined;
+  const akin = names.filter((each) => each.split(".")[0] === name.split(".")[0]);
+  const known = (akin.length > 0 ? akin : names).join(", ");
+  return `the channel ${name} is unknown, so the app never sends on it. There are ${known}`;
+}
+
+module.exports = { channelFault };
