@@ -1,9 +1,14 @@
 /* eslint-disable @typescript-eslint/no-explicit-any */
 
+/** What a test may give as a result. A handle of its own need not be a spy. */
+type Answer<Result> =
+  Awaited<Result> extends { dispose: unknown } ? { dispose(): unknown } : Awaited<Result>;
+
 /** Jest's and Vitest's spy assertions take it. */
 export interface Spy<Values extends unknown[] = any[], Result = any> {
   (...values: Values): Result;
   mock: {
+    /** The arguments as they were at each call. */
     calls: Values[];
     lastCall?: Values;
     results: { type: "return" | "throw" | "incomplete"; value: any }[];
@@ -11,14 +16,18 @@ export interface Spy<Values extends unknown[] = any[], Result = any> {
     contexts: unknown[];
     invocationCallOrder: number[];
   };
-  mockResolvedValue(value: Awaited<Result>): this;
-  mockResolvedValueOnce(value: Awaited<Result>): this;
+  mockResolvedValue(value: Answer<Result>): this;
+  mockResolvedValueOnce(value: Answer<Result>): this;
   mockRejectedValue(error: unknown): this;
   mockRejectedValueOnce(error: unknown): this;
-  mockReturnValue(value: Result | Awaited<Result>): this;
-  mockReturnValueOnce(value: Result | Awaited<Result>): this;
-  mockImplementation(implementation: (...values: Values) => Result | Awaited<Result>): this;
-  mockImplementationOnce(implementation: (...values: Values) => Result | Awaited<Result>): this;
+  mockReturnValue(value: Answer<Result> | Promise<Answer<Result>>): this;
+  mockReturnValueOnce(value: Answer<Result> | Promise<Answer<Result>>): this;
+  mockImplementation(
+    implementation: (...values: Values) => Answer<Result> | Promise<Answer<Result>>,
+  ): this;
+  mockImplementationOnce(
+    implementation: (...values: Values) => Answer<Result> | Promise<Answer<Result>>,
+  ): this;
   getMockImplementation(): ((...values: Values) => unknown) | undefined;
   /** Forgets the calls. */
   mockClear(): this;
@@ -40,7 +49,7 @@ type Register = Method<
 >;
 
 export interface Handle {
-  dispose(): Promise<void>;
+  dispose: Method<[], void>;
 }
 
 interface Fires<Payload> {
@@ -287,8 +296,8 @@ export interface Driver {
 }
 
 export interface PanelBridge {
-  onMessage: Spy<[listener: Listener], { dispose(): void }>;
-  onThemeChanged: Spy<[listener: Listener], { dispose(): void }>;
+  onMessage: Spy<[listener: Listener], { dispose: Spy<[], void> }>;
+  onThemeChanged: Spy<[listener: Listener], { dispose: Spy<[], void> }>;
   postMessage: Spy<[message: unknown]>;
   /** A message from the worker. The listeners are called at once; the promise is for their ends. */
   send(message: unknown): Promise<void>;

@@ -72,6 +72,30 @@ describe("My Extension", () => {
     expect(() => expect(api.bible.getVerse).toHaveBeenCalledWith(2)).toThrow(/api.bible.getVerse/);
   });
 
+  test("has handles that are spies", async () => {
+    const handle = await api.ui.registerStatusBarItem({ id: "s", text: "S" });
+    await handle.dispose();
+    expect(handle.dispose).toHaveBeenCalledTimes(1);
+    const database = await api.storage.openDatabase("d");
+    database.query.mockResolvedValue([{ n: 1 }]);
+    await database.transaction((within) => within.exec("delete from t"));
+    expect(database.exec).toHaveBeenCalledWith("delete from t");
+    expect(await database.query("select n from t")).toEqual([{ n: 1 }]);
+    expect((await api.storage.openDatabase("other")).exec).not.toHaveBeenCalled();
+  });
+
+  test("records arguments as they were", async () => {
+    const value = { list: [1], at: new Date(0), bytes: Uint8Array.of(1) };
+    await api.storage.set("k", value);
+    value.list.push(2);
+    value.at.setTime(1);
+    value.bytes[0] = 2;
+    expect(api.storage.set).toHaveBeenCalledWith("k", { list: [1], at: new Date(0), bytes: Uint8Array.of(1) });
+    const handler = () => {};
+    await api.commands.register({ id: "c", handler });
+    expect(api.commands.register).toHaveBeenCalledWith({ id: "c", handler });
+  });
+
   test("gives plain data", async () => {
     await api.storage.set("k", { list: [1], bytes: 2 });
     expect(await api.storage.get("k")).toStrictEqual({ list: [1], bytes: 2 });
@@ -126,7 +150,7 @@ function assertPassesUnderJest(folder) {
     "--no-watchman",
     cache,
   );
-  assert.match(output, /Tests: +6 passed, 6 total/);
+  assert.match(output, /Tests: +8 passed, 8 total/);
   assert.equal(status, 0);
 }
 
@@ -139,7 +163,7 @@ function assertPassesUnderVitest(folder, count, ...args) {
 describe("under the real runners", () => {
   test("Jest", () => assertPassesUnderJest(projectWith(JEST_FILES)));
 
-  test("Vitest", () => assertPassesUnderVitest(projectWith(VITEST_FILES), 6, "--globals"));
+  test("Vitest", () => assertPassesUnderVitest(projectWith(VITEST_FILES), 8, "--globals"));
 
   test("the example's own tests", () => {
     const folder = projectWith({});
@@ -187,6 +211,9 @@ describe("under the real runners", () => {
       const api = createMockApi({ storage: "full" });
       ${members.join("\n")}
       api.bible.getVerse.mockResolvedValue({ verseId: 1001001, text: "" });
+      api.commands.register({ id: "c" }).then(({ dispose }) => dispose.mock.calls);
+      api.commands.register.mockResolvedValue({ dispose() {} });
+      api.storage.get.mockResolvedValue(1);
       // @ts-expect-error
       api.bible.getVerse.mockResolvedValue("text");`;
     const compilerOptions = {
@@ -319,6 +346,12 @@ describe("the API", () => {
     assert.deepEqual(await api.events.fire("locale.changed", { locale: "el" }), ["B el"]);
   });
 
+  test("a misspelt channel cannot be fired, but an extension's can", async () => {
+    const { events } = createMockApi();
+    await assert.rejects(events.fire("verse.activeChangd", {}), /verse\.activeChangd is unknown/);
+    assert.deepEqual(await events.fire("ext.other.notes.saved", {}), []);
+  });
+
   test("the driver calls endpoints that are exposed or exported", async () => {
     const api = createMockApi({ exports: { twice: (n) => 2 * n } });
     await api.runtime.expose("sum", (a, b) => a + b);
@@ -356,6 +389,14 @@ describe("the panel bridge", () => {
     bridge.uninstall();
     await api.panels.postMessage("second");
     assert.deepEqual([heard, window], [["first"], {}]);
+  });
+
+  test("its handles are spies", async () => {
+    const bridge = installPanelBridge({ window: {} });
+    const { dispose } = bridge.onMessage(assert.fail);
+    dispose();
+    await bridge.send("unheard");
+    assert.equal(dispose.mock.calls.length, 1);
   });
 
   test("its script needs nothing but a global object", () => {

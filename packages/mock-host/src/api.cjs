@@ -47,6 +47,7 @@ function createHost({ folder, permissions, storage, network, exports = {}, ...op
     wait: async () => {},
     uses() {},
     unsupported() {},
+    warn() {},
     breach: (reason, message) => void breaches.push({ reason, message }),
   });
   const answer = engine.corpus.referenceStrings[0];
@@ -54,6 +55,20 @@ function createHost({ folder, permissions, storage, network, exports = {}, ...op
 }
 
 /** @typedef {(value: unknown, path: string) => void} Check */
+
+/** In place, as a database gives itself to a transaction. @param {Loose} handle @param {string} title @param {Check} check */
+function spyOnHandle(handle, title, check) {
+  for (const [name, method] of Object.entries(handle)) {
+    const path = `${title}().${name}`;
+    handle[name] = createSpy(path, async (values, standIn) => {
+      values.forEach((value, index) => {
+        if (typeof value !== "function") check(value, `${path}: arguments[${index}]`);
+      });
+      return (standIn ?? method)(...values);
+    });
+  }
+  return handle;
+}
 
 /** @param {Host} host @param {Check} check @param {string} namespace @param {string} name @param {Member} member */
 function methodOf(host, check, namespace, name, member) {
@@ -82,7 +97,8 @@ function methodOf(host, check, namespace, name, member) {
       if (!givesHandle) check(result, `${title}: result`);
       return result;
     }
-    return host.call(namespace, name, values, standIn && checkedStandIn);
+    const result = await host.call(namespace, name, values, standIn && checkedStandIn);
+    return givesHandle && !standIn ? spyOnHandle(result, title, check) : result;
   });
 }
 
@@ -130,6 +146,8 @@ function createMockApi(options = {}) {
 
   /** @param {string} channel @param {unknown} payload */
   async function fire(channel, payload) {
+    const fault = engine.channelFault(String(channel));
+    if (fault) throw new TypeError(fault);
     check(payload, `${channel}: payload`);
     if (!host.grants(engine.channels[channel]?.needs)) return [];
     return host.deliver((each) => each.channel === channel, payload);

@@ -20,6 +20,8 @@ module.exports = {
   namespaces: require(join(root, "profiles/bible/api.json")).namespaces,
   /** @type {Record<string, import("../../../profiles/bible/types.js").Channel>} */
   channels: require(join(root, "profiles/bible/channels.json")),
+  /** @type {typeof import("../../../profiles/bible/unknown_channel.cjs").channelFault} */
+  channelFault: require(join(root, "profiles/bible/unknown_channel.cjs")).channelFault,
   /** @type {Record<string, unknown[]>} */
   corpus: require(join(root, "profiles/bible/corpus.json")),
   /** @type {typeof import("../../../runtime/smoke/values.cjs").cross} */

@@ -5,7 +5,7 @@
 
 const { driverOf } = require("./api.cjs");
 const { assertJson } = require("./json.cjs");
-const { createSpy, recordCall } = require("./spy.cjs");
+const { createSpy, recordCall, snapshot } = require("./spy.cjs");
 
 /** Its text is also sent to browsers. @param {Loose} window @param {Handler} [toWorker] @returns {PanelBridge} */
 function install(window, toWorker) {
@@ -20,7 +20,8 @@ function install(window, toWorker) {
     const listeners = new Set();
     const listen = createSpy(name, ([listener]) => {
       listeners.add(listener);
-      return { dispose: () => void listeners.delete(listener) };
+      const remove = () => void listeners.delete(listener);
+      return { dispose: createSpy(`${name}().dispose`, (_, standIn) => (standIn ?? remove)()) };
     });
     /** @param {unknown} value */
     async function fire(value) {
@@ -63,7 +64,7 @@ function installPanelBridge({ window = Object(globalThis).window ?? globalThis, 
   return bridge;
 }
 
-const parts = [assertJson, recordCall, createSpy, install];
+const parts = [assertJson, snapshot, recordCall, createSpy, install];
 const panelBridgeScript = `(() => {\n"use strict";\n${parts.join("\n")}\ninstall(globalThis);\n})();`;
 
 module.exports = { installPanelBridge, panelBridgeScript };

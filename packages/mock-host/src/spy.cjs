@@ -3,13 +3,33 @@
 "use strict";
 /** @import { Handler, Loose } from "../../../profiles/bible/types.js" */
 
+/**
+ * The value as it is now. Functions and instances of other classes stay themselves.
+ * @param {Loose} value @param {Map<unknown, unknown>} [copies] @returns {Loose}
+ */
+function snapshot(value, copies = new Map()) {
+  if (typeof value !== "object" || value === null) return value;
+  if (copies.has(value)) return copies.get(value);
+  // Unlike instanceof, these hold across the contexts that Jest makes.
+  const kind = Object.prototype.toString.call(value).slice("[object ".length, -1);
+  const prototype = Object.getPrototypeOf(value);
+  if (kind === "Date") return new Date(value);
+  if (kind === "ArrayBuffer") return value.slice(0);
+  if (ArrayBuffer.isView(value) && kind !== "DataView") return prototype.constructor.from(value);
+  if (kind !== "Array" && prototype && Object.getPrototypeOf(prototype)) return value;
+  const copy = Object.setPrototypeOf(kind === "Array" ? [...value] : { ...value }, prototype);
+  copies.set(value, copy);
+  for (const key of Object.keys(copy)) copy[key] = snapshot(copy[key], copies);
+  return copy;
+}
+
 /** @param {Loose} mock @param {unknown} context @param {unknown[]} values @param {() => Loose} work */
 function recordCall(mock, context, values, work) {
   const result = { type: "incomplete", value: /** @type {unknown} */ (undefined) };
   const settled = { ...result };
   const order = Symbol.for("assay.mock-host.calls");
   const counters = Object(globalThis);
-  mock.calls.push((mock.lastCall = values));
+  mock.calls.push((mock.lastCall = snapshot(values)));
   mock.contexts.push(context);
   mock.invocationCallOrder.push((counters[order] = (counters[order] ?? 0) + 1));
   mock.results.push(result);
@@ -77,4 +97,4 @@ function createSpy(name, answer) {
   return spy.mockClear();
 }
 
-module.exports = { createSpy, recordCall };
+module.exports = { createSpy, recordCall, snapshot };
