@@ -1,6 +1,7 @@
 // A VS Code web extension, loaded as the editor's worker loads it, on a model of the API.
 "use strict";
-/** @import { Prelude, Stage } from "../../runtime/smoke/profile.js" */
+/** @import { Prelude, Running, Stage } from "../../runtime/smoke/profile.js" */
+/** @import { Gaps } from "./gaps.cjs" */
 /** @import { Host } from "../vscode/types.js" */
 
 const { inspect } = require("../vscode/contributions.cjs");
@@ -22,9 +23,8 @@ function loadBundle(stage, vscode) {
   return module.exports;
 }
 
-/** @param {Stage} stage @returns {Host} */
-function modelHost(stage) {
-  const gaps = new (require("./gaps.cjs").Gaps)(stage);
+/** @param {Stage} stage @param {InstanceType<typeof Gaps>} gaps @returns {Host} */
+function modelHost(stage, gaps) {
   require("./worker/globals.cjs").addWorkerGlobals(stage, gaps);
   const { vscode, context, extension } = require("./api/index.cjs").createApi(stage, gaps);
   return {
@@ -42,8 +42,35 @@ function modelHost(stage) {
   };
 }
 
+/** @param {Stage} stage @returns {Running} */
+function start(stage) {
+  const { completeLanguage, excuseSyntax } = require("./worker/language.cjs");
+  const gaps = new (require("./gaps.cjs").Gaps)(stage);
+  completeLanguage(stage, gaps);
+  /** @type {Stage["breach"]} */
+  function breach(reason, message, error) {
+    excuseSyntax(stage, gaps, error);
+    stage.breach(reason, message, error);
+  }
+  /** @param {(input?: unknown) => unknown} work */
+  const excusing =
+    (work) =>
+    async (/** @type {unknown} */ input = undefined) => {
+      try {
+        return await work(input);
+      } catch (error) {
+        excuseSyntax(stage, gaps, error);
+        throw error;
+      }
+    };
+  const running = require("../vscode/running.cjs").runIn(modelHost({ ...stage, breach }, gaps));
+  return {
+    ...running,
+    activate: excusing(running.activate),
+    hooks: async () =>
+      (await running.hooks()).map((hook) => ({ ...hook, call: hook.call && excusing(hook.call) })),
+  };
+}
+
 /** @type {Prelude} */
-module.exports = {
-  inspect,
-  start: (stage) => require("../vscode/running.cjs").runIn(modelHost(stage)),
-};
+module.exports = { inspect, start };

@@ -19,6 +19,11 @@ function contributedCommands({ manifest }) {
   return listOf(manifest.contributes?.commands);
 }
 
+/** @param {Package} extension @returns {{ id: string, when?: string }[]} */
+function contributedViews({ manifest }) {
+  return Object.values(manifest.contributes?.views ?? {}).flatMap(listOf);
+}
+
 /** @param {Package} extension @returns {string} */
 function ownLanguage({ manifest }) {
   /** @type {string[]} */
@@ -69,4 +74,4 @@ function inspect({ manifest, has }) {
   );
 }
 
-module.exports = { contributedCommands, inspect, listOf, ownLanguage, usageOf };
+module.exports = { contributedCommands, contributedViews, inspect, listOf, ownLanguage, usageOf };

@@ -1,16 +1,18 @@
-// Listeners of document and editor events as hooks. Each call makes its event really happen.
+// Listeners of document, editor and settings events as hooks. Each call makes its event really happen.
 "use strict";
 /** @import { TextEditor } from "vscode" */
 /** @import { Hook } from "../../runtime/smoke/profile.js" */
 /** @import { Host, Sample } from "./types.js" */
 /** @import { Desk } from "./desk.cjs" */
 
-const { ownLanguage } = require("./contributions.cjs");
+const { listOf, ownLanguage } = require("./contributions.cjs");
 const { sampleOf } = require("./desk.cjs");
 const { isCancellation } = require("./errors.cjs");
 const { intercept } = require("./intercept.cjs");
 
 /** @typedef {(desk: InstanceType<typeof Desk>, sample: Sample, language: string) => Promise<unknown>} Cause */
+
+const SETTINGS_WRITTEN = 8;
 
 /** @param {TextEditor} editor */
 async function typeIn(editor) {
@@ -18,15 +20,47 @@ async function typeIn(editor) {
   return editor.document;
 }
 
+/** @type {Cause} */
+const save = async (desk, ...rest) => (await typeIn(await desk.show(...rest))).save();
+
+/** @param {InstanceType<typeof Desk>} desk @param {Sample} sample @param {string} own */
+async function open(desk, sample, own) {
+  const language = sample.languageId ?? own;
+  return desk.create(sample, (await desk.knows(language)) ? { language } : {});
+}
+
+/** Each is written with the value that it has, so that no feature is switched on. @param {InstanceType<typeof Desk>} desk */
+async function writeSettings({ host: { stage, vscode, offClock } }) {
+  const own = listOf(stage.manifest.contributes?.configuration).flatMap(({ properties }) =>
+    Object.keys(properties ?? {}),
+  );
+  for (const key of [...own.slice(0, SETTINGS_WRITTEN), "editor.tabSize"]) {
+    const settings = vscode.workspace.getConfiguration();
+    const { globalValue, defaultValue } = settings.inspect(key) ?? {};
+    for (const value of globalValue === undefined
+      ? [defaultValue, undefined]
+      : [undefined, globalValue]) {
+      // The editor refuses to write some settings, which is no fault of a listener's.
+      await offClock(Promise.resolve(settings.update(key, value, true))).catch(() => {});
+    }
+  }
+}
+
 /** @type {Record<"workspace" | "window", Record<string, Cause>>} */
 const CAUSES = {
   workspace: {
-    async onDidOpenTextDocument(desk, sample, own) {
-      const language = sample.languageId ?? own;
-      await desk.create(sample, (await desk.knows(language)) ? { language } : {});
+    onDidOpenTextDocument: open,
+    // The editor closes a document when it likes, but at once if its language changes.
+    async onDidCloseTextDocument(desk, ...rest) {
+      const document = await open(desk, ...rest);
+      const other = document.languageId === "plaintext" ? "markdown" : "plaintext";
+      if (await desk.knows(other))
+        await desk.vscode.languages.setTextDocumentLanguage(document, other);
     },
     onDidChangeTextDocument: async (desk, ...rest) => typeIn(await desk.show(...rest)),
-    onDidSaveTextDocument: async (desk, ...rest) => (await typeIn(await desk.show(...rest))).save(),
+    onWillSaveTextDocument: save,
+    onDidSaveTextDocument: save,
+    onDidChangeConfiguration: writeSettings,
   },
   window: {
     async onDidChangeActiveTextEditor(desk, ...rest) {
@@ -57,8 +91,7 @@ class Events {
           (original, listener, self, disposables) => {
             this.#heard.set(name, cause);
             return original(
-              (/** @type {unknown} */ event) =>
-                this.#deliver(name, () => listener.call(self, event)),
+              (/** @type {unknown} */ event) => this.#deliver(name, event, listener.bind(self)),
               undefined,
               disposables,
             );
@@ -68,15 +101,21 @@ class Events {
     }
   }
 
-  /** Other hooks cause these events too, and are not at fault. @param {string} name @param {() => unknown} listen */
-  #deliver(name, listen) {
+  /** Other hooks cause these events too, and are not at fault. @param {string} name @param {any} event @param {(event: unknown) => unknown} listen */
+  #deliver(name, event, listen) {
     const { stage } = this.host;
     const caused = this.#caused?.name === name ? this.#caused : undefined;
-    const run = (async () => listen())().catch((error) => {
+    /** @param {unknown} error */
+    const blame = (error) => {
       if (isCancellation(error)) return;
       if (caused && caused === this.#caused) stage.breach("threw", String(error), error);
       else stage.log(`a listener of ${name} threw`, error);
-    });
+    };
+    /** The editor swallows its rejection. @param {unknown} work */
+    const waitUntil = (work) => event.waitUntil(Promise.resolve(work).catch(blame));
+    const run = (async () => listen(event?.waitUntil ? { ...event, waitUntil } : event))().catch(
+      blame,
+    );
     caused?.runs.push(run);
   }
 
@@ -87,6 +126,7 @@ class Events {
       await cause(this.desk, sampleOf(input), ownLanguage(this.host.stage));
       await this.host.catchUp();
       await Promise.all(caused.runs);
+      if (caused.runs.length === 0) this.host.stage.unsupported("the event reached no listener");
     } finally {
       if (this.#caused === caused) this.#caused = undefined;
     }
@@ -97,6 +137,7 @@ class Events {
     return [...this.#heard].map(([name, cause]) => ({
       kind: "event",
       name,
+      ...(cause === writeSettings && { corpus: undefined }),
       call: (input) => this.#call(name, cause, input),
     }));
   }

@@ -1,8 +1,15 @@
 // Puts the profile between an extension and its API object.
 "use strict";
 
+/** The functions that register and listen, where the profile has put its own. */
+const replacements = new Set();
+
+/** @param {unknown} value */
+const isReplacement = (value) => replacements.has(value);
+
 /** @param {object} owner @param {string} name @param {unknown} value */
 function replace(owner, name, value) {
+  if (/^(register|on)/.test(name)) replacements.add(value);
   Object.defineProperty(owner, name, {
     value,
     writable: true,
@@ -35,4 +42,4 @@ function record(registry, name, item, handle) {
   return handle;
 }
 
-module.exports = { intercept, record, replace };
+module.exports = { intercept, isReplacement, record, replace };

@@ -139,13 +139,15 @@ function tokens({ data }, { document }, path) {
 /** @type {Record<string, Check>} */
 const CHECKS = {
   hover: (value, request, path) =>
-    value.contents
+    Array.isArray(value.contents)
       ? value.range && ranged(value, request, path)
-      : `${path} must be a Hover, with contents`,
+      : `${path} must be a Hover, with an array of contents, or the editor drops it`,
   completions: (value, request, path) =>
     Array.isArray(value)
       ? each(completion)(value, request, path)
-      : each(completion)(value.items ?? [], request, `${path}.items`),
+      : Array.isArray(value.items)
+        ? each(completion)(value.items, request, `${path}.items`)
+        : `${path} must be an array, or a CompletionList with an array of items`,
   locations: (value, request, path) =>
     (Array.isArray(value) ? each(location) : location)(value, request, path),
   ranged: each(ranged),

@@ -4,13 +4,21 @@
 /** @import { Host } from "./types.js" */
 
 const { Commands } = require("./commands.cjs");
+const { watchComplaints } = require("./complaints.cjs");
 const { confine } = require("./confinement.cjs");
-const { contributedCommands, ownLanguage } = require("./contributions.cjs");
+const { Contents } = require("./contents.cjs");
+const {
+  contributedCommands,
+  contributedViews,
+  listOf,
+  ownLanguage,
+} = require("./contributions.cjs");
 const { Desk } = require("./desk.cjs");
 const { Dialogs } = require("./dialogs.cjs");
 const { Events } = require("./events.cjs");
 const { Providers } = require("./providers.cjs");
 const { Trees } = require("./trees.cjs");
+const { Uncalled } = require("./uncalled.cjs");
 
 /** @param {Host} host @returns {Running} */
 function runIn(host) {
@@ -21,9 +29,20 @@ function runIn(host) {
   const providers = new Providers(host, desk);
   const events = new Events(host, desk);
   const trees = new Trees(host);
+  const contents = new Contents(host);
+  const uncalled = new Uncalled(host);
+  watchComplaints(host);
   /** @type {Awaited<ReturnType<Host["load"]>>} */
   let loaded;
   let isActive = false;
+
+  function warnOfEmptyViews() {
+    const welcomed = listOf(stage.manifest.contributes?.viewsWelcome).map(({ view }) => view);
+    for (const { id } of contributedViews(stage)) {
+      if (trees.registered.has(id) || contents.views.has(id) || welcomed.includes(id)) continue;
+      stage.warn(`the view ${id} has no provider, so it is empty unless one is registered later`);
+    }
+  }
 
   async function activate() {
     // Most extensions are activated by a document or a command, and so with an editor open.
@@ -41,11 +60,17 @@ function runIn(host) {
       );
     }
     await host.awaitRegistrations(
-      () => commands.registered.size + providers.registered.size + trees.registered.size,
+      () =>
+        commands.registered.size +
+        providers.registered.size +
+        trees.registered.size +
+        contents.schemes.size +
+        contents.views.size,
     );
     isActive = true;
     for (const id of commands.uncontributed())
       stage.warn(`${id} is registered but not contributed, so the palette does not offer it`);
+    if (loaded && !host.hasStrayed()) warnOfEmptyViews();
   }
 
   return {
@@ -54,7 +79,9 @@ function runIn(host) {
     hooks: async () => [
       ...providers.hooks(),
       ...trees.hooks(),
+      ...contents.hooks(),
       ...events.hooks(),
+      ...uncalled.hooks(),
       ...(await commands.hooks(isActive && !host.hasStrayed())),
     ],
     async deactivate() {

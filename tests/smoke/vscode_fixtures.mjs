@@ -1,4 +1,5 @@
 // Extensions for the tests of both VS Code profiles, and the tests that hold for both.
+/* global document -- the fixtures use it where their hosts lack it */
 import assert from "node:assert/strict";
 import { test } from "node:test";
 
@@ -77,9 +78,43 @@ function registerProviders(vscode) {
         row === "root" ? new vscode.TreeItem(row, 1) : slack ? undefined : new vscode.TreeItem(row),
     });
   }
+  hover("faulty", () => ({ contents: 5 }));
+  languages.registerCompletionItemProvider("faulty", { provideCompletionItems: () => "x" });
   vscode.window.onDidChangeActiveTextEditor((editor) => editor.document);
   vscode.workspace.onDidChangeTextDocument(({ document }) => document.getText());
   vscode.workspace.onDidSaveTextDocument(async ({ lineCount }) => lineCount.missing());
+}
+
+/** @param {typeof import("vscode")} vscode */
+function registerOthers(vscode) {
+  const { window, workspace } = vscode;
+  const provide = (scheme, provideTextDocumentContent) =>
+    workspace.registerTextDocumentContentProvider(scheme, { provideTextDocumentContent });
+  provide("sound", (uri) => uri.scheme);
+  provide("faulty", () => document.title);
+  provide("choosy", (uri) => JSON.parse(uri.query));
+  const resolve = (id, resolveWebviewView) =>
+    window.registerWebviewViewProvider(id, { resolveWebviewView });
+  resolve("soundPage", ({ webview }) => {
+    webview.onDidReceiveMessage(() => {});
+    webview.html = `${webview.cspSource} ${webview.asWebviewUri(vscode.Uri.file("/a.js"))}`;
+  });
+  resolve("faultyPage", (view) => view.webView.html);
+  workspace.onDidChangeConfiguration((event) => {
+    if (event.affectsConfiguration("acme.size")) throw new Error("resized");
+  });
+  workspace.onWillSaveTextDocument((event) =>
+    event.waitUntil(Promise.reject(new Error("unsaved"))),
+  );
+  workspace.onDidCloseTextDocument(({ uri }) => uri.missing());
+  window.registerCustomEditorProvider("acme.editor", { resolveCustomTextEditor() {} });
+  for (let count = 0; count < 2; count++)
+    window.registerTerminalLinkProvider({ provideTerminalLinks() {} });
+  window.onDidOpenTerminal(() => {});
+  workspace.onDidRenameFiles(() => {});
+  window
+    .createTreeView("chosen", { treeDataProvider: { getChildren: () => [] } })
+    .onDidChangeSelection(() => {});
 }
 
 /** @param {typeof import("vscode")} vscode */
@@ -95,6 +130,20 @@ function registerCommands(vscode) {
     rejectsLater: () => void Promise.reject(new Error("left behind")),
     throwsLater: () => void setTimeout(() => [].missing()),
     setting: () => vscode.workspace.getConfiguration("acme").get("size"),
+    complains() {
+      try {
+        document.title;
+      } catch (error) {
+        window.showErrorMessage(`Failed: ${error.message}`);
+      }
+      try {
+        require("left-out");
+      } catch (error) {
+        const channel = window.createOutputChannel("acme");
+        channel.appendLine(String(error));
+        channel.appendLine("lantern is not defined");
+      }
+    },
     async asks() {
       const accepted = new Promise((resolve) => {
         const pick = Object.assign(window.createQuickPick(), { items: [{ label: "made" }] });
@@ -129,18 +178,26 @@ function registerCommands(vscode) {
 }
 
 /** The statements of an `activate` that has `vscode` in scope. */
-export const REGISTRATIONS = `(${registerProviders})(vscode);\n(${registerCommands})(vscode);`;
+export const REGISTRATIONS = [registerProviders, registerOthers, registerCommands]
+  .map((each) => `(${each})(vscode);`)
+  .join("\n");
 
 /** The manifest that goes with those. @param {string[]} commands further ones @param {object} more */
 export function sharedManifest(commands, more) {
   const names =
-    "text assumesEditor hidden hiddenVariadic onFile rejectsLater throwsLater setting asks asksForever leaves shouts editsBadly forgotten";
+    "text assumesEditor hidden hiddenVariadic onFile rejectsLater throwsLater setting complains asks asksForever leaves shouts editsBadly forgotten";
   const hidden = ["hidden", "hiddenVariadic", "onFile"];
   return manifestWith([...names.split(" ").map((name) => `acme.${name}`), ...commands], {
     ...more,
     contributes: {
       languages: [{ id: "sound", extensions: [".sound"] }, { id: "faulty" }],
-      views: { explorer: ["sound", "faulty"].map((id) => ({ id, name: id })) },
+      views: {
+        explorer: [
+          ...["sound", "faulty", "chosen", "bare", "welcoming"].map((id) => ({ id, name: id })),
+          ...["soundPage", "faultyPage"].map((id) => ({ id, name: id, type: "webview" })),
+        ],
+      },
+      viewsWelcome: [{ view: "welcoming", contents: "Hello" }],
       configuration: { properties: { "acme.size": { type: "number", default: 7 } } },
       menus: {
         commandPalette: hidden.map((name) => ({ command: `acme.${name}`, when: "false" })),
@@ -198,6 +255,9 @@ const FAULTY_PROVIDERS = [
   ["a lens that throws when it is resolved", "codeLens:faulty", "threw", /TypeError/],
   ["a rename that fails by mistake rather than refusing", "rename:faulty", "threw", /TypeError/],
   ["a tree without an item for a child", "tree:faulty", "invalid-return", /TreeItem/],
+  ["a hover whose contents are no array", "hover:faulty-2", "invalid-return", /array of contents/],
+  ["a string in place of completions", "completion:faulty-2", "invalid-return", /CompletionList/],
+  ["a content provider that lacks a global", "content:faulty", "threw", /document.*no DOM/],
 ];
 
 /** @param {() => ReturnType<import("./support.mjs").smoke>} run of those registrations, with values */
@@ -214,6 +274,39 @@ export function testProviders(run) {
       /recipe\.menu/,
     );
     assert.match(assertAll(run(), "hover:sound-2", "skip")[0].message, /scheme/);
+  });
+  test("a content provider that throws on a Uri that it has not made is a skip", () => {
+    assert.match(assertAll(run(), "content:choosy", "skip")[0].message, /Uri of its own/);
+  });
+  test("a webview view that throws when it is resolved fails, and its twin passes", () => {
+    assertCaught(run(), "webviewView:faultyPage", "threw", /TypeError/);
+    assertAll(run(), "webviewView:soundPage", "pass");
+  });
+  test("settings are written, and documents saved and closed, for their listeners", () => {
+    assert.equal(
+      assertCaught(run(), "event:onDidChangeConfiguration", "threw", /resized/).length,
+      1,
+    );
+    assertCaught(run(), "event:onWillSaveTextDocument", "threw", /unsaved/);
+    assertCaught(run(), "event:onDidCloseTextDocument", "threw", /TypeError/);
+  });
+  test("what is not called is a skip: one for each function, and one for all events", () => {
+    const others = run().records.filter(({ hookId }) => hookId.startsWith("other:"));
+    assert.deepEqual(others.map(({ hookId, status }) => `${hookId} ${status}`).sort(), [
+      "other:events skip",
+      "other:registerCustomEditorProvider skip",
+      "other:registerTerminalLinkProvider skip",
+    ]);
+    assert.match(
+      run().recordsOf("other:events")[0].message,
+      /onDidOpenTerminal, onDidRenameFiles, onDidChangeSelection$/,
+    );
+  });
+  test("a view with neither a provider nor a welcome is warned of", () => {
+    assert.deepEqual(
+      [...new Set(run().output.match(/(?<=the view )\w+(?= has no provider)/g))],
+      ["bare"],
+    );
   });
   test("a listener's error fails its own event and no other", () => {
     assertCaught(run(), "event:onDidChangeActiveTextEditor", "threw", /TypeError/);
@@ -265,6 +358,14 @@ export function testCommands(run) {
   });
   test("reloading the window and opening a browser are withheld", () => {
     assert.equal(valuesOf("leaves")[0], true);
+  });
+  test("a missing global or module that is caught and shown is one warning", () => {
+    assertAll(run(), "command:acme.complains", "pass");
+    const warnings = run().stderr.match(/(?<=caught an error and shown it: )[^.\n]*/g);
+    assert.deepEqual(warnings, [
+      "document is not defined",
+      "the module 'left-out' cannot be loaded",
+    ]);
   });
   test("a setting has the manifest's default", () => {
     assert.equal(valuesOf("setting")[0], 7);

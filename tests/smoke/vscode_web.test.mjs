@@ -176,6 +176,88 @@ test("the worker's encodings work", () => {
   ]);
 });
 
+test("iterator helpers, the methods of Set and other newer built-ins work", () => {
+  const value = valueOf(async () => {
+    const numbers = () => [1, 2, 3, 4].values();
+    const [left, right] = [new Set([1, 2]), new Set([2, 3])];
+    return [
+      numbers()
+        .drop(1)
+        .filter((each) => each !== 3)
+        .map((each) => each * 2)
+        .take(2)
+        .toArray(),
+      Iterator.from([1, 2])
+        .flatMap((each) => [each, each])
+        .reduce((sum, each) => sum + each),
+      [
+        numbers().find((each) => each > 2),
+        numbers().some((each) => each > 4),
+        numbers().every(Boolean),
+      ],
+      ["union", "intersection", "difference", "symmetricDifference"].map((name) =>
+        [...left[name](right)].join(""),
+      ),
+      [left.isSubsetOf(right), left.isSupersetOf(new Set([1])), left.isDisjointFrom(right)],
+      await Array.fromAsync([Promise.resolve(1)], (each) => each + 1),
+      typeof Symbol.dispose,
+      [(-1234567.5).toLocaleString("en-US"), (0.12345).toLocaleString()],
+      /(\w+) /.test("pear tree") && [RegExp.$1, RegExp.$2, RegExp.rightContext],
+    ];
+  });
+  assert.deepEqual(value, [
+    [4, 8],
+    6,
+    [3, false, true],
+    ["123", "2", "1", "13"],
+    [false, true, false],
+    [2],
+    "symbol",
+    ["-1,234,567.5", "0.123"],
+    ["pear", "", "tree"],
+  ]);
+});
+
+test("newer patterns and other locales are skips, and a wrong pattern fails", () => {
+  const uses = [
+    [/v flag/, '() => new RegExp("[a--b]", "v")'],
+    [/group name/, '() => new RegExp("(?<a>x)|(?<a>y)")'],
+    [/modifier/, '() => new RegExp("(?i:a)b")'],
+    [/toLocaleString/, () => (1).toLocaleString("de")],
+    [/toLocaleDateString/, () => new Date().toLocaleDateString("en", { month: "long" })],
+  ];
+  for (const [message, handler] of uses)
+    assert.match(assertAll(smokeCommand(handler), RUN, "skip")[0].message, message);
+  const literal = smokeBundle("/[a--b]/v;");
+  assert.deepEqual(literal.failures, []);
+  assert.match(assertAll(literal, "lifecycle:activate", "skip")[0].message, /v flag/);
+  assertActivationFails(smokeBundle("/a/q;"), /SyntaxError/);
+});
+
+test("a recursion of a thousand calls passes, and an endless one fails", () => {
+  const descending = (depth) =>
+    `() => (function down(n) { return n ? 1 + down(n - 1) : 0; })(${depth})`;
+  assert.equal(valueOf(descending(1000)), 1000);
+  assertCaught(smokeCommand(descending(Infinity)), RUN, "threw", /stack overflow/);
+});
+
+test("listeners that write a setting come to an end, and edits before a save are made", () => {
+  const result = smokeBundle(
+    activating(`const { workspace, Position, TextEdit } = vscode;
+      workspace.onDidChangeConfiguration(() => workspace.getConfiguration("editor").update("fontSize", 9));
+      workspace.onWillSaveTextDocument(({ waitUntil }) => waitUntil(Promise.resolve([TextEdit.insert(new Position(0, 0), "!")])));
+      workspace.onDidSaveTextDocument((document) => { if (document.getText()[0] !== "!") throw 1; });
+      workspace.onDidCloseTextDocument(({ uri }) => uri.path);`),
+  );
+  for (const name of [
+    "DidChangeConfiguration",
+    "WillSaveTextDocument",
+    "DidSaveTextDocument",
+    "DidCloseTextDocument",
+  ])
+    assertAll(result, `event:on${name}`, "pass");
+});
+
 test("an extension reads its package, and writes only to memory", () => {
   const value = valueOf(
     async ({ Uri, workspace }, { extensionUri, globalStorageUri }) => {

@@ -57,6 +57,7 @@ function createConfiguration({ stage, gaps }) {
       throw new Error(
         `Unable to write to the settings because ${key} is not a registered configuration.`,
       );
+    if (JSON.stringify(value) === JSON.stringify(updated.get(key))) return;
     if (value === undefined) updated.delete(key);
     else updated.set(key, value);
     changes.fire({

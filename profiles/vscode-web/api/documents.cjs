@@ -8,11 +8,15 @@ const { listOf } = require("../../vscode/contributions.cjs");
 const ENDINGS = require("../../vscode/languages.json");
 const { TextEncoder, decodeUtf8 } = require("../worker/encoding.cjs");
 const { Text } = require("./document.cjs");
+const { TextDocumentSaveReason } = require("./enums.json");
 const { EventEmitter } = require("./lifetime.cjs");
 const { Uri } = require("./uri.cjs");
 
 /** @typedef {InstanceType<typeof Text>} Open */
 /** @typedef {InstanceType<typeof Uri>} Address */
+
+/** How long the editor waits for the listeners of onWillSaveTextDocument. */
+const WILL_SAVE_MS = 1500;
 
 class Documents {
   /** @type {Map<string, Open>} */
@@ -22,10 +26,13 @@ class Documents {
   opened = new EventEmitter();
   closed = new EventEmitter();
   changed = new EventEmitter();
+  saving = new EventEmitter();
   saved = new EventEmitter();
   /** @type {(text: Open, changes: { rangeOffset: number, rangeLength: number, text: string }[]) => void} */
   onEdit = () => {};
   #untitled = 0;
+  /** @type {Set<Open>} */
+  #announced = new Set();
 
   /** @param {Model} model @param {ReturnType<typeof createFiles>["fs"]} fs */
   constructor({ stage }, fs) {
@@ -84,8 +91,32 @@ class Documents {
   }
 
   /** @param {Open} text */
+  async #announceSave(text) {
+    /** @type {unknown[]} */
+    const awaited = [];
+    this.#announced.add(text);
+    this.saving.fire({
+      document: text.document,
+      reason: TextDocumentSaveReason.Manual,
+      waitUntil: (/** @type {unknown} */ work) => void awaited.push(work),
+    });
+    /** @type {unknown[]} */
+    const results = await new Promise((resolve) => {
+      const timer = setTimeout(() => resolve([]), WILL_SAVE_MS);
+      Promise.all(awaited)
+        .then(resolve, () => resolve([]))
+        .finally(() => clearTimeout(timer));
+    });
+    this.#announced.delete(text);
+    for (const edits of results) {
+      if (Array.isArray(edits) && edits.every((each) => each?.range)) this.edit(text, edits);
+    }
+  }
+
+  /** @param {Open} text */
   async save(text) {
     if (text.uri.scheme === "untitled") return false;
+    if (text.isDirty && !this.#announced.has(text)) await this.#announceSave(text);
     await this.fs.writeFile(text.uri, new TextEncoder().encode(text.whole));
     Object.assign(text, { isDirty: false, saved: text.whole });
     this.saved.fire(text.document);

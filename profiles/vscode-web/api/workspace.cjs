@@ -52,6 +52,7 @@ function createWorkspace(model, files, documents) {
     onDidOpenTextDocument: documents.opened.event,
     onDidCloseTextDocument: documents.closed.event,
     onDidChangeTextDocument: documents.changed.event,
+    onWillSaveTextDocument: documents.saving.event,
     onDidSaveTextDocument: documents.saved.event,
     asRelativePath,
     registerFileSystemProvider: files.registerFileSystemProvider,
