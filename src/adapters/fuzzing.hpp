@@ -61,7 +61,7 @@ class Corpus {
   [[nodiscard]] virtual Result<Planting> plant(const CorpusOwner& owner,
                                                std::span<const Crasher> crashers) const = 0;
   /// Whether the project would compile with this text in that file.
-  virtual Task<Result<>> check(const CorpusOwner& owner, std::string text) const = 0;
+  [[nodiscard]] virtual Task<Result<>> check(const CorpusOwner& owner, std::string text) const = 0;
 };
 
 }  // namespace assay

@@ -14,8 +14,7 @@ Result<std::string> Baselines::path_for(const std::string& given, const std::str
   if (given.empty() && usual.empty()) {
     return fail("{} needs a file: name one, or set bench.baseline in .gotest.yml", flag);
   }
-  const std::string path =
-      normal_path(join_path(m_workspace.root(), given.empty() ? usual : given));
+  std::string path = normal_path(join_path(m_workspace.root(), given.empty() ? usual : given));
   if (is_folder(path)) {
     return fail("{}: {} is a folder: give the name of a file", flag, shown(path));
   }

@@ -35,8 +35,8 @@ class Baselines {
   [[nodiscard]] Result<> save(bool are_all) const;
 
  private:
-  Result<std::string> path_for(const std::string& given, const std::string& usual,
-                               std::string_view flag) const;
+  [[nodiscard]] Result<std::string> path_for(const std::string& given, const std::string& usual,
+                                             std::string_view flag) const;
   Result<const Baseline*> read(const std::string& path, const Platform& platform, bool is_needed);
   [[nodiscard]] Result<> check_replaceable(const std::string& path, const Platform& platform) const;
   [[nodiscard]] std::string shown(const std::string& path) const;

@@ -91,12 +91,13 @@ Task<> DeveloperMode::obey(Order order) {
     co_return;
   }
   if (order.kind == Order::Kind::approve) {
-    if (m_unapproved.empty()) {
+    std::optional<Strings>& granted = m_subject.options.granted;
+    if (m_unapproved.empty() || !granted) {
       m_listener.on_notice("No permission waits for approval.");
       co_return;
     }
     m_listener.on_notice("Approved: " + join(m_unapproved, ", "));
-    append(*m_subject.options.granted, std::exchange(m_unapproved, {}));
+    append(*granted, std::exchange(m_unapproved, {}));
   }
   if (order.kind == Order::Kind::change) {
     m_quiet.reset();

@@ -113,7 +113,7 @@ class Promoter {
     co_return Result<>();
   }
 
-  Result<> retire(const LoadedProject& project, const Crasher& crasher) const {
+  [[nodiscard]] Result<> retire(const LoadedProject& project, const Crasher& crasher) const {
     const std::string path = join_path(m_request.workspace.root(), crasher.file);
     remove_all(path);
     if (status_of(path)) {

@@ -90,17 +90,18 @@ std::string trends_of(const Node& benchmark, const LiveProject& project) {
 
 std::string breach_of(const Node& benchmark, const LiveProject& project) {
   const auto* trend = trend_of(benchmark, project);
-  if (trend == nullptr) {
+  if (trend == nullptr || is_of_older_code(trend->back(), project)) {
     return "";
   }
   // A later run that has compared nothing does not clear it.
-  const auto compared =
-      std::find_if(trend->rbegin(), trend->rend(),
-                   [](const PastMeasurement& past) { return past.delta && past.delta->p; });
-  const Delta delta = compared == trend->rend() ? Delta() : compared->delta.value_or(Delta());
-  return delta.breaches_gate() && !is_of_older_code(*compared, project)
-             ? delta.breach(benchmark.path())
-             : "";
+  std::string breach;
+  for (const PastMeasurement& past : *trend) {
+    if (const std::optional<Delta>& delta = past.delta; delta && delta->p) {
+      const bool holds = delta->breaches_gate() && past.inputs == trend->back().inputs;
+      breach = holds ? delta->breach(benchmark.path()) : "";
+    }
+  }
+  return breach;
 }
 
 }  // namespace assay::server

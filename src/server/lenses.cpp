@@ -68,10 +68,11 @@ std::string account_of(const Node& node, const LiveProject& project, const Statu
     return text + (trends.empty() ? "not run yet" : trends);
   }
   const Status& status = found->second;
-  if (!trends.empty() && !is_bad(*status.verdict)) {
+  const Verdict verdict = status.verdict.value_or(Verdict::errored);
+  if (!trends.empty() && !is_bad(verdict)) {
     return text + trends;
   }
-  text += name_of(*status.verdict);
+  text += name_of(verdict);
   if (node.last && node.last->verdict == status.verdict) {
     text += fmt::format("{} in {}", node.last->flaky ? " after a retry" : "",
                         format_duration(node.last->duration));

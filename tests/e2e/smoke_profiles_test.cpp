@@ -21,21 +21,21 @@ class ScriptedSuite : public Base {
 using SmokeProfile = ScriptedSuite<NodeTest>;
 
 TEST_F(SmokeProfile, OfTheBibleApp) {
-  expect_passes("bible.test.mjs", 97);
+  expect_passes("bible.test.mjs", 112);
 }
 
 TEST_F(SmokeProfile, DrivesTheMockHostUnderJestAndVitest) {
-  expect_passes("mock_host.test.mjs", 18);
+  expect_passes("mock_host.test.mjs", 20);
 }
 
 TEST_F(SmokeProfile, OfVsCodeForTheWeb) {
-  expect_passes("vscode_web.test.mjs", 37);
+  expect_passes("vscode_web.test.mjs", 50);
 }
 
 using SmokeInAHost = ScriptedSuite<HostTest>;
 
 TEST_F(SmokeInAHost, CatchesWhatOnlyAnExtensionHostShows) {
-  expect_passes("vscode_desktop.test.mjs", 29);
+  expect_passes("vscode_desktop.test.mjs", 38);
 }
 
 }  // namespace

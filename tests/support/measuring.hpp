@@ -10,10 +10,14 @@ class MeasuringTest : public SuiteTest {
   MeasuringTest() { box.write("assay.toml", "[go]\nbuild_flags = [\"-benchtime=1x\"]\n"); }
 
   // NOLINTBEGIN(modernize-use-nodiscard): they are run for effect too.
-  Answer bench(Strings arguments = {}) const { return as_json({"bench"}, arguments); }
-  Answer fuzz(Strings arguments = {}) const { return as_json({"fuzz"}, arguments); }
-  Answer triage(Strings arguments = {}) const { return as_json({"fuzz", "triage"}, arguments); }
-  Answer promote(Strings arguments = {}) const { return as_json({"fuzz", "promote"}, arguments); }
+  Answer bench(const Strings& arguments = {}) const { return as_json({"bench"}, arguments); }
+  Answer fuzz(const Strings& arguments = {}) const { return as_json({"fuzz"}, arguments); }
+  Answer triage(const Strings& arguments = {}) const {
+    return as_json({"fuzz", "triage"}, arguments);
+  }
+  Answer promote(const Strings& arguments = {}) const {
+    return as_json({"fuzz", "promote"}, arguments);
+  }
   // NOLINTEND(modernize-use-nodiscard)
 
   /// BenchmarkCost, on line 5, reports `cost` as its time, a little more or less each sample.

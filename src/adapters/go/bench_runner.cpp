@@ -1,6 +1,7 @@
 #include "adapters/go/bench_runner.hpp"
 
 #include <algorithm>
+#include <ranges>
 
 #include "adapters/go/bench_decoder.hpp"
 #include "adapters/go/filter.hpp"
@@ -66,11 +67,11 @@ class BenchRelay {
   }
 
   void start(std::string_view name) {
-    const auto parent = std::find_if(m_open.rbegin(), m_open.rend(), [&](const Open& each) {
-      return name.starts_with(each.name + "/");
-    });
-    if (parent != m_open.rend()) {
-      close_down_to(m_open.rend() - parent);
+    const auto inner_first = std::views::reverse(m_open);
+    const auto parent = std::ranges::find_if(
+        inner_first, [&](const Open& each) { return name.starts_with(each.name + "/"); });
+    if (parent != inner_first.end()) {
+      close_down_to(inner_first.end() - parent);
       m_open.back().has_children = true;
       const std::string key(name.substr(m_open.back().name.size() + 1));
       open(m_attempt.learn(*m_open.back().node, {.key = key, .kind = Kind::bench}));

@@ -12,7 +12,7 @@ class GoCorpus final : public Corpus {
                                          std::string_view output) const override;
   [[nodiscard]] Result<Planting> plant(const CorpusOwner& owner,
                                        std::span<const Crasher> crashers) const override;
-  Task<Result<>> check(const CorpusOwner& owner, std::string text) const override;
+  [[nodiscard]] Task<Result<>> check(const CorpusOwner& owner, std::string text) const override;
 };
 
 }  // namespace assay::go

@@ -15,8 +15,8 @@ Offer offer_of(const ModuleSetup& setup, std::string message, std::string action
 
 Task<Result<GotestCli>> find_gotest(Host& host, const ModuleSetup& setup,
                                     const Settings& settings) {
-  const Result<GotestCli> cli = choose_gotest(setup.route_rules().use, setup.toolchain().go,
-                                              gotest_setting(settings, host.users_root()));
+  Result<GotestCli> cli = choose_gotest(setup.route_rules().use, setup.toolchain().go,
+                                        gotest_setting(settings, host.users_root()));
   if (!cli || !cli->is_unchecked) {
     co_return cli;
   }

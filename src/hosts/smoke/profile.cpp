@@ -106,7 +106,7 @@ std::string HostProfile::id_in(const Json& manifest) const {
   Strings parts = m_json["manifest"]["id"].texts();
   for (std::string& part : parts) {
     const Json value = field_at(manifest, part);
-    part = value.is_text() ? value.text() : "undefined_" + part;
+    part = value.is_text() ? value.text() : fmt::format("undefined_{}", part);
   }
   return join(parts, ".");
 }

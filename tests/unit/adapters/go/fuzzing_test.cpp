@@ -16,7 +16,7 @@ std::string corpus_values(std::string_view text) {
   const auto values = go::parse_corpus_file(text);
   Strings parts;
   for (const auto& [type, source] : values.value_or(std::vector<go::CorpusValue>())) {
-    parts.push_back(type + "=" + source);
+    parts.push_back(fmt::format("{}={}", type, source));
   }
   return values ? join(parts, " ") : values.error().message;
 }
@@ -86,10 +86,12 @@ TEST(GoSeeding, ASeedGoesAfterTheOthersAndOnlyOnce) {
   const std::string tail =
       "\n\t// why\n\tz.Fuzz(func(t *testing.T, x float64) { fmt.Sprint() })\n}\n";
   const std::vector<Strings> seeds{{"math.NaN()"}, {"1.5"}, {"math.NaN()"}};
+  const std::string before = head + middle + tail;
+  const std::string after =
+      head + "\t\"math\"\n" + middle + "\tz.Add(math.NaN())\n" + tail + "9,8,9";
   for (const char* newline : {"\n", "\r\n"}) {
-    EXPECT_EQ(with_seeds(replace_all(head + middle + tail, "\n", newline), seeds),
-              replace_all(head + "\t\"math\"\n" + middle + "\tz.Add(math.NaN())\n" + tail + "9,8,9",
-                          "\n", newline));
+    EXPECT_EQ(with_seeds(replace_all(before, "\n", newline), seeds),
+              replace_all(after, "\n", newline));
   }
 }
 
