@@ -358,7 +358,7 @@ CLI::App* add_smoking(CLI::App* command, const char* path_help, Arguments& argum
   command->add_option("--corpus", options.corpus_file, "In place of its smoke.corpus.json")
       ->type_name("FILE");
   add_text(*command, "--timeout", "MS", unchecked.call_limit,
-           "Limit for each call (default: the profile's; 2000 in a realm)");
+           "Limit for each call (default: 2000, or for VS Code 10000)");
   command->add_option("--exclude", options.excluded, "Skip these hooks; can be repeated")
       ->type_name("PATTERN")
       ->allow_extra_args(false);

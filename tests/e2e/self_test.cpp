@@ -25,7 +25,9 @@ TEST_F(Examples, AllPassAndDoctorFindsNoProblem) {
   box.copy("examples");
   box.remove("vscode-extension");
   box.remove("dotnet");
-  EXPECT_EQ(run().totals(), "16 passed, 0 failed, 0 errored, 0 skipped");
+  // Its unit tests need the checkout's npm packages. Its hooks do not.
+  box.remove("bible-extension/package.json");
+  EXPECT_EQ(run().totals(), "25 passed, 0 failed, 0 errored, 1 skipped");
   const Answer doctor = assay({"doctor"});
   EXPECT_EQ(doctor.code, 0);
   EXPECT_THAT(doctor.output, testing::HasSubstr("go version go1."));
