@@ -36,8 +36,9 @@ class TerminalDev final : public DeveloperMode::Listener {
 
  private:
   void on_log(std::string_view lines) override {
-    write_all(m_log.get(), printable_block(lines));
-    show(printable_block(lines));
+    const std::string text = printable_block(lines);
+    write_all(m_log.get(), text);
+    show(text);
   }
   void on_notice(std::string_view message) override {
     show(m_style.paint(Colour::dim, printable(message)) + "\n");

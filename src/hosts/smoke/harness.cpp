@@ -19,6 +19,16 @@ tl::unexpected<Error> broken_profile(const HostProfile& profile, std::string_vie
   return fail("the profile {} does not work: {}", profile.name(), trim(why));
 }
 
+/// "at name (file:line)" on a line for each, with a line feed ahead of it.
+std::string stack_text(const std::vector<StackFrame>& stack) {
+  std::string text;
+  for (const auto& [function, location] : stack) {
+    text += fmt::format(fmt::runtime(function.empty() ? "\n  at {1}:{2}" : "\n  at {} ({}:{})"),
+                        function, location.file, location.line);
+  }
+  return text;
+}
+
 }  // namespace
 
 JsonObject Harness::order_about(std::string_view type) const {
@@ -43,9 +53,7 @@ JsonObject Harness::load_order(const Loading& loading) const {
 
 Task<Result<Inspection>> Harness::inspect(Session& session) {
   session.send(Session::k_main_peer, order_about("inspect"));
-  expect_answer(session, k_inspection_limit);
-  const Json answer = (co_await next(session)).value_or(Json());
-  relax(session);
+  const Json answer = (co_await await_answer(session, k_inspection_limit)).value_or(Json());
   if (answer["type"].text() != "inspection") {
     co_return broken_profile(m_subject.profile,
                              answer.exists() ? answer["message"].text() : session.ending());
@@ -99,11 +107,15 @@ void Harness::expect_answer(Session& session, Duration limit) {
   session.limit(limit + (session.host ? k_host_grace : k_realm_grace), std::string(k_overdue));
 }
 
-Task<Result<Outcome>> Harness::await_outcome(Session& session, Duration limit) {
-  session.voice.warning = m_voice.warning;
+Task<std::optional<Json>> Harness::await_answer(Session& session, Duration limit) {
   expect_answer(session, limit);
-  const std::optional<Json> answer = co_await next(session);
+  std::optional<Json> answer = co_await next(session);
   relax(session);
+  co_return answer;
+}
+
+Task<Result<Outcome>> Harness::await_outcome(Session& session, Duration limit) {
+  const std::optional<Json> answer = co_await await_answer(session, limit);
   co_return outcome_of(answer, session, limit);
 }
 
@@ -176,15 +188,6 @@ std::vector<StackFrame> Harness::frames_in(std::string_view stack) {
     frames.push_back({contains(parts->at(1), "<") ? "" : std::string(parts->at(1)), place});
   }
   return frames;
-}
-
-std::string stack_text(const std::vector<StackFrame>& stack) {
-  std::string text;
-  for (const auto& [function, location] : stack) {
-    text += fmt::format(fmt::runtime(function.empty() ? "\n  at {1}:{2}" : "\n  at {} ({}:{})"),
-                        function, location.file, location.line);
-  }
-  return text;
 }
 
 }  // namespace assay::smoke

@@ -81,6 +81,8 @@ class Harness {
 
   /// The next event that is no log. Nothing once the session has ended.
   Task<std::optional<Json>> next(Session& session);
+  /// The same, and the session ends if that takes much more than `limit`.
+  Task<std::optional<Json>> await_answer(Session& session, Duration limit);
   /// Ends the session unless `relax` comes within a little more than `limit`.
   static void expect_answer(Session& session, Duration limit);
   static void relax(Session& session) { session.limit({}, ""); }
@@ -103,8 +105,5 @@ class Harness {
   /// Of the present call, as JSON.
   std::string m_input;
 };
-
-/// "at name (file:line)" on a line for each, with a line feed ahead of it.
-std::string stack_text(const std::vector<StackFrame>& stack);
 
 }  // namespace assay::smoke

@@ -88,6 +88,7 @@ class Smoker {
   }
 
   Task<Result<>> go_on(Session& session) {
+    session.voice.warning = m_harness.voice().warning;
     while (!m_rounds.empty() && !m_patron.is_stopping()) {
       Round& round = m_rounds.front();
       Result<> done = co_await activate(session, round);
@@ -117,9 +118,8 @@ class Smoker {
         co_await m_harness.await_outcome(session, m_subject.activation_limit());
     Json hooks;
     if (outcome && session.is_alive()) {
-      Harness::expect_answer(session, m_subject.activation_limit());
-      hooks = (co_await m_harness.next(session)).value_or(Json());
-      Harness::relax(session);
+      hooks =
+          (co_await m_harness.await_answer(session, m_subject.activation_limit())).value_or(Json());
     }
     if (!outcome || hooks["type"].text() == "broken") {
       co_return (outcome ? m_harness.outcome_of(hooks, session, {}) : outcome).map([](auto&&) {});
@@ -217,9 +217,11 @@ class Smoker {
     if (session.is_alive()) {
       m_calling = k_activation;
       session.send(Session::k_main_peer, JsonObject().text("type", "unload"));
-      Harness::expect_answer(session, m_subject.activation_limit());
-      const Json answer = (co_await m_harness.next(session)).value_or(Json());
-      answer["type"].text() == "unloaded" ? Harness::relax(session) : session.stop("it was lost");
+      const Json answer =
+          (co_await m_harness.await_answer(session, m_subject.activation_limit())).value_or(Json());
+      if (answer["type"].text() != "unloaded") {
+        session.stop("it was lost");
+      }
     }
   }
 
