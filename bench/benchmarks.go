@@ -13,41 +13,64 @@ import (
 
 const frame = 16 * time.Millisecond
 
+// What ten times the work may cost.
+var (
+	linear  = target{ratio: 12, memory: memoryTarget{ratio: 12}}
+	bounded = target{ratio: 12, memory: memoryTarget{ratio: 12, bytes: 200e6}}
+)
+
 var benchmarks = []benchmark{
 	{"rerun", "Rerun one unchanged Go test", "`go test -count=1 -run`", 31, target{ratio: 0.1}, rerun},
 	{"edit", "Run one Go test after an edit to it", "`go test -count=1 -run`", 15, target{}, edit},
 	{"list", "List Go's `src`, no stored state", "parallel `go/parser`", 11, target{ratio: 3}, coldList},
 	{"relist", "List Go's `src`, with stored state", "parallel `go/parser`", 11, target{ratio: 0.25}, warmList},
-	{"packages", "Ten standard packages, binaries not yet built", "`go test -count=1`", 15, target{ratio: 1.05}, packages("text/scanner")},
-	{"sort", "The same, with `sort` among the ten", "`go test -count=1`", 9, target{ratio: 1.05}, packages("sort")},
+	{"packages", "Ten standard packages, binaries not yet built", "`go test -count=1`", 11, target{ratio: 1.05}, packages("text/scanner")},
+	{"sort", "The same, with `sort` among the ten", "`go test -count=1`", 5, target{ratio: 1.05}, packages("sort")},
+	{"gotestsum-rerun", "Rerun one unchanged Go test", "`gotestsum`", 15, target{ratio: 0.1}, byGotestsum(rerun)},
+	{"gotestsum-packages", "Ten standard packages, binaries not yet built", "`gotestsum`", 7, target{ratio: 1.05}, byGotestsum(packages("text/scanner"))},
+	{"gotestsum-junit", "16,000 subtests, with a JUnit report", "`gotestsum --junitfile`", 5, target{}, junitReports},
 	{"suite", "Rerun one unchanged suite method", "`go test -count=1 -run`, on the same harness", 31, target{ratio: 0.1}, suiteRerun},
 	{"suite-list", "List 5,000 suite methods, no stored state", "listing them as functions", 21, target{ratio: 1}, suiteList},
 	{"save", "Save to the start of the rebuild, under `watch`", "", 21, target{most: 50 * time.Millisecond}, saveToBuild},
-	{"affected", "Edit one function of `compress/flate`: save to last verdict", "`go test` of it and its importers", 15, target{ratio: 0.2}, functionEdits},
-	{"coverage", "Record coverage per test, in those three packages", "`go test -cover`", 5, target{ratio: 3}, recording},
-	{"measure", "The time that a Go benchmark reports", "`go test -bench`", 21, target{agrees: true}, measuring},
-	{"fuzz", "The time of one execution, in 10 s of fuzzing", "`go test -fuzz`", 11, target{ratio: 1 / 0.95}, fuzzing},
-	{"gtest", "2,000 small GoogleTest cases", "`ctest -j`", 7, target{ratio: 0.1}, googleTest},
-	{"xunit", "Rerun one unchanged xUnit test", "`dotnet test --filter`", 15, target{ratio: 1.0 / 3}, xunitRerun},
-	{"xunit-warm", "The same, with a warm owner", "`dotnet test --filter`", 15, target{ratio: 1.0 / 5}, xunitWarm},
-	{"xunit-edit", "Run it after an edit to it", "`dotnet test --filter`", 9, target{}, xunitEdit},
-	{"xunit-many", "5,000 quick xUnit tests, already built", "`dotnet test --no-build`", 9, target{ratio: 1.1}, xunitMany},
-	{"solution", "List a solution of 2,000 tests, no stored state", "`dotnet test --list-tests`", 7, target{ratio: 1.0 / 50}, solutionList},
-	{"warm", "Rerun one test in a warm Extension Host", "a bare launch of the host", 7, target{ratio: 1.0 / 20}, warmHost},
-	{"spare", "Run it after an edit to the extension, with a warm owner", "a bare launch of the host", 7, target{ratio: 1 / 1.3}, spareHost},
-	{"cold", "Run it from cold", "a bare launch of the host", 9, target{ratio: 1.1}, coldHost},
+	{"affected", "Edit one function of `compress/flate`: save to last verdict", "`go test` of it and its importers", 11, target{ratio: 0.2}, functionEdits},
+	{"coverage", "Record coverage per test, in those three packages", "`go test -cover`", 3, target{ratio: 3}, recording},
+	{"measure", "The time that a Go benchmark reports", "`go test -bench`", 11, target{agrees: true}, measuring},
+	{"fuzz", "The time of one execution, in 5 s of fuzzing", "`go test -fuzz`", 11, target{ratio: 1 / 0.95}, fuzzing},
+	{"gtest", "2,000 small GoogleTest cases", "`ctest -j`", 3, target{ratio: 0.1}, googleTest},
+	{"xunit", "Rerun one unchanged xUnit test", "`dotnet test --filter`", 5, target{ratio: 1.0 / 3}, xunitRerun},
+	{"xunit-warm", "The same, with a warm owner", "`dotnet test --filter`", 7, target{ratio: 1.0 / 5}, xunitWarm},
+	{"xunit-edit", "Run it after an edit to it", "`dotnet test --filter`", 3, target{}, xunitEdit},
+	{"xunit-many", "5,000 quick xUnit tests, already built", "`dotnet test --no-build`", 3, target{ratio: 1.1}, xunitMany},
+	{"solution", "List a solution of 2,000 tests, no stored state", "`dotnet test --list-tests`", 3, target{ratio: 1.0 / 50}, solutionList},
+	{"warm", "Rerun one test in a warm Extension Host", "a bare launch of the host", 3, target{ratio: 1.0 / 20}, warmHost},
+	{"spare", "Run it after an edit to the extension, with a warm owner", "a bare launch of the host", 3, target{ratio: 1 / 1.3}, spareHost},
+	{"cold", "Run it from cold", "a bare launch of the host", 7, target{ratio: 1.1}, coldHost},
 	{"smoke", "Smoke the example extension, 500 calls", "`node -e 0`", 41, target{ratio: 2}, smoking},
 	{"reload", "Rebuilt bundle to new code active, in `dev`", "", 41, target{most: 100 * time.Millisecond}, reloading},
 	{"typing-go", "Keystroke to lenses, 500 Go tests", "opening the file afresh", 401, target{ratio: 0.5, most: frame}, typingGo},
 	{"typing-ts", "The same in TypeScript", "opening the file afresh", 401, target{ratio: 0.5, most: frame}, typingTypeScript},
-	{"start", "Server start to the first level of 100,000 stored tests", "`assay list`", 21, target{most: 300 * time.Millisecond}, start(`"label"`)},
-	{"verdicts", "The same, to its verdicts", "`assay list`", 11, target{}, start(`"verdict"`)},
-	{"subtests", "16,000 subtests in the editor", "`assay run`", 7, target{ratio: 1.2, plus: 2 * time.Second}, subtests},
+	{"start", "Server start to the first level of 100,000 stored tests", "`assay list`", 11, target{most: 300 * time.Millisecond}, firstLevel(`"label"`)},
+	{"verdicts", "The same, to its verdicts", "`assay list`", 5, target{}, firstLevel(`"verdict"`)},
+	{"subtests", "16,000 subtests in the editor", "`assay run`", 5, target{ratio: 1.2, plus: 2 * time.Second}, subtests},
+	{"scale-list", "List 100,000 tests in 1,000 packages, no stored state", "a tenth of them", 7, bounded, tenfold(1000, listingFromSource)},
+	{"scale-results", "The same, each with a stored result", "a tenth of them", 7, bounded, tenfold(1000, listingResults)},
+	{"scale-serve", "Server start, until all of that tree is sent", "a tenth of it", 7, bounded, tenfold(1000, servingWholeTree)},
+	{"scale-file", "List 100,000 tests in one file, no stored state", "a tenth of them", 7, linear, tenfold(100_000, listingOneFile)},
+	{"scale-run", "Run 100,000 subtests, with a JUnit report", "a tenth of them", 3, linear, tenfold(100_000, runningSubtests)},
+	{"scale-output", "Run a test that prints 200 MB", "a tenth of that", 5, linear, tenfold(200, printing)},
 }
 
 // A workplace is an empty folder for one benchmark.
 type workplace struct {
 	assay, folder string
+	// shared lasts for the whole table.
+	shared string
+}
+
+func (w workplace) subfolder(name string) workplace {
+	w.folder = filepath.Join(w.folder, name)
+	check(os.MkdirAll(w.folder, 0o755))
+	return w
 }
 
 func (w workplace) state() string { return filepath.Join(w.folder, ".assay") }
@@ -118,6 +141,20 @@ func packages(other string) func(workplace) (assay, peer side) {
 		assay.before = w.forgetState
 		return assay, side{folder: goSource(), proof: "ok", arguments: append(strings.Fields("go test -count=1 path"), nine...)}
 	}
+}
+
+// byGotestsum hands the peer's `go test` to gotestsum, which also has a result for each test.
+func byGotestsum(prepare func(workplace) (assay, peer side)) func(workplace) (assay, peer side) {
+	return func(w workplace) (assay, peer side) {
+		assay, peer = prepare(w)
+		peer.arguments, peer.proof = append([]string{"gotestsum", "--"}, peer.arguments[2:]...), "DONE"
+		return assay, peer
+	}
+}
+
+func junitReports(w workplace) (assay, peer side) {
+	return runningSubtests(w, 16000),
+		side{folder: w.folder, proof: "DONE 16001 tests", arguments: strings.Fields("gotestsum --junitfile junit.xml -- -count=1 .")}
 }
 
 // assay's time includes its check that the build is current, which ctest does not make.

@@ -119,21 +119,23 @@ PATH=${PATH#*:} exec go "$@"
 			time.Sleep(time.Second)
 			before := watching.processorTime()
 			time.Sleep(10 * time.Second)
-			return milliseconds(watching.processorTime()-before) + " of processor time in 10 idle seconds"
+			return timeText((watching.processorTime() - before).Seconds()) + " of processor time in 10 idle seconds"
 		},
 		end: watching.end,
 	}, side{}
 }
 
 func functionEdits(w workplace) (assay, peer side) {
-	theirs := workplace{folder: filepath.Join(w.folder, "theirs")}
-	w.folder = filepath.Join(w.folder, "ours")
+	theirs := w.subfolder("theirs")
+	w = w.subfolder("ours")
 	w.copyCompress()
 	theirs.copyCompress()
 	topLevel := func(output []byte) int {
 		return len(regexp.MustCompile(`"type":"result","id":"go:[^:]+::\w+"`).FindAll(output, -1))
 	}
-	all := topLevel(must(w.assayIn(w.folder, "", "run", "--coverage", "--json").run()))
+	recorded, _, err := w.assayIn(w.folder, "", "run", "--coverage", "--json").run()
+	check(err)
+	all := topLevel(recorded)
 	watching := w.watch()
 	watching.turn()
 	edit := w.editor()

@@ -40,7 +40,7 @@ func (w workplace) xunit(name string, tests int) {
 
 // The peer has a copy of its own, so that neither side builds into the other's folders.
 func (w workplace) dotnetTest(proof string, fill func(workplace), arguments ...string) side {
-	twin := workplace{folder: must(os.MkdirTemp("", "assay-bench-"))}
+	twin := workplace{folder: must(os.MkdirTemp(w.shared, ""))}
 	fill(w)
 	fill(twin)
 	side{folder: twin.folder, arguments: []string{"dotnet", "build"}}.sample()

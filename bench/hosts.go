@@ -43,7 +43,7 @@ func (w workplace) extension() {
 
 // startGroup gives a function that ends the program with all that it started.
 func startGroup(command *exec.Cmd) (end func()) {
-	command.SysProcAttr = &syscall.SysProcAttr{Setpgid: true}
+	command.SysProcAttr = &syscall.SysProcAttr{Setpgid: true, Pdeathsig: syscall.SIGKILL}
 	check(command.Start())
 	return func() {
 		check(syscall.Kill(-command.Process.Pid, syscall.SIGKILL))

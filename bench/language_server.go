@@ -132,46 +132,17 @@ var typingTypeScript = typing("m.test.ts", "describe('sum', () => {\n", `  it('a
   });
 `, "});\n")
 
-const manyRows = `func Test%d(t *testing.T) { for i := range %d { t.Run(fmt.Sprint("row ", i), func(*testing.T) {}) } }` + "\n"
-
-// start stores the verdicts of 100 packages, each with 10 tests of 100 subtests.
-func start(awaited string) func(workplace) (assay, peer side) {
-	return func(w workplace) (assay, peer side) {
-		w.write("go.mod", "module m\n\ngo 1.22\n")
-		source := "package p\nimport (\"fmt\"; \"testing\")\n"
-		for index := range 10 {
-			source += fmt.Sprintf(manyRows, index, 100)
-		}
-		for index := range 100 {
-			check(os.Mkdir(fmt.Sprint(w.folder, "/p", index), 0o755))
-			w.write(fmt.Sprint("p", index, "/p_test.go"), source)
-		}
-		w.assayIn(w.folder, "100000 passed", "run", "-q").sample()
-		var last *server
-		end := func() {
-			if last != nil {
-				last.end()
-				last = nil
-			}
-		}
-		assay = side{proof: `"go:p99"`, end: end, work: func() []byte {
-			last = w.serve()
-			_, tree := last.request("assay/follow", object{})
-			for !bytes.Contains(tree, []byte(awaited)) {
-				tree = last.receive()
-			}
-			return tree
-		}}
-		peer = w.assayIn(w.folder, "m/p99", "list")
-		peer.before = end
-		return assay, peer
-	}
+func (w workplace) writeSubtests(count int) {
+	w.write("go.mod", "module m\n\ngo 1.22\n")
+	w.write("m_test.go", fmt.Sprintf(`package m
+import ("fmt"; "testing")
+func Test1(t *testing.T) { for i := range %d { t.Run(fmt.Sprint("row ", i), func(*testing.T) {}) } }
+`, count))
 }
 
 // subtests runs them from the Testing view of a real editor, and until that shows the run as ended.
 func subtests(w workplace) (assay, peer side) {
-	w.write("go.mod", "module m\n\ngo 1.22\n")
-	w.write("m_test.go", "package m\nimport (\"fmt\"; \"testing\")\n"+fmt.Sprintf(manyRows, 1, 16000))
+	w.writeSubtests(16000)
 	peer = w.assayIn(w.folder, "16000 passed", "run")
 	editor := exec.Command("node", "../editors/vscode/browser/run_all.mjs", w.folder)
 	editor.Stderr = os.Stderr
@@ -184,7 +155,10 @@ func subtests(w workplace) (assay, peer side) {
 	// Each sample of the terminal's is a run that the editor would show.
 	peer.variables = []string{"ASSAY_STATE_DIR=" + filepath.Join(w.folder, ".terminal")}
 	peer.before = func() { ask("rest") }
-	return side{proof: "16000", before: peer.before, work: func() []byte { return ask("run") }, end: func() {
+	stall := func() string {
+		return "the page's longest stall was " + timeText(lastNumber(`([\d.]+)`, ask("stall"))/1000)
+	}
+	return side{proof: "16000", before: peer.before, note: stall, work: func() []byte { return ask("run") }, end: func() {
 		check(requests.Close())
 		check(editor.Wait())
 	}}, peer

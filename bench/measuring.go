@@ -57,7 +57,7 @@ func measuring(w workplace) (assay, peer side) {
 
 // Each sample starts without the inputs that earlier ones have found interesting.
 func fuzzing(w workplace) (assay, peer side) {
-	const budget = 10 * time.Second
+	const budget = 5 * time.Second
 	w.writeWork()
 	assay = w.assayIn(w.folder, `"passed":1`, "fuzz", "--json", "--for", budget.String())
 	peer = side{folder: w.folder, proof: "PASS", arguments: strings.Fields("go test -run ^$ -fuzz . -fuzztime " + budget.String())}

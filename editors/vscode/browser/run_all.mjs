@@ -1,7 +1,7 @@
 // node run_all.mjs FOLDER, for ./dev bench. Each line of input gets one of output. After "run", that
-// is the totals, once the editor shows a run of all tests as ended; after any other, it comes when
-// the page is idle.
-// At the end, it tells the longest time for which the page could not answer its user.
+// is the totals, once the editor shows a run of all tests as ended. After "stall", it is the longest
+// time for which the page could not answer its user, in ms. After any other, it comes when the page
+// is idle.
 import { createInterface } from "node:readline";
 import { openEditor } from "./editor.mjs";
 
@@ -29,10 +29,11 @@ for await (const line of createInterface({ input: process.stdin })) {
         .last()
         .textContent(),
     );
+  } else if (line === "stall") {
+    console.log(String(await page.evaluate("longest")));
   } else {
     await page.evaluate("new Promise((resolve) => requestIdleCallback(resolve))");
     console.log("idle");
   }
 }
-console.error(`The page's longest task took ${await page.evaluate("longest")} ms.`);
 await editor.close();
