@@ -10,7 +10,8 @@
 namespace assay {
 
 BlockingConnection::BlockingConnection(const std::string& path)
-    : m_socket(socket(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0)) {
+    : m_socket(socket(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0)),
+ m_decoder(Framing::lines, std::bind_front(&BlockingConnection::take, this)) {
   sockaddr_un address{.sun_family = AF_UNIX};
   path.copy(address.sun_path, sizeof address.sun_path - 1);
   if (connect(m_socket.get(), reinterpret_cast<const sockaddr*>(&address), sizeof address) != 0) {
@@ -18,9 +19,17 @@ BlockingConnection::BlockingConnection(const std::string& path)
   }
 }
 
+void BlockingConnection::take(const Result<std::string_view>& line) {
+  if (line && is_open()) {
+    m_lines.emplace_back(*line);
+  } else {
+    m_socket = Descriptor();
+  }
+}
+
 std::optional<std::string> BlockingConnection::receive(std::optional<Duration> patience) {
   const int milliseconds = patience ? static_cast<int>(std::ceil(in_milliseconds(*patience))) : -1;
-  while (m_unread.find('\n') == std::string::npos) {
+  while (m_lines.empty()) {
     pollfd source{.fd = m_socket.get(), .events = POLLIN};
     if (!is_open() || poll(&source, 1, milliseconds) <= 0) {
       return std::nullopt;
@@ -31,10 +40,10 @@ std::optional<std::string> BlockingConnection::receive(std::optional<Duration> p
       m_socket = Descriptor();
       return std::nullopt;
     }
-    m_unread.append(bytes.data(), size);
+    m_decoder.feed({bytes.data(), static_cast<std::size_t>(size)});
   }
-  std::string line = m_unread.substr(0, m_unread.find('\n'));
-  m_unread.erase(0, line.size() + 1);
+  std::string line = std::move(m_lines.front());
+  m_lines.pop_front();
   return line;
 }
 

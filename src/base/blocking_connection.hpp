@@ -1,9 +1,11 @@
 #pragma once
 
+#include <deque>
 #include <optional>
 #include <string>
 
 #include "base/files.hpp"
+#include "base/frames.hpp"
 
 namespace assay {
 
@@ -11,6 +13,9 @@ namespace assay {
 class BlockingConnection {
  public:
   explicit BlockingConnection(const std::string& path);
+  BlockingConnection(const BlockingConnection&) = delete;
+  BlockingConnection& operator=(const BlockingConnection&) = delete;
+  ~BlockingConnection() = default;
 
   [[nodiscard]] bool is_open() const { return static_cast<bool>(m_socket); }
   void send(std::string line) const { write_all(m_socket.get(), line.append("\n")); }
@@ -18,8 +23,11 @@ class BlockingConnection {
   std::optional<std::string> receive(std::optional<Duration> patience);
 
  private:
+  void take(const Result<std::string_view>& line);
+
   Descriptor m_socket;
-  std::string m_unread;
+  std::deque<std::string> m_lines;
+  FrameDecoder m_decoder;
 };
 
 }  // namespace assay

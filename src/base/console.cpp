@@ -1,16 +1,40 @@
 #include "base/console.hpp"
 
+#include <fcntl.h>
 #include <sys/ioctl.h>
 #include <unistd.h>
+#include <cerrno>
 #include <csignal>
+#include <system_error>
 
+#include "base/abrupt_end.hpp"
 #include "base/files.hpp"
 
 namespace assay {
+namespace {
+
+/// Otherwise the next file to be opened would take the place of one that is closed.
+void fill_standard_descriptors() {
+  for (const int number : {STDIN_FILENO, STDOUT_FILENO, STDERR_FILENO}) {
+    if (fcntl(number, F_GETFD) < 0) {
+      open("/dev/null", O_RDWR);
+    }
+  }
+}
+
+/// A pipe, a socket or a terminal has nobody at its other end.
+bool means_reader_has_gone(int error) {
+  return error == EPIPE || error == ECONNRESET || (error == EIO && lseek(STDOUT_FILENO, 0, SEEK_CUR) < 0);
+}
+
+}  // namespace
 
 Console::Console() {
-  // A closed pipe is reported by `is_closed`. Children get the default handling back.
+  fill_standard_descriptors();
+  // A closed pipe, or a file at its size limit, then fails the write instead of ending the process.
+  // Children get the default handling back.
   static_cast<void>(std::signal(SIGPIPE, SIG_IGN));
+  static_cast<void>(std::signal(SIGXFSZ, SIG_IGN));
   m_writer = std::thread([this] { write_queued(); });
 }
 
@@ -21,6 +45,9 @@ Console::~Console() {
   }
   m_wake.notify_one();
   m_writer.join();
+  if (m_closed && !means_reader_has_gone(m_output_error)) {
+    end_with_error("cannot write to standard output: " + std::generic_category().message(m_output_error));
+  }
 }
 
 void Console::write(Stream stream, std::string_view text) {
@@ -44,7 +71,10 @@ void Console::write_queued() {
       return;
     }
     for (const auto& [stream, text] : pieces) {
-      if (!write_all(static_cast<int>(stream), text) && stream == Stream::output) {
+      if (stream == Stream::errors) {
+        write_all(STDERR_FILENO, text);
+      } else if (!m_closed && !write_all(STDOUT_FILENO, text)) {
+        m_output_error = errno;
         m_closed = true;
       }
     }

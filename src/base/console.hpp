@@ -26,7 +26,8 @@ class Console {
   Console();
   Console(const Console&) = delete;
   Console& operator=(const Console&) = delete;
-  /// Waits until everything is written.
+  /// Waits until everything is written. If output was lost although its reader is still there, as
+  /// on a full disk, it ends the process with an error: the exit code must not vouch for it.
   ~Console();
 
   void write(Stream stream, std::string_view text);
@@ -41,6 +42,7 @@ class Console {
   std::vector<std::pair<Stream, std::string>> m_queue;
   bool m_ending = false;
   std::atomic<bool> m_closed = false;
+  int m_output_error = 0;
   std::thread m_writer;
 };
 

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "base/descriptor_limit.hpp"
+
 namespace assay {
 
 void Excerpt::append(std::string_view bytes) {
@@ -19,15 +21,20 @@ void Excerpt::append(std::string_view bytes) {
 }
 
 void Excerpt::spool(std::string_view bytes) {
-  if (m_spool_path) {
-    std::string path = std::exchange(m_spool_path, nullptr)();
-    if (auto file = create_file(path); file && write_all(file->get(), m_head + m_tail)) {
-      m_spool = std::move(*file);
-      m_spool_file = std::move(path);
-    }
+  std::string earlier;
+  if (const auto path = std::exchange(m_spool_path, nullptr); path && has_spare_descriptors(1)) {
+    m_spool_file = path();
+    m_spool = create_file(m_spool_file).value_or(Descriptor());
+    earlier = m_head + m_tail;
   }
-  if (m_spool && (m_size >= k_spool_limit || !write_all(m_spool.get(), bytes))) {
+  if (m_spool_file.empty() || m_size >= k_spool_limit) {
+    return;
+  }
+  // A part must not pass for the whole, and a full disk needs the room.
+  if (!write_all(m_spool.get(), earlier) ||
+      !write_all(m_spool.get(), bytes.substr(0, k_spool_limit - m_size))) {
     m_spool = Descriptor();
+    remove_all(std::exchange(m_spool_file, {}));
   }
 }
 

@@ -15,6 +15,7 @@
 #include <memory>
 #include <span>
 
+#include "base/descriptor_limit.hpp"
 #include "base/paths.hpp"
 
 namespace assay {
@@ -24,6 +25,23 @@ using namespace std::chrono_literals;
 
 tl::unexpected<Error> cannot(std::string_view action, std::string_view path, int error = errno) {
   return fail("cannot {} {}: {}", action, path, std::generic_category().message(error));
+}
+
+Descriptor open_path(const std::string& path, int flags) {
+  for (DescriptorWait wait;;) {
+    Descriptor file(open(path.c_str(), flags | O_CLOEXEC, 0666));
+    if (file || !wait.should_retry()) {
+      return file;
+    }
+  }
+}
+
+Result<Descriptor> open_to_write(const std::string& path, int flags) {
+  Descriptor file = open_path(path, O_WRONLY | O_CREAT | flags);
+  if (!file) {
+    return cannot("write", path);
+  }
+  return file;
 }
 
 WallTime to_time(const timespec& time) {
@@ -60,7 +78,8 @@ std::optional<FileStatus> status_at(int folder, const char* path, int flags = 0)
 
 template <class Visit>
 void for_each_entry(const std::string& path, Visit visit) {
-  const std::unique_ptr<DIR, int (*)(DIR*)> folder(opendir(path.c_str()), closedir);
+  const int opened = open_path(path, O_RDONLY | O_DIRECTORY).release();
+  const std::unique_ptr<DIR, int (*)(DIR*)> folder(opened < 0 ? nullptr : fdopendir(opened), closedir);
   if (!folder) {
     return;
   }
@@ -85,7 +104,7 @@ FileType type_of(int folder, const dirent& entry) {
 }
 
 Result<> write_to(const std::string& path, std::string_view content, std::string_view shown) {
-  const Descriptor file(open(path.c_str(), O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0666));
+  const Descriptor file = open_path(path, O_WRONLY | O_CREAT | O_TRUNC);
   if (!file || !write_all(file.get(), content)) {
     return cannot("write", shown);
   }
@@ -163,7 +182,14 @@ Strings expand_pattern(const std::string& folder, std::string_view pattern) {
   }
   Strings paths;
   glob_t found{};
-  if (glob(join_path(literal, pattern).c_str(), GLOB_PERIOD, nullptr, &found) == 0) {
+  const std::string whole = join_path(literal, pattern);
+  const auto aborts = [](const char*, int error) { return error == EMFILE || error == ENFILE ? 1 : 0; };
+  int status = glob(whole.c_str(), GLOB_PERIOD, aborts, &found);
+  for (DescriptorWait wait; status == GLOB_ABORTED && wait.should_retry();) {
+    globfree(&found);
+    status = glob(whole.c_str(), GLOB_PERIOD, aborts, &found);
+  }
+  if (status == 0) {
     for (const char* path : std::span(found.gl_pathv, found.gl_pathc)) {
       if (!contains(std::string(path) + "/", "/./") && !contains(std::string(path) + "/", "/../")) {
         paths.emplace_back(path);
@@ -176,7 +202,7 @@ Strings expand_pattern(const std::string& folder, std::string_view pattern) {
 
 Result<> read_pieces(const std::string& path, const std::function<bool(std::string_view)>& take) {
   // Without O_NONBLOCK, a named pipe in a file's place would hang the open.
-  const Descriptor file(open(path.c_str(), O_RDONLY | O_CLOEXEC | O_NONBLOCK));
+  const Descriptor file = open_path(path, O_RDONLY | O_NONBLOCK);
   if (!file) {
     return cannot("read", path);
   }
@@ -209,19 +235,11 @@ Result<std::string> read_file(const std::string& path) {
 }
 
 Result<Descriptor> create_file(const std::string& path) {
-  Descriptor file(open(path.c_str(), O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0666));
-  if (!file) {
-    return cannot("write", path);
-  }
-  return file;
+  return open_to_write(path, O_TRUNC);
 }
 
 Result<Descriptor> append_to_file(const std::string& path) {
-  Descriptor file(open(path.c_str(), O_WRONLY | O_CREAT | O_APPEND | O_CLOEXEC, 0666));
-  if (!file) {
-    return cannot("write", path);
-  }
-  return file;
+  return open_to_write(path, O_APPEND);
 }
 
 bool write_all(int descriptor, std::string_view bytes) {
@@ -260,7 +278,7 @@ Result<> write_file(const std::string& path, std::string_view content) {
 }
 
 Result<> write_new_file(const std::string& path, std::string_view content) {
-  const Descriptor file(open(path.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666));
+  const Descriptor file = open_path(path, O_WRONLY | O_CREAT | O_EXCL);
   if (file && write_all(file.get(), content)) {
     return {};
   }
@@ -353,7 +371,7 @@ bool remove_empty_folder(const std::string& path) {
 }
 
 Result<Descriptor> try_lock(const std::string& path, Sharing sharing) {
-  Descriptor file(open(path.c_str(), O_RDONLY | O_CLOEXEC));
+  Descriptor file = open_path(path, O_RDONLY);
   if (file && flock(file.get(), (sharing == Sharing::shared ? LOCK_SH : LOCK_EX) | LOCK_NB) == 0) {
     return file;
   }

@@ -37,7 +37,7 @@ Result<bool> FolderWatch::watch(const Strings& folders) {
       continue;
     }
     auto* added = new Watch{.folder = folder};
-    uv_fs_event_init(uv_default_loop(), &added->handle);
+    uv_fs_event_init(main_loop(), &added->handle);
     added->handle.data = this;
     const int error = uv_fs_event_start(&added->handle, on_event, folder.c_str(), 0);
     if (error == 0) {

@@ -41,7 +41,7 @@ Task<Result<Exit>> run_in_foreground(const Command& command) {
                                      .stdio = descriptors.data()};
   const std::unique_ptr<uv_process_t, void (*)(uv_process_t*)> process(new uv_process_t,
                                                                        close_and_delete);
-  if (const int error = uv_spawn(uv_default_loop(), process.get(), &options); error != 0) {
+  if (const int error = uv_spawn(main_loop(), process.get(), &options); error != 0) {
     co_return fail("cannot start {}: {}", command.arguments.front(), uv_strerror(error));
   }
   Ending ending;

@@ -27,9 +27,13 @@ void leave_stopped(int child) {
   waitid(P_PID, child, &stop, WSTOPPED | WEXITED | WNOWAIT);
 }
 
+bool is_traced(int process) {
+  const std::string status = read_file(fmt::format("/proc/{}/status", process)).value_or("");
+  return !contains(status, "\nTracerPid:\t0\n");
+}
+
 bool hand_over(int child) {
-  const std::string status = read_file(fmt::format("/proc/{}/status", child)).value_or("");
-  if (contains(status, "\nTracerPid:\t0\n")) {
+  if (!is_traced(child)) {
     return false;
   }
   // Otherwise each new thread would join the stop.

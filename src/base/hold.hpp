@@ -14,4 +14,7 @@ void leave_stopped(int child);
 /// has.
 bool hand_over(int child);
 
+/// Whether a debugger has attached to a process. Also true once the process has gone.
+bool is_traced(int process);
+
 }  // namespace assay::hold

@@ -1,15 +1,15 @@
 #pragma once
 
 #include <functional>
-#include <memory>
+#include <optional>
 
 #include "base/standard_input.hpp"
-
-struct termios;
+#include "base/suspension.hpp"
 
 namespace assay {
 
 /// Delivers keys as they are pressed, unechoed, for as long as it lives. Ctrl-C stays a signal.
+/// The terminal is as it was before while assay is suspended or in the background.
 class Keyboard {
  public:
   explicit Keyboard(std::function<void(char)> on_key);
@@ -21,9 +21,15 @@ class Keyboard {
   static bool is_available();
 
  private:
-  std::unique_ptr<termios> m_before;
-  int m_flags;
-  StandardInput m_input;
+  void take();
+  void release();
+  void await_foreground();
+
+  std::function<void(char)> m_on_key;
+  std::optional<StandardInput> m_input;
+  /// No signal tells a running job that it has been brought to the foreground.
+  std::optional<Ticker> m_foreground_check;
+  SuspensionWatch m_suspension;
 };
 
 }  // namespace assay

@@ -3,12 +3,22 @@
 #include <algorithm>
 #include <cassert>
 #include <csignal>
+#include <memory>
 
+#include "base/abrupt_end.hpp"
+#include "base/descriptor_limit.hpp"
 #include "base/foreground.hpp"
+#include "base/reaper_link.hpp"
+#include "base/suspension.hpp"
 #include "base/uv_handle.hpp"
 
 namespace assay {
 namespace {
+
+/// For libuv, a run's locks and its first processes.
+constexpr int k_least_descriptors = 32;
+/// After a second Ctrl-C, the time in which the store and the reports can still be completed.
+constexpr Duration k_last_moment = std::chrono::seconds(1);
 
 /// A coroutine that starts at once and frees itself.
 struct Detached {
@@ -29,7 +39,7 @@ Detached detach(Task<> task, std::function<void()> on_end) {
 
 struct Posted {
   Posted() {
-    uv_idle_init(uv_default_loop(), &idle);
+    uv_idle_init(main_loop(), &idle);
     idle.data = this;
   }
 
@@ -37,17 +47,74 @@ struct Posted {
   std::vector<std::function<void()>> work;
 };
 
+/// nohup, for one, asks for a signal to be ignored.
+bool is_ignored(int signal) {
+  struct sigaction inherited{};
+  return sigaction(signal, nullptr, &inherited) == 0 && inherited.sa_handler == SIG_IGN;
+}
+
+/// Each timer has as long to go after the suspension as it had before.
+void suspend_with_timers() {
+  using Timers = std::vector<std::pair<uv_timer_t*, std::uint64_t>>;
+  const auto note = [](uv_handle_t* handle, void* timers) {
+    if (handle->type == UV_TIMER && uv_is_active(handle) != 0) {
+      auto* timer = reinterpret_cast<uv_timer_t*>(handle);
+      static_cast<Timers*>(timers)->emplace_back(timer, uv_timer_get_due_in(timer));
+    }
+  };
+  Timers timers;
+  uv_walk(main_loop(), note, &timers);
+  suspend();
+  uv_update_time(main_loop());
+  for (const auto& [timer, left] : timers) {
+    const std::uint64_t interval = uv_timer_get_repeat(timer);
+    uv_timer_set_repeat(timer, std::max<std::uint64_t>(left, 1));
+    uv_timer_again(timer);
+    uv_timer_set_repeat(timer, interval);
+  }
+}
+
+using SignalHandle = std::unique_ptr<uv_signal_t, void (*)(uv_signal_t*)>;
+
+SignalHandle watch_for_suspension() {
+  SignalHandle watch(new uv_signal_t, close_and_delete);
+  uv_signal_init(main_loop(), watch.get());
+  uv_unref(reinterpret_cast<uv_handle_t*>(watch.get()));
+  if (!is_ignored(SIGTSTP)) {
+    uv_signal_start(watch.get(), [](uv_signal_t*, int) { suspend_with_timers(); }, SIGTSTP);
+  }
+  return watch;
+}
+
+/// The second Ctrl-C gives children no time to tidy up, and waits for nothing that hangs.
+void count_interrupt() {
+  static int interrupts = 0;
+  if (++interrupts == 2) {
+    ReaperLink::kill_all();
+    end_interrupted_after(k_last_moment);
+  }
+}
+
 }  // namespace
 
+uv_loop_t* main_loop() {
+  static uv_loop_t* const loop = [] {
+    require_spare_descriptors(k_least_descriptors);
+    return uv_default_loop();
+  }();
+  return loop;
+}
+
 void run_loop(Task<> task) {
+  const SignalHandle suspensions = watch_for_suspension();
   bool ended = false;
   post([&] {
     detach(std::move(task), [&] {
       ended = true;
-      uv_stop(uv_default_loop());
+      uv_stop(main_loop());
     });
   });
-  uv_run(uv_default_loop(), UV_RUN_DEFAULT);
+  uv_run(main_loop(), UV_RUN_DEFAULT);
   assert(ended && "the task waits for something that nothing can bring about");
 }
 
@@ -71,7 +138,7 @@ Task<> offload(std::function<void()> work) {
   Request request{.work = std::move(work)};
   request.handle.data = &request;
   uv_queue_work(
-      uv_default_loop(), &request.handle,
+      main_loop(), &request.handle,
       [](uv_work_t* handle) { static_cast<Request*>(handle->data)->work(); },
       [](uv_work_t* handle, int) { static_cast<Request*>(handle->data)->done.open(); });
   co_await request.done.wait();
@@ -135,7 +202,7 @@ void Cancellation::request() {
 Ticker::Ticker(Duration interval, std::function<void()> on_tick)
     : m_on_tick(std::move(on_tick)), m_timer(new uv_timer_t) {
   const auto ms = static_cast<std::uint64_t>(std::max(1.0, in_milliseconds(interval)));
-  uv_timer_init(uv_default_loop(), m_timer);
+  uv_timer_init(main_loop(), m_timer);
   m_timer->data = this;
   uv_timer_start(
       m_timer, [](uv_timer_t* timer) { static_cast<Ticker*>(timer->data)->m_on_tick(); }, ms, ms);
@@ -148,21 +215,22 @@ Ticker::~Ticker() {
 InterruptWatch::InterruptWatch(std::function<void()> on_interrupt)
     : m_on_interrupt(std::move(on_interrupt)) {
   for (const int number : {SIGINT, SIGTERM, SIGHUP}) {
-    // nohup asks for hang-ups to be ignored.
-    if (struct sigaction inherited{}; number == SIGHUP &&
-                                      sigaction(number, nullptr, &inherited) == 0 &&
-                                      inherited.sa_handler == SIG_IGN) {
+    if (number == SIGHUP && is_ignored(number)) {
       continue;
     }
     uv_signal_t* watch = m_signals.emplace_back(new uv_signal_t);
-    uv_signal_init(uv_default_loop(), watch);
+    uv_signal_init(main_loop(), watch);
     watch->data = this;
     uv_signal_start(
         watch,
         [](uv_signal_t* raised, int signal) {
-          if (signal != SIGINT || !has_foreground_program()) {
-            static_cast<InterruptWatch*>(raised->data)->m_on_interrupt();
+          if (signal == SIGINT) {
+            if (has_foreground_program()) {
+              return;
+            }
+            count_interrupt();
           }
+          static_cast<InterruptWatch*>(raised->data)->m_on_interrupt();
         },
         number);
   }

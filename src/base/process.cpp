@@ -9,12 +9,18 @@
 #include <cstring>
 
 #include "base/command_strings.hpp"
+#include "base/descriptor_limit.hpp"
 #include "base/files.hpp"
+#include "base/frames.hpp"
 #include "base/reaper.hpp"
+#include "base/reaper_link.hpp"
 #include "base/uv_handle.hpp"
 
 namespace assay {
 namespace {
+
+/// Three channels, and a fourth on which libuv learns that the program has started.
+constexpr int k_descriptors_to_start = 8;
 
 /// Two connected descriptors.
 struct Channel {
@@ -60,7 +66,7 @@ class Process::Reader {
  public:
   Reader(Descriptor source, ByteSink sink)
       : m_source(std::move(source)), m_sink(std::move(sink)), m_poll(new uv_poll_t) {
-    uv_poll_init(uv_default_loop(), m_poll, m_source.get());
+    uv_poll_init(main_loop(), m_poll, m_source.get());
     m_poll->data = this;
     uv_poll_start(m_poll, UV_READABLE,
                   [](uv_poll_t* poll, int, int) { static_cast<Reader*>(poll->data)->read_once(); });
@@ -68,8 +74,6 @@ class Process::Reader {
   Reader(const Reader&) = delete;
   Reader& operator=(const Reader&) = delete;
   ~Reader() { close_and_delete(m_poll); }
-
-  [[nodiscard]] int descriptor() const { return m_source.get(); }
 
   /// Delivers what has been written so far, and discards the rest. Waiting for the end instead
   /// would hang on a stray that keeps the pipe open.
@@ -113,9 +117,10 @@ Result<std::unique_ptr<Process>> Process::start(const Command& command, OutputSi
   if (!is_folder(command.folder)) {
     return fail("cannot start {}: its working folder {} does not exist", program, command.folder);
   }
-  Channel socket = make_socket();
-  Channel output = make_pipe();
-  Channel errors = sinks.errors ? make_pipe() : Channel();
+  const bool has_room = has_spare_descriptors(k_descriptors_to_start);
+  Channel socket = has_room ? make_socket() : Channel();
+  Channel output = has_room ? make_pipe() : Channel();
+  Channel errors = has_room && sinks.errors ? make_pipe() : Channel();
   if (!socket.ours || !output.ours || (sinks.errors && !errors.ours)) {
     return fail("cannot start {}: too many open files; lower -j or raise ulimit -n", program);
   }
@@ -148,12 +153,16 @@ Result<std::unique_ptr<Process>> Process::start(const Command& command, OutputSi
 
   std::unique_ptr<Process> process(new Process(command));
   process->m_reaper = new uv_process_t;
-  if (const int error = uv_spawn(uv_default_loop(), process->m_reaper, &options); error != 0) {
+  if (const int error = uv_spawn(main_loop(), process->m_reaper, &options); error != 0) {
     return fail("cannot start {}: {}", program, uv_strerror(error));
   }
   process->m_reaper->data = process.get();
+  process->m_link = std::make_unique<ReaperLink>(socket.ours.get());
+  FrameDecoder lines(Framing::lines, [self = process.get()](const Result<std::string_view>& line) {
+    self->take_message(line.value_or(""));
+  });
   process->m_socket = std::make_unique<Reader>(
-      std::move(socket.ours), std::bind_front(&Process::take_messages, process.get()));
+      std::move(socket.ours), std::bind_front(&FrameDecoder::feed, std::move(lines)));
   process->m_output = std::make_unique<Reader>(std::move(output.ours), std::move(sinks.output));
   if (sinks.errors) {
     process->m_errors = std::make_unique<Reader>(std::move(errors.ours), std::move(sinks.errors));
@@ -161,10 +170,7 @@ Result<std::unique_ptr<Process>> Process::start(const Command& command, OutputSi
   return process;
 }
 
-void Process::take_messages(std::string_view bytes) {
-  m_unread += bytes;
-  for (auto end = m_unread.find('\n'); end != std::string::npos; end = m_unread.find('\n')) {
-    std::string_view line = std::string_view(m_unread).substr(0, end);
+void Process::take_message(std::string_view line) {
     if (consume(line, reaper::k_exited)) {
       settle(Exit{.code = parse_int(line).value_or(1)});
     } else if (consume(line, reaper::k_signalled)) {
@@ -177,8 +183,6 @@ void Process::take_messages(std::string_view bytes) {
     } else if (consume(line, reaper::k_stray)) {
       m_strays.emplace_back(line);
     }
-    m_unread.erase(0, end + 1);
-  }
 }
 
 void Process::settle(Result<Exit> exit) {
@@ -199,21 +203,17 @@ Task<Result<Exit>> Process::wait() {
 }
 
 Task<Strings> Process::finish() {
-  request(reaper::k_finish);
+  m_link->request(reaper::k_finish);
   co_await m_reaped.wait();
   co_return m_strays;
 }
 
 void Process::stop() {
-  request(m_takes_interrupt ? reaper::k_interrupt : reaper::k_stop);
+  m_link->request(m_takes_interrupt ? reaper::k_interrupt : reaper::k_stop);
 }
 
 void Process::stop_with_stacks() {
-  request(reaper::k_dump_stacks);
-}
-
-void Process::request(char what) {
-  send(m_socket->descriptor(), &what, 1, MSG_NOSIGNAL);
+  m_link->request(reaper::k_dump_stacks);
 }
 
 }  // namespace assay

@@ -12,6 +12,8 @@ struct uv_process_s;
 
 namespace assay {
 
+class ReaperLink;
+
 /// A child and all that it starts, held by a reaper (see reaper.hpp).
 ///
 /// The child has its own process group, default signal handling, no terminal and only
@@ -40,17 +42,16 @@ class Process {
   class Reader;
 
   explicit Process(const Command& command);
-  void request(char what);
-  void take_messages(std::string_view bytes);
+  void take_message(std::string_view line);
   void settle(Result<Exit> exit);
 
   std::string m_program;
   bool m_takes_interrupt;
   uv_process_s* m_reaper = nullptr;
   std::unique_ptr<Reader> m_socket;
+  std::unique_ptr<ReaperLink> m_link;
   std::unique_ptr<Reader> m_output;
   std::unique_ptr<Reader> m_errors;
-  std::string m_unread;
   Result<Exit> m_exit;
   Strings m_strays;
   Latch m_exited;

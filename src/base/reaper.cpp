@@ -12,6 +12,7 @@
 #include <csignal>
 #include <cstdlib>
 #include <optional>
+#include <set>
 
 #include "base/files.hpp"
 #include "base/hold.hpp"
@@ -34,8 +35,14 @@ void tell(std::string_view kind, std::string_view detail) {
   write_all(k_socket, fmt::format("{}{}\n", kind, detail));
 }
 
-std::vector<pid_t> own_children() {
-  std::vector<pid_t> children;
+struct ProcessEntry {
+  pid_t pid = 0;
+  pid_t parent = 0;
+  bool is_stopped = false;
+};
+
+std::vector<ProcessEntry> process_table() {
+  std::vector<ProcessEntry> table;
   for (const FolderEntry& entry : list_folder("/proc")) {
     const auto pid = parse_int(entry.name);
     if (!pid) {
@@ -44,11 +51,39 @@ std::vector<pid_t> own_children() {
     // "pid (name) state parent ...", where the name may hold anything.
     const std::string stat = read_file(fmt::format("/proc/{}/stat", *pid)).value_or("");
     const auto fields = split(std::string_view(stat).substr(stat.rfind(')') + 1), ' ');
-    if (fields.size() > 2 && parse_int(fields[2]) == getpid()) {
-      children.push_back(*pid);
+    if (fields.size() > 2) {
+      table.push_back({*pid, parse_int(fields[2]).value_or(0), fields[1] == "T"});
+    }
+  }
+  return table;
+}
+
+std::vector<pid_t> own_children() {
+  std::vector<pid_t> children;
+  for (const ProcessEntry& process : process_table()) {
+    if (process.parent == getpid()) {
+      children.push_back(process.pid);
     }
   }
   return children;
+}
+
+/// Stops a generation at a time, as a stopped parent neither starts children nor frees their ids.
+/// Gives those that it stopped, parents first. A process that something else has stopped, or that
+/// a debugger controls, is left to that.
+std::vector<pid_t> stop_descendants() {
+  std::vector<pid_t> stopped;
+  std::set<pid_t> seen{getpid()};
+  for (std::set<pid_t> parents; parents != seen;) {
+    parents = seen;
+    for (const auto& [pid, parent, is_stopped] : process_table()) {
+      if (parents.contains(parent) && seen.insert(pid).second && !is_stopped &&
+          !hold::is_traced(pid) && kill(pid, SIGSTOP) == 0) {
+        stopped.push_back(pid);
+      }
+    }
+  }
+  return stopped;
 }
 
 std::string describe(pid_t pid) {
@@ -149,7 +184,9 @@ class Reaper {
         {{.fd = m_signals.get(), .events = POLLIN}, {.fd = k_socket, .events = POLLIN}}};
     m_is_holding = m_is_holding && m_child != 0 && !hold::hand_over(m_child);
     int patience = m_is_holding ? k_hold_interval_ms : -1;
-    if (m_deadline) {
+    if (m_suspended_since) {
+      patience = -1;
+    } else if (m_deadline) {
       patience = static_cast<int>(std::max(0.0, in_milliseconds(*m_deadline - Clock::now())));
     }
     if (poll(sources.data(), m_orphaned ? 1 : 2, patience) == 0) {
@@ -168,12 +205,38 @@ class Reaper {
     return true;
   }
 
+  void suspend() {
+    m_suspended_since = Clock::now();
+    m_suspended = stop_descendants();
+  }
+
+  /// Children first, so that no parent finds one stopped.
+  void resume() {
+    for (; !m_suspended.empty(); m_suspended.pop_back()) {
+      kill(m_suspended.back(), SIGCONT);
+    }
+    if (const auto since = std::exchange(m_suspended_since, std::nullopt); since && m_deadline) {
+      *m_deadline += Clock::now() - *since;
+    }
+  }
+
   void obey(char request) {
-    if (request == k_finish) {
+    // A stopped process could not act on a signal to end.
+    resume();
+    if (request == k_suspend) {
+      suspend();
+    } else if (request == k_finish) {
       m_finishing = true;
       end_within(k_stray_grace);
-      return;
+    } else if (request == k_kill) {
+      m_stopping = true;
+      end_within(0s);
+    } else if (request != k_resume) {
+      ask_to_end(request);
     }
+  }
+
+  void ask_to_end(char request) {
     m_stopping = true;
     const Duration grace = request == k_dump_stacks ? k_dump_grace : k_stop_grace;
     end_within(m_is_holding ? 0s : grace);
@@ -214,6 +277,8 @@ class Reaper {
   Descriptor m_signals;
   pid_t m_child = 0;
   std::optional<Clock::time_point> m_deadline;
+  std::optional<Clock::time_point> m_suspended_since;
+  std::vector<pid_t> m_suspended;
   bool m_is_holding;
   bool m_stopping = false;
   bool m_finishing = false;

@@ -22,6 +22,9 @@ constexpr char k_dump_stacks = 'q';
 constexpr char k_stop = 't';
 constexpr char k_interrupt = 'i';
 constexpr char k_finish = 'f';
+constexpr char k_kill = 'k';
+constexpr char k_suspend = 'z';
+constexpr char k_resume = 'c';
 
 // Lines from the reaper: the id of a held child, one of the next three, then any number of strays.
 constexpr std::string_view k_held = "held ";

@@ -8,6 +8,7 @@
 #include <array>
 #include <system_error>
 
+#include "base/descriptor_limit.hpp"
 #include "base/uv_handle.hpp"
 
 namespace assay {
@@ -34,7 +35,7 @@ Connection::Connection(Descriptor socket, Handlers handlers, Framing framing)
       m_handlers(std::move(handlers)),
       m_framing(framing),
       m_decoder(framing, std::bind_front(&Connection::take, this)) {
-  uv_pipe_init(uv_default_loop(), m_pipe, 0);
+  uv_pipe_init(main_loop(), m_pipe, 0);
   m_pipe->data = this;
   const auto lend = [](uv_handle_t*, std::size_t, uv_buf_t* buffer) {
     static std::array<char, std::size_t{64} << 10> bytes;
@@ -113,12 +114,15 @@ int Listener::port() const {
 
 Listener::Listener(Descriptor socket, std::function<void(Descriptor)> on_accept)
     : m_socket(std::move(socket)), m_on_accept(std::move(on_accept)), m_poll(new uv_poll_t) {
-  uv_poll_init(uv_default_loop(), m_poll, m_socket.get());
+  uv_poll_init(main_loop(), m_poll, m_socket.get());
   m_poll->data = this;
   uv_poll_start(m_poll, UV_READABLE, [](uv_poll_t* poll, int, int) {
     auto& self = *static_cast<Listener*>(poll->data);
     if (Descriptor peer(accept4(self.m_socket.get(), nullptr, nullptr, SOCK_CLOEXEC)); peer) {
       self.m_on_accept(std::move(peer));
+    } else {
+      // Without one, the loop would call again for ever.
+      require_spare_descriptors(1);
     }
   });
 }

@@ -10,7 +10,7 @@ namespace assay {
 
 StandardInput::StandardInput(ByteSink on_bytes, std::function<void()> on_end)
     : m_on_bytes(std::move(on_bytes)), m_on_end(std::move(on_end)), m_poll(new uv_poll_t) {
-  if (uv_poll_init(uv_default_loop(), m_poll, STDIN_FILENO) != 0) {
+  if (uv_poll_init(main_loop(), m_poll, STDIN_FILENO) != 0) {
     delete std::exchange(m_poll, nullptr);
     m_ticker.emplace(Duration(), [this] { read_once(); });
     return;

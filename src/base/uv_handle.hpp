@@ -4,6 +4,8 @@
 
 namespace assay {
 
+uv_loop_t* main_loop();
+
 /// Closes a libuv handle made with `new`. libuv needs the memory until its loop next turns.
 template <class Handle>
 void close_and_delete(Handle* handle) {

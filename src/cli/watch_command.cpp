@@ -16,6 +16,11 @@ class TerminalWatch final : public Watcher::Client {
 
   Task<> watch() {
     const InterruptWatch signals([this] { quit(ExitCode::interrupted); });
+    const Ticker reader(std::chrono::milliseconds(100), [this] {
+      if (m_invocation.console.is_closed()) {
+        quit(ExitCode::interrupted);
+      }
+    });
     std::optional<Keyboard> keyboard;
     if (m_has_keys) {
       keyboard.emplace(std::bind_front(&TerminalWatch::take_key, this));
@@ -78,9 +83,6 @@ class TerminalWatch final : public Watcher::Client {
     announce("waiting", "",
              m_has_keys ? "Watching for changes. Keys: a runs all, f runs the failed, q quits."
                         : "Watching for changes.");
-    if (m_invocation.console.is_closed()) {
-      quit(ExitCode::interrupted);
-    }
   }
 
   void on_warning(std::string_view message) override {

@@ -5,6 +5,7 @@
 
 #include "base/paths.hpp"
 #include "engine/corpus_files.hpp"
+#include "base/suspension.hpp"
 
 namespace assay {
 namespace {
@@ -56,9 +57,9 @@ class FuzzStage {
   }
 
   Task<> give_each_a_turn(Duration time) {
-    const auto deadline = Clock::now() + time;
+    const auto deadline = active_now() + time;
     for (std::span<Quarry> left = m_quarries; !left.empty() && !m_context.is_stopping();) {
-      Wave wave = next_wave(left.size(), m_context.parallelism(), deadline - Clock::now());
+      Wave wave = next_wave(left.size(), m_context.parallelism(), deadline - active_now());
       wave.time = std::max(wave.time, std::min(time, k_least_turn));
       TaskGroup turns;
       for (const int workers : wave.workers) {
@@ -78,11 +79,11 @@ class FuzzStage {
                       quarry.so_far = {earlier + search.executions, search.per_second};
                       m_context.observer.on_progress(target, quarry.so_far);
                     }};
-    const auto start = Clock::now();
+    const auto start = active_now();
     m_context.observer.on_busy(target, "");
     TestResult result = co_await quarry.enlisted.searcher->search(target, turn);
     m_context.observer.on_idle(target);
-    quarry.time_spent += Clock::now() - start;
+    quarry.time_spent += active_now() - start;
     std::ranges::set_difference(corpus_files(m_context.root(), corpus, target), before,
                                 std::back_inserter(quarry.so_far.crashers));
     conclude(quarry, std::move(result));

@@ -148,7 +148,8 @@ Task<> PlanRun::run_batch(Batch batch) {
   const auto progress = [&] { return m_ledger.progress() + m_intake.progress(); };
   const std::size_t before = progress();
   const Ending ending = co_await m_runner.run(batch, attempt);
-  attempt.release_failures(ending.orderly || !attempt.hung().empty() ? nullptr : ending.culprit);
+  const bool was_stopped = !attempt.hung().empty() || attempt.is_spoiled();
+  attempt.release_failures(ending.orderly || was_stopped ? nullptr : ending.culprit);
   if (m_job.context().options.debugging && !ending.orderly && ending.exit &&
       (ending.abandoned || ending.exit->was_killed())) {
     m_job.context().supervisor.stop(Supervisor::Stop::all);
@@ -159,6 +160,9 @@ Task<> PlanRun::run_batch(Batch batch) {
 
   if (ending.exit && !ending.orderly) {
     m_job.note_lost_coverage();
+  }
+  if (attempt.is_spoiled()) {
+    co_return;
   }
 
   std::string why;

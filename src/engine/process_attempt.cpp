@@ -1,8 +1,9 @@
 #include "engine/process_attempt.hpp"
 
-#include "base/unicode.hpp"
-
 #include <algorithm>
+
+#include "base/unicode.hpp"
+#include "base/suspension.hpp"
 
 namespace assay {
 namespace {
@@ -34,7 +35,8 @@ ProcessAttempt::ProcessAttempt(ProjectJob& job, const Plan& plan, const Batch& b
       m_listener(std::move(listener)),
       m_recipe(std::move(recipe)),
       m_timeout(job.context().timeout_for(plan)),
-      m_clock(Clock::now()) {}
+      m_clock(active_now()),
+ m_suspended_before(time_suspended()) {}
 
 ProcessAttempt::~ProcessAttempt() {
   for (const auto& [test, output] : m_outputs) {
@@ -79,7 +81,7 @@ Task<Result<Session*>> ProcessAttempt::open() {
   if (const auto& host = m_session->host) {
     ran_in(*host);
   }
-  m_clock = TestClock(Clock::now());
+  m_clock = TestClock(active_now());
   start_ticking();
   co_return m_session.get();
 }
@@ -127,14 +129,14 @@ const Node& ProcessAttempt::owner() const {
 }
 
 void ProcessAttempt::start_ticking() {
-  m_last_tick = Clock::now();
+  m_last_tick = active_now();
   m_ticker.emplace(m_timeout == 0s ? 100ms : std::clamp<Duration>(m_timeout / 20, 5ms, 100ms),
                    [this] { on_tick(); });
 }
 
 void ProcessAttempt::on_tick() {
-  const auto now = Clock::now();
-  // A longer gap means that assay itself was suspended.
+  const auto now = active_now();
+  // A longer gap means that assay alone was stopped, by a signal that it cannot catch.
   const Duration elapsed = std::min<Duration>(now - std::exchange(m_last_tick, now), 1s);
   if (!m_held.empty() && now - m_held.back().time > k_failure_hold) {
     release_failures();
@@ -187,7 +189,7 @@ void ProcessAttempt::limit(const Node& node, Duration duration) {
   if (is_stopped()) {
     return;
   }
-  m_clock.note_activity(Clock::now());
+  m_clock.note_activity(active_now());
   if (duration == 0s) {
     m_limits.erase(&node);
   } else {
@@ -196,11 +198,12 @@ void ProcessAttempt::limit(const Node& node, Duration duration) {
 }
 
 Listed ProcessAttempt::listed(const Node& group, std::vector<Listing> children) {
-  m_clock.note_activity(Clock::now());
+  m_clock.note_activity(active_now());
   return m_listener.on_listing(group, std::move(children));
 }
 
 void ProcessAttempt::broke(const Node& group, TestResult result) {
+  doubt_if_suspended(result);
   if (!is_stopped()) {
     result.output = m_outside.text();
     m_outside.clear();
@@ -210,7 +213,19 @@ void ProcessAttempt::broke(const Node& group, TestResult result) {
 
 /// What a process reports after it was told to stop is no verdict.
 bool ProcessAttempt::is_stopped() const {
-  return !m_hung.empty() || m_job.context().supervisor.is_stopping(m_plan.cleans_up);
+  return !m_hung.empty() || m_is_spoiled || m_job.context().supervisor.is_stopping(m_plan.cleans_up);
+}
+
+/// The clocks of a test and of its framework run on while they are suspended, and may have failed it.
+void ProcessAttempt::doubt_if_suspended(const TestResult& result) {
+  if (is_bad(result.verdict) && time_suspended() != m_suspended_before &&
+      was_suspended_within(result.duration + k_framework_grace) && !is_stopped() &&
+      !m_job.context().options.debugging) {
+    m_is_spoiled = true;
+    if (m_process != nullptr) {
+      m_process->stop();
+    }
+  }
 }
 
 void ProcessAttempt::note_event() {
@@ -231,7 +246,7 @@ void ProcessAttempt::started(const Node& test) {
     return;
   }
   note_event();
-  m_clock.start(test, Clock::now());
+  m_clock.start(test, active_now());
   m_outputs.try_emplace(&test, Excerpt::k_default_limit,
                         [this, &test] { return m_job.context().folders.output_path(test.id); });
   m_listener.on_start(test);
@@ -239,13 +254,13 @@ void ProcessAttempt::started(const Node& test) {
 }
 
 void ProcessAttempt::paused(const Node& test) {
-  m_clock.pause(test, Clock::now());
+  m_clock.pause(test, active_now());
   m_job.context().observer.on_idle(test);
 }
 
 void ProcessAttempt::resumed(const Node& test) {
   if (m_clock.is_open(test)) {
-    m_clock.resume(test, Clock::now());
+    m_clock.resume(test, active_now());
     m_job.context().observer.on_busy(test, "");
   }
 }
@@ -268,9 +283,13 @@ void ProcessAttempt::ended(const Node& test, TestResult result) {
   }
   note_event();
   m_limits.erase(&test);
-  const auto now = Clock::now();
-  result.duration = std::max(result.duration, m_clock.end(test, now));
+  const auto now = active_now();
+  result.duration = std::max(without_suspensions(result.duration), m_clock.end(test, now));
   m_job.context().observer.on_idle(test);
+  doubt_if_suspended(result);
+  if (m_is_spoiled) {
+    return;
+  }
   if (is_bad(result.verdict)) {
     m_has_failed = true;
     m_held.push_back({&test, std::move(result), now});
@@ -301,7 +320,7 @@ void ProcessAttempt::release_failures(const Node* culprit) {
 
 TestResult ProcessAttempt::errored(const Node& node, Reason reason, std::string message) {
   TestResult result = TestResult::errored(reason, std::move(message));
-  result.duration = std::max(m_crash_durations[&node], m_clock.end(node, Clock::now()));
+  result.duration = std::max(m_crash_durations[&node], m_clock.end(node, active_now()));
   m_job.context().observer.on_idle(node);
   const bool is_test = m_outputs.contains(&node);
   if (is_test) {

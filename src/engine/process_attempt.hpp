@@ -57,6 +57,8 @@ class ProcessAttempt final : public Attempt {
   [[nodiscard]] const Nodes& hung() const { return m_hung; }
   /// The limit that such a test went past.
   [[nodiscard]] Duration limit_of(const Node& test) const;
+  /// It was stopped for a failure that Ctrl-Z may have caused. What is left must run again.
+  [[nodiscard]] bool is_spoiled() const { return m_is_spoiled; }
   /// An errored result with a test's output, or a group's, and the last that the process said.
   TestResult errored(const Node& node, Reason reason, std::string message);
 
@@ -79,6 +81,7 @@ class ProcessAttempt final : public Attempt {
   [[nodiscard]] const Node& owner() const;
   [[nodiscard]] bool is_stopped() const;
   void take_output(const Node& test, TestResult& result);
+  void doubt_if_suspended(const TestResult& result);
   void note_event();
 
   ProjectJob& m_job;
@@ -88,6 +91,8 @@ class ProcessAttempt final : public Attempt {
   Sessions::Recipe m_recipe;
   Duration m_timeout;
   TestClock m_clock;
+  Duration m_suspended_before;
+  bool m_is_spoiled = false;
   Process* m_process = nullptr;
   std::shared_ptr<Session> m_session;
   std::optional<Ticker> m_ticker;

@@ -1,13 +1,26 @@
 #include "engine/sampling.hpp"
 
+#include "base/suspension.hpp"
+
 namespace assay {
 
 Task<> Sampling::run_round() {
   if (std::exchange(m_gives_samples, false)) {
     const Plan plan{
         .group = m_plan.function->parent, .tests = m_plan.benchmarks, .exclusive = true};
-    const ResultSink sink = std::bind_front(&Sampling::take, this);
-    co_await m_plan.job->run(*m_plan.runner, plan, sink);
+    std::vector<std::pair<const Node*, TestResult>> results;
+    const ResultSink sink = [&](const Node& node, TestResult result) {
+      results.emplace_back(&node, std::move(result));
+    };
+    // A benchmark's own clock runs on while it is suspended, so such a round is repeated.
+    for (std::optional<Duration> before; before != time_suspended();) {
+      before = time_suspended();
+      results.clear();
+      co_await m_plan.job->run(*m_plan.runner, plan, sink);
+    }
+    for (auto& [node, result] : results) {
+      take(*node, std::move(result));
+    }
   }
 }
 

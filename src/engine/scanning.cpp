@@ -1,5 +1,8 @@
 #include "engine/scanning.hpp"
 
+#include <deque>
+
+#include "base/folder_access.hpp"
 #include "base/parallel.hpp"
 #include "base/paths.hpp"
 
@@ -56,6 +59,7 @@ std::vector<std::vector<FileScan>> scan_projects(const std::vector<LoadedProject
                                                  Strings& warnings) {
   std::vector<SourceFile> sources;
   Strings ids;
+  std::deque<std::string> out_of_reach;
   for (std::size_t index = 0; index < projects.size(); ++index) {
     const std::string& id = ids.emplace_back(project_id(projects[index].project.name));
     auto cached = store.scans(id);
@@ -65,8 +69,12 @@ std::vector<std::vector<FileScan>> scan_projects(const std::vector<LoadedProject
                          .path = &path,
                          .cached = entry ? std::move(entry.mapped()) : CachedScan()});
     }
-    for (const auto& [vanished, scan] : cached) {
-      store.remove_scan(id, vanished);
+    for (auto& [unlisted, scan] : cached) {
+      if (check_folder_access(root, parent_of(unlisted))) {
+        store.remove_scan(id, unlisted);
+      } else {
+        sources.push_back({.project = index, .path = &out_of_reach.emplace_back(unlisted), .cached = std::move(scan)});
+      }
     }
   }
   parallel_for(sources.size(), [&](std::size_t index) {

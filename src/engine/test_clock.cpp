@@ -5,7 +5,7 @@
 namespace assay {
 namespace {
 
-/// A longer gap between ticks means that assay itself was suspended, which is no test's fault.
+/// A longer gap between ticks means that assay alone was stopped, which is no test's fault.
 constexpr Duration k_longest_tick = std::chrono::seconds(1);
 
 Duration limit_with_children(Duration limit) {

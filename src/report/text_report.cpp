@@ -62,7 +62,7 @@ void TextReport::on_coverage(const CoverageReport& report) {
 
 void TextReport::on_busy(const Node& node, std::string_view step) {
   if (m_options.is_live) {
-    m_panel.begin(node, step, Clock::now());
+    m_panel.begin(node, step, active_now());
   }
 }
 
@@ -70,10 +70,10 @@ void TextReport::on_tick() {
   if (!m_options.is_live) {
     return;
   }
-  const auto now = Clock::now();
+  const auto now = active_now();
   const std::string headline =
       fmt::format("{}  {}", totals_of(m_so_far, Style()), format_duration(now - m_start));
-  std::string frame = m_panel.erase() + std::exchange(m_waiting, {});
+  std::string frame = erase_panel() + std::exchange(m_waiting, {});
   m_write(frame += m_panel.draw(headline, now, terminal_size()));
   m_has_panel = true;
 }
@@ -86,9 +86,16 @@ void TextReport::show(const std::string& lines) {
   }
 }
 
+/// After Ctrl-Z the shell has written below the panel, so that one stays.
+std::string TextReport::erase_panel() {
+  const std::string codes = m_panel.erase();
+  const Duration suspended = time_suspended();
+  return std::exchange(m_suspended_before_panel, suspended) == suspended ? codes : "";
+}
+
 void TextReport::clear_panel() {
   if (std::exchange(m_has_panel, false)) {
-    m_write(m_panel.erase() + std::exchange(m_waiting, {}));
+    m_write(erase_panel() + std::exchange(m_waiting, {}));
   }
 }
 

@@ -7,6 +7,7 @@
 #include "model/events.hpp"
 #include "report/failure_digest.hpp"
 #include "report/live_panel.hpp"
+#include "base/suspension.hpp"
 
 namespace assay {
 
@@ -43,6 +44,7 @@ class TextReport final : public RunObserver {
 
  private:
   void show(const std::string& lines);
+  std::string erase_panel();
   void clear_panel();
 
   Options m_options;
@@ -54,10 +56,11 @@ class TextReport final : public RunObserver {
   std::size_t m_cancelled = 0;
   std::string m_cancellation;
   std::string m_coverage;
-  Clock::time_point m_start = Clock::now();
+  Clock::time_point m_start = active_now();
   /// Lines that wait for the panel's next redraw, so that it does not flicker.
   std::string m_waiting;
   bool m_has_panel = false;
+  Duration m_suspended_before_panel{};
 };
 
 }  // namespace assay

@@ -3,7 +3,9 @@
 #include <sqlite3.h>
 #include <thread>
 
+#include "base/descriptor_limit.hpp"
 #include "base/files.hpp"
+#include "base/suspension.hpp"
 
 namespace assay {
 namespace {
@@ -11,8 +13,24 @@ namespace {
 using namespace std::chrono_literals;
 
 constexpr auto k_patience = 10s;
+/// The database, its log and the log's index.
+constexpr int k_open_files = 3;
 /// Up to this size, replaying the log at the next start is quicker than the fsync that ends it.
 constexpr std::uint64_t k_small_log = std::uint64_t{512} << 10;
+
+/// Even a reader makes a log beside the database. Where there is none and can be none, the file
+/// holds everything, and SQLite reads it only if it is told that it will not change.
+std::string address_of(const std::string& path) {
+  const std::string log = path + "-wal";
+  if (is_file(log) || can_write(log) || !is_file(path)) {
+    return path;
+  }
+  std::string address = "file:";
+  for (const char c : path) {
+    address += fmt::format("%{:02X}", static_cast<unsigned char>(c));
+  }
+  return address + "?immutable=1";
+}
 
 /// Entering WAL mode does not wait for other connections as statements do.
 void enter_wal_mode(sqlite3* connection) {
@@ -37,10 +55,11 @@ std::int64_t Database::Row::next_number() {
 }
 
 Result<std::unique_ptr<Database>> Database::open(const std::string& path) {
+  require_spare_descriptors(k_open_files);
   sqlite3* connection = nullptr;
   const int status =
-      sqlite3_open_v2(path.c_str(), &connection,
-                      SQLITE_OPEN_READWRITE | SQLITE_OPEN_CREATE | SQLITE_OPEN_NOMUTEX, nullptr);
+      sqlite3_open_v2(address_of(path).c_str(), &connection,
+                      SQLITE_OPEN_READWRITE | SQLITE_OPEN_CREATE | SQLITE_OPEN_NOMUTEX | SQLITE_OPEN_URI, nullptr);
   std::unique_ptr<Database> database(new Database(connection));
   if (status != SQLITE_OK) {
     return fail("{}", sqlite3_errstr(status));
@@ -73,6 +92,7 @@ void Database::execute_script(const std::string& sql) {
 }
 
 Result<> Database::transaction(const std::function<void()>& work) {
+  const auto unsuspended = hold_off_suspension();
   execute("BEGIN IMMEDIATE");
   work();
   execute("COMMIT");

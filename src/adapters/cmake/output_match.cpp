@@ -42,18 +42,20 @@ Result<OutputMatch> OutputMatch::compile(const Strings& patterns) {
 }
 
 void OutputMatch::feed(std::string_view bytes) {
-  if (m_patterns.empty() || m_matched) {
-    return;
-  }
-  if (bytes.starts_with('\n') && m_window.ends_with('\r')) {
-    m_window.pop_back();
-  }
-  m_window += replace_all(bytes, "\r\n", "\n");
-  if (m_window.size() > k_window) {
-    // Leaving out the edge bytes keeps `^` and `$` from matching in the middle of the output.
-    search(m_window.size() - 1);
-    m_window.erase(0, m_window.size() - k_overlap);
-    m_is_first_window = false;
+  // Each window is filled exactly, so that they lie in the same places however the bytes arrive.
+  while (!bytes.empty() && !m_patterns.empty() && !m_matched) {
+    const std::string_view piece = bytes.substr(0, k_window - m_window.size());
+    bytes.remove_prefix(piece.size());
+    if (piece.starts_with('\n') && m_window.ends_with('\r')) {
+      m_window.pop_back();
+    }
+    m_window += replace_all(piece, "\r\n", "\n");
+    if (m_window.size() == k_window) {
+      // Leaving out the edge bytes keeps `^` and `$` from matching in the middle of the output.
+      search(m_window.size() - 1);
+      m_window.erase(0, m_window.size() - k_overlap);
+      m_is_first_window = false;
+    }
   }
 }
 

@@ -1,5 +1,6 @@
 #include "adapters/go/bench_decoder.hpp"
 
+#include "base/line_cutter.hpp"
 #include "base/regex.hpp"
 
 namespace assay::go {
@@ -35,16 +36,10 @@ std::string_view without_processors(std::string_view name, std::string_view star
 }  // namespace
 
 void BenchDecoder::feed(std::string_view bytes) {
-  for (auto end = bytes.find('\n'); end != std::string_view::npos; end = bytes.find('\n')) {
-    take_line(m_unread.append(bytes.substr(0, end + 1)));
-    m_unread.clear();
-    bytes.remove_prefix(end + 1);
-  }
-  if (m_unread.append(bytes).size() > 2 * k_max_unread) {
-    const std::size_t size = m_unread.size() - k_max_unread;
-    m_emit({BenchEvent::Type::output, std::string_view(m_unread).substr(0, size)});
-    m_unread.erase(0, size);
-  }
+  cut_lines(m_unread, bytes, 2 * k_max_unread, std::bind_front(&BenchDecoder::take_line, this), [this] {
+    m_emit({BenchEvent::Type::output, std::string_view(m_unread).substr(0, k_max_unread)});
+    m_unread.erase(0, k_max_unread);
+  });
 }
 
 void BenchDecoder::finish() {

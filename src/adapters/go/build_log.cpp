@@ -4,6 +4,7 @@
 #include <array>
 
 #include "base/json.hpp"
+#include "base/line_cutter.hpp"
 
 namespace assay::go {
 namespace {
@@ -48,13 +49,7 @@ std::string without_noise(std::string_view text) {
 }  // namespace
 
 void BuildLog::feed(std::string_view bytes) {
-  m_unread += bytes;
-  std::string_view rest = m_unread;
-  for (auto end = rest.find('\n'); end != std::string_view::npos; end = rest.find('\n')) {
-    take_line(rest.substr(0, end + 1));
-    rest.remove_prefix(end + 1);
-  }
-  m_unread.erase(0, m_unread.size() - rest.size());
+  cut_lines(m_unread, bytes, k_max_file_size, std::bind_front(&BuildLog::take_line, this));
 }
 
 std::string BuildLog::remarks() const {

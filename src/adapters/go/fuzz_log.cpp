@@ -1,5 +1,6 @@
 #include "adapters/go/fuzz_log.hpp"
 
+#include "base/line_cutter.hpp"
 #include "base/regex.hpp"
 
 namespace assay::go {
@@ -14,14 +15,8 @@ std::uint64_t count_in(std::string_view digits) {
 }  // namespace
 
 void FuzzLog::feed(std::string_view bytes) {
-  for (auto end = bytes.find('\n'); end != std::string_view::npos; end = bytes.find('\n')) {
-    take_line(m_unread.append(bytes.substr(0, end)));
-    m_unread.clear();
-    bytes.remove_prefix(end + 1);
-  }
-  if (m_unread.append(bytes).size() > k_max_fuzz_line) {
-    finish();
-  }
+  cut_lines(m_unread, bytes, k_max_fuzz_line,
+            [this](std::string_view line) { take_line(line.substr(0, line.find('\n'))); });
 }
 
 bool FuzzLog::take_news(std::string_view line) {

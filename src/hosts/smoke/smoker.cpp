@@ -7,6 +7,7 @@
 #include "base/paths.hpp"
 #include "hosts/realm/realm.hpp"
 #include "hosts/smoke/recipes.hpp"
+#include "base/suspension.hpp"
 
 namespace assay::smoke {
 namespace {
@@ -37,7 +38,7 @@ class Smoker {
                   {std::bind_front(&Smoker::log, this), std::bind_front(&Smoker::warn, this)}) {}
 
   Task<Result<SmokeReport>> run() {
-    const auto start = Clock::now();
+    const auto start = active_now();
     const Patron::Use first = std::bind_front(&Smoker::begin, this);
     const Patron::Use further = std::bind_front(&Smoker::go_on, this);
     Result<> done = co_await m_patron.lend(realm::recipe(m_subject.environment), first);
@@ -50,7 +51,7 @@ class Smoker {
     std::ranges::stable_sort(m_report.records, {}, [this](const SmokeRecord& record) {
       return std::ranges::find(m_hooks, record.hook) - m_hooks.begin();
     });
-    m_report.duration = Clock::now() - start;
+    m_report.duration = active_now() - start;
     co_return std::move(m_report);
   }
 

@@ -1,0 +1,60 @@
+#include "adapters/go/gotest_decoder.hpp"
+
+#include "base/json.hpp"
+#include "base/line_cutter.hpp"
+
+namespace assay::go {
+
+GotestDecoder::GotestDecoder(std::function<void(const Event&)> emit)
+    : m_decoder([this, emit = std::move(emit)](Event event) {
+        event.duration = m_elapsed;
+        emit(event);
+      }) {}
+
+void GotestDecoder::feed(std::string_view bytes) {
+  cut_lines(m_line, bytes, k_max_file_size, std::bind_front(&GotestDecoder::take_line, this));
+}
+
+void GotestDecoder::finish() {
+  take_line(m_line);
+  m_decoder.finish();
+}
+
+void GotestDecoder::frame(std::string_view start, std::string_view test, std::string_view end) {
+  m_decoder.feed(fmt::format("\x16{}{}{}\n", start, test, end));
+}
+
+void GotestDecoder::take_output(const std::string& test, std::string_view text) {
+  if (trim(text).starts_with("=== ") || trim(text).starts_with("--- ")) {
+    return;
+  }
+  m_saw_panic = m_saw_panic || text.starts_with("panic: ");
+  if (test.empty()) {
+    m_remarks.append(text);
+  }
+  frame("=== NAME  ", test);
+  m_decoder.feed(text);
+}
+
+void GotestDecoder::take_line(const std::string& line) {
+  const Json event = Json::parse(line).value_or(Json());
+  const std::string action = event["Action"].text();
+  const std::string test = event["Test"].text();
+  m_elapsed = from_seconds(event["Elapsed"].number());
+  if (action.empty() || action.ends_with("output")) {
+    take_output(test, action.empty() ? line : event["Output"].text());
+  } else if (test.empty()) {
+    return;
+  } else if (action == "run") {
+    m_saw_test = true;
+    frame("=== RUN   ", test);
+  } else if (action == "pause" || action == "cont") {
+    frame(action == "pause" ? "=== PAUSE " : "=== CONT  ", test);
+  } else if (action == "pass" || action == "fail") {
+    frame(action == "pass" ? "--- PASS: " : "--- FAIL: ", test, " (0s)");
+  } else if (action == "skip") {
+    frame("--- SKIP: ", test, " (0s)");
+  }
+}
+
+}  // namespace assay::go
