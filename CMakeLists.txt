@@ -22,6 +22,11 @@ include(cmake/Dependencies.cmake)
 add_compile_options(-Wall -Wextra -Wno-missing-field-initializers
                     $<$<CXX_COMPILER_ID:GNU>:-Wno-restrict>)
 
+if(ASSAY_FUZZ)
+  add_subdirectory(tests/fuzz)
+  return()
+endif()
+
 add_subdirectory(src)
 
 include(CTest)

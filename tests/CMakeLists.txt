@@ -22,7 +22,13 @@ endfunction()
 add_executable(warm_owner warm_owner/main.cpp)
 target_link_libraries(warm_owner PRIVATE assay_engine assay_report)
 
-assay_tests(unit assay_server assay_adapters_go assay_adapters_cmake
+# The `fuzz` preset links these with libFuzzer. Here they only replay their seeds.
+file(GLOB fuzz_sources CONFIGURE_DEPENDS fuzz/*.cpp)
+add_library(fuzz_targets STATIC ${fuzz_sources})
+target_include_directories(fuzz_targets PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
+target_link_libraries(fuzz_targets PUBLIC assay_server)
+
+assay_tests(unit fuzz_targets assay_server assay_adapters_go assay_adapters_cmake
             assay_adapters_dotnet assay_adapters_javascript assay_syntax)
 assay_tests(e2e vendor::pugixml)
 add_dependencies(e2e_tests assay warm_owner)

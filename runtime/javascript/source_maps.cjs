@@ -4,6 +4,7 @@ const { readFileSync } = require("node:fs");
 const { SourceMap } = require("node:module");
 const path = require("node:path");
 const { fileURLToPath } = require("node:url");
+const { readJson } = require("./packages.cjs");
 
 /** @typedef {{ sources: string[], payload: import("node:module").SourceMapPayload, isInline: boolean, map?: SourceMap }} Loaded */
 
@@ -19,9 +20,7 @@ function readMap(file, text, folder) {
   if (!address) return undefined;
   const inline = /^data:[^,]*base64,(.*)/.exec(address)?.[1];
   const mapFile = inline ? file : path.resolve(path.dirname(file), decodeURI(address));
-  const payload = JSON.parse(
-    inline ? Buffer.from(inline, "base64").toString() : readFileSync(mapFile, "utf8"),
-  );
+  const payload = inline ? JSON.parse(Buffer.from(inline, "base64").toString()) : readJson(mapFile);
   /** @param {string} source */
   const resolve = (source) => {
     const bundled = /^webpack:\/\/(?:@[^/]+\/)?[^/]*\/(.*)/.exec(source)?.[1];

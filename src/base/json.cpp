@@ -9,6 +9,7 @@ namespace assay {
 namespace {
 
 constexpr std::size_t k_escape_size = 6;
+constexpr std::size_t k_max_complaint = 600;
 
 /// Writing a value out again recurses.
 bool is_too_deep(std::string_view text) {
@@ -56,7 +57,8 @@ Result<Json> Json::parse(std::string_view text) {
   } catch (const nlohmann::json::exception& error) {
     // It starts with the library's own code for the error, in brackets.
     const std::string_view what = error.what();
-    return fail("{}", trim(what.substr(what.find(']') + 1)));
+    // It ends with the last token, which can be of any length.
+    return fail("{}", fit_columns(printable(trim(what.substr(what.find(']') + 1, k_max_complaint))), k_max_complaint / 2));
   }
 }
 

@@ -9,6 +9,8 @@ namespace assay {
 namespace {
 
 constexpr std::size_t k_max_config_size = std::size_t{1} << 20;
+/// toml++ limits nested values, but recurses once for each part of a dotted key.
+constexpr std::ptrdiff_t k_max_config_dots = 10'000;
 
 /// Reads values and keeps the first complaint.
 class Reader {
@@ -162,6 +164,9 @@ Result<Config> read_config(const toml::table& table) {
 Result<Config> parse_config(std::string_view text) {
   if (text.size() > k_max_config_size) {
     return fail("{} is larger than 1 MiB: is it the right file?", k_config_file);
+  }
+  if (std::ranges::count(text, '.') > k_max_config_dots) {
+    return fail("{} has more than 10,000 dots, so its keys could nest too deeply: is it the right file?", k_config_file);
   }
   try {
     return read_config(toml::parse(text));

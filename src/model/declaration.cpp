@@ -18,6 +18,8 @@ enum Flag : std::uint8_t {
 };
 
 constexpr int k_flag_bits = 8;
+/// Deeper than any scanner goes, so only damaged bytes reach it.
+constexpr int k_max_packed_depth = 500;
 /// Changes with the encoding. A scan in another is made again.
 constexpr std::string_view k_layout = "/2";
 
@@ -72,9 +74,10 @@ void pack(Packer& out, const std::vector<Declaration>& declarations) {
   }
 }
 
-std::vector<Declaration> unpack(Unpacker& in) {
+std::vector<Declaration> unpack(Unpacker& in, int depth, bool& is_too_deep) {
+  is_too_deep = is_too_deep || depth > k_max_packed_depth;
   std::vector<Declaration> declarations;
-  for (auto left = in.number(); left > 0 && in.ok(); --left) {
+  for (auto left = in.number(); left > 0 && in.ok() && !is_too_deep; --left) {
     Declaration& each = declarations.emplace_back();
     each.key = in.text();
     each.label = in.text();
@@ -93,7 +96,7 @@ std::vector<Declaration> unpack(Unpacker& in) {
     each.has_snapshots = (flags & k_has_snapshots) != 0;
     each.marker = in.number<Marker>();
     each.column = in.number<int>();
-    each.children = unpack(in);
+    each.children = unpack(in, depth + 1, is_too_deep);
   }
   return declarations;
 }
@@ -137,8 +140,9 @@ std::optional<FileScan> decode_scan(std::string_view bytes) {
   scan.is_node = in.number<bool>();
   scan.rank = in.number<int>();
   scan.facts = in.text();
-  scan.declarations = unpack(in);
-  if (!in.ok()) {
+  bool is_too_deep = false;
+  scan.declarations = unpack(in, 0, is_too_deep);
+  if (!in.ok() || is_too_deep) {
     return std::nullopt;
   }
   return scan;

@@ -6,6 +6,7 @@
 #include "base/json.hpp"
 #include "base/json_object.hpp"
 #include "model/statistics.hpp"
+#include "base/quantities.hpp"
 
 namespace assay {
 namespace {
@@ -16,7 +17,6 @@ constexpr std::array k_unit_fields{UnitField{k_time_unit, "nsPerOp"},
                                    UnitField{k_bytes_unit, "bytesPerOp"},
                                    UnitField{k_allocations_unit, "allocsPerOp"}};
 /// Larger counts are not exact in JSON.
-constexpr double k_max_iterations = 9e15;
 
 std::optional<double> number_in(const Json& json) {
   return json.is_number() ? std::optional(json.number()) : std::nullopt;
@@ -92,7 +92,7 @@ Samples samples_in(const Json& json) {
   for (const Json& item : json.items()) {
     Sample& sample = samples.emplace_back();
     sample.iterations =
-        static_cast<std::uint64_t>(std::clamp(item["iterations"].number(), 0.0, k_max_iterations));
+        reported_count(item["iterations"].number());
     for (const auto& [unit, field] : k_unit_fields) {
       if (item[field].is_number()) {
         sample.values.emplace(unit, item[field].number());

@@ -6,6 +6,7 @@
 #include "base/unicode.hpp"
 #include "model/measurement.hpp"
 #include "model/statistics.hpp"
+#include "base/quantities.hpp"
 
 namespace assay {
 namespace {
@@ -151,7 +152,7 @@ Result<SmokeReport> read_envelope(std::string_view text) {
     report.records.push_back({.hook = record["hookId"].text(),
                               .place = record["place"].text(),
                               .verdict = status == "pass" ? Verdict::passed : unless_passed,
-                              .duration = from_seconds(record["durationMs"].number() / 1000)});
+                              .duration = reported_milliseconds(record["durationMs"].number())});
   }
   return report;
 }

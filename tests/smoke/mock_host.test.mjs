@@ -160,6 +160,12 @@ function assertPassesUnderVitest(folder, count, ...args) {
   assert.equal(status, 0);
 }
 
+test("a manifest with a byte order mark is read", async () => {
+  const manifest = { id: "ext.me.marked", permissions: ["bible:read"] };
+  const folder = folderWith({ "extension.json": `\uFEFF${JSON.stringify(manifest)}\r\n` });
+  assert.equal((await createMockApi({ folder }).bible.getVerse(43011035)).text, "Jesus wept.");
+});
+
 describe("under the real runners", () => {
   test("Jest", () => assertPassesUnderJest(projectWith(JEST_FILES)));
 

@@ -5,6 +5,7 @@
 
 const { existsSync, readFileSync } = require("node:fs");
 const { join } = require("node:path");
+const { TextDecoder } = require("node:util");
 const engine = require("./engine.cjs");
 const { assertJson } = require("./json.cjs");
 const { createSpy } = require("./spy.cjs");
@@ -24,15 +25,20 @@ function conditionOf(field, choice) {
   return item;
 }
 
+/** Without its byte order mark. @param {string} path */
+function readText(path) {
+  return new TextDecoder().decode(readFileSync(path));
+}
+
 /** @param {MockOptions} options @param {Driver["breaches"]} breaches @returns {Host} */
 function createHost({ folder, permissions, storage, network, exports = {}, ...options }, breaches) {
   /** @param {string} file */
   const read = (file) =>
-    folder && existsSync(join(folder, file)) ? readFileSync(join(folder, file), "utf8") : undefined;
+    folder && existsSync(join(folder, file)) ? readText(join(folder, file)) : undefined;
   /** @type {Loose} */
   const manifest =
     options.manifest ??
-    (folder && JSON.parse(readFileSync(join(folder, "extension.json"), "utf8")));
+    (folder && JSON.parse(readText(join(folder, "extension.json"))));
   const host = new engine.Host({
     id: manifest?.id ?? "ext.test.extension",
     manifest: manifest ?? {},

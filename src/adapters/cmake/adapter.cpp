@@ -44,7 +44,7 @@ class CMakeAdapter final : public Adapter {
     return scan;
   }
 
-  [[nodiscard]] int scan_version() const override { return 2; }
+  [[nodiscard]] int scan_version() const override { return 3; }
   [[nodiscard]] bool scan_is_complete() const override { return false; }
 
   [[nodiscard]] Result<std::vector<Tool>> tools(const Environment& environment) const override {

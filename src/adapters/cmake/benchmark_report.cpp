@@ -1,6 +1,7 @@
 #include "adapters/cmake/benchmark_report.hpp"
 
 #include "base/json.hpp"
+#include "base/quantities.hpp"
 
 namespace assay::cmake {
 namespace {
@@ -30,7 +31,7 @@ Sample sample_of_run(const Json& run) {
       {"bytes_per_second", {"MB/s", 1e-6}},
       {"items_per_second", {"items/s", 1}},
       {"allocs_per_iter", {k_allocations_unit, 1}}};
-  Sample sample{static_cast<std::uint64_t>(std::max(0.0, run["iterations"].number()))};
+  Sample sample{reported_count(run["iterations"].number())};
   for (const auto& [name, value] : run.members()) {
     if (!value.is_number() ||
         is_one_of(name, {"family_index", "per_family_instance_index", "threads", "repetitions",

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 #include <map>
+#include <ranges>
+#include <set>
 
 #include "adapters/cmake/tokens.hpp"
 
@@ -15,6 +17,7 @@ class BenchmarkScanner {
     for (std::string_view token = tokens.next(); !token.empty(); token = tokens.next()) {
       m_words.push_back({token, tokens.line()});
     }
+    find_blocks();
   }
 
   std::vector<Declaration> scan() {
@@ -27,7 +30,7 @@ class BenchmarkScanner {
       const std::string_view name = std::string_view(each.key).substr(each.key.rfind(':') + 1);
       if (const auto function = m_functions.find(name); function != m_functions.end()) {
         each.line = m_words[function->second].line;
-        each.end_line = end_line_from(function->second);
+        each.end_line = m_words[function->second].end_line;
       }
     }
     return std::move(m_found);
@@ -37,21 +40,31 @@ class BenchmarkScanner {
   struct Word {
     std::string_view text;
     int line = 0;
+    /// Of the first block after it.
+    int end_line = 0;
+    /// A block opens before its statement ends.
+    bool starts_body = false;
   };
 
   [[nodiscard]] std::string_view at(std::size_t index) const {
     return index < m_words.size() ? m_words[index].text : "";
   }
 
-  /// Of the first block after a word.
-  [[nodiscard]] int end_line_from(std::size_t index) const {
-    for (int depth = 0; index + 1 < m_words.size(); ++index) {
-      depth += at(index) == "{" ? 1 : 0;
-      if (at(index) == "}" && --depth <= 0) {
-        break;
+  void find_blocks() {
+    std::vector<int> ends;
+    const int last_line = m_words.empty() ? 0 : m_words.back().line;
+    Word next{.end_line = last_line};
+    for (Word& word : std::views::reverse(m_words)) {
+      word.end_line = next.end_line;
+      word.starts_body = word.text == "{" || (next.starts_body && !is_one_of(word.text, {"}", ";"}));
+      if (word.text == "}") {
+        word.end_line = ends.emplace_back(word.line);
+      } else if (word.text == "{") {
+        word.end_line = ends.empty() ? last_line : ends.back();
+        ends.resize(ends.size() - (ends.empty() ? 0 : 1));
       }
+      next = word;
     }
-    return m_words[index].line;
   }
 
   /// A name with its namespaces, and nothing if a word is not there.
@@ -63,28 +76,21 @@ class BenchmarkScanner {
     return name;
   }
 
-  [[nodiscard]] bool starts_body(std::size_t index) const {
-    while (!is_one_of(at(index), {"", "{", "}", ";"})) {
-      ++index;
-    }
-    return at(index) == "{";
-  }
-
   void take_call(std::size_t index) {
     const std::string first = name_at(index + 2);
     const int line = m_words[index].line;
     if (is_one_of(at(index), {"BENCHMARK_F", "BENCHMARK_DEFINE_F"}) && at(index + 3) == ",") {
-      add(first + "/" + name_at(index + 4), line, end_line_from(index));
+      add(first + "/" + name_at(index + 4), line, m_words[index].end_line);
     } else if (is_one_of(at(index), {"BENCHMARK", "BENCHMARK_CAPTURE", "BENCHMARK_TEMPLATE",
                                      "BENCHMARK_TEMPLATE1", "BENCHMARK_TEMPLATE2"})) {
       add(first, line, line);
-    } else if (first.ends_with("State") && starts_body(index)) {
+    } else if (first.ends_with("State") && m_words[index].starts_body) {
       m_functions.emplace(at(index), index);
     }
   }
 
   void add(std::string key, int line, int end_line) {
-    if (!key.empty() && std::ranges::count(m_found, key, &Declaration::key) == 0) {
+    if (!key.empty() && m_keys.insert(key).second) {
       m_found.push_back({.key = std::move(key),
                          .kind = Kind::bench,
                          .line = line,
@@ -97,6 +103,7 @@ class BenchmarkScanner {
   /// Where those that take a State start.
   std::map<std::string_view, std::size_t> m_functions;
   std::vector<Declaration> m_found;
+  std::set<std::string> m_keys;
 };
 
 }  // namespace

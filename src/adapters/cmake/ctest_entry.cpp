@@ -6,6 +6,7 @@
 #include "base/files.hpp"
 #include "base/json.hpp"
 #include "base/paths.hpp"
+#include "base/quantities.hpp"
 
 namespace assay::cmake {
 namespace {
@@ -30,7 +31,6 @@ Properties read_properties(const Json& list) {
       {"DISABLED", &Properties::disabled},
       {"WILL_FAIL", &Properties::will_fail},
       {"RUN_SERIAL", &Properties::run_serial}};
-  constexpr double k_longest_timeout = 1e9;
   Properties properties;
   for (const Json& property : list.items()) {
     const std::string name = property["name"].text();
@@ -42,7 +42,7 @@ Properties read_properties(const Json& list) {
     } else if (name == "WORKING_DIRECTORY") {
       properties.working_folder = value.text();
     } else if (name == "TIMEOUT") {
-      properties.timeout = from_seconds(std::clamp(value.number(), 0.0, k_longest_timeout));
+      properties.timeout = reported_seconds(value.number());
     } else if (name == "SKIP_RETURN_CODE") {
       properties.skip_code = value.integer();
     } else if (name == "PROCESSORS") {

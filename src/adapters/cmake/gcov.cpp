@@ -6,6 +6,7 @@
 #include "base/loop.hpp"
 #include "base/paths.hpp"
 #include "base/regex.hpp"
+#include "base/quantities.hpp"
 
 namespace assay::cmake {
 namespace {
@@ -23,7 +24,7 @@ void find_by_ending(const std::string& folder, std::string_view ending, Strings&
 }
 
 std::uint64_t count_in(const Json& number) {
-  return static_cast<std::uint64_t>(std::max(number.number(), 0.0));
+  return reported_count(number.number());
 }
 
 Regions regions_of(const Json& file) {

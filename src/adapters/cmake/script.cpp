@@ -55,6 +55,10 @@ class Parser {
   std::string take_escaped(std::string_view stops) {
     std::string text;
     while (!m_in.at_end() && !contains(stops, m_in.rest().substr(0, 1))) {
+      // It continues the line.
+      if (m_in.consume("\\\n")) {
+        continue;
+      }
       const bool is_escaped = m_in.consume("\\");
       const std::string_view c = m_in.take(1);
       const auto control = is_escaped ? std::string_view("nrt").find(c) : std::string_view::npos;
@@ -93,7 +97,7 @@ class Parser {
 }  // namespace
 
 Script parse_script(std::string_view text) {
-  return Parser(without_bom(text)).parse();
+  return Parser(replace_all(without_bom(text), "\r\n", "\n")).parse();
 }
 
 FileScan scan_list_file(const std::string& file, std::string_view text) {

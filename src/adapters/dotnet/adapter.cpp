@@ -58,7 +58,7 @@ class DotNetAdapter final : public Adapter, SourceEditor {
     scan.by_name = true;
     return scan;
   }
-  [[nodiscard]] int scan_version() const override { return 1; }
+  [[nodiscard]] int scan_version() const override { return 2; }
   [[nodiscard]] bool scan_is_complete() const override { return false; }
 
   [[nodiscard]] Result<std::vector<Tool>> tools(const Environment& environment) const override {

@@ -1,6 +1,7 @@
 #include "adapters/dotnet/attributes.hpp"
 
 #include <algorithm>
+#include <unordered_set>
 
 namespace assay::dotnet {
 
@@ -52,11 +53,16 @@ Declaration Attributes::declare(Kind kind, const Token& name, int end_line) cons
 }
 
 void add_member(std::vector<Declaration>& members, Declaration member) {
-  if (member.kind == Kind::group
-          ? !member.children.empty()
-          : std::ranges::find(members, member.key, &Declaration::key) == members.end()) {
+  if (member.kind != Kind::group || !member.children.empty()) {
     members.push_back(std::move(member));
   }
+}
+
+void drop_overloads(std::vector<Declaration>& members) {
+  std::unordered_set<std::string> seen;
+  std::erase_if(members, [&](const Declaration& member) {
+    return !seen.insert(member.key).second && member.kind != Kind::group;
+  });
 }
 
 }  // namespace assay::dotnet

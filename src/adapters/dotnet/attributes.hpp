@@ -31,7 +31,9 @@ class Attributes {
   std::string m_display_name;
 };
 
-/// Adds a test, unless it is an overload, or a group, unless it is empty.
+/// Leaves out a group that is empty.
 void add_member(std::vector<Declaration>& members, Declaration member);
+/// Keeps the first test of each name.
+void drop_overloads(std::vector<Declaration>& members);
 
 }  // namespace assay::dotnet

@@ -5,6 +5,8 @@
 namespace assay::dotnet {
 namespace {
 
+constexpr std::size_t k_max_type_parameter_tokens = 100;
+
 class CSharpScanner {
  public:
   explicit CSharpScanner(std::string_view text) : m_tokens(text, Language::csharp) {}
@@ -29,8 +31,10 @@ class CSharpScanner {
   /// The name of a method whose parameters open at `index`, or 0 if that is a tuple type.
   [[nodiscard]] std::size_t method_before(std::size_t index) const {
     std::size_t at = index - 1;
-    for (int depth = 0;
-         m_tokens[at].type != Token::Type::end && (depth > 0 || m_tokens[at].is(">")); --at) {
+    for (int depth = 0; m_tokens[at].type != Token::Type::end && (depth > 0 || m_tokens[at].is(">")); --at) {
+      if (index - at > k_max_type_parameter_tokens) {
+        return 0;
+      }
       depth += (m_tokens[at].is(">") ? 1 : 0) - (m_tokens[at].is("<") ? 1 : 0);
     }
     const Token& name = m_tokens[at];
@@ -97,6 +101,7 @@ class CSharpScanner {
       }
       at = last + 1;
     }
+    drop_overloads(found);
     return found;
   }
 

@@ -2,6 +2,7 @@
 
 #include "adapters/dotnet/failure.hpp"
 #include "base/paths.hpp"
+#include "base/quantities.hpp"
 
 namespace assay::dotnet {
 namespace {
@@ -110,7 +111,7 @@ class ExpectoDriver final : public Driver {
     } else if (type == "end") {
       TestResult result{
           .verdict = verdict_named(event["verdict"].text()).value_or(Verdict::errored),
-          .duration = from_seconds(event["seconds"].number())};
+          .duration = reported_seconds(event["seconds"].number())};
       describe_failure(result, event["message"].text(), event["stack"].text(), m_assembly.root);
       results.ended(test, "", std::move(result), "");
     }

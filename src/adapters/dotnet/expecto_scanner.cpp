@@ -186,6 +186,9 @@ void ExpectoScanner::define(const std::string& name, Value value) {
     m_by_name.erase(name);
     return;
   }
+  for (const Declaration& declaration : value.declarations) {
+    value.depth = std::max(value.depth, depth_below(declaration));
+  }
   m_by_name[name] = m_values.size();
   m_values.push_back(std::move(value));
 }
@@ -234,11 +237,21 @@ std::size_t ExpectoScanner::take_unknown_call(std::size_t at, std::size_t limit,
   return end;
 }
 
+bool ExpectoScanner::is_first_use(const Declaration& declaration, const Found& found) {
+  std::vector<std::size_t>& places = m_taken[{declaration.key, declaration.line}];
+  const bool is_first = std::ranges::none_of(places, [&](std::size_t place) {
+    return place < found.size() && found[place].second == declaration;
+  });
+  places.insert(places.end(), is_first ? 1 : 0, found.size());
+  return is_first;
+}
+
 void ExpectoScanner::take_reference(std::size_t at, int depth, Found& found) {
   const auto known = m_by_name.find(m_tokens[at].value);
   // `Other.tests` is not this file's `tests`, nor is a parameter.
   if (known == m_by_name.end() || m_tokens[at - 1].is(".") || m_tokens[at + 1].is(".") ||
-      m_tokens[at - 1].is("fun") || m_copies > k_max_copies) {
+      m_tokens[at - 1].is("fun") || m_copies > k_max_copies ||
+      depth + m_values[known->second].depth > k_max_list_depth) {
     return;
   }
   Value& value = m_values[known->second];
@@ -246,8 +259,7 @@ void ExpectoScanner::take_reference(std::size_t at, int depth, Found& found) {
   m_copies += value.size;
   for (const Declaration& declaration : value.declarations) {
     // Outside any list, a second use is another branch of the program.
-    if (depth > 0 ||
-        std::ranges::find(found, declaration, &Found::value_type::second) == found.end()) {
+    if (depth > 0 || is_first_use(declaration, found)) {
       found.emplace_back(at, declaration);
     }
   }
@@ -285,6 +297,7 @@ std::vector<Declaration> ExpectoScanner::declarations_in(std::size_t at, std::si
 
 void ExpectoScanner::take_binding(const Binding& binding) {
   m_is_in_marked = binding.is_marked;
+  m_taken.clear();
   define(binding.name, {.declarations = declarations_in(binding.begin, binding.end, 0),
                         .is_marked = binding.is_marked});
 }

@@ -36,6 +36,7 @@ class ExpectoScanner {
     /// It runs as a part of another value, and not in its own right.
     bool is_composed = false;
     std::size_t size = 0;
+    int depth = 0;
   };
   /// A declaration, and the token at which it starts.
   using Found = std::vector<std::pair<std::size_t, Declaration>>;
@@ -45,6 +46,7 @@ class ExpectoScanner {
   std::size_t take_form(std::size_t at, std::size_t limit, int depth, Found& found);
   std::size_t take_local(std::size_t at, std::size_t limit, int depth);
   std::size_t take_unknown_call(std::size_t at, std::size_t limit, int depth, Found& found);
+  bool is_first_use(const Declaration& declaration, const Found& found);
   void take_reference(std::size_t at, int depth, Found& found);
   void define(const std::string& name, Value value);
   [[nodiscard]] Title title_at(std::size_t at) const;
@@ -55,6 +57,8 @@ class ExpectoScanner {
   std::vector<Value> m_values;
   std::map<std::string, std::size_t> m_by_name;
   bool m_is_in_marked = false;
+  /// Where the current binding has put what it took from others outside any list, by key and line.
+  std::map<std::pair<std::string, int>, std::vector<std::size_t>> m_taken;
   std::size_t m_copies = 0;
 };
 

@@ -153,6 +153,7 @@ class FSharpScanner {
       }
       at = std::max(end, at + 1);
     }
+    drop_overloads(found);
     return found;
   }
 

@@ -1,6 +1,7 @@
 #include "adapters/dotnet/layout.hpp"
 
 #include <algorithm>
+#include <set>
 
 #include "adapters/dotnet/solution.hpp"
 #include "base/files.hpp"
@@ -9,14 +10,6 @@
 
 namespace assay::dotnet {
 namespace {
-
-bool add_new(Strings& list, const std::string& item) {
-  const bool is_new = std::ranges::count(list, item) == 0;
-  if (is_new) {
-    list.push_back(item);
-  }
-  return is_new;
-}
 
 /// MSBuild's `*` stays within a name, and its `**` stands for any number of folders.
 bool fits_wildcard(const std::string& path, const std::string& wildcard) {
@@ -103,38 +96,41 @@ std::string Layout::solution_of(const std::string& project) {
   return {};
 }
 
-void Layout::add_with_imports(const std::string& file, Strings& files) {
-  if (file.empty() || !add_new(files, file)) {
-    return;
-  }
-  const ProjectFile& content = read(file);
-  for (const std::string& imported : content.imports) {
-    add_with_imports(imported, files);
-  }
-  // This is how one `Directory.*` file passes on to the next.
-  if (name_of(file).starts_with("Directory.") && !content.imported_names.empty()) {
-    add_with_imports(nearest_file(parent_of(file), name_of(file)), files);
-  }
-}
-
 Strings Layout::definition_of(const std::string& project) {
   const auto [entry, is_new] = m_definitions.try_emplace(project);
-  if (is_new) {
-    add_with_imports(project, entry->second);
-    for (const char* name :
-         {"Directory.Build.props", "Directory.Build.targets", "Directory.Packages.props"}) {
-      add_with_imports(nearest_file(project, name), entry->second);
+  if (!is_new) {
+    return entry->second;
+  }
+  // The next to read is the last.
+  Strings pending{nearest_file(project, "Directory.Packages.props"),
+                  nearest_file(project, "Directory.Build.targets"),
+                  nearest_file(project, "Directory.Build.props"), project};
+  for (std::set<std::string> seen{""}; !pending.empty();) {
+    const std::string file = std::move(pending.back());
+    pending.pop_back();
+    if (!seen.insert(file).second) {
+      continue;
     }
+    entry->second.push_back(file);
+    const ProjectFile& content = read(file);
+    // This is how one `Directory.*` file passes on to the next.
+    if (name_of(file).starts_with("Directory.") && !content.imported_names.empty()) {
+      pending.push_back(nearest_file(parent_of(file), name_of(file)));
+    }
+    pending.insert(pending.end(), content.imports.rbegin(), content.imports.rend());
   }
   return entry->second;
 }
 
 Strings Layout::closure_of(const std::string& project) {
   Strings projects{project};
+  std::set<std::string> seen{project};
   for (std::size_t index = 0; index < projects.size(); ++index) {
     for (const std::string& file : definition_of(projects[index])) {
       for (const std::string& reference : read(file).references) {
-        add_new(projects, reference);
+        if (seen.insert(reference).second) {
+          projects.push_back(reference);
+        }
       }
     }
   }

@@ -34,7 +34,6 @@ class Layout {
   Strings sources_of(const std::string& project);
 
  private:
-  void add_with_imports(const std::string& file, Strings& files);
   void add_files_below(const std::string& folder, std::string_view ending, Strings& files);
   ProjectFile::Hint hint_of(const std::string& project);
 

@@ -4,6 +4,7 @@
 #include "adapters/dotnet/failure.hpp"
 #include "base/files.hpp"
 #include "base/paths.hpp"
+#include "base/quantities.hpp"
 
 namespace assay::dotnet {
 namespace {
@@ -223,7 +224,7 @@ class PlatformDriver final : public Driver {
     }
     TestResult result{.verdict = state == "error" ? Verdict::failed
                                                   : verdict_named(state).value_or(Verdict::errored),
-                      .duration = from_seconds(node["time.duration-ms"].number() / 1000)};
+                      .duration = reported_milliseconds(node["time.duration-ms"].number())};
     if (result.verdict == Verdict::errored) {
       result.reason = state == "timed-out" ? Reason::timeout : Reason::not_run;
     }

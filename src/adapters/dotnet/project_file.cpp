@@ -6,6 +6,7 @@
 #include "base/files.hpp"
 #include "base/paths.hpp"
 #include "base/unicode.hpp"
+#include "base/manifest_file.hpp"
 
 namespace assay::dotnet {
 namespace {
@@ -21,32 +22,24 @@ bool is_test_package(std::string_view written) {
          name.starts_with("expecto.");
 }
 
-bool is_conditional(pugi::xml_node element) {
-  for (; !element.empty(); element = element.parent()) {
-    if (!element.attribute("Condition").empty()) {
-      return true;
-    }
-  }
-  return false;
-}
-
 class ProjectReader final : public pugi::xml_tree_walker {
  public:
   ProjectReader(ProjectFile& file, std::string_view folder) : m_file(file), m_folder(folder) {}
 
   bool for_each(pugi::xml_node& element) override {
+    follow_conditions(element);
     const std::string name = lowercase(element.name());
     const std::string_view include = element.attribute("Include").value();
     if (name == "packagereference" || name == "globalpackagereference") {
-      take_packages(element, include);
+      take_packages(include);
     } else if (name == "project" || name == "sdk") {
-      take_packages(element, element.attribute(name == "sdk" ? "Name" : "Sdk").value());
+      take_packages(element.attribute(name == "sdk" ? "Name" : "Sdk").value());
     } else if (name == "projectreference") {
       append(m_file.references, paths_in(include));
     } else if (name == "compile" || name == "compilebefore") {
       append(m_file.included, paths_in(include));
       append(m_file.removed,
-             is_conditional(element) ? Strings() : paths_in(element.attribute("Remove").value()));
+             is_conditional() ? Strings() : paths_in(element.attribute("Remove").value()));
     } else if (is_one_of(name, {"none", "content", "embeddedresource", "additionalfiles"})) {
       std::ranges::copy_if(
           paths_in(fmt::format("{};{}", include, element.attribute("Update").value())),
@@ -61,6 +54,15 @@ class ProjectReader final : public pugi::xml_tree_walker {
   }
 
  private:
+  void follow_conditions(const pugi::xml_node& element) {
+    if (!m_condition_depth || depth() <= *m_condition_depth) {
+      m_condition_depth =
+          element.attribute("Condition").empty() ? std::nullopt : std::optional(depth());
+    }
+  }
+
+  [[nodiscard]] bool is_conditional() const { return m_condition_depth.has_value(); }
+
   [[nodiscard]] Strings paths_in(std::string_view list) const {
     Strings paths;
     for (const std::string_view item : split(list, ';')) {
@@ -74,20 +76,20 @@ class ProjectReader final : public pugi::xml_tree_walker {
     return paths;
   }
 
-  void note_tests(const pugi::xml_node& element) {
-    m_file.tests = std::max(m_file.tests, is_conditional(element) ? ProjectFile::Hint::conditional
+  void note_tests() {
+    m_file.tests = std::max(m_file.tests, is_conditional() ? ProjectFile::Hint::conditional
                                                                   : ProjectFile::Hint::plain);
   }
 
-  void take_packages(const pugi::xml_node& element, std::string_view list) {
+  void take_packages(std::string_view list) {
     if (std::ranges::any_of(split(list, ';'), is_test_package)) {
-      note_tests(element);
+      note_tests();
     }
   }
 
   void take_import(const pugi::xml_node& element) {
     const std::string_view written = element.attribute("Project").value();
-    take_packages(element, element.attribute("Sdk").value());
+    take_packages(element.attribute("Sdk").value());
     const Strings paths = paths_in(written);
     append(m_file.imports, paths);
     if (paths.empty()) {
@@ -98,8 +100,8 @@ class ProjectReader final : public pugi::xml_tree_walker {
   void take_property(const pugi::xml_node& element, std::string_view name) {
     const std::string value = lowercase(trim(element.child_value()));
     if (name == "istestproject" && value == "true") {
-      note_tests(element);
-    } else if (value == "false" && !is_conditional(element)) {
+      note_tests();
+    } else if (value == "false" && !is_conditional()) {
       m_file.denies_tests = m_file.denies_tests || name == "istestproject";
       m_file.has_default_sources =
           m_file.has_default_sources &&
@@ -109,6 +111,8 @@ class ProjectReader final : public pugi::xml_tree_walker {
 
   ProjectFile& m_file;
   std::string_view m_folder;
+  /// Of the outermost element with a condition that the current one is, or lies in.
+  std::optional<int> m_condition_depth;
 };
 
 Strings properties_read_in(std::string_view text) {
@@ -140,9 +144,11 @@ std::string resolve_msbuild_path(std::string_view folder, std::string_view writt
 }
 
 Result<ProjectFile> read_project_file(const std::string& path) {
-  const auto text = read_file(path);
+  const auto text = read_manifest_file(path);
   if (!text) {
-    return fail(text.error());
+    // It may have tests, and MSBuild can tell.
+    return is_file(path) ? Result<ProjectFile>({.tests = ProjectFile::Hint::conditional})
+                         : fail(text.error());
   }
   ProjectFile file{.properties = properties_read_in(*text)};
   // What comes before an error is kept, so that MSBuild gets to report it.

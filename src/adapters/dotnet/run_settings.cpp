@@ -4,7 +4,7 @@
 #include <pugixml.hpp>
 #include <sstream>
 
-#include "base/files.hpp"
+#include "base/manifest_file.hpp"
 #include "base/paths.hpp"
 
 namespace assay::dotnet {
@@ -32,7 +32,7 @@ void anchor_paths(pugi::xml_node element, std::string_view folder) {
 }
 
 Result<> load_document(const std::string& file, pugi::xml_document& document) {
-  return read_file(file).and_then([&](const std::string& text) -> Result<> {
+  return read_manifest_file(file).and_then([&](const std::string& text) -> Result<> {
     if (const auto parsed = document.load_buffer(text.data(), text.size()); !parsed) {
       return fail("{} is not XML: {} at byte {}", file, parsed.description(), parsed.offset);
     }

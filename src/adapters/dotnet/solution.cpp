@@ -3,7 +3,7 @@
 #include <pugixml.hpp>
 
 #include "adapters/dotnet/project_file.hpp"
-#include "base/files.hpp"
+#include "base/manifest_file.hpp"
 #include "base/json.hpp"
 #include "base/paths.hpp"
 #include "base/regex.hpp"
@@ -63,7 +63,7 @@ bool is_solution_file(std::string_view path) {
 Result<Strings> read_solution(const std::string& path) {
   const char last = lowercase(path).back();
   const auto parse = last == 'n' ? paths_in_sln : (last == 'x' ? paths_in_slnx : paths_in_slnf);
-  return read_file(path).and_then(parse).map([&](const Strings& written) {
+  return read_manifest_file(path).and_then(parse).map([&](const Strings& written) {
     Strings projects;
     for (const std::string& each : written) {
       if (is_project_file(each)) {

@@ -9,6 +9,11 @@
 namespace assay::dotnet {
 namespace {
 
+/// More end the file. They are some 10 MB of code, and take 128 MB.
+constexpr std::size_t k_max_tokens = 2'000'000;
+/// It comes with code that is pasted from a page, and C# takes it for a space.
+constexpr std::string_view k_hard_space = "\xC2\xA0";
+
 class Lexer {
  public:
   Lexer(std::string_view source, Language language)
@@ -40,7 +45,7 @@ class Lexer {
 
  private:
   void skip_trivia() {
-    for (m_cursor.skip_spaces(); skip_comment() || skip_directive(); m_cursor.skip_spaces()) {
+    for (m_cursor.skip_spaces(); skip_comment() || skip_directive() || (!m_is_fsharp && m_cursor.consume(k_hard_space)); m_cursor.skip_spaces()) {
     }
   }
 
@@ -103,14 +108,14 @@ class Lexer {
     } else if (skip_character(m_cursor)) {
       token.type = Token::Type::symbol;
     } else if (m_is_fsharp && m_cursor.consume("``")) {
-      const std::string_view line = m_cursor.rest().substr(0, m_cursor.rest().find('\n'));
+      const std::string_view name = m_cursor.rest().substr(0, m_cursor.rest().find("``"));
       token.type = Token::Type::quoted_word;
-      token.value = m_cursor.take(std::min(line.find("``"), line.size()));
+      token.value = m_cursor.take(std::min(name.find('\n'), name.size()));
       m_is_whole = m_cursor.consume("``") && m_is_whole;
     } else if (const bool is_quoted = !m_is_fsharp && m_cursor.consume("@");
                is_quoted || is_word_byte(m_cursor.rest().front())) {
       token.type = is_quoted ? Token::Type::quoted_word : Token::Type::word;
-      token.value = m_cursor.take_word();
+      token.value = take_name();
       while (m_is_fsharp && m_cursor.consume("'")) {
         token.value += fmt::format("'{}", m_cursor.take_word());
       }
@@ -118,6 +123,16 @@ class Lexer {
       token.type = Token::Type::symbol;
       token.value = take_symbol();
     }
+  }
+
+  std::string_view take_name() {
+    const std::string_view rest = m_cursor.rest();
+    std::size_t size = 0;
+    while (size < rest.size() && is_word_byte(rest[size]) &&
+           (m_is_fsharp || !rest.substr(size).starts_with(k_hard_space))) {
+      ++size;
+    }
+    return m_cursor.take(size);
   }
 
   std::string_view take_symbol() {
@@ -140,11 +155,11 @@ class Lexer {
 
 Tokens::Tokens(std::string_view source, Language language) {
   Lexer lexer(without_bom(source), language);
-  for (Token token; lexer.next(token);) {
+  for (Token token; m_tokens.size() < k_max_tokens && lexer.next(token);) {
     token.partner = m_tokens.size();
     m_tokens.push_back(std::move(token));
   }
-  m_is_whole = lexer.is_whole();
+  m_is_whole = lexer.is_whole() && m_tokens.size() < k_max_tokens;
   pair_brackets();
   const int last_line = m_tokens.empty() ? 1 : m_tokens.back().end_line;
   m_tokens.push_back({.line = last_line, .end_line = last_line, .partner = m_tokens.size()});

@@ -18,7 +18,7 @@ enum class Outcome : std::uint8_t { none, passed, failed, skipped, not_found };
 
 /// A .NET TimeSpan: "1.02:03:04.5000000".
 Duration duration_in(const std::string& text) {
-  static const Regex form(R"(^(?:(\d+)\.)?(\d+):(\d+):(\d+)(?:\.(\d{7}))?$)");
+  static const Regex form(R"(^(?:(\d{1,3})\.)?(\d\d?):(\d\d?):(\d\d?)(?:\.(\d{7}))?$)");
   const auto groups = form.find(text);
   if (!groups) {
     return {};

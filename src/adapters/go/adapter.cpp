@@ -131,7 +131,7 @@ class GoAdapter final : public Adapter, SourceEditor {
   }
 
   [[nodiscard]] Linker linker() const override { return link_suites; }
-  [[nodiscard]] int scan_version() const override { return 3; }
+  [[nodiscard]] int scan_version() const override { return 4; }
   [[nodiscard]] bool scan_is_complete() const override { return true; }
 
   [[nodiscard]] Result<std::vector<Tool>> tools(const Environment& environment) const override {

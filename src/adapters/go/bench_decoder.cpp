@@ -2,6 +2,7 @@
 
 #include "base/line_cutter.hpp"
 #include "base/regex.hpp"
+#include "base/quantities.hpp"
 
 namespace assay::go {
 namespace {
@@ -17,7 +18,7 @@ std::optional<Sample> sample_in(std::string_view rest) {
   if (!groups) {
     return std::nullopt;
   }
-  Sample sample{static_cast<std::uint64_t>(parse_real(groups->at(1)).value_or(0))};
+  Sample sample{reported_count(parse_real(groups->at(1)).value_or(0))};
   for (std::string_view pair : split(groups->at(2), '\t')) {
     pair = trim(pair);
     if (const auto value = parse_real(pair.substr(0, pair.find(' ')))) {

@@ -12,6 +12,9 @@ namespace {
 using Role = Binding::Role;
 
 constexpr int k_fuel = 200;
+constexpr int k_max_names_in_scope = 2000;
+/// tree-sitter takes up to a hundred times the size of the text.
+constexpr std::size_t k_max_item_size = std::size_t{8} << 20;
 
 /// The parts of `{a, b}` or `T{a, b}`, and its type.
 struct Composite {
@@ -29,23 +32,39 @@ std::optional<Composite> composite_of(const Value& value) {
   return std::nullopt;
 }
 
-/// Calls `visit` with the offset after each whole-word occurrence, until it returns true.
-template <class Visit>
-bool any_word(std::string_view text, std::string_view word, Visit visit) {
-  for (auto at = text.find(word); at != std::string_view::npos; at = text.find(word, at + 1)) {
-    const std::size_t end = at + word.size();
-    if ((at == 0 || !is_word_byte(text[at - 1])) &&
-        (end == text.size() || !is_word_byte(text[end])) && visit(at, end)) {
-      return true;
+/// A group in parentheses may declare any of its words.
+std::unordered_map<std::string_view, std::vector<const Item*>> declarers_in(const Outline& outline) {
+  std::unordered_map<std::string_view, std::vector<const Item*>> declarers;
+  for (const Item& item : outline.items) {
+    if (item.keyword == "func" || item.keyword == "import") {
+      continue;
+    }
+    for (std::string_view rest = item.name.empty() ? item.text : item.name; !rest.empty();) {
+      const std::string_view word = leading_word(rest);
+      rest.remove_prefix(std::max<std::size_t>(word.size(), 1));
+      if (!word.empty()) {
+        std::vector<const Item*>& items = declarers[word];
+        items.insert(items.end(), items.empty() || items.back() != &item ? 1 : 0, &item);
+      }
     }
   }
-  return false;
+  return declarers;
+}
+
+/// `.b.c` for `a[0].b.c`.
+std::string_view last_names_of(std::string_view text) {
+  std::size_t start = text.size();
+  while (start > 0 && (is_word_byte(text[start - 1]) || text[start - 1] == '.')) {
+    --start;
+  }
+  return text.substr(start);
 }
 
 }  // namespace
 
 syntax::Node Evaluator::parse(const Item& item) {
-  return m_documents.try_emplace(&item, syntax::Language::go, item.text, m_memory, item.line)
+  const std::string_view text = item.text.size() > k_max_item_size ? "" : item.text;
+  return m_documents.try_emplace(&item, syntax::Language::go, text, m_memory, item.line)
       .first->second.root()
       .first_child();
 }
@@ -101,7 +120,11 @@ Scope Evaluator::declare(syntax::Node statement, Scope scope) {
 }
 
 const Binding* Evaluator::find_local(std::string_view name, Scope scope) {
-  while (scope != nullptr && scope->name != name) {
+  static const Binding beyond_reach;
+  for (int left = k_max_names_in_scope; scope != nullptr && scope->name != name; --left) {
+    if (left == 0) {
+      return &beyond_reach;
+    }
     scope = scope->outer;
   }
   return scope;
@@ -111,37 +134,42 @@ const Binding* Evaluator::find(std::string_view name, Scope scope) {
   if (const Binding* local = find_local(name, scope)) {
     return local;
   }
-  const auto [known, is_new] = m_globals.try_emplace(name);
-  if (!is_new) {
-    return known->second;
-  }
-  for (const Item& item : m_outline.items) {
-    const bool is_group = item.name.empty() && item.keyword != "func" && item.keyword != "import";
-    const bool may_declare = is_group ? any_word(item.text, name, [](auto, auto) { return true; })
-                                      : item.name == name && item.keyword != "func";
-    if (may_declare && known->second == nullptr) {
-      known->second = find_local(name, declare(parse(item), nullptr));
+  auto& declarers = m_declarers ? *m_declarers : m_declarers.emplace(declarers_in(m_outline));
+  for (const Item* item : std::exchange(declarers[name], {})) {
+    if (m_globals.contains(name) || !m_declared.insert(item).second) {
+      continue;
+    }
+    for (Scope each = declare(parse(*item), nullptr); each != nullptr; each = each->outer) {
+      m_globals.emplace(each->name, each);
     }
   }
-  return known->second;
+  const auto global = m_globals.find(name);
+  return global == m_globals.end() ? nullptr : global->second;
 }
 
 void Evaluator::enter(std::string_view function_text) {
-  m_function = function_text;
-  m_assigned.clear();
+  m_assignments = {};
+  for (auto sign = function_text.find('='); sign != std::string_view::npos;
+       sign = function_text.find('=', sign + 1)) {
+    std::string_view before = function_text.substr(0, sign);
+    before.remove_suffix(before.ends_with('+') ? 1 : 0);
+    before = before.substr(0, before.find_last_not_of(" \t\r\n") + 1);
+    const std::string_view names = last_names_of(before);
+    const std::string_view lead = before.substr(0, before.size() - names.size());
+    if (!function_text.substr(sign).starts_with("==") && (!names.empty() || before.ends_with(']')) &&
+        !lead.ends_with("var ") && !lead.ends_with("const ")) {
+      m_assignments[names].push_back(before);
+    }
+  }
 }
 
-bool Evaluator::is_assigned(std::string_view target) {
-  const auto [known, is_new] = m_assigned.try_emplace(target);
-  if (is_new) {
-    known->second = any_word(m_function, target, [&](std::size_t start, std::size_t end) {
-      const std::string_view before = m_function.substr(0, start);
-      const std::string_view after = trim(m_function.substr(end, 8));
-      return (after.starts_with("+=") || (after.starts_with('=') && !after.starts_with("=="))) &&
-             !before.ends_with("var ") && !before.ends_with("const ") && !before.ends_with('.');
-    });
-  }
-  return known->second;
+bool Evaluator::is_assigned(std::string_view target) const {
+  const auto found = m_assignments.find(last_names_of(target));
+  return found != m_assignments.end() &&
+         std::ranges::any_of(found->second, [&](std::string_view before) {
+           return before.ends_with(target) &&
+                  last_names_of(before.substr(0, before.size() - target.size())).empty();
+         });
 }
 
 std::optional<std::string> Evaluator::string_of(const Value& value, std::optional<Choice>& choice) {

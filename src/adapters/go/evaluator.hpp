@@ -10,6 +10,7 @@
 #include <string_view>
 #include <unordered_map>
 #include <vector>
+#include <unordered_set>
 
 #include "adapters/go/outline.hpp"
 #include "syntax/syntax.hpp"
@@ -63,6 +64,7 @@ class Evaluator {
   Scope bind(Binding binding);
   /// Adds a name whose value is not known.
   Scope hide(std::string_view name, Scope scope);
+  /// Past 2,000 names in scope, any other counts as a local one whose value is not known.
   static const Binding* find_local(std::string_view name, Scope scope);
 
   /// The function whose assignments can invalidate a variable.
@@ -80,7 +82,7 @@ class Evaluator {
  private:
   Scope declare_values(const std::vector<syntax::Node>& names, syntax::Node values, Scope scope);
   const Binding* find(std::string_view name, Scope scope);
-  bool is_assigned(std::string_view target);
+  [[nodiscard]] bool is_assigned(std::string_view target) const;
 
   std::optional<std::string> evaluate(const Value& value);
   Value resolve(const Value& value);
@@ -94,9 +96,13 @@ class Evaluator {
   std::map<const Item*, syntax::Document> m_documents;
   std::deque<Binding> m_bindings;
   std::unordered_map<std::string_view, const Binding*> m_globals;
+  /// The items that may declare each name. Filled when the first is looked up.
+  std::optional<std::unordered_map<std::string_view, std::vector<const Item*>>> m_declarers;
+  std::unordered_set<const Item*> m_declared;
   std::unordered_map<const char*, const Row*> m_chosen;
-  std::string_view m_function;
-  std::unordered_map<std::string_view, bool> m_assigned;
+  /// For each assignment, its function's text up to the end of its target, by that target's last
+  /// names.
+  std::unordered_map<std::string_view, std::vector<std::string_view>> m_assignments;
   std::optional<Choice> m_needed;
   /// Steps left for one name. It ends cycles, and chains that would overflow the stack.
   int m_fuel = 0;

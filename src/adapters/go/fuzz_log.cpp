@@ -2,6 +2,7 @@
 
 #include "base/line_cutter.hpp"
 #include "base/regex.hpp"
+#include "base/quantities.hpp"
 
 namespace assay::go {
 namespace {
@@ -9,7 +10,7 @@ namespace {
 constexpr std::size_t k_max_fuzz_line = std::size_t{1} << 20;
 
 std::uint64_t count_in(std::string_view digits) {
-  return static_cast<std::uint64_t>(parse_real(digits).value_or(0));
+  return reported_count(parse_real(digits).value_or(0));
 }
 
 }  // namespace

@@ -2,6 +2,7 @@
 
 #include "base/json.hpp"
 #include "base/line_cutter.hpp"
+#include "base/quantities.hpp"
 
 namespace assay::go {
 
@@ -40,7 +41,7 @@ void GotestDecoder::take_line(const std::string& line) {
   const Json event = Json::parse(line).value_or(Json());
   const std::string action = event["Action"].text();
   const std::string test = event["Test"].text();
-  m_elapsed = from_seconds(event["Elapsed"].number());
+  m_elapsed = reported_seconds(event["Elapsed"].number());
   if (action.empty() || action.ends_with("output")) {
     take_output(test, action.empty() ? line : event["Output"].text());
   } else if (test.empty()) {

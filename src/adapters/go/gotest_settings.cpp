@@ -1,6 +1,7 @@
 #include "adapters/go/gotest_settings.hpp"
 
 #include <yaml-cpp/yaml.h>
+#include <yaml-cpp/depthguard.h>
 
 #include "base/paths.hpp"
 
@@ -43,6 +44,8 @@ Result<GotestSettings> parse_settings(const std::string& text, const std::string
   }
   try {
     return settings_in(YAML::Load(text), folder);
+  } catch (const YAML::DeepRecursion& error) {
+    return fail("line {} is nested too deeply", error.mark.line + 1);
   } catch (const YAML::Exception& error) {
     return fail("line {} is not valid YAML ({})", error.mark.line + 1, error.msg);
   }

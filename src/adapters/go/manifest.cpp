@@ -16,7 +16,8 @@ Strings words_of(std::string_view line) {
     if (line[0] == '"' || line[0] == '`') {
       size = std::min(line.find(line[0], 1), line.size() - 1) + 1;
     } else if (line[0] != '(' && line[0] != ')') {
-      size = std::min({line.find_first_of(" \t()"), line.find("//"), line.size()});
+      const std::string_view unbroken = line.substr(0, line.find_first_of(" \t()"));
+      size = std::min(unbroken.find("//"), unbroken.size());
     }
     const std::string_view word = line.substr(0, size);
     words.push_back(unquote(word).value_or(std::string(word)));

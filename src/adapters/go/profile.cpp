@@ -3,6 +3,7 @@
 #include <array>
 #include <charconv>
 #include <ranges>
+#include <utility>
 
 #include "adapters/go/functions.hpp"
 #include "base/files.hpp"
@@ -19,7 +20,8 @@ std::optional<Region> block_in(std::string_view text) {
   const char* at = text.begin();
   for (std::uint64_t& number : numbers) {
     const auto [end, error] = std::from_chars(at, text.end(), number);
-    if (error != std::errc()) {
+    // Only the count can be large.
+    if (error != std::errc() || (&number != &numbers.back() && !std::in_range<int>(number))) {
       return std::nullopt;
     }
     at = std::min(end + 1, text.end());

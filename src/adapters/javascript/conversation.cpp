@@ -4,6 +4,7 @@
 
 #include "base/excerpt.hpp"
 #include "base/paths.hpp"
+#include "base/quantities.hpp"
 
 namespace assay::javascript {
 namespace {
@@ -31,7 +32,7 @@ TestResult result_in(const Json& event, const std::string& root) {
       .verdict = verdict_named(event["verdict"].text()).value_or(Verdict::errored),
       .reason = reason_named(event["reason"].text()),
       .flaky = event["flaky"].is_true(),
-      .duration = from_seconds(event["durationMs"].number() / 1000),
+      .duration = reported_milliseconds(event["durationMs"].number()),
       .message = excerpt_of(event["message"].text(), k_max_message),
       .location = {shorten_path(event["file"].text(), root), event["line"].integer()}};
   for (const Json& frame : event["stack"].items()) {
@@ -154,7 +155,7 @@ void Conversation::take_node_event(Peer& peer, const std::string& type, const Js
   } else if (node == nullptr) {
     return;
   } else if (type == "limit") {
-    m_attempt.limit(*node, from_seconds(event["ms"].number() / 1000));
+    m_attempt.limit(*node, reported_milliseconds(event["ms"].number()));
   } else if (type == "start") {
     peer.running.push_back(node);
     m_attempt.started(*node);

@@ -36,7 +36,9 @@ std::size_t first_command_size(std::string_view script) {
 Strings commands_of(std::string_view script) {
   // Its parts make no sense alone.
   static const Regex compound(R"((^|[;&\n])\s*(if|for|while|case)\s)");
-  if (compound.found_in(script)) {
+  // Each part repeats the settings before it, so a very long one stays whole too.
+  constexpr std::size_t k_max_split_size = std::size_t{16} << 10;
+  if (script.size() > k_max_split_size || compound.found_in(script)) {
     return {std::string(script)};
   }
   Strings commands;
@@ -66,14 +68,16 @@ Strings Scripts::names() const {
 Strings Scripts::called_by(const std::string& command) const {
   static const Regex caller(R"(\b(?:npm|pnpm|yarn|run-[sp]|npm-run-all|concurrently)\b(.*))");
   const auto call = caller.find(command);
-  const Strings all = names();
   Strings called;
   for (const auto word : split(call ? call->at(1) : "", ' ')) {
     std::string name = replace_all(replace_all(word, "\"", ""), "'", "");
     name.erase(0, name.starts_with("npm:") ? 4 : 0);
-    std::ranges::copy_if(all, std::back_inserter(called), [&](const std::string& each) {
-      return name.ends_with('*') ? matches_pattern(each, name) : each == name;
-    });
+    if (name.ends_with('*')) {
+      std::ranges::copy_if(names(), std::back_inserter(called),
+                           [&](const std::string& each) { return matches_pattern(each, name); });
+    } else if (m_scripts[name].exists()) {
+      called.push_back(name);
+    }
   }
   return called;
 }

@@ -1,8 +1,13 @@
 #include "adapters/smoke/finder.hpp"
 
+#include <unordered_map>
+#include <unordered_set>
+
 #include "base/json_object.hpp"
 #include "base/paths.hpp"
 #include "hosts/smoke/settings.hpp"
+#include "base/text_cursor.hpp"
+#include "base/manifest_file.hpp"
 
 namespace assay::smoke {
 namespace {
@@ -51,14 +56,21 @@ void gather_extensions(FileIndex& files, const std::string& folder, const Select
   }
 }
 
-/// Of the first place that has the text as a field's value; else the first line.
-int line_of_value(std::string_view json, const std::string& value) {
-  const std::string quoted = JsonArray().text(value).json();
-  const std::size_t start = json.find(std::string_view(quoted).substr(1, quoted.size() - 2),
-                                      std::min(json.find("\"contributes\""), json.size()));
-  return start == std::string_view::npos
-             ? 1
-             : 1 + static_cast<int>(std::ranges::count(json.substr(0, start), '\n'));
+/// The first line of each string after "contributes", by the string as JSON writes it.
+std::unordered_map<std::string_view, int> lines_of_strings(std::string_view json) {
+  std::unordered_map<std::string_view, int> lines;
+  TextCursor cursor(json);
+  cursor.take_through("\"contributes\"");
+  while (cursor.take_through("\"")) {
+    const std::string_view rest = cursor.rest();
+    std::size_t size = 0;
+    while (size < rest.size() && rest[size] != '"') {
+      size += rest[size] == '\\' ? 2 : 1;
+    }
+    lines.emplace(cursor.take(size), cursor.line());
+    cursor.take(1);
+  }
+  return lines;
 }
 
 }  // namespace
@@ -91,7 +103,7 @@ Strings bundles_of(const Project& project, const HostProfile& profile, const Fil
 }
 
 FileScan scan_manifest(const std::string& file, std::string_view text) {
-  const Json manifest = Json::parse(without_bom(text)).value_or(Json());
+  const Json manifest = text.size() > k_max_manifest_size ? Json() : Json::parse(without_bom(text)).value_or(Json());
   FileScan scan{.file = file, .parsed = manifest.is_object()};
   const std::vector<HostProfile>& profiles = HostProfile::built_in();
   const auto profile = std::ranges::find_if(profiles, [&](const HostProfile& each) {
@@ -101,12 +113,17 @@ FileScan scan_manifest(const std::string& file, std::string_view text) {
     return scan;
   }
   scan.declarations.push_back({.key = std::string(k_activation), .line = 1, .end_line = 1});
+  const std::string prefix = profile->id_in(manifest) + ".";
+  const auto lines = lines_of_strings(text);
+  std::unordered_set<std::string> keys{std::string(k_activation)};
   for (const auto& [kind, name] : profile->hooks_in(manifest)) {
     std::string_view local = name;
-    consume(local, profile->id_in(manifest) + ".");
+    consume(local, prefix);
     const std::string key = fmt::format("{}:{}", kind, local);
-    if (!name.empty() && std::ranges::count(scan.declarations, key, &Declaration::key) == 0) {
-      const int line = line_of_value(text, name);
+    if (!name.empty() && keys.insert(key).second) {
+      const std::string quoted = JsonArray().text(name).json();
+      const auto found = lines.find(std::string_view(quoted).substr(2, quoted.size() - 4));
+      const int line = found == lines.end() ? 1 : found->second;
       scan.declarations.push_back({.key = key, .line = line, .end_line = line});
     }
   }

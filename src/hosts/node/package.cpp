@@ -7,11 +7,11 @@
 #include "base/files.hpp"
 #include "base/paths.hpp"
 #include "base/regex.hpp"
+#include "base/manifest_file.hpp"
 
 namespace assay::node {
 namespace {
 
-constexpr std::size_t k_max_manifest_size = std::size_t{16} << 20;
 constexpr std::size_t k_max_read_for_imports = std::size_t{256} << 10;
 constexpr std::array k_dependency_keys{"dependencies", "devDependencies"};
 /// What npm, pnpm and Yarn rewrite whenever they change node_modules.
@@ -136,12 +136,9 @@ class InputWalk {
 
 Result<Json> read_manifest(const std::string& folder) {
   const std::string path = join_path(folder, k_manifest);
-  const auto text = read_file(path);
+  const auto text = read_manifest_file(path);
   if (!text) {
     return fail(text.error());
-  }
-  if (text->size() > k_max_manifest_size) {
-    return fail("{} is larger than 16 MiB: is it the right file?", path);
   }
   auto manifest = Json::parse(without_bom(*text));
   if (!manifest || !manifest->is_object()) {

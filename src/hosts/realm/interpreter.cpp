@@ -8,6 +8,7 @@
 #include "base/unicode.hpp"
 #include "hosts/realm/bytecode.hpp"
 #include "hosts/runtime.hpp"
+#include "base/quantities.hpp"
 
 namespace assay::realm {
 namespace {
@@ -177,7 +178,7 @@ std::optional<Duration> Interpreter::run() {
     check_limits();
     const double milliseconds = tell("tick", {});
     if (milliseconds != 0) {
-      return milliseconds < 0 ? std::nullopt : std::optional(from_seconds(milliseconds / 1000));
+      return milliseconds < 0 ? std::nullopt : std::optional(reported_milliseconds(milliseconds));
     }
   }
 }
@@ -242,7 +243,7 @@ JSValue Interpreter::limit_time(const JSValue* arguments) {
   const double seconds = number_of(arguments[0]) / 1000;
   m_deadline = seconds == 0 || !std::isfinite(seconds)
                    ? std::nullopt
-                   : std::optional(Clock::now() + from_seconds(seconds));
+                   : std::optional(Clock::now() + reported_seconds(seconds));
   JS_FreeValue(m_context, std::exchange(m_why_overdue, JS_DupValue(m_context, arguments[1])));
   return JS_UNDEFINED;
 }

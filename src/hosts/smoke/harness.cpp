@@ -2,6 +2,7 @@
 
 #include "base/paths.hpp"
 #include "hosts/realm/realm.hpp"
+#include "base/quantities.hpp"
 
 namespace assay::smoke {
 namespace {
@@ -143,7 +144,7 @@ Result<Outcome> Harness::outcome_of(const std::optional<Json>& answer, Session& 
   Outcome outcome{{.verdict = status == "pass" ? Verdict::passed : unless_passed,
                    .reason = event["reason"].text(),
                    .message = event["message"].text(),
-                   .duration = from_seconds(event["ms"].number() / 1000),
+                   .duration = reported_milliseconds(event["ms"].number()),
                    .stack = frames_in(event["stack"].text()),
                    .input = std::move(input),
                    .returned = event["returned"].text()},

@@ -3,6 +3,8 @@
 #include "base/files.hpp"
 #include "base/paths.hpp"
 #include "hosts/runtime.hpp"
+#include "base/quantities.hpp"
+#include "base/manifest_file.hpp"
 
 namespace assay::smoke {
 namespace {
@@ -17,7 +19,7 @@ Json field_at(Json json, std::string_view path) {
 }
 
 Result<Json> json_in(const std::string& path) {
-  return read_embedded_or_file(path).and_then(
+  return (is_absolute(path) ? read_manifest_file(path) : read_embedded_or_file(path)).and_then(
       [](const std::string& text) { return Json::parse(without_bom(text)); });
 }
 
@@ -81,7 +83,7 @@ std::string HostProfile::name() const {
 }
 
 Duration HostProfile::limit(std::string_view field) const {
-  return from_seconds(m_json["limits"][field].number() / 1000);
+  return reported_milliseconds(m_json["limits"][field].number());
 }
 
 std::optional<int> HostProfile::restarts() const {

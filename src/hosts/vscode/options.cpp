@@ -3,6 +3,7 @@
 #include "base/files.hpp"
 #include "base/paths.hpp"
 #include "hosts/node/version_range.hpp"
+#include "base/quantities.hpp"
 
 namespace assay::vscode {
 namespace {
@@ -82,7 +83,7 @@ Result<HostOptions> read_host_options(const Json& host, const Environment& envir
   for (const auto& [name, limit] : {std::pair{"startupMs", &options.startup_limit},
                                     std::pair{"downloadIdleMs", &options.download_patience}}) {
     if (!host[name].is_null()) {
-      *limit = from_seconds(host[name].number() / 1000);
+      *limit = reported_milliseconds(host[name].number());
     }
   }
   options.records_coverage = host["recordsCoverage"].is_true();

@@ -62,5 +62,12 @@ add_test(NAME ${computed} COMMAND a))x");
   EXPECT_FALSE(scan_list_file("CMakeLists.txt", "add_test(NAME \"a").parsed);
 }
 
+TEST(CMakeScanner, ABackslashContinuesAQuotedName) {
+  for (const char* newline : {"\n", "\r\n"}) {
+    const std::string text = fmt::format("add_test(\"a\\{}b\" c)", newline);
+    EXPECT_EQ(test::outline(scan_list_file("CMakeLists.txt", text).declarations), "ab:1\n");
+  }
+}
+
 }  // namespace
 }  // namespace assay::cmake

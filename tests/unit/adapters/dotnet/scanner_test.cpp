@@ -6,6 +6,7 @@
 #include "base/files.hpp"
 #include "base/text.hpp"
 #include "support/sandbox.hpp"
+#include "support/outline.hpp"
 
 namespace assay::dotnet {
 namespace {
@@ -169,6 +170,11 @@ TEST(DotNetScanners, AFileAsWindowsSavesItGivesTheSame) {
     EXPECT_FALSE(scan(text).declarations.empty());
     EXPECT_EQ(scan("\xEF\xBB\xBF" + replace_all(text, "\n", "\r\n")), scan(text)) << file;
   }
+}
+
+TEST(DotNetScanners, CSharpTakesAHardSpaceForASpace) {
+  EXPECT_EQ(test::outline(scan_csharp("class\u00A0A { [Fact]\u00A0void\u00A0B() {} }").declarations),
+            "A:1\n  B:1\n");
 }
 
 TEST(DotNetScanners, AnOpenBracketTextOrCommentMakesAFileHalfWritten) {

@@ -1,0 +1,48 @@
+# The `fuzz` preset's build. Only the parsers are compiled again, with libFuzzer's instrumentation
+# and the sanitizers. All else that they call comes from the libraries of the release build.
+
+add_compile_options(-fsanitize=fuzzer-no-link,address,undefined -fsanitize=float-cast-overflow
+                    -fno-sanitize-recover=all)
+include_directories(${PROJECT_SOURCE_DIR}/src ${PROJECT_SOURCE_DIR}/tests)
+add_compile_definitions(ASSAY_VERSION="${PROJECT_VERSION}" _GLIBCXX_ASSERTIONS)
+include_directories(SYSTEM $<TARGET_PROPERTY:tree_sitter,INTERFACE_INCLUDE_DIRECTORIES>)
+link_libraries(vendor::expected vendor::fmt vendor::json vendor::minizip vendor::pugixml vendor::re2
+               vendor::sqlite vendor::toml vendor::uv vendor::xxhash vendor::yaml)
+set(CMAKE_UNITY_BUILD ON)
+set_target_properties(tree_sitter quickjs PROPERTIES EXCLUDE_FROM_ALL ON)
+
+file(GLOB targets CONFIGURE_DEPENDS *.cpp)
+add_executable(fuzzer ${targets})
+set_target_properties(fuzzer PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+target_link_options(fuzzer PRIVATE -fsanitize=fuzzer,address,undefined)
+file(GLOB release_libraries CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/build/*.a
+     ${PROJECT_SOURCE_DIR}/build/src/*.a)
+get_target_property(vendors fuzzer LINK_LIBRARIES)
+target_link_libraries(fuzzer PRIVATE -Wl,--start-group ${release_libraries} ${vendors})
+
+function(instrument folder)
+  string(REPLACE / _ name instrumented_${folder})
+  list(TRANSFORM ARGN REPLACE .+ ${PROJECT_SOURCE_DIR}/src/${folder}/\\0.cpp OUTPUT_VARIABLE sources)
+  add_library(${name} OBJECT ${sources})
+  target_sources(fuzzer PRIVATE $<TARGET_OBJECTS:${name}>)
+endfunction()
+
+instrument(base frames ignore_rules json_object paths text time unicode zip json)
+instrument(model baseline code_outline coverage declaration footprint id inputs line_index
+           matching measurement smoke)
+instrument(syntax syntax)
+instrument(hosts/node version_range)
+instrument(hosts/smoke source_map)
+instrument(adapters/go evaluator functions linking literals names outline scanner signatures
+           subtests suite_facts suites fuzz_site scaffold bench_decoder build_log corpus_file
+           decoder explainer fuzz_log gotest_settings manifest package_graph profile)
+instrument(adapters/cmake benchmark_scanner gtest_scanner script benchmark_report build_errors
+           ctest_entry gtest_decoder gtest_report output_match places)
+instrument(adapters/dotnet attributes csharp_scanner expecto_scanner fsharp_scanner text_literals
+           tokens naming test_case build_errors build_notes build_report cobertura failure
+           project_file run_settings solution vstest_messages)
+instrument(adapters/javascript compile_steps functions scanner script_facts scripts shared_state
+           titles)
+instrument(adapters/smoke finder)
+instrument(engine config)
+instrument(server text_document)
