@@ -84,8 +84,10 @@ Result<> Baselines::prepare(const LoadedProject& project) {
     if (!path) {
       return fail(path.error());
     }
-    if (Result<> free = check_replaceable(*path, terms.platform); !free) {
-      return free;
+    if (m_replaceable.emplace(*path, terms.platform.name()).second) {
+      if (Result<> free = check_replaceable(*path, terms.platform); !free) {
+        return free;
+      }
     }
     terms.save_to = *path;
   }

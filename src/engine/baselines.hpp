@@ -1,6 +1,7 @@
 #pragma once
 
 #include <map>
+#include <set>
 #include <optional>
 #include <string>
 #include <vector>
@@ -48,6 +49,8 @@ class Baselines {
   /// Both by path.
   std::map<std::string, std::optional<Baseline>> m_read;
   std::map<std::string, std::vector<Measurement>> m_kept;
+  /// The paths that have been checked, with the names of their platforms.
+  std::set<std::pair<std::string, std::string>> m_replaceable;
 };
 
 }  // namespace assay

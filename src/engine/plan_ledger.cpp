@@ -86,24 +86,21 @@ bool PlanLedger::has_failed_child(const Node& node) const {
   });
 }
 
-Nodes PlanLedger::finished_below(const Nodes& tests) const {
-  Nodes finished;
-  for (const Node* test : tests) {
-    add_finished(*test, finished);
-  }
-  return finished;
+bool PlanLedger::is_half_done(const Node& test) const {
+  return has_started(test) && std::ranges::any_of(test.children, [&](const Node* child) {
+           return is_done(*child) || is_half_done(*child);
+         });
 }
 
-void PlanLedger::add_finished(const Node& node, Nodes& finished) const {
-  if (!has_started(node)) {
+void PlanLedger::add_fatal_below(const Node& test, Nodes& fatal) const {
+  if (!has_started(test)) {
     return;
   }
-
-  for (const Node* child : node.children) {
+  for (const Node* child : test.children) {
     if (!is_done(*child)) {
-      add_finished(*child, finished);
-    } else {
-      finished.push_back(child);
+      add_fatal_below(*child, fatal);
+    } else if (is_fatal(*child)) {
+      fatal.push_back(child);
     }
   }
 }

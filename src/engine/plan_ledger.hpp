@@ -32,8 +32,10 @@ class PlanLedger {
   /// Goes up whenever a test is done.
   [[nodiscard]] std::size_t progress() const { return m_progress; }
   [[nodiscard]] bool is_last_round() const { return m_round == m_last_round; }
-  /// The topmost nodes below `tests` that have their results.
-  [[nodiscard]] Nodes finished_below(const Nodes& tests) const;
+  /// Whether a test that has started holds a node that has its result.
+  [[nodiscard]] bool is_half_done(const Node& test) const;
+  /// Of the topmost nodes below a test that have their results, those that crashed or hung.
+  void add_fatal_below(const Node& test, Nodes& fatal) const;
 
   void note_start(const Node& test);
   /// Takes a result for any node. One for a node that is done is ignored.
@@ -61,7 +63,6 @@ class PlanLedger {
 
   [[nodiscard]] const Entry* find(const Node& node) const;
   [[nodiscard]] bool has_failed_child(const Node& node) const;
-  void add_finished(const Node& node, Nodes& finished) const;
   void conclude(const Node& test, TestResult result);
   void conclude_below(const Node& test, const TestResult& result);
   void take_partial(const Node& parent, TestResult result);

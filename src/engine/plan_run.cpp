@@ -108,12 +108,13 @@ Batch PlanRun::next_batch(const Nodes& tests, bool everything) const {
               .stop_at_failure = m_job.context().options.fail_fast && m_ledger.is_last_round()};
   // Half-finished tests go first and apart, which keeps the runner's filters small.
   std::ranges::copy_if(tests, std::back_inserter(batch.tests),
-                       [&](const Node* test) { return !m_ledger.finished_below({test}).empty(); });
+                       [&](const Node* test) { return m_ledger.is_half_done(*test); });
   if (batch.tests.empty()) {
     batch.tests = tests;
   }
-  std::ranges::copy_if(m_ledger.finished_below(batch.tests), std::back_inserter(batch.fatal),
-                       [&](const Node* test) { return m_ledger.is_fatal(*test); });
+  for (const Node* test : batch.tests) {
+    m_ledger.add_fatal_below(*test, batch.fatal);
+  }
   return batch;
 }
 
@@ -210,7 +211,7 @@ void PlanRun::give_up_where_stuck(const Batch& batch, bool is_stuck, const std::
   for (const Node* test : batch.tests) {
     if (is_stuck) {
       m_ledger.take(*test, TestResult::errored(Reason::not_run, why));
-    } else if (!m_ledger.finished_below({test}).empty() && ++m_restarts[test] > k_max_restarts) {
+    } else if (m_ledger.is_half_done(*test) && ++m_restarts[test] > k_max_restarts) {
       m_ledger.take(*test, TestResult::errored(
                                Reason::crash,
                                fmt::format("its subtests ended {} processes, so the rest were not "

@@ -43,11 +43,13 @@ std::string child_id(std::string_view parent, std::string_view key, int occurren
 }
 
 std::optional<ProjectName> project_of(std::string_view id) {
-  const auto parts = split(id, ':');
-  if (parts.size() < 2 || parts[0].empty() || parts[1].empty()) {
+  const std::string_view adapter = id.substr(0, id.find(':'));
+  id.remove_prefix(std::min(adapter.size() + 1, id.size()));
+  const std::string_view folder = id.substr(0, id.find(':'));
+  if (adapter.empty() || folder.empty()) {
     return std::nullopt;
   }
-  return ProjectName{std::string(parts[0]), percent_decoded(parts[1])};
+  return ProjectName{std::string(adapter), percent_decoded(folder)};
 }
 
 std::string_view last_segment(std::string_view id) {

@@ -1,6 +1,7 @@
 #include "model/tree.hpp"
 
 #include <algorithm>
+#include <numeric>
 #include <ranges>
 #include <set>
 #include <tuple>
@@ -8,6 +9,24 @@
 #include "model/id.hpp"
 
 namespace assay {
+namespace {
+
+/// The first number that is not taken, where those that are have no gaps.
+template <class IsTaken>
+int first_free(const IsTaken& is_taken) {
+  int taken = 0;
+  int free = 1;
+  while (is_taken(free)) {
+    taken = std::exchange(free, 2 * free);
+  }
+  while (free - taken > 1) {
+    const int middle = std::midpoint(taken, free);
+    (is_taken(middle) ? taken : free) = middle;
+  }
+  return free;
+}
+
+}  // namespace
 
 std::string_view Tree::candidate_key(const Declaration& declaration) {
   return declaration.computed ? std::string_view() : declaration.key;
@@ -102,8 +121,10 @@ void Tree::declare(const Node& parent, Source source) {
   }
   int occurrence = 1;
   std::string id = child_id(parent.id, declaration.key, occurrence);
-  while (m_by_id.contains(id)) {
-    id = child_id(parent.id, declaration.key, ++occurrence);
+  if (m_by_id.contains(id)) {
+    occurrence = first_free(
+        [&](int each) { return m_by_id.contains(child_id(parent.id, declaration.key, each)); });
+    id = child_id(parent.id, declaration.key, occurrence);
   }
   unfold(add(parent, std::move(id), declaration.key, occurrence), source);
 }
@@ -266,7 +287,9 @@ void Tree::retract_children(const Node& parent, const std::function<bool(const N
 }
 
 void Tree::remove(const Node& node) {
-  std::erase(node.parent->children, &node);
+  // Restoring removes many, and each is the last that was added.
+  std::vector<Node*>& siblings = node.parent->children;
+  siblings.erase(std::find(siblings.rbegin(), siblings.rend(), &node).base() - 1);
   forget(node);
 }
 

@@ -100,8 +100,13 @@ Nodes Tree::resolve_in_files(std::string_view id) const {
   const auto parts = split(id, ':');
   for (std::size_t index = 0; index < parts.size(); index += 2) {
     for (const Node* parent : std::exchange(found, {})) {
-      std::ranges::copy_if(parent->children, std::back_inserter(found),
-                           [&](const Node* child) { return answers_to(*child, parts[index]); });
+      // Only what lies within a file can come from a pattern.
+      if (parent->declaration != nullptr) {
+        std::ranges::copy_if(parent->children, std::back_inserter(found),
+                             [&](const Node* child) { return answers_to(*child, parts[index]); });
+      } else if (const Node* child = find(parent->id + "::" + std::string(parts[index]))) {
+        found.push_back(child);
+      }
     }
   }
   return found;

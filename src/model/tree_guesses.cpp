@@ -90,6 +90,9 @@ Node& Tree::guess(const Node& parent, std::string_view key) {
 }
 
 Nodes Tree::resolve(std::string_view id) const {
+  if (!id.starts_with(root().id)) {
+    return {};
+  }
   const Node* exact = find(id);
   if (exact != nullptr && exact->confirmed) {
     return {exact};

@@ -10,7 +10,8 @@ namespace {
 
 constexpr std::string_view k_loopback = "127.0.0.1";
 
-DebugTarget target_at(const std::string& delve, int port, const std::string& named_root) {
+DebugTarget target_at(const Delve& delve, int port) {
+  const std::string& named_root = delve.debugging.named_root;
   JsonObject configuration;
   configuration.text("type", "go")
       .text("request", "attach")
@@ -26,12 +27,12 @@ DebugTarget target_at(const std::string& delve, int port, const std::string& nam
   }
   return {.configuration = configuration.json(),
           .adapter_port = port,
-          .client = {delve, "connect", fmt::format("{}:{}", k_loopback, port)}};
+          .client = {delve.program, "connect", fmt::format("{}:{}", k_loopback, port)}};
 }
 
 }  // namespace
 
-Result<std::string> find_delve(const Environment& environment) {
+Result<Delve> find_delve(const Environment& environment, const Debugging& debugging) {
   // Where `go install` puts it.
   const std::string go_path = value_of(environment, "GOPATH");
   const Strings folders{value_of(environment, "PATH"), value_of(environment, "GOBIN"),
@@ -40,7 +41,7 @@ Result<std::string> find_delve(const Environment& environment) {
                                   "bin")};
   for (const std::string& path : folders) {
     if (auto delve = path.empty() ? std::nullopt : find_program("dlv", {{"PATH", path}})) {
-      return *delve;
+      return Delve{*delve, debugging};
     }
   }
   return fail(
@@ -48,16 +49,12 @@ Result<std::string> find_delve(const Environment& environment) {
       "github.com/go-delve/delve/cmd/dlv@latest`");
 }
 
-Task<Result<Exit>> execute_under_delve(Attempt& attempt, Launch launch, Debugging debugging) {
-  const auto delve = find_delve(launch.command.environment);
-  if (!delve) {
-    co_return fail(delve.error());
-  }
+Task<Result<Exit>> execute_under_delve(Attempt& attempt, Launch launch, Delve delve) {
   Strings& arguments = launch.command.arguments;
   arguments.insert(arguments.begin() + 1, "--");
   arguments.insert(arguments.begin(),
-                   {*delve, "exec", "--headless", "--api-version=2",
-                    fmt::format("--listen={}:{}", k_loopback, debugging.port.value_or(0))});
+                   {delve.program, "exec", "--headless", "--api-version=2",
+                    fmt::format("--listen={}:{}", k_loopback, delve.debugging.port.value_or(0))});
 
   // The binary prints nothing before a client lets it start.
   static const Regex listening(R"(API server listening at: \S+:(\d+)\n((?s).*))");
@@ -73,7 +70,7 @@ Task<Result<Exit>> execute_under_delve(Attempt& attempt, Launch launch, Debuggin
     const std::string opening = said.text();
     if (const auto match = listening.find(opening)) {
       is_listening = true;
-      attempt.offer(target_at(*delve, parse_int(match->at(1)).value_or(0), debugging.named_root));
+      attempt.offer(target_at(delve, parse_int(match->at(1)).value_or(0)));
       on_output(match->at(2));
     }
   };

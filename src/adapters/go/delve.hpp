@@ -9,9 +9,14 @@
 
 namespace assay::go {
 
-Result<std::string> find_delve(const Environment& environment);
+struct Delve {
+  std::string program;
+  Debugging debugging;
+};
+
+Result<Delve> find_delve(const Environment& environment, const Debugging& debugging);
 
 /// As `Attempt::execute`, but the exit is Delve's, which does not pass on the binary's.
-Task<Result<Exit>> execute_under_delve(Attempt& attempt, Launch launch, Debugging debugging);
+Task<Result<Exit>> execute_under_delve(Attempt& attempt, Launch launch, Delve delve);
 
 }  // namespace assay::go

@@ -62,11 +62,25 @@ std::string_view last_names_of(std::string_view text) {
 
 }  // namespace
 
+/// Without the end of its line, a variable or a type only parses after a slow search for a repair.
+std::string_view Evaluator::text_to_parse(const Item& item) const {
+  if (item.text.size() > k_max_item_size) {
+    return "";
+  }
+  std::string_view rest(item.text.end(), m_outline.source.end());
+  consume(rest, "\r");
+  return consume(rest, "\n") ? std::string_view(item.text.begin(), rest.begin()) : item.text;
+}
+
 syntax::Node Evaluator::parse(const Item& item) {
-  const std::string_view text = item.text.size() > k_max_item_size ? "" : item.text;
-  return m_documents.try_emplace(&item, syntax::Language::go, text, m_memory, item.line)
+  return m_documents
+      .try_emplace(&item, syntax::Language::go, text_to_parse(item), m_memory, item.line)
       .first->second.root()
       .first_child();
+}
+
+syntax::Document Evaluator::parse_apart(const Item& item) const {
+  return {syntax::Language::go, text_to_parse(item), m_memory, item.line};
 }
 
 Scope Evaluator::bind(Binding binding) {

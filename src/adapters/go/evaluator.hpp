@@ -59,6 +59,8 @@ class Evaluator {
 
   /// Parses a top-level item, once.
   syntax::Node parse(const Item& item);
+  /// For an item that is only needed for a while.
+  [[nodiscard]] syntax::Document parse_apart(const Item& item) const;
   /// Adds the names that a statement declares. Others leave the scope as it is.
   Scope declare(syntax::Node statement, Scope scope);
   Scope bind(Binding binding);
@@ -82,6 +84,7 @@ class Evaluator {
  private:
   Scope declare_values(const std::vector<syntax::Node>& names, syntax::Node values, Scope scope);
   const Binding* find(std::string_view name, Scope scope);
+  [[nodiscard]] std::string_view text_to_parse(const Item& item) const;
   [[nodiscard]] bool is_assigned(std::string_view target) const;
 
   std::optional<std::string> evaluate(const Value& value);

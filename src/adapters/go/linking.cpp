@@ -1,6 +1,7 @@
 #include "adapters/go/linking.hpp"
 
 #include <algorithm>
+#include <deque>
 #include <set>
 
 #include "adapters/go/suites.hpp"
@@ -27,32 +28,38 @@ class SuiteLinker {
                                 "assay writes its own harness, and leaves this one out of the "
                                 "build: delete it, as `gotest clean` does"});
       }
-      for (Declaration& each : scan.declarations) {
-        if (each.kind == Kind::group) {
-          for (Declaration& method : each.children) {
-            set_file(method, scan.file);
-            m_methods.try_emplace({scan.file, each.key, method.key}, std::move(method));
-          }
+      for (Declaration& each : std::exchange(scan.declarations, {})) {
+        if (each.kind != Kind::group) {
+          scan.declarations.push_back(std::move(each));
+          continue;
+        }
+        Declaration& receiver = m_receivers.emplace_back(std::move(each));
+        for (Declaration& method : receiver.children) {
+          set_file(method, scan.file);
+          m_methods.try_emplace({&m_facts.back(), receiver.key, method.key}, &method);
         }
       }
-      std::erase_if(scan.declarations, [](const auto& each) { return each.kind == Kind::group; });
     }
   }
 
   void link() {
     for (const Suite& suite : suites_in(m_facts)) {
       FileScan& scan = scan_of(*suite.file);
-      const auto later = std::ranges::find_if(
-          scan.declarations, [&](const Declaration& each) { return each.line > suite.type->line; });
-      scan.declarations.insert(later, declaration_of(suite));
+      scan.declarations.push_back(declaration_of(suite));
       std::ranges::copy(suite.mistakes, std::back_inserter(scan.remarks));
     }
+    for (FileScan& scan : m_scans) {
+      if (!std::ranges::is_sorted(scan.declarations, {}, &Declaration::line)) {
+        std::ranges::stable_sort(scan.declarations, {}, &Declaration::line);
+      }
+    }
     for (const bool is_external : {false, true}) {
-      const Variant variant(m_facts, is_external);
+      std::optional<Variant> variant;
       for (const FileFacts& file : m_facts) {
         for (const RunnerFacts& runner : file.runners) {
           if (file.is_external == is_external) {
-            link_testify(scan_of(file), runner, variant);
+            link_testify(scan_of(file), runner,
+                         variant ? *variant : variant.emplace(m_facts, is_external));
           }
         }
       }
@@ -63,8 +70,8 @@ class SuiteLinker {
   FileScan& scan_of(const FileFacts& file) { return m_scans[&file - m_facts.data()]; }
 
   [[nodiscard]] const Declaration* find(const Method& method) const {
-    const auto found = m_methods.find({method.file->file, method->receiver, method->name});
-    return found == m_methods.end() ? nullptr : &found->second;
+    const auto found = m_methods.find({method.file, method->receiver, method->name});
+    return found == m_methods.end() ? nullptr : found->second;
   }
 
   [[nodiscard]] Declaration declaration_of(const Suite& suite) const {
@@ -76,8 +83,8 @@ class SuiteLinker {
                             .end_line = suite.type->end_line,
                             .encloses = true,
                             .marker = marker_of(name),
-
                             .handle = "Test" + name};
+    declaration.children.reserve(suite.cases.size());
     for (const Method& method : suite.cases) {
       if (const Declaration* written = find(method)) {
         Declaration& child = declaration.children.emplace_back(*written);
@@ -131,8 +138,9 @@ class SuiteLinker {
   std::vector<FileScan>& m_scans;
   /// One for each scan.
   std::vector<FileFacts> m_facts;
-  /// By file, receiver and name.
-  std::map<std::tuple<std::string, std::string, std::string>, Declaration> m_methods;
+  std::deque<Declaration> m_receivers;
+  /// Their children, by file, receiver and name.
+  std::map<std::tuple<const FileFacts*, std::string_view, std::string_view>, const Declaration*> m_methods;
 };
 
 }  // namespace

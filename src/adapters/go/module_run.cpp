@@ -396,7 +396,6 @@ class ModuleRun {
 
 Task<> run_module(Host& host, std::vector<Job*> jobs) {
   const Job& first = *jobs.front();
-  const bool debugs = host.run_options().debugging.has_value();
   // The engine has checked the toolchain. If it has gone since, starting it will say so.
   ModuleSetup setup(find_toolchain(host.environment()).value_or(Toolchain{"go"}),
                     join_path(host.root(), first.project().manifest), host.environment(),
@@ -407,8 +406,12 @@ Task<> run_module(Host& host, std::vector<Job*> jobs) {
   if (host.purpose() == Purpose::fuzz) {
     setup.instrument_for_fuzzing();
   }
-  const auto usable =
-      setup.check_flags().and_then([&] { return debugs ? find_delve(host.environment()) : ""; });
+  Result<> usable = setup.check_flags();
+  if (const auto& debugging = host.run_options().debugging; debugging && usable) {
+    usable = find_delve(host.environment(), *debugging).map([&](Delve delve) {
+      setup.debug_with(std::move(delve));
+    });
+  }
   if (!usable) {
     for (Job* job : jobs) {
       job->refuse(job->root(), usable.error().message);

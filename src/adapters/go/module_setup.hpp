@@ -3,6 +3,7 @@
 #include <string>
 #include <vector>
 
+#include "adapters/go/delve.hpp"
 #include "adapters/go/package_suites.hpp"
 #include "adapters/go/toolchain.hpp"
 #include "base/command.hpp"
@@ -34,6 +35,9 @@ class ModuleSetup {
 
   /// Makes builds guide a fuzzer. The go command then takes only one package at a time.
   void instrument_for_fuzzing() { m_fuzzes = true; }
+
+  void debug_with(Delve delve) { m_delve = std::move(delve); }
+  [[nodiscard]] const std::optional<Delve>& delve() const { return m_delve; }
 
   /// Those of the user's for `go test`.
   [[nodiscard]] const Strings& flags() const { return m_flags; }
@@ -81,6 +85,7 @@ class ModuleSetup {
   Strings m_flags;
   Strings m_measured;
   bool m_for_debugging;
+  std::optional<Delve> m_delve;
   bool m_fuzzes = false;
   RouteRules m_route_rules;
 };

@@ -173,7 +173,7 @@ Task<> run_package(Host& host, Job& job, const ModuleSetup& setup, TestBinary bi
   // Ordinary tests have never had to share their package with another process.
   if (!plan.tests.empty()) {
     BinaryRunner runner(job.root(), package.functions, package.command, package.explainer, tracer,
-                        host.run_options().debugging);
+                        setup.delve());
     co_await job.run(runner, plan);
   }
   co_await run_suites(package, std::move(in_suites));

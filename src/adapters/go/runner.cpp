@@ -1,7 +1,6 @@
 #include "adapters/go/runner.hpp"
 
 #include "adapters/go/decoder.hpp"
-#include "adapters/go/delve.hpp"
 #include "adapters/go/filter.hpp"
 #include "adapters/go/names.hpp"
 #include "adapters/go/relay.hpp"
@@ -68,10 +67,10 @@ Task<Ending> BinaryRunner::run(const Batch& batch, Attempt& attempt) {
                       .can_dump_stacks = true};
   Ending ending;
   Task<Result<Exit>> execution =
-      m_debugging ? execute_under_delve(attempt, launch, *m_debugging) : attempt.execute(launch);
+      m_delve ? execute_under_delve(attempt, launch, *m_delve) : attempt.execute(launch);
   ending.exit = co_await execution;
   decoder.finish();
-  if (m_debugging && relay.saw_repeat()) {
+  if (m_delve && relay.saw_repeat()) {
     // The user has restarted the program, and its output is no longer that of one run.
     ending.abandoned = true;
   } else if (const auto conclusion = decoder.conclusion(); conclusion && ending.exit) {
@@ -81,7 +80,7 @@ Task<Ending> BinaryRunner::run(const Batch& batch, Attempt& attempt) {
     co_await m_tracer.take(outputs, batch);
   } else {
     ending.culprit = decoder.spoke_too_late() ? &m_package : relay.node(decoder.panicked());
-    ending.abandoned = m_debugging && ending.culprit == nullptr;
+    ending.abandoned = m_delve && ending.culprit == nullptr;
   }
   co_return ending;
 }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "adapters/go/delve.hpp"
 #include "adapters/go/explainer.hpp"
 #include "adapters/go/tracer.hpp"
 #include "adapters/runner.hpp"
@@ -11,13 +12,13 @@ class BinaryRunner final : public Runner {
  public:
   /// `command` starts the binary with the user's own flags. See Relay for `functions`.
   BinaryRunner(const Node& package, const Nodes& functions, Command command,
-               const Explainer& explainer, Tracer& tracer, std::optional<Debugging> debugging)
+               const Explainer& explainer, Tracer& tracer, std::optional<Delve> delve)
       : m_package(package),
         m_functions(functions),
         m_command(std::move(command)),
         m_explainer(explainer),
         m_tracer(tracer),
-        m_debugging(std::move(debugging)) {}
+        m_delve(std::move(delve)) {}
 
   [[nodiscard]] std::size_t capacity(const Nodes& tests, bool everything) const override;
   Task<Ending> run(const Batch& batch, Attempt& attempt) override;
@@ -33,7 +34,7 @@ class BinaryRunner final : public Runner {
   Command m_command;
   const Explainer& m_explainer;
   Tracer& m_tracer;
-  std::optional<Debugging> m_debugging;
+  std::optional<Delve> m_delve;
 };
 
 }  // namespace assay::go

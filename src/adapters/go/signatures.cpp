@@ -14,7 +14,8 @@ std::vector<std::string_view> take_list(std::string_view& text) {
   std::size_t start = 1;
   std::size_t at = 0;
   for (int depth = 0; at < text.size() && (depth > 0 || at == 0); ++at) {
-    if (text.substr(at).starts_with("//") || text.substr(at).starts_with("/*")) {
+    const char mark = text[at];
+    if (mark == '/' && (text.substr(at).starts_with("//") || text.substr(at).starts_with("/*"))) {
       const bool leads = trim(text.substr(start, at - start)).empty();
       const bool is_block = text[at + 1] == '*';
       at =
@@ -22,9 +23,9 @@ std::vector<std::string_view> take_list(std::string_view& text) {
       start = leads ? at + 1 : start;
       continue;
     }
-    const std::string_view mark = text.substr(at, 1);
-    depth += (contains("([{", mark) ? 1 : 0) - (contains(")]}", mark) ? 1 : 0);
-    if (depth == 0 || (depth == 1 && mark == ",")) {
+    depth += mark == '(' || mark == '[' || mark == '{' ? 1 : 0;
+    depth -= mark == ')' || mark == ']' || mark == '}' ? 1 : 0;
+    if (depth == 0 || (depth == 1 && mark == ',')) {
       const std::string_view part = text.substr(start, at - start);
       if (const std::string_view code = trim(part.substr(0, part.find('/'))); !code.empty()) {
         parts.push_back(code);

@@ -204,7 +204,8 @@ std::vector<Declaration> find_subtests(const Item& function, Evaluator& evaluato
     return {};
   }
   evaluator.enter(function.text);
-  return Walker(evaluator).subtests_of(evaluator.parse(function), nullptr, 0);
+  const syntax::Document document = evaluator.parse_apart(function);
+  return Walker(evaluator).subtests_of(document.root().first_child(), nullptr, 0);
 }
 
 }  // namespace assay::go

@@ -15,7 +15,7 @@ namespace {
 /// As under gotest, each suite has a process of its own.
 Task<> run_natively(const BuiltPackage& package, Plan plan) {
   BinaryRunner runner(package.job.root(), package.functions, suite_command(package, *plan.group),
-                      package.explainer, package.tracer, package.host.run_options().debugging);
+                      package.explainer, package.tracer, package.setup.delve());
   co_await package.job.run(runner, plan);
 }
 

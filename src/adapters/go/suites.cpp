@@ -232,11 +232,14 @@ std::vector<Suite> suites_in(const std::vector<FileFacts>& files) {
   std::vector<Suite> suites;
   for (const bool is_external : {false, true}) {
     const Variant variant(files, is_external);
-    const auto is_in = [&](Strings FileFacts::* list, const std::string& name) {
-      return std::ranges::any_of(files, [&](const FileFacts& file) {
-        return file.is_external == is_external && std::ranges::count(file.*list, name) > 0;
-      });
-    };
+    std::set<std::string_view> preempted;
+    std::set<std::string_view> made;
+    for (const FileFacts& file : files) {
+      if (file.is_external == is_external) {
+        preempted.insert(file.preempted.begin(), file.preempted.end());
+        made.insert(file.made.begin(), file.made.end());
+      }
+    }
     for (const Variant::Type& type : variant.types()) {
       const std::string& name = type.facts->name;
       if (!name.ends_with("TestSuite") || name == "TestSuite" || name.starts_with('_') ||
@@ -244,9 +247,9 @@ std::vector<Suite> suites_in(const std::vector<FileFacts>& files) {
         continue;
       }
       Suite suite = suite_of(type, variant);
-      const bool is_preempted = is_in(&FileFacts::preempted, name);
+      const bool is_preempted = preempted.contains(name);
       // A package that makes the suite itself has its own way to run it.
-      const bool is_taken = (is_preempted || is_in(&FileFacts::made, name)) && !suite.uses_gotest();
+      const bool is_taken = (is_preempted || made.contains(name)) && !suite.uses_gotest();
       if (!is_taken && looks_like_one(suite)) {
         Checker(suite).check(is_preempted);
         suites.push_back(std::move(suite));

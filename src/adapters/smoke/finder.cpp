@@ -26,28 +26,27 @@ Result<std::vector<HostProfile>> profiles_in_use(const Settings& settings,
 }
 
 /// A manifest that is being edited stays its host's.
-bool is_of(const HostProfile& profile, const std::string& folder) {
-  const Json manifest = profile.manifest_in(folder);
-  return manifest.exists()
-             ? profile.claims(manifest)
-             : profile.seems_to_claim(
-                   read_file(join_path(folder, profile.manifest_file())).value_or(""));
+bool is_of(const HostProfile& profile, const Json& manifest, const std::string& path) {
+  return manifest.exists() ? profile.claims(manifest)
+                           : profile.seems_to_claim(read_file(path).value_or(""));
 }
 
 void gather_extensions(FileIndex& files, const std::string& folder, const Selection& selection,
                        const std::vector<HostProfile>& profiles, std::vector<Project>& found) {
   const FileIndex::Listing& listing = files.list(folder);
-  const auto profile = std::ranges::find_if(profiles, [&](const HostProfile& each) {
-    return listing.has_file(each.manifest_file()) && is_of(each, files.absolute(folder));
-  });
-  if (profile != profiles.end()) {
-    const std::string file = join_path(folder, profile->manifest_file());
-    const Json manifest = profile->manifest_in(files.absolute(folder));
-    found.push_back({.name = {std::string(k_settings_section), folder},
-                     .label = manifest.exists() ? profile->id_in(manifest) : file,
-                     .manifest = file,
-                     .sources = {file}});
-    return;
+  for (const HostProfile& profile : profiles) {
+    if (!listing.has_file(profile.manifest_file())) {
+      continue;
+    }
+    const std::string file = join_path(folder, profile.manifest_file());
+    const Json manifest = profile.manifest_in(files.absolute(folder));
+    if (is_of(profile, manifest, files.absolute(file))) {
+      found.push_back({.name = {std::string(k_settings_section), folder},
+                       .label = manifest.exists() ? profile.id_in(manifest) : file,
+                       .manifest = file,
+                       .sources = {file}});
+      return;
+    }
   }
   for (const std::string& name : listing.folders) {
     if (const std::string inner = join_path(folder, name); selection.reaches(inner)) {
