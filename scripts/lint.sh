@@ -53,7 +53,7 @@ if [ "${1:-}" = --fix ]; then
   ! command -v gofmt >/dev/null || gofmt -w "${go[@]}"
 fi
 clang-format-19 --dry-run --Werror "${cpp[@]}"
-shellcheck --external-sources dev .ci/run scripts/*.sh
+shellcheck --external-sources dev .ci/run scripts/*.sh tests/packages/*.sh
 prettier --log-level warn --print-width 100 --check "${scripts[@]}"
 eslint --max-warnings 0 .
 tsc -p .

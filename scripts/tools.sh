@@ -175,7 +175,7 @@ need_code_server() {
 need_test_tools() {
   need_build_tools
   need make:make libxml2-utils:xmllint curl:curl xvfb:Xvfb gdb:gdb neovim:nvim \
-    golang-github-stretchr-testify-dev libbenchmark-dev
+    golang-github-stretchr-testify-dev libbenchmark-dev zsh:zsh fish:fish man-db:man groff-base:groff
   export ASSAY_TEST_GOCODE=/usr/share/gocode
   [ -d "$ASSAY_TEST_GOCODE" ] || ASSAY_TEST_GOCODE=$unpacked/usr/share/gocode
   need_code_server || echo "dev: the Extension Host suites will be skipped. $how_to_get_a_host" >&2

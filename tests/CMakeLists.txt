@@ -16,7 +16,7 @@ function(assay_tests name)
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${name}/*.cpp)
   add_executable(${name}_tests main.cpp ${sources})
   target_link_libraries(${name}_tests PRIVATE test_support ${ARGN})
-  gtest_discover_tests(${name}_tests DISCOVERY_TIMEOUT 60)
+  gtest_discover_tests(${name}_tests DISCOVERY_TIMEOUT 60 PROPERTIES LABELS ${name})
 endfunction()
 
 add_executable(warm_owner warm_owner/main.cpp)
@@ -32,3 +32,15 @@ assay_tests(unit fuzz_targets assay_server assay_adapters_go assay_adapters_cmak
             assay_adapters_dotnet assay_adapters_javascript assay_syntax)
 assay_tests(e2e vendor::pugixml)
 add_dependencies(e2e_tests assay warm_owner)
+
+# Only `./dev test --full` asks for this configuration.
+add_test(NAME Packages.make COMMAND scripts/package.sh CONFIGURATIONS Full
+         WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
+# It bundles into the same folder as the extension's own suites.
+set_tests_properties(Packages.make PROPERTIES FIXTURES_SETUP packages RUN_SERIAL ON)
+foreach(kind tarball deb vsix vitest_vscode mock_host clone)
+  add_test(NAME Packages.${kind} COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/packages/try.sh ${kind}
+           CONFIGURATIONS Full)
+  set_tests_properties(Packages.${kind} PROPERTIES FIXTURES_REQUIRED packages SKIP_RETURN_CODE 77)
+endforeach()
+set_tests_properties(Packages.clone PROPERTIES TIMEOUT 3600)

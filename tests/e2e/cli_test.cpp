@@ -35,11 +35,13 @@ TEST_F(Cli, HelpHasExamplesAndTheVersionIsOneLine) {
   EXPECT_THAT(assay({"run", "--help"}).output,
               AllOf(HasSubstr("--retries"), HasSubstr("Examples:")));
   EXPECT_EQ(assay({"list", "-h"}).code, 0);
+  EXPECT_EQ(assay({"help"}).output, assay({"--help"}).output);
+  EXPECT_THAT(assay({"help", "fuzz", "triage"}).output, HasSubstr("Usage: assay fuzz triage"));
 }
 
 TEST_F(Cli, BadUsageGetsOneMessageBeforeAnythingRuns) {
   expect_refusal({}, 2, "name a command");
-  expect_refusal({"test"}, 2, "assay --help");
+  expect_refusal({"test"}, 2, "'test' is none of the commands: list, run, ");
   expect_refusal({"run", "--bogus"}, 2, "--bogus");
   expect_refusal({"run", "--grep", ""}, 2, "--grep is empty");
   expect_refusal({"run", "--grep", "[z"}, 2, "not a valid regular expression");

@@ -42,14 +42,19 @@ function serverCommand() {
   return [path.join(path.dirname(launcher), "node"), main];
 }
 
-/** Packages the extension, installs it, and serves it. @param {string} data @param {boolean} asksForTrust */
-async function startServer(data, asksForTrust) {
-  const vsix = path.join(data, "assay.vsix");
+/** Packages the checkout's extension. @param {string} folder */
+function makePackage(folder) {
+  const vsix = path.join(folder, "assay.vsix");
   execFileSync(process.execPath, [
     fileURLToPath(new URL("../bundle.mjs", import.meta.url)),
     "--package",
     vsix,
   ]);
+  return vsix;
+}
+
+/** Installs a package, and serves it. @param {string} data @param {string} vsix @param {boolean} asksForTrust */
+async function startServer(data, vsix, asksForTrust) {
   for (const scope of ["Machine", "User"]) {
     fs.mkdirSync(path.join(data, "data", scope), { recursive: true });
     fs.writeFileSync(path.join(data, "data", scope, "settings.json"), JSON.stringify(SETTINGS));
@@ -105,10 +110,10 @@ async function startServer(data, asksForTrust) {
   return { address: `http://127.0.0.1:${port}/?tkn=${token}`, stop };
 }
 
-/** @param {string} workspace @param {{ asksForTrust?: boolean }} options */
-export async function openEditor(workspace, { asksForTrust = false } = {}) {
+/** @param {string} workspace @param {{ asksForTrust?: boolean, vsix?: string }} options */
+export async function openEditor(workspace, { asksForTrust = false, vsix } = {}) {
   const data = fs.mkdtempSync(path.join(os.tmpdir(), "assay-editor-"));
-  const server = await startServer(data, asksForTrust);
+  const server = await startServer(data, vsix ?? makePackage(data), asksForTrust);
   const browser = await chromium.launch({
     executablePath: programNamed("chromium"),
     args: ["--no-proxy-server", "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"],
@@ -131,6 +136,24 @@ export async function openEditor(workspace, { asksForTrust = false } = {}) {
         .locator(".quick-input-list .monaco-list-row", { hasText: text.replace(">", "") })
         .first()
         .click();
+    },
+    /** Opens the Testing view, and waits for tests that have never run. */
+    async showTests() {
+      await page.getByRole("tab", { name: /^Testing/ }).click();
+      await this.row(/Not yet run/)
+        .first()
+        .waitFor();
+    },
+    /** Runs all tests, which must pass, and gives their totals. */
+    async runAll() {
+      const summary = page.locator(".result-summary");
+      await page.locator(".sidebar .codicon-testing-run-all-icon").first().click();
+      await summary.locator(".codicon-loading").waitFor();
+      await summary.locator(".codicon-testing-passed-icon").waitFor();
+      return page
+        .getByText(/^\d+\spassed\sin\s/)
+        .last()
+        .textContent();
     },
     async close() {
       await browser.close();

@@ -7,28 +7,15 @@ import { openEditor } from "./editor.mjs";
 
 const editor = await openEditor(process.argv[2]);
 const { page } = editor;
-await page.getByRole("tab", { name: /^Testing/ }).click();
-await editor
-  .row(/Not yet run/)
-  .first()
-  .waitFor();
+await editor.showTests();
 await page.evaluate(`globalThis.longest = 0;
   new PerformanceObserver((tasks) => {
     for (const { duration } of tasks.getEntries()) longest = Math.max(longest, duration);
   }).observe({ type: "longtask" })`);
 
-const summary = page.locator(".result-summary");
 for await (const line of createInterface({ input: process.stdin })) {
   if (line === "run") {
-    await page.locator(".sidebar .codicon-testing-run-all-icon").first().click();
-    await summary.locator(".codicon-loading").waitFor();
-    await summary.locator(".codicon-testing-passed-icon").waitFor();
-    console.log(
-      await page
-        .getByText(/^\d+\spassed\sin\s/)
-        .last()
-        .textContent(),
-    );
+    console.log(await editor.runAll());
   } else if (line === "stall") {
     console.log(String(await page.evaluate("longest")));
   } else {
