@@ -23,6 +23,7 @@ class Memory;
 
 class Corpus;
 class SourceEditor;
+struct Naming;
 
 /// What a project's own files say of its benchmarks.
 struct BenchDefaults {
@@ -102,6 +103,9 @@ class Adapter {
 
   /// An adapter that has fuzz targets has one.
   [[nodiscard]] virtual const Corpus* corpus() const { return nullptr; }
+
+  /// An adapter whose tests other tools report on has one.
+  [[nodiscard]] virtual const Naming* naming() const { return nullptr; }
 
   /// What its benchmarks are built for.
   [[nodiscard]] virtual Platform platform(const Environment& /*environment*/) const {

@@ -1,26 +1,54 @@
 #include "base/foreground.hpp"
-#include "base/paths.hpp"
 #include "cli/commands.hpp"
 #include "cli/run_reports.hpp"
 #include "cli/terminal_debugger.hpp"
-#include "report/junit_report.hpp"
+#include "engine/importing.hpp"
+#include "engine/sharding.hpp"
 
 namespace assay::cli {
+namespace {
+
+/// Null unless the run is a shard.
+Result<std::shared_ptr<const ShardMark>> take_shard(const Invocation& invocation,
+                                                    std::vector<LoadedProject>& projects) {
+  const Arguments& arguments = invocation.arguments;
+  if (!arguments.shard) {
+    return nullptr;
+  }
+  const Result<Shard> shard = parse_shard(*arguments.shard, own_environment());
+  if (!shard) {
+    return fail("--shard: {}", shard.error().message);
+  }
+  const Result<ReportFile> timings =
+      arguments.timings ? read_report_file(invocation.workspace, *arguments.timings) : ReportFile();
+  if (!timings) {
+    return fail("--timings: {}", timings.error().message);
+  }
+  const Split split = split_into_shards(projects, invocation.workspace.root(), invocation.selection,
+                                        *shard, timings->content);
+  if (arguments.timings && !split.is_timed) {
+    invocation.warn(fmt::format("{} has none of the selected tests, so they are split by count",
+                                timings->name));
+  }
+  if (!arguments.json && !arguments.quiet) {
+    invocation.console.write(Stream::output, fmt::format("Shard {}\n", shard->name()));
+  }
+  return split.mark;
+}
+
+}  // namespace
 
 Result<ExitCode> run_command(const Invocation& invocation) {
   const Arguments& arguments = invocation.arguments;
-  const std::string junit_path =
-      join_path(invocation.workspace.root(), arguments.junit.value_or(""));
-  RunReports reports(invocation);
-  JUnitReport junit;
-  if (arguments.junit) {
-    if (auto writable = check_report_path("--junit", junit_path); !writable) {
-      return fail(writable.error());
-    }
-    reports.add(junit);
-  }
-
   auto projects = invocation.workspace.load(invocation.selection);
+  const auto shard = take_shard(invocation, projects);
+  if (!shard) {
+    return fail(shard.error());
+  }
+  RunReports reports(invocation, *shard);
+  if (const Result<> writable = reports.check_files(); !writable) {
+    return fail(writable.error());
+  }
   TerminalDebugger debugger(invocation);
   const auto& debugging = arguments.run.debugging;
   if (debugging && !debugging->wait && !arguments.json && has_keyboard()) {
@@ -31,10 +59,7 @@ Result<ExitCode> run_command(const Invocation& invocation) {
   if (!outcome) {
     return fail(outcome.error());
   }
-  if (auto written = arguments.junit ? write_file(junit_path, junit.xml()) : Result<>(); !written) {
-    return fail("--junit: {}", written.error().message);
-  }
-  return reports.conclude(*outcome, !projects.empty());
+  return reports.write_files().map([&] { return reports.conclude(*outcome, !projects.empty()); });
 }
 
 }  // namespace assay::cli

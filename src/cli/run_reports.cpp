@@ -1,5 +1,7 @@
 #include "cli/run_reports.hpp"
 
+#include "base/paths.hpp"
+
 namespace assay::cli {
 namespace {
 
@@ -7,26 +9,61 @@ TextReport::Detail detail_for(const Arguments& arguments) {
   if (arguments.verbose) {
     return TextReport::Detail::output;
   }
-  return arguments.quiet ? TextReport::Detail::failures : TextReport::Detail::results;
+  // An import has no progress to show.
+  const bool is_brief = arguments.quiet || !arguments.reports.empty();
+  return is_brief ? TextReport::Detail::failures : TextReport::Detail::results;
 }
 
 bool is_for_benchstat(const Arguments& arguments) {
   return arguments.format == "benchstat";
 }
 
+/// The workspace as GitHub names files: from the top of the repository.
+std::string folder_in_repository(const std::string& root, const Environment& environment) {
+  const std::string folder =
+      shorten_path(root, real_path(value_of(environment, "GITHUB_WORKSPACE")).value_or(root));
+  return is_absolute(folder) ? "." : folder;
+}
+
 }  // namespace
 
-RunReports::RunReports(const Invocation& invocation)
+RunReports::RunReports(const Invocation& invocation, const std::shared_ptr<const ShardMark>& shard)
     : m_invocation(invocation),
       m_text(invocation.text_report(
           is_for_benchstat(invocation.arguments) ? Stream::errors : Stream::output,
           detail_for(invocation.arguments))),
-      m_json(invocation.writer(Stream::output)),
-      m_benchstat(invocation.writer(Stream::output)) {
-  if (is_for_benchstat(invocation.arguments)) {
+      m_json(invocation.writer(Stream::output), shard),
+      m_benchstat(invocation.writer(Stream::output)),
+      m_junit(shard) {
+  const Arguments& arguments = invocation.arguments;
+  if (is_for_benchstat(arguments)) {
     add(m_benchstat);
   }
-  invocation.arguments.json ? add(m_json) : add(m_text);
+  arguments.json ? add(m_json) : add(m_text);
+  if (arguments.junit) {
+    add(m_junit);
+  }
+  // GitHub reads both streams.
+  if (const Environment environment = own_environment();
+      value_of(environment, "GITHUB_ACTIONS") == "true") {
+    const bool is_output_taken = arguments.json || is_for_benchstat(arguments);
+    add(m_annotations.emplace(folder_in_repository(invocation.workspace.root(), environment),
+                              random_token(),
+                              invocation.writer(is_output_taken ? Stream::errors : Stream::output)));
+  }
+}
+
+Result<> RunReports::check_files() const {
+  const auto& file = m_invocation.arguments.junit;
+  return file ? check_report_path("--junit", join_path(m_invocation.workspace.root(), *file))
+              : Result<>();
+}
+
+Result<> RunReports::write_files() const {
+  const auto& file = m_invocation.arguments.junit;
+  return (file ? write_file(join_path(m_invocation.workspace.root(), *file), m_junit.xml())
+               : Result<>())
+      .map_error([](const Error& why) { return Error{"--junit: " + why.message}; });
 }
 
 void RunReports::on_choice(const Node& test, const Cause& cause) {
@@ -60,7 +97,7 @@ ExitCode RunReports::conclude(const RunOutcome& outcome, bool has_projects) cons
   if (has_mismatch) {
     m_invocation.explain_no_match(outcome.unmatched, has_projects, outcome.absence);
   } else if (summary.total() == 0 && !m_invocation.arguments.json) {
-    m_invocation.console.write(Stream::output, "No test is affected.\n");
+    m_invocation.console.write(Stream::output, m_invocation.arguments.shard ? "No test falls to this shard.\n" : "No test is affected.\n");
   }
   if (outcome.breach) {
     complain(m_invocation.console, *outcome.breach);

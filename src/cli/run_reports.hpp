@@ -2,14 +2,21 @@
 
 #include "cli/commands.hpp"
 #include "report/benchstat_report.hpp"
+#include "report/github_annotations.hpp"
 #include "report/json_report.hpp"
+#include "report/junit_report.hpp"
 
 namespace assay::cli {
 
 /// Shows one run as the flags ask, in text or in JSON Lines, and tells any further observers.
 class RunReports final : public RunObserver {
  public:
-  explicit RunReports(const Invocation& invocation);
+  explicit RunReports(const Invocation& invocation,
+                      const std::shared_ptr<const ShardMark>& shard = nullptr);
+
+  /// For the file of `--junit`: one comes before the run, and one after it.
+  [[nodiscard]] Result<> check_files() const;
+  [[nodiscard]] Result<> write_files() const;
 
   void add(RunObserver& observer) { m_observers.push_back(&observer); }
   /// Says what the run's own lines do not.
@@ -57,6 +64,8 @@ class RunReports final : public RunObserver {
   TextReport m_text;
   JsonReport m_json;
   BenchstatReport m_benchstat;
+  JUnitReport m_junit;
+  std::optional<GitHubAnnotations> m_annotations;
   std::vector<RunObserver*> m_observers;
 };
 

@@ -28,7 +28,9 @@ class CoverageReader {
     m_workspace.grow(m_projects);
     std::ranges::for_each(m_projects, [&](const LoadedProject& project) { add_project(project); });
     for (const MeasuredFile& file : files) {
-      if (!m_query.wants_file || m_query.wants_file(file.file)) {
+      // A report does not say which tests it comes from.
+      if ((!m_query.wants_file || m_query.wants_file(file.file)) &&
+          (!file.is_imported || m_query.tests.is_whole())) {
         add_file(file);
       }
     }
@@ -94,7 +96,7 @@ class CoverageReader {
     const Regions deciding = regions_at(file.regions, m_query.line);
     std::set<std::size_t> tests;
     bool is_reached = false;
-    for (const Hash key : m_workspace.store().recordings_in(file.file)) {
+    for (const Hash key : measured.is_imported ? std::vector<Hash>() : m_workspace.store().recordings_in(file.file)) {
       const auto found = m_uses.find(key);
       if (found == m_uses.end()) {
         continue;

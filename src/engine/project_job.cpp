@@ -4,6 +4,7 @@
 
 #include "base/paths.hpp"
 #include "engine/plan_run.hpp"
+#include "engine/share.hpp"
 
 namespace assay {
 namespace {
@@ -30,8 +31,12 @@ std::string why_unlisted(const Node& test) {
 }  // namespace
 
 bool takes_part(const LoadedProject& loaded, const Selection& selection, const Picks& picks) {
-  if (!runnable(picks.nodes, selection.purpose).empty()) {
-    return true;
+  // Only where the sources show every test can a shard know that it has none.
+  const auto is_own = [&](const Node* node) {
+    return !loaded.share || !loaded.adapter->scan_is_complete() || loaded.share->has(*node);
+  };
+  if (const auto tests = runnable(picks.nodes, selection.purpose); !tests.empty()) {
+    return std::ranges::any_of(tests, is_own, &Pick::node);
   }
   if (is_staged(selection.purpose)) {
     return selection.purpose == Purpose::bench && loaded.project.hides_benchmarks &&
@@ -40,7 +45,8 @@ bool takes_part(const LoadedProject& loaded, const Selection& selection, const P
   const bool is_selected_whole =
       !picks.nodes.empty() && picks.nodes.front().node == &loaded.tree->root();
   return loaded.project.has_tests &&
-         (is_selected_whole || (!loaded.adapter->scan_is_complete() && !selection.failed));
+         (is_selected_whole || (!loaded.adapter->scan_is_complete() && !selection.failed)) &&
+         is_own(&loaded.tree->root());
 }
 
 ProjectJob::ProjectJob(RunContext& context, LoadedProject& loaded, std::optional<Impact> impact)
@@ -149,6 +155,10 @@ void ProjectJob::explain(const Nodes& tests) {
   }
 }
 
+bool ProjectJob::has_left_any() const {
+  return has_spared() || (m_loaded.share && m_loaded.share->has_left_any());
+}
+
 Strings ProjectJob::concluded() const {
   Strings ids;
   std::ranges::transform(m_due, std::back_inserter(ids), &Node::id);
@@ -167,6 +177,19 @@ void ProjectJob::note_lost_coverage() {
 void ProjectJob::discovered(const std::vector<Listing>& tests) {
   tree().confirm_only(root(), tests);
   save_tree();
+  if (m_loaded.share && !adapter().scan_is_complete()) {
+    m_loaded.share->deal(assay::runnable(select(m_context.selection, tree(), project().name).nodes));
+  }
+}
+
+bool ProjectJob::is_in_share(const Node& test) const {
+  return !m_loaded.share || m_loaded.share->has(test);
+}
+
+std::vector<Pick> ProjectJob::runnable(const std::vector<Pick>& picks) const {
+  std::vector<Pick> tests = assay::runnable(picks, m_context.purpose());
+  std::erase_if(tests, [&](const Pick& pick) { return !is_in_share(*pick.node); });
+  return tests;
 }
 
 Nodes ProjectJob::preview() const {
@@ -213,7 +236,8 @@ void ProjectJob::owe(const Node& scope) {
 }
 
 bool ProjectJob::may_select(const Node& group) const {
-  return assay::may_select(m_selection, *m_loaded.tree, project().name, group);
+  return assay::may_select(m_selection, *m_loaded.tree, project().name, group) &&
+         (!m_loaded.share || m_loaded.share->reaches(group));
 }
 
 bool ProjectJob::may_match_names() const {
@@ -311,7 +335,7 @@ Nodes ProjectJob::take_due(const Picks& picks,
     }
   }
   for (const Node* test : picks.named) {
-    if (!top_level_test(*test).confirmed) {
+    if (!top_level_test(*test).confirmed && is_in_share(*test)) {
       publish(*test, absent(*test));
     }
   }
@@ -364,7 +388,7 @@ void ProjectJob::fail_spared(const TestResult& result) {
     tell(*pick.node, result, false);
   }
   remember(root(), result);
-  m_tallies[&root()].verdict = result.verdict;
+  m_tallies.add(root(), result);
 }
 
 void ProjectJob::publish_with_known_children(const Node& test, const TestResult& result) {
@@ -408,8 +432,7 @@ Task<> ProjectJob::run(Runner& runner, const Plan& plan, const ResultSink& sink)
 }
 
 std::optional<Verdict> ProjectJob::verdict_of(const Node& test) const {
-  const auto tally = m_tallies.find(&test);
-  return tally == m_tallies.end() ? std::nullopt : tally->second.verdict;
+  return m_tallies.verdict_of(test);
 }
 
 void ProjectJob::publish(const Node& node, TestResult result) {
@@ -425,7 +448,10 @@ void ProjectJob::tell(const Node& node, TestResult result, bool is_lasting) {
   if (result.location.file.empty()) {
     result.location = node.location;
   }
-  const bool counted = count(node, result);
+  const bool counted = m_tallies.add(node, result);
+  if (counted) {
+    m_context.summary.add(result);
+  }
   if (is_lasting) {
     remember(node, result);
   }
@@ -433,22 +459,6 @@ void ProjectJob::tell(const Node& node, TestResult result, bool is_lasting) {
   if (is_bad(result.verdict) && m_context.options.fail_fast) {
     m_context.supervisor.stop(Supervisor::Stop::all_but_clean_up);
   }
-}
-
-bool ProjectJob::count(const Node& node, const TestResult& result) {
-  const bool bad = is_bad(result.verdict);
-  Tally& tally = m_tallies[&node];
-  tally.verdict = result.verdict;
-  const bool counted = bad ? !tally.has_bad_below : !tally.has_result_below && !result.partial;
-  for (const Node* above = node.parent; above != nullptr; above = above->parent) {
-    Tally& parent = m_tallies[above];
-    parent.has_result_below = true;
-    parent.has_bad_below = parent.has_bad_below || bad;
-  }
-  if (counted) {
-    m_context.summary.add(result);
-  }
-  return counted;
 }
 
 void ProjectJob::remember(const Node& node, const TestResult& result) {
@@ -539,6 +549,9 @@ Task<> ProjectJob::finish() {
     warn_of_strays(*test, strays);
   }
   m_services.clear();
+  if (m_loaded.share && m_context.is_stopping()) {
+    m_loaded.share->note_early_end();
+  }
   if (!m_is_needed) {
     co_return;
   }
@@ -565,7 +578,7 @@ Task<> ProjectJob::finish() {
     m_context.workspace.store().drop_unused_records(root().id);
     co_return;
   }
-  const bool is_whole = m_selection.excluded.empty() && !m_context.is_stopping() &&
+  const bool is_whole = m_selection.excluded.empty() && !m_loaded.share && !m_context.is_stopping() &&
                         m_context.selects_whole(is_absolute(project().manifest)
                                                     ? "."
                                                     : std::string(parent_of(project().manifest)));

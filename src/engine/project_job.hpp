@@ -7,6 +7,7 @@
 #include "engine/impact.hpp"
 #include "engine/recorder.hpp"
 #include "engine/run_context.hpp"
+#include "model/tallies.hpp"
 
 namespace assay {
 
@@ -99,7 +100,8 @@ class ProjectJob final : public Job {
   /// Why tests that the source suggests did not run; empty if all did.
   [[nodiscard]] const std::string& absence() const { return m_absence; }
 
-  [[nodiscard]] bool has_spared() const { return m_impact && !m_impact->spared.empty(); }
+  /// Whether it has spared selected tests, or left them to other shards.
+  [[nodiscard]] bool has_left_any() const;
   [[nodiscard]] bool has_failed_to_build() const { return m_has_failed_to_build; }
   /// The ids of the tests that were due.
   [[nodiscard]] Strings concluded() const;
@@ -117,15 +119,10 @@ class ProjectJob final : public Job {
   [[nodiscard]] TestResult cancellation() const;
 
  private:
-  struct Tally {
-    std::optional<Verdict> verdict;
-    bool has_result_below = false;
-    bool has_bad_below = false;
-  };
-
-  [[nodiscard]] std::vector<Pick> runnable(const std::vector<Pick>& picks) const {
-    return assay::runnable(picks, m_context.purpose());
-  }
+  /// Those that fit the purpose, and fall to this shard.
+  [[nodiscard]] std::vector<Pick> runnable(const std::vector<Pick>& picks) const;
+  [[nodiscard]] bool is_in_share(const Node& test) const;
+  [[nodiscard]] bool has_spared() const { return m_impact && !m_impact->spared.empty(); }
   void explain(const Nodes& tests);
   void fail_spared(const TestResult& result);
   Picks pick_in(const Node& scope);
@@ -134,7 +131,6 @@ class ProjectJob final : public Job {
   void owe(const Node& scope);
   void publish_with_known_children(const Node& test, const TestResult& result);
   void clear_earlier_errors(const Node* group);
-  bool count(const Node& node, const TestResult& result);
   void remember(const Node& node, const TestResult& result);
   void tell(const Node& node, TestResult result, bool is_lasting);
   void save_tree();
@@ -155,7 +151,7 @@ class ProjectJob final : public Job {
   std::vector<std::pair<const Node*, TestResult>> m_excused;
   std::string m_absence;
   std::unordered_set<const Node*> m_hosted;
-  std::unordered_map<const Node*, Tally> m_tallies;
+  Tallies m_tallies;
   std::vector<std::pair<const Node*, std::shared_ptr<Process>>> m_services;
   std::vector<Enlisted> m_benchmarks;
   std::vector<EnlistedTarget> m_fuzz_targets;

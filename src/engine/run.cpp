@@ -7,6 +7,7 @@
 #include "engine/bench_stage.hpp"
 #include "engine/coverage_reader.hpp"
 #include "engine/fuzz_stage.hpp"
+#include "engine/share.hpp"
 
 namespace assay {
 namespace {
@@ -81,8 +82,9 @@ class Run {
       if (is_in) {
         m_parts.push_back({&loaded, picks.matched_selectors});
       }
-      // What a job's selectors match is only known after its discovery.
-      if (!is_in || selection.failed) {
+      m_outcome.has_spared = m_outcome.has_spared || (loaded.share && loaded.share->has_left_any());
+      // What a job's selectors match is only known after its discovery, of which a shard has a part.
+      if (!is_in || selection.failed || loaded.share) {
         m_matched.insert(picks.matched_selectors.begin(), picks.matched_selectors.end());
       }
     }
@@ -245,7 +247,7 @@ class Run {
 
   void take_stock(const RunContext& context, Jobs& jobs) {
     m_outcome.has_spared =
-        m_outcome.has_spared || std::ranges::any_of(jobs, &ProjectJob::has_spared);
+        m_outcome.has_spared || std::ranges::any_of(jobs, &ProjectJob::has_left_any);
     const bool nothing_ran = context.summary.total() == 0 && !m_outcome.has_spared;
     for (ProjectJob& job : jobs) {
       if (nothing_ran) {

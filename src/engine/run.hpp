@@ -18,7 +18,7 @@ struct RunOutcome {
   std::vector<std::size_t> unmatched;
   /// Why a selected test that the source suggests was left out, if one was.
   std::string absence;
-  /// `--affected` has left out tests.
+  /// `--affected` or `--shard` has left out tests.
   bool has_spared = false;
   /// False if it needed a change, and found none.
   bool has_begun = true;

@@ -180,6 +180,13 @@ Result<> Workspace::clear(void (Store::*remove)(const std::string&)) {
   return problems.empty() ? Result<>() : fail("{}", join(problems, "\n"));
 }
 
+Result<> Workspace::clear_coverage() {
+  if (is_file(join_path(m_state_folder, Store::k_file_name))) {
+    store().remove_coverage(std::string(Store::k_imported));
+  }
+  return clear(&Store::remove_coverage);
+}
+
 Strings Workspace::settle() {
   if (m_store) {
     m_store->flush();

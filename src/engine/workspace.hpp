@@ -12,10 +12,14 @@
 
 namespace assay {
 
+class Share;
+
 struct LoadedProject {
   const Adapter* adapter = nullptr;
   Project project;
   std::shared_ptr<Tree> tree;
+  /// If the run is one of several shards.
+  std::shared_ptr<Share> share;
 
   [[nodiscard]] const std::string& id() const { return tree->root().id; }
 };
@@ -61,7 +65,7 @@ class Workspace {
   Statuses statuses(const std::vector<LoadedProject>& projects);
   /// Forgets every node's last result. Their history stays.
   Result<> clear_results() { return clear(&Store::remove_results); }
-  Result<> clear_coverage() { return clear(&Store::remove_coverage); }
+  Result<> clear_coverage();
 
   /// Commits what is queued, and gives what went wrong with files and the store since the last
   /// call.

@@ -19,6 +19,10 @@ struct Namesakes {
 
 }  // namespace
 
+bool is_file_node(const Node& node) {
+  return node.kind == Kind::group && node.declaration != nullptr && node.key == node.location.file;
+}
+
 bool fits_title(std::string_view key, std::string_view pattern) {
   const auto parts = split(pattern, Declaration::k_any_text);
   if (parts.size() == 1) {

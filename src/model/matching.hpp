@@ -14,6 +14,9 @@ namespace assay {
 /// its id when an equal title before it is left out. Others get the next free ones.
 void number_occurrences(std::vector<Listing>& listings, const Declaration* parent);
 
+/// Whether it stands for a whole file (`FileScan::is_node`).
+bool is_file_node(const Node& node);
+
 /// Whether a key is one of the titles that a `Declaration::pattern` makes.
 bool fits_title(std::string_view key, std::string_view pattern);
 

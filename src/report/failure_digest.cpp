@@ -113,11 +113,18 @@ void FailureDigest::add(const Node& node, const TestResult& result) {
 std::string FailureDigest::text() const {
   std::string text;
   for (const auto& [node, scope, label, body, others] : m_entries) {
-    text += fmt::format(
-        "\n{} {}{}\n{}  {} {}\n", m_style.paint(Colour::red, fmt::format("--- {}", label)),
-        m_style.paint(Colour::bold, title_of(*node)),
-        others == 0 ? "" : fmt::format(", and {} more", others), body,
-        m_style.paint(Colour::dim, "rerun:"), m_style.command_line(m_style.command, scope->id));
+    text += fmt::format("\n{} {}{}\n{}", m_style.paint(Colour::red, fmt::format("--- {}", label)),
+                        m_style.paint(Colour::bold, title_of(*node)),
+                        others == 0 ? "" : fmt::format(", and {} more", others), body);
+    // An imported result may be of a row, or a test, that the tree does not have.
+    const Node* known = scope;
+    while (known != nullptr && !known->confirmed && known->key.empty() && known->declaration == nullptr) {
+      known = known->parent;
+    }
+    if (known != nullptr) {
+      text += fmt::format("  {} {}\n", m_style.paint(Colour::dim, "rerun:"),
+                          m_style.command_line(m_style.command, known->id));
+    }
   }
   return text;
 }

@@ -1,6 +1,7 @@
 #include "report/json_report.hpp"
 
 #include "base/json_object.hpp"
+#include "model/shard.hpp"
 #include "report/coverage_formats.hpp"
 #include "report/measurement_text.hpp"
 
@@ -149,6 +150,9 @@ void JsonReport::on_coverage(const CoverageReport& report) {
 void JsonReport::on_result(const Node& node, const TestResult& result, bool /*counted*/) {
   JsonObject line = start_line("result", node);
   add_result(line, result);
+  if (result.partial) {
+    line.flag("partial", true);
+  }
   m_write(line.line());
 }
 
@@ -187,6 +191,9 @@ void JsonReport::on_warning(std::string_view message) {
 void JsonReport::on_summary(const Summary& summary) {
   JsonObject line;
   add_summary(line.text("type", "summary").number("schemaVersion", k_schema_version), summary);
+  if (m_shard) {
+    line.raw("shard", m_shard->json());
+  }
   m_write(line.line());
 }
 

@@ -10,6 +10,8 @@
 
 namespace assay {
 
+struct ShardMark;
+
 std::string stack_as_json(const std::vector<StackFrame>& stack);
 
 std::string node_as_json(const ListedNode& listed);
@@ -20,7 +22,8 @@ void add_summary(JsonObject& line, const Summary& summary);
 
 class JsonReport final : public RunObserver {
  public:
-  explicit JsonReport(ByteSink write) : m_write(std::move(write)) {}
+  explicit JsonReport(ByteSink write, std::shared_ptr<const ShardMark> shard = nullptr)
+      : m_write(std::move(write)), m_shard(std::move(shard)) {}
 
   void on_choice(const Node& test, const Cause& cause) override;
   void on_result(const Node& node, const TestResult& result, bool counted) override;
@@ -34,6 +37,7 @@ class JsonReport final : public RunObserver {
 
  private:
   ByteSink m_write;
+  std::shared_ptr<const ShardMark> m_shard;
 };
 
 }  // namespace assay

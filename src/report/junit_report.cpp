@@ -4,6 +4,7 @@
 
 #include "base/excerpt.hpp"
 #include "base/unicode.hpp"
+#include "model/shard.hpp"
 #include "report/diff.hpp"
 
 namespace assay {
@@ -81,7 +82,7 @@ void JUnitReport::on_result(const Node& node, const TestResult& result, bool cou
   suite.summary.add(result);
   suite.summary.duration += result.duration;
   path.erase(path.begin(), path.begin() + (path.size() > 1 ? 1 : 0));
-  Case& kept = suite.cases.emplace_back(Case{join(path, " > "), node.location, result});
+  Case& kept = suite.cases.emplace_back(Case{join(path, " > "), node.id, node.location, result});
   kept.result.output = excerpt_of(result.output, k_case_output_limit);
   kept.result.output.shrink_to_fit();
 }
@@ -96,6 +97,9 @@ std::string JUnitReport::xml() const {
   pugi::xml_document document;
   pugi::xml_node root = document.append_child("testsuites");
   set_totals(root, "assay", m_summary);
+  if (m_shard) {
+    set(root, "assay-shard", m_shard->json());
+  }
   for (const auto& [id, suite] : m_suites) {
     pugi::xml_node element = root.append_child("testsuite");
     set_totals(element, suite.name, suite.summary);
@@ -106,7 +110,7 @@ std::string JUnitReport::xml() const {
       set(property, "name", "host");
       set(property, "value", host);
     }
-    for (const auto& [name, declared, result] : suite.cases) {
+    for (const auto& [name, test_id, declared, result] : suite.cases) {
       const pugi::xml_node test = element.append_child("testcase");
       set(test, "classname", suite.name);
       set(test, "name", name);
@@ -115,6 +119,7 @@ std::string JUnitReport::xml() const {
         set(test, "file", declared.file);
         set(test, "line", std::to_string(declared.line));
       }
+      set(test, "assay-id", test_id);
       add_outcome(test, result);
     }
   }

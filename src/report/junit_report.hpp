@@ -8,10 +8,14 @@
 
 namespace assay {
 
+struct ShardMark;
+
 /// Gathers a run as JUnit XML: a suite for each project, and a case for each result that the
 /// summary counts.
 class JUnitReport final : public RunObserver {
  public:
+  explicit JUnitReport(std::shared_ptr<const ShardMark> shard = nullptr) : m_shard(std::move(shard)) {}
+
   void on_result(const Node& node, const TestResult& result, bool counted) override;
   void on_host(const Node& group, const HostFacts& host) override;
   void on_summary(const Summary& summary) override { m_summary = summary; }
@@ -21,6 +25,7 @@ class JUnitReport final : public RunObserver {
  private:
   struct Case {
     std::string name;
+    std::string id;
     Location declared;
     TestResult result;
   };
@@ -34,6 +39,7 @@ class JUnitReport final : public RunObserver {
   /// By project id.
   std::map<std::string, Suite> m_suites;
   Summary m_summary;
+  std::shared_ptr<const ShardMark> m_shard;
 };
 
 }  // namespace assay

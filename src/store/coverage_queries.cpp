@@ -114,10 +114,10 @@ std::vector<StoredHits> Store::hits(const std::string& project, const std::strin
 std::vector<MeasuredFile> Store::measured_files() {
   std::vector<MeasuredFile> files;
   const auto take = [&](Database::Row& row) {
-    files.push_back({row.text(), row.number<Hash>(), row.text()});
+    files.push_back({row.text(), row.number<Hash>(), row.text(), row.text() == k_imported});
   };
   read([&](Database& database) {
-    database.query("SELECT file, content, regions FROM measured ORDER BY file", take);
+    database.query("SELECT file, content, regions, project FROM measured ORDER BY file", take);
   });
   return files;
 }
@@ -166,9 +166,9 @@ void Store::put_recording(const std::string& project, Recording recording,
       database.execute("INSERT OR IGNORE INTO recorded SELECT number, ? FROM nodes WHERE id = ?",
                        number, test);
     }
-    for (const auto& [file, content, regions] : hits) {
-      database.execute("REPLACE INTO hits VALUES (?, ?, ?, ?)", number, file, content,
-                       Blob{regions});
+    for (const MeasuredFile& each : hits) {
+      database.execute("REPLACE INTO hits VALUES (?, ?, ?, ?)", number, each.file, each.content,
+                       Blob{each.regions});
     }
   });
 }
@@ -191,13 +191,20 @@ void Store::put_measured(const std::string& project, std::vector<MeasuredFile> f
     for (const MeasuredFile& measured : files) {
       Regions regions = decode_regions(measured.regions);
       database.query(
-          "SELECT regions FROM measured WHERE file = ? AND content = ?",
+          "SELECT regions FROM measured WHERE file = ? AND content = ? AND project != ?",
           [&](Database::Row& row) { add_places(regions, decode_regions(row.text())); },
-          measured.file, measured.content);
+          measured.file, measured.content, k_imported);
       const std::string bytes = encode(regions);
       database.execute("REPLACE INTO measured VALUES (?, ?, ?, ?)", measured.file, measured.content,
                        project, Blob{bytes});
     }
+  });
+}
+
+void Store::put_imported(MeasuredFile file) {
+  revise(k_imported, [file = std::move(file)](Database& database) {
+    database.execute("REPLACE INTO measured VALUES (?, ?, ?, ?)", file.file, file.content,
+                     k_imported, Blob{file.regions});
   });
 }
 

@@ -39,6 +39,8 @@ struct MeasuredFile {
   std::string file;
   Hash content = k_no_hash;
   std::string regions;
+  /// They come from a report, with their counts, and no recording adds to them.
+  bool is_imported = false;
 };
 
 struct StoredHits {
@@ -50,6 +52,8 @@ struct StoredHits {
 class Store {
  public:
   static constexpr std::string_view k_file_name = "store.db";
+  /// Stands for the project of imported coverage. No project has such an id.
+  static constexpr std::string_view k_imported = "import";
   static constexpr int k_history_length = 20;
   static constexpr int k_trend_length = 50;
   static constexpr std::size_t k_output_limit = std::size_t{32} << 10;
@@ -117,6 +121,8 @@ class Store {
   void retire_recordings(std::string id, Hash footprint);
   /// Adds to what is known of these versions. With `are_all`, the project has no other files.
   void put_measured(const std::string& project, std::vector<MeasuredFile> files, bool are_all);
+  /// Stands in for all else that is known of the file, until a run measures it.
+  void put_imported(MeasuredFile file);
   void remove_coverage(const std::string& project);
   /// Drops what no result, build or test refers to any more.
   void drop_unused_records(std::string project);

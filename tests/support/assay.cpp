@@ -78,7 +78,7 @@ std::string place(const Json& line) {
 }
 
 AssayTest::AssayTest() : environment(own_environment()) {
-  for (const char* name : {"ASSAY_STATE_DIR", "NO_COLOR", "GOFLAGS", "GOWORK"}) {
+  for (const char* name : {"ASSAY_STATE_DIR", "GITHUB_ACTIONS", "NO_COLOR", "GOFLAGS", "GOWORK"}) {
     environment.erase(name);
   }
   environment["TERM"] = "xterm";

@@ -12,7 +12,7 @@ namespace {
 /// From the top. A folder may include only itself and those after it.
 const Strings& layers() {
   static const Strings order{"cli",   "server", "report", "engine", "adapters",
-                             "hosts", "store",  "syntax", "model",  "base"};
+                             "hosts", "store", "readers", "syntax", "model",  "base"};
   return order;
 }
 

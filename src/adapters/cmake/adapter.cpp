@@ -1,6 +1,7 @@
 #include "adapters/cmake/adapter.hpp"
 
 #include "adapters/cmake/analyst.hpp"
+#include "adapters/cmake/reported_names.hpp"
 #include "adapters/cmake/benchmark_scanner.hpp"
 #include "adapters/cmake/build_folder.hpp"
 #include "adapters/cmake/finder.hpp"
@@ -70,6 +71,7 @@ class CMakeAdapter final : public Adapter {
   }
 
   [[nodiscard]] const Analyst& analyst() const override { return m_analyst; }
+  [[nodiscard]] const Naming* naming() const override { return &reported_naming(); }
 
   Task<> run(Host& host, std::vector<Job*> jobs) const override {
     return run_side_by_side(host, std::move(jobs), run_project);

@@ -1,5 +1,6 @@
 #include "adapters/dotnet/adapter.hpp"
 
+#include "adapters/dotnet/reported_names.hpp"
 #include "adapters/dotnet/analyst.hpp"
 #include "adapters/dotnet/csharp_scanner.hpp"
 #include "adapters/dotnet/finder.hpp"
@@ -97,6 +98,7 @@ class DotNetAdapter final : public Adapter, SourceEditor {
   }
 
   [[nodiscard]] const Analyst& analyst() const override { return m_analyst; }
+  [[nodiscard]] const Naming* naming() const override { return &reported_naming(); }
   [[nodiscard]] const SourceEditor* editor() const override { return this; }
   /// Only Expecto has markers: `ftest` and `ptest`.
   [[nodiscard]] Result<Edits> mark(const MarkOrder& order) const override {

@@ -1,7 +1,7 @@
 #include "adapters/dotnet/coverlet.hpp"
 
-#include "adapters/dotnet/cobertura.hpp"
 #include "base/paths.hpp"
+#include "readers/reported.hpp"
 
 namespace assay::dotnet {
 namespace {
@@ -25,6 +25,24 @@ std::optional<std::string> collector_folder(const BuildReport& report) {
     }
   }
   return std::nullopt;
+}
+
+/// Empty if it is not there. A deterministic build names the repository's top `/_/`.
+std::string source_named(std::string_view name, const Strings& folders, const std::string& root) {
+  for (const std::string& folder : folders) {
+    const std::string full = normal_path(join_path(folder, name));
+    std::string_view inner = full;
+    const bool is_mapped = consume(inner, "/_/");
+    for (std::string_view top = root; top != parent_of(top); top = parent_of(top)) {
+      if (const std::string path = join_path(top, inner); is_within(path, root) && is_file(path)) {
+        return shorten_path(path, root);
+      }
+      if (!is_mapped) {
+        break;
+      }
+    }
+  }
+  return "";
 }
 
 }  // namespace
@@ -61,12 +79,18 @@ Result<std::vector<FileCoverage>> read_reports(const std::string& folder, const 
   }
   std::vector<FileCoverage> files;
   for (const std::string& report : reports) {
-    auto more = read_file(report).and_then(
-        [&](const std::string& xml) { return read_cobertura(xml, root); });
+    auto more = read_file(report).and_then(read_report);
     if (!more) {
-      return fail("{}. Run it again", more.error().message);
+      return fail("its report is damaged, at {}. Run it again", more.error().message);
     }
-    std::ranges::move(*more, std::back_inserter(files));
+    more->source_folders.emplace_back("/");
+    for (auto& [name, regions] : more->coverage) {
+      // What builds generate is no source.
+      const std::string file = source_named(name, more->source_folders, root);
+      if (!file.empty() && !contains("/" + file, "/obj/")) {
+        files.push_back({file, std::move(regions)});
+      }
+    }
   }
   return files;
 }

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <map>
 
+#include "adapters/go/reported_names.hpp"
 #include "adapters/go/analyst.hpp"
 #include "adapters/go/checkup.hpp"
 #include "adapters/go/corpus.hpp"
@@ -161,6 +162,7 @@ class GoAdapter final : public Adapter, SourceEditor {
   }
 
   [[nodiscard]] const Analyst& analyst() const override { return m_analyst; }
+  [[nodiscard]] const Naming* naming() const override { return &reported_naming(); }
   [[nodiscard]] const SourceEditor* editor() const override { return this; }
   [[nodiscard]] Result<Edits> mark(const MarkOrder& order) const override {
     return rename_for_marker(order);

@@ -1,5 +1,6 @@
 #include "adapters/javascript/adapter.hpp"
 
+#include "adapters/javascript/reported_names.hpp"
 #include "adapters/javascript/analyst.hpp"
 #include "adapters/javascript/checkup.hpp"
 #include "adapters/javascript/finder.hpp"
@@ -71,6 +72,7 @@ class JavaScriptAdapter final : public Adapter, SourceEditor {
   }
 
   [[nodiscard]] const Analyst& analyst() const override { return m_analyst; }
+  [[nodiscard]] const Naming* naming() const override { return &reported_naming(); }
   [[nodiscard]] const SourceEditor* editor() const override { return this; }
   [[nodiscard]] Result<Edits> mark(const MarkOrder& order) const override {
     return Edits{{order.node.location.file, marker_edits(order.text, order.offset, order.marker)}};

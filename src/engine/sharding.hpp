@@ -1,0 +1,19 @@
+#pragma once
+
+#include "engine/workspace.hpp"
+#include "readers/reported.hpp"
+
+namespace assay {
+
+struct Split {
+  /// For the shard's reports. The run adds to it.
+  std::shared_ptr<const ShardMark> mark;
+  /// Whether the timings have any of the selected tests.
+  bool is_timed = false;
+};
+
+/// Gives each project its `share` of the selection, and a tree that is as in a fresh checkout.
+Split split_into_shards(std::vector<LoadedProject>& projects, const std::string& root,
+                        const Selection& selection, Shard shard, const Reported& timings);
+
+}  // namespace assay

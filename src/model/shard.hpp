@@ -1,0 +1,47 @@
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <string>
+#include <vector>
+
+#include "base/environment.hpp"
+#include "base/json.hpp"
+#include "base/result.hpp"
+
+namespace assay {
+
+/// One of the parts that a selection is split into.
+struct Shard {
+  static constexpr int k_max_count = 10'000;
+
+  /// From 1.
+  int index = 1;
+  int count = 1;
+
+  [[nodiscard]] std::string name() const { return fmt::format("{}/{}", index, count); }
+  [[nodiscard]] bool is_valid() const {
+    return index >= 1 && index <= count && count <= k_max_count;
+  }
+};
+
+/// Reads `K/N`, or `auto` and `auto/N`, which go by the variables of a scheduler.
+Result<Shard> parse_shard(std::string_view text, const Environment& environment);
+
+/// What the report of a shard says of it, so that merging can tell whether anything is lost.
+struct ShardMark {
+  Shard shard;
+  /// Digests of what the split went by, on which all shards must agree: under "" the sources,
+  /// selection and timings, and under a project's id what its runner has added to them.
+  std::map<std::string, std::string> split;
+  /// False if the run was stopped early.
+  bool is_complete = true;
+
+  [[nodiscard]] std::string json() const;
+  static Result<ShardMark> read(const Json& json);
+};
+
+/// An error unless these are shards of one split, each once. With `needs_all`, all of them.
+Result<> check_shards(const std::vector<ShardMark>& marks, bool needs_all);
+
+}  // namespace assay

@@ -1,0 +1,91 @@
+// assay's own, as docs/reports.md has them. Lines of other types are passed over.
+#include "base/excerpt.hpp"
+#include "model/id.hpp"
+#include "readers/formats.hpp"
+
+namespace assay::readers {
+namespace {
+
+Location place_in(const Json& line) {
+  return {line["file"].text(), std::max(0, line["line"].integer())};
+}
+
+Result<ReportedTest> own_test(const Json& line) {
+  const std::string id = line["id"].text();
+  const auto verdict = verdict_named(line["verdict"].text());
+  if (!project_of(id) || !verdict || depth_of(id) > Reported::k_max_depth) {
+    return fail("a result needs a verdict, and an id of at most {} levels", Reported::k_max_depth);
+  }
+  TestResult result{.verdict = *verdict,
+                    .reason = reason_named(line["reason"].text()),
+                    .flaky = line["flaky"].is_true(),
+                    .partial = line["partial"].is_true(),
+                    .cancelled = line["cancelled"].is_true(),
+                    .duration = duration_of(line["durationMs"].number() / 1000),
+                    .message = excerpt_of(line["message"].text(), k_max_message),
+                    .location = place_in(line),
+                    .output = line["output"].text()};
+  if (line["expected"].exists()) {
+    result.comparison = {line["expected"].text(), line["actual"].text()};
+  }
+  for (const Json& frame : line["stack"].items()) {
+    result.stack.push_back({frame["function"].text(), place_in(frame)});
+  }
+  return ReportedTest{.id = id,
+                      .path = line["path"].texts(),
+                      .kind = kind_named(line["kind"].text()),
+                      .result = std::move(result)};
+}
+
+class OwnLines {
+ public:
+  Result<> take(const Json& line) {
+    const std::string type = line["type"].text();
+    if (type.empty()) {
+      return fail("this line has no type");
+    }
+    if (type == "summary") {
+      m_is_ended = true;
+      return line["shard"].is_object() ? ShardMark::read(line["shard"]).map([&](ShardMark mark) {
+        m_report.shards.push_back(std::move(mark));
+      })
+                                       : Result<>();
+    }
+    m_report.is_listing = m_report.is_listing || type == "node";
+    if (type != "result" && (type != "node" || !line["durationMs"].exists())) {
+      return {};
+    }
+    m_is_ended = false;
+    return own_test(line).map([&](ReportedTest test) { m_report.tests.push_back(std::move(test)); });
+  }
+
+  Result<Reported> finish(std::size_t last_line) {
+    if (!m_is_ended && !m_report.is_listing) {
+      return damage(last_line, "the file ends without a summary, so its run was cut off");
+    }
+    return std::move(m_report);
+  }
+
+ private:
+  Reported m_report;
+  bool m_is_ended = false;
+};
+
+}  // namespace
+
+Result<Reported> read_json_lines(Lines lines) {
+  OwnLines own;
+  for (std::size_t number = 1; number <= lines.size(); ++number) {
+    const std::string_view line = trim(without_bom(lines[number - 1]));
+    if (line.empty()) {
+      continue;
+    }
+    if (const auto taken = Json::parse(line).and_then(std::bind_front(&OwnLines::take, &own));
+        !taken) {
+      return damage(number, "{}", taken.error().message);
+    }
+  }
+  return own.finish(lines.size());
+}
+
+}  // namespace assay::readers

@@ -1,0 +1,138 @@
+// JUnit XML has no standard. This reads what Ant, Surefire, pytest, Jest, Mocha, Vitest, PHPUnit,
+// gotestsum, GoogleTest, CTest and assay write. Cases count, whatever the totals say.
+#include "model/id.hpp"
+#include "readers/formats.hpp"
+
+namespace assay::readers {
+namespace {
+
+std::string account_in(const pugi::xml_node& outcome) {
+  return message_of(outcome.attribute("message").value(), Xml::text_of(outcome));
+}
+
+void add_failures(const pugi::xml_node& element, TestResult& result) {
+  for (const pugi::xml_node outcome : element.children()) {
+    if (is_one_of(outcome.name(), {"failure", "error"})) {
+      // To other tools an error is an exception in the test, which is a failure here.
+      result.reason = reason_named(outcome.attribute("type").value());
+      result.verdict = result.reason == Reason::none ? Verdict::failed : Verdict::errored;
+      result.message = message_of(result.message, account_in(outcome));
+    }
+  }
+}
+
+TestResult junit_result(const pugi::xml_node& test) {
+  TestResult result{.verdict = Verdict::passed,
+                    .duration = Xml::time_of(test.attribute("time")),
+                    .output = Xml::text_of(test.child("system-out")) +
+                              Xml::text_of(test.child("system-err"))};
+  add_failures(test, result);
+  if (is_bad(result.verdict)) {
+    return result;
+  }
+  const std::string status = lowercase(test.attribute("status").value());
+  const pugi::xml_node skipped = test.child("skipped");
+  const pugi::xml_node flaky = test.find_child([](const pugi::xml_node& child) {
+    return is_one_of(child.name(), {"flakyFailure", "flakyError"});
+  });
+  result.message = account_in(skipped.empty() ? flaky : skipped);
+  // CTest writes a test that it could not start as skipped.
+  if (status == "notrun" && !result.message.empty() && !result.message.starts_with("SKIP_")) {
+    result.verdict = Verdict::errored;
+    result.reason = Reason::not_run;
+  } else if (!skipped.empty() || is_one_of(status, {"notrun", "disabled", "skipped", "ignored"})) {
+    result.verdict = Verdict::skipped;
+  } else if (is_one_of(status, {"fail", "failed", "failure", "error"})) {
+    result.verdict = Verdict::failed;
+  } else {
+    result.flaky = !flaky.empty();
+  }
+  return result;
+}
+
+/// assay joins the labels, and a label may hold what joins them.
+Strings own_path(const ReportedTest& test) {
+  Strings path{test.name.suite};
+  for (std::string_view rest = test.name.name; path.size() <= depth_of(test.id);) {
+    const auto end = rest.find(" > ");
+    if ((end == std::string_view::npos) != (path.size() == depth_of(test.id))) {
+      return {test.name.suite};
+    }
+    path.emplace_back(rest.substr(0, end));
+    rest.remove_prefix(end == std::string_view::npos ? rest.size() : end + 3);
+  }
+  return path;
+}
+
+class JUnitReader {
+ public:
+  explicit JUnitReader(const Xml& xml) : m_xml(xml) {}
+
+  Result<Reported> read() {
+    if (const pugi::xml_attribute shard = m_xml.top().attribute("assay-shard")) {
+      const auto mark = Json::parse(shard.value()).and_then(ShardMark::read);
+      if (!mark) {
+        return damage(m_xml.line_of(m_xml.top()), "assay-shard: {}", mark.error().message);
+      }
+      m_report.shards.push_back(*mark);
+    }
+    return read_suite(m_xml.top(), 0).map([this] { return std::move(m_report); });
+  }
+
+ private:
+  Result<> read_suite(const pugi::xml_node& suite, std::size_t depth) {
+    if (depth > Reported::k_max_depth) {
+      return damage(m_xml.line_of(suite), "suites nest more than {} deep", Reported::k_max_depth);
+    }
+    for (const pugi::xml_node child : suite.children()) {
+      const std::string_view name = child.name();
+      Result<> done;
+      if (is_one_of(name, {"testsuite", "testsuites"})) {
+        done = read_suite(child, depth + 1);
+      } else if (name == "testcase") {
+        done = read_case(suite, child);
+      }
+      if (!done) {
+        return done;
+      }
+    }
+    TestResult own{.verdict = Verdict::passed};
+    add_failures(suite, own);
+    if (is_bad(own.verdict)) {
+      const std::string name = suite.attribute("name").value();
+      m_report.tests.push_back({.name = {.suite = name},
+                                .path = {name},
+                                .kind = Kind::group,
+                                .result = TestResult::errored(Reason::crash, own.message)});
+    }
+    return {};
+  }
+
+  Result<> read_case(const pugi::xml_node& suite, const pugi::xml_node& element) {
+    const std::string_view suite_name = suite.attribute("name").value();
+    const std::string_view type = element.attribute("classname").value();
+    ReportedTest test{.id = element.attribute("assay-id").value(),
+                      .name = {.suite = std::string(type.empty() ? suite_name : type),
+                               .name = element.attribute("name").value(),
+                               .origin = fmt::format("{}\n{}\n{}", element.attribute("file").value(),
+                                                     suite.attribute("file").value(), suite_name)},
+                      .result = junit_result(element)};
+    if (!test.id.empty() && (!project_of(test.id) || depth_of(test.id) > Reported::k_max_depth)) {
+      return damage(m_xml.line_of(element), "assay-id is no id");
+    }
+    test.path = test.id.empty() ? Strings{test.name.suite, test.name.name} : own_path(test);
+    m_report.tests.push_back(std::move(test));
+    return {};
+  }
+
+  const Xml& m_xml;
+  Reported m_report;
+};
+
+}  // namespace
+
+Result<Reported> read_junit(const Xml& xml) {
+  return JUnitReader(xml).read();
+}
+
+}  // namespace assay::readers

@@ -1,0 +1,60 @@
+#include "report/github_annotations.hpp"
+
+#include "base/excerpt.hpp"
+#include "base/paths.hpp"
+#include "base/unicode.hpp"
+#include "report/diff.hpp"
+#include "report/failure_digest.hpp"
+
+namespace assay {
+namespace {
+
+/// GitHub shows ten for a step, and keeps the others only in the log.
+constexpr std::size_t k_max_annotations = 50;
+constexpr std::size_t k_max_annotation_size = 4000;
+
+std::string command_data(std::string_view text) {
+  return replace_all(replace_all(printable_block(text), "%", "%25"), "\n", "%0A");
+}
+
+std::string command_property(std::string_view text) {
+  return replace_all(replace_all(command_data(printable(text)), ":", "%3A"), ",", "%2C");
+}
+
+}  // namespace
+
+void GitHubAnnotations::on_begin() {
+  m_write(fmt::format("::stop-commands::{}\n", m_secret));
+}
+
+void GitHubAnnotations::on_result(const Node& node, const TestResult& result, bool counted) {
+  if (!is_bad(result.verdict) || result.cancelled || (!counted && result.message.empty()) ||
+      m_causes.size() == k_max_annotations) {
+    return;
+  }
+  const auto& [file, line, end_line] = result.location;
+  const bool is_shared = result.reason == Reason::build || result.reason == Reason::not_run;
+  if (!m_causes.insert(is_shared ? result.message : node.id).second) {
+    return;
+  }
+  std::string place;
+  if (!file.empty() && !is_absolute(file)) {
+    place = fmt::format("file={},", command_property(normal_path(join_path(m_folder, file))));
+    place += line > 0 ? fmt::format("line={},", line) : "";
+  }
+  std::string text(trim(result.message.empty() ? result.output : result.message));
+  if (result.comparison) {
+    text += "\n\n" + diff_of(*result.comparison);
+  }
+  m_commands += fmt::format(
+      "::error {}title={}::{}\n", place,
+      command_property(fmt::format("{} {}", label_of(result), join(node.path(), " > "))),
+      command_data(text.empty() ? "it gave no message" : excerpt_of(text, k_max_annotation_size)));
+}
+
+void GitHubAnnotations::on_abandon() {
+  m_write(fmt::format("::{}::\n{}", m_secret, std::exchange(m_commands, {})));
+  m_causes.clear();
+}
+
+}  // namespace assay
