@@ -65,6 +65,28 @@ Result<> check_narrowing(const Unchecked& unchecked, Arguments& arguments) {
   return {};
 }
 
+Result<> check_sharding(const Unchecked& unchecked, Arguments& arguments) {
+  if (!unchecked.shard) {
+    return arguments.timings ? fail("--timings evens out shards: add --shard") : Result<>();
+  }
+  if (arguments.failed || (unchecked.affected && !unchecked.since)) {
+    return fail(
+        "{} goes by one machine's results, so shards would not fit together: leave it out, or use "
+        "--since",
+        arguments.failed ? "--failed" : "--affected");
+  }
+  if (unchecked.min_coverage) {
+    return fail(
+        "a shard has only a part of the coverage: import every shard's, then use `assay coverage "
+        "--min-coverage`");
+  }
+  // For the same reason, that of assay.toml does not apply.
+  arguments.run.min_coverage = 0;
+  return parse_shard(*unchecked.shard, own_environment())
+      .map([&](Shard shard) { arguments.shard = shard; })
+      .map_error([](const Error& why) { return Error{"--shard: " + why.message}; });
+}
+
 Result<> check_benchmarking(const Unchecked& unchecked, Arguments& arguments) {
   Benchmarking& options = arguments.run.bench;
   const std::string format = arguments.format.value_or("json");
@@ -121,6 +143,7 @@ Result<> complete(const Unchecked& unchecked, std::string_view command, Argument
   }
   return check(unchecked, arguments.run)
       .and_then([&] { return check_narrowing(unchecked, arguments); })
+      .and_then([&] { return check_sharding(unchecked, arguments); })
       .and_then([&] {
         return command == "debug" ? check_debugging(unchecked, arguments.run) : Result<>();
       })

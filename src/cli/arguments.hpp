@@ -9,6 +9,7 @@
 #include "model/declaration.hpp"
 #include "model/run_options.hpp"
 #include "model/selection.hpp"
+#include "model/shard.hpp"
 #include "model/smoke.hpp"
 
 namespace assay::cli {
@@ -30,6 +31,7 @@ struct Arguments {
     print,
     list,
     run,
+    import_reports,
     watch,
     triage,
     promote,
@@ -67,9 +69,14 @@ struct Arguments {
   std::optional<Marker> marker;
   /// For `scaffold`.
   std::string target;
+  /// For `import`.
+  Strings reports;
+  bool is_partial = false;
 
   SmokeArguments smoke;
   RunOptions run;
+  std::optional<Shard> shard;
+  std::optional<std::string> timings;
   std::optional<std::string> junit;
   bool ci = false;
   bool explains = false;

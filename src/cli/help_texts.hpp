@@ -32,8 +32,14 @@ constexpr const char* k_run_examples = R"(Examples:
   assay run --grep 'Total.*empty'   the tests whose names match, joined by spaces
   assay run --affected --explain    the tests that changes since their last run can affect, and why
   assay run --since origin/main     the same, for the changes since a git revision
+  assay run --shard 2/4 --json      a quarter of them, for `assay import` to merge
   assay run --coverage --min-coverage 80
   assay run --timeout 30s --retries 2 --junit report.xml)";
+
+constexpr const char* k_import_examples = R"(Examples:
+  assay import shard-*.jsonl --junit all.xml   merge shards; it fails if one is missing
+  assay import ci/results.trx                  then `assay run --failed` reruns what failed there
+  assay import lcov.info                       then `assay coverage` shows it)";
 
 constexpr const char* k_watch_examples = R"(Examples:
   assay watch cart         rerun a folder's tests when they or what they import change

@@ -33,6 +33,8 @@ Result<ExitCode> execute(const Arguments& arguments, Console& console) {
       return list_command(invocation);
     case Arguments::Command::run:
       return run_command(invocation);
+    case Arguments::Command::import_reports:
+      return import_command(invocation);
     case Arguments::Command::watch:
       return watch_command(invocation);
     case Arguments::Command::triage:

@@ -167,8 +167,26 @@ CLI::App* add_run(CLI::App& app, Arguments& arguments, Unchecked& unchecked) {
       "Keep the tests that failed, never ran, or that changes since their last run can affect");
   add_text(*run, "--since", "REF", unchecked.since,
            "Keep the tests that the changes since a git revision can affect");
+  add_text(*run, "--shard", "K/N|auto", unchecked.shard,
+           "Run one of N parts of the selection; auto asks the scheduler");
+  add_text(*run, "--timings", "FILE", arguments.timings,
+           "Make the shards even in time, by an earlier report");
   add_junit(*run, arguments);
   return run->footer(k_run_examples);
+}
+
+CLI::App* add_import(CLI::App& app, Arguments& arguments) {
+  CLI::App* command = app.add_subcommand("import", "Merge test and coverage reports into the store");
+  command
+      ->add_option("FILE", arguments.reports,
+                   "assay's JSON Lines, JUnit or NUnit XML, TRX, go test -json, lcov or Cobertura")
+      ->required()
+      ->type_name("");
+  command->add_flag("--partial", arguments.is_partial, "Accept some shards without the others");
+  command->add_flag("--json", arguments.json, "Write JSON Lines to standard output");
+  add_junit(*command, arguments);
+  command->add_flag("-v,--verbose", arguments.verbose, "Print every result, with its output");
+  return command->footer(k_import_examples);
 }
 
 CLI::App* add_watch(CLI::App& app, Arguments& arguments, Unchecked& unchecked) {
@@ -321,6 +339,7 @@ std::vector<std::pair<CLI::App*, Arguments::Command>> add_commands(CLI::App& app
       std::pair{add_fuzz(app, arguments, unchecked), run},
       std::pair{add_smoke(app, arguments, unchecked), smoke},
       std::pair{add_dev(app, arguments, unchecked), dev},
+      std::pair{add_import(app, arguments), import_reports},
       std::pair{add_coverage(app, arguments, unchecked), coverage},
       std::pair{add_spec(app, arguments), spec},
       std::pair{add_focus(app, arguments), focus},

@@ -12,6 +12,7 @@ struct Unchecked {
   std::optional<std::string> port;
   std::optional<std::string> min_coverage;
   std::optional<std::string> since;
+  std::optional<std::string> shard;
   std::optional<std::string> count;
   std::optional<std::string> gate;
   std::optional<std::string> against_ref;

@@ -15,23 +15,19 @@ Result<std::shared_ptr<const ShardMark>> take_shard(const Invocation& invocation
   if (!arguments.shard) {
     return nullptr;
   }
-  const Result<Shard> shard = parse_shard(*arguments.shard, own_environment());
-  if (!shard) {
-    return fail("--shard: {}", shard.error().message);
-  }
   const Result<ReportFile> timings =
       arguments.timings ? read_report_file(invocation.workspace, *arguments.timings) : ReportFile();
   if (!timings) {
     return fail("--timings: {}", timings.error().message);
   }
   const Split split = split_into_shards(projects, invocation.workspace.root(), invocation.selection,
-                                        *shard, timings->content);
+                                        *arguments.shard, timings->content);
   if (arguments.timings && !split.is_timed) {
     invocation.warn(fmt::format("{} has none of the selected tests, so they are split by count",
                                 timings->name));
   }
   if (!arguments.json && !arguments.quiet) {
-    invocation.console.write(Stream::output, fmt::format("Shard {}\n", shard->name()));
+    invocation.console.write(Stream::output, fmt::format("Shard {}\n", arguments.shard->name()));
   }
   return split.mark;
 }
