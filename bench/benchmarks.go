@@ -29,6 +29,7 @@ var benchmarks = []benchmark{
 	{"gotestsum-rerun", "Rerun one unchanged Go test", "`gotestsum`", 15, target{ratio: 0.1}, byGotestsum(rerun)},
 	{"gotestsum-packages", "Ten standard packages, binaries not yet built", "`gotestsum`", 7, target{ratio: 1.05}, byGotestsum(packages("text/scanner"))},
 	{"gotestsum-junit", "16,000 subtests, with a JUnit report", "`gotestsum --junitfile`", 5, target{}, junitReports},
+	{"shards", "Ten standard packages in 2, 3, 4 or 8 shards: the longest", "what no split can beat", 1, target{ratio: 1.1}, shardBalance},
 	{"suite", "Rerun one unchanged suite method", "`go test -count=1 -run`, on the same harness", 31, target{ratio: 0.1}, suiteRerun},
 	{"suite-list", "List 5,000 suite methods, no stored state", "listing them as functions", 21, target{ratio: 1}, suiteList},
 	{"save", "Save to the start of the rebuild, under `watch`", "", 21, target{most: 50 * time.Millisecond}, saveToBuild},

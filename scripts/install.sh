@@ -19,6 +19,6 @@ generate "$share/man/man1/assay.1" manual
 generate "$share/bash-completion/completions/assay" completions bash
 generate "$share/zsh/site-functions/_assay" completions zsh
 generate "$share/fish/vendor_completions.d/assay.fish" completions fish
-for page in ./*.md LICENSE docs/* packages/*/README.md; do
+for page in ./*.md LICENSE docs/* examples/ci/* packages/*/README.md; do
   install -D --mode=644 "$page" "$share/doc/assay/$page"
 done

@@ -53,13 +53,19 @@ if [ "${1:-}" = --fix ]; then
   ! command -v gofmt >/dev/null || gofmt -w "${go[@]}"
 fi
 clang-format-19 --dry-run --Werror "${cpp[@]}"
-shellcheck --external-sources dev .ci/run scripts/*.sh tests/packages/*.sh
+shellcheck --external-sources dev .ci/run scripts/*.sh bench/*.sh tests/packages/*.sh
 prettier --log-level warn --print-width 100 --check "${scripts[@]}"
 eslint --max-warnings 0 .
 tsc -p .
 tsc -p runtime/spec
 tsc -p editors/vscode
 tsc -p examples/vscode-extension --noEmit
+
+if command -v actionlint >/dev/null; then
+  actionlint examples/ci/github-actions.yml
+else
+  echo "lint: actionlint is missing, so the example workflow was not checked"
+fi
 
 if command -v go >/dev/null; then
   unformatted=$(gofmt -l "${go[@]}")

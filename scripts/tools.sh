@@ -112,6 +112,14 @@ need_build_tools() {
   fi
 }
 
+# from_conda NAME PACKAGE: installs it into $tools/NAME, unless it is there. Fails without micromamba.
+from_conda() {
+  [ ! -s "$tools/$1/conda-meta/history" ] || return 0
+  command -v micromamba >/dev/null || return
+  echo "dev: installing $2 from conda-forge into $tools/$1" >&2
+  micromamba create --quiet --yes --prefix "$tools/$1" --override-channels --channel conda-forge "$2" >&2
+}
+
 has_usable_go() {
   [[ $(go env GOVERSION 2>/dev/null) =~ go1\.([0-9]+) ]] && [ "${BASH_REMATCH[1]}" -ge 24 ]
 }
@@ -119,11 +127,7 @@ has_usable_go() {
 # Debian 12's Go is too old, so it comes from conda-forge.
 find_go() {
   has_usable_go && return
-  if [ ! -x "$tools/go/bin/go" ] && command -v micromamba >/dev/null; then
-    echo "dev: installing Go from conda-forge into $tools/go" >&2
-    micromamba create --quiet --yes --prefix "$tools/go" --override-channels \
-      --channel conda-forge 'go-nocgo>=1.24' >&2 || return
-  fi
+  from_conda go 'go-nocgo>=1.24' || return
   export PATH=$tools/go/bin:$PATH
   hash -r
   has_usable_go
@@ -132,12 +136,7 @@ find_go() {
 # Debian 12's Delve is too old for that Go.
 find_delve() {
   export PATH=$PATH:$tools/delve/bin
-  if ! command -v dlv >/dev/null && command -v micromamba >/dev/null; then
-    echo "dev: installing Delve from conda-forge into $tools/delve" >&2
-    micromamba create --quiet --yes --prefix "$tools/delve" --override-channels \
-      --channel conda-forge delve >&2 || return
-  fi
-  command -v dlv >/dev/null
+  command -v dlv >/dev/null || from_conda delve delve
 }
 
 has_usable_dotnet() {
@@ -147,11 +146,7 @@ has_usable_dotnet() {
 # Debian has no .NET.
 find_dotnet() {
   has_usable_dotnet && return
-  if [ ! -x "$tools/dotnet/lib/dotnet/dotnet" ] && command -v micromamba >/dev/null; then
-    echo "dev: installing the .NET SDK from conda-forge into $tools/dotnet" >&2
-    micromamba create --quiet --yes --prefix "$tools/dotnet" --override-channels \
-      --channel conda-forge 'dotnet-sdk=10' >&2 || return
-  fi
+  from_conda dotnet dotnet-sdk=10 || return
   export PATH=$tools/dotnet/lib/dotnet:$PATH DOTNET_ROOT=$tools/dotnet/lib/dotnet
   hash -r
   has_usable_dotnet
@@ -164,18 +159,15 @@ find_code_server() {
 }
 
 need_code_server() {
-  if ! find_code_server && command -v micromamba >/dev/null; then
-    echo "dev: installing code-server from conda-forge into $tools/code-server" >&2
-    micromamba create --quiet --yes --prefix "$tools/code-server" --override-channels \
-      --channel conda-forge code-server=4.114.0 >&2 || return
-  fi
-  command -v code-server >/dev/null && need chromium:chromium fonts-dejavu-core
+  find_code_server || from_conda code-server code-server=4.114.0 || return
+  need chromium:chromium fonts-dejavu-core
 }
 
 need_test_tools() {
   need_build_tools
   need make:make libxml2-utils:xmllint curl:curl xvfb:Xvfb gdb:gdb neovim:nvim \
-    golang-github-stretchr-testify-dev libbenchmark-dev zsh:zsh fish:fish man-db:man groff-base:groff
+    golang-github-stretchr-testify-dev libbenchmark-dev gotestsum:gotestsum \
+    zsh:zsh fish:fish man-db:man groff-base:groff
   export ASSAY_TEST_GOCODE=/usr/share/gocode
   [ -d "$ASSAY_TEST_GOCODE" ] || ASSAY_TEST_GOCODE=$unpacked/usr/share/gocode
   need_code_server || echo "dev: the Extension Host suites will be skipped. $how_to_get_a_host" >&2
@@ -187,6 +179,9 @@ need_test_tools() {
 need_lint_tools() {
   need_build_tools
   need clang-format-19:clang-format-19 clang-tidy-19:clang-tidy-19 shellcheck:shellcheck git:git
+  export PATH=$PATH:$tools/actionlint/bin
+  command -v actionlint >/dev/null || from_conda actionlint actionlint || [ "${CI:-}" != true ] ||
+    die "linting needs actionlint. Put it on PATH, or install micromamba and ./dev will fetch it."
   find_go || [ "${CI:-}" != true ] || die "linting needs Go. $how_to_get_go"
   find_dotnet || [ "${CI:-}" != true ] || die "linting needs .NET. $how_to_get_dotnet"
 }

@@ -11,7 +11,7 @@ namespace assay {
 
 BlockingConnection::BlockingConnection(const std::string& path)
     : m_socket(socket(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0)),
- m_decoder(Framing::lines, std::bind_front(&BlockingConnection::take, this)) {
+      m_decoder(Framing::lines, std::bind_front(&BlockingConnection::take, this)) {
   sockaddr_un address{.sun_family = AF_UNIX};
   path.copy(address.sun_path, sizeof address.sun_path - 1);
   if (connect(m_socket.get(), reinterpret_cast<const sockaddr*>(&address), sizeof address) != 0) {

@@ -24,7 +24,8 @@ void fill_standard_descriptors() {
 
 /// A pipe, a socket or a terminal has nobody at its other end.
 bool means_reader_has_gone(int error) {
-  return error == EPIPE || error == ECONNRESET || (error == EIO && lseek(STDOUT_FILENO, 0, SEEK_CUR) < 0);
+  return error == EPIPE || error == ECONNRESET ||
+         (error == EIO && lseek(STDOUT_FILENO, 0, SEEK_CUR) < 0);
 }
 
 }  // namespace
@@ -46,7 +47,8 @@ Console::~Console() {
   m_wake.notify_one();
   m_writer.join();
   if (m_closed && !means_reader_has_gone(m_output_error)) {
-    end_with_error("cannot write to standard output: " + std::generic_category().message(m_output_error));
+    end_with_error("cannot write to standard output: " +
+                   std::generic_category().message(m_output_error));
   }
 }
 

@@ -26,8 +26,8 @@ int descriptor_limit() {
 }
 
 [[noreturn]] void end_for_lack_of_descriptors() {
-  end_with_error(fmt::format("too many open files for the limit of {}: raise ulimit -n",
-                             descriptor_limit()));
+  end_with_error(
+      fmt::format("too many open files for the limit of {}: raise ulimit -n", descriptor_limit()));
 }
 
 }  // namespace

@@ -79,7 +79,8 @@ std::optional<FileStatus> status_at(int folder, const char* path, int flags = 0)
 template <class Visit>
 void for_each_entry(const std::string& path, Visit visit) {
   const int opened = open_path(path, O_RDONLY | O_DIRECTORY).release();
-  const std::unique_ptr<DIR, int (*)(DIR*)> folder(opened < 0 ? nullptr : fdopendir(opened), closedir);
+  const std::unique_ptr<DIR, int (*)(DIR*)> folder(opened < 0 ? nullptr : fdopendir(opened),
+                                                   closedir);
   if (!folder) {
     return;
   }
@@ -183,7 +184,9 @@ Strings expand_pattern(const std::string& folder, std::string_view pattern) {
   Strings paths;
   glob_t found{};
   const std::string whole = join_path(literal, pattern);
-  const auto aborts = [](const char*, int error) { return error == EMFILE || error == ENFILE ? 1 : 0; };
+  const auto aborts = [](const char*, int error) {
+    return error == EMFILE || error == ENFILE ? 1 : 0;
+  };
   int status = glob(whole.c_str(), GLOB_PERIOD, aborts, &found);
   for (DescriptorWait wait; status == GLOB_ABORTED && wait.should_retry();) {
     globfree(&found);

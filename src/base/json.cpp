@@ -58,7 +58,8 @@ Result<Json> Json::parse(std::string_view text) {
     // It starts with the library's own code for the error, in brackets.
     const std::string_view what = error.what();
     // It ends with the last token, which can be of any length.
-    return fail("{}", fit_columns(printable(trim(what.substr(what.find(']') + 1, k_max_complaint))), k_max_complaint / 2));
+    return fail("{}", fit_columns(printable(trim(what.substr(what.find(']') + 1, k_max_complaint))),
+                                  k_max_complaint / 2));
   }
 }
 

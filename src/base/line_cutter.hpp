@@ -15,7 +15,8 @@ void cut_lines(std::string& unread, std::string_view bytes, std::size_t limit, c
   while (!bytes.empty()) {
     const std::string_view fitting = bytes.substr(0, limit - unread.size());
     const auto end = fitting.find('\n');
-    const std::string_view piece = end == std::string_view::npos ? fitting : fitting.substr(0, end + 1);
+    const std::string_view piece =
+        end == std::string_view::npos ? fitting : fitting.substr(0, end + 1);
     unread += piece;
     bytes.remove_prefix(piece.size());
     if (end != std::string_view::npos) {

@@ -171,18 +171,18 @@ Result<std::unique_ptr<Process>> Process::start(const Command& command, OutputSi
 }
 
 void Process::take_message(std::string_view line) {
-    if (consume(line, reaper::k_exited)) {
-      settle(Exit{.code = parse_int(line).value_or(1)});
-    } else if (consume(line, reaper::k_signalled)) {
-      settle(Exit{.signal = parse_int(line).value_or(SIGKILL)});
-    } else if (consume(line, reaper::k_not_started)) {
-      settle(fail("cannot start {}: {}", m_program,
-                  std::generic_category().message(parse_int(line).value_or(0))));
-    } else if (consume(line, reaper::k_held) && on_held) {
-      on_held(parse_int(line).value_or(0));
-    } else if (consume(line, reaper::k_stray)) {
-      m_strays.emplace_back(line);
-    }
+  if (consume(line, reaper::k_exited)) {
+    settle(Exit{.code = parse_int(line).value_or(1)});
+  } else if (consume(line, reaper::k_signalled)) {
+    settle(Exit{.signal = parse_int(line).value_or(SIGKILL)});
+  } else if (consume(line, reaper::k_not_started)) {
+    settle(fail("cannot start {}: {}", m_program,
+                std::generic_category().message(parse_int(line).value_or(0))));
+  } else if (consume(line, reaper::k_held) && on_held) {
+    on_held(parse_int(line).value_or(0));
+  } else if (consume(line, reaper::k_stray)) {
+    m_strays.emplace_back(line);
+  }
 }
 
 void Process::settle(Result<Exit> exit) {

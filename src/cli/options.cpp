@@ -176,7 +176,8 @@ CLI::App* add_run(CLI::App& app, Arguments& arguments, Unchecked& unchecked) {
 }
 
 CLI::App* add_import(CLI::App& app, Arguments& arguments) {
-  CLI::App* command = app.add_subcommand("import", "Merge test and coverage reports into the store");
+  CLI::App* command =
+      app.add_subcommand("import", "Merge test and coverage reports into the store");
   command
       ->add_option("FILE", arguments.reports,
                    "assay's JSON Lines, JUnit or NUnit XML, TRX, go test -json, lcov or Cobertura")

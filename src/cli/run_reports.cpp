@@ -47,9 +47,9 @@ RunReports::RunReports(const Invocation& invocation, const std::shared_ptr<const
   if (const Environment environment = own_environment();
       value_of(environment, "GITHUB_ACTIONS") == "true") {
     const bool is_output_taken = arguments.json || is_for_benchstat(arguments);
-    add(m_annotations.emplace(folder_in_repository(invocation.workspace.root(), environment),
-                              random_token(),
-                              invocation.writer(is_output_taken ? Stream::errors : Stream::output)));
+    add(m_annotations.emplace(
+        folder_in_repository(invocation.workspace.root(), environment), random_token(),
+        invocation.writer(is_output_taken ? Stream::errors : Stream::output)));
   }
 }
 
@@ -97,7 +97,9 @@ ExitCode RunReports::conclude(const RunOutcome& outcome, bool has_projects) cons
   if (has_mismatch) {
     m_invocation.explain_no_match(outcome.unmatched, has_projects, outcome.absence);
   } else if (summary.total() == 0 && !m_invocation.arguments.json) {
-    m_invocation.console.write(Stream::output, m_invocation.arguments.shard ? "No test falls to this shard.\n" : "No test is affected.\n");
+    m_invocation.console.write(Stream::output, m_invocation.arguments.shard
+                                                   ? "No test falls to this shard.\n"
+                                                   : "No test is affected.\n");
   }
   if (outcome.breach) {
     complain(m_invocation.console, *outcome.breach);

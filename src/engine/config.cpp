@@ -166,7 +166,9 @@ Result<Config> parse_config(std::string_view text) {
     return fail("{} is larger than 1 MiB: is it the right file?", k_config_file);
   }
   if (std::ranges::count(text, '.') > k_max_config_dots) {
-    return fail("{} has more than 10,000 dots, so its keys could nest too deeply: is it the right file?", k_config_file);
+    return fail(
+        "{} has more than 10,000 dots, so its keys could nest too deeply: is it the right file?",
+        k_config_file);
   }
   try {
     return read_config(toml::parse(text));

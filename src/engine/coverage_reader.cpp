@@ -96,7 +96,8 @@ class CoverageReader {
     const Regions deciding = regions_at(file.regions, m_query.line);
     std::set<std::size_t> tests;
     bool is_reached = false;
-    for (const Hash key : measured.is_imported ? std::vector<Hash>() : m_workspace.store().recordings_in(file.file)) {
+    for (const Hash key : measured.is_imported ? std::vector<Hash>()
+                                               : m_workspace.store().recordings_in(file.file)) {
       const auto found = m_uses.find(key);
       if (found == m_uses.end()) {
         continue;

@@ -4,8 +4,8 @@
 #include <span>
 
 #include "base/paths.hpp"
-#include "engine/corpus_files.hpp"
 #include "base/suspension.hpp"
+#include "engine/corpus_files.hpp"
 
 namespace assay {
 namespace {

@@ -85,7 +85,8 @@ class ResultImport {
     for (const auto& [test, shown, home, tree] : m_placer.place(report)) {
       TestResult result = test->result;
       if (result.location.file.empty()) {
-        result.location = is_bad(result.verdict) ? place_of_failure(result, *shown) : shown->location;
+        result.location =
+            is_bad(result.verdict) ? place_of_failure(result, *shown) : shown->location;
       }
       // Go reports a suite as a test, and a group has no pass of its own.
       if (shown != home || home->kind != Kind::group || is_bad(result.verdict)) {
@@ -94,7 +95,8 @@ class ResultImport {
       if (home == nullptr) {
         m_homeless.insert(shown);
       } else if (!result.cancelled) {
-        result.message.insert(0, shown->parent == home && is_bad(result.verdict) ? shown->label + ": " : "");
+        result.message.insert(
+            0, shown->parent == home && is_bad(result.verdict) ? shown->label + ": " : "");
         m_kept.add(*home, tree, result);
       }
     }
@@ -116,14 +118,15 @@ class ResultImport {
       }
     }
     if (!homeless.empty() && !m_projects.empty()) {
-      m_observer.on_warning(fmt::format(
-          "{} counted but not stored, as no test here is clearly the one meant, such as {}. If only "
-          "a runner knows these tests, run `assay list --refresh` and import again",
-          count_of(homeless.size(), "result") + (homeless.size() == 1 ? " is" : " are"),
-          join(homeless.front()->path(), " > ")));
+      m_observer.on_warning(
+          fmt::format("{} counted but not stored, as no test here is clearly the one meant, such "
+                      "as {}. If only "
+                      "a runner knows these tests, run `assay list --refresh` and import again",
+                      count_of(homeless.size(), "result") + (homeless.size() == 1 ? " is" : " are"),
+                      join(homeless.front()->path(), " > ")));
     } else if (!homeless.empty()) {
-      m_observer.on_warning(fmt::format("the results are counted but not stored, as {} has no tests",
-                                        m_workspace.root()));
+      m_observer.on_warning(fmt::format(
+          "the results are counted but not stored, as {} has no tests", m_workspace.root()));
     }
     return summary;
   }
@@ -138,8 +141,8 @@ class ResultImport {
           forget(*above);
         }
       }
-      if (node->kind == Kind::group &&
-          result.verdict != Verdict::errored && (!is_bad(result.verdict) || !is_own)) {
+      if (node->kind == Kind::group && result.verdict != Verdict::errored &&
+          (!is_bad(result.verdict) || !is_own)) {
         forget(*node);
         continue;
       }
@@ -175,7 +178,8 @@ std::set<std::string> import_coverage(Workspace& workspace, std::vector<ReportFi
     if (!content.is_coverage) {
       continue;
     }
-    LocalCoverage local = localise(std::move(content), std::string(parent_of(path)), workspace.root());
+    LocalCoverage local =
+        localise(std::move(content), std::string(parent_of(path)), workspace.root());
     for (auto& [file, regions] : local.files) {
       std::ranges::move(regions, std::back_inserter(merged[file]));
     }
@@ -195,7 +199,8 @@ std::set<std::string> import_coverage(Workspace& workspace, std::vector<ReportFi
           file));
     } else if (text && !regions.empty()) {
       normalise(regions);
-      workspace.store().put_imported({file, SourceVersions::content_of(file, *text), encode(regions)});
+      workspace.store().put_imported(
+          {file, SourceVersions::content_of(file, *text), encode(regions)});
       stored.insert(file);
     }
   }
@@ -239,8 +244,9 @@ Result<ImportOutcome> import_reports(Workspace& workspace, std::vector<ReportFil
   const std::set<std::string> covered = import_coverage(workspace, files, observer);
   std::ranges::for_each(workspace.settle(), std::bind_front(&RunObserver::on_warning, &observer));
   if (!covered.empty()) {
-    observer.on_coverage(read_coverage(
-        workspace, {.wants_file = [&](const std::string& file) { return covered.contains(file); }}));
+    observer.on_coverage(read_coverage(workspace, {.wants_file = [&](const std::string& file) {
+                                         return covered.contains(file);
+                                       }}));
   }
   observer.on_summary(outcome.summary);
   outcome.has_found_any = outcome.summary.total() > 0 || !covered.empty();

@@ -26,7 +26,8 @@ struct ImportOutcome {
 };
 
 /// Merges reports into the store, and tells the observer of them as of one run. It is an error, and
-/// nothing is stored, if they are shards that do not make a whole. With `is_partial`, some may lack.
+/// nothing is stored, if they are shards that do not make a whole. With `is_partial`, some may
+/// lack.
 Result<ImportOutcome> import_reports(Workspace& workspace, std::vector<ReportFile> files,
                                      bool is_partial, RunObserver& observer);
 

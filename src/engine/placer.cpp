@@ -48,9 +48,10 @@ int likeness(const Node& node, const std::string& origin) {
   int score = !file.empty() && contains(origin, name_of(file)) ? 1 : 0;
   score += !file.empty() && contains(origin, file) ? 1 : 0;
   for (const Node* above = node.parent; above != nullptr; above = above->parent) {
-    score += contains(origin, "/" + above->label + "/") || contains(origin, "/" + above->label + ".")
-                 ? 1
-                 : 0;
+    score +=
+        contains(origin, "/" + above->label + "/") || contains(origin, "/" + above->label + ".")
+            ? 1
+            : 0;
   }
   return score;
 }
@@ -75,7 +76,8 @@ std::vector<Placement> Placer::place(const Reported& report) {
   std::vector<Placement> placements(order.size());
   for (const std::size_t index : order) {
     const ReportedTest& test = report.tests[index];
-    Placement& placed = placements[index] = test.id.empty() ? place_by_name(test) : place_by_id(test);
+    Placement& placed = placements[index] =
+        test.id.empty() ? place_by_name(test) : place_by_id(test);
     placed.test = &test;
     const Node& shown = placed.shown == nullptr ? stray_for(test) : *placed.shown;
     const int use = test.id.empty() && shown.parent != nullptr ? ++m_uses[&shown] : 1;
@@ -92,7 +94,8 @@ Placement Placer::place_by_id(const ReportedTest& test) {
     return {};
   }
   Tree& tree = *project->second->tree;
-  if (const Node* node = has_run(test.result) ? learn(*project->second, test) : tree.find(test.id)) {
+  if (const Node* node =
+          has_run(test.result) ? learn(*project->second, test) : tree.find(test.id)) {
     return {.shown = node, .home = node, .tree = &tree};
   }
   const Nodes located = has_run(test.result) ? Nodes() : tree.resolve(test.id);
@@ -133,7 +136,8 @@ void Placer::index(const LoadedProject& project, const Node& node) {
     return;
   }
   auto entry = std::ranges::find(m_indexes, naming, [](const auto& each) { return each.first; });
-  Index& names = (entry == m_indexes.end() ? m_indexes.emplace_back(naming, Index()) : *entry).second;
+  Index& names =
+      (entry == m_indexes.end() ? m_indexes.emplace_back(naming, Index()) : *entry).second;
   for (std::string& name : naming->names_of(node)) {
     names[std::move(name)].push_back({&project, &node});
   }
@@ -158,7 +162,8 @@ std::optional<Placer::Candidate> Placer::choose(std::vector<Candidate> candidate
 }
 
 Placement Placer::place_by_name(const ReportedTest& test) {
-  for (const LoadedProject& project : m_indexes.empty() ? std::span(m_projects) : std::span<const LoadedProject>()) {
+  for (const LoadedProject& project :
+       m_indexes.empty() ? std::span(m_projects) : std::span<const LoadedProject>()) {
     for_each_node(project.tree->root(), [&](const Node& node) { index(project, node); });
   }
   for (const auto& [naming, names] : m_indexes) {
@@ -216,7 +221,8 @@ const Node& Placer::stray_for(const ReportedTest& test) {
   const auto project = m_by_id.find(ids.front());
   const Node* node = nullptr;
   for (std::size_t level = 0; level < ids.size(); ++level) {
-    const Node* known = project == m_by_id.end() ? nullptr : project->second->tree->find(ids[level]);
+    const Node* known =
+        project == m_by_id.end() ? nullptr : project->second->tree->find(ids[level]);
     const bool has_label = level == 0 ? !test.path.empty() : test.path.size() == ids.size();
     node = known != nullptr ? known
                             : &stray(node, std::string(ids[level]),

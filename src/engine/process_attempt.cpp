@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
-#include "base/unicode.hpp"
 #include "base/suspension.hpp"
+#include "base/unicode.hpp"
 
 namespace assay {
 namespace {
@@ -36,7 +36,7 @@ ProcessAttempt::ProcessAttempt(ProjectJob& job, const Plan& plan, const Batch& b
       m_recipe(std::move(recipe)),
       m_timeout(job.context().timeout_for(plan)),
       m_clock(active_now()),
- m_suspended_before(time_suspended()) {}
+      m_suspended_before(time_suspended()) {}
 
 ProcessAttempt::~ProcessAttempt() {
   for (const auto& [test, output] : m_outputs) {
@@ -213,10 +213,12 @@ void ProcessAttempt::broke(const Node& group, TestResult result) {
 
 /// What a process reports after it was told to stop is no verdict.
 bool ProcessAttempt::is_stopped() const {
-  return !m_hung.empty() || m_is_spoiled || m_job.context().supervisor.is_stopping(m_plan.cleans_up);
+  return !m_hung.empty() || m_is_spoiled ||
+         m_job.context().supervisor.is_stopping(m_plan.cleans_up);
 }
 
-/// The clocks of a test and of its framework run on while they are suspended, and may have failed it.
+/// The clocks of a test and of its framework run on while they are suspended, and may have failed
+/// it.
 void ProcessAttempt::doubt_if_suspended(const TestResult& result) {
   if (is_bad(result.verdict) && time_suspended() != m_suspended_before &&
       was_suspended_within(result.duration + k_framework_grace) && !is_stopped() &&

@@ -3,8 +3,8 @@
 #include <algorithm>
 
 #include "base/paths.hpp"
+#include "engine/allotment.hpp"
 #include "engine/plan_run.hpp"
-#include "engine/share.hpp"
 
 namespace assay {
 namespace {
@@ -21,33 +21,7 @@ bool is_to_record(RunContext& context, const LoadedProject& loaded) {
            context.workspace.store().has_per_test_recordings(loaded.id())));
 }
 
-std::string why_unlisted(const Node& test) {
-  return fmt::format(
-      "the runner does not have this test: is it behind a condition, or is {} left out by the "
-      "configuration?",
-      test.location.file);
-}
-
 }  // namespace
-
-bool takes_part(const LoadedProject& loaded, const Selection& selection, const Picks& picks) {
-  // Only where the sources show every test can a shard know that it has none.
-  const auto is_own = [&](const Node* node) {
-    return !loaded.share || !loaded.adapter->scan_is_complete() || loaded.share->has(*node);
-  };
-  if (const auto tests = runnable(picks.nodes, selection.purpose); !tests.empty()) {
-    return std::ranges::any_of(tests, is_own, &Pick::node);
-  }
-  if (is_staged(selection.purpose)) {
-    return selection.purpose == Purpose::bench && loaded.project.hides_benchmarks &&
-           !selection.failed;
-  }
-  const bool is_selected_whole =
-      !picks.nodes.empty() && picks.nodes.front().node == &loaded.tree->root();
-  return loaded.project.has_tests &&
-         (is_selected_whole || (!loaded.adapter->scan_is_complete() && !selection.failed)) &&
-         is_own(&loaded.tree->root());
-}
 
 ProjectJob::ProjectJob(RunContext& context, LoadedProject& loaded, std::optional<Impact> impact)
     : m_context(context),
@@ -142,29 +116,6 @@ void ProjectJob::use_products(const std::vector<std::pair<const Node*, Hash>>& p
   }
 }
 
-void ProjectJob::explain(const Nodes& tests) {
-  if (!m_impact) {
-    return;
-  }
-  for (const Node* test : tests) {
-    if (m_explained.insert(test).second) {
-      const auto known = m_impact->chosen.find(test->id);
-      m_context.observer.on_choice(*test,
-                                   known == m_impact->chosen.end() ? Cause() : known->second);
-    }
-  }
-}
-
-bool ProjectJob::has_left_any() const {
-  return has_spared() || (m_loaded.share && m_loaded.share->has_left_any());
-}
-
-Strings ProjectJob::concluded() const {
-  Strings ids;
-  std::ranges::transform(m_due, std::back_inserter(ids), &Node::id);
-  return ids;
-}
-
 void ProjectJob::note_lost_coverage() {
   if (records_coverage() && !std::exchange(m_has_lost_coverage, true)) {
     warn(
@@ -172,232 +123,6 @@ void ProjectJob::note_lost_coverage() {
                     "or the hang, and run again",
                     project().label));
   }
-}
-
-void ProjectJob::discovered(const std::vector<Listing>& tests) {
-  tree().confirm_only(root(), tests);
-  save_tree();
-  if (m_loaded.share && !adapter().scan_is_complete()) {
-    m_loaded.share->deal(assay::runnable(select(m_context.selection, tree(), project().name).nodes));
-  }
-}
-
-bool ProjectJob::is_in_share(const Node& test) const {
-  return !m_loaded.share || m_loaded.share->has(test);
-}
-
-std::vector<Pick> ProjectJob::runnable(const std::vector<Pick>& picks) const {
-  std::vector<Pick> tests = assay::runnable(picks, m_context.purpose());
-  std::erase_if(tests, [&](const Pick& pick) { return !is_in_share(*pick.node); });
-  return tests;
-}
-
-Nodes ProjectJob::preview() const {
-  Nodes tests;
-  std::ranges::transform(runnable(select(m_selection, tree(), project().name).nodes),
-                         std::back_inserter(tests), &Pick::node);
-  return tests;
-}
-
-Picks ProjectJob::pick_in(const Node& scope) {
-  Picks found = select(m_selection, tree(), project().name, &scope);
-  if (m_reruns_failures) {
-    found.named.clear();
-    found.matched_selectors.clear();
-    for (Pick& pick : found.nodes) {
-      pick.intent = Intent::matched;
-    }
-  }
-  m_picked.insert(&scope);
-  Picks& all = m_picks ? *m_picks : m_picks.emplace();
-  std::ranges::copy(found.nodes, std::back_inserter(all.nodes));
-  std::ranges::copy(found.named, std::back_inserter(all.named));
-  std::ranges::copy(found.matched_selectors, std::back_inserter(all.matched_selectors));
-  return found;
-}
-
-const Picks& ProjectJob::picks() {
-  if (!m_picks) {
-    owe(root());
-  }
-  return *m_picks;  // NOLINT(bugprone-unchecked-optional-access): `owe` has picked.
-}
-
-void ProjectJob::owe(const Node& scope) {
-  for (const Node* above = &scope; above != nullptr; above = above->parent) {
-    if (m_picked.contains(above)) {
-      return;
-    }
-  }
-  const Picks found = pick_in(scope);
-  if (!only_discovers()) {
-    std::ranges::transform(runnable(found.nodes), std::back_inserter(m_due), &Pick::node);
-  }
-}
-
-bool ProjectJob::may_select(const Node& group) const {
-  return assay::may_select(m_selection, *m_loaded.tree, project().name, group) &&
-         (!m_loaded.share || m_loaded.share->reaches(group));
-}
-
-bool ProjectJob::may_match_names() const {
-  if (!m_selection.grep ||
-      !select({.grep = m_selection.grep}, tree(), project().name).nodes.empty()) {
-    return true;
-  }
-  bool may = root().children.empty();
-  for_each_node(root(), [&](const Node& node) {
-    const bool is_unlisted_file =
-        node.declaration != nullptr && node.kind == Kind::group && node.children.empty();
-    may = may || is_unlisted_file ||
-          (node.declaration != nullptr && !node.declaration->pattern.empty());
-  });
-  return may;
-}
-
-Nodes ProjectJob::selected(const std::function<std::string(const Node&)>& why_absent) {
-  m_due.clear();
-  return take_due(m_picked.contains(&root()) ? picks() : pick_in(root()), why_absent);
-}
-
-Nodes ProjectJob::selected_in(const Node& group) {
-  const Picks found = pick_in(group);
-  return only_discovers() ? Nodes() : take_due(found, why_unlisted);
-}
-
-void ProjectJob::leave_out_the_rest() {
-  m_lists_as_it_goes = true;
-  if (!m_picks) {
-    m_picks.emplace();
-  }
-  if (!m_refusals.empty() || m_picked.contains(&root()) || m_context.is_stopping()) {
-    return;
-  }
-  for (const Node* child : root().children) {
-    if (!child->confirmed) {
-      selected_in(*child);
-    }
-  }
-}
-
-void ProjectJob::cancel(const Node& group) {
-  owe(group);
-}
-
-void ProjectJob::refuse(const Node& scope, std::string why) {
-  if (m_context.is_stopping()) {
-    cancel(scope);
-    return;
-  }
-  if (!m_picks) {
-    m_picks.emplace();
-  }
-  m_refusals.emplace_back(&scope, std::move(why));
-}
-
-Strings ProjectJob::refusals() const {
-  Strings reasons;
-  for (const auto& [scope, why] : m_refusals) {
-    reasons.push_back(why);
-  }
-  return reasons;
-}
-
-void ProjectJob::publish_refusals() {
-  for (const auto& [scope, why] : m_refusals) {
-    const TestResult result = TestResult::errored(Reason::build, why);
-    m_due.clear();
-    owe(*scope);
-    for (const Node* test : m_due.empty() ? Nodes{scope} : m_due) {
-      publish(*test, result);
-    }
-  }
-}
-
-Nodes ProjectJob::take_due(const Picks& picks,
-                           const std::function<std::string(const Node&)>& why_absent) {
-  const auto absent = [&](const Node& test) {
-    return TestResult::errored(Reason::not_run, why_absent(top_level_test(test)));
-  };
-  Nodes tests;
-  for (const auto& [test, intent] : runnable(picks.nodes)) {
-    if (top_level_test(*test).confirmed) {
-      tests.push_back(test);
-      if (intent == Intent::matched && !test->confirmed) {
-        m_optional.insert(test);
-      }
-    } else if (intent == Intent::named) {
-      publish(*test, absent(*test));
-    } else if (intent == Intent::matched) {
-      excuse(*test, absent(*test));
-    } else if (m_absence.empty()) {
-      m_absence = fmt::format("{}: {}", test->label, absent(*test).message);
-    }
-  }
-  for (const Node* test : picks.named) {
-    if (!top_level_test(*test).confirmed && is_in_share(*test)) {
-      publish(*test, absent(*test));
-    }
-  }
-  explain(tests);
-  m_due.insert(m_due.end(), tests.begin(), tests.end());
-  return tests;
-}
-
-void ProjectJob::fail(const Node& scope, const TestResult& result) {
-  owe(scope);
-  if (m_context.is_stopping()) {
-    return;
-  }
-  Nodes tests = m_due;
-  std::erase_if(tests, [&](const Node* test) { return !test->is_within(scope); });
-  explain(tests);
-  if (&scope == &root() && result.reason == Reason::build) {
-    m_has_failed_to_build = true;
-    if (has_spared()) {
-      std::ranges::for_each(tests,
-                            [&](const Node* test) { publish_with_known_children(*test, result); });
-      fail_spared(result);
-      return;
-    }
-  }
-  const bool is_selected =
-      !tests.empty() || std::ranges::any_of(picks().nodes, [&](const Pick& pick) {
-        return scope.is_within(*pick.node) || pick.node->is_within(scope);
-      });
-  if (!is_selected) {
-    warn(fmt::format("{} could not be searched for tests: {}", scope.label, result.message));
-    excuse(scope, result);
-    return;
-  }
-  // A build fails for each test. After a crash, the tests are bystanders.
-  const bool blames_scope = result.reason == Reason::crash || result.reason == Reason::timeout;
-  const TestResult bystander = TestResult::errored(Reason::not_run, result.message);
-  for (const Node* test : tests) {
-    publish_with_known_children(*test, blames_scope ? bystander : result);
-  }
-  if (blames_scope || tests.empty()) {
-    publish(scope, result);
-  }
-}
-
-/// They cannot run either, but keep their last results, so that mending the build does not rerun
-/// them. The project remembers the error for them.
-void ProjectJob::fail_spared(const TestResult& result) {
-  for (const Pick& pick : runnable(select(m_context.selection, tree(), project().name).nodes)) {
-    tell(*pick.node, result, false);
-  }
-  remember(root(), result);
-  m_tallies.add(root(), result);
-}
-
-void ProjectJob::publish_with_known_children(const Node& test, const TestResult& result) {
-  for (const Node* child : test.children) {
-    if (child->confirmed) {
-      publish_with_known_children(*child, result);
-    }
-  }
-  publish(test, result);
 }
 
 void ProjectJob::enlist(std::shared_ptr<Runner> runner, const Nodes& benchmarks) {
@@ -428,88 +153,6 @@ Task<> ProjectJob::run(Runner& runner, const Plan& plan, const ResultSink& sink)
   save_tree();
   if (auto recipe = runner.recipe()) {
     co_await m_context.owner.sessions.rest(std::move(recipe));
-  }
-}
-
-std::optional<Verdict> ProjectJob::verdict_of(const Node& test) const {
-  return m_tallies.verdict_of(test);
-}
-
-void ProjectJob::publish(const Node& node, TestResult result) {
-  const bool is_lasting = !result.cancelled;
-  tell(node, std::move(result), is_lasting);
-}
-
-void ProjectJob::tell(const Node& node, TestResult result, bool is_lasting) {
-  if (verdict_of(node) ||
-      (m_context.options.is_watching && m_context.supervisor.is_stopping(true))) {
-    return;
-  }
-  if (result.location.file.empty()) {
-    result.location = node.location;
-  }
-  const bool counted = m_tallies.add(node, result);
-  if (counted) {
-    m_context.summary.add(result);
-  }
-  if (is_lasting) {
-    remember(node, result);
-  }
-  m_context.observer.on_result(node, result, counted);
-  if (is_bad(result.verdict) && m_context.options.fail_fast) {
-    m_context.supervisor.stop(Supervisor::Stop::all_but_clean_up);
-  }
-}
-
-void ProjectJob::remember(const Node& node, const TestResult& result) {
-  // Only a run of tests leaves a footprint.
-  const Hash footprint = is_staged(m_context.purpose()) ? k_no_hash : m_recorder.key();
-  tree().set_result(node, {.verdict = result.verdict,
-                           .reason = result.reason,
-                           .flaky = result.flaky,
-                           .partial = result.partial,
-                           .duration = result.duration,
-                           .inputs = m_inputs,
-                           .footprint = footprint});
-  m_recorder.note_result(node, result);
-  save_tree();
-  m_context.workspace.store().put_result(node.id, result, m_inputs, footprint);
-  clear_earlier_errors(node.parent);
-}
-
-/// A group's own error is out of date once something in it has a newer result.
-void ProjectJob::clear_earlier_errors(const Node* group) {
-  for (; group != nullptr; group = group->parent) {
-    if (group->kind == Kind::group && group->last && !verdict_of(*group)) {
-      Tree::clear_result(*group);
-      m_context.workspace.store().remove_result(group->id);
-    }
-  }
-}
-
-void ProjectJob::save_tree() {
-  m_context.workspace.store().put_changes(root().id, tree().take_changes());
-}
-
-void ProjectJob::withdraw(const Nodes& tests) {
-  m_optional.insert(tests.begin(), tests.end());
-  const std::unordered_set<const Node*> gone(tests.begin(), tests.end());
-  std::unordered_set<const Node*> parents;
-  for (const Node* test : tests) {
-    if (parents.insert(test->parent).second) {
-      tree().retract_children(*test->parent,
-                              [&](const Node& child) { return gone.contains(&child); });
-    }
-  }
-}
-
-void ProjectJob::excuse(const Node& node, TestResult result) {
-  m_excused.emplace_back(&node, std::move(result));
-}
-
-void ProjectJob::publish_excused() {
-  for (auto& [node, result] : m_excused) {
-    publish(*node, std::move(result));
   }
 }
 
@@ -549,8 +192,8 @@ Task<> ProjectJob::finish() {
     warn_of_strays(*test, strays);
   }
   m_services.clear();
-  if (m_loaded.share && m_context.is_stopping()) {
-    m_loaded.share->note_early_end();
+  if (m_loaded.allotment && m_context.is_stopping()) {
+    m_loaded.allotment->note_early_end();
   }
   if (!m_is_needed) {
     co_return;
@@ -578,10 +221,10 @@ Task<> ProjectJob::finish() {
     m_context.workspace.store().drop_unused_records(root().id);
     co_return;
   }
-  const bool is_whole = m_selection.excluded.empty() && !m_loaded.share && !m_context.is_stopping() &&
-                        m_context.selects_whole(is_absolute(project().manifest)
-                                                    ? "."
-                                                    : std::string(parent_of(project().manifest)));
+  const bool is_whole =
+      m_selection.excluded.empty() && !m_loaded.allotment && !m_context.is_stopping() &&
+      m_context.selects_whole(
+          is_absolute(project().manifest) ? "." : std::string(parent_of(project().manifest)));
   const Strings warnings = co_await m_recorder.finish(is_whole, m_context.is_stopping());
   for (const std::string& warning : m_context.is_stopping() ? Strings() : warnings) {
     warn(warning);

@@ -4,10 +4,10 @@
 #include <set>
 
 #include "base/parallel.hpp"
+#include "engine/allotment.hpp"
 #include "engine/bench_stage.hpp"
 #include "engine/coverage_reader.hpp"
 #include "engine/fuzz_stage.hpp"
-#include "engine/share.hpp"
 
 namespace assay {
 namespace {
@@ -82,9 +82,11 @@ class Run {
       if (is_in) {
         m_parts.push_back({&loaded, picks.matched_selectors});
       }
-      m_outcome.has_spared = m_outcome.has_spared || (loaded.share && loaded.share->has_left_any());
-      // What a job's selectors match is only known after its discovery, of which a shard has a part.
-      if (!is_in || selection.failed || loaded.share) {
+      m_outcome.has_spared =
+          m_outcome.has_spared || (loaded.allotment && loaded.allotment->has_left_any());
+      // What a job's selectors match is only known after its discovery, of which a shard has a
+      // part.
+      if (!is_in || selection.failed || loaded.allotment) {
         m_matched.insert(picks.matched_selectors.begin(), picks.matched_selectors.end());
       }
     }

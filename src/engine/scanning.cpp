@@ -73,7 +73,9 @@ std::vector<std::vector<FileScan>> scan_projects(const std::vector<LoadedProject
       if (check_folder_access(root, parent_of(unlisted))) {
         store.remove_scan(id, unlisted);
       } else {
-        sources.push_back({.project = index, .path = &out_of_reach.emplace_back(unlisted), .cached = std::move(scan)});
+        sources.push_back({.project = index,
+                           .path = &out_of_reach.emplace_back(unlisted),
+                           .cached = std::move(scan)});
       }
     }
   }

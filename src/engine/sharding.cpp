@@ -3,8 +3,8 @@
 #include <algorithm>
 
 #include "base/paths.hpp"
+#include "engine/allotment.hpp"
 #include "engine/placer.hpp"
-#include "engine/share.hpp"
 #include "model/partition.hpp"
 
 namespace assay {
@@ -58,7 +58,7 @@ struct Load {
 };
 
 /// By project and unit, which is the order in which neighbours should stay together.
-using Loads = std::map<std::pair<std::size_t, Share::Unit>, Load>;
+using Loads = std::map<std::pair<std::size_t, Allotment::Unit>, Load>;
 
 Loads loads_of(std::vector<LoadedProject> projects, const std::string& root,
                const Selection& selection, const Reported& timings) {
@@ -78,7 +78,7 @@ Loads loads_of(std::vector<LoadedProject> projects, const std::string& root,
   for (std::size_t index = 0; index < projects.size(); ++index) {
     const LoadedProject& loaded = projects[index];
     for (const Pick& pick : runnable(select(selection, *loaded.tree, loaded.project.name).nodes)) {
-      Load& load = loads[{index, Share::Unit::of(*pick.node)}];
+      Load& load = loads[{index, Allotment::Unit::of(*pick.node)}];
       for_each_node(*pick.node,
                     [&](const Node& node) { load.leaves += node.children.empty() ? 1 : 0; });
       if (const auto time = time_of(*pick.node, durations)) {
@@ -101,7 +101,8 @@ std::vector<std::int64_t> weights_of(const Loads& loads) {
   const std::int64_t average = time / std::max<std::int64_t>(timed_leaves, 1);
   std::vector<std::int64_t> weights;
   for (const auto& [unit, load] : loads) {
-    weights.push_back(std::max(load.leaves, load.time ? *load.time / k_unit : load.leaves * average));
+    weights.push_back(
+        std::max(load.leaves, load.time ? *load.time / k_unit : load.leaves * average));
   }
   return weights;
 }
@@ -113,7 +114,7 @@ Split split_into_shards(std::vector<LoadedProject>& projects, const std::string&
   const auto mark = std::make_shared<ShardMark>(ShardMark{shard});
   for (LoadedProject& loaded : projects) {
     forget_runners(loaded, root);
-    loaded.share = std::make_shared<Share>(loaded.id(), mark);
+    loaded.allotment = std::make_shared<Allotment>(loaded.id(), mark);
   }
   const Loads loads = loads_of(projects, root, selection, timings);
   const std::vector<int> parts = partition(weights_of(loads), shard.count);
@@ -125,7 +126,7 @@ Split split_into_shards(std::vector<LoadedProject>& projects, const std::string&
   auto part = parts.begin();
   for (const auto& [place, load] : loads) {
     const auto& [project, unit] = place;
-    projects[project].share->assign(unit, *part);
+    projects[project].allotment->assign(unit, *part);
     digest.add(project).add(unit.file).add(unit.line).add(unit.name).add(*part++);
     split.is_timed = split.is_timed || load.time.has_value();
   }

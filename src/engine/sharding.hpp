@@ -12,7 +12,7 @@ struct Split {
   bool is_timed = false;
 };
 
-/// Gives each project its `share` of the selection, and a tree that is as in a fresh checkout.
+/// Gives each project its `allotment` of the selection, and a tree that is as in a fresh checkout.
 Split split_into_shards(std::vector<LoadedProject>& projects, const std::string& root,
                         const Selection& selection, Shard shard, const Reported& timings);
 

@@ -12,14 +12,14 @@
 
 namespace assay {
 
-class Share;
+class Allotment;
 
 struct LoadedProject {
   const Adapter* adapter = nullptr;
   Project project;
   std::shared_ptr<Tree> tree;
   /// If the run is one of several shards.
-  std::shared_ptr<Share> share;
+  std::shared_ptr<Allotment> allotment;
 
   [[nodiscard]] const std::string& id() const { return tree->root().id; }
 };

@@ -5,8 +5,8 @@
 
 #include "base/json.hpp"
 #include "base/json_object.hpp"
-#include "model/statistics.hpp"
 #include "base/quantities.hpp"
+#include "model/statistics.hpp"
 
 namespace assay {
 namespace {
@@ -91,8 +91,7 @@ Samples samples_in(const Json& json) {
   Samples samples;
   for (const Json& item : json.items()) {
     Sample& sample = samples.emplace_back();
-    sample.iterations =
-        reported_count(item["iterations"].number());
+    sample.iterations = reported_count(item["iterations"].number());
     for (const auto& [unit, field] : k_unit_fields) {
       if (item[field].is_number()) {
         sample.values.emplace(unit, item[field].number());

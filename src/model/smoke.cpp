@@ -3,10 +3,10 @@
 #include <algorithm>
 #include <map>
 
+#include "base/quantities.hpp"
 #include "base/unicode.hpp"
 #include "model/measurement.hpp"
 #include "model/statistics.hpp"
-#include "base/quantities.hpp"
 
 namespace assay {
 namespace {

@@ -23,8 +23,9 @@ std::string message_of(std::string_view headline, std::string_view details) {
   };
   const std::string first = without_returns(headline);
   const std::string rest = without_returns(details);
-  return contains(rest, first) ? rest
-                               : excerpt_of(first + (rest.empty() ? "" : "\n") + rest, k_max_message);
+  return contains(rest, first)
+             ? rest
+             : excerpt_of(first + (rest.empty() ? "" : "\n") + rest, k_max_message);
 }
 
 Result<> Xml::parse() {
@@ -59,7 +60,8 @@ std::string Xml::text_of(const pugi::xml_node& element) {
 Duration Xml::time_of(const pugi::xml_attribute& seconds) {
   // Surefire groups thousands, and other tools follow a locale that has a decimal comma.
   const std::string_view text = trim(seconds.value());
-  return duration_of(parse_real(replace_all(text, ",", contains(text, ".") ? "" : ".")).value_or(0));
+  return duration_of(
+      parse_real(replace_all(text, ",", contains(text, ".") ? "" : ".")).value_or(0));
 }
 
 }  // namespace assay::readers

@@ -34,7 +34,8 @@ class GoPackage {
     const std::string action = event["Action"].text();
     if (action == "output") {
       const std::string output = event["Output"].text();
-      (name.empty() ? m_output : test_named(name).output).append(is_go_framing(output) ? "" : output);
+      (name.empty() ? m_output : test_named(name).output)
+          .append(is_go_framing(output) ? "" : output);
     } else if (action == "run") {
       test_named(name).is_running = true;
     } else if (const auto verdict = go_verdict(action)) {
@@ -52,9 +53,8 @@ class GoPackage {
     for (Test& test : m_tests) {
       // Benchmarks start, and only end if they fail.
       if (test.verdict || (test.is_running && !test.name.starts_with("Benchmark"))) {
-        report.tests.push_back({.name = {m_name, test.name},
-                                .path = std::move(test.path),
-                                .result = result_of(test)});
+        report.tests.push_back(
+            {.name = {m_name, test.name}, .path = std::move(test.path), .result = result_of(test)});
       }
     }
     if (verdict == Verdict::failed &&
@@ -63,12 +63,12 @@ class GoPackage {
         })) {
       const std::string output = m_output.text();
       const std::string why = message_of(build_output.value_or(""), output);
-      report.tests.push_back(
-          {.name = {m_name},
-           .path = {m_name},
-           .kind = Kind::group,
-           .result = TestResult::errored(build_output ? Reason::build : Reason::crash,
-                                         why.empty() ? "the package failed outside its tests" : why)});
+      report.tests.push_back({.name = {m_name},
+                              .path = {m_name},
+                              .kind = Kind::group,
+                              .result = TestResult::errored(
+                                  build_output ? Reason::build : Reason::crash,
+                                  why.empty() ? "the package failed outside its tests" : why)});
     }
   }
 
@@ -90,7 +90,8 @@ class GoPackage {
       const bool is_late = contains(result.output, "panic: test timed out");
       result.verdict = Verdict::errored;
       result.reason = is_late ? Reason::timeout : Reason::crash;
-      result.message = is_late ? "go test timed out while it ran" : "the process ended while it ran";
+      result.message =
+          is_late ? "go test timed out while it ran" : "the process ended while it ran";
     } else if (result.verdict != Verdict::passed) {
       result.message = message_of("", result.output);
     }

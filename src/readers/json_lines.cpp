@@ -56,7 +56,8 @@ class OwnLines {
       return {};
     }
     m_is_ended = false;
-    return own_test(line).map([&](ReportedTest test) { m_report.tests.push_back(std::move(test)); });
+    return own_test(line).map(
+        [&](ReportedTest test) { m_report.tests.push_back(std::move(test)); });
   }
 
   Result<Reported> finish(std::size_t last_line) {

@@ -22,10 +22,10 @@ void add_failures(const pugi::xml_node& element, TestResult& result) {
 }
 
 TestResult junit_result(const pugi::xml_node& test) {
-  TestResult result{.verdict = Verdict::passed,
-                    .duration = Xml::time_of(test.attribute("time")),
-                    .output = Xml::text_of(test.child("system-out")) +
-                              Xml::text_of(test.child("system-err"))};
+  TestResult result{
+      .verdict = Verdict::passed,
+      .duration = Xml::time_of(test.attribute("time")),
+      .output = Xml::text_of(test.child("system-out")) + Xml::text_of(test.child("system-err"))};
   add_failures(test, result);
   if (is_bad(result.verdict)) {
     return result;
@@ -111,12 +111,13 @@ class JUnitReader {
   Result<> read_case(const pugi::xml_node& suite, const pugi::xml_node& element) {
     const std::string_view suite_name = suite.attribute("name").value();
     const std::string_view type = element.attribute("classname").value();
-    ReportedTest test{.id = element.attribute("assay-id").value(),
-                      .name = {.suite = std::string(type.empty() ? suite_name : type),
-                               .name = element.attribute("name").value(),
-                               .origin = fmt::format("{}\n{}\n{}", element.attribute("file").value(),
-                                                     suite.attribute("file").value(), suite_name)},
-                      .result = junit_result(element)};
+    ReportedTest test{
+        .id = element.attribute("assay-id").value(),
+        .name = {.suite = std::string(type.empty() ? suite_name : type),
+                 .name = element.attribute("name").value(),
+                 .origin = fmt::format("{}\n{}\n{}", element.attribute("file").value(),
+                                       suite.attribute("file").value(), suite_name)},
+        .result = junit_result(element)};
     if (!test.id.empty() && (!project_of(test.id) || depth_of(test.id) > Reported::k_max_depth)) {
       return damage(m_xml.line_of(element), "assay-id is no id");
     }

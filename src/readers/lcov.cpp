@@ -30,8 +30,9 @@ class LcovRecord {
       return add(Region::Type::statement, fields[0], fields[1], 0);
     }
     if (tag == "BRDA") {
-      return fields.size() > 3 && add(Region::Type::branch, fields[0],
-                                      fields.back() == "-" ? "0" : fields.back(), m_arms[fields[0]]++);
+      return fields.size() > 3 &&
+             add(Region::Type::branch, fields[0], fields.back() == "-" ? "0" : fields.back(),
+                 m_arms[fields[0]]++);
     }
     if (tag == "FN") {
       const bool has_end = fields.size() > 2 && parse_int(fields[1]).has_value();

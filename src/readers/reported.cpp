@@ -37,7 +37,8 @@ Result<Reported> read_xml(std::string_view bytes) {
 Result<Reported> read_report(std::string_view bytes) {
   const std::string_view text = without_bom(bytes);
   // The second is how UTF-16 starts.
-  if (trim(text).starts_with('<') || is_one_of(text.substr(0, 4), {{"\xFF\xFE<\0", 4}, {"\xFE\xFF\0<", 4}})) {
+  if (trim(text).starts_with('<') ||
+      is_one_of(text.substr(0, 4), {{"\xFF\xFE<\0", 4}, {"\xFE\xFF\0<", 4}})) {
     return read_xml(bytes);
   }
   const auto lines = split_lines(text);

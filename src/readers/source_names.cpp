@@ -90,7 +90,8 @@ LocalCoverage localise(Reported report, const std::string& folder, const std::st
     auto& ways = candidates[index];
     auto way = ways.empty() ? ways.end() : ways.find(best->first);
     // A name that is right as it stands needs no vote.
-    way = way == ways.end() && !ways.empty() && ways.begin()->first.prefix.empty() ? ways.begin() : way;
+    way = way == ways.end() && !ways.empty() && ways.begin()->first.prefix.empty() ? ways.begin()
+                                                                                   : way;
     if (way == ways.end()) {
       local.absent.push_back(std::move(each.file));
     } else {

@@ -109,11 +109,12 @@ class TrxReader {
         why = message_of(why, text);
       }
     }
-    const bool is_unexplained =
-        is_one_of(summary.attribute("outcome").value(), {"Failed", "Error", "Aborted", "Timeout"}) &&
-        !m_report.tests.empty() && std::ranges::none_of(m_report.tests, [](const auto& test) {
-          return is_bad(test.result.verdict);
-        });
+    const bool is_unexplained = is_one_of(summary.attribute("outcome").value(),
+                                          {"Failed", "Error", "Aborted", "Timeout"}) &&
+                                !m_report.tests.empty() &&
+                                std::ranges::none_of(m_report.tests, [](const auto& test) {
+                                  return is_bad(test.result.verdict);
+                                });
     if (!why.empty() || is_unexplained) {
       const std::string origin = m_report.tests.empty() ? "" : m_report.tests.back().name.origin;
       m_report.tests.push_back(

@@ -118,7 +118,8 @@ std::string FailureDigest::text() const {
                         others == 0 ? "" : fmt::format(", and {} more", others), body);
     // An imported result may be of a row, or a test, that the tree does not have.
     const Node* known = scope;
-    while (known != nullptr && !known->confirmed && known->key.empty() && known->declaration == nullptr) {
+    while (known != nullptr && !known->confirmed && known->key.empty() &&
+           known->declaration == nullptr) {
       known = known->parent;
     }
     if (known != nullptr) {

@@ -14,7 +14,8 @@ struct ShardMark;
 /// summary counts.
 class JUnitReport final : public RunObserver {
  public:
-  explicit JUnitReport(std::shared_ptr<const ShardMark> shard = nullptr) : m_shard(std::move(shard)) {}
+  explicit JUnitReport(std::shared_ptr<const ShardMark> shard = nullptr)
+      : m_shard(std::move(shard)) {}
 
   void on_result(const Node& node, const TestResult& result, bool counted) override;
   void on_host(const Node& group, const HostFacts& host) override;

@@ -4,10 +4,10 @@
 #include <string>
 
 #include "base/command.hpp"
+#include "base/suspension.hpp"
 #include "model/events.hpp"
 #include "report/failure_digest.hpp"
 #include "report/live_panel.hpp"
-#include "base/suspension.hpp"
 
 namespace assay {
 

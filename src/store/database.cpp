@@ -57,9 +57,9 @@ std::int64_t Database::Row::next_number() {
 Result<std::unique_ptr<Database>> Database::open(const std::string& path) {
   require_spare_descriptors(k_open_files);
   sqlite3* connection = nullptr;
-  const int status =
-      sqlite3_open_v2(address_of(path).c_str(), &connection,
-                      SQLITE_OPEN_READWRITE | SQLITE_OPEN_CREATE | SQLITE_OPEN_NOMUTEX | SQLITE_OPEN_URI, nullptr);
+  const int status = sqlite3_open_v2(
+      address_of(path).c_str(), &connection,
+      SQLITE_OPEN_READWRITE | SQLITE_OPEN_CREATE | SQLITE_OPEN_NOMUTEX | SQLITE_OPEN_URI, nullptr);
   std::unique_ptr<Database> database(new Database(connection));
   if (status != SQLITE_OK) {
     return fail("{}", sqlite3_errstr(status));

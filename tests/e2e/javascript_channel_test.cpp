@@ -19,7 +19,8 @@ TEST_F(JavaScriptChannel, GivesTheSameOrdersHoweverTheyAreCutIntoChunks) {
   JsonArray cuttings;
   for (unsigned seed = 0; seed < k_seeds; ++seed) {
     JsonArray sizes;
-    feed_in_chunks(sent, seed, [&](std::string_view piece) { sizes.raw(std::to_string(piece.size())); });
+    feed_in_chunks(sent, seed,
+                   [&](std::string_view piece) { sizes.raw(std::to_string(piece.size())); });
     cuttings.raw(sizes.json());
   }
   box.write("feed.cjs", R"(const { Readable } = require("node:stream");
@@ -33,7 +34,8 @@ TEST_F(JavaScriptChannel, GivesTheSameOrdersHoweverTheyAreCutIntoChunks) {
       for (let order; (order = await channel.nextOrder()).type !== "quit"; ) titles.push(order.title);
       console.log(JSON.stringify({ type: "read", titles }));
     });)");
-  const Answer answer{other({"node", "feed.cjs", source_path("runtime/javascript/channel.cjs"), sent, cuttings.json()})};
+  const Answer answer{other(
+      {"node", "feed.cjs", source_path("runtime/javascript/channel.cjs"), sent, cuttings.json()})};
   ASSERT_EQ(answer.lines("read").size(), k_seeds) << answer.errors;
   for (const Json& read : answer.lines("read")) {
     EXPECT_EQ(read["titles"].texts(), titles);

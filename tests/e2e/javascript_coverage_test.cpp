@@ -231,7 +231,8 @@ TEST_F(JavaScriptCoverage, ABrokenSourceMapGivesNoCoverageAndFailsNoTest) {
   box.edit("src/apart.js", "return 1", "return 2");
   EXPECT_EQ(run({"--affected"}).code, 1);
   box.write("src/apart.js.map",
-            "\xEF\xBB\xBF" R"({"version":3,"sources":["apart.js"],"names":[],"mappings":"AAAA"})");
+            "\xEF\xBB\xBF"
+            R"({"version":3,"sources":["apart.js"],"names":[],"mappings":"AAAA"})");
   EXPECT_THAT(run({"--coverage"}).errors, testing::Not(HasSubstr("source map")));
 }
 

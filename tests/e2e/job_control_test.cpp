@@ -49,7 +49,8 @@ class Shell {
   static Command interactive(Command command) {
     command.environment["ASSAY"] = command.arguments.front();
     command.environment.erase("ENV");
-    command.arguments = {"setsid", "--ctty", "sh", "-c", fmt::format("PS1='{}' exec dash -i 2>&1", k_prompt)};
+    command.arguments = {"setsid", "--ctty", "sh", "-c",
+                         fmt::format("PS1='{}' exec dash -i 2>&1", k_prompt)};
     return command;
   }
 
@@ -93,7 +94,8 @@ class JobControl : public Suspending<GoTest> {
  protected:
   /// `wait()` also starts a daemon, in a session of its own, and counts its calls in a file.
   void write_waiting(std::string_view tests) const {
-    write_package(R"("fmt"; "os"; "os/exec"; "syscall"; "time")", fmt::format("{}\n{}", R"go(func wait() {
+    write_package(R"("fmt"; "os"; "os/exec"; "syscall"; "time")",
+                  fmt::format("{}\n{}", R"go(func wait() {
       calls, _ := os.ReadFile("calls")
       os.WriteFile("calls", append(calls, 'x'), 0o644)
       daemon := exec.Command("sleep", "3600")
@@ -103,7 +105,8 @@ class JobControl : public Suspending<GoTest> {
       os.WriteFile("draft", fmt.Appendln(nil, os.Getpid(), daemon.Process.Pid), 0o644)
       os.Rename("draft", "pids")
       for _, err := os.Stat("resume"); err != nil; _, err = os.Stat("resume") { time.Sleep(time.Millisecond) }
-    })go", tests));
+    })go",
+                              tests));
   }
 
   /// The second test takes its time to end, and says how far it got.
@@ -142,7 +145,8 @@ TEST_F(JobControl, AFailureAcrossASuspensionCountsOnlyIfItComesAgain) {
   func TestFails(t *testing.T) { t.Fail() })go");
   Shell shell(command({}));
   start_and_suspend(shell, "run");
-  EXPECT_EQ(resume_after(shell, 1).verdicts(), (Verdicts{{"TestHasDeadline", "passed"}, {"TestFails", "failed"}}));
+  EXPECT_EQ(resume_after(shell, 1).verdicts(),
+            (Verdicts{{"TestHasDeadline", "passed"}, {"TestFails", "failed"}}));
   EXPECT_EQ(box.read("calls"), "xx");
 }
 
@@ -241,7 +245,9 @@ TEST_F(JobControl, ASecondCtrlCDoesNotWaitForAReaderThatReadsNothing) {
 using BuildJobControl = Suspending<AssayTest>;
 
 TEST_F(BuildJobControl, CtrlZStopsABuild) {
-  box.write_script("step", "sleep 3600 & echo $! >draft; mv draft pids\nuntil [ -e resume ]; do sleep 0.01; done; kill $!");
+  box.write_script("step",
+                   "sleep 3600 & echo $! >draft; mv draft pids\nuntil [ -e resume ]; do sleep "
+                   "0.01; done; kill $!");
   box.write("CMakeLists.txt", R"(cmake_minimum_required(VERSION 3.20)
     project(slow NONE)
     enable_testing()
@@ -256,7 +262,8 @@ using MochaJobControl = Suspending<NodeTest>;
 
 TEST_F(MochaJobControl, CtrlZCausesNoTimeoutOfMochasOwn) {
   box.write("package.json", R"({"scripts": {"test": "mocha"}, "devDependencies": {"mocha": "*"}})");
-  for (const char* tests : {"it('a', wait); it('b', () => {});", "before(wait); it('a', () => {}); it('b', () => {});"}) {
+  for (const char* tests : {"it('a', wait); it('b', () => {});",
+                            "before(wait); it('a', () => {}); it('b', () => {});"}) {
     box.remove("pids");
     box.remove("resume");
     box.write("test/a.test.js", fmt::format("{}{}", R"(const fs = require("node:fs");
@@ -264,7 +271,8 @@ TEST_F(MochaJobControl, CtrlZCausesNoTimeoutOfMochasOwn) {
         fs.writeFileSync("draft", String(process.pid));
         fs.renameSync("draft", "pids");
         while (!fs.existsSync("resume")) await new Promise((go) => setTimeout(go, 1));
-      })", tests));
+      })",
+                                            tests));
     Shell shell(command({}));
     start_and_suspend(shell, "run");
     EXPECT_EQ(resume_after(shell, 2).totals(), "2 passed, 0 failed, 0 errored, 0 skipped") << tests;

@@ -29,7 +29,8 @@ TEST_F(SavedFiles, TheExamplesGiveTheSameTreeAndTheSameSmokeRun) {
     EXPECT_GT(tree.lines("node").size(), 30) << tree.errors;
     EXPECT_EQ(smoke.code, 0) << smoke.errors;
     box.remove(".assay");
-    return fmt::format("{}{}{} calls", tree.output, tree.errors, smoke.json()["records"].items().size());
+    return fmt::format("{}{}{} calls", tree.output, tree.errors,
+                       smoke.json()["records"].items().size());
   };
   const std::string clean = account();
   save_all_as_on_windows();

@@ -30,7 +30,8 @@ class Shortage : public Faulty<GoTest> {
   static void expect_excerpt_only(const Answer& answer) {
     const Json result = answer["TestTalks"];
     EXPECT_EQ(result["verdict"].text(), "failed");
-    EXPECT_TRUE(result["output"].text().starts_with("first") && result["output"].text().ends_with("last\n"));
+    EXPECT_TRUE(result["output"].text().starts_with("first") &&
+                result["output"].text().ends_with("last\n"));
     EXPECT_FALSE(result["outputFile"].exists());
   }
 
@@ -80,7 +81,9 @@ TEST_F(Shortage, NoLimitOnOpenFilesLosesATest) {
     SCOPED_TRACE(limit);
     const Strings limiter{"prlimit", fmt::format("--nofile={}:", limit)};
     const Answer listed = assay_under(limiter, {"list", "--json"});
-    EXPECT_TRUE(listed.code == 0 ? listed.verdicts() == known : listed.code == 2 && contains(listed.errors, "ulimit -n")) << listed.errors;
+    EXPECT_TRUE(listed.code == 0 ? listed.verdicts() == known
+                                 : listed.code == 2 && contains(listed.errors, "ulimit -n"))
+        << listed.errors;
     if (is_full_run()) {
       box.remove(".assay/builds");
     }
@@ -120,8 +123,11 @@ class FullDisk : public Shortage {
       GTEST_SKIP() << "needs user namespaces, to mount a small file system";
     }
     box.write("disk/keep", "");
-    m_mounter.emplace(Command{{"unshare", "-Urm", "sh", "-c", "mount -t tmpfs -o size=32m tmpfs disk && echo mounted && read line"},
-                              box.path(), own_environment()});
+    m_mounter.emplace(
+        Command{{"unshare", "-Urm", "sh", "-c",
+                 "mount -t tmpfs -o size=32m tmpfs disk && echo mounted && read line"},
+                box.path(),
+                own_environment()});
     m_mounter->await_output("mounted");
   }
 
@@ -134,7 +140,10 @@ class FullDisk : public Shortage {
     return other(arguments).output;
   }
   void fill(int spare_kilobytes = 0) const {
-    EXPECT_EQ(shell(fmt::format("cat /dev/zero >>disk/filler || truncate -s -{}K disk/filler && echo full", spare_kilobytes)), "full\n");
+    EXPECT_EQ(shell(fmt::format(
+                  "cat /dev/zero >>disk/filler || truncate -s -{}K disk/filler && echo full",
+                  spare_kilobytes)),
+              "full\n");
   }
   void make_room() const { EXPECT_EQ(shell("rm disk/filler && echo free"), "free\n"); }
 
@@ -153,7 +162,8 @@ TEST_F(FullDisk, FailsNoRunOfKeptBinariesAndLeavesTheStoreWhole) {
     warnings += contains(answer.errors, "disk is full") ? 1 : 0;
     make_room();
     EXPECT_EQ(assay_under(on_disk(), {"doctor"}).code, 0) << spare;
-    EXPECT_EQ(assay_under(on_disk(), {"list", "--json"}).verdicts()["TestTotal"], "passed") << spare;
+    EXPECT_EQ(assay_under(on_disk(), {"list", "--json"}).verdicts()["TestTotal"], "passed")
+        << spare;
   }
   EXPECT_GT(warnings, 0);
 }
@@ -165,7 +175,8 @@ TEST_F(FullDisk, ErrsABuildWithTheCauseAndNeverRunsAnOlderBinary) {
   fill(1024);
   const Answer answer = assay_under(on_disk(), {"run", "--json", "cart"});
   EXPECT_EQ(answer.code, 1);
-  EXPECT_THAT(answer.output, AllOf(HasSubstr("no space left on device"), Not(HasSubstr(R"("verdict":"passed")"))));
+  EXPECT_THAT(answer.output,
+              AllOf(HasSubstr("no space left on device"), Not(HasSubstr(R"("verdict":"passed")"))));
   make_room();
   EXPECT_EQ(assay_under(on_disk(), {"run", "--json", "cart"}).verdicts().at("TestTotal"), "failed");
 }
@@ -193,7 +204,8 @@ TEST_F(FullDisk, FailsTheRunThatCannotWriteItsReportAndKeepsTheOldOne) {
 class SessionShortage : public Faulty<NodeTest> {
  protected:
   SessionShortage() {
-    box.write("package.json", R"({"scripts": {"test": "mocha --recursive"}, "devDependencies": {"mocha": "*"}})");
+    box.write("package.json",
+              R"({"scripts": {"test": "mocha --recursive"}, "devDependencies": {"mocha": "*"}})");
     box.write("test/a.test.js", "it('a', () => {});");
     box.write("test/deep/b.test.js", "it('b', () => {});");
   }
@@ -203,8 +215,12 @@ TEST_F(SessionShortage, NoLimitOnOpenFilesLosesATest) {
   run();
   const Verdicts known = list().verdicts();
   for (int limit = 40; limit <= 64; limit += is_full_run() ? 1 : 12) {
-    const Answer answer = assay_under({"prlimit", fmt::format("--nofile={}:", limit)}, {"run", "--json"});
-    EXPECT_TRUE(answer.code == 0 ? answer.verdicts().size() == 2 : limit < 64 && answer.code <= 2 && contains(answer.output + answer.errors, "ulimit -n")) << limit << answer.output << answer.errors;
+    const Answer answer =
+        assay_under({"prlimit", fmt::format("--nofile={}:", limit)}, {"run", "--json"});
+    EXPECT_TRUE(answer.code == 0 ? answer.verdicts().size() == 2
+                                 : limit < 64 && answer.code <= 2 &&
+                                       contains(answer.output + answer.errors, "ulimit -n"))
+        << limit << answer.output << answer.errors;
     EXPECT_EQ(list().verdicts(), known) << limit;
   }
 }

@@ -80,7 +80,9 @@ TEST_F(State, TwoRunsAndAServerShareAWorkspace) {
   client.await([&] { return client.verdicts().at("TestTotal") == "passed"; });
   EXPECT_EQ(client.server.wait().errors, "");
   for (const Json& node : list({"--history"}).lines("node")) {
-    EXPECT_EQ(node["history"].items().size(), is_one_of(node["kind"].text(), {"test", "fuzz"}) ? 3 : 0) << node.dump();
+    EXPECT_EQ(node["history"].items().size(),
+              is_one_of(node["kind"].text(), {"test", "fuzz"}) ? 3 : 0)
+        << node.dump();
   }
 }
 
@@ -118,7 +120,8 @@ class FilledState : public Faulty<GoTest> {
   void write_cases(int count, int failing = 1) const {
     write_package(R"("fmt")", fmt::format(R"(func TestCases(t *testing.T) {{
       for i := range {} {{ t.Run(fmt.Sprint(i), func(t *testing.T) {{ if i == {} {{ t.Fail() }} }}) }}
-    }})", count, failing));
+    }})",
+                                          count, failing));
   }
 
   static std::string totals_for(int count) {
@@ -141,7 +144,8 @@ TEST_F(FilledState, AReadOnlyStoreIsReadReportedAndFailsNoRun) {
     ASSERT_EQ(box.exists(".assay/store.db-wal"), count == 3);
     const std::string before = box.read(".assay/store.db");
     ASSERT_EQ(other({"chmod", "-R", "a-w", ".assay"}).code, 0);
-    EXPECT_EQ(assay_unprivileged({"list", "--json"}).verdicts()["TestCases > 1"], "failed") << count;
+    EXPECT_EQ(assay_unprivileged({"list", "--json"}).verdicts()["TestCases > 1"], "failed")
+        << count;
     write_cases(count, count);
     const Answer answer = assay_unprivileged({"run", "--json", "--failed"});
     EXPECT_EQ(answer.totals(), "1 passed, 0 failed, 0 errored, 0 skipped");
@@ -190,7 +194,8 @@ using KilledState = FilledState;
 TEST_F(KilledState, TheStoreIsWholeAndTrueAfterEachKill) {
   constexpr int k_count = 1000;
   const Sandbox elsewhere;
-  box.write("other/other_test.go", "package other\nimport \"testing\"\nfunc TestKept(t *testing.T) { t.Fail() }\n");
+  box.write("other/other_test.go",
+            "package other\nimport \"testing\"\nfunc TestKept(t *testing.T) { t.Fail() }\n");
   int failing = 0;
   const auto start = [&](int round) {
     if (round % 3 == 1 || round == 0) {
@@ -222,7 +227,9 @@ TEST_F(KilledState, TheStoreIsWholeAndTrueAfterEachKill) {
     ASSERT_EQ(verdicts["TestKept"], round % 3 == 0 ? "-" : "failed") << "round " << round;
     ASSERT_TRUE(round % 3 == 0 || verdicts.size() > k_count) << "round " << round;
     for (int number = 0; number < k_count; ++number) {
-      ASSERT_NE(verdicts[fmt::format("TestCases > {}", number)], number == failing ? "passed" : "failed") << "round " << round;
+      ASSERT_NE(verdicts[fmt::format("TestCases > {}", number)],
+                number == failing ? "passed" : "failed")
+          << "round " << round;
     }
   }
   environment.erase("ASSAY_STATE_DIR");

@@ -29,17 +29,18 @@ endfunction()
 
 instrument(base frames ignore_rules json_object paths text time unicode zip json)
 instrument(model baseline code_outline coverage declaration footprint id inputs line_index
-           matching measurement smoke)
+           matching measurement shard smoke)
+instrument(readers cobertura formats go_events json_lines junit lcov nunit reported source_names trx)
 instrument(syntax syntax)
 instrument(hosts/node version_range)
 instrument(hosts/smoke source_map)
 instrument(adapters/go evaluator functions linking literals names outline scanner signatures
            subtests suite_facts suites fuzz_site scaffold bench_decoder build_log corpus_file
-           decoder explainer fuzz_log gotest_settings manifest package_graph profile)
+           decoder explainer fuzz_log gotest_decoder gotest_settings manifest package_graph profile)
 instrument(adapters/cmake benchmark_scanner gtest_scanner script benchmark_report build_errors
            ctest_entry gtest_decoder gtest_report output_match places)
 instrument(adapters/dotnet attributes csharp_scanner expecto_scanner fsharp_scanner text_literals
-           tokens naming test_case build_errors build_notes build_report cobertura failure
+           tokens naming test_case build_errors build_notes build_report failure
            project_file run_settings solution vstest_messages)
 instrument(adapters/javascript compile_steps functions scanner script_facts scripts shared_state
            titles)

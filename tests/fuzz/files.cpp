@@ -1,10 +1,10 @@
 // The files that users write or bring, and the reports that tools leave.
 
+#include "base/files.hpp"
 #include "adapters/cmake/benchmark_report.hpp"
 #include "adapters/cmake/ctest_entry.hpp"
 #include "adapters/cmake/gtest_report.hpp"
 #include "adapters/cmake/output_match.hpp"
-#include "adapters/dotnet/cobertura.hpp"
 #include "adapters/dotnet/project_file.hpp"
 #include "adapters/dotnet/run_settings.hpp"
 #include "adapters/dotnet/solution.hpp"
@@ -16,7 +16,6 @@
 #include "adapters/go/profile.hpp"
 #include "adapters/javascript/compile_steps.hpp"
 #include "adapters/smoke/finder.hpp"
-#include "base/files.hpp"
 #include "base/ignore_rules.hpp"
 #include "base/paths.hpp"
 #include "base/unicode.hpp"
@@ -26,7 +25,9 @@
 #include "hosts/smoke/source_map.hpp"
 #include "model/baseline.hpp"
 #include "model/smoke.hpp"
+#include "readers/source_names.hpp"
 #include "server/text_document.hpp"
+#include "support/reports.hpp"
 
 namespace assay::fuzz {
 namespace {
@@ -57,7 +58,6 @@ void check_xml_files(std::string_view text) {
     settings->collect_coverage("/c", "/r");
     require(contains(settings->xml_for({}), "<RunSettings"), "the settings keep their top");
   }
-  dotnet::read_cobertura(text, scratch_folder());
 }
 
 void check_settings(std::string_view text) {
@@ -131,6 +131,19 @@ void check_zip(std::string_view bytes) {
   require(list_folder(std::string(parent_of(folder))).empty(), "nothing lies outside the package");
 }
 
+void check_report(std::string_view bytes) {
+  Result<Reported> report = read_report(bytes);
+  if (!report) {
+    require(report.error().message.starts_with("line "), "a refusal names its line");
+    return;
+  }
+  check_shards(report->shards, true);
+  for (FileCoverage& file :
+       localise(std::move(*report), scratch_folder(), scratch_folder()).files) {
+    normalise(file.regions);
+  }
+}
+
 Strings json_seeds() {
   return {
       R"({"schemaVersion":1,"goos":"linux","goarch":"amd64","results":[{"package":"p","name":"a",
@@ -166,13 +179,11 @@ Targets file_targets() {
       {"dotnet_files",
        check_xml_files,
        {"examples/dotnet/*.slnx", "examples/dotnet/*.props", "examples/dotnet/*/*proj"},
-       {"Microsoft Visual Studio Solution File\nProject(\"{F}\") = \"A\", \"a\\A.csproj\", \"{1}\"\n",
+       {"Microsoft Visual Studio Solution File\nProject(\"{F}\") = \"A\", \"a\\A.csproj\", "
+        "\"{1}\"\n",
         R"({"solution":{"path":"..\\a.sln","projects":["A.csproj"]}})",
         "<RunSettings><RunConfiguration><TestAdaptersPaths>a;%B%</TestAdaptersPaths>"
-        "<EnvironmentVariables><A>1</A></EnvironmentVariables></RunConfiguration></RunSettings>",
-        R"x(<coverage><packages><package><classes><class filename="a.sln"><lines>
-<line number="1" hits="2" condition-coverage="50% (1/2)"/></lines></class></classes></package>
-</packages></coverage>)x"}},
+        "<EnvironmentVariables><A>1</A></EnvironmentVariables></RunConfiguration></RunSettings>"}},
       {"settings",
        check_settings,
        {"assay.toml"},
@@ -183,13 +194,18 @@ Targets file_targets() {
        check_json_files,
        {"examples/*-extension/package.json", "examples/*/extension.json"},
        json_seeds()},
+      {"reports",
+       check_report,
+       {},
+       Strings(test::k_sample_reports.begin(), test::k_sample_reports.end())},
       {"zip",
        check_zip,
        {},
-       {percent_decoded("PK%03%04%14%00%00%00%08%00%00%00%21%00v%0A%E3%F6%05%00%00%00%0C%00%00%00%03%00%00%00"
-"a/bKLD%00%00PK%01%02%14%03%14%00%00%00%08%00%00%00%21%00v%0A%E3%F6%05%00%00%00%0C%00"
-"%00%00%03%00%00%00%00%00%00%00%00%00%00%00%80%01%00%00%00%00a/bPK%05%06%00%00%00%00"
-"%01%00%01%001%00%00%00%26%00%00%00%00%00")}},
+       {percent_decoded(
+           "PK%03%04%14%00%00%00%08%00%00%00%21%00v%0A%E3%F6%05%00%00%00%0C%00%00%00%03%00%00%00"
+           "a/bKLD%00%00PK%01%02%14%03%14%00%00%00%08%00%00%00%21%00v%0A%E3%F6%05%00%00%00%0C%00"
+           "%00%00%03%00%00%00%00%00%00%00%00%00%00%00%80%01%00%00%00%00a/bPK%05%06%00%00%00%00"
+           "%01%00%01%001%00%00%00%26%00%00%00%00%00")}},
   };
 }
 

@@ -74,7 +74,8 @@ std::string account_of_go_tools(std::string_view stream, unsigned seed) {
   });
   feed_all(benchmarks, stream, seed);
   benchmarks.finish();
-  go::FuzzLog search("FuzzA", [&](const Search& now) { account += std::to_string(now.executions); });
+  go::FuzzLog search("FuzzA",
+                     [&](const Search& now) { account += std::to_string(now.executions); });
   feed_all(search, stream, seed);
   search.finish();
   go::BuildLog build([&](const std::string& package, const Result<go::BuiltBinary>& binary) {
@@ -168,7 +169,8 @@ Targets output_targets() {
         "\x16=== CONT  TestA/b\n    a_test.go:3: got 1\n        want 2\n"
         "\x16    --- FAIL: TestA/b (0.00s)\n\x16--- PASS: TestA (0.00s)\n\x16PASS\n",
         "\x16=== RUN   TestA\n\x16--- FAIL: TestA (0s)\npanic: no [recovered]\n\ngoroutine 6 "
-        "[running]:\ntesting.tRunner.func1()\n\t/go/testing.go:1 +0x1\np.TestA(0x1)\n\ta_test.go:9\n",
+        "[running]:\ntesting.tRunner.func1()\n\t/go/testing.go:1 "
+        "+0x1\np.TestA(0x1)\n\ta_test.go:9\n",
         "    a_test.go:5: \n        \tError Trace:\t/a_test.go:5\n        \tError:      \tNot "
         "equal: \n        \t            \texpected: 1\n        \t            \tactual  : 2\n",
         "got:\n1\nwant:\n2\nWARNING: DATA RACE\nfatal error: x\nSIGQUIT: quit\n"}},
@@ -191,7 +193,8 @@ Targets output_targets() {
        {"[==========] Running 2 tests\n[----------] Global test environment set-up.\n"
         "[----------] 2 tests from A\na.cpp:1: Failure\n[ RUN      ] A.b\n[  SKIPPED ] A.b (0 ms)\n"
         "[ RUN      ] A.c\nx[       OK ] A.c (0 ms)\n[==========] 2 tests ran.\n",
-        "[1/2] Building\nFAILED: a.o\nc++ a.cpp\na.cpp:1:2: error: \x1b[1mno\nCMake Error at a:3\n"}},
+        "[1/2] Building\nFAILED: a.o\nc++ a.cpp\na.cpp:1:2: error: \x1b[1mno\nCMake Error at "
+        "a:3\n"}},
       {"dotnet_output",
        check_dotnet_output,
        {},

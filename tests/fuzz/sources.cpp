@@ -21,8 +21,8 @@ std::string account_of_declarations(const std::vector<Declaration>& declarations
   for (const Declaration& each : declarations) {
     require(each.line >= 0 && each.line <= last_line && each.end_line <= last_line,
             "a declaration lies within its file");
-    account += fmt::format("{}:{}-{}({})", replace_all(each.key, "\r", ""), each.line, each.end_line,
-                           account_of_declarations(each.children, last_line));
+    account += fmt::format("{}:{}-{}({})", replace_all(each.key, "\r", ""), each.line,
+                           each.end_line, account_of_declarations(each.children, last_line));
   }
   return account;
 }

@@ -37,7 +37,10 @@ class Faulty : public Base {
   /// Permissions then bind it even if it is root.
   [[nodiscard]] Answer assay_unprivileged(Strings arguments) const {
     const std::string powers = "=-dac_override,-dac_read_search";
-    return assay_under(geteuid() == 0 ? Strings{"setpriv", "--bounding-set" + powers, "--inh-caps" + powers} : Strings(), std::move(arguments));
+    return assay_under(geteuid() == 0
+                           ? Strings{"setpriv", "--bounding-set" + powers, "--inh-caps" + powers}
+                           : Strings(),
+                       std::move(arguments));
   }
 };
 

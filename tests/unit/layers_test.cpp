@@ -11,8 +11,8 @@ namespace {
 
 /// From the top. A folder may include only itself and those after it.
 const Strings& layers() {
-  static const Strings order{"cli",   "server", "report", "engine", "adapters",
-                             "hosts", "store", "readers", "syntax", "model",  "base"};
+  static const Strings order{"cli",   "server",  "report", "engine", "adapters", "hosts",
+                             "store", "readers", "syntax", "model",  "base"};
   return order;
 }
 

@@ -1,12 +1,12 @@
 #include "adapters/cmake/adapter.hpp"
 
 #include "adapters/cmake/analyst.hpp"
-#include "adapters/cmake/reported_names.hpp"
 #include "adapters/cmake/benchmark_scanner.hpp"
 #include "adapters/cmake/build_folder.hpp"
 #include "adapters/cmake/finder.hpp"
 #include "adapters/cmake/gtest_scanner.hpp"
 #include "adapters/cmake/project_run.hpp"
+#include "adapters/cmake/reported_names.hpp"
 #include "adapters/cmake/script.hpp"
 #include "adapters/side_by_side.hpp"
 #include "base/paths.hpp"

@@ -56,7 +56,8 @@ class BenchmarkScanner {
     Word next{.end_line = last_line};
     for (Word& word : std::views::reverse(m_words)) {
       word.end_line = next.end_line;
-      word.starts_body = word.text == "{" || (next.starts_body && !is_one_of(word.text, {"}", ";"}));
+      word.starts_body =
+          word.text == "{" || (next.starts_body && !is_one_of(word.text, {"}", ";"}));
       if (word.text == "}") {
         word.end_line = ends.emplace_back(word.line);
       } else if (word.text == "{") {

@@ -5,8 +5,8 @@
 #include "base/json.hpp"
 #include "base/loop.hpp"
 #include "base/paths.hpp"
-#include "base/regex.hpp"
 #include "base/quantities.hpp"
+#include "base/regex.hpp"
 
 namespace assay::cmake {
 namespace {

@@ -1,12 +1,12 @@
 #include "adapters/dotnet/adapter.hpp"
 
-#include "adapters/dotnet/reported_names.hpp"
 #include "adapters/dotnet/analyst.hpp"
 #include "adapters/dotnet/csharp_scanner.hpp"
 #include "adapters/dotnet/finder.hpp"
 #include "adapters/dotnet/fsharp_scanner.hpp"
 #include "adapters/dotnet/layout.hpp"
 #include "adapters/dotnet/project_run.hpp"
+#include "adapters/dotnet/reported_names.hpp"
 #include "adapters/dotnet/sdk.hpp"
 #include "adapters/dotnet/solution.hpp"
 #include "adapters/source_editor.hpp"

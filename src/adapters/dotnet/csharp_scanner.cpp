@@ -31,7 +31,8 @@ class CSharpScanner {
   /// The name of a method whose parameters open at `index`, or 0 if that is a tuple type.
   [[nodiscard]] std::size_t method_before(std::size_t index) const {
     std::size_t at = index - 1;
-    for (int depth = 0; m_tokens[at].type != Token::Type::end && (depth > 0 || m_tokens[at].is(">")); --at) {
+    for (int depth = 0;
+         m_tokens[at].type != Token::Type::end && (depth > 0 || m_tokens[at].is(">")); --at) {
       if (index - at > k_max_type_parameter_tokens) {
         return 0;
       }

@@ -4,9 +4,9 @@
 #include <pugixml.hpp>
 
 #include "base/files.hpp"
+#include "base/manifest_file.hpp"
 #include "base/paths.hpp"
 #include "base/unicode.hpp"
-#include "base/manifest_file.hpp"
 
 namespace assay::dotnet {
 namespace {
@@ -77,8 +77,8 @@ class ProjectReader final : public pugi::xml_tree_walker {
   }
 
   void note_tests() {
-    m_file.tests = std::max(m_file.tests, is_conditional() ? ProjectFile::Hint::conditional
-                                                                  : ProjectFile::Hint::plain);
+    m_file.tests = std::max(
+        m_file.tests, is_conditional() ? ProjectFile::Hint::conditional : ProjectFile::Hint::plain);
   }
 
   void take_packages(std::string_view list) {

@@ -9,13 +9,13 @@ namespace {
 /// It ends the name of a group, which a test without rows must not be taken for.
 constexpr char k_group_mark = '\n';
 
-Strings reported_names_of(const Node& node) {
-  if (node.parent == nullptr) {
-    return {k_group_mark + node.label};
-  }
+/// It starts the name of a row that is given without its method, as NUnit's `TestName` is.
+constexpr char k_row_mark = '\t';
+
+/// `name` below `parent`.
+Strings full_names(const Node& parent, std::string name) {
   Strings names;
-  std::string name = node.kind == Kind::group ? node.label + k_group_mark : node.key;
-  for (const Node* above = node.parent; above->parent != nullptr; above = above->parent) {
+  for (const Node* above = &parent; above->parent != nullptr; above = above->parent) {
     // The topmost level may be a target framework.
     if (above->parent->parent == nullptr && above->key.starts_with("net")) {
       names.push_back(name);
@@ -23,6 +23,20 @@ Strings reported_names_of(const Node& node) {
     name.insert(0, (above->kind == Kind::group ? above->label : above->key) + ".");
   }
   names.push_back(std::move(name));
+  return names;
+}
+
+Strings reported_names_of(const Node& node) {
+  if (node.parent == nullptr) {
+    return {k_group_mark + node.label};
+  }
+  if (node.kind == Kind::group) {
+    return full_names(*node.parent, node.label + k_group_mark);
+  }
+  Strings names = full_names(*node.parent, node.key);
+  if (const Node* type = node.parent->parent) {
+    append(names, full_names(*type, k_row_mark + node.key));
+  }
   return names;
 }
 
@@ -61,6 +75,7 @@ std::vector<Reading> readings_of(const ReportedName& reported) {
       readings.push_back({name + k_group_mark, shown});
       readings.push_back({name, is_row ? shown : ""});
     }
+    readings.push_back({fmt::format("{}.{}{}", type, k_row_mark, shown)});
   }
   // Expecto's adapter joins the lists.
   readings.push_back({reported.name});

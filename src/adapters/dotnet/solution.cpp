@@ -3,8 +3,8 @@
 #include <pugixml.hpp>
 
 #include "adapters/dotnet/project_file.hpp"
-#include "base/manifest_file.hpp"
 #include "base/json.hpp"
+#include "base/manifest_file.hpp"
 #include "base/paths.hpp"
 #include "base/regex.hpp"
 

@@ -45,7 +45,9 @@ class Lexer {
 
  private:
   void skip_trivia() {
-    for (m_cursor.skip_spaces(); skip_comment() || skip_directive() || (!m_is_fsharp && m_cursor.consume(k_hard_space)); m_cursor.skip_spaces()) {
+    for (m_cursor.skip_spaces();
+         skip_comment() || skip_directive() || (!m_is_fsharp && m_cursor.consume(k_hard_space));
+         m_cursor.skip_spaces()) {
     }
   }
 

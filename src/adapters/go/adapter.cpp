@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <map>
 
-#include "adapters/go/reported_names.hpp"
 #include "adapters/go/analyst.hpp"
 #include "adapters/go/checkup.hpp"
 #include "adapters/go/corpus.hpp"
@@ -12,6 +11,7 @@
 #include "adapters/go/manifest.hpp"
 #include "adapters/go/marking.hpp"
 #include "adapters/go/module_run.hpp"
+#include "adapters/go/reported_names.hpp"
 #include "adapters/go/scaffold.hpp"
 #include "adapters/go/scanner.hpp"
 #include "adapters/go/toolchain.hpp"

@@ -1,8 +1,8 @@
 #include "adapters/go/bench_decoder.hpp"
 
 #include "base/line_cutter.hpp"
-#include "base/regex.hpp"
 #include "base/quantities.hpp"
+#include "base/regex.hpp"
 
 namespace assay::go {
 namespace {
@@ -37,10 +37,11 @@ std::string_view without_processors(std::string_view name, std::string_view star
 }  // namespace
 
 void BenchDecoder::feed(std::string_view bytes) {
-  cut_lines(m_unread, bytes, 2 * k_max_unread, std::bind_front(&BenchDecoder::take_line, this), [this] {
-    m_emit({BenchEvent::Type::output, std::string_view(m_unread).substr(0, k_max_unread)});
-    m_unread.erase(0, k_max_unread);
-  });
+  cut_lines(
+      m_unread, bytes, 2 * k_max_unread, std::bind_front(&BenchDecoder::take_line, this), [this] {
+        m_emit({BenchEvent::Type::output, std::string_view(m_unread).substr(0, k_max_unread)});
+        m_unread.erase(0, k_max_unread);
+      });
 }
 
 void BenchDecoder::finish() {

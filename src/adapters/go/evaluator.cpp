@@ -33,7 +33,8 @@ std::optional<Composite> composite_of(const Value& value) {
 }
 
 /// A group in parentheses may declare any of its words.
-std::unordered_map<std::string_view, std::vector<const Item*>> declarers_in(const Outline& outline) {
+std::unordered_map<std::string_view, std::vector<const Item*>> declarers_in(
+    const Outline& outline) {
   std::unordered_map<std::string_view, std::vector<const Item*>> declarers;
   for (const Item& item : outline.items) {
     if (item.keyword == "func" || item.keyword == "import") {
@@ -170,8 +171,9 @@ void Evaluator::enter(std::string_view function_text) {
     before = before.substr(0, before.find_last_not_of(" \t\r\n") + 1);
     const std::string_view names = last_names_of(before);
     const std::string_view lead = before.substr(0, before.size() - names.size());
-    if (!function_text.substr(sign).starts_with("==") && (!names.empty() || before.ends_with(']')) &&
-        !lead.ends_with("var ") && !lead.ends_with("const ")) {
+    if (!function_text.substr(sign).starts_with("==") &&
+        (!names.empty() || before.ends_with(']')) && !lead.ends_with("var ") &&
+        !lead.ends_with("const ")) {
       m_assignments[names].push_back(before);
     }
   }

@@ -1,8 +1,8 @@
 #include "adapters/go/fuzz_log.hpp"
 
 #include "base/line_cutter.hpp"
-#include "base/regex.hpp"
 #include "base/quantities.hpp"
+#include "base/regex.hpp"
 
 namespace assay::go {
 namespace {

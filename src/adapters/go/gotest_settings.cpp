@@ -1,7 +1,7 @@
 #include "adapters/go/gotest_settings.hpp"
 
-#include <yaml-cpp/yaml.h>
 #include <yaml-cpp/depthguard.h>
+#include <yaml-cpp/yaml.h>
 
 #include "base/paths.hpp"
 

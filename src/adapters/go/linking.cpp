@@ -140,7 +140,8 @@ class SuiteLinker {
   std::vector<FileFacts> m_facts;
   std::deque<Declaration> m_receivers;
   /// Their children, by file, receiver and name.
-  std::map<std::tuple<const FileFacts*, std::string_view, std::string_view>, const Declaration*> m_methods;
+  std::map<std::tuple<const FileFacts*, std::string_view, std::string_view>, const Declaration*>
+      m_methods;
 };
 
 }  // namespace

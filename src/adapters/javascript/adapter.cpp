@@ -1,10 +1,10 @@
 #include "adapters/javascript/adapter.hpp"
 
-#include "adapters/javascript/reported_names.hpp"
 #include "adapters/javascript/analyst.hpp"
 #include "adapters/javascript/checkup.hpp"
 #include "adapters/javascript/finder.hpp"
 #include "adapters/javascript/project_run.hpp"
+#include "adapters/javascript/reported_names.hpp"
 #include "adapters/javascript/scanner.hpp"
 #include "adapters/side_by_side.hpp"
 

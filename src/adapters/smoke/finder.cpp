@@ -4,10 +4,10 @@
 #include <unordered_set>
 
 #include "base/json_object.hpp"
-#include "base/paths.hpp"
-#include "hosts/smoke/settings.hpp"
-#include "base/text_cursor.hpp"
 #include "base/manifest_file.hpp"
+#include "base/paths.hpp"
+#include "base/text_cursor.hpp"
+#include "hosts/smoke/settings.hpp"
 
 namespace assay::smoke {
 namespace {
@@ -102,7 +102,8 @@ Strings bundles_of(const Project& project, const HostProfile& profile, const Fil
 }
 
 FileScan scan_manifest(const std::string& file, std::string_view text) {
-  const Json manifest = text.size() > k_max_manifest_size ? Json() : Json::parse(without_bom(text)).value_or(Json());
+  const Json manifest =
+      text.size() > k_max_manifest_size ? Json() : Json::parse(without_bom(text)).value_or(Json());
   FileScan scan{.file = file, .parsed = manifest.is_object()};
   const std::vector<HostProfile>& profiles = HostProfile::built_in();
   const auto profile = std::ranges::find_if(profiles, [&](const HostProfile& each) {

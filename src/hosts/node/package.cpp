@@ -5,9 +5,9 @@
 #include <set>
 
 #include "base/files.hpp"
+#include "base/manifest_file.hpp"
 #include "base/paths.hpp"
 #include "base/regex.hpp"
-#include "base/manifest_file.hpp"
 
 namespace assay::node {
 namespace {

@@ -5,10 +5,10 @@
 #include <cstdlib>
 
 #include "base/json_object.hpp"
+#include "base/quantities.hpp"
 #include "base/unicode.hpp"
 #include "hosts/realm/bytecode.hpp"
 #include "hosts/runtime.hpp"
-#include "base/quantities.hpp"
 
 namespace assay::realm {
 namespace {

@@ -1,8 +1,8 @@
 #include "hosts/smoke/harness.hpp"
 
 #include "base/paths.hpp"
-#include "hosts/realm/realm.hpp"
 #include "base/quantities.hpp"
+#include "hosts/realm/realm.hpp"
 
 namespace assay::smoke {
 namespace {

@@ -1,10 +1,10 @@
 #include "hosts/smoke/profile.hpp"
 
 #include "base/files.hpp"
-#include "base/paths.hpp"
-#include "hosts/runtime.hpp"
-#include "base/quantities.hpp"
 #include "base/manifest_file.hpp"
+#include "base/paths.hpp"
+#include "base/quantities.hpp"
+#include "hosts/runtime.hpp"
 
 namespace assay::smoke {
 namespace {
@@ -19,8 +19,8 @@ Json field_at(Json json, std::string_view path) {
 }
 
 Result<Json> json_in(const std::string& path) {
-  return (is_absolute(path) ? read_manifest_file(path) : read_embedded_or_file(path)).and_then(
-      [](const std::string& text) { return Json::parse(without_bom(text)); });
+  return (is_absolute(path) ? read_manifest_file(path) : read_embedded_or_file(path))
+      .and_then([](const std::string& text) { return Json::parse(without_bom(text)); });
 }
 
 Result<> check_profile(const Json& json) {

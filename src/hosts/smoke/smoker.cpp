@@ -5,9 +5,9 @@
 #include <set>
 
 #include "base/paths.hpp"
+#include "base/suspension.hpp"
 #include "hosts/realm/realm.hpp"
 #include "hosts/smoke/recipes.hpp"
-#include "base/suspension.hpp"
 
 namespace assay::smoke {
 namespace {

@@ -2,8 +2,8 @@
 
 #include "base/files.hpp"
 #include "base/paths.hpp"
-#include "hosts/node/version_range.hpp"
 #include "base/quantities.hpp"
+#include "hosts/node/version_range.hpp"
 
 namespace assay::vscode {
 namespace {

@@ -67,9 +67,10 @@ TEST(Limits, ADeepSourceGivesItsOuterTests) {
         << scan.file;
     EXPECT_EQ(decode_scan(encode(scan)), scan);
   }
-  EXPECT_EQ(outline(scanned_by("cmake", "a.cpp", "TEST(A, B)" + repeated("{") + repeated("}"))
-                        .declarations),
-            "A:1\n  B:1\n");
+  EXPECT_EQ(
+      outline(
+          scanned_by("cmake", "a.cpp", "TEST(A, B)" + repeated("{") + repeated("}")).declarations),
+      "A:1\n  B:1\n");
 }
 
 TEST(Limits, GoFollowsAnyNumberOfConstantsAndSomeLocalNames) {
@@ -90,17 +91,18 @@ TEST(Limits, ALongSourceGivesAllItsTests) {
     const std::vector<Declaration> found = scanned_by(adapter, file, text).declarations;
     return std::ssize(found.size() == 1 ? found[0].children : found);
   };
-  EXPECT_EQ(count("dotnet", "a.cs",
-                  "class A {" + repeated("[Fact] void B@() {} [Fact] void B@(int a) {}", many() / 2) +
-                      repeated(">()") + "}"),
-            many() / 2);
+  EXPECT_EQ(
+      count("dotnet", "a.cs",
+            "class A {" + repeated("[Fact] void B@() {} [Fact] void B@(int a) {}", many() / 2) +
+                repeated(">()") + "}"),
+      many() / 2);
   EXPECT_EQ(count("dotnet", "a.fs",
                   repeated("let ``a@`` = testCase \"a@\" f\n", many() / 4) +
                       "let all = " + repeated("``a@`` ``a@`` ", many() / 4)),
             2 * (many() / 4));
-  EXPECT_EQ(count("cmake", "a.cpp",
-                  "benchmark\n" + repeated("f(State) BENCHMARK(f@) BENCHMARK(f@)\n")),
-            many());
+  EXPECT_EQ(
+      count("cmake", "a.cpp", "benchmark\n" + repeated("f(State) BENCHMARK(f@) BENCHMARK(f@)\n")),
+      many());
   EXPECT_EQ(count("smoke", "package.json",
                   R"({"name": "a", "browser": "a", "engines": {"vscode": "*"},
                       "contributes": {"commands": [)" +
@@ -128,7 +130,8 @@ TEST(Limits, MSBuildFilesCanHaveAnyDepthAndAnyNumberOfImports) {
   EXPECT_FALSE(layout.read(box.path("A.csproj")).denies_tests);
   EXPECT_EQ(layout.read(box.path("A.csproj")).tests, dotnet::ProjectFile::Hint::plain);
   EXPECT_EQ(layout.definition_of(box.path("A.csproj")).size(), 1001);
-  box.write("a.runsettings", "<RunSettings>" + repeated("<A>") + repeated("</A>") + "</RunSettings>");
+  box.write("a.runsettings",
+            "<RunSettings>" + repeated("<A>") + repeated("</A>") + "</RunSettings>");
   EXPECT_TRUE(dotnet::load_run_settings(box.path("a.runsettings"), "/r"));
 }
 

@@ -57,7 +57,9 @@ class Subject {
     const Node* node = &m_tree->root();
     if (m_placing != Placing::fixed) {
       const bool is_file = m_placing == Placing::in_files;
-      node = &m_tree->confirm(*node, {.key = is_file ? place.file : "program", .kind = Kind::group, .location = is_file ? place : Location()});
+      node = &m_tree->confirm(*node, {.key = is_file ? place.file : "program",
+                                      .kind = Kind::group,
+                                      .location = is_file ? place : Location()});
     }
     node = &m_tree->confirm(*node, {.key = suite_name(m_placing, step.file), .kind = Kind::group});
     node = &m_tree->confirm(*node, {.key = test_name(step.file, step.test), .location = place});
@@ -71,8 +73,10 @@ class Subject {
   void rebuild(unsigned seed = 0) {
     std::vector<NodeRecord> records;
     std::vector<FileScan> scans;
-    std::ranges::transform(m_records, std::back_inserter(records), [](const auto& entry) { return entry.second; });
-    std::ranges::transform(m_scans, std::back_inserter(scans), [](const auto& entry) { return entry.second; });
+    std::ranges::transform(m_records, std::back_inserter(records),
+                           [](const auto& entry) { return entry.second; });
+    std::ranges::transform(m_scans, std::back_inserter(scans),
+                           [](const auto& entry) { return entry.second; });
     std::ranges::shuffle(records, std::mt19937(seed));
     std::ranges::shuffle(scans, std::mt19937(seed));
     m_tree.emplace("x:.", "root", std::move(scans), std::move(records));
@@ -85,9 +89,11 @@ class Subject {
     Strings lines;
     for_each_node(m_tree->root(), [&](const Node& node) {
       const auto status = statuses.find(&node);
-      const auto verdict = status == statuses.end() ? std::nullopt : std::optional<Verdict>(status->second.verdict);
-      lines.push_back(fmt::format("{}{} {} {}:{} {}", node.id, node.confirmed ? "" : "?", name_of(node.kind), node.location.file,
-                                  node.location.line, verdict ? name_of(*verdict) : "-"));
+      const auto verdict =
+          status == statuses.end() ? std::nullopt : std::optional<Verdict>(status->second.verdict);
+      lines.push_back(fmt::format("{}{} {} {}:{} {}", node.id, node.confirmed ? "" : "?",
+                                  name_of(node.kind), node.location.file, node.location.line,
+                                  verdict ? name_of(*verdict) : "-"));
     });
     std::ranges::sort(lines);
     return join(lines, "\n");
@@ -95,13 +101,20 @@ class Subject {
 
  private:
   [[nodiscard]] FileScan scan_of(int file, const std::vector<int>& tests, int line) const {
-    Declaration top{.key = suite_name(m_placing, file), .kind = Kind::group, .line = line, .end_line = line + 50};
+    Declaration top{.key = suite_name(m_placing, file),
+                    .kind = Kind::group,
+                    .line = line,
+                    .end_line = line + 50};
     for (const int test : tests) {
       line += 3;
       top.children.push_back({.key = test_name(file, test), .line = line, .end_line = line + 1});
     }
     if (m_placing == Placing::in_files) {
-      top = {.key = file_name(file), .kind = Kind::group, .line = 1, .end_line = 99, .children = {top}};
+      top = {.key = file_name(file),
+             .kind = Kind::group,
+             .line = 1,
+             .end_line = 99,
+             .children = {top}};
     }
     return {.file = file_name(file),
             .declarations = {top},
@@ -139,12 +152,16 @@ std::vector<Step> commuting_steps(std::mt19937& random) {
       tests.push_back(test);
       for (const char* row : {"", "one", "two"}) {
         if (random() % 2 == 0) {
-          steps.push_back({.file = file, .test = test, .row = row, .verdict = random() % 3 == 0 ? Verdict::failed : Verdict::passed});
+          steps.push_back({.file = file,
+                           .test = test,
+                           .row = row,
+                           .verdict = random() % 3 == 0 ? Verdict::failed : Verdict::passed});
         }
       }
     }
     std::ranges::shuffle(tests, random);
-    steps.push_back({.file = file, .tests = tests, .first_line = 1 + static_cast<int>(random() % 20)});
+    steps.push_back(
+        {.file = file, .tests = tests, .first_line = 1 + static_cast<int>(random() % 20)});
   }
   return steps;
 }
@@ -167,8 +184,13 @@ std::string tree_after(Placing placing, const std::vector<Step>& steps, std::mt1
 }
 
 class TreeOrder : public testing::TestWithParam<Placing> {};
-INSTANTIATE_TEST_SUITE_P(, TreeOrder, testing::Values(Placing::fixed, Placing::floating, Placing::by_name, Placing::in_files),
-                         [](const auto& info) { return Strings{"Fixed", "Floating", "ByName", "InFiles"}.at(info.index); });
+INSTANTIATE_TEST_SUITE_P(, TreeOrder,
+                         testing::Values(Placing::fixed, Placing::floating, Placing::by_name,
+                                         Placing::in_files),
+                         [](const auto& info) {
+                           return std::string(
+                               split("Fixed Floating ByName InFiles", ' ').at(info.index));
+                         });
 
 TEST_P(TreeOrder, OfEditsAndResultsThatCommuteMakesNoDifference) {
   for (unsigned seed = 0; seed < (is_full_run() ? 3000 : 60); ++seed) {
@@ -176,7 +198,8 @@ TEST_P(TreeOrder, OfEditsAndResultsThatCommuteMakesNoDifference) {
     std::vector<Step> steps = commuting_steps(random);
     const std::string first = tree_after(GetParam(), steps, random);
     for (const Step& step : steps) {
-      const std::string id = test_name(step.file, step.test) + (step.row.empty() ? " " : "::" + step.row + " ");
+      const std::string id =
+          test_name(step.file, step.test) + (step.row.empty() ? " " : "::" + step.row + " ");
       ASSERT_TRUE(step.tests || contains(first, id)) << id << " is lost from\n" << first;
     }
     for (int order = 0; order < 4; ++order) {
@@ -190,7 +213,8 @@ TEST_P(TreeOrder, OfTwoResultsOfOneTestDoesMakeOne) {
   std::mt19937 random(1);
   const Step passing{.verdict = Verdict::passed};
   const Step failing{.verdict = Verdict::failed};
-  EXPECT_NE(tree_after(GetParam(), {passing, failing}, random), tree_after(GetParam(), {failing, passing}, random));
+  EXPECT_NE(tree_after(GetParam(), {passing, failing}, random),
+            tree_after(GetParam(), {failing, passing}, random));
 }
 
 }  // namespace

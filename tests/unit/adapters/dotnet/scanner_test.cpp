@@ -5,8 +5,8 @@
 #include "adapters/dotnet/fsharp_scanner.hpp"
 #include "base/files.hpp"
 #include "base/text.hpp"
-#include "support/sandbox.hpp"
 #include "support/outline.hpp"
+#include "support/sandbox.hpp"
 
 namespace assay::dotnet {
 namespace {
@@ -173,8 +173,9 @@ TEST(DotNetScanners, AFileAsWindowsSavesItGivesTheSame) {
 }
 
 TEST(DotNetScanners, CSharpTakesAHardSpaceForASpace) {
-  EXPECT_EQ(test::outline(scan_csharp("class\u00A0A { [Fact]\u00A0void\u00A0B() {} }").declarations),
-            "A:1\n  B:1\n");
+  EXPECT_EQ(
+      test::outline(scan_csharp("class\u00A0A { [Fact]\u00A0void\u00A0B() {} }").declarations),
+      "A:1\n  B:1\n");
 }
 
 TEST(DotNetScanners, AnOpenBracketTextOrCommentMakesAFileHalfWritten) {

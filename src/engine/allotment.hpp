@@ -12,7 +12,7 @@ namespace assay {
 
 /// Which of one project's tests fall to a shard. Every machine must come to the same answer, so it
 /// goes only by the sources, the timings and what runners list in this run.
-class Share {
+class Allotment {
  public:
   /// What goes to one shard as a whole: the nodes of one declaration, or else one top-level test.
   struct Unit {
@@ -26,7 +26,7 @@ class Share {
     auto operator<=>(const Unit&) const = default;
   };
 
-  Share(std::string project, std::shared_ptr<ShardMark> mark)
+  Allotment(std::string project, std::shared_ptr<ShardMark> mark)
       : m_project(std::move(project)), m_mark(std::move(mark)) {}
 
   /// Before the run. Shards count from 0 here.

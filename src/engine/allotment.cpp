@@ -1,4 +1,4 @@
-#include "engine/share.hpp"
+#include "engine/allotment.hpp"
 
 #include "model/matching.hpp"
 
@@ -11,7 +11,7 @@ std::size_t hashed_below(std::string_view text, std::size_t count) {
 
 }  // namespace
 
-Share::Unit Share::Unit::of(const Node& test) {
+Allotment::Unit Allotment::Unit::of(const Node& test) {
   const Node& top = test.parent == nullptr ? test : top_level_test(test);
   for (const Node* node = &top; node != nullptr; node = node->parent) {
     if (const Declaration* source = node->declaration;
@@ -25,17 +25,18 @@ Share::Unit Share::Unit::of(const Node& test) {
   return {.name = top.id};
 }
 
-void Share::assign(const Unit& unit, int shard) {
+void Allotment::assign(const Unit& unit, int shard) {
   m_assigned.emplace(unit, shard);
   if (!unit.file.empty()) {
     m_shards_by_file[unit.file].insert(shard);
   }
 }
 
-void Share::deal(const std::vector<Pick>& tests) {
+void Allotment::deal(const std::vector<Pick>& tests) {
   m_dealt.clear();
   for (const auto& [test, intent] : tests) {
-    if (Unit unit = Unit::of(*test); top_level_test(*test).confirmed && !m_assigned.contains(unit)) {
+    if (Unit unit = Unit::of(*test);
+        top_level_test(*test).confirmed && !m_assigned.contains(unit)) {
       m_dealt.emplace(std::move(unit), 0);
     }
   }
@@ -50,7 +51,7 @@ void Share::deal(const std::vector<Pick>& tests) {
   m_mark->split[m_project] = to_hex(digest.value());
 }
 
-int Share::owner_of(const Node& test) const {
+int Allotment::owner_of(const Node& test) const {
   const Unit unit = Unit::of(test);
   for (const auto* owners : {&m_assigned, &m_dealt}) {
     if (const auto known = owners->find(unit); known != owners->end()) {
@@ -65,16 +66,16 @@ int Share::owner_of(const Node& test) const {
   return static_cast<int>(hashed_below(unit.name, m_mark->shard.count));
 }
 
-bool Share::has(const Node& test) {
+bool Allotment::has(const Node& test) {
   return note(owner_of(test) == m_mark->shard.index - 1);
 }
 
-bool Share::reaches(const Node& group) {
+bool Allotment::reaches(const Node& group) {
   const auto file = is_file_node(group) ? m_shards_by_file.find(group.key) : m_shards_by_file.end();
   return note(file == m_shards_by_file.end() || file->second.contains(m_mark->shard.index - 1));
 }
 
-bool Share::note(bool is_own) {
+bool Allotment::note(bool is_own) {
   m_has_left_any = m_has_left_any || !is_own;
   return is_own;
 }
