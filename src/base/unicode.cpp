@@ -194,4 +194,9 @@ std::string shell_word(std::string_view text) {
   return "'" + replace_all(text, "'", "'\\''") + "'";
 }
 
+std::string shell_line(Strings words) {
+  std::ranges::transform(words, words.begin(), shell_word);
+  return join(words, " ");
+}
+
 }  // namespace assay

@@ -4,6 +4,8 @@
 #include <string>
 #include <string_view>
 
+#include "base/text.hpp"
+
 namespace assay {
 
 struct CodePoint {
@@ -36,5 +38,6 @@ std::string percent_encoded(std::string_view text);
 std::string percent_decoded(std::string_view text);
 /// A word that a POSIX shell reads back as `text`, for commands shown to the user.
 std::string shell_word(std::string_view text);
+std::string shell_line(Strings words);
 
 }  // namespace assay

@@ -84,8 +84,7 @@ std::string smoke_command_line(const Invocation& invocation) {
   if (options.timeout) {
     append(words, {"--timeout", fmt::format("{:.0f}", in_milliseconds(*options.timeout))});
   }
-  std::ranges::transform(words, words.begin(), shell_word);
-  return join(words, " ");
+  return shell_line(std::move(words));
 }
 
 Result<ExitCode> smoke_command(const Invocation& invocation) {

@@ -101,9 +101,8 @@ Task<std::string> ProcessAttempt::close(bool sound) {
 void ProcessAttempt::offer(const DebugTarget& target) {
   RunObserver& observer = m_job.context().observer;
   if (!target.client.empty()) {
-    Strings words;
-    std::ranges::transform(target.client, std::back_inserter(words), shell_word);
-    observer.on_notice(fmt::format("{} waits for a debugger: {}", owner().label, join(words, " ")));
+    observer.on_notice(
+        fmt::format("{} waits for a debugger: {}", owner().label, shell_line(target.client)));
   }
   observer.on_debuggable(owner(), target);
 }

@@ -16,9 +16,7 @@ std::string measurement_note(const Measurement& measurement, const Style& style)
     note += "  " + style.paint(delta->is_significant() ? change : Colour::dim, delta_text(*delta));
   }
   if (const std::optional<Profile>& profile = measurement.profile) {
-    Strings words;
-    std::ranges::transform(profile->viewer.arguments, std::back_inserter(words), shell_word);
-    note += "\n        to see its profile: " + printable(join(words, " "));
+    note += "\n        to see its profile: " + printable(shell_line(profile->viewer.arguments));
   }
   return note;
 }
