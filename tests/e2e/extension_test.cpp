@@ -1,5 +1,4 @@
 // The suites of editors/vscode.
-#include <gmock/gmock.h>
 #include <sys/file.h>
 
 #include "support/javascript.hpp"
@@ -19,15 +18,7 @@ class Extension : public HostTest {
     // Go's build cache is there.
     environment["XDG_CACHE_HOME"] = user_cache_folder(own_environment());
     // Both suites bundle into one folder.
-
     flock(m_turn.get(), LOCK_EX);
-  }
-
-  void expect_passes(const std::string& file, int count) const {
-    const Finished node = other(
-        {"node", "--test", "--test-reporter=tap", source_path("editors/vscode/browser/" + file)});
-    EXPECT_EQ(node.code, 0) << node.output;
-    EXPECT_THAT(node.output, testing::HasSubstr(fmt::format("# pass {}\n", count)));
   }
 
  private:
@@ -41,15 +32,15 @@ TEST_F(Extension, ItsOwnTestsPassInARealHost) {
 }
 
 TEST_F(Extension, ItsPackageWorksInABrowser) {
-  expect_passes("editor.test.mjs", 7);
+  expect_node_tests_pass("editors/vscode/browser/editor.test.mjs", 7);
 }
 
 TEST_F(Extension, CoverageAndContinuousRunWorkInABrowser) {
-  expect_passes("coverage.test.mjs", 4);
+  expect_node_tests_pass("editors/vscode/browser/coverage.test.mjs", 4);
 }
 
 TEST_F(Extension, BenchmarksAndFuzzingWorkInABrowser) {
-  expect_passes("bench_fuzz.test.mjs", 6);
+  expect_node_tests_pass("editors/vscode/browser/bench_fuzz.test.mjs", 6);
 }
 
 }  // namespace

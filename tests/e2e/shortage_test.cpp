@@ -132,7 +132,7 @@ class FullDisk : public Shortage {
   }
 
   [[nodiscard]] Strings on_disk() const {
-    return {"nsenter", "-Umw", "--preserve-credentials", "-t", std::to_string(m_mounter->pid())};
+    return {"nsenter", "-U", "-m", "-w", "--preserve-credentials", "-t", std::to_string(m_mounter->pid())};
   }
   [[nodiscard]] std::string shell(const std::string& script) const {
     Strings arguments = on_disk();
@@ -141,7 +141,7 @@ class FullDisk : public Shortage {
   }
   void fill(int spare_kilobytes = 0) const {
     EXPECT_EQ(shell(fmt::format(
-                  "cat /dev/zero >>disk/filler || truncate -s -{}K disk/filler && echo full",
+                  "head -c 33M /dev/zero >>disk/filler || truncate -s -{}K disk/filler && echo full",
                   spare_kilobytes)),
               "full\n");
   }

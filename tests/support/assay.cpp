@@ -122,6 +122,12 @@ void AssayTest::git(Strings arguments) const {
   EXPECT_EQ(ended.code, 0) << ended.errors;
 }
 
+void AssayTest::expect_node_tests_pass(const std::string& file, int count) const {
+  const Finished node = other({"node", "--test", "--test-reporter=tap", source_path(file)});
+  EXPECT_EQ(node.code, 0) << node.output;
+  EXPECT_TRUE(contains(node.output, fmt::format("# pass {}\n", count))) << node.output;
+}
+
 Finished AssayTest::other(Strings arguments) const {
   return Child({std::move(arguments), box.path(), environment}).wait();
 }

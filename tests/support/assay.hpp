@@ -47,6 +47,8 @@ class AssayTest : public testing::Test {
   [[nodiscard]] Finished other(Strings arguments) const;
   /// It must succeed.
   void git(Strings arguments) const;
+  /// Has `node --test` run a file of the checkout.
+  void expect_node_tests_pass(const std::string& file, int count) const;
 
   Sandbox box;
   Environment environment;

@@ -77,7 +77,10 @@ Child::~Child() {
 }
 
 void Child::signal(int number) const {
-  kill(m_pid, number);
+  // To the system, 0 is the whole group of the test program.
+  if (m_pid != 0) {
+    kill(m_pid, number);
+  }
 }
 
 bool Child::read_more() {
