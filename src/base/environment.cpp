@@ -43,11 +43,6 @@ std::string temporary_folder(const Environment& environment) {
   return is_absolute(folder) ? folder : "/tmp";
 }
 
-std::string user_config_folder(const Environment& environment) {
-  const std::string folder = value_of(environment, "XDG_CONFIG_HOME");
-  return folder.empty() ? join_path(value_of(environment, "HOME"), ".config") : folder;
-}
-
 std::string user_cache_folder(const Environment& environment) {
   const std::string folder = value_of(environment, "XDG_CACHE_HOME");
   return folder.empty() ? join_path(value_of(environment, "HOME"), ".cache") : folder;

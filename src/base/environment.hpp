@@ -16,8 +16,6 @@ std::string value_of(const Environment& environment, std::string_view name);
 /// The absolute path of a program on the environment's PATH.
 std::optional<std::string> find_program(std::string_view name, const Environment& environment);
 std::string temporary_folder(const Environment& environment);
-/// Where programs keep the user's configuration.
-std::string user_config_folder(const Environment& environment);
 /// Where programs keep what they can fetch again.
 std::string user_cache_folder(const Environment& environment);
 /// The path of the running program.
