@@ -212,10 +212,12 @@ Result<> read_pieces(const std::string& path, const std::function<bool(std::stri
   std::array<char, std::size_t{64} << 10> piece;
   for (;;) {
     const ssize_t size = read(file.get(), piece.data(), piece.size());
-    if (size < 0) {
+    if (size < 0 && errno == EAGAIN) {
+      pollfd readable{.fd = file.get(), .events = POLLIN};
+      poll(&readable, 1, -1);
+    } else if (size < 0) {
       return cannot("read", path);
-    }
-    if (size == 0 || !take({piece.data(), static_cast<std::size_t>(size)})) {
+    } else if (size == 0 || !take({piece.data(), static_cast<std::size_t>(size)})) {
       return {};
     }
   }

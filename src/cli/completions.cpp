@@ -147,20 +147,24 @@ std::string zsh_definition(const CommandOutline& command) {
   local -a children=(
     {children}
   )
-  _arguments -C -s -S \
-    {specs} \
-    '1: :->first' '*:: :->rest'
+  local -a own=(
+    {specs}
+  )
+  _arguments -C -s -S $own '1: :->first' '*:: :->rest'
   if [[ $state == rest ]] && (($+functions[{name}_$line[1]])); then
     {name}_$line[1]
+  elif [[ $state == rest ]]; then
+    _arguments -s -S $own{operands}
   elif [[ -n $state ]]; then
-    [[ $state == rest ]] || _describe command children{files}
+    _describe command children{files}
   fi
   ((compstate[nmatches] > matches))
 }}
 
 )script",
                      fmt::arg("name", name), fmt::arg("children", join(children, "\n    ")),
-                     fmt::arg("specs", join(specs, " \\\n    ")),
+                     fmt::arg("specs", join(specs, "\n    ")),
+                     fmt::arg("operands", command.operand ? " '*: :_files'" : ""),
                      fmt::arg("files", command.operand ? "\n    _files" : ""));
 }
 

@@ -123,7 +123,8 @@ constexpr const char* k_exit_codes = R"(  0    every selected test passed or was
   130  interrupted)";
 
 constexpr const char* k_variables = R"(  ASSAY_STATE_DIR  the state folder, instead of .assay
-  NO_COLOR         no colour)";
+  NO_COLOR         no colour
+  GITHUB_ACTIONS   if it is true, failures also become annotations)";
 
 constexpr const char* k_files = R"(  assay.toml  optional settings, at the top of the workspace
   .assay/     the store of results, and builds; git ignores it)";

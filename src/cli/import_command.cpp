@@ -1,3 +1,4 @@
+#include "base/paths.hpp"
 #include "cli/commands.hpp"
 #include "cli/run_reports.hpp"
 #include "engine/importing.hpp"
@@ -12,6 +13,10 @@ Result<std::vector<ReportFile>> read_named_reports(const Invocation& invocation)
     Result<ReportFile> file = read_report_file(invocation.workspace, name);
     if (!file) {
       return fail(file.error());
+    }
+    if (const auto& junit = invocation.arguments.junit;
+        junit && normal_path(join_path(invocation.workspace.root(), *junit)) == file->path) {
+      return fail("--junit would overwrite {}: name another file", name);
     }
     if (std::ranges::count(files, file->path, &ReportFile::path) == 0) {
       files.push_back(std::move(*file));
@@ -42,6 +47,11 @@ Result<ExitCode> import_command(const Invocation& invocation) {
   }
   if (outcome->summary.failed + outcome->summary.errored > 0 || !outcome->unfinished.empty()) {
     return ExitCode::failed;
+  }
+  if (outcome->has_mismatch) {
+    complain(invocation.console,
+             "the shards' selection, or a part of it, matched no test: see what they printed");
+    return ExitCode::no_match;
   }
   if (!outcome->has_found_any) {
     complain(invocation.console, "there is no result to import, and no coverage of a file here");

@@ -180,7 +180,8 @@ CLI::App* add_import(CLI::App& app, Arguments& arguments) {
       app.add_subcommand("import", "Merge test and coverage reports into the store");
   command
       ->add_option("FILE", arguments.reports,
-                   "assay's JSON Lines, JUnit or NUnit XML, TRX, go test -json, lcov or Cobertura")
+                   "assay's JSON Lines, JUnit or NUnit XML, TRX, go test -json, lcov or Cobertura; "
+                   "- is the standard input")
       ->required()
       ->type_name("");
   command->add_flag("--partial", arguments.is_partial, "Accept some shards without the others");

@@ -8,6 +8,12 @@
 namespace assay::cli {
 namespace {
 
+Task<> read_checkout(const Invocation& invocation, Checkout& checkout) {
+  const Workspace& workspace = invocation.workspace;
+  const std::string since = invocation.arguments.run.affected.value_or(Affected()).since;
+  checkout = co_await identify_checkout(workspace.root(), workspace.environment(), since);
+}
+
 /// Null unless the run is a shard.
 Result<std::shared_ptr<const ShardMark>> take_shard(const Invocation& invocation,
                                                     std::vector<LoadedProject>& projects) {
@@ -20,8 +26,10 @@ Result<std::shared_ptr<const ShardMark>> take_shard(const Invocation& invocation
   if (!timings) {
     return fail("--timings: {}", timings.error().message);
   }
+  Checkout checkout;
+  run_loop(read_checkout(invocation, checkout));
   const Split split = split_into_shards(projects, invocation.workspace.root(), invocation.selection,
-                                        *arguments.shard, timings->content);
+                                        *arguments.shard, timings->content, checkout);
   if (arguments.timings && !split.is_timed) {
     invocation.warn(fmt::format("{} has none of the selected tests, so they are split by count",
                                 timings->name));

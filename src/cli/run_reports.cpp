@@ -92,9 +92,7 @@ ExitCode RunReports::conclude(const RunOutcome& outcome, bool has_projects) cons
     return ExitCode::interrupted;
   }
   const Summary& summary = outcome.summary;
-  const bool has_mismatch =
-      !outcome.unmatched.empty() || (summary.total() == 0 && !outcome.has_spared);
-  if (has_mismatch) {
+  if (outcome.has_mismatch()) {
     m_invocation.explain_no_match(outcome.unmatched, has_projects, outcome.absence);
   } else if (summary.total() == 0 && !m_invocation.arguments.json) {
     m_invocation.console.write(Stream::output, m_invocation.arguments.shard
@@ -107,7 +105,7 @@ ExitCode RunReports::conclude(const RunOutcome& outcome, bool has_projects) cons
   if (summary.failed + summary.errored > 0 || outcome.breach) {
     return ExitCode::failed;
   }
-  return has_mismatch ? ExitCode::no_match : ExitCode::passed;
+  return outcome.has_mismatch() ? ExitCode::no_match : ExitCode::passed;
 }
 
 }  // namespace assay::cli

@@ -41,6 +41,7 @@ class Allotment {
   /// Whether it has left anything to the other shards.
   [[nodiscard]] bool has_left_any() const { return m_has_left_any; }
   void note_early_end() { m_mark->is_complete = false; }
+  void note_match() { m_mark->is_matched = true; }
 
  private:
   [[nodiscard]] int owner_of(const Node& test) const;

@@ -19,6 +19,22 @@ bool is_in_repository(std::string_view folder) {
          (folder != parent_of(folder) && is_in_repository(parent_of(folder)));
 }
 
+Task<Result<std::string>> ask_outside_a_run(std::string folder, Environment environment,
+                                            Strings arguments) {
+  arguments.insert(arguments.begin(), "git");
+  const Command command{std::move(arguments), std::move(folder), std::move(environment)};
+  Captured answer;
+  const auto process =
+      Process::start(command, {.output = [&](std::string_view bytes) { answer.output += bytes; },
+                               .errors = [&](std::string_view bytes) { answer.errors += bytes; }});
+  if (!process) {
+    co_return fail(process.error());
+  }
+  answer.exit = co_await (*process)->wait();
+  co_await (*process)->finish();
+  co_return answer_of(std::move(answer));
+}
+
 }  // namespace
 
 Task<Result<std::string>> ask_git(Host& host, std::string folder, Strings arguments,
@@ -82,20 +98,40 @@ Task<Result<Strings>> tracked_files(std::string folder, Environment environment)
   if (!is_in_repository(folder)) {
     co_return Strings();
   }
-  const Command command{{"git", "ls-files", "-z"}, std::move(folder), std::move(environment)};
-  Captured listed;
-  const auto process =
-      Process::start(command, {.output = [&](std::string_view bytes) { listed.output += bytes; },
-                               .errors = [&](std::string_view bytes) { listed.errors += bytes; }});
-  if (!process) {
-    co_return fail(process.error());
-  }
-  listed.exit = co_await (*process)->wait();
-  co_await (*process)->finish();
-  co_return answer_of(std::move(listed)).map([](const std::string& printed) {
+  const Strings arguments{"ls-files", "-z"};
+  const Result<std::string> listed = co_await ask_outside_a_run(folder, environment, arguments);
+  co_return listed.map([](const std::string& printed) {
     const auto names = split(printed, '\0');
     return Strings(names.begin(), names.end());
   });
+}
+
+Task<Checkout> identify_checkout(std::string folder, Environment environment,
+                                 std::string other_revision) {
+  Checkout checkout;
+  if (!is_in_repository(folder)) {
+    co_return checkout;
+  }
+  // Machines that each merge a pull request come to different commits, with one tree.
+  Strings arguments{"rev-parse", "--show-toplevel", "HEAD^{tree}"};
+  const Result<std::string> head = co_await ask_outside_a_run(folder, environment, arguments);
+  arguments = {"diff", "--name-only", "--no-renames", "--no-relative", "-z", "HEAD", "--"};
+  const Result<std::string> edited = co_await ask_outside_a_run(folder, environment, arguments);
+  if (head && edited) {
+    const auto lines = split_lines(*head);
+    Hasher digest;
+    digest.add(lines.back());
+    for (const std::string_view name : split(*edited, '\0')) {
+      digest.add(name).add(read_file(join_path(lines.front(), name)).value_or(""));
+    }
+    checkout.digest = to_hex(digest.value());
+  }
+  if (!other_revision.empty()) {
+    arguments = {"rev-parse", "--verify", "--end-of-options", other_revision + "^{commit}"};
+    const Result<std::string> found = co_await ask_outside_a_run(folder, environment, arguments);
+    checkout.other_commit = found.value_or("");
+  }
+  co_return checkout;
 }
 
 }  // namespace assay

@@ -26,4 +26,15 @@ Task<Result<>> export_commit(Host& host, Commit commit, std::string folder);
 /// The names of the files in a folder that git tracks. There are none outside a repository.
 Task<Result<Strings>> tracked_files(std::string folder, Environment environment);
 
+struct Checkout {
+  /// A digest of the tracked files as they are on disk. Of a submodule, only its commit counts.
+  std::string digest;
+  /// Of the other revision.
+  std::string other_commit;
+};
+
+/// For telling whether two machines have the same code. What git cannot say is left empty.
+Task<Checkout> identify_checkout(std::string folder, Environment environment,
+                                 std::string other_revision);
+
 }  // namespace assay

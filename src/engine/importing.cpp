@@ -146,6 +146,7 @@ class ResultImport {
         forget(*node);
         continue;
       }
+      result.partial = result.partial || (!is_bad(result.verdict) && leaves_out_failure(*node));
       tree->set_result(*node, {.verdict = result.verdict});
       m_workspace.store().put_changes(tree->root().id, tree->take_changes());
       m_workspace.store().put_result(node->id, result, k_no_hash);
@@ -153,6 +154,14 @@ class ResultImport {
   }
 
  private:
+  /// Other tools do not say that they ran only some of a test's subtests.
+  [[nodiscard]] bool leaves_out_failure(const Node& node) const {
+    return std::ranges::any_of(node.children, [&](const Node* child) {
+      return (!m_kept.has(*child) && child->last && is_bad(child->last->verdict)) ||
+             leaves_out_failure(*child);
+    });
+  }
+
   /// An earlier result would speak for what is now below it.
   void forget(const Node& node) {
     if (node.last) {
@@ -210,7 +219,8 @@ std::set<std::string> import_coverage(Workspace& workspace, std::vector<ReportFi
 }  // namespace
 
 Result<ReportFile> read_report_file(const Workspace& workspace, const std::string& name) {
-  const std::string path = normal_path(join_path(workspace.root(), name));
+  const std::string path =
+      name == "-" ? "/dev/stdin" : normal_path(join_path(workspace.root(), name));
   return read_file(path).and_then([&](const std::string& bytes) {
     return read_report(bytes)
         .map([&](Reported content) { return ReportFile{name, path, std::move(content)}; })
@@ -249,7 +259,8 @@ Result<ImportOutcome> import_reports(Workspace& workspace, std::vector<ReportFil
                                        }}));
   }
   observer.on_summary(outcome.summary);
-  outcome.has_found_any = outcome.summary.total() > 0 || !covered.empty();
+  outcome.has_found_any = outcome.summary.total() > 0 || !marks.empty() || !covered.empty();
+  outcome.has_mismatch = !std::ranges::all_of(marks, &ShardMark::is_matched);
   return outcome;
 }
 

@@ -14,13 +14,15 @@ struct ReportFile {
   Reported content;
 };
 
-/// `name` is relative to the workspace.
+/// `name` is relative to the workspace, or `-` for the standard input.
 Result<ReportFile> read_report_file(const Workspace& workspace, const std::string& name);
 
 struct ImportOutcome {
   Summary summary;
-  /// There were results, or the coverage of a file of the workspace.
+  /// There were results, shards, or the coverage of a file of the workspace.
   bool has_found_any = false;
+  /// A shard's selection, or a part of it, matched no test.
+  bool has_mismatch = false;
   /// The shards that were stopped early.
   Strings unfinished;
 };

@@ -9,16 +9,6 @@
 namespace assay {
 namespace {
 
-/// The ids from the project's down to this one.
-std::vector<std::string_view> lineage_of(std::string_view id) {
-  std::vector<std::string_view> ids;
-  for (auto end = id.find("::"); end != std::string_view::npos; end = id.find("::", end + 2)) {
-    ids.push_back(id.substr(0, end));
-  }
-  ids.push_back(id);
-  return ids;
-}
-
 Report report_in(std::string_view id) {
   const std::string_view segment = last_segment(id);
   const auto at = std::min(segment.find('@'), segment.size());
@@ -81,9 +71,10 @@ std::vector<Placement> Placer::place(const Reported& report) {
     placed.test = &test;
     const Node& shown = placed.shown == nullptr ? stray_for(test) : *placed.shown;
     const int use = test.id.empty() && shown.parent != nullptr ? ++m_uses[&shown] : 1;
-    placed.shown = use == 1 ? &shown
-                            : &stray(shown.parent, fmt::format("{}@{}", shown.id, use), shown.label,
-                                     shown.kind);
+    placed.shown =
+        use == 1 || report.repeats_tests
+            ? &shown
+            : &stray(shown.parent, fmt::format("{}@{}", shown.id, use), shown.label, shown.kind);
   }
   return placements;
 }
@@ -156,9 +147,7 @@ std::optional<Placer::Candidate> Placer::choose(std::vector<Candidate> candidate
     return std::nullopt;
   }
   // Siblings of one name take turns.
-  const auto unused = std::ranges::find_if(
-      candidates, [&](const Candidate& each) { return !m_uses.contains(each.node); });
-  return unused == candidates.end() ? candidates.back() : *unused;
+  return std::ranges::min(candidates, {}, [&](const Candidate& each) { return m_uses[each.node]; });
 }
 
 Placement Placer::place_by_name(const ReportedTest& test) {

@@ -56,6 +56,11 @@ class Run {
       co_return fail(done.error());
     }
     m_outcome.unmatched = m_request.selection.unmatched(m_matched);
+    for (const LoadedProject& loaded : m_request.projects) {
+      if (loaded.allotment && !m_outcome.has_mismatch()) {
+        loaded.allotment->note_match();
+      }
+    }
     co_await conclude();
     const Result<> saved = save_baselines();
     m_outcome.summary.duration = Clock::now() - start;

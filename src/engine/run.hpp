@@ -24,6 +24,11 @@ struct RunOutcome {
   bool has_begun = true;
   /// Which gate the run has not passed.
   std::optional<std::string> breach;
+
+  /// Whether the selection, or a part of it, matched no test.
+  [[nodiscard]] bool has_mismatch() const {
+    return !unmatched.empty() || (summary.total() == 0 && !has_spared);
+  }
 };
 
 struct RunRequest {

@@ -110,8 +110,10 @@ std::vector<std::int64_t> weights_of(const Loads& loads) {
 }  // namespace
 
 Split split_into_shards(std::vector<LoadedProject>& projects, const std::string& root,
-                        const Selection& selection, Shard shard, const Reported& timings) {
-  const auto mark = std::make_shared<ShardMark>(ShardMark{shard});
+                        const Selection& selection, Shard shard, const Reported& timings,
+                        const Checkout& checkout) {
+  const auto mark =
+      std::make_shared<ShardMark>(ShardMark{.shard = shard, .revision = checkout.digest});
   for (LoadedProject& loaded : projects) {
     forget_runners(loaded, root);
     loaded.allotment = std::make_shared<Allotment>(loaded.id(), mark);
@@ -120,6 +122,7 @@ Split split_into_shards(std::vector<LoadedProject>& projects, const std::string&
   const std::vector<int> parts = partition(weights_of(loads), shard.count);
   Split split{mark};
   Hasher digest;
+  digest.add(checkout.other_commit);
   for (const LoadedProject& loaded : projects) {
     digest.add(loaded.id());
   }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "engine/git.hpp"
 #include "engine/workspace.hpp"
 #include "readers/reported.hpp"
 
@@ -13,7 +14,9 @@ struct Split {
 };
 
 /// Gives each project its `allotment` of the selection, and a tree that is as in a fresh checkout.
+/// The checkout's other commit is that of `--since`.
 Split split_into_shards(std::vector<LoadedProject>& projects, const std::string& root,
-                        const Selection& selection, Shard shard, const Reported& timings);
+                        const Selection& selection, Shard shard, const Reported& timings,
+                        const Checkout& checkout);
 
 }  // namespace assay

@@ -49,6 +49,9 @@ Result<Shard> shard_from(const SchedulerVariables& names, const Environment& env
   if (count == 0) {
     return fail("{} does not say how many shards there are: write auto/N", names.scheduler);
   }
+  if (count < 0) {
+    return fail("{} gives {}, which is no count of shards", names.scheduler, shown.at(1));
+  }
   if (given_count.value_or(count) != count) {
     return fail("{} has {} shards, not {}", names.scheduler, count, given_count.value_or(0));
   }
@@ -73,6 +76,23 @@ Result<Shard> detect_shard(const Environment& environment, std::optional<int> co
     return Shard();
   }
   return fail("auto needs a scheduler, and none of {} is set: write K/N", join(variables, ", "));
+}
+
+Result<> check_revisions(const std::vector<ShardMark>& marks) {
+  const ShardMark* witness = nullptr;
+  for (const ShardMark& mark : marks) {
+    if (mark.revision.empty()) {
+      continue;
+    }
+    if (witness != nullptr && witness->revision != mark.revision) {
+      return fail(
+          "shards {} and {} ran different code: give each the same revision, and no edits "
+          "of its own to the files that git tracks",
+          witness->shard.name(), mark.shard.name());
+    }
+    witness = &mark;
+  }
+  return {};
 }
 
 }  // namespace
@@ -101,13 +121,17 @@ std::string ShardMark::json() const {
       .number("index", shard.index)
       .number("count", shard.count)
       .flag("complete", is_complete)
+      .flag("matched", is_matched)
+      .text_or_null("revision", revision)
       .raw("split", digests.json())
       .json();
 }
 
 Result<ShardMark> ShardMark::read(const Json& json) {
   ShardMark mark{.shard = {json["index"].integer(), json["count"].integer()},
-                 .is_complete = json["complete"].is_true()};
+                 .revision = json["revision"].text(),
+                 .is_complete = json["complete"].is_true(),
+                 .is_matched = json["matched"].is_true()};
   for (const Json& each : json["split"].items()) {
     mark.split[each["project"].text()] = each["digest"].text();
   }
@@ -150,7 +174,7 @@ Result<> check_shards(const std::vector<ShardMark>& marks, bool needs_all) {
     return fail("{} missing: {}. Give every shard's report, or take these alone with --partial",
                 missing.size() == 1 ? "a shard is" : "shards are", join(missing, ", "));
   }
-  return {};
+  return check_revisions(marks);
 }
 
 }  // namespace assay

@@ -31,11 +31,15 @@ Result<Shard> parse_shard(std::string_view text, const Environment& environment)
 /// What the report of a shard says of it, so that merging can tell whether anything is lost.
 struct ShardMark {
   Shard shard;
-  /// Digests of what the split went by, on which all shards must agree: under "" the sources,
-  /// selection and timings, and under a project's id what its runner has added to them.
+  /// Digests of what the split went by, on which all shards must agree: under "" the declared
+  /// tests, selection and timings, and under a project's id what its runner has added to them.
   std::map<std::string, std::string> split;
+  /// A digest of the files that git tracks, as they were on disk. Empty if git did not say.
+  std::string revision;
   /// False if the run was stopped early.
   bool is_complete = true;
+  /// False if the selection, or a part of it, matched no test of any shard.
+  bool is_matched = false;
 
   [[nodiscard]] std::string json() const;
   static Result<ShardMark> read(const Json& json);

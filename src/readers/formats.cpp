@@ -28,6 +28,11 @@ std::string message_of(std::string_view headline, std::string_view details) {
              : excerpt_of(first + (rest.empty() ? "" : "\n") + rest, k_max_message);
 }
 
+Result<Json> json_of_line(std::string_view line) {
+  return Json::parse(line).map_error(
+      [](const Error& why) { return Error{replace_all(why.message, " at line 1, ", " at ")}; });
+}
+
 Result<> Xml::parse() {
   const auto parsed = m_document.load_buffer(m_bytes.data(), m_bytes.size());
   m_unit = parsed.encoding == pugi::encoding_utf16_le || parsed.encoding == pugi::encoding_utf16_be

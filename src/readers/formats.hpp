@@ -21,6 +21,9 @@ Duration duration_of(double seconds);
 /// Joins the parts of a failure's account, and leaves out one that the next repeats.
 std::string message_of(std::string_view headline, std::string_view details);
 
+/// The error names only the column.
+Result<Json> json_of_line(std::string_view line);
+
 class Xml {
  public:
   explicit Xml(std::string_view bytes) : m_bytes(bytes) {}

@@ -37,9 +37,10 @@ class GoPackage {
       (name.empty() ? m_output : test_named(name).output)
           .append(is_go_framing(output) ? "" : output);
     } else if (action == "run") {
+      // A name comes again under -count, or if the external test package has it too.
+      m_indexes.erase(name);
       test_named(name).is_running = true;
     } else if (const auto verdict = go_verdict(action)) {
-      // Under -count, a test ends several times.
       Test& test = test_named(name);
       test.is_running = false;
       test.verdict = std::max(test.verdict, verdict);
@@ -53,8 +54,10 @@ class GoPackage {
     for (Test& test : m_tests) {
       // Benchmarks start, and only end if they fail.
       if (test.verdict || (test.is_running && !test.name.starts_with("Benchmark"))) {
+        TestResult result = result_of(test);
+        ReportedName name{.suite = m_name, .name = test.name, .origin = result.message};
         report.tests.push_back(
-            {.name = {m_name, test.name}, .path = std::move(test.path), .result = result_of(test)});
+            {.name = std::move(name), .path = std::move(test.path), .result = std::move(result)});
       }
     }
     if (verdict == Verdict::failed &&
@@ -128,11 +131,11 @@ class GoEvents {
   Result<> take(std::string_view line) {
     if (line.starts_with('{')) {
       m_is_in_remark = false;
-      return Json::parse(line).and_then([this](const Json& event) { return take_event(event); });
+      return json_of_line(line).and_then([this](const Json& event) { return take_event(event); });
     }
     // Before Go 1.24, what is about builds is plain text.
-    static const Regex unbuilt(R"(^FAIL\s+(\S+) \[(?:build|setup) failed\]$)");
-    if (const auto groups = unbuilt.find(line)) {
+    static const Regex failed(R"(^FAIL\t(\S+)\s)");
+    if (const auto groups = failed.find(line)) {
       GoPackage(std::string(groups->at(1)))
           .finish(Verdict::failed, m_remarks.text() + std::string(line), m_report);
       m_remarks.clear();
@@ -181,7 +184,7 @@ class GoEvents {
   std::map<std::string, std::string> m_builds;
   Excerpt m_remarks{k_max_message};
   bool m_is_in_remark = false;
-  Reported m_report;
+  Reported m_report{.repeats_tests = true};
 };
 
 }  // namespace

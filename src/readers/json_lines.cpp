@@ -1,4 +1,6 @@
 // assay's own, as docs/reports.md has them. Lines of other types are passed over.
+#include <unordered_set>
+
 #include "base/excerpt.hpp"
 #include "model/id.hpp"
 #include "readers/formats.hpp"
@@ -46,10 +48,9 @@ class OwnLines {
     }
     if (type == "summary") {
       m_is_ended = true;
-      return line["shard"].is_object() ? ShardMark::read(line["shard"]).map([&](ShardMark mark) {
-        m_report.shards.push_back(std::move(mark));
-      })
-                                       : Result<>();
+      return (m_report.is_listing ? Result<>() : check_counts(line)).and_then([&] {
+        return take_shard(line["shard"]);
+      });
     }
     m_report.is_listing = m_report.is_listing || type == "node";
     if (type != "result" && (type != "node" || !line["durationMs"].exists())) {
@@ -68,7 +69,42 @@ class OwnLines {
   }
 
  private:
+  Result<> take_shard(const Json& shard) {
+    if (!shard.is_object()) {
+      return {};
+    }
+    return ShardMark::read(shard).map(
+        [&](ShardMark mark) { m_report.shards.push_back(std::move(mark)); });
+  }
+
+  /// A summary counts every leaf since the last summary, and some of the other results.
+  Result<> check_counts(const Json& summary) {
+    const auto run = std::span(m_report.tests).subspan(m_run_start);
+    m_run_start = m_report.tests.size();
+    std::unordered_set<std::string_view> parents;
+    for (const ReportedTest& test : run) {
+      const auto ids = lineage_of(test.id);
+      parents.insert(ids.begin(), ids.end() - 1);
+    }
+    for (const Verdict verdict :
+         {Verdict::failed, Verdict::errored, Verdict::passed, Verdict::skipped}) {
+      int results = 0;
+      int leaves = 0;
+      for (const ReportedTest& test : run) {
+        const bool has_it = test.result.verdict == verdict;
+        results += has_it ? 1 : 0;
+        leaves += has_it && !test.result.partial && !parents.contains(test.id) ? 1 : 0;
+      }
+      if (const int said = summary[name_of(verdict)].integer(); said < leaves || said > results) {
+        return fail("this summary says {} {}, but the lines before it have {}", said,
+                    name_of(verdict), leaves);
+      }
+    }
+    return {};
+  }
+
   Reported m_report;
+  std::size_t m_run_start = 0;
   bool m_is_ended = false;
 };
 
@@ -81,7 +117,7 @@ Result<Reported> read_json_lines(Lines lines) {
     if (line.empty()) {
       continue;
     }
-    if (const auto taken = Json::parse(line).and_then(std::bind_front(&OwnLines::take, &own));
+    if (const auto taken = json_of_line(line).and_then(std::bind_front(&OwnLines::take, &own));
         !taken) {
       return damage(number, "{}", taken.error().message);
     }

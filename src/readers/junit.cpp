@@ -40,7 +40,9 @@ TestResult junit_result(const pugi::xml_node& test) {
   if (status == "notrun" && !result.message.empty() && !result.message.starts_with("SKIP_")) {
     result.verdict = Verdict::errored;
     result.reason = Reason::not_run;
-  } else if (!skipped.empty() || is_one_of(status, {"notrun", "disabled", "skipped", "ignored"})) {
+  } else if (!skipped.empty() ||
+             is_one_of(status, {"notrun", "disabled", "skipped", "ignored", "pending", "todo"}) ||
+             is_one_of(test.attribute("result").value(), {"skipped", "suppressed"})) {
     result.verdict = Verdict::skipped;
   } else if (is_one_of(status, {"fail", "failed", "failure", "error"})) {
     result.verdict = Verdict::failed;
@@ -80,24 +82,35 @@ class JUnitReader {
   }
 
  private:
+  /// A case may hold cases too.
   Result<> read_suite(const pugi::xml_node& suite, std::size_t depth) {
     if (depth > Reported::k_max_depth) {
       return damage(m_xml.line_of(suite), "suites nest more than {} deep", Reported::k_max_depth);
     }
+    const std::size_t before = m_report.tests.size();
     for (const pugi::xml_node child : suite.children()) {
       const std::string_view name = child.name();
-      Result<> done;
-      if (is_one_of(name, {"testsuite", "testsuites"})) {
+      Result<> done = name == "testcase" ? read_case(suite, child) : Result<>();
+      if (done && is_one_of(name, {"testsuite", "testsuites", "testcase"})) {
         done = read_suite(child, depth + 1);
-      } else if (name == "testcase") {
-        done = read_case(suite, child);
       }
       if (!done) {
         return done;
       }
     }
+    if (std::string_view(suite.name()) != "testcase") {
+      add_own_failure(suite, m_report.tests.size() > before);
+    }
+    return {};
+  }
+
+  void add_own_failure(const pugi::xml_node& suite, bool has_cases) {
     TestResult own{.verdict = Verdict::passed};
     add_failures(suite, own);
+    if (!has_cases && !is_bad(own.verdict) &&
+        (suite.attribute("errors").as_int() > 0 || suite.attribute("failures").as_int() > 0)) {
+      own = TestResult::errored(Reason::crash, "the suite failed before any of its tests");
+    }
     if (is_bad(own.verdict)) {
       const std::string name = suite.attribute("name").value();
       m_report.tests.push_back({.name = {.suite = name},
@@ -105,7 +118,6 @@ class JUnitReader {
                                 .kind = Kind::group,
                                 .result = TestResult::errored(Reason::crash, own.message)});
     }
-    return {};
   }
 
   Result<> read_case(const pugi::xml_node& suite, const pugi::xml_node& element) {

@@ -39,6 +39,8 @@ struct Reported {
   static constexpr std::size_t k_max_depth = 200;
 
   std::vector<ReportedTest> tests;
+  /// A name that comes again is, unless it has a namesake, the same test run again.
+  bool repeats_tests = false;
   std::vector<ShardMark> shards;
   /// It comes from `assay list`: it has durations, and is the report of no run.
   bool is_listing = false;
@@ -49,6 +51,9 @@ struct Reported {
   /// Those that its files may be relative to.
   Strings source_folders;
 };
+
+/// The ids from the project's down to this one.
+std::vector<std::string_view> lineage_of(std::string_view id);
 
 /// Tells the format by the content. A damaged file gives an error that starts "line N: ".
 Result<Reported> read_report(std::string_view bytes);

@@ -103,18 +103,18 @@ class TrxReader {
 
   /// A test host that crashed has reported only the tests before that.
   void add_abortion(const pugi::xml_node& summary) {
-    std::string why;
-    for (const pugi::xml_node info : summary.child("RunInfos").children()) {
-      if (std::string text = Xml::text_of(info.child("Text")); contains(text, "run was aborted")) {
-        why = message_of(why, text);
-      }
-    }
     const bool is_unexplained = is_one_of(summary.attribute("outcome").value(),
                                           {"Failed", "Error", "Aborted", "Timeout"}) &&
-                                !m_report.tests.empty() &&
                                 std::ranges::none_of(m_report.tests, [](const auto& test) {
                                   return is_bad(test.result.verdict);
                                 });
+    std::string why;
+    for (const pugi::xml_node info : summary.child("RunInfos").children()) {
+      if (std::string text = Xml::text_of(info.child("Text"));
+          is_unexplained || contains(text, "run was aborted")) {
+        why = message_of(why, text);
+      }
+    }
     if (!why.empty() || is_unexplained) {
       const std::string origin = m_report.tests.empty() ? "" : m_report.tests.back().name.origin;
       m_report.tests.push_back(

@@ -28,7 +28,7 @@ Store::~Store() {
 void Store::note(const Result<>& outcome, std::string_view action) {
   if (!outcome && !m_problem) {
     m_problem = fmt::format(
-        "cannot {} the store {} ({}). Tests still run, but their results are not remembered. "
+        "cannot {} the store {} ({}). All else works, but results are not remembered. "
         "To start afresh, move the file away or set ASSAY_STATE_DIR",
         action, m_path, outcome.error().message);
   }

@@ -147,6 +147,30 @@ TEST_F(GoImport, TheWorstOfSeveralReportsWinsInAnyOrder) {
   EXPECT_EQ(list({"--failed"}).code, 3) << "a later import replaces it";
 }
 
+TEST_F(GoImport, RepeatsCountOnceAndNamesakesApart) {
+  box.write("x_test.go",
+            "package p_test\nimport \"testing\"\nfunc TestPasses(t *testing.T) { t.Fail() }\n");
+  const Answer whole = run();
+  box.write("go.json", other({"go", "test", "-json", "-count=2"}).output);
+  expect_failures_carry_over("go.json", whole);
+  EXPECT_EQ(import({"go.json"}).totals(), whole.totals());
+}
+
+TEST_F(GoImport, APassOfSomeSubtestsHidesNoFailureOfTheOthers) {
+  run();
+  box.write("go.json", other({"go", "test", "-json", "-run", "TestRows/written"}).output);
+  EXPECT_EQ(import({"go.json"}).code, 0);
+  EXPECT_THAT(list().verdicts().at("TestRows"), testing::StartsWith("failed"));
+}
+
+TEST_F(GoImport, AReportMayComeThroughAPipeAndIsNeverOverwritten) {
+  save_events();
+  const Answer piped{
+      other({"sh", "-c", R"(go test -json | "$0" import --json -)", binary_path("assay")})};
+  EXPECT_EQ(piped.totals(), import({"go.json"}).totals());
+  EXPECT_THAT(import({"go.json", "--junit", "./go.json"}).errors, HasSubstr("would overwrite"));
+}
+
 TEST_F(GoImport, APackageThatDoesNotBuildIsRerun) {
   box.write("q/q_test.go", "package q\nimport \"testing\"\nfunc TestQ(t *testing.T) { no() }\n");
   save_events();

@@ -24,8 +24,8 @@ TEST_F(JavaScriptChannel, GivesTheSameOrdersHoweverTheyAreCutIntoChunks) {
     cuttings.raw(sizes.json());
   }
   box.write("feed.cjs", R"(const { Readable } = require("node:stream");
-    const [module, sent, cuttings] = process.argv.slice(2);
-    const { Channel } = require(module);
+    const [script, sent, cuttings] = process.argv.slice(2);
+    const { Channel } = require(script);
     const bytes = Buffer.from(sent);
     JSON.parse(cuttings).forEach(async (sizes) => {
       let start = 0;

@@ -72,6 +72,14 @@ class GoShards : public Sharded<GoTest> {
     }
     write_package("", tests);
   }
+
+  void commit() const {
+    git({"init", "--quiet"});
+    git({"add", "."});
+    git({"commit", "--quiet", "--allow-empty", "--message", "Tests"});
+  }
+
+  [[nodiscard]] Answer merge() const { return assay({"import", "1.jsonl", "2.jsonl"}); }
 };
 using CMakeShards = Sharded<AssayTest>;
 using JavaScriptShards = Sharded<NodeTest>;
@@ -128,7 +136,7 @@ TEST_F(GoShards, AreEvenInTimeByAnyReport) {
   EXPECT_THAT(names_in(run_shard(2, 2, timed)), ElementsAre("TestA", "TestB", "TestD", "TestE"));
 
   run_shard(2, 2);
-  EXPECT_THAT(assay({"import", "1.jsonl", "2.jsonl"}).errors, HasSubstr("were split differently"));
+  EXPECT_THAT(merge().errors, HasSubstr("were split differently"));
   box.write("times.xml", "<testsuite/>");
   EXPECT_THAT(run_shard(1, 2, timed).errors, HasSubstr("so they are split by count"));
 }
@@ -148,7 +156,7 @@ TEST_F(GoShards, MergingFailsUnlessEachIsThereOnce) {
             "2 passed, 0 failed, 0 errored, 0 skipped");
 
   run_shard(2, 2);
-  EXPECT_THAT(assay({"import", "1.jsonl", "2.jsonl"}).errors, HasSubstr("not of one split"));
+  EXPECT_THAT(merge().errors, HasSubstr("not of one split"));
   write_tests("ABCD");
   run_shard(2, 3);
   EXPECT_THAT(assay({"import", "1.jsonl", "2.jsonl", "3.jsonl"}).errors,
@@ -177,12 +185,43 @@ TEST_F(GoShards, SinceARevisionEachAffectedTestRunsOnce) {
   write_tests("AB");
   box.write("q/q_test.go", "package q\nimport \"testing\"\nfunc TestQ(t *testing.T) {}\n");
   box.write(".gitignore", "*.jsonl\n.stores\n");
-  git({"init", "--quiet"});
-  git({"add", "."});
-  git({"commit", "--quiet", "--message", "Tests"});
+  commit();
   write_tests("ABCD");
   const auto sizes = expect_shards_make_the_whole(2, {"--since", "HEAD"});
   EXPECT_EQ(sizes[0] + sizes[1], 4);
+}
+
+TEST_F(GoShards, OfDifferentCodeOrChangesDoNotMerge) {
+  write_tests("AB");
+  box.write("p.go", "package p\n");
+  box.write(".gitignore", "*.jsonl\n");
+  commit();
+  run_shard(1, 2);
+  box.write("p.go", "package p // edited\n");
+  run_shard(2, 2);
+  EXPECT_THAT(merge().errors, HasSubstr("shards 1/2 and 2/2 ran different code"));
+  run_shard(1, 2);
+  EXPECT_EQ(merge().code, 0);
+
+  commit();
+  run_shard(1, 2, {"--since", "HEAD"});
+  for (const Strings& other : {Strings(), Strings{"--since", "HEAD~"}}) {
+    run_shard(2, 2, other);
+    EXPECT_THAT(merge().errors, HasSubstr("were split differently"));
+  }
+  commit();
+  run_shard(2, 2, {"--since", "HEAD~"});
+  EXPECT_EQ(merge().code, 0) << "another commit of the same tree, and no test is affected";
+}
+
+TEST_F(GoShards, ASelectionThatMatchedNothingIsNoPassOnceMerged) {
+  write_tests("AB");
+  for (const Strings& selection :
+       {Strings{"--grep", "Nothing"}, Strings{"p_test.go", "--id", "go:.::TestGone"}}) {
+    EXPECT_EQ(run_shard(1, 2, selection).code, 3);
+    run_shard(2, 2, selection);
+    EXPECT_EQ(merge().code, 3);
+  }
 }
 
 using Annotations = GoTest;

@@ -70,8 +70,7 @@ TEST_F(State, TwoRunsAndAServerShareAWorkspace) {
   client.initialize();
   client.follow_all();
   std::array runs{Child(command({"run", "--json"})), Child(command({"run", "--json"}))};
-  client.request("assay/run", JsonObject().number("run", 1));
-  EXPECT_EQ(client.await_event("end")["passed"].integer(), 10);
+  EXPECT_EQ(client.request("assay/run", JsonObject().number("run", 1))["passed"].integer(), 10);
   for (Child& each : runs) {
     const Answer answer{each.wait()};
     EXPECT_EQ(answer.totals(), all_passed);
@@ -207,7 +206,8 @@ TEST_F(KilledState, TheStoreIsWholeAndTrueAfterEachKill) {
     environment["ASSAY_STATE_DIR"] = round % 3 == 0 ? elsewhere.path("state") : box.path(".assay");
     return under({"sh", "-c", R"(exec "$@" >/dev/null)", "sh"}, {"run", "p_test.go"});
   };
-  run({"other"});
+  write_cases(k_count);
+  ASSERT_EQ(run({"other"}).code, 1);
   std::array<Duration, 3> lengths{};
   for (int round = 0; Duration & length : lengths) {
     const auto since = Clock::now();

@@ -57,7 +57,7 @@ FAIL	r [build failed]
 
 constexpr std::string_view k_own_report =
     R"({"type":"result","id":"go:.::TestA::b@2","kind":"test","path":["p","TestA","b"],"verdict":"failed","durationMs":1.5,"expected":"1","actual":"2","stack":[{"file":"a","line":1}]}
-{"type":"summary","shard":{"index":1,"count":2,"complete":true,"split":[{"digest":"a"}]}}
+{"type":"summary","failed":1,"shard":{"index":1,"count":2,"complete":true,"split":[{"digest":"a"}]}}
 )";
 
 constexpr std::string_view k_lcov_report = R"(TN:

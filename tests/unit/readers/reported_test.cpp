@@ -61,6 +61,31 @@ TEST(Reported, AGoTestThatNeverEndsIsErroredAndASlashNeedNotSplit) {
                           "r errored"));
 }
 
+TEST(Reported, AFailureOutsideAnyCaseIsNotLost) {
+  EXPECT_THAT(account_of_report(R"(<TestRun name="a"><ResultSummary outcome="Failed"/></TestRun>)"),
+              ElementsAre("a errored"));
+  EXPECT_THAT(account_of_report(R"(<testsuites errors="1"><testsuite name="a" errors="1"/>
+                                   <testsuite name="b" errors="0"/></testsuites>)"),
+              ElementsAre("a errored"));
+  EXPECT_THAT(account_of_report("go: downloading q\nFAIL\tp\t0.003s\n"), ElementsAre("p errored"));
+}
+
+TEST(Reported, NoJUnitCasePassesForLackOfAnElement) {
+  EXPECT_THAT(account_of_report(R"(<testsuite name="s">
+                <testcase name="a" status="pending"/><testcase name="b" result="skipped"/>
+                <testcase name="c"><testcase name="d"><failure/></testcase></testcase></testsuite>)"),
+              ElementsAre("s|a skipped", "s|b skipped", "s|c passed", "c|d failed"));
+}
+
+TEST(Reported, OwnLinesMustAgreeWithTheirSummary) {
+  const auto lines = split_lines(k_own_report);
+  EXPECT_THAT(account_of_report(lines[1]),
+              ElementsAre("line 1: this summary says 1 failed, but the lines before it have 0"));
+  EXPECT_THAT(account_of_report(fmt::format("{}\n{}", lines[0], k_own_report)),
+              ElementsAre("line 3: this summary says 1 failed, but the lines before it have 2"));
+  EXPECT_EQ(account_of_report(fmt::format("{0}{0}", k_own_report)).size(), 2);
+}
+
 TEST(Reported, CoverageKeepsLinesBranchesAndFunctions) {
   EXPECT_THAT(account_of_report(k_lcov_report),
               ElementsAre("a.js:1=1000000", "a.js:2=0", "a.js:1?=1", "a.js:1?=0", "a.js:1f(a, b)=3",
@@ -91,7 +116,8 @@ TEST(Reported, DamageIsRefusedWithItsLine) {
   EXPECT_THAT(refusal(k_junit_report, "</failure>", "</fail>"), StartsWith("line 4: "));
   EXPECT_EQ(refusal(k_trx_report, "\"Passed\"", "\"Fine\""), "line 3: 'Fine' is no outcome");
   EXPECT_EQ(refusal(k_nunit_report, "\"Passed\"", "\"\""), "line 3: '' is no result");
-  EXPECT_THAT(refusal(k_go_events, "TestD\"}", "TestD"), StartsWith("line 6: "));
+  EXPECT_THAT(refusal(k_go_events, "TestD\"}", "TestD"),
+              StartsWith("line 6: parse error at column "));
   EXPECT_THAT(refusal(k_own_report, "failed", "fine"), StartsWith("line 1: a result needs"));
   EXPECT_EQ(refusal(k_lcov_report, "DA:2,0", "DA:2"), "line 6: this is no line of lcov's");
   EXPECT_THAT(refusal(k_cobertura_report, " hits=\"2\" ", " "), StartsWith("line 4: this <line>"));
