@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <limits>
 
 #include "base/result.hpp"
 #include "model/packing.hpp"
@@ -116,6 +117,11 @@ Regions decode_regions(std::string_view bytes) {
                                                  in.number<int>(),
                                                  in.number(),
                                                  in.text()});
+    if (region.start.line < 0 || region.end.line < 0 ||
+        region.end.line >= std::numeric_limits<int>::max() - region.start.line ||
+        region.end.column < 0) {
+      return {};
+    }
     region.end.line += region.start.line;
     region.end.column = region.end.column == 0 ? Position::k_line_end : region.end.column - 1;
   }

@@ -196,7 +196,7 @@ TEST_F(GoImport, TheCoverageOfShardsAddsUpToThatOfOneRun) {
   box.remove(".assay");
   EXPECT_EQ(import(files).code, 0);
   EXPECT_EQ(share(coverage().json(), "lines"), share(whole, "lines"));
-  EXPECT_EQ(assay({"coverage", "--min-coverage", "100"}).code, 1);
+  EXPECT_EQ(assay({"coverage", "--min-coverage", "100"}).code, 0);
 
   box.edit("cart/cart.go", "package", "\npackage");
   EXPECT_THAT(coverage().json()["stale"].texts(), ElementsAre("cart/cart.go"));

@@ -17,6 +17,7 @@
 #include "model/id.hpp"
 #include "model/inputs.hpp"
 #include "model/matching.hpp"
+#include "model/packing.hpp"
 #include "server/text_document.hpp"
 
 namespace assay::fuzz {
@@ -90,6 +91,7 @@ Targets value_targets() {
         encode(CodeOutline{.functions = {{.key = "a"}}}),
         encode(InputRecord{.inputs = {{.input = {.path = "a"}}}}), encode(Footprint()),
         encode(Regions{Region::of_line(Region::Type::statement, 1, 2)}),
+        Packer().number(0).number(1 << 30).number(0).number(1 << 30).bytes() + std::string(5, '\0'),
         dotnet::encode({{.id = "a", .path = {"b"}}}),
         go::encode({.types = {{.name = "A", .fields = {{.name = "b"}}}}, .methods = {{}}})}},
   };

@@ -34,6 +34,8 @@ TEST(Config, EachMistakeGetsItsLineAndItsRemedy) {
            {"[go]\ntag = []", ":2: unknown key 'go.tag': use one of tags, flags"},
            {"[env]\nA = 1", ":2: env.A must be a string"},
            {"[go", ":1: this is not valid TOML"},
+           {"[$", ":1: this is not valid TOML"},
+           {"[[#", ":1: this is not valid TOML"},
            {deep, "this is not valid TOML"}}) {
     const auto config = parse_config(text);
     EXPECT_THAT(config ? "accepted" : config.error().message, HasSubstr(message));
