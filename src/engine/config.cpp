@@ -1,11 +1,9 @@
 #include "engine/config.hpp"
 
-// toml++ asserts on some malformed input, such as `[$`, that it would go on to refuse properly.
-#define TOML_ASSERT(condition) static_cast<void>(0)
-#include <toml++/toml.h>
 #include <algorithm>
 
 #include "adapters/adapter.hpp"
+#include "engine/toml.hpp"
 
 namespace assay {
 namespace {

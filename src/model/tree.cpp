@@ -289,7 +289,7 @@ void Tree::retract_children(const Node& parent, const std::function<bool(const N
 void Tree::remove(const Node& node) {
   // Restoring removes many, and each is the last that was added.
   std::vector<Node*>& siblings = node.parent->children;
-  siblings.erase(std::find(siblings.rbegin(), siblings.rend(), &node).base() - 1);
+  siblings.erase(std::ranges::find(siblings.rbegin(), siblings.rend(), &node).base() - 1);
   forget(node);
 }
 

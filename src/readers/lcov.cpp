@@ -10,7 +10,7 @@ using Fields = std::vector<std::string_view>;
 
 /// From a field to the end, since a function's name may hold commas.
 std::string_view from_field(const Fields& fields, std::size_t first) {
-  return {fields[first].data(), fields.back().data() + fields.back().size()};
+  return {fields[first].begin(), fields.back().end()};
 }
 
 /// What lies between `SF:` and `end_of_record`.

@@ -107,7 +107,7 @@ class Manual : public NodeTest {
     const std::string listed = help.substr(std::min(help.find("Subcommands:"), help.size()));
     for (const std::string& child :
          matches_in_prose(listed.substr(0, listed.find("\n\n")), R"(^  (\w+))")) {
-      texts.merge(help_texts(std::string(trim(command + " " + child))));
+      texts.merge(help_texts(std::string(trim(join({command, child}, " ")))));
     }
     return texts;
   }

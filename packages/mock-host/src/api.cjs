@@ -37,8 +37,7 @@ function createHost({ folder, permissions, storage, network, exports = {}, ...op
     folder && existsSync(join(folder, file)) ? readText(join(folder, file)) : undefined;
   /** @type {Loose} */
   const manifest =
-    options.manifest ??
-    (folder && JSON.parse(readText(join(folder, "extension.json"))));
+    options.manifest ?? (folder && JSON.parse(readText(join(folder, "extension.json"))));
   const host = new engine.Host({
     id: manifest?.id ?? "ext.test.extension",
     manifest: manifest ?? {},

@@ -36,6 +36,7 @@ TEST(Config, EachMistakeGetsItsLineAndItsRemedy) {
            {"[go", ":1: this is not valid TOML"},
            {"[$", ":1: this is not valid TOML"},
            {"[[#", ":1: this is not valid TOML"},
+           {"délai = 1", ":1: this is not valid TOML"},
            {deep, "this is not valid TOML"}}) {
     const auto config = parse_config(text);
     EXPECT_THAT(config ? "accepted" : config.error().message, HasSubstr(message));

@@ -64,7 +64,7 @@ add_test(NAME ${computed} COMMAND a))x");
 
 TEST(CMakeScanner, ABackslashContinuesAQuotedName) {
   for (const char* newline : {"\n", "\r\n"}) {
-    const std::string text = fmt::format("add_test(\"a\\{}b\" c)", newline);
+    const std::string text = fmt::format(R"(add_test("a\{}b" c))", newline);
     EXPECT_EQ(test::outline(scan_list_file("CMakeLists.txt", text).declarations), "ab:1\n");
   }
 }
