@@ -38,7 +38,7 @@ constexpr const char* k_run_examples = R"(Examples:
 
 constexpr const char* k_import_examples = R"(Examples:
   assay import shard-*.jsonl --junit all.xml   merge shards; it fails if one is missing
-  assay import ci/results.trx                  then `assay run --failed` reruns what failed there
+  assay import ci/results.xml                  then `assay run --failed` reruns what failed there
   assay import lcov.info                       then `assay coverage` shows it)";
 
 constexpr const char* k_watch_examples = R"(Examples:

@@ -29,7 +29,7 @@ struct Lasting {
 
 const Lasting* lasting_form_of(const std::string& line) {
   static const std::vector<Lasting> all{
-      {Regex("^assay watch"), "Watching for changes", "q\n"},
+      {Regex("^assay watch"), "Watching for changes", ""},
       {Regex("^assay dev"), " 0 failed", "quit\n"},
       {Regex(R"(^assay debug .*(--wait|\.go:))"), "127.0.0.1:", ""}};
   const auto found =
@@ -50,6 +50,10 @@ Passage passage_for_help(const std::string& line) {
        {"bible-extension",
         {"git archive -o a.zip HEAD", "assay smoke --json --output smoke.json"}}},
       {Regex("^assay coverage"), {.given = {"assay run --coverage"}}},
+      {Regex("^assay import"),
+       {.given = {"mkdir ci && assay run --junit ci/results.xml",
+                  "assay run --coverage && assay coverage --format lcov > lcov.info",
+                  "assay run --shard 1/1 --json > shard-1.jsonl"}}},
       {Regex("--against bench"),
        {.given = {"assay bench --save bench.json"}, .exit_codes = {0, 1}}},
       {Regex("^assay completions"),

@@ -17,7 +17,7 @@ TEST_F(SmokeProfile, OfTheBibleApp) {
 }
 
 TEST_F(SmokeProfile, DrivesTheMockHostUnderJestAndVitest) {
-  expect_node_tests_pass("tests/smoke/mock_host.test.mjs", 20);
+  expect_node_tests_pass("tests/smoke/mock_host.test.mjs", 21);
 }
 
 TEST_F(SmokeProfile, OfVsCodeForTheWeb) {

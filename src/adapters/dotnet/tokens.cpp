@@ -112,7 +112,7 @@ class Lexer {
     } else if (m_is_fsharp && m_cursor.consume("``")) {
       const std::string_view name = m_cursor.rest().substr(0, m_cursor.rest().find("``"));
       token.type = Token::Type::quoted_word;
-      token.value = m_cursor.take(std::min(name.find('\n'), name.size()));
+      token.value = m_cursor.take(std::min(name.find_first_of("\r\n"), name.size()));
       m_is_whole = m_cursor.consume("``") && m_is_whole;
     } else if (const bool is_quoted = !m_is_fsharp && m_cursor.consume("@");
                is_quoted || is_word_byte(m_cursor.rest().front())) {
