@@ -3,12 +3,14 @@
 #include <fcntl.h>
 #include <sys/ioctl.h>
 #include <unistd.h>
+#include <algorithm>
 #include <cerrno>
 #include <csignal>
 #include <system_error>
 
 #include "base/abrupt_end.hpp"
 #include "base/files.hpp"
+#include "base/uv_handle.hpp"
 
 namespace assay {
 namespace {
@@ -77,10 +79,30 @@ void Console::write_queued() {
         write_all(STDERR_FILENO, text);
       } else if (!m_closed && !write_all(STDOUT_FILENO, text)) {
         m_output_error = errno;
+        const std::lock_guard alarms(m_mutex);
         m_closed = true;
+        std::ranges::for_each(m_alarms, uv_async_send);
       }
     }
   }
+}
+
+Console::ClosureWatch::ClosureWatch(Console& console, std::function<void()> on_closed)
+    : m_console(console), m_on_closed(std::move(on_closed)), m_alarm(new uv_async_t) {
+  uv_async_init(main_loop(), m_alarm,
+                [](uv_async_t* alarm) { static_cast<ClosureWatch*>(alarm->data)->m_on_closed(); });
+  m_alarm->data = this;
+  const std::lock_guard lock(console.m_mutex);
+  console.m_alarms.push_back(m_alarm);
+  if (console.m_closed) {
+    uv_async_send(m_alarm);
+  }
+}
+
+Console::ClosureWatch::~ClosureWatch() {
+  const std::lock_guard lock(m_console.m_mutex);
+  std::erase(m_console.m_alarms, m_alarm);
+  close_and_delete(m_alarm);
 }
 
 bool is_terminal(Stream stream) {

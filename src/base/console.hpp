@@ -4,11 +4,14 @@
 #include <condition_variable>
 #include <cstddef>
 #include <cstdint>
+#include <functional>
 #include <mutex>
 #include <string>
 #include <string_view>
 #include <thread>
 #include <vector>
+
+struct uv_async_s;
 
 namespace assay {
 
@@ -23,6 +26,20 @@ struct TerminalSize {
 /// would otherwise stall the loop, and with it the tests, into timeouts.
 class Console {
  public:
+  /// While it lives, a function is called from the loop once standard output has closed.
+  class ClosureWatch {
+   public:
+    ClosureWatch(Console& console, std::function<void()> on_closed);
+    ClosureWatch(const ClosureWatch&) = delete;
+    ClosureWatch& operator=(const ClosureWatch&) = delete;
+    ~ClosureWatch();
+
+   private:
+    Console& m_console;
+    std::function<void()> m_on_closed;
+    uv_async_s* m_alarm;
+  };
+
   Console();
   Console(const Console&) = delete;
   Console& operator=(const Console&) = delete;
@@ -40,6 +57,7 @@ class Console {
   std::mutex m_mutex;
   std::condition_variable m_wake;
   std::vector<std::pair<Stream, std::string>> m_queue;
+  std::vector<uv_async_s*> m_alarms;
   bool m_ending = false;
   std::atomic<bool> m_closed = false;
   int m_output_error = 0;

@@ -77,11 +77,7 @@ void Invocation::carry_out(std::vector<LoadedProject>& projects, const RunOption
                            RunObserver& observer, const Work& work) const {
   Cancellation cancellation;
   const InterruptWatch signals([&] { cancellation.request(); });
-  const Ticker reader(std::chrono::milliseconds(100), [&] {
-    if (console.is_closed()) {
-      cancellation.request();
-    }
-  });
+  const Console::ClosureWatch reader(console, [&] { cancellation.request(); });
   run_loop(work_once({workspace, projects, selection, options, observer, cancellation}, work));
 }
 

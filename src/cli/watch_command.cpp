@@ -16,11 +16,8 @@ class TerminalWatch final : public Watcher::Client {
 
   Task<> watch() {
     const InterruptWatch signals([this] { quit(ExitCode::interrupted); });
-    const Ticker reader(std::chrono::milliseconds(100), [this] {
-      if (m_invocation.console.is_closed()) {
-        quit(ExitCode::interrupted);
-      }
-    });
+    const Console::ClosureWatch reader(m_invocation.console,
+                                       [this] { quit(ExitCode::interrupted); });
     std::optional<Keyboard> keyboard;
     if (m_has_keys) {
       keyboard.emplace(std::bind_front(&TerminalWatch::take_key, this));
