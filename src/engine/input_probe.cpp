@@ -119,6 +119,12 @@ Hash InputProbe::content_of(const Input& input, const Survey& surveyed) {
   return m_contents[stamp] = content.value();
 }
 
+void InputProbe::survey_ahead(const InputRecord& record) {
+  parallel_for(record.inputs.size(), [&](std::size_t index) {
+    remembered_survey(record.inputs[index].input, WallTime());
+  });
+}
+
 bool InputProbe::is_current(const HashedInput& recorded) {
   const Survey now = remembered_survey(recorded.input, WallTime());
   return recorded.content != k_no_hash &&

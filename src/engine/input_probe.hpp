@@ -23,6 +23,8 @@ class InputProbe {
   InputProbe(std::string root, std::string state_folder)
       : m_root(std::move(root)), m_state_folder(std::move(state_folder)) {}
 
+  /// Looks at all of them side by side, so that later questions are quick.
+  void survey_ahead(const InputRecord& record);
   bool is_current(const InputRecord& record);
   bool is_current(const HashedInput& recorded);
   /// The files that an input takes in now, named as inputs are.

@@ -100,10 +100,15 @@ class Run {
   /// Leaves out the projects that nothing affects. Returns whether anything has changed.
   bool assess_parts() {
     Workspace& workspace = m_request.workspace;
-    InputProbe probe(workspace.root(), workspace.state_folder());
+    // Projects share most of their inputs, and threads that start together would each survey those.
+    if (const auto build = m_parts.empty()
+                               ? std::nullopt
+                               : workspace.store().build(m_parts.front().project->id())) {
+      m_probe->survey_ahead(build->inputs);
+    }
     parallel_for(m_parts.size(), [&](std::size_t index) {
-      m_parts[index].impact = assess(workspace, probe, *m_parts[index].project, m_request.selection,
-                                     m_options.records_coverage);
+      m_parts[index].impact = assess(workspace, *m_probe, *m_parts[index].project,
+                                     m_request.selection, m_options.records_coverage);
     });
     // Sources that no test depends on count in the totals too, and any one project of a manifest
     // measures them.
@@ -186,7 +191,7 @@ class Run {
       co_return fail(folders.error());
     }
     RunContext context(workspace, m_owner, m_request.selection, m_options, **folders,
-                       m_request.observer);
+                       m_request.observer, m_probe);
     const Cancellation::Watch watch(m_request.cancellation,
                                     [&] { context.supervisor.stop(Supervisor::Stop::all); });
     const Ticker ticker(std::chrono::milliseconds(100), [&] { context.observer.on_tick(); });
@@ -295,6 +300,8 @@ class Run {
   const RunRequest& m_request;
   const RunOptions& m_options;
   Baselines m_baselines{m_request.workspace, m_options.bench, m_request.observer};
+  std::shared_ptr<InputProbe> m_probe =
+      std::make_shared<InputProbe>(m_request.workspace.root(), m_request.workspace.state_folder());
   std::vector<Part> m_parts;
   std::set<std::size_t> m_matched;
   std::set<std::string> m_measured;

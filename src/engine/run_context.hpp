@@ -16,8 +16,10 @@ namespace assay {
 /// What the jobs of one run share. Adapters see it as their Host.
 class RunContext final : public Host {
  public:
+  /// `probe` is given if the run has looked at its inputs already.
   RunContext(Workspace& workspace, Owner& owner, const Selection& selection,
-             const RunOptions& options, RunFolders& folders, RunObserver& observer);
+             const RunOptions& options, RunFolders& folders, RunObserver& observer,
+             std::shared_ptr<InputProbe> probe = nullptr);
   /// For another revision of the workspace of `run`, which it stops with.
   RunContext(Workspace& revision, RunContext& run, const Selection& selection, RunFolders& folders,
              RunObserver& observer);
@@ -75,7 +77,7 @@ class RunContext final : public Host {
  private:
   RunContext(Workspace& workspace, Owner& owner, const Selection& selection,
              const RunOptions& options, RunFolders& folders, RunObserver& observer,
-             const RunContext* parent);
+             std::shared_ptr<InputProbe> probe, const RunContext* parent);
   /// `notice` is for when it has to wait.
   Task<Lease> await_lock(std::string folder, Sharing sharing, std::string_view notice);
   Task<Result<Exit>> supervise(const Command& command, OutputSinks sinks, Duration limit);
@@ -84,7 +86,7 @@ class RunContext final : public Host {
   Lease m_presence;
   RunOptions m_resolved;
   Scheduler m_build_slots;
-  InputProbe m_probe;
+  std::shared_ptr<InputProbe> m_probe;
 };
 
 }  // namespace assay
