@@ -150,6 +150,8 @@ export async function openEditor(workspace, { asksForTrust = false, vsix } = {})
       await page.locator(".sidebar .codicon-testing-run-all-icon").first().click();
       await summary.locator(".codicon-loading").waitFor();
       await summary.locator(".codicon-testing-passed-icon").waitFor();
+      // A run opens the results by itself only once VS Code has been idle after its start.
+      if (!(await page.locator(".part.panel").isVisible())) await this.pick(">Test: Show Output");
       return page
         .getByText(/^\d+\spassed\sin\s/)
         .last()
