@@ -2,12 +2,17 @@
 
 #include <algorithm>
 #include <numeric>
+#include <span>
 
 namespace assay {
 namespace {
 
 /// A weight is light if a fair part holds this many of it. It is also the precision aimed at.
 constexpr std::int64_t k_grains = 32;
+
+/// Exchanges can get stuck where the items are few. Those are also searched, for so many steps.
+constexpr std::size_t k_most_searched = 32;
+constexpr int k_search_steps = 200'000;
 
 struct Pile {
   std::vector<std::size_t> items;
@@ -22,8 +27,7 @@ class Partitioner {
   Partitioner(const std::vector<std::int64_t>& weights, int count)
       : m_weights(weights),
         m_piles(count),
-        m_fair(std::reduce(weights.begin(), weights.end()) / count),
-        m_parts(weights.size()) {}
+        m_fair(std::reduce(weights.begin(), weights.end()) / count) {}
 
   std::vector<int> split() {
     std::vector<std::size_t> heavy;
@@ -40,15 +44,24 @@ class Partitioner {
     const std::int64_t best = std::max(m_fair, heavy.empty() ? 0 : m_weights[heavy.front()]);
     while (relieve_heaviest(best + (best / k_grains))) {
     }
+    if (heavy.size() <= k_most_searched && m_piles.size() < heavy.size()) {
+      std::vector<Pile> trial(m_piles.size());
+      search(heavy, trial);
+    }
     fill(light);
-    return std::move(m_parts);
+    std::vector<int> parts(m_weights.size());
+    for (std::size_t index = 0; index < m_piles.size(); ++index) {
+      for (const std::size_t item : m_piles[index].items) {
+        parts[item] = static_cast<int>(index);
+      }
+    }
+    return parts;
   }
 
  private:
   void put(std::size_t item, Pile& pile) {
     pile.items.push_back(item);
     pile.weight += m_weights[item];
-    m_parts[item] = static_cast<int>(&pile - m_piles.data());
   }
 
   void move(const Handful& handful, Pile& from, Pile& to) {
@@ -100,6 +113,28 @@ class Partitioner {
     return false;
   }
 
+  /// Takes over each way to add the items to `trial` that beats the piles so far.
+  void search(std::span<const std::size_t> items, std::vector<Pile>& trial) {
+    const auto top_of = [](const std::vector<Pile>& piles) {
+      return std::ranges::max_element(piles, {}, &Pile::weight)->weight;
+    };
+    if (--m_steps_left < 0 || top_of(trial) >= top_of(m_piles)) {
+      return;
+    }
+    if (items.empty()) {
+      m_piles = trial;
+      return;
+    }
+    for (auto pile = trial.begin(); pile != trial.end(); ++pile) {
+      if (std::ranges::find(trial.begin(), pile, pile->weight, &Pile::weight) == pile) {
+        put(items.front(), *pile);
+        search(items.subspan(1), trial);
+        pile->items.pop_back();
+        pile->weight -= m_weights[items.front()];
+      }
+    }
+  }
+
   /// Pours the items, in their order, into one pile after another up to a common level.
   void fill(const std::vector<std::size_t>& items) {
     std::vector<Pile*> open;
@@ -121,7 +156,7 @@ class Partitioner {
   const std::vector<std::int64_t>& m_weights;
   std::vector<Pile> m_piles;
   std::int64_t m_fair;
-  std::vector<int> m_parts;
+  int m_steps_left = k_search_steps;
 };
 
 }  // namespace
