@@ -8,12 +8,6 @@
 namespace assay::cli {
 namespace {
 
-Task<> read_checkout(const Invocation& invocation, Checkout& checkout) {
-  const Workspace& workspace = invocation.workspace;
-  const std::string since = invocation.arguments.run.affected.value_or(Affected()).since;
-  checkout = co_await identify_checkout(workspace.root(), workspace.environment(), since);
-}
-
 /// Null unless the run is a shard.
 Result<std::shared_ptr<const ShardMark>> take_shard(const Invocation& invocation,
                                                     std::vector<LoadedProject>& projects) {
@@ -27,7 +21,10 @@ Result<std::shared_ptr<const ShardMark>> take_shard(const Invocation& invocation
     return fail("--timings: {}", timings.error().message);
   }
   Checkout checkout;
-  run_loop(read_checkout(invocation, checkout));
+  run_loop(
+      await_into(identify_checkout(invocation.workspace.root(), invocation.workspace.environment(),
+                                   arguments.run.affected.value_or(Affected()).since),
+                 checkout));
   const Split split = split_into_shards(projects, invocation.workspace.root(), invocation.selection,
                                         *arguments.shard, timings->content, checkout);
   if (arguments.timings && !split.is_timed) {
