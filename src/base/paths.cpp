@@ -44,6 +44,11 @@ std::string_view name_of(std::string_view path) {
   return path.substr(path.rfind('/') + 1);
 }
 
+std::string_view ending_of(std::string_view path) {
+  const std::string_view name = name_of(path);
+  return name.substr(std::min(name.rfind('.'), name.size()));
+}
+
 bool is_within(std::string_view path, std::string_view folder) {
   if (folder == ".") {
     return !is_absolute(path) && path != ".." && !path.starts_with("../");

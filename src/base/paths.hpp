@@ -16,6 +16,8 @@ std::string join_path(std::string_view folder, std::string_view path);
 std::string normal_path(std::string_view path);
 std::string_view parent_of(std::string_view path);
 std::string_view name_of(std::string_view path);
+/// The name from its last dot on, or nothing.
+std::string_view ending_of(std::string_view path);
 /// Whether `path` is `folder` or lies below it.
 bool is_within(std::string_view path, std::string_view folder);
 /// `path` relative to `folder` if it lies within it, else unchanged.

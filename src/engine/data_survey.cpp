@@ -28,8 +28,7 @@ Footprint footprint_of(const std::map<std::string, Strings>& reads, VisibleFiles
 
 /// Files that lie side by side and end alike.
 std::string family_of(std::string_view file) {
-  const std::string_view name = name_of(file);
-  return join_path(parent_of(file), name.substr(std::min(name.rfind('.'), name.size())));
+  return join_path(parent_of(file), ending_of(file));
 }
 
 }  // namespace

@@ -9,13 +9,10 @@
 namespace assay::cmake {
 namespace {
 
-std::string ending_of(std::string_view name) {
-  return lowercase(name.substr(std::min(name.rfind('.'), name.size())));
-}
-
 bool is_cpp(std::string_view name) {
-  return is_one_of(ending_of(name), {".cpp", ".cc", ".cxx", ".c++", ".cu", ".mm", ".h", ".hpp",
-                                     ".hh", ".hxx", ".inl", ".ipp", ".inc", ".tpp"});
+  return is_one_of(lowercase(ending_of(name)),
+                   {".cpp", ".cc", ".cxx", ".c++", ".cu", ".mm", ".h", ".hpp", ".hh", ".hxx",
+                    ".inl", ".ipp", ".inc", ".tpp"});
 }
 
 bool is_build_folder(const std::string& folder, const FileIndex::Listing& listing) {
@@ -191,7 +188,7 @@ std::vector<Project> find_projects(FileIndex& files, const Selection& selection)
 }
 
 bool is_compiled(std::string_view name) {
-  return is_cpp(name) || is_one_of(ending_of(name), {".c", ".s", ".m", ".cppm", ".ixx"});
+  return is_cpp(name) || is_one_of(lowercase(ending_of(name)), {".c", ".s", ".m", ".cppm", ".ixx"});
 }
 
 Strings build_inputs(FileIndex& files, const std::string& folder) {
@@ -205,8 +202,9 @@ Strings build_inputs(FileIndex& files, const std::string& folder) {
       continue;
     }
     for (const std::string& name : listing.files) {
-      const bool is_script = name == k_list_file || ending_of(name) == ".cmake";
-      if (is_script || is_compiled(name) || is_one_of(ending_of(name), {".def", ".in"})) {
+      const bool is_script = name == k_list_file || lowercase(ending_of(name)) == ".cmake";
+      if (is_script || is_compiled(name) ||
+          is_one_of(lowercase(ending_of(name)), {".def", ".in"})) {
         inputs.push_back(join_path(inner, name));
       }
       if (is_script) {

@@ -13,7 +13,7 @@ constexpr std::string_view k_output_folders =
     "!/bin/ !/obj/ !/TestResults/ !/artifacts/ !/node_modules/";
 
 /// Empty if the name has none that is plain.
-std::string_view ending_of(std::string_view path) {
+std::string_view plain_ending_of(std::string_view path) {
   static const Regex ending(R"(\.\w+$)");
   const auto groups = ending.find(path);
   return groups ? groups->front() : "";
@@ -83,7 +83,7 @@ class InputGatherer {
       for (const std::string& pattern : m_layout.read(file).data_patterns) {
         m_inputs.insert({std::string(parent_of(pattern.substr(0, pattern.find('*') + 1))),
                          Input::Shape::files_below,
-                         fmt::format("{} {}", k_output_folders, ending_of(pattern))});
+                         fmt::format("{} {}", k_output_folders, plain_ending_of(pattern))});
       }
     }
     for (const std::string& folder : folders_above(project)) {
@@ -110,7 +110,7 @@ class InputGatherer {
       if (!is_within(item, folder.path) || !is_covered(item) ||
           contains(item.substr(folder.path.size()), "/.")) {
         // A wildcard may have found it, and would find its new neighbours.
-        const std::string_view ending = ending_of(item);
+        const std::string_view ending = plain_ending_of(item);
         m_inputs.insert(ending.empty() ? Input{item}
                                        : Input{std::string(parent_of(item)), Input::Shape::files_in,
                                                std::string(ending)});

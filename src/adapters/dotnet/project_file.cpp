@@ -135,8 +135,7 @@ bool paket_names_tests(std::string_view folder) {
 }  // namespace
 
 bool is_project_file(std::string_view path) {
-  const std::string ending = lowercase(path.substr(std::min(path.rfind('.'), path.size())));
-  return is_one_of(ending, {".csproj", ".fsproj", ".vbproj"});
+  return is_one_of(lowercase(ending_of(path)), {".csproj", ".fsproj", ".vbproj"});
 }
 
 std::string resolve_msbuild_path(std::string_view folder, std::string_view written) {

@@ -56,8 +56,7 @@ Result<Strings> paths_in_slnf(std::string_view text) {
 }  // namespace
 
 bool is_solution_file(std::string_view path) {
-  const std::string ending = lowercase(path.substr(std::min(path.rfind('.'), path.size())));
-  return is_one_of(ending, {".sln", ".slnx", ".slnf"});
+  return is_one_of(lowercase(ending_of(path)), {".sln", ".slnx", ".slnf"});
 }
 
 Result<Strings> read_solution(const std::string& path) {

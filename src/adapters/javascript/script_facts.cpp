@@ -27,20 +27,6 @@ bool is_foreign(const std::string& folder, std::string_view specifier) {
          (place && contains(real_path(*place).value_or(""), "/node_modules/"));
 }
 
-/// All that a path could stand for. TypeScript lets `a.js` stand for `a.ts`.
-Strings resolve(const std::string& root, const std::string& target) {
-  const std::string stem = node::is_script(target) ? target.substr(0, target.rfind('.')) : target;
-  Strings found;
-  for (const std::string& base : {stem, target + "/index"}) {
-    for (const char* ending : {"", ".ts", ".tsx", ".mts", ".cts", ".js", ".jsx", ".mjs", ".cjs"}) {
-      if (is_file(join_path(root, base + ending))) {
-        found.push_back(base + ending);
-      }
-    }
-  }
-  return found;
-}
-
 void add_import(const std::string& root, const std::string& file, std::string_view specifier,
                 ScriptFacts& facts) {
   if (!specifier.starts_with('.')) {
@@ -49,7 +35,7 @@ void add_import(const std::string& root, const std::string& file, std::string_vi
     return;
   }
   const std::string target = normal_path(join_path(parent_of(file), specifier));
-  const Strings found = resolve(root, target);
+  const Strings found = node::files_meant_by(root, target);
   append(facts.imports, found);
   // Compiled output, a package's own entry or a component stands for sources that are not known.
   facts.runs_anything =

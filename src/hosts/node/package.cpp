@@ -14,6 +14,7 @@ namespace {
 
 constexpr std::size_t k_max_read_for_imports = std::size_t{256} << 10;
 constexpr std::array k_dependency_keys{"dependencies", "devDependencies"};
+constexpr std::array k_script_endings{".ts", ".tsx", ".mts", ".cts", ".js", ".jsx", ".mjs", ".cjs"};
 /// What npm, pnpm and Yarn rewrite whenever they change node_modules.
 constexpr std::array k_install_records{".package-lock.json", ".modules.yaml", ".yarn-integrity",
                                        ".yarn-state.yml"};
@@ -101,13 +102,8 @@ class InputWalk {
       if (is_walked || contains(target, "/node_modules/")) {
         continue;
       }
-      // TypeScript lets `a.js` stand for `a.ts`.
-      const std::string stem = is_script(target) ? target.substr(0, target.rfind('.')) : target;
-      for (const char* ending : {"", ".ts", ".tsx", ".mts", ".cts", ".js", ".mjs", ".cjs", ".json",
-                                 "/index.ts", "/index.js"}) {
-        if (is_file(stem + ending)) {
-          add_file(stem + ending);
-        }
+      for (const std::string& file : files_meant_by("/", target)) {
+        add_file(file);
       }
     }
   }
@@ -166,13 +162,22 @@ std::optional<std::string> installed_package(std::string_view folder, std::strin
   }
 }
 
-bool is_typescript(std::string_view path) {
-  return ends_with_any(path, {".ts", ".tsx", ".mts", ".cts"}) &&
+bool is_script(std::string_view path) {
+  return std::ranges::count(k_script_endings, ending_of(path)) > 0 &&
          !ends_with_any(path, {".d.ts", ".d.mts", ".d.cts"});
 }
 
-bool is_script(std::string_view path) {
-  return is_typescript(path) || ends_with_any(path, {".js", ".jsx", ".mjs", ".cjs"});
+Strings files_meant_by(std::string_view folder, const std::string& target) {
+  // TypeScript lets `a.js` stand for `a.ts`.
+  const std::string stem = is_script(target) ? target.substr(0, target.rfind('.')) : target;
+  Strings files{stem, target + ".json", target + "/index.json"};
+  for (const std::string& base : {stem, target + "/index"}) {
+    for (const char* ending : k_script_endings) {
+      files.push_back(base + ending);
+    }
+  }
+  std::erase_if(files, [&](const std::string& file) { return !is_file(join_path(folder, file)); });
+  return files;
 }
 
 bool is_named_as_test(std::string_view path) {

@@ -22,7 +22,9 @@ std::optional<std::string> installed_package(std::string_view folder, std::strin
 
 /// JavaScript or TypeScript, but not a declaration file.
 bool is_script(std::string_view path);
-bool is_typescript(std::string_view path);
+/// All the files that an import of a path could stand for. They start as `target` does, which is
+/// seen from `folder`.
+Strings files_meant_by(std::string_view folder, const std::string& target);
 /// Whether a script, or its map or snapshot, is named as a test: `sort.test.ts`, `sort_spec.js`.
 bool is_named_as_test(std::string_view path);
 /// Only `a.test.js` and `a.spec.js`, since `run-test.js` may be the code under test.
