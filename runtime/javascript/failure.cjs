@@ -84,8 +84,10 @@ function failureOf(thrown, maps, testFile) {
   const error = Object(thrown);
   const comparison = comparisonIn(error);
   const stack = String(error.stack ?? "");
-  // A message may quote another stack. A syntax error gives its place on a line ahead of it.
-  const syntax = /^((?:file:)?\/.*:\d+)\n/.exec(stack)?.[1];
+  // A message may quote another stack. A syntax error gives its place on a line ahead of it, or
+  // apart if Vite has found it.
+  const { file, line } = Object(error.__vitest_rollup_error__?.loc);
+  const syntax = file ? `${file}:${line}` : /^((?:file:)?\/.*:\d+)\n/.exec(stack)?.[1];
   const trace = `${syntax ? `at ${syntax}:1` : ""}\n${stack.replace(error.message, "\n")}`;
   return {
     message: stripVTControlCharacters(messageOf(thrown, comparison !== undefined)),
@@ -94,4 +96,4 @@ function failureOf(thrown, maps, testFile) {
   };
 }
 
-module.exports = { failureOf, framesIn, isUsers, messageOf, placeIn };
+module.exports = { failureOf, framesIn, messageOf };

@@ -2,6 +2,8 @@
 /** @import { Channel } from "./channel.cjs" */
 /** @import { Entry, FileEntry } from "./protocol.js" */
 
+const MAX_SUITE_DEPTH = 200;
+
 /**
  * Lists a configuration's files.
  * @template Item
@@ -27,13 +29,21 @@ async function listFiles(channel, items, describe) {
 async function listTests(channel, file, items, describe) {
   /** @type {Item[]} */
   const inOrder = [];
-  /** @param {Item} item @returns {Entry} */
-  const entryOf = (item) => {
+  let isTooDeep = false;
+  /** @param {Item} item @param {number} depth @returns {Entry} */
+  const entryOf = (item, depth) => {
     inOrder.push(item);
     const { title, line, children } = describe(item);
-    return { title, line, children: children?.map(entryOf) };
+    isTooDeep ||= children !== undefined && depth > MAX_SUITE_DEPTH;
+    const below = isTooDeep ? [] : children;
+    return { title, line, children: below?.map((child) => entryOf(child, depth + 1)) };
   };
-  const children = items.map(entryOf);
+  const children = items.map((item) => entryOf(item, 1));
+  if (isTooDeep) {
+    const message = `its suites nest more than ${MAX_SUITE_DEPTH} deep: flatten them`;
+    channel.send({ type: "broke", node: file, verdict: "errored", reason: "crash", message });
+    return { numbers: new Map(), wanted: new Set() };
+  }
   const { first, nodes } = await channel.ask({ type: "listing", node: file, children });
   return {
     numbers: new Map(inOrder.map((item, index) => [item, first + index])),

@@ -18,8 +18,10 @@ Allotment::Unit Allotment::Unit::of(const Node& test) {
         source != nullptr && source->kind != Kind::group) {
       return {node->location.file, source->line, source->column, source->key};
     }
-    if (is_file_node(*node)) {
-      return {.file = node->key, .name = top.id};
+    // No digest covers a file's listing, and a title may differ between machines, as by a path in
+    // it.
+    if (node->kind == Kind::group && !node->key.empty() && node->key == node->location.file) {
+      return {.file = node->key};
     }
   }
   return {.name = top.id};
@@ -60,10 +62,10 @@ int Allotment::owner_of(const Node& test) const {
   }
   // It has only shown as its file loaded, which just these shards do.
   if (const auto file = m_shards_by_file.find(unit.file); file != m_shards_by_file.end()) {
-    const auto turn = static_cast<std::ptrdiff_t>(hashed_below(unit.name, file->second.size()));
+    const auto turn = static_cast<std::ptrdiff_t>(hashed_below(unit.file, file->second.size()));
     return *std::next(file->second.begin(), turn);
   }
-  return static_cast<int>(hashed_below(unit.name, m_mark->shard.count));
+  return static_cast<int>(hashed_below(unit.file + unit.name, m_mark->shard.count));
 }
 
 bool Allotment::has(const Node& test) {

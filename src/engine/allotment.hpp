@@ -14,7 +14,8 @@ namespace assay {
 /// goes only by the sources, the timings and what runners list in this run.
 class Allotment {
  public:
-  /// What goes to one shard as a whole: the nodes of one declaration, or else one top-level test.
+  /// What goes to one shard as a whole: the nodes of one declaration, else those of a file that
+  /// have none, else one top-level test.
   struct Unit {
     std::string file;
     int line = 0;

@@ -184,6 +184,16 @@ TEST_F(Mocha, BailAndRetriesAreAssaysOwn) {
   EXPECT_EQ(run({"--retries", "1"}).verdicts().at("test/a.test.js > a"), "flaky");
 }
 
+TEST_F(Mocha, SuitesThatNestTooDeepErrTheirFile) {
+  write_only(R"(const nest = (n) => n ? describe('s', () => nest(n - 1)) : it('deep', () => {});
+    nest(200);)");
+  EXPECT_EQ(run().totals(), "1 passed, 0 failed, 0 errored, 0 skipped");
+  box.edit("test/a.test.js", "200", "201");
+  const Answer answer = run();
+  EXPECT_EQ(answer.code, 1);
+  EXPECT_THAT(answer["test/a.test.js"]["message"].text(), HasSubstr("nest more than 200 deep"));
+}
+
 TEST_F(Mocha, ZeroTestsIsNeverAPass) {
   write_only("describe('empty', () => {});");
   EXPECT_EQ(run().code, 3);

@@ -108,6 +108,39 @@ TEST_F(JavaScriptShards, ShareVitestTestsAndFilesThatDoNotLoad) {
   expect_shards_make_the_whole(3);
 }
 
+TEST_F(JavaScriptShards, LoseNoTestWhoseTitleDiffersBetweenMachines) {
+  box.write("package.json", R"({"devDependencies":{"mocha":"*"}})");
+  box.write("rows.js",
+            "module.exports = () => { for (let n = 0; n < 20; ++n) it(process.pid + ' ' + n, () => "
+            "{}); };");
+  box.write("test/a.js", "it('one', () => {});\nit('two', () => {});\nrequire('../rows.js')();");
+  box.write("times.jsonl", run().output);
+  for (const Strings& arguments : {Strings(), Strings{"--timings", "times.jsonl"}}) {
+    std::multiset<std::string> endings;
+    for (const int index : {1, 2}) {
+      for (const std::string& name : names_in(run_shard(index, 2, arguments))) {
+        endings.emplace(split(name, ' ').back());
+      }
+    }
+    EXPECT_EQ(endings.size(), 22);
+    EXPECT_EQ(std::ranges::adjacent_find(endings), endings.end());
+  }
+}
+
+TEST_F(JavaScriptShards, RunAFileOnceThatAnotherImports) {
+  box.write("package.json", R"({"devDependencies":{"mocha":"*"}})");
+  box.write("test/a.js", "const b = require('./b.js');\nit('of a', () => {});\nb.declare();");
+  box.write("test/b.js",
+            "describe('B', () => { it('of b', () => {}); });\nexports.declare = () => it('for a', "
+            "() => {});");
+  box.write("test/c.mjs", "import './d.mjs';\nit('of c', () => {});");
+  box.write("test/d.mjs", "it('of d', () => {});");
+  EXPECT_THAT(names_in(run()), testing::UnorderedElementsAre(
+                                   "test/a.js > of a", "test/a.js > for a", "test/b.js > B > of b",
+                                   "test/c.mjs > of c", "test/d.mjs > of d"));
+  expect_shards_make_the_whole(4);
+}
+
 TEST_F(DotNetShards, KeepTheRowsOfAMethodTogether) {
   add_fixture("XunitCs");
   EXPECT_THAT(expect_shards_make_the_whole(2), testing::Each(testing::Gt(0)));

@@ -77,6 +77,12 @@ TEST_P(Vitest, AFailureHasItsLineInEveryPool) {
   }
 }
 
+TEST_P(Vitest, ASyntaxErrorInAnImportIsShownThere) {
+  write_only("import '../sum.js';\nit('adds', () => {});");
+  box.write("sum.js", "export const a = 1;\nfunction (\n");
+  EXPECT_EQ(run()["test/a.test.ts"]["file"].text(), "sum.js");
+}
+
 TEST_P(Vitest, ALinePicksExactlyItsTests) {
   EXPECT_EQ(run({box.place_of("test/names.test.ts", "the first")}).verdicts(),
             (Verdicts{{in_names + "a", "passed"}}));

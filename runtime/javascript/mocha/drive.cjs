@@ -52,7 +52,7 @@ async function chooseFiles(mocha, { channel, maps }, { project }) {
  * @returns {Promise<Outline>}
  */
 async function loadFiles(mocha, report, { sources, wanted }, load) {
-  const outline = new Outline(mocha.suite, new Set(sources.values()), report.maps);
+  const outline = new Outline(mocha.suite, sources, report.maps);
   const isDelayed = Boolean(mocha.options.delay);
   const declared = isDelayed && new Promise((resolve) => mocha.suite.once("run", () => resolve(0)));
   for (const [file, source] of sources) {

@@ -19,38 +19,57 @@ class Outline {
   /** The source of the file that is being loaded. */
   loading = "";
   #root;
-  #sources;
+  #compiled;
   #maps;
 
-  /** @param {Mocha.Suite} root @param {Set<string>} sources @param {SourceMaps} maps */
+  /** @param {Mocha.Suite} root @param {Map<string, string>} sources by their compiled files @param {SourceMaps} maps */
   constructor(root, sources, maps) {
     this.#root = root;
-    this.#sources = sources;
+    this.#compiled = new Map([...sources].map(([file, source]) => [source, file]));
     this.#maps = maps;
     this.#watch(root, this.items);
   }
 
-  /** @param {Mocha.Suite} suite @param {Item[]} items */
-  #watch(suite, items) {
-    suite.on("test", (test) => items.push({ subject: test, ...this.#caller() }));
+  /** @param {Mocha.Suite} suite @param {Item[]} items @param {string} [source] of the suite */
+  #watch(suite, items, source) {
+    suite.on("test", (test) => items.push({ subject: test, ...this.#caller(source) }));
     suite.on("suite", (child) => {
       /** @type {Item[]} */
       const children = [];
-      items.push({ subject: child, ...this.#caller(), children });
-      this.#watch(child, children);
+      const caller = this.#caller(source);
+      items.push({ subject: child, ...caller, children });
+      this.#watch(child, children, caller.source);
     });
   }
 
-  /** A test that a named helper declares belongs where the helper is called. */
-  #caller() {
+  /**
+   * A test that a named helper declares belongs where the helper is called.
+   * @param {string | undefined} parentsSource
+   */
+  #caller(parentsSource) {
     const limit = Error.stackTraceLimit;
     Error.stackTraceLimit = 30;
     const frames = framesIn(String(new Error().stack), this.#maps);
     Error.stackTraceLimit = limit;
-    const source = this.loading || (frames.find(({ file }) => this.#sources.has(file))?.file ?? "");
+    const source = parentsSource ?? this.#declarer(frames.map(({ file }) => file));
     const own = frames.filter(({ file }) => file === source);
     const frame = own.find(({ name }) => name === "" || name.startsWith("Suite.")) ?? own[0];
     return { source, line: frame?.line ?? 0 };
+  }
+
+  /**
+   * A test file that another imports declares its own tests while that one loads.
+   * @param {string[]} stack its files, the innermost first
+   */
+  #declarer(stack) {
+    const sources = stack.filter((file) => this.#compiled.has(file));
+    if (!this.loading) return sources[0] ?? "";
+    const required = sources.find(
+      (source) => require.cache[this.#compiled.get(source) ?? ""]?.loaded === false,
+    );
+    // The stack of an ES module does not show who imports it.
+    const imported = sources.includes(this.loading) ? undefined : sources.at(-1);
+    return required ?? imported ?? this.loading;
   }
 
   /** @returns {Set<Mocha.Test> | undefined} the tests that `.only` leaves, if it is used */

@@ -9,19 +9,16 @@
 namespace assay::javascript {
 namespace {
 
-/// Deeper suites are left out.
-constexpr int k_max_suite_depth = 200;
-
-std::vector<Listing> listings_in(const Json& entries, const std::string& file, int depth) {
+std::vector<Listing> listings_in(const Json& entries, const std::string& file) {
   std::vector<Listing> listings;
-  for (const Json& entry : depth < k_max_suite_depth ? entries.items() : std::vector<Json>()) {
+  for (const Json& entry : entries.items()) {
     const bool is_suite = entry["children"].exists();
     Listing& listing =
         listings.emplace_back(Listing{{.key = entry["title"].text(),
                                        .kind = is_suite ? Kind::group : Kind::test,
                                        .location = {file, entry["line"].integer()}}});
     if (is_suite) {
-      listing.children = listings_in(entry["children"], file, depth + 1);
+      listing.children = listings_in(entry["children"], file);
     }
   }
   return listings;
@@ -129,7 +126,7 @@ void Conversation::take_listing(int number, const Json& event) {
     }
     listed = m_attempt.listed(*group, std::move(files));
   } else if (group != nullptr) {
-    listed = m_attempt.listed(*group, listings_in(event["children"], group->location.file, 0));
+    listed = m_attempt.listed(*group, listings_in(event["children"], group->location.file));
   }
   Strings wanted;
   for (const std::size_t index : listed.wanted) {
