@@ -18,7 +18,8 @@ target_link_options(fuzzer PRIVATE -fsanitize=fuzzer,address,undefined)
 file(GLOB release_libraries CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/build/*.a
      ${PROJECT_SOURCE_DIR}/build/src/*.a)
 get_target_property(vendors fuzzer LINK_LIBRARIES)
-target_link_libraries(fuzzer PRIVATE -Wl,--start-group ${release_libraries} ${vendors})
+target_link_libraries(fuzzer PRIVATE -Wl,--start-group ${release_libraries} ${vendors}
+                                     -Wl,--end-group)
 
 function(instrument folder)
   string(REPLACE / _ name instrumented_${folder})
@@ -36,14 +37,15 @@ instrument(hosts/node version_range)
 instrument(hosts/smoke source_map)
 instrument(adapters/go evaluator functions linking literals names outline scanner signatures
            subtests suite_facts suites fuzz_site scaffold bench_decoder build_log corpus_file
-           decoder explainer fuzz_log gotest_decoder gotest_settings manifest package_graph profile)
+           decoder explainer fuzz_log gotest_decoder gotest_settings manifest package_graph profile
+           reported_names test_log)
 instrument(adapters/cmake benchmark_scanner gtest_scanner script benchmark_report build_errors
-           ctest_entry gtest_decoder gtest_report output_match places)
+           ctest_entry gtest_decoder gtest_report output_match places gcov reported_names)
 instrument(adapters/dotnet attributes csharp_scanner expecto_scanner fsharp_scanner text_literals
            tokens naming test_case build_errors build_notes build_report failure
-           project_file run_settings solution vstest_messages)
+           project_file run_settings solution vstest_messages reported_names)
 instrument(adapters/javascript compile_steps functions scanner script_facts scripts shared_state
-           titles)
+           titles compile reported_names traces)
 instrument(adapters/smoke finder)
 instrument(engine config)
 instrument(server text_document)

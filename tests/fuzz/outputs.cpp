@@ -11,6 +11,7 @@
 #include "adapters/go/decoder.hpp"
 #include "adapters/go/explainer.hpp"
 #include "adapters/go/fuzz_log.hpp"
+#include "adapters/go/gotest_decoder.hpp"
 #include "base/frames.hpp"
 #include "fuzz/target.hpp"
 #include "support/chunks.hpp"
@@ -30,10 +31,19 @@ void feed_all(Decoder& decoder, std::string_view stream, unsigned seed) {
   test::feed_in_chunks(stream, seed, [&](std::string_view piece) { decoder.feed(piece); });
 }
 
+std::string conclusion_of(const go::Decoder& decoder) {
+  return fmt::format(" {} {}", decoder.panicked(), decoder.spoke_too_late());
+}
+
+std::string conclusion_of(const go::GotestDecoder& decoder) {
+  return fmt::format(" {} {} {}", decoder.saw_test(), decoder.saw_panic(), decoder.remarks());
+}
+
+template <class Decoder>
 std::string account_of_go_tests(std::string_view stream, unsigned seed) {
   std::string account;
   std::vector<bool> has_ended;
-  go::Decoder decoder([&](const go::Event& event) {
+  Decoder decoder([&](const go::Event& event) {
     using enum go::Event::Type;
     has_ended.resize(has_ended.size() + (event.type == started ? 1 : 0));
     require(event.test < std::ssize(has_ended), "an event is of a test that has started");
@@ -48,11 +58,11 @@ std::string account_of_go_tests(std::string_view stream, unsigned seed) {
   });
   feed_all(decoder, stream, seed);
   decoder.finish();
-  return fmt::format("{} {} {}", account, decoder.panicked(), decoder.spoke_too_late());
+  return account + conclusion_of(decoder);
 }
 
 void check_go_test_output(std::string_view stream) {
-  require_same_in_chunks(stream, account_of_go_tests);
+  require_same_in_chunks(stream, account_of_go_tests<go::Decoder>);
   const go::Explainer explainer(scratch_folder(), scratch_folder(), "/go");
   Node package{.key = "p"};
   const Node test{.key = "TestA", .kind = Kind::test, .parent = &package};
@@ -62,6 +72,11 @@ void check_go_test_output(std::string_view stream) {
                       .output = std::string(stream)};
     explainer.explain(test, result);
   }
+}
+
+void check_gotest_output(std::string_view stream) {
+  require_same_in_chunks(stream, account_of_go_tests<go::GotestDecoder>);
+  go::inputs_in_triage(stream);
 }
 
 std::string account_of_go_tools(std::string_view stream, unsigned seed) {
@@ -174,6 +189,17 @@ Targets output_targets() {
         "    a_test.go:5: \n        \tError Trace:\t/a_test.go:5\n        \tError:      \tNot "
         "equal: \n        \t            \texpected: 1\n        \t            \tactual  : 2\n",
         "got:\n1\nwant:\n2\nWARNING: DATA RACE\nfatal error: x\nSIGQUIT: quit\n"}},
+      {"gotest_output", check_gotest_output, {}, {R"({"Action":"run","Test":"TestA"}
+{"Action":"run","Test":"TestA/b"}
+{"Action":"pause","Test":"TestA/b"}
+{"Action":"cont","Test":"TestA/b"}
+{"Action":"output","Test":"TestA/b","Output":"panic: no\n"}
+{"Action":"skip","Test":"TestA/b"}
+{"Action":"fail","Test":"TestA","Elapsed":0.5}
+{"Action":"build-output","Output":"# p\n"}
+  file: testdata/fuzz/FuzzA/b
+  input: {1}
+)"}},
       {"go_tool_output",
        check_go_tool_output,
        {},

@@ -36,7 +36,8 @@ Strings Target::seeds(const std::string& checkout) const {
 
 Targets all_targets() {
   Targets all;
-  for (const auto family : {source_targets, output_targets, file_targets, value_targets}) {
+  for (const auto family :
+       {source_targets, output_targets, file_targets, value_targets, record_targets}) {
     std::ranges::move(family(), std::back_inserter(all));
   }
   return all;

@@ -28,6 +28,7 @@ Targets source_targets();
 Targets output_targets();
 Targets file_targets();
 Targets value_targets();
+Targets record_targets();
 
 void require(bool holds, std::string_view rule);
 

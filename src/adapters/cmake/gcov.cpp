@@ -2,7 +2,6 @@
 
 #include <set>
 
-#include "base/json.hpp"
 #include "base/loop.hpp"
 #include "base/paths.hpp"
 #include "base/quantities.hpp"
@@ -27,33 +26,6 @@ std::uint64_t count_in(const Json& number) {
   return reported_count(number.number());
 }
 
-Regions regions_of(const Json& file) {
-  Regions regions;
-  for (const Json& function : file["functions"].items()) {
-    regions.push_back({.type = Region::Type::function,
-                       .start = {function["start_line"].integer(), 0},
-                       .end = {function["end_line"].integer(), Position::k_line_end},
-                       .count = count_in(function["execution_count"]),
-                       .name = function["demangled_name"].text()});
-  }
-  for (const Json& line : file["lines"].items()) {
-    const int number = line["line_number"].integer();
-    regions.push_back(Region::of_line(Region::Type::statement, number, count_in(line["count"])));
-    const std::vector<Json> arms = line["branches"].items();
-    int counted = 0;
-    for (std::size_t arm = 0; arm < arms.size(); ++arm) {
-      // A call that may throw shows as two arms, its return and then its exception.
-      if (!arms[arm]["throw"].is_true() &&
-          (arm + 1 == arms.size() || !arms[arm + 1]["throw"].is_true())) {
-        regions.push_back(
-            Region::of_line(Region::Type::branch, number, count_in(arms[arm]["count"])));
-        regions.back().arm = counted++;
-      }
-    }
-  }
-  return regions;
-}
-
 class CounterReader {
  public:
   CounterReader(const Host& host, const Job& job, std::string build_folder)
@@ -75,7 +47,7 @@ class CounterReader {
         const auto source = is_measured(path) ? status_of(path) : std::nullopt;
         // An object that the project no longer builds stays behind.
         if (source && (!notes || source->modified <= notes->modified)) {
-          add_regions(m_files[shorten_path(path, m_root)], regions_of(file));
+          add_regions(m_files[shorten_path(path, m_root)], gcov_regions(file));
         }
       }
     }
@@ -107,6 +79,33 @@ class CounterReader {
 };
 
 }  // namespace
+
+Regions gcov_regions(const Json& file) {
+  Regions regions;
+  for (const Json& function : file["functions"].items()) {
+    regions.push_back({.type = Region::Type::function,
+                       .start = {function["start_line"].integer(), 0},
+                       .end = {function["end_line"].integer(), Position::k_line_end},
+                       .count = count_in(function["execution_count"]),
+                       .name = function["demangled_name"].text()});
+  }
+  for (const Json& line : file["lines"].items()) {
+    const int number = line["line_number"].integer();
+    regions.push_back(Region::of_line(Region::Type::statement, number, count_in(line["count"])));
+    const std::vector<Json> arms = line["branches"].items();
+    int counted = 0;
+    for (std::size_t arm = 0; arm < arms.size(); ++arm) {
+      // A call that may throw shows as two arms, its return and then its exception.
+      if (!arms[arm]["throw"].is_true() &&
+          (arm + 1 == arms.size() || !arms[arm + 1]["throw"].is_true())) {
+        regions.push_back(
+            Region::of_line(Region::Type::branch, number, count_in(arms[arm]["count"])));
+        regions.back().arm = counted++;
+      }
+    }
+  }
+  return regions;
+}
 
 Task<> clear_counters(std::string build_folder) {
   co_await offload([&] {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "adapters/job.hpp"
+#include "base/json.hpp"
 
 namespace assay::cmake {
 
@@ -9,6 +10,9 @@ namespace assay::cmake {
 constexpr std::string_view k_coverage_script =
     "add_compile_options(\"$<$<COMPILE_LANGUAGE:C,CXX>:--coverage;-O0;-fprofile-update=atomic>\")\n"
     "add_link_options(--coverage)\n";
+
+/// Of one of the `files` in gcov's JSON.
+Regions gcov_regions(const Json& file);
 
 /// Before the tests, so that the counts are theirs alone.
 Task<> clear_counters(std::string build_folder);

@@ -1,6 +1,7 @@
 #include "adapters/go/corpus.hpp"
 
 #include "adapters/go/corpus_file.hpp"
+#include "adapters/go/gotest_decoder.hpp"
 #include "adapters/go/gotest_finder.hpp"
 #include "adapters/go/names.hpp"
 #include "adapters/go/seeding.hpp"
@@ -53,15 +54,7 @@ Task<Result<std::map<std::string, std::string>>> ask_gotest_for_inputs(const Cor
   append(program, {"fuzz", "triage"});
   const Command command = setup->gotest_command(std::move(program), package_folder_of(owner));
   const Captured printed = co_await owner.host.capture(command, Duration::zero());
-  std::map<std::string, std::string> inputs;
-  std::string name;
-  for (std::string_view line : split_lines(printed.output)) {
-    if (consume(line, "  file: ")) {
-      name = join_path(name_of(parent_of(line)), name_of(line));
-    } else if (consume(line, "  input: ")) {
-      inputs[name] = line;
-    }
-  }
+  const auto inputs = inputs_in_triage(printed.output);
   if (inputs.empty() && !printed.ok()) {
     co_return fail("{}\n{}", printed.failure("gotest fuzz triage"),
                    trim(printed.output + printed.errors));

@@ -2,6 +2,7 @@
 
 #include "base/json.hpp"
 #include "base/line_cutter.hpp"
+#include "base/paths.hpp"
 #include "base/quantities.hpp"
 
 namespace assay::go {
@@ -56,6 +57,19 @@ void GotestDecoder::take_line(const std::string& line) {
   } else if (action == "skip") {
     frame("--- SKIP: ", test, " (0s)");
   }
+}
+
+std::map<std::string, std::string> inputs_in_triage(std::string_view output) {
+  std::map<std::string, std::string> inputs;
+  std::string name;
+  for (std::string_view line : split_lines(output)) {
+    if (consume(line, "  file: ")) {
+      name = join_path(name_of(parent_of(line)), name_of(line));
+    } else if (consume(line, "  input: ")) {
+      inputs[name] = line;
+    }
+  }
+  return inputs;
 }
 
 }  // namespace assay::go

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <map>
+
 #include "adapters/go/decoder.hpp"
 
 namespace assay::go {
@@ -32,5 +34,8 @@ class GotestDecoder {
   bool m_saw_test = false;
   bool m_saw_panic = false;
 };
+
+/// What `gotest fuzz triage` has decoded, by `TARGET/FILE`.
+std::map<std::string, std::string> inputs_in_triage(std::string_view output);
 
 }  // namespace assay::go

@@ -1,5 +1,6 @@
 #include "adapters/go/tracer.hpp"
 
+#include "adapters/go/test_log.hpp"
 #include "base/loop.hpp"
 #include "base/paths.hpp"
 
@@ -47,21 +48,10 @@ Tracer::Outputs Tracer::prepare(Command& command) {
   return outputs;
 }
 
-/// The testing package writes it for the go command's cache. Starting a program counts as opening
-/// it.
 void Tracer::read_log(std::string_view log, Trace& trace) const {
-  std::string folder = join_path(m_host.root(), m_job.project().name.folder);
-  std::map<std::string, bool> opened;
-  for (std::string_view line : split_lines(log)) {
-    const bool opens = consume(line, "open ");
-    if (opens || consume(line, "stat ")) {
-      opened[normal_path(join_path(folder, line))] |= opens;
-    } else if (consume(line, "chdir ")) {
-      folder = join_path(folder, line);
-    }
-  }
+  const std::string folder = join_path(m_host.root(), m_job.project().name.folder);
   std::map<std::string, bool> packages;
-  for (const auto& [path, is_open] : opened) {
+  for (const auto& [path, is_open] : paths_in_test_log(log, folder)) {
     if (is_open || !is_folder(path)) {
       trace.reads.push_back(path);
     }
