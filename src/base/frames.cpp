@@ -33,7 +33,9 @@ std::string framed(Framing framing, std::string_view body) {
     return std::string(body) + '\n';
   }
   if (framing == Framing::headers) {
-    return fmt::format("Content-Length: {}\r\n\r\n{}", body.size(), body);
+    std::string frame = fmt::format("Content-Length: {}\r\n\r\n", body.size());
+    frame += body;
+    return frame;
   }
   std::string frame;
   std::size_t size = body.size();

@@ -33,12 +33,51 @@ void append_string(std::string& json, std::string_view value) {
   json += '"';
 }
 
+/// `+` would copy the text twice.
+std::string closed(std::string_view json, std::string_view end) {
+  std::string whole;
+  whole.reserve(json.size() + end.size());
+  whole.append(json).append(end);
+  return whole;
+}
+
 }  // namespace
 
 JsonObject& JsonObject::raw(std::string_view name, std::string_view json) {
-  append_string(m_json.append(m_json.size() == 1 ? "" : ","), name);
-  m_json.append(":").append(json);
+  // Most objects then never grow, and a large value is not moved for a short one after it.
+  constexpr std::size_t k_room = 100;
+  if (const std::size_t needed = m_json.size() + name.size() + json.size() + 4;
+      needed > m_json.capacity()) {
+    m_json.reserve(needed + k_room);
+  }
+  if (m_json.size() > 1) {
+    m_json += ',';
+  }
+  append_string(m_json, name);
+  (m_json += ':') += json;
   return *this;
+}
+
+JsonObject& JsonObject::object(std::string_view name, const JsonObject& value) {
+  raw(name, value.m_json).m_json += '}';
+  return *this;
+}
+
+std::string JsonObject::json() const {
+  return closed(m_json, "}");
+}
+
+std::string JsonObject::line() const {
+  return closed(m_json, "}\n");
+}
+
+JsonArray& JsonArray::add(const JsonObject& item) {
+  raw(item.m_json).m_json += '}';
+  return *this;
+}
+
+std::string JsonArray::json() const {
+  return closed(m_json, "]");
 }
 
 JsonArray& JsonArray::text(std::string_view item) {

@@ -27,28 +27,27 @@ class JsonObject {
   JsonObject& flag(std::string_view name, bool value);
   /// For a value that is already JSON.
   JsonObject& raw(std::string_view name, std::string_view json);
+  JsonObject& object(std::string_view name, const JsonObject& value);
 
-  JsonObject& object(std::string_view name, const JsonObject& value) {
-    return raw(name, value.json());
-  }
-
-  [[nodiscard]] std::string json() const { return m_json + "}"; }
-  [[nodiscard]] std::string line() const { return m_json + "}\n"; }
+  [[nodiscard]] std::string json() const;
+  [[nodiscard]] std::string line() const;
 
  private:
+  friend class JsonArray;
+
   std::string m_json = "{";
 };
 
 class JsonArray {
  public:
-  JsonArray& add(const JsonObject& item) { return raw(item.json()); }
+  JsonArray& add(const JsonObject& item);
   JsonArray& text(std::string_view item);
   /// For an item that is already JSON.
   JsonArray& raw(std::string_view json);
 
   [[nodiscard]] bool empty() const { return m_json.size() == 1; }
   [[nodiscard]] std::size_t bytes() const { return m_json.size(); }
-  [[nodiscard]] std::string json() const { return m_json + "]"; }
+  [[nodiscard]] std::string json() const;
 
  private:
   std::string m_json = "[";

@@ -3,6 +3,7 @@
 #include "base/text.hpp"
 
 #include <array>
+#include <unordered_map>
 
 extern "C" {
 const TSLanguage* tree_sitter_go();
@@ -16,6 +17,23 @@ namespace {
 
 constexpr std::array k_grammars{tree_sitter_go, tree_sitter_javascript, tree_sitter_typescript,
                                 tree_sitter_tsx};
+
+/// tree-sitter's own search compares the name with each of the grammar's.
+TSFieldId field_id(const TSLanguage* grammar, std::string_view name) {
+  using Ids = std::unordered_map<std::string_view, TSFieldId>;
+  static const auto by_grammar = [] {
+    std::unordered_map<const TSLanguage*, Ids> all;
+    for (const auto& load : k_grammars) {
+      for (std::uint32_t id = 1; id <= ts_language_field_count(load()); ++id) {
+        all[load()].emplace(ts_language_field_name_for_id(load(), id), id);
+      }
+    }
+    return all;
+  }();
+  const Ids& ids = by_grammar.at(grammar);
+  const auto found = ids.find(name);
+  return found == ids.end() ? 0 : found->second;
+}
 
 }  // namespace
 
@@ -48,7 +66,8 @@ Node Node::field(std::string_view name) const {
   if (!*this) {
     return {};
   }
-  return {ts_node_child_by_field_name(m_node, name.data(), name.size()), m_document};
+  return {ts_node_child_by_field_id(m_node, field_id(ts_tree_language(m_node.tree), name)),
+          m_document};
 }
 
 std::vector<Node> Node::fields(std::string_view name) const {
