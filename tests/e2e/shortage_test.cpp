@@ -60,6 +60,20 @@ TEST_F(Shortage, AClosedPipeEndsEachCommandQuietlyAndKeepsTheVerdicts) {
   EXPECT_EQ(list().verdicts().at("TestTotal"), "passed");
 }
 
+TEST_F(Shortage, APipeThatClosesDuringARunEndsItAndKeepsItsVerdicts) {
+  box.write("slow/slow_test.go", R"(package slow
+    import ("testing"; "time")
+    func TestEnds(t *testing.T) { t.Fail() }
+    func TestGoesOn(t *testing.T) { for range time.Tick(10e6) { t.Run("on", func(*testing.T) {}) } })");
+  Child assay(command({"run", "--json", "slow"}));
+  assay.await_output("TestGoesOn");
+  // This also shows that the search for left-over processes finds one.
+  EXPECT_THAT(running(), testing::Contains(testing::Pair(testing::_, HasSubstr("-test.v"))));
+  assay.close_output();
+  EXPECT_EQ(assay.wait().code, 130);
+  EXPECT_THAT(list().verdicts().at("TestEnds"), testing::StartsWith("failed"));
+}
+
 TEST_F(Shortage, ClosedStandardDescriptorsDoNoHarm) {
   EXPECT_EQ(assay_with("<&- >&- 2>&-", {"run"}).code, 0);
   EXPECT_EQ(list().verdicts().at("TestTotal"), "passed");

@@ -172,7 +172,8 @@ TEST_F(FilledState, DamageToAnyPageChangesNoVerdictAndDoctorFindsIt) {
   const std::string whole = fill();
   std::mt19937 random(1);
   int found = 0;
-  for (int round = 0; round < (is_full_run() ? 60 : 3); ++round) {
+  const int rounds = is_full_run() ? 60 : 3;
+  for (int round = 0; round < rounds; ++round) {
     std::string bytes = whole;
     const std::size_t start = random() % (whole.size() / k_page_size) * k_page_size;
     std::generate_n(&bytes.at(start), k_page_size, [&] { return static_cast<char>(random()); });
@@ -183,7 +184,8 @@ TEST_F(FilledState, DamageToAnyPageChangesNoVerdictAndDoctorFindsIt) {
     EXPECT_EQ(run().totals(), totals_for(k_many)) << "at byte " << start;
     EXPECT_GE(box.read(".assay/store.db").size(), bytes.size());
   }
-  EXPECT_GT(found, 1);
+  // A page that is not in use can be damaged unnoticed.
+  EXPECT_GT(found, rounds / 2);
 }
 
 using KilledState = FilledState;
@@ -227,9 +229,10 @@ TEST_F(KilledState, TheStoreIsWholeAndTrueAfterEachKill) {
     ASSERT_EQ(verdicts["TestKept"], round % 3 == 0 ? "-" : "failed") << "round " << round;
     ASSERT_TRUE(round % 3 == 0 || verdicts.size() > k_count) << "round " << round;
     for (int number = 0; number < k_count; ++number) {
-      ASSERT_NE(verdicts[fmt::format("TestCases > {}", number)],
-                number == failing ? "passed" : "failed")
-          << "round " << round;
+      const std::string& verdict = verdicts[fmt::format("TestCases > {}", number)];
+      ASSERT_NE(verdict, number == failing ? "passed" : "failed") << "round " << round;
+      ASSERT_TRUE(round % 3 == 0 || verdict.starts_with("passed") || verdict.starts_with("failed"))
+          << "round " << round << " has lost a verdict: " << verdict;
     }
   }
   environment.erase("ASSAY_STATE_DIR");

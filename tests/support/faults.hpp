@@ -14,14 +14,23 @@ class Faulty : public Base {
   Faulty() { this->environment["ASSAY_TEST_OWNER"] = this->box.path(); }
   void TearDown() override { expect_nothing_running(); }
 
-  void expect_nothing_running() const {
+  /// Their command lines, by their ids.
+  [[nodiscard]] std::map<pid_t, std::string> running() const {
     const std::string mark = "ASSAY_TEST_OWNER=" + this->box.path();
+    std::map<pid_t, std::string> found;
     for (const FolderEntry& entry : list_folder("/proc")) {
       const std::string folder = "/proc/" + entry.name;
       if (const auto pid = parse_int(entry.name);
           pid && contains(read_file(folder + "/environ").value_or(""), mark)) {
-        EXPECT_TRUE(await_end(*pid)) << read_file(folder + "/cmdline").value_or("");
+        found[*pid] = read_file(folder + "/cmdline").value_or("");
       }
+    }
+    return found;
+  }
+
+  void expect_nothing_running() const {
+    for (const auto& [pid, command_line] : running()) {
+      EXPECT_TRUE(await_end(pid)) << command_line;
     }
   }
 
