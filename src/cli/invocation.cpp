@@ -95,7 +95,9 @@ void Invocation::explain_no_match(const std::vector<std::size_t>& unmatched, boo
   } else if (!absence.empty()) {
     complain(console, fmt::format("no selected {} can run. {}", noun, absence));
   } else if (selection.failed) {
-    complain(console, fmt::format("no selected {} failed in its last run", noun));
+    complain(
+        console,
+        fmt::format("no selected {} failed in its last run, or those that did are gone", noun));
   } else {
     complain(console, fmt::format("the selection matches no {}: see `assay list`", noun));
   }

@@ -81,6 +81,7 @@ Snapshot snapshot_of(Workspace& workspace, const Snapshot& earlier) {
   Store& store = workspace.store();
   snapshot.store_signal = store.signal_path();
   auto revisions = store.revisions();
+  snapshot.import_revision = revisions[std::string(Store::k_imported)];
   std::vector<LoadedProject> changed;
   for (LoadedProject& each : found) {
     const std::string id = project_id(each.project.name);

@@ -29,6 +29,8 @@ struct Snapshot {
   Strings folders;
   /// Written whenever the store's results change. Empty without a store.
   std::string store_signal;
+  /// Of imported coverage, which belongs to no project.
+  std::int64_t import_revision = 0;
   Strings warnings;
 };
 

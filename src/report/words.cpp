@@ -56,7 +56,9 @@ std::string as_words(std::string_view name) {
     }
   }
   for (std::size_t index = 1; index < words.size(); ++index) {
-    if (std::string& word = words[index]; word.size() > 1 && is_lower(word[1])) {
+    std::string& word = words[index];
+    const bool is_article = word == "A" && index + 1 < words.size();
+    if (is_article || (word.size() > 1 && is_lower(word[1]))) {
       word = lowercase(word);
     }
   }

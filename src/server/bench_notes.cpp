@@ -17,6 +17,12 @@ struct Measured {
   const std::vector<PastMeasurement>* trend;
 };
 
+/// Null if it was never measured on this platform.
+const std::vector<PastMeasurement>* trend_of(const Node& benchmark, const LiveProject& project) {
+  const auto found = project.saved.trends->find(benchmark.id);
+  return found == project.saved.trends->end() ? nullptr : &found->second;
+}
+
 void gather_measured(const Node& node, const std::string& name, const LiveProject& project,
                      std::vector<Measured>& found) {
   if (const auto* trend = trend_of(node, project)) {
@@ -38,11 +44,6 @@ std::string when_text(const PastMeasurement& past, const LiveProject& project) {
 }
 
 }  // namespace
-
-const std::vector<PastMeasurement>* trend_of(const Node& benchmark, const LiveProject& project) {
-  const auto found = project.saved.trends->find(benchmark.id);
-  return found == project.saved.trends->end() ? nullptr : &found->second;
-}
 
 Strings annotations_of(const Nodes& benchmarks, const LiveProject& project) {
   std::vector<Measured> found;

@@ -7,9 +7,6 @@
 
 namespace assay::server {
 
-/// Null if it was never measured on this platform.
-const std::vector<PastMeasurement>* trend_of(const Node& benchmark, const LiveProject& project);
-
 /// The last results of these benchmarks and of those within them, a lens for each.
 Strings annotations_of(const Nodes& benchmarks, const LiveProject& project);
 /// Their trends, for a hover. Empty if none was measured.

@@ -33,6 +33,10 @@ void Folder::take(const Result<std::shared_ptr<const Snapshot>>& snapshot) {
         m_client.show(Severity::warning, warning);
       }
     }
+    if (const std::int64_t revision = (*snapshot)->import_revision;
+        std::exchange(m_import_revision, revision) != revision) {
+      m_feed.note_news();
+    }
     if (m_tree.adopt(**snapshot) && !m_texts.empty()) {
       m_client.refresh_lenses();
     }

@@ -57,6 +57,7 @@ class Folder {
   LiveTree m_tree;
   std::map<std::string, std::string_view> m_texts;
   std::string m_problem;
+  std::int64_t m_import_revision = 0;
   std::set<std::string> m_warned;
   TreeFeed m_feed;
   Diagnostics m_diagnostics;

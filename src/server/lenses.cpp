@@ -77,7 +77,11 @@ std::string account_of(const Node& node, const LiveProject& project, const Statu
     text += fmt::format("{} in {}", node.last->flaky ? " after a retry" : "",
                         format_duration(node.last->duration));
   }
-  text += status.stale ? " (stale: its code has changed since)" : "";
+  if (status.stale) {
+    // An imported result names no inputs.
+    text += node.last && node.last->inputs != k_no_hash ? " (stale: its code has changed since)"
+                                                        : " (stale: it may be of other code)";
+  }
   const std::string message = project.failure_of(node).value_or(TestResult()).message;
   return message.empty() ? text : text + "\n" + printable_block(message);
 }
@@ -104,7 +108,7 @@ class LensWriter {
           selecting(m_source, {&m_source.project.tree->root()}));
     }
     for (const auto& [number, line] : by_line) {
-      m_line = number;
+      m_range = range_on(number, 0, 0);
       add_tests(line.nodes, "");
       add_tests(line.suites, " Suite");
       add_benchmarks(line);
@@ -118,9 +122,8 @@ class LensWriter {
   }
 
   void add(std::string_view title, std::string_view name, std::string_view arguments) {
-    m_lenses.add(JsonObject()
-                     .object("range", range_on(m_line, 0, 0))
-                     .object("command", command(title, name, arguments)));
+    m_lenses.add(
+        JsonObject().object("range", m_range).object("command", command(title, name, arguments)));
   }
 
   void add_tests(const Nodes& nodes, const std::string& noun) {
@@ -164,7 +167,7 @@ class LensWriter {
   const OpenSource& m_source;
   const std::map<std::string, std::size_t>& m_pending;
   JsonArray m_lenses;
-  int m_line = 1;
+  JsonObject m_range = range_on(1, 0, 0);
 };
 
 }  // namespace

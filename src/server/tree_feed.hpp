@@ -20,6 +20,8 @@ class TreeFeed {
   void follow(const std::string& project);
   /// `problem` says why the folder cannot be read; empty if it can.
   void sync(const LiveTree::Projects& projects, const std::string& problem);
+  /// The next notification goes out even with no difference in it.
+  void note_news() { m_has_news = m_is_started; }
 
   /// Makes sure that the copy has a node that a run is about to name. The store may not have it
   /// yet, so it stays until `unpin`.

@@ -105,6 +105,20 @@ TEST_F(GoImport, AnOpenEditorShowsTheFailuresAtTheirLines) {
   EXPECT_EQ(place(import({"go.json"})["TestRows > a/b_c"]), box.place_of("p_test.go", "wrong"));
 }
 
+TEST_F(GoImport, AnOpenEditorHearsOfCoverage) {
+  box.write("a.info", "SF:p_test.go\nDA:1,1\nend_of_record\n");
+  LanguageClient client(command({"serve"}));
+  client.initialize();
+  client.follow_all();
+  client.messages.clear();
+  EXPECT_EQ(import({"a.info"}).code, 0);
+  client.await([&] {
+    return std::ranges::any_of(
+        client.messages, [](const Json& each) { return each["method"].text() == "assay/tree"; });
+  });
+  EXPECT_THAT(client.request("assay/coverage")["text"].text(), HasSubstr("p_test.go"));
+}
+
 TEST_F(GoImport, OneDamagedFileStopsAll) {
   save_events();
   box.write("cut.xml", k_junit_report.substr(0, k_junit_report.find("throws")));

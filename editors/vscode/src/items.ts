@@ -146,8 +146,20 @@ export class Items {
     retag(node, item);
     // From the start, when its size is not yet known: the editor can miss a later change.
     item.canResolveChildren = node.parent === null;
+    this.place({ node, item });
+  }
+
+  /** A line's icon is the worst of its items, so a suite that starts with a test leaves it to that. */
+  private place({ node, item }: Entry): void {
+    const sharesLine =
+      node.kind === "group" &&
+      node.line !== null &&
+      [...item.children].some(([id]) => {
+        const child = this.entries.get(id)?.node;
+        return child?.line === node.line && child.file === node.file;
+      });
     item.range =
-      node.line === null
+      node.line === null || sharesLine
         ? undefined
         : new vscode.Range(node.line - 1, 0, (node.endLine ?? node.line) - 1, END_OF_LINE);
   }
@@ -164,6 +176,7 @@ export class Items {
       const entry = this.entries.get(id ?? "");
       if (!entry) continue;
       this.retagUpFrom(entry);
+      this.place(entry);
       const below = this.folded.below(entry.node.id);
       for (const node of below) {
         if (!isFailure(node.verdict) || this.failing.size >= MOST_FAILURES) break;

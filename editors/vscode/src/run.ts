@@ -13,7 +13,7 @@ import {
   type WatchEvent,
 } from "./protocol";
 import { isOffered } from "./tags";
-import { messageOf, plainLabel, showError, terminalText } from "./text";
+import { durationText, messageOf, plainLabel, showError, terminalText } from "./text";
 import type { Verdicts } from "./verdicts";
 
 export interface RunSetting {
@@ -122,7 +122,7 @@ export class Run {
     if (summary.shortfall) this.complain(summary.shortfall);
     else if (summary.interrupted) this.print("The run was cancelled.");
     else if (counts.length === 0) this.print("No test is affected.");
-    else this.print(`${counts.join(", ")} in ${Math.round(summary.durationMs)} ms`);
+    else this.print(`${counts.join(", ")} in ${durationText(summary.durationMs)}`);
     if (summary.breach) this.complain(summary.breach);
   }
 

@@ -103,6 +103,10 @@ export class Verdicts {
     if (this.activeRuns > 0 || !(await this.coverage.load()) || this.activeRuns > 0) return;
     const request = new vscode.TestRunRequest(undefined, [], this.profile, false, true);
     this.end(this.begin(request, "Last coverage"));
+    // The editor counts the failures of the last run alone.
+    const failures = [...this.shown].filter(([, { result }]) => isFailure(result.verdict));
+    this.restore(failures.flatMap(([id]) => this.items.get(id)?.item ?? []));
+    this.catchUp();
   }
 
   private end(run: vscode.TestRun): void {

@@ -11,6 +11,7 @@ TEST(Words, AnIdentifierBecomesAPhrase) {
   EXPECT_EQ(as_words("TestParsesHTTPHeadersAndURLs"), "Parses HTTP headers and URLs");
   EXPECT_EQ(as_words("Test_empty_cart"), "empty cart");
   EXPECT_EQ(as_words("TestUTF8Decoding"), "UTF8 decoding");
+  EXPECT_EQ(as_words("TestHasAPlanA"), "Has a plan A");
   EXPECT_EQ(as_words("ParserTests"), "Parser");
 }
 

@@ -57,6 +57,17 @@ suite("the explorer", () => {
     });
   });
 
+  test("leaves a line's icon to the test that its suite starts with", async () => {
+    const project = await Project.in(0, {
+      "CMakeLists.txt":
+        "project(p)\nenable_testing()\nadd_executable(t t.cpp)\ngtest_discover_tests(t)\n",
+      "t.cpp": "#include <gtest/gtest.h>\nTEST(Sum, Adds) {}\nTEST(Sum, Fails) { FAIL(); }\n",
+    });
+    await project.until(() => "Fails" in project.shown());
+    assert.equal(project.item("Adds").range?.start.line, 1);
+    assert.equal(project.item("Sum").range, undefined);
+  });
+
   test("shows the run of a lens, with the unsaved text saved first", async () => {
     const project = await Project.go(ROWS);
     await project.run("run", ["TestRows"]);
