@@ -70,7 +70,7 @@ Task<Result<>> CrasherChoice::choose() {
     co_return fail(folders.error());
   }
   m_folders = std::move(*folders);
-  m_context = std::make_unique<RunContext>(workspace, m_owner, m_request.selection,
+  m_context = std::make_unique<RunContext>(workspace, m_probe, m_owner, m_request.selection,
                                            m_request.options, *m_folders, m_request.observer);
   m_watch = std::make_unique<Cancellation::Watch>(
       m_request.cancellation, [this] { m_context->supervisor.stop(Supervisor::Stop::all); });

@@ -41,6 +41,7 @@ class CrasherChoice {
 
   Owner& m_owner;
   const RunRequest& m_request;
+  InputProbe m_probe{m_request.workspace.root(), m_request.workspace.state_folder()};
   std::unique_ptr<RunFolders> m_folders;
   std::unique_ptr<RunContext> m_context;
   std::unique_ptr<Cancellation::Watch> m_watch;

@@ -19,10 +19,18 @@ bool is_in_repository(std::string_view folder) {
          (folder != parent_of(folder) && is_in_repository(parent_of(folder)));
 }
 
+Command git(std::string folder, Environment environment, Strings arguments) {
+  arguments.insert(arguments.begin(), "git");
+  return {std::move(arguments), std::move(folder), std::move(environment)};
+}
+
+Strings resolving(const std::string& revision) {
+  return {"rev-parse", "--verify", "--quiet", "--end-of-options", revision + "^{commit}"};
+}
+
 Task<Result<std::string>> ask_outside_a_run(std::string folder, Environment environment,
                                             Strings arguments) {
-  arguments.insert(arguments.begin(), "git");
-  const Command command{std::move(arguments), std::move(folder), std::move(environment)};
+  const Command command = git(std::move(folder), std::move(environment), std::move(arguments));
   Captured answer;
   const auto process =
       Process::start(command, {.output = [&](std::string_view bytes) { answer.output += bytes; },
@@ -39,10 +47,9 @@ Task<Result<std::string>> ask_outside_a_run(std::string folder, Environment envi
 
 Task<Result<std::string>> ask_git(Host& host, std::string folder, Strings arguments,
                                   const Environment* overrides) {
-  arguments.insert(arguments.begin(), "git");
   Environment environment = overrides == nullptr ? Environment() : *overrides;
   environment.insert(host.environment().begin(), host.environment().end());
-  const Command command{std::move(arguments), std::move(folder), std::move(environment)};
+  const Command command = git(std::move(folder), std::move(environment), std::move(arguments));
   co_return answer_of(co_await host.capture(command, Duration::zero()));
 }
 
@@ -54,7 +61,7 @@ Task<Result<Commit>> find_commit(Host& host, std::string revision, std::string f
                    printed.error().message);
   }
   const std::string top(trim(*printed));
-  arguments = {"rev-parse", "--verify", "--quiet", "--end-of-options", revision + "^{commit}"};
+  arguments = resolving(revision);
   const Result<std::string> found = co_await ask_git(host, top, arguments);
   if (!found) {
     co_return fail("{}: git knows no commit '{}'. In a shallow clone, fetch it first", flag,
@@ -127,7 +134,7 @@ Task<Checkout> identify_checkout(std::string folder, Environment environment,
     checkout.digest = to_hex(digest.value());
   }
   if (!other_revision.empty()) {
-    arguments = {"rev-parse", "--verify", "--end-of-options", other_revision + "^{commit}"};
+    arguments = resolving(other_revision);
     const Result<std::string> found = co_await ask_outside_a_run(folder, environment, arguments);
     checkout.other_commit = found.value_or("");
   }

@@ -96,7 +96,7 @@ class ProjectJob final : public Job {
   /// Notes the error of a node that the selection may not have meant. It is published only if
   /// nothing else ran.
   void excuse(const Node& node, TestResult result);
-  void publish_excused();
+  void settle_excused(bool has_any_run);
   /// Why tests that the source suggests did not run; empty if all did.
   [[nodiscard]] const std::string& absence() const { return m_absence; }
 
@@ -149,6 +149,8 @@ class ProjectJob final : public Job {
   bool m_lists_as_it_goes = false;
   std::unordered_set<const Node*> m_optional;
   std::vector<std::pair<const Node*, TestResult>> m_excused;
+  /// Warnings that stand for errors among those, if they are not published.
+  Strings m_unsearched;
   std::string m_absence;
   std::unordered_set<const Node*> m_hosted;
   Tallies m_tallies;

@@ -27,7 +27,8 @@ void ProjectJob::fail(const Node& scope, const TestResult& result) {
         return scope.is_within(*pick.node) || pick.node->is_within(scope);
       });
   if (!is_selected) {
-    warn(fmt::format("{} could not be searched for tests: {}", scope.label, result.message));
+    m_unsearched.push_back(
+        fmt::format("{} could not be searched for tests: {}", scope.label, result.message));
     excuse(scope, result);
     return;
   }
@@ -137,7 +138,13 @@ void ProjectJob::excuse(const Node& node, TestResult result) {
   m_excused.emplace_back(&node, std::move(result));
 }
 
-void ProjectJob::publish_excused() {
+void ProjectJob::settle_excused(bool has_any_run) {
+  if (has_any_run) {
+    for (const std::string& warning : m_unsearched) {
+      warn(warning);
+    }
+    return;
+  }
   for (auto& [node, result] : m_excused) {
     publish(*node, std::move(result));
   }

@@ -33,6 +33,7 @@ class Revision final : private RunObserver {
   Selection m_selection{.purpose = Purpose::bench};
   std::vector<LoadedProject> m_projects;
   std::unique_ptr<RunFolders> m_folders;
+  std::optional<InputProbe> m_probe;
   std::optional<RunContext> m_aside;
   Jobs m_jobs;
   std::string m_build_error;

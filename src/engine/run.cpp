@@ -104,10 +104,10 @@ class Run {
     if (const auto build = m_parts.empty()
                                ? std::nullopt
                                : workspace.store().build(m_parts.front().project->id())) {
-      m_probe->survey_ahead(build->inputs);
+      m_probe.survey_ahead(build->inputs);
     }
     parallel_for(m_parts.size(), [&](std::size_t index) {
-      m_parts[index].impact = assess(workspace, *m_probe, *m_parts[index].project,
+      m_parts[index].impact = assess(workspace, m_probe, *m_parts[index].project,
                                      m_request.selection, m_options.records_coverage);
     });
     // Sources that no test depends on count in the totals too, and any one project of a manifest
@@ -190,8 +190,8 @@ class Run {
     if (!folders) {
       co_return fail(folders.error());
     }
-    RunContext context(workspace, m_owner, m_request.selection, m_options, **folders,
-                       m_request.observer, m_probe);
+    RunContext context(workspace, m_probe, m_owner, m_request.selection, m_options, **folders,
+                       m_request.observer);
     const Cancellation::Watch watch(m_request.cancellation,
                                     [&] { context.supervisor.stop(Supervisor::Stop::all); });
     const Ticker ticker(std::chrono::milliseconds(100), [&] { context.observer.on_tick(); });
@@ -260,11 +260,9 @@ class Run {
   void take_stock(const RunContext& context, Jobs& jobs) {
     m_outcome.has_spared =
         m_outcome.has_spared || std::ranges::any_of(jobs, &ProjectJob::has_left_any);
-    const bool nothing_ran = context.summary.total() == 0 && !m_outcome.has_spared;
+    const bool has_any_run = context.summary.total() > 0 || m_outcome.has_spared;
     for (ProjectJob& job : jobs) {
-      if (nothing_ran) {
-        job.publish_excused();
-      }
+      job.settle_excused(has_any_run);
       m_matched.insert(job.picks().matched_selectors.begin(), job.picks().matched_selectors.end());
       m_outcome.absence = m_outcome.absence.empty() ? job.absence() : m_outcome.absence;
       m_measured.insert(job.measured().begin(), job.measured().end());
@@ -300,8 +298,7 @@ class Run {
   const RunRequest& m_request;
   const RunOptions& m_options;
   Baselines m_baselines{m_request.workspace, m_options.bench, m_request.observer};
-  std::shared_ptr<InputProbe> m_probe =
-      std::make_shared<InputProbe>(m_request.workspace.root(), m_request.workspace.state_folder());
+  InputProbe m_probe{m_request.workspace.root(), m_request.workspace.state_folder()};
   std::vector<Part> m_parts;
   std::set<std::size_t> m_matched;
   std::set<std::string> m_measured;

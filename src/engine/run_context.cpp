@@ -14,19 +14,18 @@ int jobs_for(const RunOptions& options, const Config& config) {
 
 }  // namespace
 
-RunContext::RunContext(Workspace& workspace, Owner& owner, const Selection& selection,
-                       const RunOptions& options, RunFolders& folders, RunObserver& observer,
-                       std::shared_ptr<InputProbe> probe)
-    : RunContext(workspace, owner, selection, options, folders, observer, std::move(probe),
-                 nullptr) {}
+RunContext::RunContext(Workspace& workspace, InputProbe& probe, Owner& owner,
+                       const Selection& selection, const RunOptions& options, RunFolders& folders,
+                       RunObserver& observer)
+    : RunContext(workspace, probe, owner, selection, options, folders, observer, nullptr) {}
 
-RunContext::RunContext(Workspace& revision, RunContext& run, const Selection& selection,
-                       RunFolders& folders, RunObserver& observer)
-    : RunContext(revision, run.owner, selection, run.options, folders, observer, nullptr, &run) {}
+RunContext::RunContext(Workspace& revision, InputProbe& probe, RunContext& run,
+                       const Selection& selection, RunFolders& folders, RunObserver& observer)
+    : RunContext(revision, probe, run.owner, selection, run.options, folders, observer, &run) {}
 
-RunContext::RunContext(Workspace& workspace, Owner& owner, const Selection& selection,
-                       const RunOptions& options, RunFolders& folders, RunObserver& observer,
-                       std::shared_ptr<InputProbe> probe, const RunContext* parent)
+RunContext::RunContext(Workspace& workspace, InputProbe& probe, Owner& owner,
+                       const Selection& selection, const RunOptions& options, RunFolders& folders,
+                       RunObserver& observer, const RunContext* parent)
     : workspace(workspace),
       owner(owner),
       selection(selection),
@@ -39,8 +38,7 @@ RunContext::RunContext(Workspace& workspace, Owner& owner, const Selection& sele
       m_users_root(parent == nullptr ? workspace.root() : parent->root()),
       m_resolved(options),
       m_build_slots(jobs_for(options, workspace.config())),
-      m_probe(probe ? std::move(probe)
-                    : std::make_shared<InputProbe>(workspace.root(), workspace.state_folder())) {
+      m_probe(probe) {
   m_resolved.timeout = options.timeout ? options.timeout : workspace.config().timeout;
 }
 
@@ -177,14 +175,14 @@ Task<Lease> RunContext::await_lock(std::string folder, Sharing sharing, std::str
 
 Task<bool> RunContext::is_current(const InputRecord& record) {
   bool current = false;
-  co_await offload([&] { current = m_probe->is_current(record); });
+  co_await offload([&] { current = m_probe.is_current(record); });
   co_return current;
 }
 
 Task<InputRecord> RunContext::fingerprint(std::vector<Input> inputs, WallTime since,
                                           const InputRecord& earlier) {
   InputRecord record;
-  co_await offload([&] { record = m_probe->fingerprint(std::move(inputs), since, earlier); });
+  co_await offload([&] { record = m_probe.fingerprint(std::move(inputs), since, earlier); });
   co_return record;
 }
 
@@ -213,7 +211,7 @@ Task<Result<>> RunContext::read_changes() {
 }
 
 Task<> RunContext::recheck(InputRecord& record) {
-  co_await offload([&] { m_probe->recheck(record); });
+  co_await offload([&] { m_probe.recheck(record); });
 }
 
 }  // namespace assay

@@ -16,13 +16,11 @@ namespace assay {
 /// What the jobs of one run share. Adapters see it as their Host.
 class RunContext final : public Host {
  public:
-  /// `probe` is given if the run has looked at its inputs already.
-  RunContext(Workspace& workspace, Owner& owner, const Selection& selection,
-             const RunOptions& options, RunFolders& folders, RunObserver& observer,
-             std::shared_ptr<InputProbe> probe = nullptr);
+  RunContext(Workspace& workspace, InputProbe& probe, Owner& owner, const Selection& selection,
+             const RunOptions& options, RunFolders& folders, RunObserver& observer);
   /// For another revision of the workspace of `run`, which it stops with.
-  RunContext(Workspace& revision, RunContext& run, const Selection& selection, RunFolders& folders,
-             RunObserver& observer);
+  RunContext(Workspace& revision, InputProbe& probe, RunContext& run, const Selection& selection,
+             RunFolders& folders, RunObserver& observer);
 
   [[nodiscard]] const std::string& root() const override { return workspace.root(); }
   [[nodiscard]] const std::string& users_root() const override { return m_users_root; }
@@ -75,9 +73,9 @@ class RunContext final : public Host {
   std::optional<GitChanges> git_changes;
 
  private:
-  RunContext(Workspace& workspace, Owner& owner, const Selection& selection,
+  RunContext(Workspace& workspace, InputProbe& probe, Owner& owner, const Selection& selection,
              const RunOptions& options, RunFolders& folders, RunObserver& observer,
-             std::shared_ptr<InputProbe> probe, const RunContext* parent);
+             const RunContext* parent);
   /// `notice` is for when it has to wait.
   Task<Lease> await_lock(std::string folder, Sharing sharing, std::string_view notice);
   Task<Result<Exit>> supervise(const Command& command, OutputSinks sinks, Duration limit);
@@ -86,7 +84,7 @@ class RunContext final : public Host {
   Lease m_presence;
   RunOptions m_resolved;
   Scheduler m_build_slots;
-  std::shared_ptr<InputProbe> m_probe;
+  InputProbe& m_probe;
 };
 
 }  // namespace assay

@@ -56,6 +56,15 @@ std::string_view last_segment(std::string_view id) {
   return id.substr(id.rfind(':') + 1);
 }
 
+std::vector<std::string_view> lineage_of(std::string_view id) {
+  std::vector<std::string_view> ids;
+  for (auto end = id.find("::"); end != std::string_view::npos; end = id.find("::", end + 2)) {
+    ids.push_back(id.substr(0, end));
+  }
+  ids.push_back(id);
+  return ids;
+}
+
 std::size_t depth_of(std::string_view id) {
   return std::ranges::count(id, ':') / 2;
 }

@@ -6,6 +6,7 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <vector>
 
 namespace assay {
 
@@ -22,6 +23,8 @@ std::string child_id(std::string_view parent, std::string_view key, int occurren
 /// The project of any node's id.
 std::optional<ProjectName> project_of(std::string_view id);
 std::size_t depth_of(std::string_view id);
+/// The ids from the project's down to this one.
+std::vector<std::string_view> lineage_of(std::string_view id);
 /// The encoded key and occurrence at the end of an id.
 std::string_view last_segment(std::string_view id);
 

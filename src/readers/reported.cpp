@@ -34,15 +34,6 @@ Result<Reported> read_xml(std::string_view bytes) {
 
 }  // namespace
 
-std::vector<std::string_view> lineage_of(std::string_view id) {
-  std::vector<std::string_view> ids;
-  for (auto end = id.find("::"); end != std::string_view::npos; end = id.find("::", end + 2)) {
-    ids.push_back(id.substr(0, end));
-  }
-  ids.push_back(id);
-  return ids;
-}
-
 Result<Reported> read_report(std::string_view bytes) {
   const std::string_view text = without_bom(bytes);
   // The second is how UTF-16 starts.

@@ -52,9 +52,6 @@ struct Reported {
   Strings source_folders;
 };
 
-/// The ids from the project's down to this one.
-std::vector<std::string_view> lineage_of(std::string_view id);
-
 /// Tells the format by the content. A damaged file gives an error that starts "line N: ".
 Result<Reported> read_report(std::string_view bytes);
 

@@ -143,7 +143,10 @@ TEST_F(GoogleTest, AllOrAllButOneOfThousandsOfLongNamesRunExactlyOnce) {
 
 TEST_F(GoogleTest, FailFastSkipsNothingAndTestsThatNeverBuiltAreRerunByFailed) {
   box.edit("shapes.cpp", "const int two", "const int 2");
-  EXPECT_EQ(run({"--grep", "Inst/Pairs"}).verdicts(), (Verdicts{{"(project)", "errored:build"}}));
+  const Answer unsearched = run({"--grep", "Inst/Pairs"});
+  EXPECT_EQ(unsearched.verdicts(), (Verdicts{{"(project)", "errored:build"}}));
+  EXPECT_EQ(unsearched.errors, "");
+  EXPECT_THAT(unsearched["(project)"]["message"].text(), testing::Not(HasSubstr(box.path())));
   EXPECT_EQ(run({box.place_of("shapes.cpp", "Plain, Passes")}).verdicts(),
             (Verdicts{{"shapes.cpp > Plain > Passes", "errored:build"}}));
   box.edit("shapes.cpp", "const int 2", "const int two");

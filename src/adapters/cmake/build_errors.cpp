@@ -41,7 +41,8 @@ TestResult build_error(std::string_view output, const Places& places) {
     lines.erase(lines.begin(), lines.end() - k_max_lines);
   }
   const std::string message = lines.empty() ? std::string(trim(plain)) : join(lines, "\n");
-  TestResult result = TestResult::errored(Reason::build, excerpt_of(message, k_max_message));
+  TestResult result =
+      TestResult::errored(Reason::build, excerpt_of(places.shortened(message), k_max_message));
   if (const auto groups = is_compilers ? compiler_error.find(lines[0]) : script_error.find(plain)) {
     result.location = places.at((*groups)[1], parse_int((*groups)[2]).value_or(0));
   }

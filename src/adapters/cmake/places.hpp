@@ -21,6 +21,10 @@ class Places {
   [[nodiscard]] Location at(std::string_view path, int line) const;
   /// The first `file:line` in a text that lies in the workspace.
   [[nodiscard]] Location first_in(std::string_view text) const;
+  /// The text, with the workspace's paths made relative.
+  [[nodiscard]] std::string shortened(std::string_view text) const {
+    return replace_all(text, m_workspace + "/", "");
+  }
 
  private:
   std::string m_workspace;

@@ -22,7 +22,7 @@ class SmokeAdapter final : public Adapter {
  public:
   [[nodiscard]] std::string_view name() const override { return k_settings_section; }
   [[nodiscard]] std::string_view looks_for() const override {
-    return "extension whose hooks can be smoked";
+    return "extension to smoke in each run (smoke.profiles adds VS Code's)";
   }
   [[nodiscard]] std::string_view project_noun() const override { return "Extension"; }
   [[nodiscard]] std::vector<SettingSpec> settings() const override { return setting_specs(); }
