@@ -28,7 +28,7 @@ class Extension : public HostTest {
 TEST_F(Extension, ItsOwnTestsPassInARealHost) {
   environment["ASSAY_STATE_DIR"] = box.path(".assay");
   const Answer answer = run({"-C", source_path("editors/vscode")});
-  EXPECT_EQ(answer.totals(), "33 passed, 0 failed, 0 errored, 0 skipped") << answer.output;
+  EXPECT_EQ(answer.totals(), "34 passed, 0 failed, 0 errored, 0 skipped") << answer.output;
 }
 
 TEST_F(Extension, ItsPackageWorksInABrowser) {
