@@ -172,6 +172,14 @@ TEST_F(DotNetBuilds, ASolutionAsVisualStudioSavesItWithALinkedFile) {
   EXPECT_THAT(assay({"doctor"}).output, HasSubstr("Template/Template.csproj is in none of the"));
 }
 
+TEST_F(DotNetBuilds, ASolutionMatchesIfAnyOfItsProjectsHasTests) {
+  box.copy("examples/dotnet", "shop");
+  EXPECT_EQ(list({"shop/Shop.slnx"}).code, 0);
+  box.write("None.slnx", R"(<Solution><Project Path="shop/Shop/Shop.csproj" /></Solution>)");
+  EXPECT_EQ(list({"shop/Shop.slnx", "None.slnx"}).errors,
+            "assay: no test is in 'None.slnx': see `assay list`\n");
+}
+
 TEST_F(DotNetBuilds, EachBadProjectSaysWhyAndTheOthersRun) {
   write_csharp("Good", k_xunit, k_one_test);
   write_csharp(
