@@ -1,5 +1,6 @@
 #include "server/server.hpp"
 
+#include "base/allocator.hpp"
 #include "base/files.hpp"
 #include "base/standard_input.hpp"
 #include "server/requests.hpp"
@@ -128,6 +129,7 @@ class Server {
 }  // namespace
 
 bool serve(Console& console, const std::string& folder) {
+  keep_freed_memory();
   Server server(console, folder);
   run_loop(server.run());
   return server.was_shut_down();
