@@ -110,7 +110,8 @@ bool read_text(TextCursor& cursor, Language language, std::string& value) {
 
 bool skip_character(TextCursor& cursor) {
   constexpr std::size_t k_longest = 12;
-  const std::string_view rest = cursor.rest().substr(0, k_longest);
+  std::string_view rest = cursor.rest().substr(0, k_longest);
+  rest = rest.substr(0, rest.find_first_of("\r\n"));
   if (rest.size() < 3 || rest[0] != '\'') {
     return false;
   }
