@@ -98,7 +98,7 @@ func (s *CartTestSuite) F_TestAdd(t *gotest.T) {
        [](std::string_view text) { check_source("dotnet", "A.cs", text); },
        {"tests/fixtures/dotnet/*Cs/*.cs", "examples/dotnet/*/*.cs"},
        {"#if false\n#else\nnamespace A { class B<T> { [Fact] void C<U>() => $@\"{'\"'}\"; } }\n",
-        "'\\      )]\n'namespace A { class B { [Fact] void C() {} } }"}},
+        "'\\  =a u)]\n'namespace A{class T{[Fact]d("}},
       {"fsharp_source",
        [](std::string_view text) { check_source("dotnet", "A.fs", text); },
        {"tests/fixtures/dotnet/*/*.fs", "examples/dotnet/*/*.fs"},
