@@ -61,3 +61,6 @@ configure_file(${QUICKJS_SOURCE_DIR}/quickjs.h quickjs/quickjs.h COPYONLY)
 target_include_directories(quickjs SYSTEM INTERFACE ${PROJECT_BINARY_DIR}/quickjs)
 target_compile_definitions(quickjs PRIVATE NDEBUG _GNU_SOURCE CONFIG_VERSION="${version}")
 target_compile_options(quickjs PRIVATE -w -fwrapv $<$<CONFIG:Release>:-O3>)
+
+# Their files define the same private names.
+set_target_properties(tree_sitter quickjs PROPERTIES UNITY_BUILD OFF)

@@ -26,7 +26,7 @@ tidy_folder() {
   local unit=$work/UnifiedSource.cpp commands
   mkdir -p "$work"
   printf '#include "%s"  // NOLINT(bugprone-suspicious-include)\n' "${changed[@]}" >"$unit"
-  commands=$(<build/compile_commands.json)
+  commands=$(<build/lint/compile_commands.json)
   echo "${commands//"${changed[0]}"/"$unit"}" >"$work/compile_commands.json"
   clang-tidy-19 -p "$work" --quiet "$unit" 2>&1 | { grep -v 'warnings\? generated' || true; } &&
     touch "${stamps[@]}"
@@ -39,7 +39,7 @@ fi
 
 # Fixtures are test data: many are wrong on purpose, and tests depend on their lines.
 files() {
-  git ls-files --cached --others --exclude-standard -- "$@" ':!tests/fixtures' |
+  git ls-files --cached --others --exclude-standard -- "$@" ':!tests/fixtures' ':!tests/conformance/cases' |
     while read -r file; do [ ! -e "$file" ] || echo "$file"; done
 }
 

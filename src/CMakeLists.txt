@@ -6,6 +6,11 @@ function(assay_layer folder)
   add_library(${name} STATIC ${sources})
   target_include_directories(${name} PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
   target_link_libraries(${name} ${ARGN})
+  if(ASSAY_PRECOMPILE_HEADERS AND name STREQUAL "assay_base")
+    target_precompile_headers(${name} PRIVATE ${PROJECT_SOURCE_DIR}/cmake/precompiled.hpp)
+  elseif(ASSAY_PRECOMPILE_HEADERS)
+    target_precompile_headers(${name} REUSE_FROM assay_base)
+  endif()
 endfunction()
 
 assay_layer(base PUBLIC vendor::expected vendor::fmt Threads::Threads ${CMAKE_DL_LIBS}
@@ -35,6 +40,12 @@ assay_layer(cli PUBLIC assay_server PRIVATE vendor::cli11)
 foreach(target assay_cli assay_server assay_hosts_vscode assay_adapters_dotnet)
   target_compile_definitions(${target} PRIVATE ASSAY_VERSION="${PROJECT_VERSION}")
 endforeach()
+
+# These hold a large library or generated text, which an edit to a neighbour should not compile again.
+set_source_files_properties(
+  base/fmt_library.cpp base/json.cpp cli/options.cpp engine/config.cpp model/statistics.cpp
+  ${CMAKE_CURRENT_BINARY_DIR}/runtime_files.cpp ${CMAKE_CURRENT_BINARY_DIR}/precompiled.cpp
+  PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 
 set(runtime ${PROJECT_SOURCE_DIR}/runtime)
 set(profiles ${PROJECT_SOURCE_DIR}/profiles)
