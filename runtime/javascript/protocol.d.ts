@@ -137,7 +137,8 @@ export interface RunOrder<Kind extends Suite = Suite> {
   type: "run";
   suite: Kind;
   forbidOnly: boolean;
-  isCi: boolean;
+  /** Null leaves it to the framework. */
+  isCi: boolean | null;
   updatesSnapshots: boolean;
   bail: boolean;
   workers: number;
@@ -195,6 +196,8 @@ export interface Outcome extends Partial<Failure> {
   verdict: "passed" | "failed" | "skipped" | "errored";
   reason?: "build" | "crash" | "timeout" | "not-run";
   flaky?: boolean;
+  /** What the framework's own retries came after, oldest first. */
+  earlier?: Failure[];
 }
 
 /** Lines start at 1 and columns at 0. The arrays are flat tables. */

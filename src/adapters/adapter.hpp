@@ -12,6 +12,7 @@
 #include "adapters/job.hpp"
 #include "base/file_index.hpp"
 #include "model/finding.hpp"
+#include "model/left_out.hpp"
 #include "model/measurement.hpp"
 #include "model/selection.hpp"
 
@@ -51,6 +52,8 @@ class Adapter {
   [[nodiscard]] virtual std::string_view project_noun() const { return "Package"; }
   [[nodiscard]] virtual std::vector<SettingSpec> settings() const = 0;
 
+  /// Whether a file of this name marks the folder of a project, or of several.
+  [[nodiscard]] virtual bool is_manifest(std::string_view name) const = 0;
   /// Finds at least the projects that the selection reaches. Reads files only.
   [[nodiscard]] virtual std::vector<Project> detect(FileIndex& files, const Selection& selection,
                                                     const Settings& settings) const = 0;
@@ -89,8 +92,12 @@ class Adapter {
     return {};
   }
 
-  /// For `assay doctor`: what looks like a project and does not count as one, each with the reason.
-  [[nodiscard]] virtual Strings passed_over(FileIndex& /*files*/) const { return {}; }
+  /// What looks like tests of its ecosystem among `paths`, and is run by none of its `projects`.
+  [[nodiscard]] virtual std::vector<LeftOut> left_out(
+      FileIndex& /*files*/, const Strings& /*paths*/,
+      const std::vector<const Project*>& /*projects*/) const {
+    return {};
+  }
 
   /// Where its tools are often installed, for when PATH lacks them.
   [[nodiscard]] virtual Strings usual_folders(const Environment& /*environment*/) const {

@@ -30,6 +30,8 @@ struct Project {
   bool has_tests = true;
   /// It may have benchmarks that scanning does not find.
   bool hides_benchmarks = false;
+  /// The file that makes it a part of something larger, as a solution does. Empty if none does.
+  std::string listed_in;
 };
 
 class Searcher;
@@ -116,6 +118,8 @@ class Job {
   [[nodiscard]] virtual const Node* child(const Node& parent, const Report& report) const = 0;
   /// A folder of the project's own that lasts between runs. It may not exist yet.
   [[nodiscard]] virtual std::string state_folder() const = 0;
+  /// Another, outside the workspace, for files that its tools could take for sources or tests.
+  [[nodiscard]] virtual std::string cache_folder() const = 0;
   /// The job ends with the runner's list of tests: none is run.
   [[nodiscard]] virtual bool only_discovers() const = 0;
   /// Because that was asked for, or to renew what `--affected` goes by.

@@ -52,6 +52,10 @@ int own_process() {
   return getpid();
 }
 
+unsigned own_user() {
+  return geteuid();
+}
+
 bool is_running(int process) {
   return process > 0 && uv_kill(process, 0) != UV_ESRCH;
 }

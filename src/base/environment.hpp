@@ -21,6 +21,7 @@ std::string user_cache_folder(const Environment& environment);
 /// The path of the running program.
 std::string own_program();
 int own_process();
+unsigned own_user();
 
 bool is_running(int process);
 /// The paths that a process has open, as far as the system tells.

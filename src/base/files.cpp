@@ -16,6 +16,7 @@
 #include <span>
 
 #include "base/descriptor_limit.hpp"
+#include "base/environment.hpp"
 #include "base/paths.hpp"
 
 namespace assay {
@@ -104,12 +105,17 @@ FileType type_of(int folder, const dirent& entry) {
   return own ? own->type : FileType::other;
 }
 
-Result<> write_to(const std::string& path, std::string_view content, std::string_view shown) {
-  const Descriptor file = open_path(path, O_WRONLY | O_CREAT | O_TRUNC);
-  if (!file || !write_all(file.get(), content)) {
-    return cannot("write", shown);
+Result<> write_exclusively(const std::string& path, std::string_view content,
+                           std::string_view shown) {
+  const Descriptor file = open_path(path, O_WRONLY | O_CREAT | O_EXCL);
+  if (file && write_all(file.get(), content)) {
+    return {};
   }
-  return {};
+  Result<> failure = cannot("write", shown);
+  if (file) {
+    unlink(path.c_str());
+  }
+  return failure;
 }
 
 }  // namespace
@@ -136,6 +142,22 @@ bool is_program(const std::string& path) {
 bool is_folder(const std::string& path) {
   const auto status = status_of(path);
   return status && status->type == FileType::folder;
+}
+
+bool is_link(const std::string& path) {
+  struct stat status{};
+  return lstat(path.c_str(), &status) == 0 && S_ISLNK(status.st_mode);
+}
+
+bool is_same_file(const std::string& one, const std::string& other) {
+  std::error_code ignored;
+  return std::filesystem::equivalent(one, other, ignored);
+}
+
+bool is_read_only(const std::string& path) {
+  struct stat status{};
+  return stat(path.c_str(), &status) == 0 &&
+         ((status.st_mode & (S_IWUSR | S_IWGRP | S_IWOTH)) == 0 || access(path.c_str(), W_OK) != 0);
 }
 
 bool can_write(const std::string& path) {
@@ -239,8 +261,17 @@ Result<std::string> read_file(const std::string& path) {
   return content;
 }
 
+Result<std::string> read_start(const std::string& path, std::size_t size) {
+  std::string content;
+  return read_pieces(path,
+                     [&](std::string_view piece) {
+                       return content.append(piece.substr(0, size - content.size())).size() < size;
+                     })
+      .map([&] { return std::move(content); });
+}
+
 Result<Descriptor> create_file(const std::string& path) {
-  return open_to_write(path, O_TRUNC);
+  return open_to_write(path, O_TRUNC | O_NOFOLLOW);
 }
 
 Result<Descriptor> append_to_file(const std::string& path) {
@@ -262,36 +293,28 @@ bool write_all(int descriptor, std::string_view bytes) {
   return true;
 }
 
-Result<> write_file(const std::string& path, std::string_view content) {
-  // A link or a device, such as /dev/stdout, is written through and never replaced.
-  if (const auto own = status_at(AT_FDCWD, path.c_str(), AT_SYMLINK_NOFOLLOW);
-      own && own->type != FileType::file) {
-    return write_to(path, content, path);
-  }
-  const std::string draft = fmt::format("{}.{}.tmp", path, getpid());
-  Result<> written = write_to(draft, content, path);
-  if (struct stat old{}; written && stat(path.c_str(), &old) == 0) {
-    chmod(draft.c_str(), old.st_mode);
-  }
-  if (written && rename(draft.c_str(), path.c_str()) != 0) {
-    written = cannot("write", path);
-  }
-  if (!written) {
-    unlink(draft.c_str());
-  }
-  return written;
+std::string draft_path(const std::string& path) {
+  return fmt::format("{}.{}.tmp", path, random_token().substr(0, 8));
 }
 
-Result<> write_new_file(const std::string& path, std::string_view content) {
-  const Descriptor file = open_path(path, O_WRONLY | O_CREAT | O_EXCL);
-  if (file && write_all(file.get(), content)) {
+Result<> write_file(const std::string& path, std::string_view content) {
+  const std::string draft = draft_path(path);
+  if (Result<> written = write_exclusively(draft, content, path); !written) {
+    return written;
+  }
+  if (struct stat old{}; lstat(path.c_str(), &old) == 0 && S_ISREG(old.st_mode)) {
+    chmod(draft.c_str(), old.st_mode);
+  }
+  if (rename(draft.c_str(), path.c_str()) == 0) {
     return {};
   }
   Result<> failure = cannot("write", path);
-  if (file) {
-    unlink(path.c_str());
-  }
+  unlink(draft.c_str());
   return failure;
+}
+
+Result<> write_new_file(const std::string& path, std::string_view content) {
+  return write_exclusively(path, content, path);
 }
 
 Result<> replace_files(const std::vector<Replacement>& replacements) {
@@ -299,11 +322,12 @@ Result<> replace_files(const std::vector<Replacement>& replacements) {
   Result<> outcome;
   for (const auto& [path, before, after] : replacements) {
     const std::string real = real_path(path).value_or(path);
-    const std::string draft = fmt::format("{}.{}.tmp", real, getpid());
+    const std::string draft = draft_path(real);
     moves.emplace_back(draft, real);
     struct stat status{};
-    if (outcome && (stat(real.c_str(), &status) != 0 || access(real.c_str(), W_OK) != 0 ||
-                    !write_to(draft, after, path) || chmod(draft.c_str(), status.st_mode) != 0)) {
+    if (outcome &&
+        (stat(real.c_str(), &status) != 0 || access(real.c_str(), W_OK) != 0 ||
+         !write_exclusively(draft, after, path) || chmod(draft.c_str(), status.st_mode) != 0)) {
       outcome = cannot("write", path);
     }
   }
@@ -335,6 +359,18 @@ Result<std::string> make_unique_folder(const std::string& prefix) {
     return cannot("write in", parent_of(prefix));
   }
   return path;
+}
+
+Result<> make_private_folder(const std::string& path) {
+  struct stat status{};
+  if ((mkdir(path.c_str(), S_IRWXU) != 0 && errno != EEXIST) || lstat(path.c_str(), &status) != 0) {
+    return cannot("create", path);
+  }
+  if (!S_ISDIR(status.st_mode) || status.st_uid != geteuid() ||
+      (status.st_mode & (S_IWGRP | S_IWOTH)) != 0) {
+    return fail("{} is not a folder of this user's alone", path);
+  }
+  return {};
 }
 
 Result<> link_file(const std::string& from, const std::string& to) {

@@ -60,6 +60,11 @@ constexpr std::size_t k_max_file_size = std::size_t{256} << 20;
 std::optional<FileStatus> status_of(const std::string& path);
 bool is_file(const std::string& path);
 bool is_folder(const std::string& path);
+bool is_link(const std::string& path);
+/// Whether two paths lead to one file, by whatever links.
+bool is_same_file(const std::string& one, const std::string& other);
+/// By its mode too, which root could override.
+bool is_read_only(const std::string& path);
 /// A file that this user may run.
 bool is_program(const std::string& path);
 /// Whether this user may write it, or make it with the folders on the way.
@@ -75,14 +80,18 @@ std::vector<std::pair<std::string, FileStatus>> status_of_files(
 Strings expand_pattern(const std::string& folder, std::string_view pattern);
 
 Result<std::string> read_file(const std::string& path);
+/// At most `size` bytes of it.
+Result<std::string> read_start(const std::string& path, std::size_t size);
 /// Hands a file of any size to `take` in pieces, until it returns false.
 Result<> read_pieces(const std::string& path, const std::function<bool(std::string_view)>& take);
 
+/// Empties it if it is there. It fails on a link.
 Result<Descriptor> create_file(const std::string& path);
 /// Makes it if need be.
 Result<Descriptor> append_to_file(const std::string& path);
 bool write_all(int descriptor, std::string_view bytes);
-/// Replaces a file in one step, so that a reader sees the old content or the new.
+/// Replaces a file in one step, so that a reader sees the old content or the new. A link is
+/// replaced, not followed.
 Result<> write_file(const std::string& path, std::string_view content);
 /// As `write_file`, but it fails if anything has the path.
 Result<> write_new_file(const std::string& path, std::string_view content);
@@ -99,6 +108,10 @@ Result<> replace_files(const std::vector<Replacement>& replacements);
 Result<> make_folders(const std::string& path);
 /// Makes a new, private folder whose path starts with `prefix`.
 Result<std::string> make_unique_folder(const std::string& prefix);
+/// Makes it if need be. It fails unless it is this user's alone, and no link.
+Result<> make_private_folder(const std::string& path);
+/// A name beside `path` that nothing has.
+std::string draft_path(const std::string& path);
 /// Gives a file a second name, by a hard link or else a copy.
 Result<> link_file(const std::string& from, const std::string& to);
 Result<> touch_file(const std::string& path);

@@ -5,6 +5,7 @@
 #include "base/files.hpp"
 #include "base/paths.hpp"
 #include "base/regex.hpp"
+#include "base/repository.hpp"
 
 namespace assay {
 namespace {
@@ -38,12 +39,10 @@ bool is_editors_own(std::string_view name) {
 }
 
 IgnoreRules::IgnoreRules(std::string root) : m_root(std::move(root)), m_top(m_root) {
-  for (std::string_view folder = m_root; folder != parent_of(folder); folder = parent_of(folder)) {
-    if (status_of(join_path(folder, ".git"))) {
-      m_top = folder;
-      break;
-    }
+  if (const auto repository = Repository::around(m_root)) {
+    m_top = repository->top();
   }
+  m_exclude_files.push_back(join_path(m_top, ".git/info/exclude"));
 }
 
 void IgnoreRules::add_rules(const std::string& file, std::vector<Rule>& rules) {
@@ -73,7 +72,9 @@ const std::vector<IgnoreRules::Rule>& IgnoreRules::rules_in(std::string_view fol
   const auto [entry, is_new] = m_rules.try_emplace(std::string(folder));
   if (is_new) {
     if (folder == m_top) {
-      add_rules(join_path(folder, ".git/info/exclude"), entry->second);
+      for (const std::string& file : m_exclude_files) {
+        add_rules(file, entry->second);
+      }
     }
     add_rules(join_path(folder, ".gitignore"), entry->second);
   }

@@ -14,6 +14,9 @@ namespace assay {
 class IgnoreRules {
  public:
   explicit IgnoreRules(std::string root);
+  /// For the whole of a work tree, with these files in place of `info/exclude`.
+  IgnoreRules(const std::string& top, Strings exclude_files)
+      : m_root(top), m_top(top), m_exclude_files(std::move(exclude_files)) {}
 
   /// Whether it, or a folder above it, is ignored.
   bool ignores(std::string_view path, bool is_folder = false);
@@ -33,6 +36,7 @@ class IgnoreRules {
   std::string m_root;
   /// The repository's own folder, or else the root.
   std::string m_top;
+  Strings m_exclude_files;
   std::unordered_map<std::string, std::vector<Rule>> m_rules;
   std::unordered_map<std::string, bool> m_folders;
 };

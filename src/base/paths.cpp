@@ -65,6 +65,15 @@ std::string shorten_path(std::string_view path, std::string_view folder) {
   return std::string(path.empty() ? "." : path);
 }
 
+std::string relative_path(std::string_view path, std::string_view folder) {
+  std::string way = ".";
+  for (; !is_absolute(path) && folder != "." && !is_within(path, folder);
+       folder = parent_of(folder)) {
+    way = join_path(way, "..");
+  }
+  return join_path(way, shorten_path(path, folder));
+}
+
 bool matches_pattern(const std::string& text, const std::string& pattern) {
   return fnmatch(pattern.c_str(), text.c_str(), 0) == 0;
 }

@@ -22,6 +22,9 @@ std::string_view ending_of(std::string_view path);
 bool is_within(std::string_view path, std::string_view folder);
 /// `path` relative to `folder` if it lies within it, else unchanged.
 std::string shorten_path(std::string_view path, std::string_view folder);
+/// The way from `folder` to `path`, with `..` where need be. Both are relative to one folder, or
+/// `path` is absolute and stays so.
+std::string relative_path(std::string_view path, std::string_view folder);
 
 /// Whether text matches a shell pattern, in which `*` also matches `/`.
 bool matches_pattern(const std::string& text, const std::string& pattern);

@@ -123,17 +123,24 @@ Result<> check_debugging(const Unchecked& unchecked, RunOptions& options) {
       .map([&] { options.debugging = {port, unchecked.wait}; });
 }
 
+/// Some services set it to their name.
+bool is_in_ci() {
+  return !is_one_of(lowercase(value_of(own_environment(), "CI")), {"", "0", "false"});
+}
+
 Result<> complete(const Unchecked& unchecked, std::string_view command, Arguments& arguments) {
-  if (arguments.ci && arguments.run.updates_snapshots) {
+  if (unchecked.ci == true && arguments.run.updates_snapshots) {
     return fail("snapshots are read-only under --ci: leave out --ci or --update-snapshots");
   }
   if (!arguments.marker &&
       (!arguments.paths.empty() || !arguments.ids.empty() || arguments.grep || arguments.failed)) {
     arguments.marker = Marker::focus;
   }
-  arguments.run.forbid_focus = arguments.run.forbid_focus || arguments.ci;
-  arguments.run.is_ci = arguments.ci;
   arguments.purpose = purpose_of(command);
+  arguments.ci = unchecked.ci.value_or(arguments.purpose != Purpose::look && is_in_ci());
+  arguments.run.forbid_focus = arguments.run.forbid_focus || arguments.ci;
+  // As in Jest and Vitest, asking for an update counts for more than the variable.
+  arguments.run.is_ci = arguments.ci && !arguments.run.updates_snapshots ? true : unchecked.ci;
   if (const auto& text = unchecked.call_limit) {
     const Result<Duration> limit = smoke::parse_call_limit(*text);
     if (!limit) {

@@ -49,7 +49,8 @@ struct Arguments {
   Command command = Command::print;
   /// For `print`: the help or the version.
   std::string text;
-  std::string folder = ".";
+  /// The workspace, if `-C` names it.
+  std::optional<std::string> folder;
 
   Purpose purpose = Purpose::look;
   Strings paths;

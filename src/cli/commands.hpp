@@ -29,11 +29,14 @@ struct Invocation {
   Workspace& workspace;
   const Selection& selection;
   Console& console;
+  /// The folder that the user is in, relative to the workspace. Under `-C` it is the workspace.
+  std::string current;
 
   [[nodiscard]] ByteSink writer(Stream stream) const;
   [[nodiscard]] Style style(Stream stream) const;
   [[nodiscard]] TextReport text_report(Stream stream, TextReport::Detail detail) const;
   void warn(std::string_view message) const;
+  void name_left_out(const std::vector<LeftOut>& left_out) const;
   /// Runs the tests until they end, or nobody reads the output any more.
   Result<RunOutcome> run(std::vector<LoadedProject>& projects, const RunOptions& options,
                          RunObserver& observer) const;
@@ -47,11 +50,10 @@ struct Invocation {
 
 /// Prints one of assay's own messages to standard error.
 void complain(Console& console, std::string_view message);
-/// Finds out before a run, not after it, that its report cannot be written.
-Result<> check_report_path(std::string_view flag, const std::string& path);
 
 // What `smoke` and `dev` share.
 Result<std::unique_ptr<SmokePackage>> open_package(const Invocation& invocation);
+Strings smoke_inputs(const Invocation& invocation);
 std::string smoke_command_line(const Invocation& invocation);
 
 Result<ExitCode> list_command(const Invocation& invocation);

@@ -1,5 +1,6 @@
 #include "base/foreground.hpp"
 #include "base/keyboard.hpp"
+#include "base/output_file.hpp"
 #include "base/paths.hpp"
 #include "base/unicode.hpp"
 #include "cli/commands.hpp"
@@ -152,10 +153,14 @@ Result<ExitCode> dev_command(const Invocation& invocation) {
   const std::string path = arguments.output
                                ? join_path(invocation.workspace.root(), *arguments.output)
                                : usual_log_path(subject);
+  constexpr std::size_t k_telling_size = std::size_t{64} << 10;
   Result<Descriptor> log =
-      make_folders(std::string(parent_of(path))).and_then([&] { return append_to_file(path); });
+      OutputFile::claim("--log", invocation.workspace.root(), arguments.output.value_or(path),
+                        {"a log of `assay dev`", smoke::is_log, k_telling_size},
+                        smoke_inputs(invocation))
+          .and_then(std::mem_fn(&OutputFile::open_to_append));
   if (!log) {
-    return fail("{}: give --log a file that can be written", log.error().message);
+    return fail(log.error());
   }
   invocation.console.write(Stream::output, fmt::format("The log is also in {}\n", printable(path)));
   TerminalDev dev(invocation, subject, std::move(*log));

@@ -2,6 +2,7 @@
 #include <set>
 
 #include "base/json_object.hpp"
+#include "base/paths.hpp"
 #include "base/unicode.hpp"
 #include "cli/commands.hpp"
 #include "engine/source_edits.hpp"
@@ -35,9 +36,9 @@ Nodes nodes_to_mark(const std::vector<Pick>& picks, bool adds) {
   return nodes;
 }
 
-std::string marker_line(const Node& node, Marker marker, bool as_json) {
+std::string marker_line(const Node& node, Marker marker, const Invocation& invocation) {
   const std::string_view state = marker == Marker::focus ? "focused" : "excluded";
-  if (as_json) {
+  if (invocation.arguments.json) {
     return JsonObject()
         .text("type", "marker")
         .text("id", node.id)
@@ -48,7 +49,8 @@ std::string marker_line(const Node& node, Marker marker, bool as_json) {
         .line();
   }
   return fmt::format("{:9} {}  {}:{}\n", marker == Marker::none ? "unmarked" : state,
-                     printable(join(node.path(), " > ")), printable(node.location.file),
+                     printable(join(node.path(), " > ")),
+                     printable(relative_path(node.location.file, invocation.current)),
                      node.declaration->line);
 }
 
@@ -76,7 +78,7 @@ Result<ExitCode> focus_command(const Invocation& invocation) {
           return fail(added.error());
         }
       }
-      lines += marker_line(*node, marker.value_or(present), invocation.arguments.json);
+      lines += marker_line(*node, marker.value_or(present), invocation);
     }
   }
   if (const auto unmatched = invocation.selection.unmatched(matched);
@@ -99,7 +101,8 @@ Result<ExitCode> focus_command(const Invocation& invocation) {
 Result<ExitCode> scaffold_command(const Invocation& invocation) {
   return write_scaffold(invocation.workspace.files(), invocation.arguments.target)
       .map([&](const std::string& file) {
-        invocation.console.write(Stream::output, printable(file) + "\n");
+        invocation.console.write(Stream::output,
+                                 printable(relative_path(file, invocation.current)) + "\n");
         return ExitCode::passed;
       });
 }

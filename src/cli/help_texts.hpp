@@ -111,7 +111,7 @@ The packages install these already. For zsh, choose a folder of your fpath.)";
 
 constexpr const char* k_description =
     R"(assay keeps one tree of a workspace's tests, runs any selection of them, and stores the results.
-The workspace is the current folder, and paths are relative to it.
+The workspace is found from the current folder, which is the default selection; -C names another.
 
 Paths, lines and ids add up to a selection, which --grep and --failed narrow. A selection that
 matches nothing is never a pass.)";
@@ -123,11 +123,13 @@ constexpr const char* k_exit_codes = R"(  0    every selected test passed or was
   130  interrupted)";
 
 constexpr const char* k_variables = R"(  ASSAY_STATE_DIR  the state folder, instead of .assay
+  CI               unless it is empty, 0 or false, it implies --ci
   NO_COLOR         no colour
   GITHUB_ACTIONS   if it is true, failures also become annotations)";
 
 constexpr const char* k_files = R"(  assay.toml  optional settings, at the top of the workspace
-  .assay/     the store of results, and builds; git ignores it)";
+  .assay/     the store of results, and test binaries; git ignores it
+  ~/.cache/assay/  build folders, checkouts of other revisions, and downloads)";
 
 constexpr const char* k_further_reading =
     "The whole manual is installed beside this page, in share/doc/assay.";

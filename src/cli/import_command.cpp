@@ -1,4 +1,3 @@
-#include "base/paths.hpp"
 #include "cli/commands.hpp"
 #include "cli/run_reports.hpp"
 #include "engine/importing.hpp"
@@ -14,10 +13,6 @@ Result<std::vector<ReportFile>> read_named_reports(const Invocation& invocation)
     if (!file) {
       return fail(file.error());
     }
-    if (const auto& junit = invocation.arguments.junit;
-        junit && normal_path(join_path(invocation.workspace.root(), *junit)) == file->path) {
-      return fail("--junit would overwrite {}: name another file", name);
-    }
     if (std::ranges::count(files, file->path, &ReportFile::path) == 0) {
       files.push_back(std::move(*file));
     }
@@ -30,7 +25,7 @@ Result<std::vector<ReportFile>> read_named_reports(const Invocation& invocation)
 Result<ExitCode> import_command(const Invocation& invocation) {
   RunReports reports(invocation);
   const Result<ImportOutcome> outcome =
-      reports.check_files()
+      reports.claim_files()
           .and_then([&] { return read_named_reports(invocation); })
           .and_then([&](std::vector<ReportFile> files) {
             return import_reports(invocation.workspace, std::move(files),

@@ -22,22 +22,6 @@ void complain(Console& console, std::string_view message) {
   console.write(Stream::errors, fmt::format("assay: {}\n", printable_block(message)));
 }
 
-Result<> check_report_path(std::string_view flag, const std::string& path) {
-  if (is_folder(path)) {
-    return fail("{}: {} is a folder: give the name of a file", flag, path);
-  }
-  if (status_of(path)) {
-    return {};
-  }
-  const auto probe =
-      make_folders(std::string(parent_of(path))).and_then([&] { return create_file(path); });
-  if (!probe) {
-    return fail("{}: {}. Choose another path", flag, probe.error().message);
-  }
-  remove_all(path);
-  return {};
-}
-
 ByteSink Invocation::writer(Stream stream) const {
   return [this, stream](std::string_view text) { console.write(stream, text); };
 }
@@ -46,7 +30,8 @@ Style Invocation::style(Stream stream) const {
   const std::string_view staged = arguments.purpose == Purpose::bench ? "bench" : "fuzz";
   return {.has_colour = !arguments.ci && takes_control_codes(stream) &&
                         value_of(own_environment(), "NO_COLOR").empty(),
-          .folder = normal_path(arguments.folder),
+          .folder = normal_path(arguments.folder.value_or(".")),
+          .current = current,
           .command = is_staged(arguments.purpose) ? staged : "run"};
 }
 
@@ -62,6 +47,12 @@ TextReport Invocation::text_report(Stream stream, TextReport::Detail detail) con
 
 void Invocation::warn(std::string_view message) const {
   complain(console, fmt::format("warning: {}", message));
+}
+
+void Invocation::name_left_out(const std::vector<LeftOut>& left_out) const {
+  if (!left_out.empty()) {
+    warn(left_out_line(left_out));
+  }
 }
 
 Result<RunOutcome> Invocation::run(std::vector<LoadedProject>& projects, const RunOptions& options,

@@ -3,6 +3,7 @@
 #include <unordered_set>
 
 #include "cli/commands.hpp"
+#include "engine/left_out_search.hpp"
 #include "report/json_report.hpp"
 #include "report/list_text.hpp"
 
@@ -72,6 +73,7 @@ Result<ExitCode> list_command(const Invocation& invocation) {
     }
   }
   std::ranges::for_each(workspace.settle(), [&](const auto& warning) { invocation.warn(warning); });
+  invocation.name_left_out(find_left_out(workspace, invocation.selection, projects));
 
   const auto unmatched = invocation.selection.unmatched(matched);
   if (has_shown_any && unmatched.empty()) {

@@ -1,34 +1,17 @@
+#include "base/paths.hpp"
 #include "base/reaper.hpp"
 #include "cli/commands.hpp"
+#include "cli/file_arguments.hpp"
 #include "cli/selectors.hpp"
+#include "engine/workspace_search.hpp"
 #include "hosts/realm/realm.hpp"
 #include "server/server.hpp"
 
 namespace assay::cli {
 namespace {
 
-Result<ExitCode> execute(const Arguments& arguments, Console& console) {
-  if (arguments.command == Arguments::Command::print) {
-    console.write(Stream::output, arguments.text);
-    return ExitCode::passed;
-  }
-  if (arguments.command == Arguments::Command::host) {
-    return host_command();
-  }
-  if (arguments.command == Arguments::Command::serve) {
-    return server::serve(console, arguments.folder) ? ExitCode::passed : ExitCode::failed;
-  }
-  const auto workspace = Workspace::open(arguments.folder);
-  if (!workspace) {
-    return fail(workspace.error());
-  }
-  const auto selection = selection_from(arguments, (*workspace)->root())
-                             .map(std::bind_front(&Workspace::expand, workspace->get()));
-  if (!selection) {
-    return fail(selection.error());
-  }
-  const Invocation invocation{arguments, **workspace, *selection, console};
-  switch (arguments.command) {
+Result<ExitCode> dispatch(const Invocation& invocation) {
+  switch (invocation.arguments.command) {
     case Arguments::Command::list:
       return list_command(invocation);
     case Arguments::Command::run:
@@ -56,6 +39,32 @@ Result<ExitCode> execute(const Arguments& arguments, Console& console) {
     default:
       return doctor_command(invocation);
   }
+}
+
+Result<ExitCode> execute(const Arguments& given, Console& console) {
+  if (given.command == Arguments::Command::print) {
+    console.write(Stream::output, given.text);
+    return ExitCode::passed;
+  }
+  if (given.command == Arguments::Command::host) {
+    return host_command();
+  }
+  if (given.command == Arguments::Command::serve) {
+    return server::serve(console, given.folder.value_or(".")) ? ExitCode::passed : ExitCode::failed;
+  }
+  const Result<std::string> here = real_path(".");
+  const auto opened =
+      given.folder ? Workspace::open(*given.folder) : here.and_then(open_workspace_around);
+  if (!opened) {
+    return fail(opened.error());
+  }
+  Workspace& workspace = **opened;
+  const std::string current = given.folder ? "." : shorten_path(*here, workspace.root());
+  const Arguments arguments = with_paths_from_root(given, workspace.root(), current);
+  return selection_from(arguments, workspace.root(), current).and_then([&](Selection chosen) {
+    const Selection selection = workspace.expand(std::move(chosen));
+    return dispatch({arguments, workspace, selection, console, current});
+  });
 }
 
 }  // namespace

@@ -120,6 +120,14 @@ void add_detail(CLI::App& command, Arguments& arguments) {
       ->excludes(quiet);
 }
 
+void add_ci(CLI::App& command, Unchecked& unchecked, const char* help) {
+  CLI::Option* ci = command.add_flag_callback("--ci", [&] { unchecked.ci = true; }, help);
+  command
+      .add_flag_callback(
+          "--no-ci", [&] { unchecked.ci = false; }, "Do not take CI=true to mean --ci")
+      ->excludes(ci);
+}
+
 /// What `run`, `watch` and `debug` share.
 CLI::App* add_running(CLI::App* run, Arguments& arguments, Unchecked& unchecked) {
   add_selection(*run, arguments);
@@ -127,7 +135,7 @@ CLI::App* add_running(CLI::App* run, Arguments& arguments, Unchecked& unchecked)
 
   run->add_flag("--fail-fast,--bail", arguments.run.fail_fast, "Stop at the first failure");
   run->add_flag("--forbid-only", arguments.run.forbid_focus, "Make a focused test fail");
-  run->add_flag("--ci", arguments.ci, "Print plain lines, write no snapshots, and --forbid-only");
+  add_ci(*run, unchecked, "Print plain lines, write no snapshots, and --forbid-only");
   run->add_flag("-u,--update-snapshots", arguments.run.updates_snapshots,
                 "Write snapshots that differ anew");
   add_detail(*run, arguments);
@@ -248,7 +256,7 @@ CLI::App* add_bench(CLI::App& app, Arguments& arguments, Unchecked& unchecked) {
   add_text(*bench, "--timeout", "DURATION", unchecked.timeout,
            "Limit for each sample; 0 for none (default: 10m)");
   add_detail(*bench, arguments);
-  bench->add_flag("--ci", arguments.ci, "Print plain lines, and make a focused benchmark fail");
+  add_ci(*bench, unchecked, "Print plain lines, and make a focused benchmark fail");
   return bench->footer(k_bench_examples);
 }
 
@@ -259,7 +267,7 @@ CLI::App* add_fuzz(CLI::App& app, Arguments& arguments, Unchecked& unchecked) {
            "Time for all targets together; 0 for until stopped (default: 1m)");
   add_text(*fuzz, "-j,--jobs", "N", unchecked.jobs, "Workers at once (default: all processors)");
   add_detail(*fuzz, arguments);
-  fuzz->add_flag("--ci", arguments.ci, "Print plain lines, and make a focused target fail");
+  add_ci(*fuzz, unchecked, "Print plain lines, and make a focused target fail");
   return fuzz->require_subcommand(0, 1)->footer(k_fuzz_examples);
 }
 
@@ -447,8 +455,8 @@ Result<GivenOptions> read_options(int argc, const char* const* argv) {
   CLI::App app(k_about, "assay");
   app.formatter(std::make_shared<PlainFormatter>())->fallthrough()->require_subcommand(0, 1);
   app.set_version_flag("--version", "assay " ASSAY_VERSION, "Print the version and exit");
-  app.add_option("-C", given.arguments.folder, "Work in DIR instead of the current folder")
-      ->type_name("DIR");
+  add_text(app, "-C", "DIR", given.arguments.folder,
+           "The workspace (default: the one around the current folder)");
   const auto commands = add_commands(app, given.arguments, given.unchecked);
   app.footer(fmt::format("{}\n\n{}", k_examples, k_help_ending));
   const auto chosen = [&] {

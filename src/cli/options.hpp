@@ -19,6 +19,8 @@ struct Unchecked {
   std::optional<std::string> profile;
   std::optional<std::string> budget;
   std::optional<std::string> call_limit;
+  /// By `--ci` or `--no-ci`.
+  std::optional<bool> ci;
   bool affected = false;
   bool wait = false;
 };

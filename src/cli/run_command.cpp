@@ -47,7 +47,7 @@ Result<ExitCode> run_command(const Invocation& invocation) {
     return fail(shard.error());
   }
   RunReports reports(invocation, *shard);
-  if (const Result<> writable = reports.check_files(); !writable) {
+  if (const Result<> writable = reports.claim_files(); !writable) {
     return fail(writable.error());
   }
   TerminalDebugger debugger(invocation);

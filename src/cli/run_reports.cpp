@@ -53,17 +53,37 @@ RunReports::RunReports(const Invocation& invocation, const std::shared_ptr<const
   }
 }
 
-Result<> RunReports::check_files() const {
-  const auto& file = m_invocation.arguments.junit;
-  return file ? check_report_path("--junit", join_path(m_invocation.workspace.root(), *file))
-              : Result<>();
+Result<> RunReports::claim_files() {
+  constexpr std::size_t k_telling_size = std::size_t{1} << 20;
+  const Arguments& arguments = m_invocation.arguments;
+  if (!arguments.junit) {
+    return {};
+  }
+  Strings inputs = arguments.reports;
+  if (arguments.timings) {
+    inputs.push_back(*arguments.timings);
+  }
+  std::ranges::replace(inputs, "-", "/dev/stdin");
+  // In `assay import --junit *.xml`, the first of the reports has become the output.
+  const OutputFormat format =
+      arguments.reports.empty()
+          ? OutputFormat{"a JUnit report", JUnitReport::is_one, k_telling_size}
+          : OutputFormat{"a JUnit report that assay wrote", JUnitReport::is_own, k_telling_size};
+  return OutputFile::claim("--junit", m_invocation.workspace.root(), *arguments.junit, format,
+                           inputs)
+      .map([&](OutputFile file) { m_junit_file = std::move(file); });
 }
 
 Result<> RunReports::write_files() const {
-  const auto& file = m_invocation.arguments.junit;
-  return (file ? write_file(join_path(m_invocation.workspace.root(), *file), m_junit.xml())
-               : Result<>())
-      .map_error([](const Error& why) { return Error{"--junit: " + why.message}; });
+  if (!m_junit_file) {
+    return {};
+  }
+  // The console may still have lines for these streams.
+  if (const auto number = m_junit_file->descriptor(); number && (*number == 1 || *number == 2)) {
+    m_invocation.console.write(static_cast<Stream>(*number), m_junit.xml());
+    return {};
+  }
+  return m_junit_file->write(m_junit.xml());
 }
 
 void RunReports::on_choice(const Node& test, const Cause& cause) {
@@ -99,6 +119,7 @@ ExitCode RunReports::conclude(const RunOutcome& outcome, bool has_projects) cons
                                                    ? "No test falls to this shard.\n"
                                                    : "No test is affected.\n");
   }
+  m_invocation.name_left_out(summary.left_out);
   if (outcome.breach) {
     complain(m_invocation.console, *outcome.breach);
   }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "base/output_file.hpp"
 #include "cli/commands.hpp"
 #include "report/benchstat_report.hpp"
 #include "report/github_annotations.hpp"
@@ -15,7 +16,7 @@ class RunReports final : public RunObserver {
                       const std::shared_ptr<const ShardMark>& shard = nullptr);
 
   /// For the file of `--junit`: one comes before the run, and one after it.
-  [[nodiscard]] Result<> check_files() const;
+  Result<> claim_files();
   [[nodiscard]] Result<> write_files() const;
 
   void add(RunObserver& observer) { m_observers.push_back(&observer); }
@@ -65,6 +66,7 @@ class RunReports final : public RunObserver {
   JsonReport m_json;
   BenchstatReport m_benchstat;
   JUnitReport m_junit;
+  std::optional<OutputFile> m_junit_file;
   std::optional<GitHubAnnotations> m_annotations;
   std::vector<RunObserver*> m_observers;
 };

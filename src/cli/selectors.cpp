@@ -15,11 +15,12 @@ std::string resolve(const std::string& path) {
   return normal_path(join_path(real_path(folder).value_or(folder), name_of(path)));
 }
 
-Result<Selector> path_selector(const std::string& text, const std::string& root) {
+Result<Selector> path_selector(const std::string& text, const std::string& root,
+                               const std::string& folder) {
   Selector selector{.text = text};
   std::string_view path = text;
   // Compilers and editors add a column after the line.
-  for (int numbers = 0; numbers < 2 && !status_of(join_path(root, path)); ++numbers) {
+  for (int numbers = 0; numbers < 2 && !status_of(join_path(folder, path)); ++numbers) {
     const auto colon = path.rfind(':');
     const auto number =
         colon == std::string_view::npos ? std::nullopt : parse_int(path.substr(colon + 1));
@@ -36,7 +37,7 @@ Result<Selector> path_selector(const std::string& text, const std::string& root)
   }
   // Go's `./...` means what the folder alone means here.
   path.remove_suffix(name_of(path) == "..." ? 3 : 0);
-  const std::string absolute = resolve(join_path(root, path));
+  const std::string absolute = resolve(join_path(folder, path));
   selector.path = is_within(root, absolute) ? "." : shorten_path(absolute, root);
   if (is_absolute(selector.path) && status_of(absolute)) {
     return fail("'{}' is outside the workspace {}: name another workspace with -C", text, root);
@@ -46,10 +47,14 @@ Result<Selector> path_selector(const std::string& text, const std::string& root)
 
 }  // namespace
 
-Result<Selection> selection_from(const Arguments& arguments, const std::string& root) {
+Result<Selection> selection_from(const Arguments& arguments, const std::string& root,
+                                 const std::string& current) {
   Selection selection{.failed = arguments.failed, .purpose = arguments.purpose};
+  if (arguments.paths.empty() && arguments.ids.empty() && current != ".") {
+    selection.selectors.push_back({.path = current});
+  }
   for (const std::string& path : arguments.paths) {
-    auto selector = path_selector(path, root);
+    auto selector = path_selector(path, root, join_path(root, current));
     if (!selector) {
       return fail(selector.error());
     }
@@ -79,6 +84,10 @@ std::string explain_mismatch(const Selector& selector, const std::string& root,
                              std::string_view noun) {
   if (selector.path.empty()) {
     return fmt::format("no {} has the id '{}': see `assay list --ids`", noun, selector.text);
+  }
+  if (selector.text.empty()) {
+    return fmt::format("no {} is in this folder: to select its whole workspace, give the path {}",
+                       noun, relative_path(".", selector.path));
   }
   if (!status_of(join_path(root, selector.path))) {
     return fmt::format(

@@ -1,3 +1,4 @@
+#include "base/output_file.hpp"
 #include "base/paths.hpp"
 #include "base/unicode.hpp"
 #include "cli/commands.hpp"
@@ -38,6 +39,22 @@ Result<std::optional<SmokeReport>> earlier_report(const Invocation& invocation) 
   return *report;
 }
 
+Result<std::optional<OutputFile>> claim_output(const Invocation& invocation) {
+  const SmokeArguments& arguments = invocation.arguments.smoke;
+  if (!arguments.output) {
+    return std::nullopt;
+  }
+  const auto is_envelope = [](std::string_view text) {
+    return !read_envelope(text).value_or(SmokeReport()).extension_id.empty() ||
+           text.starts_with(R"({"schemaVersion":1,"extensionId":)");
+  };
+  const OutputFormat format = invocation.arguments.json
+                                  ? OutputFormat{"a report of `assay smoke --json`", is_envelope}
+                                  : OutputFormat{"a report of `assay smoke`", is_smoke_text};
+  return OutputFile::claim("--output", invocation.workspace.root(), *arguments.output, format,
+                           smoke_inputs(invocation));
+}
+
 std::string report_text(const Invocation& invocation, const SmokeReport& report,
                         const SmokeReport* earlier) {
   const Arguments& arguments = invocation.arguments;
@@ -72,15 +89,32 @@ Result<std::unique_ptr<SmokePackage>> open_package(const Invocation& invocation)
   return SmokePackage::open(invocation.workspace, given.path, std::move(options));
 }
 
+Strings smoke_inputs(const Invocation& invocation) {
+  const SmokeArguments& given = invocation.arguments.smoke;
+  return {given.path, given.options.corpus_file, given.against.value_or("")};
+}
+
 std::string smoke_command_line(const Invocation& invocation) {
   const Arguments& arguments = invocation.arguments;
   const SmokeOptions& options = arguments.smoke.options;
+  const auto as_typed = [&](const std::string& path) {
+    return shorten_path(path, invocation.current);
+  };
   Strings words{"assay"};
-  append(words, arguments.folder == "." ? Strings() : Strings{"-C", arguments.folder});
-  append(words,
-         arguments.smoke.path == "." ? Strings{"smoke"} : Strings{"smoke", arguments.smoke.path});
-  append(words, options.profile.empty() ? Strings() : Strings{"--profile", options.profile});
-  append(words, options.corpus_file.empty() ? Strings() : Strings{"--corpus", options.corpus_file});
+  if (arguments.folder) {
+    append(words, {"-C", *arguments.folder});
+  }
+  words.emplace_back("smoke");
+  if (const std::string path = as_typed(arguments.smoke.path); path != ".") {
+    words.push_back(path);
+  }
+  if (!options.profile.empty()) {
+    const bool is_name = smoke::HostProfile::is_built_in(options.profile);
+    append(words, {"--profile", is_name ? options.profile : as_typed(options.profile)});
+  }
+  if (!options.corpus_file.empty()) {
+    append(words, {"--corpus", as_typed(options.corpus_file)});
+  }
   if (options.timeout) {
     append(words, {"--timeout", fmt::format("{:.0f}", in_milliseconds(*options.timeout))});
   }
@@ -88,12 +122,8 @@ std::string smoke_command_line(const Invocation& invocation) {
 }
 
 Result<ExitCode> smoke_command(const Invocation& invocation) {
-  const SmokeArguments& arguments = invocation.arguments.smoke;
-  const std::string output = join_path(invocation.workspace.root(), arguments.output.value_or(""));
-  const auto earlier =
-      (arguments.output ? check_report_path("--output", output) : Result<>()).and_then([&] {
-        return earlier_report(invocation);
-      });
+  const auto output = claim_output(invocation);
+  const auto earlier = output.and_then([&](const auto&) { return earlier_report(invocation); });
   const auto package = earlier.and_then([&](const auto&) { return open_package(invocation); });
   if (!package) {
     return fail(package.error());
@@ -123,10 +153,10 @@ Result<ExitCode> smoke_command(const Invocation& invocation) {
     invocation.warn(fmt::format("the earlier report is of {}", before->extension_id));
   }
   const std::string text = report_text(invocation, *report, before ? &*before : nullptr);
-  if (!arguments.output) {
+  if (const std::optional<OutputFile>& file = *output; !file) {
     invocation.console.write(Stream::output, text);
-  } else if (const Result<> written = write_file(output, text); !written) {
-    return fail("--output: {}", written.error().message);
+  } else if (const Result<> written = file->write(text); !written) {
+    return fail(written.error());
   }
   if (report->totals().failed > 0) {
     return ExitCode::failed;

@@ -55,7 +55,7 @@ class TerminalWatch final : public Watcher::Client {
       co_return std::nullopt;
     }
     const Invocation invocation{m_invocation.arguments, **workspace, selection,
-                                m_invocation.console};
+                                m_invocation.console, m_invocation.current};
     RunReports reports(invocation);
     Herald herald(*this);
     reports.add(herald);

@@ -1,6 +1,5 @@
 #include "engine/baselines.hpp"
 
-#include "base/json.hpp"
 #include "base/paths.hpp"
 
 namespace assay {
@@ -54,54 +53,85 @@ Result<const Baseline*> Baselines::read(const std::string& path, const Platform&
   return baseline ? &*baseline : nullptr;
 }
 
-/// In `--save cart_test.go`, the file was meant as the selection. One that is cut short may go.
-Result<> Baselines::check_replaceable(const std::string& path, const Platform& platform) const {
-  const std::string text = read_file(path).value_or("");
-  const Result<Baseline> old = Baseline::parse(text);
-  if (old && old->platform != platform) {
-    return fail("--save: {} is the baseline of {}: give {} a file of its own", shown(path),
-                old->platform.name(), platform.name());
-  }
-  if (!old && !trim(text).empty() &&
-      (!contains(text, "schemaVersion") || Json::parse(without_bom(text)))) {
-    return fail("--save: {} is not a baseline that assay can read: name another file, or remove it",
-                shown(path));
-  }
-  return {};
-}
-
 Result<> Baselines::prepare(const LoadedProject& project) {
   const Result<BenchDefaults> usual =
       project.adapter->bench_defaults(project.project, m_workspace.root());
   if (!usual) {
     return fail(usual.error());
   }
+  m_usual.insert(usual->baseline);
   Terms& terms = m_terms[&project.tree->root()];
-  terms = {project.adapter->platform(m_workspace.environment()),
-           m_options.gate ? m_options.gate : usual->gate};
-  if (const auto& given = m_options.save) {
-    const Result<std::string> path = path_for(*given, usual->baseline, "--save");
-    if (!path) {
-      return fail(path.error());
-    }
-    if (m_replaceable.emplace(*path, terms.platform.name()).second) {
-      if (Result<> free = check_replaceable(*path, terms.platform); !free) {
-        return free;
-      }
-    }
-    terms.save_to = *path;
-  }
-  const bool is_needed = m_options.against || m_options.gate;
-  const bool is_usual = !usual->baseline.empty() && !m_options.save && m_options.profile.empty();
-  if (!m_options.against_revision.empty() || !(is_needed || is_usual)) {
+  terms = {project.adapter->platform(m_workspace.environment())};
+  return prepare_comparison(*usual, terms)
+      .and_then([&] { return check_samples(terms); })
+      .and_then([&] {
+        return m_options.save ? prepare_saving(*m_options.save, *usual, terms) : Result<>();
+      });
+}
+
+Result<> Baselines::prepare_comparison(const BenchDefaults& usual, Terms& terms) {
+  const bool is_asked = m_options.against || m_options.gate;
+  const bool is_usual = !usual.baseline.empty() && !m_options.save && m_options.profile.empty();
+  if (!is_asked && !is_usual && m_options.against_revision.empty()) {
     return {};
   }
-  if (!m_options.against && usual->baseline.empty()) {
+  terms.gate = m_options.gate ? m_options.gate : usual.gate;
+  if (!m_options.against_revision.empty()) {
+    return {};
+  }
+  if (!m_options.against && usual.baseline.empty()) {
     return fail("--gate needs something to compare with: add --against or --against-ref");
   }
-  return path_for(m_options.against.value_or(""), usual->baseline, "--against")
-      .and_then([&](const std::string& path) { return read(path, terms.platform, is_needed); })
+  return path_for(m_options.against.value_or(""), usual.baseline, "--against")
+      .and_then([&](const std::string& path) { return read(path, terms.platform, is_asked); })
       .map([&](const Baseline* baseline) { terms.against = baseline; });
+}
+
+/// With too few, no slowdown is significant, and the gate would let everything through.
+Result<> Baselines::check_samples(const Terms& terms) const {
+  const auto is_too_few = [](const Baseline::Entry& entry) {
+    return entry.samples.size() < k_least_samples;
+  };
+  if (!terms.gate) {
+    return {};
+  }
+  if (m_options.count && std::cmp_less(*m_options.count, k_least_samples)) {
+    return fail("too few samples for a gate, which takes {0}: use --count {0} or more",
+                k_least_samples);
+  }
+  if (terms.against != nullptr && !terms.against->entries.empty() &&
+      std::ranges::all_of(terms.against->entries, is_too_few)) {
+    return fail(
+        "the baseline has too few samples for a gate, which takes {0}: save it again with --count "
+        "{0} or more",
+        k_least_samples);
+  }
+  return {};
+}
+
+Result<> Baselines::prepare_saving(const std::string& given, const BenchDefaults& usual,
+                                   Terms& terms) {
+  const Result<std::string> path = path_for(given, usual.baseline, "--save");
+  if (!path) {
+    return fail(path.error());
+  }
+  Strings inputs;
+  for (const auto& [input, baseline] : m_read) {
+    inputs.push_back(input);
+  }
+  const Result<OutputFile> file = OutputFile::claim("--save", m_workspace.root(), shown(*path),
+                                                    {"a baseline", Baseline::is_one}, inputs);
+  if (!file) {
+    return fail(file.error());
+  }
+  if (const Result<Baseline> old = Baseline::parse(file->content());
+      old && old->platform != terms.platform) {
+    return fail("--save: {} is the baseline of {}: give {} a file of its own", file->name(),
+                old->platform.name(), terms.platform.name());
+  }
+  m_outputs.emplace(*path, *file);
+  terms.save_to = *path;
+  return {};
 }
 
 void Baselines::keep(const Node& benchmark, const Measurement& measurement) {
@@ -110,21 +140,23 @@ void Baselines::keep(const Node& benchmark, const Measurement& measurement) {
   }
 }
 
-Result<> Baselines::save(bool are_all) const {
+Result<> Baselines::save(bool are_all, bool is_breached) const {
   for (const auto& [path, measurements] : m_kept) {
-    Baseline baseline = read_file(path).and_then(Baseline::parse).value_or(Baseline());
+    const OutputFile& file = m_outputs.at(path);
+    if (is_breached && std::ranges::any_of(m_usual, std::bind_front(is_same_file, path))) {
+      m_observer.on_warning(
+          fmt::format("{} is left as it is, as the gate is breached", file.name()));
+      continue;
+    }
+    Baseline baseline = Baseline::parse(file.content()).value_or(Baseline());
     if (are_all || baseline.platform != measurements.front().platform) {
       baseline = {};
     }
     for (const Measurement& measurement : measurements) {
       baseline.put(measurement);
     }
-    // Only a file itself, and no link to it, is replaced in one step.
-    const Result<> written = make_folders(std::string(parent_of(path))).and_then([&] {
-      return write_file(real_path(path).value_or(path), baseline.text(WallClock::now()));
-    });
-    if (!written) {
-      return fail("--save: {}", written.error().message);
+    if (Result<> written = file.write(baseline.text(WallClock::now())); !written) {
+      return written;
     }
     m_observer.on_notice(
         fmt::format("Saved {} to {}", count_of(measurements.size(), "benchmark"), shown(path)));

@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "base/output_file.hpp"
 #include "engine/workspace.hpp"
 #include "model/baseline.hpp"
 #include "model/events.hpp"
@@ -19,6 +20,7 @@ class Baselines {
  public:
   struct Terms {
     Platform platform;
+    /// Only if the run is to be judged by it.
     std::optional<double> gate;
     const Baseline* against = nullptr;
     std::string save_to;
@@ -32,25 +34,29 @@ class Baselines {
   [[nodiscard]] const Terms& terms_of(const Node& node) const { return m_terms.at(&node.root()); }
 
   void keep(const Node& benchmark, const Measurement& measurement);
-  /// Unless `are_all`, each file keeps what it has of other benchmarks.
-  [[nodiscard]] Result<> save(bool are_all) const;
+  /// Unless `are_all`, each file keeps what it has of other benchmarks. After a breach, a project's
+  /// own baseline stays as it is.
+  [[nodiscard]] Result<> save(bool are_all, bool is_breached) const;
 
  private:
   [[nodiscard]] Result<std::string> path_for(const std::string& given, const std::string& usual,
                                              std::string_view flag) const;
   Result<const Baseline*> read(const std::string& path, const Platform& platform, bool is_needed);
-  [[nodiscard]] Result<> check_replaceable(const std::string& path, const Platform& platform) const;
+  Result<> prepare_comparison(const BenchDefaults& usual, Terms& terms);
+  Result<> prepare_saving(const std::string& given, const BenchDefaults& usual, Terms& terms);
+  [[nodiscard]] Result<> check_samples(const Terms& terms) const;
   [[nodiscard]] std::string shown(const std::string& path) const;
 
   Workspace& m_workspace;
   const Benchmarking& m_options;
   RunObserver& m_observer;
   std::map<const Node*, Terms> m_terms;
-  /// Both by path.
+  /// These go by path.
+  std::map<std::string, OutputFile> m_outputs;
   std::map<std::string, std::optional<Baseline>> m_read;
   std::map<std::string, std::vector<Measurement>> m_kept;
-  /// The paths that have been checked, with the names of their platforms.
-  std::set<std::pair<std::string, std::string>> m_replaceable;
+  /// Those that the projects' settings name.
+  std::set<std::string> m_usual;
 };
 
 }  // namespace assay

@@ -64,6 +64,7 @@ Task<> BenchStage::measure(const Enlisted& plan) {
     co_return;
   }
   const Baselines::Terms& terms = m_baselines.terms_of(*plan.function);
+  m_has_gate = m_has_gate || terms.gate;
   for (const Node* node : sampling.nodes()) {
     auto [result, measurement] = *sampling.find(node->id);
     if (result.verdict != Verdict::passed || measurement.samples.empty()) {
@@ -75,6 +76,9 @@ Task<> BenchStage::measure(const Enlisted& plan) {
       measurement.delta = delta_of(*node, measurement, old.get());
       ++(measurement.delta ? m_compared : m_without_earlier);
       m_with_too_few += measurement.delta && !measurement.delta->p ? 1 : 0;
+    }
+    if (terms.gate) {
+      judge(*node, measurement.delta);
     }
     conclude(*plan.job, *node, std::move(result), std::move(measurement));
   }
@@ -96,11 +100,21 @@ std::optional<Delta> BenchStage::delta_of(const Node& node, const Measurement& m
                  terms.gate);
 }
 
-void BenchStage::conclude(ProjectJob& job, const Node& node, TestResult result,
-                          Measurement measurement) {
-  if (const auto& delta = measurement.delta; delta && delta->breaches_gate()) {
+void BenchStage::judge(const Node& node, const std::optional<Delta>& delta) {
+  if (!delta) {
+    return;
+  }
+  m_has_judged_any = true;
+  if (!delta->p) {
+    m_breaches.push_back(fmt::format("the gate cannot judge {}, as {} has too few samples of it",
+                                     join(node.path(), " > "), delta->against));
+  } else if (delta->breaches_gate()) {
     m_breaches.push_back(delta->breach(node.path()));
   }
+}
+
+void BenchStage::conclude(ProjectJob& job, const Node& node, TestResult result,
+                          Measurement measurement) {
   if (m_options.profile.empty()) {
     m_context.workspace.store().put_measurement(job.root().id, node.id, measurement, job.inputs());
   }
@@ -126,6 +140,17 @@ void BenchStage::warn_of_gaps() const {
 }
 
 std::optional<std::string> BenchStage::breach() const {
+  if (m_has_gate && !m_has_judged_any && !m_context.is_stopping()) {
+    const std::string& revision = m_options.against_revision;
+    return revision.empty()
+               ? "the gate has judged nothing, as no baseline has a time for any benchmark that "
+                 "was "
+                 "measured: save one with `assay bench --save`"
+               : fmt::format(
+                     "the gate has judged nothing, as {} has no time for any benchmark that "
+                     "was measured",
+                     revision);
+  }
   return m_breaches.empty() ? std::nullopt : std::optional(join(m_breaches, "\n"));
 }
 

@@ -16,7 +16,7 @@ class BenchStage {
       : m_context(context), m_options(context.options.bench), m_baselines(baselines) {}
 
   Task<Result<>> run(Jobs& jobs);
-  /// Names the benchmarks that have slowed down past their gate, if any have.
+  /// Why the gate is not passed: benchmarks have slowed down past it, or it could not judge them.
   [[nodiscard]] std::optional<std::string> breach() const;
 
  private:
@@ -25,6 +25,7 @@ class BenchStage {
   [[nodiscard]] std::optional<Delta> delta_of(const Node& node, const Measurement& measurement,
                                               const Sampling* old) const;
   void conclude(ProjectJob& job, const Node& node, TestResult result, Measurement measurement);
+  void judge(const Node& node, const std::optional<Delta>& delta);
   void warn_of_gaps() const;
 
   RunContext& m_context;
@@ -32,6 +33,8 @@ class BenchStage {
   Baselines& m_baselines;
   Revision m_revision{m_context};
   Strings m_breaches;
+  bool m_has_gate = false;
+  bool m_has_judged_any = false;
   std::size_t m_compared = 0;
   std::size_t m_without_earlier = 0;
   std::size_t m_with_too_few = 0;

@@ -65,7 +65,7 @@ Task<Result<>> CrasherChoice::choose() {
     co_return Result<>();
   }
   Workspace& workspace = m_request.workspace;
-  auto folders = RunFolders::make(workspace.state_folder(), workspace.environment());
+  auto folders = RunFolders::make(workspace.state(), workspace.environment());
   if (!folders) {
     co_return fail(folders.error());
   }

@@ -5,6 +5,7 @@
 
 #include "base/paths.hpp"
 #include "base/process.hpp"
+#include "engine/left_out_search.hpp"
 
 namespace assay {
 namespace {
@@ -32,6 +33,24 @@ Task<> ask_version(const Tool& tool, const Environment& environment, Finding& fi
     finding.text = fmt::format("{} does not work: {} {}. Install it again", tool.name,
                                exit ? "it " + exit->describe() : exit.error().message, first_line);
   }
+}
+
+/// `assay.toml` can set PATH and the like, so a tool is started only if assay's own environment
+/// leads to it too, and with that environment.
+Finding examine_tool(const Tool& tool, const Adapter& adapter, const Workspace& workspace) {
+  const Environment environment = own_environment();
+  const std::string& program = tool.version_command.front();
+  const std::vector<Tool> usual = adapter.tools(environment).value_or(std::vector<Tool>());
+  Finding finding{std::string(adapter.name())};
+  if (std::ranges::count(usual, tool.version_command, &Tool::version_command) == 0 ||
+      is_within(real_path(program).value_or(program), workspace.root())) {
+    finding.level = Level::note;
+    finding.text = fmt::format("{} is {}, which is not tried, as the workspace names or holds it",
+                               tool.name, program);
+  } else {
+    run_loop(ask_version(tool, environment, finding));
+  }
+  return finding;
 }
 
 std::size_t count_tests(const Node& node) {
@@ -72,9 +91,6 @@ void examine_adapter(Workspace& workspace, const Adapter& adapter,
       tests += count_tests(loaded.tree->root());
     }
   }
-  for (std::string& text : adapter.passed_over(workspace.files())) {
-    findings.push_back({topic, Level::note, std::move(text)});
-  }
   if (by_manifest.empty()) {
     findings.push_back({topic, Level::note, fmt::format("found no {}", adapter.looks_for())});
     return;
@@ -97,7 +113,7 @@ void examine_adapter(Workspace& workspace, const Adapter& adapter,
     return;
   }
   for (const Tool& tool : *tools) {
-    run_loop(ask_version(tool, workspace.environment(), findings.emplace_back(Finding{topic})));
+    findings.push_back(examine_tool(tool, adapter, workspace));
   }
 }
 
@@ -123,6 +139,13 @@ std::vector<Finding> examine(Workspace& workspace) {
   }
   for (const auto& adapter : all_adapters()) {
     examine_adapter(workspace, *adapter, projects, findings);
+  }
+  for (const auto& [path, what] : find_left_out(workspace, {}, projects)) {
+    findings.push_back({"not run", Level::note, fmt::format("{} ({})", path, what)});
+  }
+  for (const std::string& folder : workspace.folders_set_aside()) {
+    findings.push_back({"not run", Level::note,
+                        fmt::format("{} (git ignores it, so it runs only when selected)", folder)});
   }
   return findings;
 }

@@ -2,6 +2,7 @@
 
 #include "base/paths.hpp"
 #include "base/process.hpp"
+#include "base/repository.hpp"
 
 namespace assay {
 namespace {
@@ -12,11 +13,6 @@ Result<std::string> answer_of(Captured answer) {
                 answer.errors.empty() ? answer.failure("git") : std::string(trim(answer.errors)));
   }
   return std::move(answer.output);
-}
-
-bool is_in_repository(std::string_view folder) {
-  return status_of(join_path(folder, ".git")) ||
-         (folder != parent_of(folder) && is_in_repository(parent_of(folder)));
 }
 
 Command git(std::string folder, Environment environment, Strings arguments) {
@@ -102,7 +98,7 @@ Task<Result<>> export_commit(Host& host, Commit commit, std::string folder) {
 }
 
 Task<Result<Strings>> tracked_files(std::string folder, Environment environment) {
-  if (!is_in_repository(folder)) {
+  if (!Repository::around(folder)) {
     co_return Strings();
   }
   const Strings arguments{"ls-files", "-z"};
@@ -116,7 +112,7 @@ Task<Result<Strings>> tracked_files(std::string folder, Environment environment)
 Task<Checkout> identify_checkout(std::string folder, Environment environment,
                                  std::string other_revision) {
   Checkout checkout;
-  if (!is_in_repository(folder)) {
+  if (!Repository::around(folder)) {
     co_return checkout;
   }
   // Machines that each merge a pull request come to different commits, with one tree.

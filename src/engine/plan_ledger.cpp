@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "model/sanitizers.hpp"
+
 namespace assay {
 namespace {
 
@@ -11,12 +13,20 @@ bool is_failure(const TestResult& result) {
 
 /// A retry can only improve on a failure by passing.
 TestResult after_retry(TestResult earlier, TestResult latest) {
-  if (latest.verdict != Verdict::passed) {
-    return is_failure(latest) ? latest : earlier;
+  if (latest.verdict != Verdict::passed && !is_failure(latest)) {
+    return earlier;
   }
-  latest.flaky = true;
-  latest.message = std::move(earlier.message);
-  latest.location = std::move(earlier.location);
+  if (latest.verdict == Verdict::passed) {
+    const TestResult& first =
+        earlier.earlier_failures.empty() ? earlier : earlier.earlier_failures.front();
+    latest.flaky = true;
+    latest.message = first.message;
+    latest.location = first.location;
+  }
+  std::vector<TestResult> failures = std::exchange(earlier.earlier_failures, {});
+  failures.push_back(std::move(earlier));
+  std::ranges::move(latest.earlier_failures, std::back_inserter(failures));
+  latest.earlier_failures = std::move(failures);
   return latest;
 }
 
@@ -112,6 +122,12 @@ void PlanLedger::note_start(const Node& test) {
 }
 
 void PlanLedger::take(const Node& node, TestResult result) {
+  // Even from a test that has its result and only ran again for a later one's sake.
+  if (!is_last_round() && is_bad(result.verdict) && has_sanitizer_report(result.output)) {
+    for (const Node* above = &node; above->kind != Kind::group; above = above->parent) {
+      m_beyond_retry.insert(above);
+    }
+  }
   if (is_done(node)) {
     return;
   }
@@ -174,7 +190,7 @@ void PlanLedger::conclude(const Node& test, TestResult result) {
       std::ranges::any_of(test.children, [&](const Node* child) { return is_fatal(*child); });
 
   entry.pending.reset();
-  if (is_bad(result.verdict) && !is_last_round()) {
+  if (is_bad(result.verdict) && !is_last_round() && !m_beyond_retry.contains(&test)) {
     entry.pending = std::move(result);
   } else {
     // Without their parent, its children get no retry.
@@ -226,7 +242,9 @@ Nodes PlanLedger::retry() {
       }
     });
     for (const Node* above = test->parent; m_parents.contains(above); above = above->parent) {
-      m_entries[above].pending.reset();
+      if (!m_beyond_retry.contains(above)) {
+        m_entries[above].pending.reset();
+      }
     }
   }
   return tests;

@@ -79,6 +79,8 @@ class PlanLedger {
   std::unordered_map<const Node*, Entry> m_entries;
   /// The parents that a neighbour's failure made fail.
   std::unordered_set<const Node*> m_tainted;
+  /// The tests in or below which a sanitizer has reported a fault.
+  std::unordered_set<const Node*> m_beyond_retry;
   std::vector<std::pair<const Node*, TestResult>> m_group_errors;
   std::size_t m_progress = 0;
   int m_round = 0;

@@ -200,6 +200,12 @@ void PlanRun::take_orderly_end(ProcessAttempt& attempt, const Batch& batch, cons
   if (!ending.fault.empty()) {
     const Node& blamed = ending.culprit != nullptr ? *ending.culprit : *m_plan.group;
     m_intake.take_failure(blamed, attempt.errored(blamed, Reason::crash, ending.fault));
+  } else if (!m_ledger.is_last_round() && !ending.exit->ok() && attempt.has_stray_report()) {
+    // The failed tests account for the exit code, but a retry may take their failures away.
+    m_intake.take_failure(
+        *m_plan.group,
+        attempt.errored(*m_plan.group, Reason::crash,
+                        "a sanitizer or the race detector reported a fault outside any test"));
   }
   for (const Node* test : batch.tests) {
     m_ledger.take_silence(*test, why);

@@ -4,6 +4,7 @@
 
 #include "base/suspension.hpp"
 #include "base/unicode.hpp"
+#include "model/sanitizers.hpp"
 
 namespace assay {
 namespace {
@@ -202,7 +203,7 @@ Listed ProcessAttempt::listed(const Node& group, std::vector<Listing> children) 
 }
 
 void ProcessAttempt::broke(const Node& group, TestResult result) {
-  doubt_if_suspended(result);
+  doubt_if_suspended(group, result);
   if (!is_stopped()) {
     result.output = m_outside.text();
     m_outside.clear();
@@ -218,15 +219,21 @@ bool ProcessAttempt::is_stopped() const {
 
 /// The clocks of a test and of its framework run on while they are suspended, and may have failed
 /// it.
-void ProcessAttempt::doubt_if_suspended(const TestResult& result) {
+void ProcessAttempt::doubt_if_suspended(const Node& node, const TestResult& result) {
+  const auto own = m_outputs.find(&node);
   if (is_bad(result.verdict) && time_suspended() != m_suspended_before &&
       was_suspended_within(result.duration + k_framework_grace) && !is_stopped() &&
-      !m_job.context().options.debugging) {
+      !m_job.context().options.debugging &&
+      (own == m_outputs.end() || !has_sanitizer_report(own->second.text()))) {
     m_is_spoiled = true;
     if (m_process != nullptr) {
       m_process->stop();
     }
   }
+}
+
+bool ProcessAttempt::has_stray_report() const {
+  return has_sanitizer_report(m_outside.text());
 }
 
 void ProcessAttempt::note_event() {
@@ -287,7 +294,7 @@ void ProcessAttempt::ended(const Node& test, TestResult result) {
   const auto now = active_now();
   result.duration = std::max(without_suspensions(result.duration), m_clock.end(test, now));
   m_job.context().observer.on_idle(test);
-  doubt_if_suspended(result);
+  doubt_if_suspended(test, result);
   if (m_is_spoiled) {
     return;
   }

@@ -59,6 +59,8 @@ class ProcessAttempt final : public Attempt {
   [[nodiscard]] Duration limit_of(const Node& test) const;
   /// It was stopped for a failure that Ctrl-Z may have caused. What is left must run again.
   [[nodiscard]] bool is_spoiled() const { return m_is_spoiled; }
+  /// Whether a sanitizer has reported outside any test.
+  [[nodiscard]] bool has_stray_report() const;
   /// An errored result with a test's output, or a group's, and the last that the process said.
   TestResult errored(const Node& node, Reason reason, std::string message);
 
@@ -81,7 +83,7 @@ class ProcessAttempt final : public Attempt {
   [[nodiscard]] const Node& owner() const;
   [[nodiscard]] bool is_stopped() const;
   void take_output(const Node& test, TestResult& result);
-  void doubt_if_suspended(const TestResult& result);
+  void doubt_if_suspended(const Node& node, const TestResult& result);
   void note_event();
 
   ProjectJob& m_job;

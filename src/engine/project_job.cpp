@@ -52,7 +52,11 @@ const Node* ProjectJob::child(const Node& parent, const Report& report) const {
 }
 
 std::string ProjectJob::state_folder() const {
-  return project_state_folder(m_context.folders.state(), root().id);
+  return m_context.folders.project_state(root().id);
+}
+
+std::string ProjectJob::cache_folder() const {
+  return m_context.folders.project_cache(root().id);
 }
 
 Lease ProjectJob::show(std::string_view step) {

@@ -42,6 +42,7 @@ class ProjectJob final : public Job {
   [[nodiscard]] const Node& root() const override { return m_loaded.tree->root(); }
   [[nodiscard]] const Node* child(const Node& parent, const Report& report) const override;
   [[nodiscard]] std::string state_folder() const override;
+  [[nodiscard]] std::string cache_folder() const override;
   [[nodiscard]] bool only_discovers() const override { return m_context.options.only_discover; }
   [[nodiscard]] bool records_coverage() const override { return m_recorder.records_coverage(); }
   Lease show(std::string_view step) override;

@@ -57,7 +57,7 @@ Task<Result<std::string>> Revision::check_out(std::string revision, std::string 
 }
 
 Task<Result<>> Revision::build(std::string revision, const Jobs& jobs) {
-  const std::string folder = join_path(m_context.folders.state(), "revision");
+  const std::string folder = m_context.folders.revision_cache();
   if (const Result<> made = make_folders(folder); !made) {
     co_return made;
   }
@@ -78,7 +78,7 @@ Task<Result<>> Revision::build(std::string revision, const Jobs& jobs) {
     }
   }
   co_await offload([this] { m_projects = m_workspace->load(m_selection); });
-  auto folders = RunFolders::make(m_workspace->state_folder(), m_context.environment());
+  auto folders = RunFolders::make(m_workspace->state(), m_context.environment());
   if (!folders) {
     co_return fail(folders.error());
   }

@@ -7,7 +7,7 @@
 
 namespace assay {
 
-/// A git revision of the workspace, built in the state folder so that its benchmarks can run
+/// A git revision of the workspace, built in the cache folder so that its benchmarks can run
 /// beside today's. The last one is kept, with its builds.
 class Revision final : private RunObserver {
  public:

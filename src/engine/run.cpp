@@ -8,6 +8,7 @@
 #include "engine/bench_stage.hpp"
 #include "engine/coverage_reader.hpp"
 #include "engine/fuzz_stage.hpp"
+#include "engine/left_out_search.hpp"
 
 namespace assay {
 namespace {
@@ -163,7 +164,7 @@ class Run {
       m_request.observer.on_warning("nothing is saved, as not every benchmark was measured");
       return {};
     }
-    return m_baselines.save(m_request.selection.is_whole());
+    return m_baselines.save(m_request.selection.is_whole(), m_outcome.breach.has_value());
   }
 
   Task<Result<>> run_stage(RunContext& context, Jobs& jobs) {
@@ -186,7 +187,7 @@ class Run {
       co_return Result<>();
     }
     Workspace& workspace = m_request.workspace;
-    const auto folders = RunFolders::make(workspace.state_folder(), workspace.environment());
+    const auto folders = RunFolders::make(workspace.state(), workspace.environment());
     if (!folders) {
       co_return fail(folders.error());
     }
@@ -277,6 +278,10 @@ class Run {
     CoverageReport report;
     co_await offload([&] {
       warnings = workspace.settle();
+      if (m_request.selection.purpose == Purpose::test && !m_options.only_discover) {
+        m_outcome.summary.left_out =
+            find_left_out(workspace, m_request.selection, m_request.projects);
+      }
       CoverageQuery query;
       if (!m_request.selection.selectors.empty() && !m_outcome.has_spared) {
         query.wants_file = [&](const std::string& file) { return m_measured.contains(file); };

@@ -128,7 +128,7 @@ Task<> Watcher::watch_folders() {
     });
     m_root = root;
     m_built_inputs = std::move(built_inputs);
-    m_state_folder = files ? state_folder : join_path(root, ".assay");
+    m_state_folder = files ? state_folder : join_path(root, StateFolder::k_default_name);
     m_files = std::move(files);
     m_watched = {folders.begin(), folders.end()};
     const Result<bool> has_added = m_watch.watch(folders.empty() ? Strings{root} : folders);

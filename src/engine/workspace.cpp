@@ -10,11 +10,17 @@
 namespace assay {
 namespace {
 
-constexpr std::string_view k_default_state_folder = ".assay";
-
 Strings with(Strings list, std::string item) {
   list.push_back(std::move(item));
   return list;
+}
+
+/// It need not exist. The links on the way are the user's, who named it, and are followed.
+std::string resolve_folder(const std::string& path) {
+  if (auto real = real_path(path); real || path == parent_of(path)) {
+    return real.value_or(path);
+  }
+  return normal_path(join_path(resolve_folder(std::string(parent_of(path))), name_of(path)));
 }
 
 }  // namespace
@@ -38,9 +44,8 @@ Result<std::unique_ptr<Workspace>> Workspace::open(const std::string& folder,
   }
   Environment environment = own_environment();
   const std::string chosen = value_of(environment, "ASSAY_STATE_DIR");
-  std::string state_folder = chosen.empty()
-                                 ? join_path(*root, k_default_state_folder)
-                                 : normal_path(join_path(real_path(".").value_or("/"), chosen));
+  std::string state_folder = chosen.empty() ? join_path(*root, StateFolder::k_default_name)
+                                            : resolve_folder(normal_path(chosen));
   for (const auto& [name, value] : config->environment) {
     environment[name] = value;
   }
@@ -52,10 +57,10 @@ Workspace::Workspace(const std::string& root, Config config, Environment environ
                      std::string state_folder)
     : m_config(std::move(config)),
       m_environment(std::move(environment)),
-      m_state_folder(std::move(state_folder)),
-      m_files(root, name_of(m_state_folder).starts_with('.')
+      m_state(root, std::move(state_folder)),
+      m_files(root, name_of(m_state.path()).starts_with('.') || !is_within(m_state.path(), root)
                         ? m_config.exclude
-                        : with(m_config.exclude, m_state_folder)),
+                        : with(m_config.exclude, m_state.path())),
       m_sources(root) {}
 
 std::unique_ptr<Workspace> Workspace::copy_at(const std::string& root,
@@ -80,16 +85,17 @@ void Workspace::extend_path(const Strings& folders) {
 
 Store& Workspace::store() {
   if (!m_store) {
-    const std::string ignore_file = join_path(m_state_folder, ".gitignore");
-    const bool is_ours =
-        name_of(m_state_folder) == k_default_state_folder || !status_of(m_state_folder);
-    // If this fails, so does opening the store, which says so.
-    if (is_ours && !status_of(ignore_file) && make_folders(m_state_folder)) {
-      static_cast<void>(write_file(ignore_file, "*\n"));
-    }
-    m_store = std::make_unique<Store>(join_path(m_state_folder, Store::k_file_name));
+    // If it cannot be made, the store cannot be opened, which says so.
+    static_cast<void>(m_state.make());
+    const std::optional<Error>& refusal = m_state.refusal();
+    m_store = refusal ? std::make_unique<Store>(*refusal)
+                      : std::make_unique<Store>(join_path(m_state.path(), Store::k_file_name));
   }
   return *m_store;
+}
+
+IgnoredFolders& Workspace::ignored_folders() {
+  return m_ignored ? *m_ignored : m_ignored.emplace(root(), m_environment);
 }
 
 Selection Workspace::expand(Selection selection) {
@@ -105,11 +111,27 @@ Selection Workspace::expand(Selection selection) {
   return selection;
 }
 
+/// A project of its own in a folder that git ignores, such as another work tree, is no part of the
+/// workspace until it is asked for.
+bool Workspace::is_set_aside(const Project& project, const Selection& selection) {
+  const std::string home(
+      parent_of(project.listed_in.empty() ? project.manifest : project.listed_in));
+  if (home == "." || is_absolute(home)) {
+    return false;
+  }
+  const std::string& ignored = ignored_folders().around(home);
+  if (ignored.empty() || selection.points_into(ignored)) {
+    return false;
+  }
+  m_set_aside.insert(ignored);
+  return true;
+}
+
 std::vector<LoadedProject> Workspace::detect(const Selection& selection) {
   std::vector<LoadedProject> projects;
   for (const auto& adapter : all_adapters()) {
     for (Project& project : adapter->detect(m_files, selection, settings(*adapter))) {
-      if (selection.reaches(project.name, project.sources)) {
+      if (selection.reaches(project.name, project.sources) && !is_set_aside(project, selection)) {
         projects.push_back({.adapter = adapter.get(), .project = std::move(project)});
       }
     }
@@ -148,15 +170,18 @@ void Workspace::forget_all_but(const std::vector<LoadedProject>& projects) {
     present.insert(project.id());
   }
   for (const std::string& id : store().projects()) {
-    if (!present.contains(id)) {
+    const std::string folder = project_of(id).value_or(ProjectName()).folder;
+    if (!present.contains(id) && std::ranges::none_of(m_set_aside, [&](const std::string& aside) {
+          return is_within(folder, aside);
+        })) {
       store().remove_project(id);
-      remove_all(project_state_folder(m_state_folder, id));
+      m_state.forget_project(id, m_environment);
     }
   }
 }
 
 Statuses Workspace::statuses(const std::vector<LoadedProject>& projects) {
-  InputProbe probe(root(), m_state_folder);
+  InputProbe probe(root(), state_folder());
   Statuses statuses;
   for (const LoadedProject& project : projects) {
     std::unordered_map<Hash, bool> stale;
@@ -181,7 +206,7 @@ Result<> Workspace::clear(void (Store::*remove)(const std::string&)) {
 }
 
 Result<> Workspace::clear_coverage() {
-  if (is_file(join_path(m_state_folder, Store::k_file_name))) {
+  if (is_file(join_path(state_folder(), Store::k_file_name))) {
     store().remove_coverage(std::string(Store::k_imported));
   }
   return clear(&Store::remove_coverage);
@@ -195,10 +220,6 @@ Strings Workspace::settle() {
     }
   }
   return std::exchange(m_warnings, {});
-}
-
-std::string project_state_folder(const std::string& state_folder, const std::string& project) {
-  return fmt::format("{}/builds/{}", state_folder, to_hex(Hasher().add(project).value()));
 }
 
 }  // namespace assay

@@ -1,12 +1,15 @@
 #pragma once
 
 #include <memory>
+#include <set>
 #include <string>
 #include <vector>
 
 #include "adapters/adapter.hpp"
+#include "base/ignored_folders.hpp"
 #include "engine/config.hpp"
 #include "engine/source_versions.hpp"
+#include "engine/state_folder.hpp"
 #include "model/status.hpp"
 #include "store/store.hpp"
 
@@ -46,10 +49,12 @@ class Workspace {
   }
   /// Adds folders to the end of its PATH.
   void extend_path(const Strings& folders);
-  [[nodiscard]] const std::string& state_folder() const { return m_state_folder; }
+  [[nodiscard]] const std::string& state_folder() const { return m_state.path(); }
+  [[nodiscard]] const StateFolder& state() const { return m_state; }
   FileIndex& files() { return m_files; }
   /// For another thread, or a later moment.
   [[nodiscard]] FileIndex fresh_files() const { return m_files.fresh(); }
+  IgnoredFolders& ignored_folders();
   SourceVersions& sources() { return m_sources; }
   /// Opened on first use, so that a folder with no tests gets no state.
   Store& store();
@@ -61,6 +66,8 @@ class Workspace {
   /// The two halves of `load`, which leave the stored nodes as they are.
   std::vector<LoadedProject> detect(const Selection& selection);
   void grow(std::vector<LoadedProject>& projects);
+  /// The folders that git ignores and in which `detect` has passed over a project for that reason.
+  [[nodiscard]] const std::set<std::string>& folders_set_aside() const { return m_set_aside; }
   /// Each node's verdict, and whether it is stale.
   Statuses statuses(const std::vector<LoadedProject>& projects);
   /// Forgets every node's last result. Their history stays.
@@ -74,20 +81,20 @@ class Workspace {
  private:
   Workspace(const std::string& root, Config config, Environment environment,
             std::string state_folder);
+  bool is_set_aside(const Project& project, const Selection& selection);
   void forget_all_but(const std::vector<LoadedProject>& projects);
   Result<> clear(void (Store::*remove)(const std::string&));
 
   Config m_config;
   Environment m_environment;
-  std::string m_state_folder;
+  StateFolder m_state;
   FileIndex m_files;
+  std::optional<IgnoredFolders> m_ignored;
+  std::set<std::string> m_set_aside;
   SourceVersions m_sources;
   std::unique_ptr<Store> m_store;
   bool m_store_problem_told = false;
   Strings m_warnings;
 };
-
-/// Where a project keeps its builds, below a state folder.
-std::string project_state_folder(const std::string& state_folder, const std::string& project);
 
 }  // namespace assay

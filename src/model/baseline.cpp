@@ -6,6 +6,7 @@
 
 #include "base/json.hpp"
 #include "base/json_object.hpp"
+#include "base/regex.hpp"
 
 namespace assay {
 namespace {
@@ -84,6 +85,12 @@ Result<Baseline> Baseline::parse(std::string_view text) {
     baseline.entries.push_back(std::move(*entry));
   }
   return baseline;
+}
+
+bool Baseline::is_one(std::string_view text) {
+  static const Regex start(
+      R"(^\s*\{\s*"schemaVersion":\s*1,\s*"createdAt":\s*"[^"]*",\s*"goVersion":)");
+  return parse(text) || start.found_in(without_bom(text));
 }
 
 std::string Baseline::text(WallTime now) const {

@@ -22,6 +22,8 @@ struct Baseline {
 
   /// Also takes the report of `gotest bench --json`, which holds one. An error is a clause.
   static Result<Baseline> parse(std::string_view text);
+  /// Whether a text is a baseline, or the start of one that was cut short.
+  static bool is_one(std::string_view text);
   [[nodiscard]] std::string text(WallTime now) const;
 
   /// Null if it has none. `namesakes` says that another benchmark shares the first and the last

@@ -8,6 +8,7 @@
 #include "model/cause.hpp"
 #include "model/coverage.hpp"
 #include "model/debugging.hpp"
+#include "model/left_out.hpp"
 #include "model/node.hpp"
 
 namespace assay {
@@ -21,6 +22,7 @@ struct Summary {
   /// Included in `passed`.
   std::size_t flaky = 0;
   Duration duration{};
+  std::vector<LeftOut> left_out;
 
   void add(const TestResult& result) {
     const std::array counts{&skipped, &passed, &failed, &errored};

@@ -46,8 +46,9 @@ struct RunOptions {
   bool fail_fast = false;
   /// A test that the source focuses on is an error, since it would keep the others from running.
   bool forbid_focus = false;
-  /// Frameworks should act as they do in CI, where they write no snapshots.
-  bool is_ci = false;
+  /// Whether frameworks should act as they do in CI, where they write no snapshots. If it is not
+  /// set, they go by their own variables.
+  std::optional<bool> is_ci;
   /// Snapshots that differ are written anew.
   bool updates_snapshots = false;
   /// Build and ask the runners for their tests, and run none.

@@ -291,6 +291,11 @@ bool Selection::reaches(std::string_view folder) const {
          });
 }
 
+bool Selection::points_into(std::string_view folder) const {
+  return std::ranges::any_of(
+      selectors, [&](const Selector& selector) { return is_within(place_of(selector), folder); });
+}
+
 bool Selection::reaches(const ProjectName& project, const Strings& sources) const {
   return selectors.empty() || std::ranges::any_of(selectors, [&](const Selector& selector) {
            if (selector.path.empty()) {

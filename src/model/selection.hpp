@@ -15,7 +15,7 @@ namespace assay {
 
 /// A `PATH`, a `FILE:LINE` or an `--id`.
 struct Selector {
-  /// As the user wrote it.
+  /// As the user wrote it. Empty for the current folder, where they wrote nothing.
   std::string text;
   /// Relative to the workspace. Empty for an id.
   std::string path;
@@ -48,6 +48,8 @@ struct Selection {
   [[nodiscard]] std::vector<std::size_t> unmatched(const std::set<std::size_t>& matched) const;
   /// Whether a folder or anything below it can hold selected tests.
   [[nodiscard]] bool reaches(std::string_view folder) const;
+  /// Whether a selector names this folder, or something in it.
+  [[nodiscard]] bool points_into(std::string_view folder) const;
   /// Whether a project can hold selected tests, given the sources that declare its tests.
   [[nodiscard]] bool reaches(const ProjectName& project, const Strings& sources) const;
 };

@@ -85,6 +85,8 @@ struct TestResult {
   std::string output_file;
   std::shared_ptr<const Measurement> measurement;
   std::optional<Search> search;
+  /// The attempts that failed before this one in the same run, each whole, oldest first.
+  std::vector<TestResult> earlier_failures;
 
   static TestResult errored(Reason reason, std::string message) {
     return {.verdict = Verdict::errored, .reason = reason, .message = std::move(message)};

@@ -12,13 +12,8 @@ Location place_in(const Json& line) {
   return {line["file"].text(), std::max(0, line["line"].integer())};
 }
 
-Result<ReportedTest> own_test(const Json& line) {
-  const std::string id = line["id"].text();
-  const auto verdict = verdict_named(line["verdict"].text());
-  if (!project_of(id) || !verdict || depth_of(id) > Reported::k_max_depth) {
-    return fail("a result needs a verdict, and an id of at most {} levels", Reported::k_max_depth);
-  }
-  TestResult result{.verdict = *verdict,
+TestResult attempt_in(const Json& line) {
+  TestResult result{.verdict = verdict_named(line["verdict"].text()).value_or(Verdict::failed),
                     .reason = reason_named(line["reason"].text()),
                     .flaky = line["flaky"].is_true(),
                     .partial = line["partial"].is_true(),
@@ -33,6 +28,18 @@ Result<ReportedTest> own_test(const Json& line) {
   for (const Json& frame : line["stack"].items()) {
     result.stack.push_back({frame["function"].text(), place_in(frame)});
   }
+  return result;
+}
+
+Result<ReportedTest> own_test(const Json& line) {
+  const std::string id = line["id"].text();
+  if (!project_of(id) || !verdict_named(line["verdict"].text()) ||
+      depth_of(id) > Reported::k_max_depth) {
+    return fail("a result needs a verdict, and an id of at most {} levels", Reported::k_max_depth);
+  }
+  TestResult result = attempt_in(line);
+  std::ranges::transform(line["earlierFailures"].items(),
+                         std::back_inserter(result.earlier_failures), attempt_in);
   return ReportedTest{.id = id,
                       .path = line["path"].texts(),
                       .kind = kind_named(line["kind"].text()),

@@ -7,7 +7,25 @@ namespace assay::readers {
 namespace {
 
 std::string account_in(const pugi::xml_node& outcome) {
-  return message_of(outcome.attribute("message").value(), Xml::text_of(outcome));
+  return message_of(outcome.attribute("message").value(),
+                    Xml::text_of(outcome) + Xml::text_of(outcome.child("stackTrace")));
+}
+
+std::string output_in(const pugi::xml_node& element) {
+  return Xml::text_of(element.child("system-out")) + Xml::text_of(element.child("system-err"));
+}
+
+void add_earlier_failures(const pugi::xml_node& test, TestResult& result) {
+  for (const pugi::xml_node attempt : test.children()) {
+    if (is_one_of(attempt.name(), {"flakyFailure", "flakyError", "rerunFailure", "rerunError"})) {
+      const Reason reason = reason_named(attempt.attribute("type").value());
+      result.earlier_failures.push_back(
+          {.verdict = reason == Reason::none ? Verdict::failed : Verdict::errored,
+           .reason = reason,
+           .message = account_in(attempt),
+           .output = output_in(attempt)});
+    }
+  }
 }
 
 void add_failures(const pugi::xml_node& element, TestResult& result) {
@@ -22,10 +40,10 @@ void add_failures(const pugi::xml_node& element, TestResult& result) {
 }
 
 TestResult junit_result(const pugi::xml_node& test) {
-  TestResult result{
-      .verdict = Verdict::passed,
-      .duration = Xml::time_of(test.attribute("time")),
-      .output = Xml::text_of(test.child("system-out")) + Xml::text_of(test.child("system-err"))};
+  TestResult result{.verdict = Verdict::passed,
+                    .duration = Xml::time_of(test.attribute("time")),
+                    .output = output_in(test)};
+  add_earlier_failures(test, result);
   add_failures(test, result);
   if (is_bad(result.verdict)) {
     return result;
@@ -52,15 +70,26 @@ TestResult junit_result(const pugi::xml_node& test) {
   return result;
 }
 
+/// Takes off the number that assay adds to a title that is repeated.
+std::string_view without_occurrence(std::string_view label, std::string_view id) {
+  const std::string_view segment = last_segment(id);
+  if (const auto at = segment.rfind('@'); at != std::string_view::npos) {
+    const std::string number = fmt::format(" ({})", segment.substr(at + 1));
+    label.remove_suffix(label.ends_with(number) ? number.size() : 0);
+  }
+  return label;
+}
+
 /// assay joins the labels, and a label may hold what joins them.
 Strings own_path(const ReportedTest& test) {
   Strings path{test.name.suite};
+  const auto ids = lineage_of(test.id);
   for (std::string_view rest = test.name.name; path.size() <= depth_of(test.id);) {
     const auto end = rest.find(" > ");
     if ((end == std::string_view::npos) != (path.size() == depth_of(test.id))) {
       return {test.name.suite};
     }
-    path.emplace_back(rest.substr(0, end));
+    path.emplace_back(without_occurrence(rest.substr(0, end), ids.at(path.size())));
     rest.remove_prefix(end == std::string_view::npos ? rest.size() : end + 3);
   }
   return path;

@@ -4,6 +4,7 @@
 #include <array>
 
 #include "base/excerpt.hpp"
+#include "base/paths.hpp"
 #include "base/unicode.hpp"
 #include "report/diff.hpp"
 
@@ -26,10 +27,13 @@ std::string_view label_of(const TestResult& result) {
 }
 
 std::string FailureDigest::block(std::string_view text) const {
-  const std::string shown = printable_block(
-      m_workspace == "/" ? std::string(text)
-                         : replace_all(text, m_workspace + "/",
-                                       m_style.folder == "." ? "" : m_style.folder + "/"));
+  std::string shown(text);
+  for (const std::string& folder : Strings{m_style.current, "."}) {
+    if (const std::string way = m_style.path(folder); m_workspace != "/") {
+      shown = replace_all(shown, join_path(m_workspace, folder) + "/", way == "." ? "" : way + "/");
+    }
+  }
+  shown = printable_block(shown);
   const auto lines = split_lines(shown);
   std::size_t margin = std::string::npos;
   for (const auto line : lines) {
@@ -93,6 +97,30 @@ std::string FailureDigest::body_of(const TestResult& result) const {
   return body;
 }
 
+/// The first failure is shown whole, and a later one if it differs from the one before.
+std::string FailureDigest::attempts_of(const TestResult& result) const {
+  if (result.earlier_failures.empty()) {
+    return body_of(result);
+  }
+  std::string text;
+  std::string last_body;
+  int number = 0;
+  const auto add = [&](const TestResult& attempt) {
+    std::string body = body_of(attempt);
+    const bool is_repeat = number > 0 && body == last_body;
+    text +=
+        m_style.paint(Colour::dim, fmt::format("  attempt {}: {}{}", ++number, label_of(attempt),
+                                               is_repeat ? ", as before" : "")) +
+        "\n" + (is_repeat ? "" : body);
+    last_body = std::move(body);
+  };
+  std::ranges::for_each(result.earlier_failures, add);
+  if (is_bad(result.verdict)) {
+    add(result);
+  }
+  return text;
+}
+
 void FailureDigest::add(const Node& node, const TestResult& result) {
   if (result.reason == Reason::build || result.reason == Reason::not_run) {
     const auto [shared, is_new] =
@@ -106,14 +134,16 @@ void FailureDigest::add(const Node& node, const TestResult& result) {
       return;
     }
   }
-  m_entries.push_back({&node, &node, label_of(result), body_of(result)});
+  m_entries.push_back({&node, &node, label_of(result), attempts_of(result)});
   m_size += m_entries.back().body.size();
 }
 
 std::string FailureDigest::text() const {
   std::string text;
   for (const auto& [node, scope, label, body, others] : m_entries) {
-    text += fmt::format("\n{} {}{}\n{}", m_style.paint(Colour::red, fmt::format("--- {}", label)),
+    text += fmt::format("\n{} {}{}\n{}",
+                        m_style.paint(label == "FLAKY" ? Colour::yellow : Colour::red,
+                                      fmt::format("--- {}", label)),
                         m_style.paint(Colour::bold, title_of(*node)),
                         others == 0 ? "" : fmt::format(", and {} more", others), body);
     // An imported result may be of a row, or a test, that the tree does not have.

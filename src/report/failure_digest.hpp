@@ -34,6 +34,7 @@ class FailureDigest {
 
   [[nodiscard]] std::string diff_block(const Comparison& comparison) const;
   [[nodiscard]] std::string body_of(const TestResult& result) const;
+  [[nodiscard]] std::string attempts_of(const TestResult& result) const;
 
   const Style& m_style;
   std::string m_workspace;

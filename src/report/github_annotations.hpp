@@ -22,12 +22,16 @@ class GitHubAnnotations final : public RunObserver {
   void on_abandon() override;
 
  private:
+  void add(std::set<std::string>& causes, std::string_view level, std::string_view label,
+           const Node& node, const TestResult& result);
+
   std::string m_folder;
   std::string m_secret;
   ByteSink m_write;
   std::string m_commands;
-  /// One build error is that of many tests.
-  std::set<std::string> m_causes;
+  /// Their causes, as one build error is that of many tests.
+  std::set<std::string> m_errors;
+  std::set<std::string> m_warnings;
 };
 
 }  // namespace assay

@@ -111,6 +111,15 @@ void add_result(JsonObject& line, const TestResult& result) {
   if (!result.output_file.empty()) {
     line.text("outputFile", result.output_file);
   }
+  if (!result.earlier_failures.empty()) {
+    JsonArray failures;
+    for (const TestResult& earlier : result.earlier_failures) {
+      JsonObject failure;
+      add_result(failure, earlier);
+      failures.add(failure);
+    }
+    line.raw("earlierFailures", failures.json());
+  }
   if (result.measurement) {
     line.object("benchmark", measurement_as_json(*result.measurement));
   }
@@ -130,6 +139,13 @@ void add_summary(JsonObject& line, const Summary& summary) {
       .number("skipped", summary.skipped)
       .number("flaky", summary.flaky)
       .milliseconds("durationMs", summary.duration);
+  JsonArray left_out;
+  for (const auto& [path, what] : summary.left_out) {
+    left_out.add(JsonObject().text("path", path).text("what", what));
+  }
+  if (!left_out.empty()) {
+    line.raw("leftOut", left_out.json());
+  }
 }
 
 void JsonReport::on_choice(const Node& test, const Cause& cause) {

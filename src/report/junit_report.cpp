@@ -1,7 +1,6 @@
 #include "report/junit_report.hpp"
 
 #include <pugixml.hpp>
-
 #include "base/excerpt.hpp"
 #include "base/unicode.hpp"
 #include "model/shard.hpp"
@@ -53,21 +52,72 @@ std::string account_of(const TestResult& result) {
   return text;
 }
 
-void add_outcome(pugi::xml_node test, const TestResult& result) {
-  constexpr std::array k_elements{"skipped", "flakyFailure", "failure", "error"};
-  if (result.verdict != Verdict::passed || result.flaky) {
-    const pugi::xml_node outcome =
-        test.append_child(k_elements.at(static_cast<std::size_t>(result.verdict)));
-    set(outcome, "message", split(result.message, '\n').front());
-    if (result.verdict != Verdict::skipped) {
-      const auto& [file, line, end_line] = result.location;
-      set(outcome, "type", result.reason == Reason::none ? "failure" : name_of(result.reason));
-      set_text(outcome, (line == 0 ? "" : fmt::format("{}:{}: ", file, line)) + account_of(result));
-    }
+std::string placed_account_of(const TestResult& result) {
+  const auto& [file, line, end_line] = result.location;
+  return (line == 0 ? "" : fmt::format("{}:{}: ", file, line)) + account_of(result);
+}
+
+pugi::xml_node add_element_for(pugi::xml_node test, const char* name, const TestResult& result) {
+  const pugi::xml_node element = test.append_child(name);
+  set(element, "message", split(result.message, '\n').front());
+  if (result.verdict != Verdict::skipped) {
+    set(element, "type", result.reason == Reason::none ? "failure" : name_of(result.reason));
   }
+  return element;
+}
+
+void add_output(pugi::xml_node element, const TestResult& result) {
   if (!result.output.empty()) {
-    set_text(test.append_child("system-out"), result.output);
+    set_text(element.append_child("system-out"), result.output);
   }
+}
+
+/// As Surefire writes one, and as Jenkins reads it.
+void add_attempt(pugi::xml_node test, const char* name, const TestResult& attempt) {
+  pugi::xml_node element = add_element_for(test, name, attempt);
+  set_text(element.append_child("stackTrace"), placed_account_of(attempt));
+  add_output(element, attempt);
+}
+
+void add_outcome(pugi::xml_node test, const TestResult& result) {
+  if (result.verdict == Verdict::skipped) {
+    add_element_for(test, "skipped", result);
+  } else if (is_bad(result.verdict)) {
+    set_text(add_element_for(test, result.verdict == Verdict::failed ? "failure" : "error", result),
+             placed_account_of(result));
+  }
+  for (const TestResult& attempt : result.earlier_failures) {
+    add_attempt(test, result.flaky ? "flakyFailure" : "rerunFailure", attempt);
+  }
+  // An imported report may only say that there was a failure.
+  if (result.flaky && result.earlier_failures.empty()) {
+    add_attempt(test, "flakyFailure", {.verdict = Verdict::failed, .message = result.message});
+  }
+  add_output(test, result);
+}
+
+void cut_output(TestResult& result) {
+  result.output = excerpt_of(result.output, k_case_output_limit);
+  result.output.shrink_to_fit();
+  std::ranges::for_each(result.earlier_failures, cut_output);
+}
+
+/// The labels below the project. One that is repeated has its number, so that a case is called the
+/// same whatever else is selected.
+std::string case_name(const Node& node) {
+  std::string name = node.label;
+  if (node.occurrence > 1) {
+    name += fmt::format(" ({})", node.occurrence);
+  }
+  return node.parent == nullptr || node.parent->parent == nullptr
+             ? name
+             : case_name(*node.parent) + " > " + name;
+}
+
+/// Empty if the document starts with anything but an element. It may be cut short.
+pugi::xml_node top_element(pugi::xml_document& document, std::string_view start) {
+  document.load_buffer(start.data(), start.size(), pugi::parse_default | pugi::parse_fragment);
+  return document.first_child();
 }
 
 }  // namespace
@@ -77,14 +127,11 @@ void JUnitReport::on_result(const Node& node, const TestResult& result, bool cou
     return;
   }
   Suite& suite = m_suites[node.root().id];
-  Strings path = node.path();
-  suite.name = path.front();
+  suite.name = node.root().label;
   suite.summary.add(result);
   suite.summary.duration += result.duration;
-  path.erase(path.begin(), path.begin() + (path.size() > 1 ? 1 : 0));
-  Case& kept = suite.cases.emplace_back(Case{join(path, " > "), node.id, node.location, result});
-  kept.result.output = excerpt_of(result.output, k_case_output_limit);
-  kept.result.output.shrink_to_fit();
+  cut_output(
+      suite.cases.emplace_back(Case{case_name(node), node.id, node.location, result}).result);
 }
 
 void JUnitReport::on_host(const Node& group, const HostFacts& host) {
@@ -93,7 +140,45 @@ void JUnitReport::on_host(const Node& group, const HostFacts& host) {
   suite.hosts.push_back(group.parent == nullptr ? host.title() : group.label + ": " + host.title());
 }
 
+bool JUnitReport::is_one(std::string_view start) {
+  pugi::xml_document document;
+  return is_one_of(top_element(document, start).name(), {"testsuites", "testsuite"});
+}
+
+bool JUnitReport::is_own(std::string_view start) {
+  pugi::xml_document document;
+  const pugi::xml_node top = top_element(document, start);
+  const pugi::xml_node test = top.child("testsuite").child("testcase");
+  return std::string_view(top.name()) == "testsuites" &&
+         std::string_view(top.attribute("name").value()) == "assay" &&
+         (test.empty() || !test.attribute("assay-id").empty());
+}
+
+/// CI services show only one of such cases. Different tests come to one name by equal labels, by a
+/// label that holds ` > ` or a number, or by projects of one name.
+std::map<const JUnitReport::Case*, std::string> JUnitReport::renamed_cases() const {
+  std::map<std::pair<std::string, std::string>, std::vector<const Case*>> by_name;
+  for (const auto& [id, suite] : m_suites) {
+    for (const Case& each : suite.cases) {
+      by_name[{printable(suite.name), printable(each.name)}].push_back(&each);
+    }
+  }
+  std::map<const Case*, std::string> renamed;
+  for (auto& [names, cases] : by_name) {
+    std::ranges::stable_sort(cases, {}, &Case::id);
+    int number = 1;
+    for (std::size_t index = 1; index < cases.size(); ++index) {
+      std::string& name = renamed[cases[index]];
+      do {
+        name = fmt::format("{} ({})", names.second, ++number);
+      } while (by_name.contains({names.first, name}));
+    }
+  }
+  return renamed;
+}
+
 std::string JUnitReport::xml() const {
+  const auto renamed = renamed_cases();
   pugi::xml_document document;
   pugi::xml_node root = document.append_child("testsuites");
   set_totals(root, "assay", m_summary);
@@ -110,10 +195,11 @@ std::string JUnitReport::xml() const {
       set(property, "name", "host");
       set(property, "value", host);
     }
-    for (const auto& [name, test_id, declared, result] : suite.cases) {
+    for (const Case& each : suite.cases) {
+      const auto& [name, test_id, declared, result] = each;
       const pugi::xml_node test = element.append_child("testcase");
       set(test, "classname", suite.name);
-      set(test, "name", name);
+      set(test, "name", renamed.contains(&each) ? renamed.at(&each) : name);
       set_time(test, result.duration);
       if (declared.line > 0) {
         set(test, "file", declared.file);

@@ -23,6 +23,10 @@ class JUnitReport final : public RunObserver {
 
   [[nodiscard]] std::string xml() const;
 
+  /// Whether a file that starts so is a JUnit report, and whether assay wrote it.
+  static bool is_one(std::string_view start);
+  static bool is_own(std::string_view start);
+
  private:
   struct Case {
     std::string name;
@@ -36,6 +40,9 @@ class JUnitReport final : public RunObserver {
     std::vector<Case> cases;
     Strings hosts;
   };
+
+  /// The new names of the cases whose class and name another has too.
+  [[nodiscard]] std::map<const Case*, std::string> renamed_cases() const;
 
   /// By project id.
   std::map<std::string, Suite> m_suites;

@@ -1,5 +1,6 @@
 #include "report/smoke_text.hpp"
 
+#include "base/regex.hpp"
 #include "base/unicode.hpp"
 
 namespace assay {
@@ -102,6 +103,11 @@ std::string smoke_findings(const SmokeReport& report, const SmokeReport* earlier
   }
   return fmt::format("{}\n{} in {}\n", text, totals_of(report.totals(), style),
                      format_duration(report.duration));
+}
+
+bool is_smoke_text(std::string_view text) {
+  static const Regex totals(R"((^|\n)\r?\n\d+ passed, \d+ failed(, \d+ \w+)* in [\d.hms ]+\s*$)");
+  return totals.found_in(text);
 }
 
 std::string smoke_record_text(const SmokeRecord& record, const Style& style) {

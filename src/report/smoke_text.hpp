@@ -14,5 +14,7 @@ std::string smoke_findings(const SmokeReport& report, const SmokeReport* earlier
                            const Style& style);
 /// One call, as `assay dev` shows it.
 std::string smoke_record_text(const SmokeRecord& record, const Style& style);
+/// Whether a text ends as `smoke_findings` does.
+bool is_smoke_text(std::string_view text);
 
 }  // namespace assay

@@ -11,11 +11,15 @@ std::string Style::paint(Colour colour, std::string_view text) const {
              : std::string(text);
 }
 
+std::string Style::path(std::string_view file) const {
+  return join_path(folder, relative_path(file, current));
+}
+
 std::string Style::place(const Location& location) const {
   if (location.file.empty()) {
     return {};
   }
-  const std::string file = printable(join_path(folder, location.file));
+  const std::string file = printable(path(location.file));
   return location.line == 0 ? file : fmt::format("{}:{}", file, location.line);
 }
 

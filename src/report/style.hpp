@@ -16,11 +16,15 @@ struct Style {
   bool has_colour = false;
   /// The workspace as the user named it, which makes shown paths work from where they are.
   std::string folder = ".";
+  /// Where they are within it, if they named none.
+  std::string current = ".";
   /// The command that repeats the run.
   std::string_view command = "run";
 
   /// `text` must already be printable.
   [[nodiscard]] std::string paint(Colour colour, std::string_view text) const;
+  /// A path of the workspace, as the user would type it.
+  [[nodiscard]] std::string path(std::string_view file) const;
   /// `file:line`; empty if there is no file.
   [[nodiscard]] std::string place(const Location& location) const;
   /// What to type to give a command one node.

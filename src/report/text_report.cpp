@@ -107,8 +107,12 @@ void TextReport::on_result(const Node& node, const TestResult& result, bool coun
     return;
   }
   // A parent is only worth a line for what its children do not show.
-  const bool is_failure = is_bad(result.verdict) &&
-                          (counted || !result.message.empty() || !trim(result.output).empty());
+  const auto has_evidence = [](const TestResult& attempt) {
+    return is_bad(attempt.verdict) && (!attempt.message.empty() || !trim(attempt.output).empty());
+  };
+  const bool is_failure =
+      (counted && (is_bad(result.verdict) || !result.earlier_failures.empty())) ||
+      has_evidence(result) || std::ranges::any_of(result.earlier_failures, has_evidence);
   const bool shows_output =
       m_options.detail == Detail::output && !is_bad(result.verdict) && !result.output.empty();
   if (is_failure) {

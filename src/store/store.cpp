@@ -12,6 +12,18 @@ constexpr std::chrono::milliseconds k_batch_interval{100};
 
 }  // namespace
 
+bool Store::is_store(const std::string& path) {
+  // SQLite keeps the text of the schema near the start of the file, or at first in its log. Opening
+  // it would write to a database that may be somebody else's.
+  constexpr std::size_t k_start = std::size_t{1} << 20;
+  return std::ranges::any_of(Strings{path, path + "-wal"}, [](const std::string& file) {
+    return contains(read_start(file, k_start).value_or(""),
+                    "CREATE TABLE revisions (project TEXT PRIMARY KEY");
+  });
+}
+
+Store::Store(Error problem) : m_problem(std::move(problem.message)) {}
+
 Store::Store(std::string path) : m_path(std::move(path)) {
   auto database = Database::open(m_path);
   const Result<> ready = database ? migrate(**database, migrations()) : fail(database.error());
@@ -111,8 +123,8 @@ void Store::commit_queued() {
       });
       note(committed, "write to");
       if (committed && !revised.empty()) {
-        static_cast<void>(
-            create_file(signal_path()));  // Editors then miss it until the next change.
+        // If this fails, editors miss the change until the next.
+        static_cast<void>(write_file(signal_path(), ""));
       }
     }
   }

@@ -58,14 +58,21 @@ class Store {
   static constexpr int k_trend_length = 50;
   static constexpr std::size_t k_output_limit = std::size_t{32} << 10;
 
+  /// Whether a file is one that some version of assay has made.
+  static bool is_store(const std::string& path);
+
   explicit Store(std::string path);
+  /// One that has no file, for this reason.
+  explicit Store(Error problem);
   Store(const Store&) = delete;
   Store& operator=(const Store&) = delete;
   ~Store();
 
   [[nodiscard]] const std::string& path() const { return m_path; }
   /// An empty file that is written after each new revision, for other processes to watch.
-  [[nodiscard]] std::string signal_path() const { return m_path + "-changed"; }
+  [[nodiscard]] std::string signal_path() const {
+    return m_path.empty() ? "" : m_path + "-changed";
+  }
   /// Waits for all queued writes.
   void flush();
   std::optional<std::string> problem();

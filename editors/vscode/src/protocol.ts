@@ -45,6 +45,8 @@ export interface Result extends Place, Partial<Search> {
   benchmark?: { text: string };
   /** The corpus files that a search has added. */
   crashers?: string[];
+  /** The attempts that failed before this one, oldest first. */
+  earlierFailures?: Result[];
 }
 
 export interface TreeNode extends Place {
@@ -121,6 +123,7 @@ export interface Summary extends Record<Verdict, number> {
   interrupted: boolean;
   shortfall: string | null;
   breach: string | null;
+  leftOut?: { path: string; what: string }[];
 }
 
 export type WatchEvent =

@@ -16,6 +16,17 @@ import { isOffered } from "./tags";
 import { durationText, messageOf, plainLabel, showError, terminalText } from "./text";
 import type { Verdicts } from "./verdicts";
 
+/** All that is known of an attempt that has no message in the editor. */
+function accountOf({ message, output, expected, actual, stack = [] }: Result): string {
+  const lines = [
+    output.includes(message) ? "" : message,
+    expected === undefined ? "" : `expected: ${expected}\nactual: ${actual}`,
+    ...stack.map(({ file, line }) => `    at ${file}:${line}`),
+    output.trimEnd(),
+  ];
+  return `${lines.filter(Boolean).join("\n")}\n`;
+}
+
 export interface RunSetting {
   folder: vscode.WorkspaceFolder;
   items: Items;
@@ -123,6 +134,10 @@ export class Run {
     else if (summary.interrupted) this.print("The run was cancelled.");
     else if (counts.length === 0) this.print("No test is affected.");
     else this.print(`${counts.join(", ")} in ${durationText(summary.durationMs)}`);
+    if (summary.leftOut) {
+      const names = summary.leftOut.map(({ path, what }) => `${path} (${what})`);
+      this.print(`These look like tests, and are not run: ${names.join(", ")}`);
+    }
     if (summary.breach) this.complain(summary.breach);
   }
 
@@ -159,6 +174,12 @@ export class Run {
     }
 
     const isDebugging = this.request.profile?.kind === vscode.TestRunProfileKind.Debug;
+    result.earlierFailures?.forEach((attempt, index) => {
+      this.write(
+        `--- attempt ${index + 1} ${attempt.verdict}: ${name}\n${accountOf(attempt)}`,
+        item,
+      );
+    });
     const output = isDebugging ? "" : result.output;
     const remark = output.includes(result.message) ? "" : `${result.message}\n`;
     if (output || remark || result.flaky) {

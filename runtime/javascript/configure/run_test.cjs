@@ -22,7 +22,7 @@ const INCIDENTAL =
  */
 function makeFolder(scratch) {
   fs.mkdirSync(scratch, { recursive: true });
-  for (const name of fs.readdirSync(scratch)) {
+  for (const name of fs.readdirSync(scratch).filter((each) => /^\d+-\w{6}$/.test(each))) {
     try {
       process.kill(parseInt(name), 0);
     } catch {
@@ -57,6 +57,8 @@ function record({ folder, scratch }, { command, env, cwd }) {
     },
   });
   const lines = fs.readFileSync(path.join(records, "launches"), "utf8").split("\n").filter(Boolean);
+  // It has the whole environment, and this folder lasts.
+  fs.rmSync(path.join(records, "launches"));
   if (lines.length === 0) {
     throw new Refusal(
       `\`${command}\` ${status === 0 ? "never called runTests()" : "failed"}, so there is nothing to launch. ` +

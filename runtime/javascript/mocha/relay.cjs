@@ -4,7 +4,7 @@
 
 /**
  * A test from its first `beforeEach` to its last `afterEach`, with all its retries.
- * @typedef {{ test: Mocha.Test, attempt: Mocha.Test, outcome?: Outcome, earlier?: Failure }} Turn
+ * @typedef {{ test: Mocha.Test, attempt: Mocha.Test, outcome?: Outcome, earlier: Failure[] }} Turn
  */
 
 /** @param {Mocha.Runnable} hook @returns {string} such as `"before each" hook` */
@@ -59,7 +59,7 @@ class Relay {
       this.#turn.attempt = test;
     } else {
       this.#closeTurn();
-      this.#turn = { test, attempt: test };
+      this.#turn = { test, attempt: test, earlier: [] };
       this.#report.start(test);
     }
     this.#time(test, this.#report.nodeOf(this.#turn.test));
@@ -107,12 +107,13 @@ class Relay {
 
   #pass() {
     const turn = this.#turn;
-    if (turn) turn.outcome ??= { ...turn.earlier, verdict: "passed", flaky: Boolean(turn.earlier) };
+    if (!turn) return;
+    turn.outcome ??= { ...turn.earlier[0], verdict: "passed", flaky: turn.earlier.length > 0 };
   }
 
   /** @param {Mocha.Test} test @param {unknown} error */
   #retry(test, error) {
-    if (this.#turn) this.#turn.earlier = this.#report.failureOf(error, this.#report.sourceOf(test));
+    this.#turn?.earlier.push(this.#report.failureOf(error, this.#report.sourceOf(test)));
   }
 
   /** @param {Mocha.Test} test @param {Outcome} outcome */
@@ -175,10 +176,13 @@ class Relay {
     this.#turn = undefined;
     this.#timed.clear();
     if (turn) {
-      this.#report.end(
-        turn.test,
-        turn.outcome ?? { message: "Mocha gave it no result", ...turn.earlier, verdict: "failed" },
-      );
+      /** @type {Outcome} */
+      const outcome = turn.outcome ?? {
+        message: "Mocha gave it no result",
+        ...turn.earlier.pop(),
+        verdict: "failed",
+      };
+      this.#report.end(turn.test, { ...outcome, earlier: turn.earlier });
     }
     this.#consequences.splice(0).forEach((follow) => follow());
   }

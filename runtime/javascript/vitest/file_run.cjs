@@ -8,6 +8,7 @@ const { failureOf, messageOf } = require("../failure.cjs");
 const { listTests } = require("../listing.cjs");
 const { divertOutput } = require("../output.cjs");
 const { SourceMaps } = require("../source_maps.cjs");
+const { Namesakes } = require("./namesakes.cjs");
 
 /** @param {RunnerTask} task @returns {RunnerTestCase[]} */
 const testsIn = (task) => (task.type === "test" ? [task] : task.tasks.flatMap(testsIn));
@@ -24,6 +25,7 @@ class FileRun {
   #running = new Set();
   /** @type {AsyncLocalStorage<RunnerTestCase>} Tells concurrent tests apart. */
   #speaker = new AsyncLocalStorage();
+  #namesakes = new Namesakes([], new Set());
   #channel;
   #node;
   #maps;
@@ -48,14 +50,20 @@ class FileRun {
     return this.#numbers.get(task) ?? this.#node;
   }
 
-  /** @param {RunnerTask} task @returns {Failure} */
+  /** @param {RunnerTask} task @returns {Failure[]} */
+  #failuresIn(task) {
+    return (task.result?.errors ?? []).map((reported) => {
+      // Vitest has turned both sides into text, and says by `diff` whether they are worth showing.
+      const error = { ...reported, stack: reported.stack, showDiff: Boolean(reported.diff) };
+      return failureOf(error, this.#maps, task.file.filepath);
+    });
+  }
+
+  /** The first, with the messages of all. @param {RunnerTask} task @returns {Failure} */
   #failureIn(task) {
-    const [first, ...others] = task.result?.errors ?? [];
-    // Vitest has turned both sides into text, and says by `diff` whether they are worth showing.
-    const error = { ...first, stack: first?.stack, showDiff: Boolean(first?.diff) };
-    const failure = failureOf(error, this.#maps, task.file.filepath);
-    const messages = [failure.message, ...others.map((each) => messageOf(each, false))];
-    return { ...failure, message: [...new Set(messages)].join("\n") };
+    const [first] = this.#failuresIn(task);
+    const others = task.result?.errors?.slice(1).map((each) => messageOf(each, false)) ?? [];
+    return { ...first, message: [...new Set([first?.message, ...others])].join("\n") };
   }
 
   /** @param {RunnerTestCase} test @param {Outcome} outcome */
@@ -72,8 +80,11 @@ class FileRun {
     this.#channel.send({ type: "broke", node, verdict: "errored", reason: "crash", ...failure });
   }
 
-  /** @param {RunnerTestFile} file @param {boolean} mayBeEmpty */
-  async select(file, mayBeEmpty) {
+  /**
+   * @param {RunnerTestFile} file @param {boolean} mayBeEmpty
+   * @param {() => Promise<string>} snapshotFile
+   */
+  async select(file, mayBeEmpty, snapshotFile) {
     if (file.result?.state === "fail") {
       this.#broke(file, this.#failureIn(file));
     } else if (file.tasks.length === 0 && !mayBeEmpty) {
@@ -91,6 +102,8 @@ class FileRun {
       );
       this.#numbers = numbers;
       this.#owed = wanted;
+      this.#namesakes = new Namesakes(testsIn(file).filter(isToRun), wanted);
+      await this.#namesakes.enlist(file.filepath, snapshotFile);
       const isWhole = testsIn(file).every((test) => wanted.has(test));
       for (const task of isWhole && !mayBeEmpty ? numbers.keys() : []) {
         if (task.type === "suite" && task.tasks.length === 0 && isToRun(task)) {
@@ -118,8 +131,13 @@ class FileRun {
       }
     }
     if (task.type === "suite") task.tasks.forEach((child) => this.#narrow(child));
-    if (!(task.type === "suite" ? task.tasks.some(isToRun) : this.#owed.has(task)))
-      task.mode = "skip";
+    const isNeeded = this.#owed.has(task) || this.#namesakes.counts(task);
+    if (!(task.type === "suite" ? task.tasks.some(isToRun) : isNeeded)) task.mode = "skip";
+  }
+
+  /** @param {() => object} stateOfFile gives Vitest's SnapshotState */
+  guardSnapshots(stateOfFile) {
+    this.#namesakes.guard(stateOfFile);
   }
 
   /** Vitest calls no hook of the runner for a test that skips itself. */
@@ -165,6 +183,7 @@ class FileRun {
    * @param {RunnerTestCase} test @param {() => unknown} body
    */
   async runBody(test, body) {
+    if (this.#namesakes.counts(test)) return void (await body());
     const node = this.#nodeOf(test);
     this.#channel.send({
       type: "limit",
@@ -184,7 +203,8 @@ class FileRun {
     const failure = errors?.length ? this.#failureIn(test) : undefined;
     const timeout = /^Test timed out in (\d+ms)/.exec(errors?.[0]?.message ?? "")?.[1];
     if (state === "pass") {
-      this.#end(test, { ...failure, verdict: "passed", flaky: failure !== undefined });
+      const earlier = this.#failuresIn(test);
+      this.#end(test, { ...failure, verdict: "passed", flaky: earlier.length > 0, earlier });
     } else if (timeout) {
       this.#end(test, {
         verdict: "errored",

@@ -5,7 +5,7 @@
 /** @import { CoverageRules, Event, RunOrder, VitestSuite } from "../protocol.js" */
 /** @import { Settings } from "./runner.cjs" */
 
-const { mkdtempSync, writeFileSync } = require("node:fs");
+const { mkdtempSync, realpathSync, writeFileSync } = require("node:fs");
 const { createRequire } = require("node:module");
 const path = require("node:path");
 const { pathToFileURL } = require("node:url");
@@ -19,6 +19,20 @@ const { Refusal } = require("../refusal.cjs");
 const { SourceMaps } = require("../source_maps.cjs");
 
 const HOST_POOL = "vscode-extension-host";
+
+/**
+ * Vitest has read CI itself, which the tests should still see. What the project has chosen stays.
+ * @param {Vitest} vitest @param {{ allowOnly?: boolean, update?: unknown }} flags
+ */
+function undoCiDefaults(vitest, flags) {
+  for (const { config, vite } of [vitest, ...vitest.projects]) {
+    const chosen = { ...vitest.vite.config.test, ...vite.config.test, ...flags };
+    config.allowOnly = chosen.allowOnly ?? true;
+    if (!chosen.update && config.snapshotOptions.updateSnapshot === "none") {
+      config.snapshotOptions.updateSnapshot = "new";
+    }
+  }
+}
 
 /** @param {string} library @param {RunOrder<VitestSuite>} order */
 async function create(library, order) {
@@ -41,6 +55,7 @@ async function create(library, order) {
       ...(order.bail && { bail: 1 }),
       coverage: { enabled: false },
     });
+    if (order.isCi === false) undoCiDefaults(vitest, options);
     return { vitest, filter };
   } catch (error) {
     throw new Refusal(
@@ -62,7 +77,7 @@ function writeRunner(library, projectsRunner, settings) {
     : `import { TestRunner } from ${text(`${library}/dist/index.js`)};
        const getFn = TestRunner.getTestFn;`;
   const folder = mkdtempSync(path.join(process.env.ASSAY_SESSION_FOLDER ?? "", "vitest-"));
-  const file = path.join(folder, "runner.mjs");
+  const file = path.join(realpathSync(folder), "runner.mjs");
   writeFileSync(
     file,
     `import { createRequire } from "node:module";
@@ -95,6 +110,8 @@ function adapt(library, vitest, order, wanted) {
         coverage: order.coverage,
       }),
     });
+    // Under jsdom and the like, Vite's client side loads the runner, and reads only what is allowed.
+    project.vite.config.server.fs.allow.push(path.dirname(config.runner ?? ""));
     if (order.timeoutMs !== undefined) config.testTimeout = config.hookTimeout = order.timeoutMs;
     // One port serves one process.
     if (order.debug && !isInHost) Object.assign(config, { pool: "forks", isolate: false });

@@ -52,12 +52,20 @@ function extend(Base, bodyOf, settings) {
     /** @param {RunnerTestFile[]} files */
     async onCollected(files) {
       await inherited.onCollected?.call(this, files);
-      await this.#run?.select(files[0], this.config.passWithNoTests);
+      const { passWithNoTests, snapshotOptions } = this.config;
+      await this.#run?.select(files[0], passWithNoTests, () =>
+        snapshotOptions.snapshotEnvironment.resolvePath(files[0].filepath),
+      );
     }
 
     /** @param {RunnerTestSuite} suite */
     async onBeforeRunSuite(suite) {
       await inherited.onBeforeRunSuite?.call(this, suite);
+      // A project's own runner may take no snapshots.
+      const { snapshotClient } = Object(this);
+      if (suite === suite.file && suite.mode !== "skip" && snapshotClient) {
+        this.#run?.guardSnapshots(() => snapshotClient.getSnapshotState(suite.file.filepath));
+      }
       this.#run?.beginSuite(suite);
     }
 

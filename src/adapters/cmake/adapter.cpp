@@ -30,6 +30,10 @@ class CMakeAdapter final : public Adapter {
             {"debugger", SettingSpec::Type::text},  {"gcov", SettingSpec::Type::text}};
   }
 
+  [[nodiscard]] bool is_manifest(std::string_view name) const override {
+    return name == k_list_file;
+  }
+
   [[nodiscard]] std::vector<Project> detect(FileIndex& files, const Selection& selection,
                                             const Settings& /*settings*/) const override {
     return find_projects(files, selection);
@@ -67,7 +71,7 @@ class CMakeAdapter final : public Adapter {
                                      const Settings& settings) const override {
     const auto folder = users_build_folder(files.absolute(project.name.folder), settings);
     return fmt::format("project {}, built in {}", project.label,
-                       folder ? shorten_path(*folder, files.root()) : "the state folder");
+                       folder ? shorten_path(*folder, files.root()) : "assay's cache folder");
   }
 
   [[nodiscard]] const Analyst& analyst() const override { return m_analyst; }

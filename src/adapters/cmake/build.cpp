@@ -34,9 +34,9 @@ class Builder {
       }
     });
     const std::string_view own_folder = m_job.records_coverage() ? "coverage" : "build";
+    const std::string guarded = users_folder ? *users_folder : m_job.cache_folder();
     Build build{.folder = users_folder.value_or(
-                    join_path(m_job.state_folder(), is_for_benchmarks() ? "bench" : own_folder))};
-    const std::string guarded = users_folder.value_or(m_job.state_folder());
+                    join_path(guarded, is_for_benchmarks() ? "bench" : own_folder))};
     if (const auto made = make_folders(guarded); !made) {
       m_job.fail(m_job.root(), TestResult::errored(Reason::build, made.error().message));
       co_return std::nullopt;
@@ -156,13 +156,16 @@ class Builder {
       arguments.push_back("-DCMAKE_BUILD_TYPE=" + config);
     }
     // CMake reads these on the first configure only, so a change needs a new folder.
-    std::string recipe = join(arguments, "\n");
+    Hasher choices;
+    choices.add(join(arguments, "\n"));
     for (const auto& [name, value] : environment) {
       if (name.starts_with("CMAKE_") ||
           is_one_of(name, {"CC", "CXX", "CFLAGS", "CXXFLAGS", "LDFLAGS"})) {
-        recipe += fmt::format("\n{}={}", name, value);
+        choices.add(name).add(value);
       }
     }
+    // A variable may hold a secret.
+    const std::string recipe = to_hex(choices.value());
     const std::string recipe_file = join_path(folder, k_recipe_file);
     if (read_file(recipe_file).value_or("") != recipe) {
       co_await offload([&] { remove_all(folder); });

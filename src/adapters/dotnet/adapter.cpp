@@ -30,6 +30,10 @@ class DotNetAdapter final : public Adapter, SourceEditor {
             {"debugger", SettingSpec::Type::text}};
   }
 
+  [[nodiscard]] bool is_manifest(std::string_view name) const override {
+    return is_project_file(name) || is_solution_file(name);
+  }
+
   [[nodiscard]] std::vector<Project> detect(FileIndex& files, const Selection& selection,
                                             const Settings& /*settings*/) const override {
     return find_projects(files, selection);
@@ -84,12 +88,10 @@ class DotNetAdapter final : public Adapter, SourceEditor {
     return {};
   }
 
-  [[nodiscard]] Strings passed_over(FileIndex& files) const override {
-    Strings notes = projects_left_out(files);
-    for (std::string& note : notes) {
-      note += " is in none of the solutions above it, so it runs only when its path is selected";
-    }
-    return notes;
+  [[nodiscard]] std::vector<LeftOut> left_out(
+      FileIndex& files, const Strings& paths,
+      const std::vector<const Project*>& projects) const override {
+    return projects_left_out(files, paths, projects);
   }
 
   [[nodiscard]] Strings usual_folders(const Environment& environment) const override {

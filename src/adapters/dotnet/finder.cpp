@@ -36,8 +36,6 @@ class Finder {
     return projects;
   }
 
-  [[nodiscard]] const Strings& left_out() const { return m_left_out; }
-
  private:
   void walk(const std::string& folder) {
     const FileIndex::Listing& listing = m_files.list(folder);
@@ -81,11 +79,11 @@ class Finder {
     if (!m_layout.may_have_tests(absolute)) {
       return;
     }
-    if (!m_layout.solution_of(absolute).empty() || m_layout.solutions_above(absolute).empty() ||
-        is_asked_for(path)) {
-      add(path, path).sources = m_layout.sources_of(absolute);
-    } else {
-      m_left_out.push_back(path);
+    const std::string solution = m_layout.solution_of(absolute);
+    if (!solution.empty() || m_layout.solutions_above(absolute).empty() || is_asked_for(path)) {
+      Project& project = add(path, path);
+      project.sources = m_layout.sources_of(absolute);
+      project.listed_in = shorten_path(solution, m_files.root());
     }
   }
 
@@ -106,7 +104,6 @@ class Finder {
   const Selection& m_selection;
   bool m_walks_all;
   std::map<std::string, Project> m_projects;
-  Strings m_left_out;
 };
 
 }  // namespace
@@ -115,11 +112,19 @@ std::vector<Project> find_projects(FileIndex& files, const Selection& selection)
   return Finder(files, selection).find();
 }
 
-Strings projects_left_out(FileIndex& files) {
-  const Selection everything;
-  Finder finder(files, everything);
-  finder.find();
-  return finder.left_out();
+std::vector<LeftOut> projects_left_out(FileIndex& files, const Strings& paths,
+                                       const std::vector<const Project*>& found) {
+  Layout layout(files);
+  std::vector<LeftOut> left_out;
+  for (const std::string& path : paths) {
+    if (is_project_file(name_of(path)) &&
+        std::ranges::count(found, path, &Project::manifest) == 0 &&
+        layout.may_have_tests(files.absolute(path)) &&
+        layout.solution_of(files.absolute(path)).empty()) {
+      left_out.push_back({path, "outside the solution"});
+    }
+  }
+  return left_out;
 }
 
 Result<> check_presence(const Project& project, FileIndex& files) {

@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "adapters/job.hpp"
+#include "model/left_out.hpp"
 #include "model/selection.hpp"
 
 namespace assay::dotnet {
@@ -14,8 +15,10 @@ constexpr std::string_view k_adapter_name = "dotnet";
 /// be read and a project that a solution names in vain are projects too, so that a run reports
 /// them.
 std::vector<Project> find_projects(FileIndex& files, const Selection& selection);
-/// The test projects that the solutions above them do not name.
-Strings projects_left_out(FileIndex& files);
+/// The test projects among `paths` that were not found, as the solutions above them do not name
+/// them.
+std::vector<LeftOut> projects_left_out(FileIndex& files, const Strings& paths,
+                                       const std::vector<const Project*>& found);
 /// Why a project cannot be built at all.
 Result<> check_presence(const Project& project, FileIndex& files);
 

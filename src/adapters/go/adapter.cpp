@@ -38,6 +38,10 @@ class GoAdapter final : public Adapter, SourceEditor {
             {"gotest", SettingSpec::Type::text}};
   }
 
+  [[nodiscard]] bool is_manifest(std::string_view name) const override {
+    return is_one_of(name, {"go.mod", "go.work"});
+  }
+
   [[nodiscard]] std::vector<Project> detect(FileIndex& files, const Selection& selection,
                                             const Settings& /*settings*/) const override {
     return find_projects(files, selection);

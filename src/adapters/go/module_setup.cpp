@@ -60,7 +60,9 @@ std::string overlay_among(const Strings& flags) {
 
 void add_snapshot_rules(const RunOptions& options, Environment& environment) {
   if (options.is_ci) {
-    environment["GOTEST_CI"] = "1";
+    environment["GOTEST_CI"] = *options.is_ci ? "1" : "0";
+  }
+  if (options.is_ci == true) {
     environment.erase("GOTEST_UPDATE_SNAPSHOTS");
   } else if (options.updates_snapshots) {
     environment["GOTEST_UPDATE_SNAPSHOTS"] = "1";

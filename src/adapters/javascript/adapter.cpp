@@ -3,10 +3,12 @@
 #include "adapters/javascript/analyst.hpp"
 #include "adapters/javascript/checkup.hpp"
 #include "adapters/javascript/finder.hpp"
+#include "adapters/javascript/other_runners.hpp"
 #include "adapters/javascript/project_run.hpp"
 #include "adapters/javascript/reported_names.hpp"
 #include "adapters/javascript/scanner.hpp"
 #include "adapters/side_by_side.hpp"
+#include "hosts/node/package.hpp"
 
 namespace assay::javascript {
 namespace {
@@ -36,6 +38,10 @@ class JavaScriptAdapter final : public Adapter, SourceEditor {
             {"browser", text},
             {"cache", text},
             {"startup_timeout", text}};
+  }
+
+  [[nodiscard]] bool is_manifest(std::string_view name) const override {
+    return name == node::k_manifest;
   }
 
   [[nodiscard]] std::vector<Project> detect(FileIndex& files, const Selection& selection,
@@ -69,6 +75,12 @@ class JavaScriptAdapter final : public Adapter, SourceEditor {
                                              const Settings& settings,
                                              const Environment& environment) const override {
     return examine_project(project, files, settings, environment);
+  }
+
+  [[nodiscard]] std::vector<LeftOut> left_out(
+      FileIndex& files, const Strings& paths,
+      const std::vector<const Project*>& projects) const override {
+    return tests_of_other_runners(files, paths, projects);
   }
 
   [[nodiscard]] const Analyst& analyst() const override { return m_analyst; }

@@ -31,7 +31,7 @@ Result<std::string> request_for(Host& host, const Job& job) {
         .texts("labels", settings.get<Strings>("labels"))
         .texts("versions", settings.get<Strings>("versions"))
         .text("window", window)
-        .text("scratch", job.state_folder() + "/scripts")
+        .text("scratch", job.cache_folder() + "/scripts")
         .raw("host", overrides)
         .json();
   });
@@ -39,7 +39,14 @@ Result<std::string> request_for(Host& host, const Job& job) {
 
 /// The project's scripts may print anything, so the answer comes in a file.
 Task<Captured> ask_node(Host& host, const std::string& folder, const std::string& request) {
-  const std::string scratch = host.scratch_path("configure");
+  // Not in the state folder: the project's tools would find the scripts, and the answer can hold
+  // the values of variables.
+  const auto made = make_unique_folder(join_path(temporary_folder(host.environment()), "assay-"));
+  if (!made) {
+    co_return Captured{fail(made.error())};
+  }
+  const std::string& scratch = *made;
+  const Lease removal(nullptr, [&scratch](void*) { remove_all(scratch); });
   const auto runtime = unpack_runtime("javascript", scratch).and_then([&](const std::string& path) {
     return write_file(scratch + "/request.json", request).map([&] { return path; });
   });

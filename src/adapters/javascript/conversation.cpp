@@ -40,6 +40,10 @@ TestResult result_in(const Json& event, const std::string& root) {
     result.comparison = {excerpt_of(event["expected"].text(), Excerpt::k_default_limit),
                          excerpt_of(event["actual"].text(), Excerpt::k_default_limit)};
   }
+  for (const Json& earlier : event["earlier"].items()) {
+    result.earlier_failures.push_back(result_in(earlier, root));
+    result.earlier_failures.back().verdict = Verdict::failed;
+  }
   return result;
 }
 

@@ -140,7 +140,7 @@ class ProjectRun {
     order.text("type", "run")
         .raw("suite", configuration.suite.dump())
         .flag("forbidOnly", options.forbid_focus)
-        .flag("isCi", options.is_ci)
+        .raw("isCi", options.is_ci ? fmt::format("{}", *options.is_ci) : "null")
         .flag("updatesSnapshots", options.updates_snapshots)
         .number("workers", m_host.parallelism());
     if (options.debugging) {

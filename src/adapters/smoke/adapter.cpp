@@ -27,6 +27,10 @@ class SmokeAdapter final : public Adapter {
   [[nodiscard]] std::string_view project_noun() const override { return "Extension"; }
   [[nodiscard]] std::vector<SettingSpec> settings() const override { return setting_specs(); }
 
+  [[nodiscard]] bool is_manifest(std::string_view name) const override {
+    return std::ranges::count(HostProfile::built_in(), name, &HostProfile::manifest_file) > 0;
+  }
+
   [[nodiscard]] std::vector<Project> detect(FileIndex& files, const Selection& selection,
                                             const Settings& settings) const override {
     return find_extensions(files, selection, settings);

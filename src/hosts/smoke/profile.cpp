@@ -57,6 +57,10 @@ const std::vector<HostProfile>& HostProfile::built_in() {
   return profiles;
 }
 
+bool HostProfile::is_built_in(std::string_view name) {
+  return !name.empty() && std::ranges::count(built_in(), name, &HostProfile::name) > 0;
+}
+
 Result<HostProfile> HostProfile::read(const std::string& name, const std::string& root) {
   Strings names;
   for (const HostProfile& profile : built_in()) {

@@ -16,6 +16,7 @@ class HostProfile {
   static Result<HostProfile> read(const std::string& name, const std::string& root);
   /// Those that run in a realm come first.
   static const std::vector<HostProfile>& built_in();
+  static bool is_built_in(std::string_view name);
 
   /// Absolute, unless it is built in.
   [[nodiscard]] const std::string& folder() const { return m_folder; }

@@ -5,6 +5,7 @@
 #include <set>
 
 #include "base/paths.hpp"
+#include "base/regex.hpp"
 #include "base/suspension.hpp"
 #include "hosts/realm/realm.hpp"
 #include "hosts/smoke/recipes.hpp"
@@ -285,6 +286,12 @@ std::string log_lines(std::string_view extension_id, std::string_view text) {
     lines += fmt::format("[{}] {}\n", extension_id, line);
   }
   return lines;
+}
+
+bool is_log(std::string_view start) {
+  // The last line may be cut short.
+  static const Regex lines(R"(^(\[[^\]\n]*\] [^\n]*\n)*\[[^\]\n]*\] [^\n]*(\n(\[[^\n]*)?)?$)");
+  return lines.found_in(without_bom(start));
 }
 
 }  // namespace assay::smoke

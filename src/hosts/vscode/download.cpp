@@ -132,6 +132,10 @@ Task<Result<Installation>> Downloader::fetch(std::string release) {
   if (is_file(marker)) {
     co_return installation_at(place, m_environment);
   }
+  // assay's downloads appear whole, so in a cache that it shares this is another tool's.
+  if (!m_options.cache.empty() && !list_folder(place).empty() && !is_file(marker)) {
+    co_return fail("{} holds something that is no complete download: remove it", place);
+  }
   const auto partial =
       make_folders(cache).and_then([&] { return make_unique_folder(cache + "/.partial-"); });
   if (!partial) {

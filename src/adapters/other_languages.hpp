@@ -1,0 +1,13 @@
+#pragma once
+
+#include <vector>
+
+#include "base/file_index.hpp"
+#include "model/left_out.hpp"
+
+namespace assay {
+
+/// The tests among `paths` that are in a language, or for a build system, that no adapter has.
+std::vector<LeftOut> tests_in_other_languages(FileIndex& files, const Strings& paths);
+
+}  // namespace assay

@@ -1,0 +1,16 @@
+#include "model/sanitizers.hpp"
+
+#include "base/regex.hpp"
+
+namespace assay {
+
+bool has_sanitizer_report(std::string_view output) {
+  static const Regex report(
+      R"(WARNING: DATA RACE|race detected (during execution|outside) of |fatal error: concurrent map )"
+      R"(|fatal error: checkptr: |(ERROR|WARNING|SUMMARY): )"
+      R"((Address|HWAddress|Leak|Thread|Memory|UndefinedBehavior|Type|Realtime)Sanitizer: )"
+      R"(|:\d+:\d+: runtime error: |==\d+== ERROR SUMMARY: [1-9])");
+  return report.found_in(output);
+}
+
+}  // namespace assay
