@@ -12,6 +12,10 @@ target_compile_definitions(
   test_support
   PRIVATE ASSAY_SOURCE_DIR="${PROJECT_SOURCE_DIR}" ASSAY_BINARY_DIR="${PROJECT_BINARY_DIR}")
 
+if(ASSAY_PRECOMPILE_HEADERS)
+  target_precompile_headers(test_support PUBLIC <gmock/gmock.h> ${PROJECT_SOURCE_DIR}/cmake/precompiled.hpp)
+endif()
+
 function(assay_tests name)
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${name}/*.cpp)
   add_executable(${name}_tests main.cpp ${sources})
@@ -32,6 +36,26 @@ assay_tests(unit fuzz_targets assay_server assay_adapters_go assay_adapters_cmak
             assay_adapters_dotnet assay_adapters_javascript assay_syntax)
 assay_tests(e2e vendor::pugixml)
 add_dependencies(e2e_tests assay warm_owner)
+
+# Each folder with a case.yaml is a test. See conformance/README.md.
+set(conformance ${CMAKE_CURRENT_SOURCE_DIR}/conformance)
+file(GLOB cases CONFIGURE_DEPENDS RELATIVE ${conformance}/cases ${conformance}/cases/*/*/case.yaml)
+list(TRANSFORM cases REPLACE "/case.yaml$" "")
+foreach(case ${cases})
+  set(record ${conformance}/cases/${case}/case.yaml)
+  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${record})
+  file(STRINGS ${record} is_slow REGEX "^slow: true")
+  set(name Conformance.${case})
+  if(is_slow)
+    set(name Conformance.SLOW_${case})
+  endif()
+  add_test(NAME ${name} COMMAND node ${conformance}/run.mjs ${conformance}/cases/${case})
+  list(APPEND conformance_tests ${name})
+endforeach()
+add_test(NAME Conformance.harness COMMAND node --test ${conformance}/harness.test.mjs)
+set_tests_properties(
+  ${conformance_tests} Conformance.harness
+  PROPERTIES LABELS conformance SKIP_RETURN_CODE 77 ENVIRONMENT ASSAY_BINARY=${PROJECT_BINARY_DIR}/assay)
 
 # Only `./dev test --full` asks for this configuration.
 add_test(NAME Packages.make COMMAND scripts/package.sh CONFIGURATIONS Full

@@ -13,16 +13,12 @@ using testing::Not;
 
 class Dev : public SmokeTest {
  protected:
-  Dev() { environment["XDG_CACHE_HOME"] = cache.path(); }
-
   void build(int number, std::string_view rest = "") const {
     write_hover(
         "", fmt::format(
                 R"(console.log("up {0}"); exports.deactivate = () => console.log("down {0}"); {1})",
                 number, rest));
   }
-
-  Sandbox cache;
 };
 
 TEST_F(Dev, EachBuildIsLoadedAndSmokedAndABrokenOneIsReported) {

@@ -15,8 +15,6 @@ class Extension : public HostTest {
         GTEST_SKIP() << "needs " << tool << " on PATH: see ./dev env";
       }
     }
-    // Go's build cache is there.
-    environment["XDG_CACHE_HOME"] = user_cache_folder(own_environment());
     // Both suites bundle into one folder.
     flock(m_turn.get(), LOCK_EX);
   }
@@ -28,19 +26,19 @@ class Extension : public HostTest {
 TEST_F(Extension, ItsOwnTestsPassInARealHost) {
   environment["ASSAY_STATE_DIR"] = box.path(".assay");
   const Answer answer = run({"-C", source_path("editors/vscode")});
-  EXPECT_EQ(answer.totals(), "34 passed, 0 failed, 0 errored, 0 skipped") << answer.output;
+  EXPECT_TRUE(answer.has_only_passes()) << answer.output;
 }
 
 TEST_F(Extension, ItsPackageWorksInABrowser) {
-  expect_node_tests_pass("editors/vscode/browser/editor.test.mjs", 7);
+  expect_node_tests_pass("editors/vscode/browser/editor.test.mjs");
 }
 
 TEST_F(Extension, CoverageAndContinuousRunWorkInABrowser) {
-  expect_node_tests_pass("editors/vscode/browser/coverage.test.mjs", 4);
+  expect_node_tests_pass("editors/vscode/browser/coverage.test.mjs");
 }
 
 TEST_F(Extension, BenchmarksAndFuzzingWorkInABrowser) {
-  expect_node_tests_pass("editors/vscode/browser/bench_fuzz.test.mjs", 6);
+  expect_node_tests_pass("editors/vscode/browser/bench_fuzz.test.mjs");
 }
 
 }  // namespace

@@ -100,7 +100,7 @@ TEST_F(GoBench, TheGateTakesASignificantSlowdownPastItsLimit) {
   EXPECT_EQ(bench({"--against", "base.json", "--gate", "25%"}).code, 0);
   EXPECT_EQ(bench({"--against", "base.json"}).code, 0);
 
-  const Answer few = bench({"--against", "base.json", "--gate", "5", "--count", "3"});
+  const Answer few = bench({"--against", "base.json", "--count", "3"});
   EXPECT_EQ(few.code, 0);
   EXPECT_THAT(few.errors, HasSubstr("too few samples"));
 }

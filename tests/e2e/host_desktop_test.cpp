@@ -136,7 +136,9 @@ TEST_F(Desktop, ARunTestScriptGivesItsLaunchOptionsAndItsIndexTheMochaSettings) 
       console.log(process.env.FROM_SCRIPT, process.env.GIVEN, this.timeout(), made);
     });)");
   environment["TEST_GREP"] = "nothing";
+  environment["TOKEN"] = "s3cr3t-of-the-user";
   EXPECT_EQ(run().totals(), "1 passed, 1 failed, 0 errored, 0 skipped");
+  EXPECT_EQ(other({"grep", "-rlF", environment["TOKEN"], ".assay", cache.path()}).output, "");
   const auto results = run({"test/a.test.js:3"}).lines("result");
   ASSERT_EQ(results.size(), 1);
   EXPECT_EQ(results[0]["output"].text(), "1 2 30000 made\n");
@@ -195,7 +197,7 @@ class Download : public Desktop {
 
   [[nodiscard]] Strings cached() const {
     Strings names;
-    for (const FolderEntry& entry : list_folder(box.path(".cache/assay/vscode"))) {
+    for (const FolderEntry& entry : list_folder(cache.path("assay/vscode"))) {
       names.push_back(entry.name);
     }
     return names;
@@ -239,6 +241,14 @@ TEST_F(Download, AnInterruptedOneIsNeverTakenForAWholeOne) {
   EXPECT_THAT(spoiled.errors, HasSubstr("could not download VS Code 1.96.0"));
   EXPECT_THAT(cached(), IsEmpty());
   EXPECT_EQ(run().code, 0);
+}
+
+TEST_F(Download, ItRemovesNothingFromACacheThatItShares) {
+  serve();
+  box.write("assay.toml", "[js]\ncache = 'shared'\n");
+  box.write("shared/vscode-linux-x64-1.96.0/notes.txt", "mine");
+  EXPECT_THAT(run().errors, HasSubstr("no complete download"));
+  EXPECT_EQ(box.read("shared/vscode-linux-x64-1.96.0/notes.txt"), "mine");
 }
 
 TEST_F(Download, ItGoesThroughNpmsProxy) {

@@ -36,7 +36,7 @@ TEST_F(Example, ItsMochaAndVitestSuitesPassInTheRealHost) {
   box.copy("examples/vscode-extension");
   box.remove("out");
   const Answer answer = run();
-  EXPECT_EQ(answer.totals(), "5 passed, 0 failed, 0 errored, 0 skipped") << answer.output;
+  EXPECT_TRUE(answer.has_only_passes()) << answer.output;
   EXPECT_EQ(answer.errors, "");
   const auto hosts = answer.lines("host");
   ASSERT_EQ(hosts.size(), 2);

@@ -75,14 +75,11 @@ class Manual : public NodeTest {
         GTEST_SKIP() << "needs " << tool << " on PATH: see ./dev env";
       }
     }
-    const std::string cache = user_cache_folder(own_environment());
-    environment.try_emplace("GOCACHE", join_path(cache, "go-build"));
-    environment.try_emplace("CCACHE_DIR", join_path(cache, "ccache"));
     environment["GOFLAGS"] = "-benchtime=1000x";
     environment["PATH"] = box.path(".bin") + ":" + environment["PATH"];
     box.write_script(".bin/assay", R"(exec "$ASSAY_BINARY" "$@")");
     box.copy("examples", "examples");
-    box.write(".gitignore", "/node_modules\n/.cache\n");
+    box.write(".gitignore", "/node_modules\n");
     git({"init", "--quiet", "--initial-branch", "main"});
     git({"add", "."});
     git({"commit", "--quiet", "--message", "Examples"});

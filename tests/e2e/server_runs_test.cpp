@@ -259,9 +259,7 @@ TEST_F(ServerRuns, NeovimRunsALensWithTheSetUpOfTheManual) {
   const auto start = manual.find("```lua\n") + 7;
   box.write("init.lua", manual.substr(start, manual.find("```", start) - start));
   environment["PATH"] = binary_path(".") + ":" + environment["PATH"];
-  environment["XDG_CACHE_HOME"] = environment["XDG_STATE_HOME"] = box.path(".cache");
-  environment["GOCACHE"] =
-      trim(other({"env", "-u", "XDG_CACHE_HOME", "go", "env", "GOCACHE"}).output);
+  environment["XDG_STATE_HOME"] = cache.path();
   const Finished neovim = other({"nvim", "--headless", "-n", "-i", "NONE", "-u", "init.lua",
                                  "p_test.go", "-S", source_path("tests/fixtures/run_lens.lua")});
   EXPECT_THAT(neovim.output, HasSubstr("5: TestA failed: broken")) << neovim.errors;

@@ -13,21 +13,21 @@ class ScriptedSuite : public Base {
 using SmokeProfile = ScriptedSuite<NodeTest>;
 
 TEST_F(SmokeProfile, OfTheBibleApp) {
-  expect_node_tests_pass("tests/smoke/bible.test.mjs", 112);
+  expect_node_tests_pass("tests/smoke/bible.test.mjs");
 }
 
 TEST_F(SmokeProfile, DrivesTheMockHostUnderJestAndVitest) {
-  expect_node_tests_pass("tests/smoke/mock_host.test.mjs", 21);
+  expect_node_tests_pass("tests/smoke/mock_host.test.mjs");
 }
 
 TEST_F(SmokeProfile, OfVsCodeForTheWeb) {
-  expect_node_tests_pass("tests/smoke/vscode_web.test.mjs", 50);
+  expect_node_tests_pass("tests/smoke/vscode_web.test.mjs");
 }
 
 using SmokeInAHost = ScriptedSuite<HostTest>;
 
 TEST_F(SmokeInAHost, CatchesWhatOnlyAnExtensionHostShows) {
-  expect_node_tests_pass("tests/smoke/vscode_desktop.test.mjs", 38);
+  expect_node_tests_pass("tests/smoke/vscode_desktop.test.mjs");
 }
 
 }  // namespace

@@ -24,14 +24,6 @@ class Vitest : public NodeTest, public testing::WithParamInterface<const char*> 
     box.write("test/a.test.ts", fmt::format("import {{ it }} from 'vitest';\n{}", tests));
   }
 };
-TEST_P(Vitest, SnapshotsAreUpdatedOnRequest) {
-  write_only("it('a', ({ expect }) => expect('one').toMatchSnapshot());");
-  EXPECT_EQ(run().code, 0);
-  box.edit("test/a.test.ts", "one", "two");
-  EXPECT_EQ(run().code, 1);
-  EXPECT_EQ(run({"--update-snapshots"}).code, 0);
-  EXPECT_THAT(box.read("test/__snapshots__/a.test.ts.snap"), testing::HasSubstr("two"));
-}
 
 INSTANTIATE_TEST_SUITE_P(, Vitest, testing::Values("vitest", "vitest5"),
                          [](const auto& info) { return info.param; });
@@ -108,6 +100,40 @@ TEST_P(Vitest, CiRefusesFocusAndAStrayErrorFailsTheRun) {
   const Answer answer = run();
   EXPECT_EQ(answer.code, 1);
   EXPECT_THAT(answer["(project)"]["message"].text(), HasSubstr("stray"));
+}
+
+TEST_P(Vitest, OnlyTheSelectedTestsSnapshotIsUpdated) {
+  write_only(
+      "it('a', ({ expect }) => expect('one').toMatchSnapshot());\n"
+      "it('a', ({ expect }) => expect('two').toMatchSnapshot());");
+  EXPECT_EQ(run().code, 0);
+  EXPECT_EQ(run({"test/a.test.ts:3"}).verdicts(), (Verdicts{{"test/a.test.ts > a@2", "passed"}}));
+  box.edit("test/a.test.ts", "one", "1st");
+  box.edit("test/a.test.ts", "two", "2nd");
+  EXPECT_EQ(run({"test/a.test.ts:3"}).code, 1);
+  EXPECT_EQ(run({"test/a.test.ts:3", "--update-snapshots"}).code, 0);
+  EXPECT_THAT(box.read("test/__snapshots__/a.test.ts.snap"),
+              testing::AllOf(HasSubstr(R"(1`] = `"one")"), HasSubstr(R"(2`] = `"2nd")")));
+}
+
+TEST_P(Vitest, ATestInAPageHasItsLineAndItsCoverage) {
+  box.write("title.js", "export function title() {\n  return document.title;\n}\n");
+  write_only(
+      "import { title } from '../title.js';\n"
+      "it('has', ({ expect }) => expect(title()).toBe(''));\n"
+      "it('lacks', ({ expect }) => expect(document.body.firstChild).toBe('a'));");
+  for (const char* page : {"jsdom", "happy-dom"}) {
+    box.write(
+        "vitest.config.js",
+        fmt::format("export default {{ test: {{ environment: '{}', include: ['test/*'] }} }};",
+                    page));
+    const Answer answer = run({"--coverage"});
+    EXPECT_EQ(answer.verdicts(),
+              (Verdicts{{"test/a.test.ts > has", "passed"}, {"test/a.test.ts > lacks", "failed"}}))
+        << page;
+    EXPECT_EQ(place(answer["test/a.test.ts > lacks"]), "test/a.test.ts:4") << page;
+    EXPECT_EQ(coverage({"title.js:2"}).json()["tests"].items().size(), 1) << page;
+  }
 }
 
 TEST_P(Vitest, AFileInTwoProjectsHasAVerdictInEach) {

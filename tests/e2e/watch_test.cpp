@@ -57,6 +57,19 @@ TEST_F(Watch, FilesAndFoldersComeMoveAndGo) {
   EXPECT_EQ(watch.until("undefined: One").verdicts().size(), 1);
 }
 
+TEST_F(Watch, FromASubfolderItRunsThatFolderAndSeesChangesOutsideIt) {
+  box.write("user/a_test.go", fmt::format(R"(package user
+    import ("testing"; "{}/calc")
+    func TestSum(t *testing.T) {{ if calc.Add(1, 2) != 3 {{ t.Fail() }} }})",
+                                          trim(other({"go", "list", "-m"}).output)));
+  Command inside = command({"watch", "--json"});
+  inside.folder = box.path("user");
+  Watching watch(inside);
+  EXPECT_EQ(watch.turn().verdicts(), (Verdicts{{"TestSum", "passed"}}));
+  save("calc/calc.go", "a + b", "a - b");
+  EXPECT_EQ(watch.turn().verdicts(), (Verdicts{{"TestSum", "failed"}}));
+}
+
 TEST_F(Watch, ASwitchOfBranchIsSeen) {
   box.edit("apart/apart.go", "return 1", "return 2");
   git({"init", "-qb", "broken"});

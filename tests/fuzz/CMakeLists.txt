@@ -14,7 +14,9 @@ set_target_properties(tree_sitter quickjs PROPERTIES EXCLUDE_FROM_ALL ON)
 file(GLOB targets CONFIGURE_DEPENDS *.cpp)
 add_executable(fuzzer ${targets})
 set_target_properties(fuzzer PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
-target_link_options(fuzzer PRIVATE -fsanitize=fuzzer,address,undefined)
+# The release build is a unity build, so its objects bring the parsers too. The first, ours, count.
+target_link_options(fuzzer PRIVATE -fsanitize=fuzzer,address,undefined
+                    -Wl,--allow-multiple-definition)
 file(GLOB release_libraries CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/build/*.a
      ${PROJECT_SOURCE_DIR}/build/src/*.a)
 get_target_property(vendors fuzzer LINK_LIBRARIES)
@@ -28,7 +30,7 @@ function(instrument folder)
   target_sources(fuzzer PRIVATE $<TARGET_OBJECTS:${name}>)
 endfunction()
 
-instrument(base frames ignore_rules json_object paths text time unicode zip json)
+instrument(base frames git_index ignore_rules json_object paths text time unicode zip json)
 instrument(model baseline code_outline coverage declaration footprint id inputs line_index
            matching measurement shard smoke)
 instrument(readers cobertura formats go_events json_lines junit lcov nunit reported source_names trx)

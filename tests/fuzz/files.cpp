@@ -16,6 +16,7 @@
 #include "adapters/go/profile.hpp"
 #include "adapters/javascript/compile_steps.hpp"
 #include "adapters/smoke/finder.hpp"
+#include "base/git_index.hpp"
 #include "base/ignore_rules.hpp"
 #include "base/paths.hpp"
 #include "base/unicode.hpp"
@@ -78,6 +79,23 @@ void check_ignore_rules(std::string_view text) {
     IgnoreRules rules(scratch_folder());
     return fmt::format("{} {}", rules.ignores("a/b/c.log"), rules.ignores(path, true));
   });
+}
+
+void check_git_index(std::string_view bytes) {
+  GitIndexSearch whole("a/b", 20);
+  whole.feed(bytes);
+  GitIndexSearch halved("a/b", 20);
+  if (halved.feed(bytes.substr(0, bytes.size() / 2))) {
+    halved.feed(bytes.substr(bytes.size() / 2));
+  }
+  require(whole.has_found() == halved.has_found(), "it does not matter where the index is cut");
+}
+
+Strings git_index_seeds() {
+  const std::string status(60, '\1');
+  return {percent_decoded("DIRC%00%00%00%02%00%00%00%01" + status + "%00%05a/b/c%00%00%00%00%00"),
+          percent_decoded("DIRC%00%00%00%04%00%00%00%02" + status + "%00%03%00a/a%00" + status +
+                          "%00%03%01b%00")};
 }
 
 void check_json_reports(std::string_view text, const Json& json) {
@@ -190,6 +208,7 @@ Targets file_targets() {
        {"timeout = '1m'\nretries = 1\nmin_coverage = 1.5\nenv.A = \"b\"\n[go]\nflags = ['a']\n",
         "tags: &a a, b\nbench:\n  baseline: *a\n  gate: 5\n"}},
       {"ignore_rules", check_ignore_rules, {}, {"# a\n*.log \n!/a/**/[b-c]?\\ \nb/\na/b"}},
+      {"git_index", check_git_index, {}, git_index_seeds()},
       {"json_files",
        check_json_files,
        {"examples/*-extension/package.json", "examples/*/extension.json"},

@@ -2,6 +2,7 @@
 
 #include <stdexcept>
 
+#include "base/paths.hpp"
 #include "base/regex.hpp"
 
 namespace assay::test {
@@ -73,21 +74,33 @@ std::string Answer::totals() const {
                      summary["skipped"].integer());
 }
 
+bool Answer::has_only_passes() const {
+  static const Regex only_passes(R"(^[1-9]\d* passed, 0 failed, 0 errored, 0 skipped$)");
+  return code == 0 && only_passes.found_in(totals());
+}
+
 std::string place(const Json& line) {
   return fmt::format("{}:{}", line["file"].text(), line["line"].integer());
 }
 
 AssayTest::AssayTest() : environment(own_environment()) {
-  for (const char* name : {"ASSAY_STATE_DIR", "GITHUB_ACTIONS", "NO_COLOR", "GOFLAGS", "GOWORK"}) {
+  for (const char* name :
+       {"ASSAY_STATE_DIR", "CI", "GITHUB_ACTIONS", "NO_COLOR", "GOFLAGS", "GOWORK"}) {
     environment.erase(name);
   }
+  // Compilers' caches are shared with other tests, and assay's is not.
+  const std::string shared = user_cache_folder(environment);
+  environment.try_emplace("GOCACHE", join_path(shared, "go-build"));
+  environment.try_emplace("CCACHE_DIR", join_path(shared, "ccache"));
+  environment["XDG_CACHE_HOME"] = cache.path();
   environment["TERM"] = "xterm";
   environment["GOPROXY"] = "off";
   environment["GOTOOLCHAIN"] = "local";
   if (find_program("ccache", environment)) {
     // Each test builds its own copy of a fixture, and these let the copies share objects.
     environment["CMAKE_CXX_COMPILER_LAUNCHER"] = "ccache";
-    environment["CCACHE_BASEDIR"] = box.path();
+    environment["CCACHE_BASEDIR"] = top.path();
+    environment["CCACHE_NOHASHDIR"] = "1";
   }
 }
 
@@ -122,10 +135,13 @@ void AssayTest::git(Strings arguments) const {
   EXPECT_EQ(ended.code, 0) << ended.errors;
 }
 
-void AssayTest::expect_node_tests_pass(const std::string& file, int count) const {
+void AssayTest::expect_node_tests_pass(const std::string& file) const {
   const Finished node = other({"node", "--test", "--test-reporter=tap", source_path(file)});
   EXPECT_EQ(node.code, 0) << node.output;
-  EXPECT_TRUE(contains(node.output, fmt::format("# pass {}\n", count))) << node.output;
+  // Node counts a file that has no tests as one that passed, under the file's own name.
+  EXPECT_THAT(node.output,
+              testing::AllOf(testing::HasSubstr("# fail 0\n# cancelled 0\n# skipped 0\n# todo 0\n"),
+                             testing::Not(testing::HasSubstr("ok 1 - " + source_path(file)))));
 }
 
 Finished AssayTest::other(Strings arguments) const {

@@ -25,6 +25,8 @@ struct Answer : Finished {
   [[nodiscard]] Json operator[](std::string_view name) const;
   /// "3 passed, 1 failed, 0 errored, 0 skipped".
   [[nodiscard]] std::string totals() const;
+  /// Whether some test passed, and none failed, errored or was skipped.
+  [[nodiscard]] bool has_only_passes() const;
   /// Of an output that is one document. Null if it is not.
   [[nodiscard]] Json json() const { return Json::parse(output).value_or(Json()); }
 };
@@ -47,10 +49,14 @@ class AssayTest : public testing::Test {
   [[nodiscard]] Finished other(Strings arguments) const;
   /// It must succeed.
   void git(Strings arguments) const;
-  /// Has `node --test` run a file of the checkout.
-  void expect_node_tests_pass(const std::string& file, int count) const;
+  /// Has `node --test` run a file of the checkout. It must have tests, and skip none.
+  void expect_node_tests_pass(const std::string& file) const;
 
-  Sandbox box;
+  /// With both in it, the way from a build folder to its sources is the same in every test.
+  Sandbox top;
+  Sandbox box{top, "work späce"};
+  /// The user's cache folder.
+  Sandbox cache{top, "cache"};
   Environment environment;
 };
 

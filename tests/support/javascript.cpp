@@ -16,14 +16,13 @@ NodeTest::NodeTest() : temporary(make_unique_folder("/tmp/at-").value()) {
       fs::create_symlink(entry.path(), box.path("node_modules") / entry.path().filename());
     }
   }
-  for (const char* name : {"CI", "DISPLAY", "WAYLAND_DISPLAY", "ASSAY_VSCODE", "ASSAY_BROWSER",
+  for (const char* name : {"DISPLAY", "WAYLAND_DISPLAY", "ASSAY_VSCODE", "ASSAY_BROWSER",
                            "http_proxy", "HTTP_PROXY", "all_proxy", "npm_config_proxy"}) {
     environment.erase(name);
   }
   environment["ASSAY_VSCODE_HOST"] = "server";
   environment["ASSAY_BINARY"] = binary_path("assay");
   environment["TMPDIR"] = temporary;
-  environment["XDG_CACHE_HOME"] = box.path(".cache");
 }
 
 NodeTest::~NodeTest() {

@@ -40,6 +40,10 @@ Sandbox::Sandbox()
                  .and_then(real_path)
                  .value()) {}
 
+Sandbox::Sandbox(const Sandbox& outer, std::string_view name) : m_root(outer.path(name)) {
+  fs::create_directory(m_root);
+}
+
 Sandbox::~Sandbox() {
   remove_all(m_root);
 }

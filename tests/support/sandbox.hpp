@@ -15,6 +15,8 @@ bool is_full_run();
 class Sandbox {
  public:
   Sandbox();
+  /// A folder in another.
+  Sandbox(const Sandbox& outer, std::string_view name);
   Sandbox(const Sandbox&) = delete;
   Sandbox& operator=(const Sandbox&) = delete;
   ~Sandbox();

@@ -1,0 +1,1 @@
+<testsuites><testsuite name="a"><testcase name="first"/></testsuite></testsuites>

@@ -1,0 +1,1 @@
+<testsuite name="b"><testcase name="second"/></testsuite>
