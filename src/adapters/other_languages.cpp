@@ -9,110 +9,132 @@
 namespace assay {
 namespace {
 
+constexpr std::string_view k_cmake_list = "CMakeLists.txt";
+
 struct OtherLanguage {
   std::string_view name;
   std::vector<std::string_view> endings;
-  /// A pattern for the path of a test.
+  /// Patterns for the path of a test, and for its text.
   const char* tests;
+  const char* content;
   /// Of which one marks a project's folder.
   std::vector<std::string_view> manifests;
-  /// Tests that are no nearer to those than to this file may be run by assay after all.
-  std::string_view run_under = "CMakeLists.txt";
-  /// If the path does not tell, a pattern for the text.
-  const char* content = nullptr;
+  /// A pattern for the arguments with which a CMake script adds such a test. Null if any may.
+  const char* in_cmake;
 };
 
 const std::vector<OtherLanguage>& other_languages() {
+  const std::vector<std::string_view> jvm{"pom.xml", "build.gradle", "build.gradle.kts"};
   static const std::vector<OtherLanguage> languages{
       {"Python",
        {".py"},
        R"((^|/)(test_[^/]*|[^/]*_test|tests)\.py$)",
-       {"pyproject.toml", "setup.py", "setup.cfg", "tox.ini", "pytest.ini", "manage.py"}},
-      {.name = "Rust",
-       .endings = {".rs"},
-       .tests = "",
-       .manifests = {"Cargo.toml"},
-       .content = R"(#\[(\w+::)*(rs)?test\b|#\[cfg\(test\))"},
-      {"Java",
-       {".java"},
-       R"((^|/)src/test/|Tests?\.java$)",
-       {"pom.xml", "build.gradle", "build.gradle.kts"}},
-      {"Kotlin",
-       {".kt"},
-       R"((^|/)src/\w*[tT]est/)",
-       {"pom.xml", "build.gradle", "build.gradle.kts"}},
-      {"Scala", {".scala"}, R"((^|/)src/test/)", {"build.sbt"}},
-      {"Ruby", {".rb"}, R"(_(spec|test)\.rb$)", {"Gemfile"}},
-      {"PHP", {".php"}, R"(Test\.php$)", {"composer.json"}},
-      {"Swift", {".swift"}, R"(Tests\.swift$)", {"Package.swift"}},
-      {"Dart", {".dart"}, R"(_test\.dart$)", {"pubspec.yaml"}},
-      {"Elixir", {".exs"}, R"(_test\.exs$)", {"mix.exs"}},
-      {"Bats", {".bats"}, "", {}},
-      {"C or C++ without CMake",
+       R"(\bdef test|\b(unittest|pytest)\b)",
+       {"pyproject.toml", "setup.py", "setup.cfg", "tox.ini", "pytest.ini", "manage.py"},
+       R"(python|pytest|\.py\b)"},
+      {"Rust", {".rs"}, "", R"(#\[(\w+::)*(rs)?test\b|#\[cfg\(test\))", {"Cargo.toml"}, "cargo"},
+      {"Java", {".java"}, R"((^|/)src/test/|Tests?\.java$)", "", jvm, "java|mvn|gradle"},
+      {"Kotlin", {".kt"}, R"((^|/)src/\w*[tT]est/)", "", jvm, "mvn|gradle"},
+      {"Scala", {".scala"}, R"((^|/)src/test/)", "", {"build.sbt"}, "sbt"},
+      {"Ruby", {".rb"}, R"(_(spec|test)\.rb$)", "", {"Gemfile"}, "ruby|rspec"},
+      {"PHP", {".php"}, R"(Test\.php$)", "", {"composer.json"}, "php"},
+      {"Swift", {".swift"}, R"(Tests\.swift$)", "", {"Package.swift"}, "swift"},
+      {"Dart", {".dart"}, R"(_test\.dart$)", "", {"pubspec.yaml"}, "dart"},
+      {"Elixir", {".exs"}, R"(_test\.exs$)", "", {"mix.exs"}, "mix"},
+      {"Bats", {".bats"}, "", "", {}, "bats"},
+      {"C or C++ without CTest",
        {".c", ".cc", ".cpp", ".cxx"},
-       R"((^|/)(test_[^/]*|[^/]*_(unit)?test)\.\w+$)",
-       {}},
-      {"Go without a module", {".go"}, R"(_test\.go$)", {}, "go.mod"}};
+       R"((^|/)tests?/|(^|/)(test_[^/]*|[^/]*_(unit)?test)\.\w+$)",
+       R"(\b(TEST(_[FP])?|\w*TEST_CASE\w*|SCENARIO|START_TEST|main)\s*\()",
+       {},
+       nullptr}};
   return languages;
 }
 
-/// The folder of a test's project, or "." if it has none. Nothing if assay may run it.
-std::optional<std::string> project_of_test(FileIndex& files, const OtherLanguage& language,
-                                           std::string_view path) {
-  do {
-    path = parent_of(path);
-    const FileIndex::Listing& listing = files.list(std::string(path));
-    if (std::ranges::any_of(language.manifests,
-                            [&](std::string_view name) { return listing.has_file(name); })) {
-      return std::string(path);
-    }
-    if (listing.has_file(language.run_under)) {
-      return std::nullopt;
-    }
-  } while (path != ".");
-  for (path = files.root(); path != parent_of(path); path = parent_of(path)) {
-    if (is_file(join_path(path, language.run_under))) {
-      return std::nullopt;
-    }
-  }
-  return ".";
-}
+/// Looks for the tests of one language.
+class LanguageSurvey {
+ public:
+  LanguageSurvey(const OtherLanguage& language, FileIndex& files,
+                 const std::set<std::string>& manifests)
+      : m_language(language),
+        m_files(files),
+        m_manifests(manifests),
+        m_is_test(language.tests),
+        m_holds_test(language.content),
+        m_adds_test(language.in_cmake == nullptr
+                        ? ""
+                        : fmt::format(R"((?i)test\w*\s*\([^)]*({}))", language.in_cmake).c_str()) {}
 
-void add_tests_in(const OtherLanguage& language, FileIndex& files, const Strings& paths,
-                  std::vector<LeftOut>& found) {
-  // Most workspaces have none of its files, and need not pay for the patterns.
-  std::optional<Regex> is_test;
-  std::optional<Regex> holds_test;
-  std::map<std::string, Strings> by_project;
-  for (const std::string& path : paths) {
-    if (std::ranges::count(language.endings, ending_of(path)) == 0) {
-      continue;
-    }
-    const auto project = project_of_test(files, language, path);
-    if (!project || (*project != "." && by_project.contains(*project))) {
-      continue;
-    }
-    if (!is_test || !holds_test) {
-      is_test.emplace(language.tests);
-      holds_test.emplace(language.content == nullptr ? "" : language.content);
-    }
-    if (is_test->found_in(path) &&
-        (language.content == nullptr ||
-         holds_test->found_in(read_file(files.absolute(path)).value_or("")))) {
-      by_project[*project].push_back(path);
+  void take(const std::string& path) {
+    const auto project = m_is_test.found_in(path) ? project_of(path) : std::nullopt;
+    if (project && (*project == "." || !m_by_project.contains(*project)) &&
+        m_holds_test.found_in(read_file(m_files.absolute(path)).value_or(""))) {
+      m_by_project[*project].push_back(path);
     }
   }
-  for (const auto& [project, tests] : by_project) {
-    found.push_back({path_for_tests(project, tests), std::string(language.name)});
+
+  void add_to(std::vector<LeftOut>& found) const {
+    for (const auto& [project, tests] : m_by_project) {
+      add_left_out({project, std::string(m_language.name)}, tests, found);
+    }
   }
-}
+
+ private:
+  /// The folder of a test's project, or "." if it has none. Nothing if assay may run the test.
+  std::optional<std::string> project_of(std::string folder) {
+    std::string project;
+    bool is_added = false;
+    do {
+      folder = std::string(parent_of(folder));
+      const FileIndex::Listing& listing = m_files.list(folder);
+      const std::string script = join_path(folder, k_cmake_list);
+      is_added = is_added || (listing.has_file(k_cmake_list) && adds_tests(script));
+      if (is_added && m_manifests.contains(script)) {
+        return std::nullopt;
+      }
+      if (project.empty() && std::ranges::any_of(m_language.manifests, [&](std::string_view name) {
+            return listing.has_file(name);
+          })) {
+        project = folder;
+      }
+    } while (folder != ".");
+    return project.empty() ? "." : project;
+  }
+
+  bool adds_tests(const std::string& script) {
+    const auto [known, is_new] = m_scripts.try_emplace(script);
+    if (is_new) {
+      known->second = m_adds_test.found_in(read_file(m_files.absolute(script)).value_or(""));
+    }
+    return known->second;
+  }
+
+  const OtherLanguage& m_language;
+  FileIndex& m_files;
+  const std::set<std::string>& m_manifests;
+  Regex m_is_test;
+  Regex m_holds_test;
+  Regex m_adds_test;
+  std::map<std::string, bool> m_scripts;
+  std::map<std::string, Strings> m_by_project;
+};
 
 }  // namespace
 
-std::vector<LeftOut> tests_in_other_languages(FileIndex& files, const Strings& paths) {
+std::vector<LeftOut> tests_in_other_languages(FileIndex& files, const Strings& paths,
+                                              const std::set<std::string>& manifests) {
   std::vector<LeftOut> found;
   for (const OtherLanguage& language : other_languages()) {
-    add_tests_in(language, files, paths, found);
+    // Most workspaces have none of its files, and need not pay for the patterns.
+    std::optional<LanguageSurvey> survey;
+    for (const std::string& path : paths) {
+      if (std::ranges::count(language.endings, ending_of(path)) > 0) {
+        (survey ? *survey : survey.emplace(language, files, manifests)).take(path);
+      }
+    }
+    if (survey) {
+      survey->add_to(found);
+    }
   }
   return found;
 }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <set>
 #include <vector>
 
 #include "base/file_index.hpp"
@@ -8,6 +9,8 @@
 namespace assay {
 
 /// The tests among `paths` that are in a language, or for a build system, that no adapter has.
-std::vector<LeftOut> tests_in_other_languages(FileIndex& files, const Strings& paths);
+/// `manifests` are those of the projects that were found.
+std::vector<LeftOut> tests_in_other_languages(FileIndex& files, const Strings& paths,
+                                              const std::set<std::string>& manifests);
 
 }  // namespace assay

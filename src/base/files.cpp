@@ -325,9 +325,11 @@ Result<> replace_files(const std::vector<Replacement>& replacements) {
     const std::string draft = draft_path(real);
     moves.emplace_back(draft, real);
     struct stat status{};
-    if (outcome &&
-        (stat(real.c_str(), &status) != 0 || access(real.c_str(), W_OK) != 0 ||
-         !write_exclusively(draft, after, path) || chmod(draft.c_str(), status.st_mode) != 0)) {
+    if (outcome && is_read_only(real)) {
+      outcome = fail("cannot write {}: it is read-only", path);
+    }
+    if (outcome && (stat(real.c_str(), &status) != 0 || !write_exclusively(draft, after, path) ||
+                    chmod(draft.c_str(), status.st_mode) != 0)) {
       outcome = cannot("write", path);
     }
   }

@@ -44,6 +44,10 @@ Arguments with_paths_from_root(Arguments arguments, const std::string& root,
         &arguments.run.bench.against, &smoke.output, &smoke.against}) {
     if (*path) {
       move(**path);
+      // Messages name these, and may advise removing them.
+      if (current != "." && !(*path)->empty() && **path != "-") {
+        **path = join_path(root, **path);
+      }
     }
   }
   for (std::string* path : {&arguments.target, &smoke.path, &smoke.options.corpus_file}) {

@@ -38,7 +38,7 @@ Result<Selector> path_selector(const std::string& text, const std::string& root,
   // Go's `./...` means what the folder alone means here.
   path.remove_suffix(name_of(path) == "..." ? 3 : 0);
   const std::string absolute = resolve(join_path(folder, path));
-  selector.path = is_within(root, absolute) ? "." : shorten_path(absolute, root);
+  selector.path = shorten_path(absolute, root);
   if (is_absolute(selector.path) && status_of(absolute)) {
     return fail("'{}' is outside the workspace {}: name another workspace with -C", text, root);
   }

@@ -9,10 +9,10 @@ namespace {
 /// Tests there are other people's, or are data.
 bool holds_no_own_tests(const std::string& folder, const FileIndex::Listing& listing) {
   return is_one_of(lowercase(name_of(folder)),
-                   {"vendor", "third_party", "third-party", "thirdparty", "3rdparty", "external",
-                    "extern", "testdata", "fixture", "fixtures", "__fixtures__", "testfixtures",
-                    "test-fixtures"}) ||
-         listing.has_file("pyvenv.cfg") || listing.has_file("CACHEDIR.TAG") ||
+                   {"vendor", "third_party", "third-party", "thirdparty", "3rdparty", "testdata",
+                    "fixture", "fixtures", "__fixtures__", "testfixtures", "test-fixtures"}) ||
+         is_one_of(folder, {"external", "extern"}) || listing.has_file("pyvenv.cfg") ||
+         listing.has_file("CACHEDIR.TAG") ||
          (listing.has_file("CMakeCache.txt") && !listing.has_file("CMakeLists.txt"));
 }
 
@@ -54,7 +54,11 @@ Strings selected_files(Workspace& workspace, const Selection& selection) {
 std::vector<LeftOut> find_left_out(Workspace& workspace, const Selection& selection,
                                    const std::vector<LoadedProject>& projects) {
   const Strings paths = selected_files(workspace, selection);
-  std::vector<LeftOut> found = tests_in_other_languages(workspace.files(), paths);
+  std::set<std::string> manifests;
+  for (const LoadedProject& loaded : projects) {
+    manifests.insert(loaded.project.manifest);
+  }
+  std::vector<LeftOut> found = tests_in_other_languages(workspace.files(), paths, manifests);
   for (const auto& adapter : all_adapters()) {
     std::vector<const Project*> own;
     for (const LoadedProject& loaded : projects) {

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "base/files.hpp"
 #include "model/sanitizers.hpp"
 
 namespace assay {
@@ -9,6 +10,21 @@ namespace {
 
 bool is_failure(const TestResult& result) {
   return is_bad(result.verdict) && result.reason != Reason::not_run;
+}
+
+/// Some sanitizers go on after a report, which may then lie in the middle that an excerpt lacks.
+bool is_proven_by_sanitizer(const TestResult& result) {
+  constexpr std::size_t k_overlap = 256;
+  bool is_found = has_sanitizer_report(result.output);
+  if (!is_found && !result.output_file.empty()) {
+    std::string text;
+    static_cast<void>(read_pieces(result.output_file, [&](std::string_view piece) {
+      text.erase(0, text.size() - std::min(text.size(), k_overlap)).append(piece);
+      is_found = has_sanitizer_report(text);
+      return !is_found;
+    }));
+  }
+  return is_found;
 }
 
 /// A retry can only improve on a failure by passing.
@@ -123,7 +139,7 @@ void PlanLedger::note_start(const Node& test) {
 
 void PlanLedger::take(const Node& node, TestResult result) {
   // Even from a test that has its result and only ran again for a later one's sake.
-  if (!is_last_round() && is_bad(result.verdict) && has_sanitizer_report(result.output)) {
+  if (!is_last_round() && is_bad(result.verdict) && is_proven_by_sanitizer(result)) {
     for (const Node* above = &node; above->kind != Kind::group; above = above->parent) {
       m_beyond_retry.insert(above);
     }

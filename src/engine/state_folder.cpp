@@ -29,6 +29,13 @@ bool is_unused(const std::string& folder) {
                              [](const FolderEntry& entry) { return entry.name == "lost+found"; });
 }
 
+bool holds_only_state(const std::string& folder) {
+  return std::ranges::all_of(list_folder(folder), [](const FolderEntry& entry) {
+    return std::ranges::count(k_state_entries, entry.name) > 0 ||
+           is_one_of(entry.name, {".gitignore", "revision"});
+  });
+}
+
 std::string cache_name(const std::string& marker) {
   return to_hex(Hasher().add(marker).add(status_of(marker).value_or(FileStatus()).stamp).value());
 }
@@ -69,10 +76,10 @@ void remove_source_trees(const std::string& folder) {
 
 }  // namespace
 
-StateFolder::StateFolder(const std::string& root, std::string path)
-    : m_root(root), m_path(std::move(path)) {
+StateFolder::StateFolder(const std::string& root, std::string path) : m_path(std::move(path)) {
   const auto repository = Repository::around(root);
-  m_is_searched = is_within(m_path, repository ? repository->top() : root);
+  m_searched = repository ? repository->top() : root;
+  m_is_searched = is_within(m_path, m_searched);
   if (const auto why = objection()) {
     m_refusal = {fmt::format(
         "the state folder {} is not used, as {}. All else works, but results are not remembered",
@@ -100,11 +107,11 @@ std::optional<std::string> StateFolder::objection() const {
     }
   }
   // The marker comes first into a new folder, so it is looked for after the listing.
-  if (name_of(m_path) == k_default_name || is_unused(m_path) || is_file(marker()) ||
-      Store::is_store(join_path(m_path, Store::k_file_name))) {
+  if ((name_of(m_path) == k_default_name && holds_only_state(m_path)) || is_unused(m_path) ||
+      is_file(marker()) || Store::is_store(join_path(m_path, Store::k_file_name))) {
     return std::nullopt;
   }
-  return "it holds other files: set ASSAY_STATE_DIR to a new or empty folder";
+  return "it holds other files: move them, or set ASSAY_STATE_DIR to a new or empty folder";
 }
 
 Result<> StateFolder::make() const {
@@ -136,7 +143,7 @@ Result<std::string> StateFolder::cache_path(const Environment& environment) cons
   }
   // CI jobs often have no home, or keep the user's cache in the checkout.
   std::string caches = join_path(user_cache_folder(environment), "assay/workspaces");
-  if (!is_absolute(caches) || is_within(caches, m_root) || !can_write(caches)) {
+  if (!is_absolute(caches) || is_within(caches, m_searched) || !can_write(caches)) {
     caches = fmt::format("{}/assay.{}", temporary_folder(environment), own_user());
     if (const Result<> made = make_private_folder(caches); !made) {
       return fail(made.error());

@@ -38,9 +38,9 @@ class StateFolder {
   [[nodiscard]] std::optional<std::string> objection() const;
   [[nodiscard]] Result<std::string> cache_path(const Environment& environment) const;
 
-  std::string m_root;
   std::string m_path;
-  /// It lies where the tools of the workspace, or of its repository, search.
+  /// Where the user's tools search: the repository, or else the workspace.
+  std::string m_searched;
   bool m_is_searched = false;
   std::optional<Error> m_refusal;
 };

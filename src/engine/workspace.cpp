@@ -116,7 +116,8 @@ Selection Workspace::expand(Selection selection) {
 bool Workspace::is_set_aside(const Project& project, const Selection& selection) {
   const std::string home(
       parent_of(project.listed_in.empty() ? project.manifest : project.listed_in));
-  if (home == "." || is_absolute(home)) {
+  // One that has a failure was asked for before.
+  if (home == "." || is_absolute(home) || selection.failed) {
     return false;
   }
   const std::string& ignored = ignored_folders().around(home);

@@ -1,23 +1,29 @@
 #include "model/left_out.hpp"
 
 #include <fmt/core.h>
+#include <map>
 #include <span>
 
 #include "base/paths.hpp"
 
 namespace assay {
 
-std::string path_for_tests(const std::string& project_folder, const Strings& files) {
-  if (project_folder != ".") {
-    return project_folder;
+void add_left_out(const LeftOut& project, const Strings& files, std::vector<LeftOut>& found) {
+  if (project.path != ".") {
+    found.push_back(project);
+    return;
   }
-  std::string_view common = files.front();
+  std::map<std::string_view, std::string_view> common_by_top;
   for (const std::string& file : files) {
+    std::string_view& common =
+        common_by_top.try_emplace(split(file, '/').front(), file).first->second;
     while (!is_within(file, common)) {
       common = parent_of(common);
     }
   }
-  return std::string(common);
+  for (const auto& [top, common] : common_by_top) {
+    found.push_back({std::string(common), project.what});
+  }
 }
 
 std::string left_out_line(const std::vector<LeftOut>& all) {

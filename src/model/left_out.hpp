@@ -18,8 +18,9 @@ struct LeftOut {
   auto operator<=>(const LeftOut&) const = default;
 };
 
-/// What to call some test files of a project: its folder, unless that is the workspace's own.
-std::string path_for_tests(const std::string& project_folder, const Strings& files);
+/// Names some test files of a project by its folder. Where that is the workspace's own, which
+/// nobody can exclude, it names the folders that hold them.
+void add_left_out(const LeftOut& project, const Strings& files, std::vector<LeftOut>& found);
 /// One line that names them, and says what to do.
 std::string left_out_line(const std::vector<LeftOut>& all);
 

@@ -54,7 +54,9 @@ std::string account_of(const TestResult& result) {
 
 std::string placed_account_of(const TestResult& result) {
   const auto& [file, line, end_line] = result.location;
-  return (line == 0 ? "" : fmt::format("{}:{}: ", file, line)) + account_of(result);
+  const std::string place = line == 0 ? "" : fmt::format("{}:{}: ", file, line);
+  // An imported message may have it already.
+  return (contains(result.message, place) ? "" : place) + account_of(result);
 }
 
 pugi::xml_node add_element_for(pugi::xml_node test, const char* name, const TestResult& result) {
@@ -102,11 +104,18 @@ void cut_output(TestResult& result) {
   std::ranges::for_each(result.earlier_failures, cut_output);
 }
 
+/// A file in several Vitest projects has one key, and a label for each.
+bool repeats_label(const Node& node) {
+  return std::ranges::any_of(node.parent->children, [&](const Node* sibling) {
+    return sibling->occurrence < node.occurrence && sibling->label == node.label;
+  });
+}
+
 /// The labels below the project. One that is repeated has its number, so that a case is called the
 /// same whatever else is selected.
 std::string case_name(const Node& node) {
   std::string name = node.label;
-  if (node.occurrence > 1) {
+  if (node.occurrence > 1 && repeats_label(node)) {
     name += fmt::format(" ({})", node.occurrence);
   }
   return node.parent == nullptr || node.parent->parent == nullptr

@@ -59,12 +59,13 @@ TEST_F(ServerMeasuring, ABreachedGateIsAWarningUntilTheCodeChanges) {
   const Strings& warnings = client->diagnostics[client->uri("p_test.go")];
   client->await([&] { return !warnings.empty(); });
   EXPECT_THAT(warnings, ElementsAre(HasSubstr("20.0% slower than baseline, past the gate of 10%")));
-  client->request("assay/run", in_mode("bench").number("count", 1));
+  client->request("assay/run", in_mode("bench").number("count", 1).text("save", "one.json"));
   client->follow_all();
   EXPECT_EQ(warnings.size(), 1);
   write_cost(101);
   client->await([&] { return warnings.empty(); });
-  client->request("assay/run", in_mode("bench").number("count", 1));
+  EXPECT_THAT(client->refusal("assay/run", in_mode("bench").number("count", 1)),
+              HasSubstr("too few samples for a gate"));
   EXPECT_THAT(client->refusal("assay/run", in_mode("bench").number("count", 0)),
               HasSubstr("count"));
 }

@@ -216,12 +216,12 @@ TEST_F(FullDisk, CostsOnlyTheWholeOutputOfATest) {
 }
 
 TEST_F(FullDisk, FailsTheRunThatCannotWriteItsReportAndKeepsTheOldOne) {
-  EXPECT_EQ(shell("echo old >disk/report.xml"), "");
+  EXPECT_EQ(shell("echo '<testsuites/>' >disk/report.xml"), "");
   fill();
   const Answer answer = assay_under(on_disk(), {"run", "--junit", "disk/report.xml"});
   EXPECT_EQ(answer.code, 2);
   EXPECT_THAT(answer.errors, AllOf(HasSubstr("--junit"), HasSubstr("No space left")));
-  EXPECT_EQ(shell("ls disk; cat disk/report.xml"), "filler\nreport.xml\nold\n");
+  EXPECT_EQ(shell("ls disk; cat disk/report.xml"), "filler\nreport.xml\n<testsuites/>\n");
   EXPECT_EQ(list().verdicts().at("TestTotal"), "passed");
 }
 

@@ -142,6 +142,20 @@ TEST_P(Vitest, AFileInTwoProjectsHasAVerdictInEach) {
   write_only("it('a', ({ expect }) => expect(process.env.SIDE).toBe('good'));");
   EXPECT_EQ(run().verdicts(), (Verdicts{{"test/a.test.ts (bad) > a", "failed"},
                                         {"test/a.test.ts (good) > a", "passed"}}));
+  run({"--junit", "report.xml"});
+  EXPECT_THAT(box.read("report.xml"), testing::Not(HasSubstr("(2)")));
+}
+
+TEST_P(Vitest, EachAttemptOfItsOwnRetriesIsOneFailure) {
+  write_only(R"(let a = 0, b = 0;
+    it('flaky', { retry: 2 }, ({ expect }) => { expect.soft(++a).toBe(2); expect.soft(a).toBe(2); });
+    it('broken', { retry: 2 }, ({ expect }) => expect(++b).toBe(0));)");
+  const Answer answer = run();
+  EXPECT_EQ(answer["test/a.test.ts > flaky"]["earlierFailures"].items().size(), 1);
+  const Json broken = answer["test/a.test.ts > broken"];
+  EXPECT_EQ(broken["earlierFailures"].items().at(0)["actual"].text(), "1");
+  EXPECT_EQ(broken["earlierFailures"].items().size(), 2);
+  EXPECT_EQ(broken["actual"].text(), "3");
 }
 
 }  // namespace

@@ -25,6 +25,8 @@ class FileRun {
   #running = new Set();
   /** @type {AsyncLocalStorage<RunnerTestCase>} Tells concurrent tests apart. */
   #speaker = new AsyncLocalStorage();
+  /** @type {WeakMap<RunnerTestCase, number[]>} Where each attempt's errors start among the test's. */
+  #attempts = new WeakMap();
   #namesakes = new Namesakes([], new Set());
   #channel;
   #node;
@@ -50,20 +52,25 @@ class FileRun {
     return this.#numbers.get(task) ?? this.#node;
   }
 
-  /** @param {RunnerTask} task @returns {Failure[]} */
-  #failuresIn(task) {
-    return (task.result?.errors ?? []).map((reported) => {
-      // Vitest has turned both sides into text, and says by `diff` whether they are worth showing.
-      const error = { ...reported, stack: reported.stack, showDiff: Boolean(reported.diff) };
-      return failureOf(error, this.#maps, task.file.filepath);
-    });
+  /**
+   * The first of the errors, with the messages of all.
+   * @param {RunnerTask} task @returns {Failure}
+   */
+  #failureIn(task, [first, ...others] = task.result?.errors ?? []) {
+    // Vitest has turned both sides into text, and says by `diff` whether they are worth showing.
+    const error = { ...first, stack: first?.stack, showDiff: Boolean(first?.diff) };
+    const failure = failureOf(error, this.#maps, task.file.filepath);
+    const messages = [failure.message, ...others.map((each) => messageOf(each, false))];
+    return { ...failure, message: [...new Set(messages)].join("\n") };
   }
 
-  /** The first, with the messages of all. @param {RunnerTask} task @returns {Failure} */
-  #failureIn(task) {
-    const [first] = this.#failuresIn(task);
-    const others = task.result?.errors?.slice(1).map((each) => messageOf(each, false)) ?? [];
-    return { ...first, message: [...new Set([first?.message, ...others])].join("\n") };
+  /** One for each attempt that failed. @param {RunnerTestCase} test @returns {Failure[]} */
+  #failuresIn(test) {
+    const starts = this.#attempts.get(test) ?? [0];
+    return starts
+      .map((start, index) => test.result?.errors?.slice(start, starts[index + 1]) ?? [])
+      .filter((errors) => errors.length > 0)
+      .map((errors) => this.#failureIn(test, errors));
   }
 
   /** @param {RunnerTestCase} test @param {Outcome} outcome */
@@ -178,6 +185,12 @@ class FileRun {
     }
   }
 
+  /** @param {RunnerTestCase} test */
+  beginRetry(test) {
+    const starts = this.#attempts.get(test) ?? [0];
+    this.#attempts.set(test, [...starts, test.result?.errors?.length ?? 0]);
+  }
+
   /**
    * Vitest cannot stop an endless loop, so assay is told the limit.
    * @param {RunnerTestCase} test @param {() => unknown} body
@@ -199,20 +212,18 @@ class FileRun {
 
   /** @param {RunnerTestCase} test */
   endTest(test) {
-    const { state, errors } = test.result ?? {};
-    const failure = errors?.length ? this.#failureIn(test) : undefined;
-    const timeout = /^Test timed out in (\d+ms)/.exec(errors?.[0]?.message ?? "")?.[1];
-    if (state === "pass") {
-      const earlier = this.#failuresIn(test);
-      this.#end(test, { ...failure, verdict: "passed", flaky: earlier.length > 0, earlier });
-    } else if (timeout) {
-      this.#end(test, {
-        verdict: "errored",
-        reason: "timeout",
-        message: `timed out after ${timeout}`,
-      });
+    const earlier = this.#failuresIn(test);
+    if (test.result?.state === "pass") {
+      this.#end(test, { ...earlier[0], verdict: "passed", flaky: earlier.length > 0, earlier });
+      return;
+    }
+    const failure = earlier.pop();
+    const timeout = /^(?:Error: )?Test timed out in (\d+ms)/.exec(failure?.message ?? "")?.[1];
+    if (timeout) {
+      const message = `timed out after ${timeout}`;
+      this.#end(test, { verdict: "errored", reason: "timeout", message, earlier });
     } else {
-      this.#end(test, { ...failure, verdict: "failed" });
+      this.#end(test, { ...failure, verdict: "failed", earlier });
     }
   }
 

@@ -72,10 +72,12 @@ class Namesakes {
     }
   }
 
-  /** One before it that has failed may not have taken all its snapshots. @param {RunnerTask} test */
+  /** One before it that has failed, or skipped itself, may not have taken all its snapshots. @param {RunnerTask} test */
   #isNumberedRightly(test) {
     const before = test.type === "test" ? this.#before.get(test) : undefined;
-    return before?.every((each) => this.counts(each) && each.result?.state !== "fail") ?? false;
+    const isCutShort = (/** @type {RunnerTestCase} */ { mode, result }) =>
+      mode === "skip" || result?.state === "fail" || result?.state === "skip";
+    return before?.every((each) => this.counts(each) && !isCutShort(each)) ?? false;
   }
 }
 

@@ -81,6 +81,12 @@ function extend(Base, bodyOf, settings) {
       this.#run?.beginTest(test);
     }
 
+    /** @param {RunnerTestCase} test @param {{ retry: number, repeats: number }} attempt */
+    async onBeforeTryTask(test, attempt) {
+      if (attempt.retry > 0) this.#run?.beginRetry(test);
+      await inherited.onBeforeTryTask?.call(this, test, attempt);
+    }
+
     /** @param {RunnerTestCase} test */
     async runTask(test) {
       const body = inherited.runTask?.bind(this, test) ?? bodyOf(test);

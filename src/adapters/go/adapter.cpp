@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <map>
+#include <set>
 
 #include "adapters/go/analyst.hpp"
 #include "adapters/go/checkup.hpp"
@@ -45,6 +46,23 @@ class GoAdapter final : public Adapter, SourceEditor {
   [[nodiscard]] std::vector<Project> detect(FileIndex& files, const Selection& selection,
                                             const Settings& /*settings*/) const override {
     return find_projects(files, selection);
+  }
+
+  [[nodiscard]] std::vector<LeftOut> left_out(
+      FileIndex& files, const Strings& paths,
+      const std::vector<const Project*>& projects) const override {
+    std::set<std::string_view> packages;
+    for (const Project* project : projects) {
+      packages.insert(project->name.folder);
+    }
+    Strings tests;
+    std::ranges::copy_if(paths, std::back_inserter(tests), [&](const std::string& path) {
+      return path.ends_with("_test.go") && !packages.contains(parent_of(path)) &&
+             !find_upwards(files.absolute(parent_of(path)), "go.mod");
+    });
+    std::vector<LeftOut> found;
+    add_left_out({".", "Go without a module"}, tests, found);
+    return found;
   }
 
   [[nodiscard]] FileScan scan(const std::string& file, std::string_view text,

@@ -21,7 +21,7 @@ struct OtherRunner {
 };
 
 constexpr std::array<OtherRunner, 13> k_other_runners{{
-    {"Jest", "jest", R"(\bjest\b|(react-scripts|craco) test\b)", R"(\bexpect\(|\bjest\.)"},
+    {"Jest", "jest", R"(\bjest\b|(react-scripts|craco) test\b)", R"(\b(expect|test)\(|\bjest\.)"},
     {"node:test", "node:test", R"(\b(node|tsx)\b[^&|;]* --test\b|\bborp\b)"},
     {"AVA", "ava", R"(\bava\b)"},
     {"tap", "tap", R"(\btap( |$))"},
@@ -68,6 +68,13 @@ bool may_be_test(const std::string& path) {
   return node::is_script(path) && (node::is_named_as_test(path) || usual.found_in(path));
 }
 
+/// Whether a file's text shows it to be for Mocha or Vitest.
+bool is_ours(std::string_view text) {
+  static const Regex signs(
+      R"(['"](vitest|mocha|chai|expect|expect\.js|vscode)['"/]|\)\s*\.to\.|\bvi\.|\bsuite\()");
+  return signs.found_in(text);
+}
+
 /// What a package.json says of the runners that assay lacks.
 struct Mentions {
   Runners started;
@@ -78,7 +85,8 @@ struct Mentions {
 
 Mentions mentions_in(const Json& manifest) {
   const std::string test = manifest["scripts"]["test"].text();
-  Mentions mentions{.has_test_script = !test.empty() && !test.starts_with("echo ")};
+  static const Regex for_no_scripts(R"(^((echo|go|dotnet|ctest|cargo|make|assay)\b|$))");
+  Mentions mentions{.has_test_script = !for_no_scripts.found_in(test)};
   std::string commands;
   for (const auto& [name, script] : manifest["scripts"].members()) {
     commands += script.text() + " ; ";
@@ -114,7 +122,7 @@ class RunnerSurvey {
       mentions.started.insert(own.started.begin(), own.started.end());
       mentions.all.insert(own.all.begin(), own.all.end());
       if (m_project_folders.contains(folder)) {
-        take_beside_ours(path, mentions);
+        package.empty() ? take_beside_ours(path, mentions) : take_below_ours(path, package);
         return;
       }
       if (package.empty() && (own.has_test_script || !own.all.empty())) {
@@ -127,7 +135,7 @@ class RunnerSurvey {
   [[nodiscard]] std::vector<LeftOut> found() const {
     std::vector<LeftOut> found;
     for (const auto& [owner, tests] : m_tests) {
-      found.push_back({path_for_tests(owner.path, tests), owner.what});
+      add_left_out(owner, tests, found);
     }
     return found;
   }
@@ -143,19 +151,26 @@ class RunnerSurvey {
 
   /// Where assay runs some files, only a file's own text shows that it is another runner's.
   void take_beside_ours(const std::string& path, const Mentions& mentions) {
-    static const Regex ours(
-        R"(['"](vitest|mocha|chai|expect|expect\.js|vscode)['"/]|\)\s*\.to\.|\bvi\.)");
     if (mentions.all.empty()) {
       return;
     }
     const std::string text = read_file(m_files.absolute(path)).value_or("");
     for (const RunnerSigns* signs : mentions.all) {
-      if (signs->imports.found_in(text) ||
-          (mentions.started.contains(signs) && signs->globals && signs->globals->found_in(text) &&
-           !ours.found_in(text))) {
-        m_tests[{".", std::string(signs->runner->name)}].push_back(path);
+      if (signs->imports.found_in(text) || (mentions.started.contains(signs) && signs->globals &&
+                                            signs->globals->found_in(text) && !is_ours(text))) {
+        // A helper stands for the tests beside it, which get the runner through it.
+        m_tests[{".", std::string(signs->runner->name)}].push_back(
+            node::is_named_as_test(path) || parent_of(path) == "." ? path
+                                                                   : std::string(parent_of(path)));
         return;
       }
+    }
+  }
+
+  /// Its package has a runner of its own, though one above may run some of its files too.
+  void take_below_ours(const std::string& path, const std::string& package) {
+    if (!is_ours(read_file(m_files.absolute(path)).value_or(""))) {
+      take_unclaimed(path, package);
     }
   }
 

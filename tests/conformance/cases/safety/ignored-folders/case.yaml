@@ -23,3 +23,6 @@ steps:
   - assay: run
     exit: 0
     verdicts: { "go:.::TestA": passed, "go:generated::TestA": passed, "go:tools::TestA": passed }
+  - edit: { file: mine/a_test.go, from: "{}", to: "{ t.Fail() }" }
+  - { assay: run mine, exit: 1 }
+  - { assay: run --failed, exit: 1, verdicts: { "go:mine::TestA": failed } }

@@ -20,3 +20,10 @@ steps:
   # When the first fails before its snapshot, the second's number is in doubt.
   - edit: { file: s.test.js, from: '"1st"', to: missing }
   - { assay: run -u s.test.js:3, exit: 1, keeps: __snapshots__ }
+  # So it is when the first skips itself.
+  - write:
+      s.test.js: |
+        import { test, expect } from "vitest";
+        test("d", ({ skip }) => skip());
+        test("d", () => expect("third").toMatchSnapshot());
+  - { assay: run -u s.test.js:3, exit: 1, keeps: __snapshots__ }

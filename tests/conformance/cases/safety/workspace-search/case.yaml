@@ -12,5 +12,7 @@ steps:
   - { assay: list --ids, in: api/inner, exit: 0, prints: "go:api/inner::TestA" }
   - { assay: -C api list, exit: 0 }
   - { assay: list --ids, in: api/inner, exit: 0, prints: "go:inner::TestA" }
+  # A path above the workspace holds more than it does.
+  - { assay: run .., in: api, exit: 2, prints: is outside the workspace }
   - write: { assay.toml: "retries = 'many'" }
   - { assay: list, in: api/inner, exit: 2, prints: "project, assay.toml:1" }
