@@ -71,7 +71,8 @@ bool has_project_in(Workspace& workspace, const std::string& folder) {
 /// Whether a project in `inner` is none of the workspace's: git ignores it, or it lies where the
 /// workspace does not search, as a fixture does.
 bool stands_apart(Workspace& workspace, const std::string& inner, const std::string& current) {
-  if (!workspace.ignored_folders().around(shorten_path(inner, workspace.root())).empty()) {
+  if (has_manifest(inner) &&
+      !workspace.ignored_folders().around(shorten_path(inner, workspace.root())).empty()) {
     return true;
   }
   if (has_project_in(workspace, current)) {
@@ -90,7 +91,7 @@ Result<std::unique_ptr<Workspace>> open_among(Ancestry folders) {
   }
   for (std::size_t count = root; count > 0; --count) {
     const std::string& inner = folders[count - 1];
-    if (has_manifest(inner) && stands_apart(**workspace, inner, folders.front())) {
+    if ((count == 1 || has_manifest(inner)) && stands_apart(**workspace, inner, folders.front())) {
       return open_among(folders.first(count));
     }
   }

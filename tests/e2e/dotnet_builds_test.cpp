@@ -169,7 +169,7 @@ TEST_F(DotNetBuilds, ASolutionAsVisualStudioSavesItWithALinkedFile) {
   const auto results = run({"Some.slnf"}).lines("result");
   ASSERT_EQ(results.size(), 1U);
   EXPECT_EQ(results[0]["id"].text(), "dotnet:B/B.csproj::T::M");
-  EXPECT_THAT(assay({"doctor"}).output, HasSubstr("Template/Template.csproj is in none of the"));
+  EXPECT_THAT(assay({"doctor"}).output, HasSubstr("Template/Template.csproj (outside the solution)"));
 }
 
 TEST_F(DotNetBuilds, ASolutionMatchesIfAnyOfItsProjectsHasTests) {

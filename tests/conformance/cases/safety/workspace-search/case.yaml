@@ -7,6 +7,7 @@ steps:
   - { assay: list --ids, in: api/inner, exit: 0, prints: "go:api/inner::TestA", absent: api/.assay }
   # The workspace does not search there, so this project stands alone.
   - { assay: list --ids, in: api/testdata/sample, exit: 0, prints: "go:.::TestA" }
+  - { assay: list --ids, in: api/testdata, exit: 0, prints: "go:sample::TestA" }
   # A mere subfolder stays its project's, but an editor that has opened the project shares its store.
   - { assay: -C api/inner list, exit: 0 }
   - { assay: list --ids, in: api/inner, exit: 0, prints: "go:api/inner::TestA" }
