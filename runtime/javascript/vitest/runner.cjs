@@ -39,6 +39,8 @@ function extend(Base, bodyOf, settings) {
       const channel = await (opening ??= Channel.open(settings.socket));
       if (settings.debug) openDebugger(channel, settings.debug);
       if (settings.coverage) {
+        // Vitest 5 leaves source maps in the scripts only where it expects a debugger.
+        Object.assign(this.config.inspector, { openInMainProcess: true });
         recorder ??= new (require("../coverage/recorder.cjs").Recorder)(
           channel,
           settings.coverage,
@@ -81,9 +83,9 @@ function extend(Base, bodyOf, settings) {
       this.#run?.beginTest(test);
     }
 
-    /** @param {RunnerTestCase} test @param {{ retry: number, repeats: number }} attempt */
+    /** @param {RunnerTestCase} test @param {{ retry: number }} [attempt] */
     async onBeforeTryTask(test, attempt) {
-      if (attempt.retry > 0) this.#run?.beginRetry(test);
+      if (attempt?.retry) this.#run?.beginRetry(test);
       await inherited.onBeforeTryTask?.call(this, test, attempt);
     }
 
