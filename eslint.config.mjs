@@ -16,7 +16,7 @@ export default [
     },
   },
   {
-    files: ["runtime/spec/*.js"],
+    files: ["runtime/{spec,coverage}/*.js"],
     languageOptions: { sourceType: "script", globals: globals.browser },
   },
   // A suite is one long function.

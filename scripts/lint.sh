@@ -58,6 +58,7 @@ prettier --log-level warn --print-width 100 --check "${scripts[@]}"
 eslint --max-warnings 0 .
 tsc -p .
 tsc -p runtime/spec
+tsc -p runtime/coverage
 tsc -p editors/vscode
 tsc -p examples/vscode-extension --noEmit
 

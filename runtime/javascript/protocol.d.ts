@@ -4,6 +4,8 @@
 export interface Debugging {
   port: number;
   wait: boolean;
+  /** Its user then needs no advice on attaching. */
+  clientAttaches: boolean;
 }
 
 /** What an Extension Host is to be like. src/hosts/vscode/options.cpp reads it. */

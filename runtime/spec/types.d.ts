@@ -10,6 +10,11 @@ export interface Entry {
   stale: boolean;
   flaky?: boolean;
   message?: string;
+  reason?: string;
+  expected?: string;
+  actual?: string;
+  /** Of an entry whose children do not say why it failed. */
+  failedAt?: { file: string | null; line: number | null };
   /** Of a fuzz target that has run. Only those that fail are among its children. */
   seeds?: number;
   children: Entry[];

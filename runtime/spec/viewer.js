@@ -72,7 +72,7 @@ function filtered(entry, words, outcomes) {
   const children = entry.children.flatMap((child) =>
     filtered(child, missing, isTarget ? [] : outcomes),
   );
-  const speaksForItself = isTarget || entry.children.length === 0 || entry.message !== undefined;
+  const speaksForItself = isTarget || entry.children.length === 0 || entry.failedAt !== undefined;
   return children.length > 0 || (speaksForItself && isWanted && missing.length === 0)
     ? [{ ...entry, children }]
     : [];
@@ -101,8 +101,24 @@ function visibleRows({ totals, projects }) {
   return found;
 }
 
-/** @param {Row} row */
-function rowElement({ entry, depth, isOpen }) {
+/** @param {Entry} entry @param {Set<string | undefined>} buildErrors those that are shown already */
+function failureElements({ message, reason, expected, actual, failedAt }, buildErrors) {
+  if (!failedAt || buildErrors.has(message)) return [];
+  if (reason === "build") buildErrors.add(message);
+  const { file, line } = failedAt;
+  const lines = [
+    message,
+    expected !== undefined && `expected: ${expected.replaceAll("\n", "\n          ")}`,
+    actual !== undefined && `actual:   ${actual.replaceAll("\n", "\n          ")}`,
+  ].filter(Boolean);
+  return [
+    ...(lines.length > 0 ? [element("pre", {}, lines.join("\n"))] : []),
+    ...(file ? [element("div", { class: "place" }, `at ${file}${line ? `:${line}` : ""}`)] : []),
+  ];
+}
+
+/** @param {Row} row @param {Set<string | undefined>} buildErrors */
+function rowElement({ entry, depth, isOpen }, buildErrors) {
   const outcome = entry.verdict ?? "notRun";
   const { mark, name } = OUTCOMES[outcome];
   const remarks = [
@@ -122,7 +138,7 @@ function rowElement({ entry, depth, isOpen }) {
     element("span", { class: "title", title: entry.label }, entry.title),
     ...(entry.kind === "fuzz" ? [element("span", { class: "badge" }, "FUZZ")] : []),
     element("span", { class: "remark" }, remarks.filter(Boolean).join(", ")),
-    ...(entry.message ? [element("pre", {}, entry.message)] : []),
+    ...failureElements(entry, buildErrors),
   );
   item.style.setProperty("--depth", `${depth}`);
   if (isOpen !== undefined) item.setAttribute("aria-expanded", `${isOpen}`);
@@ -134,7 +150,8 @@ function render() {
   const all = visibleRows(spec);
   rows = all.slice(0, MAX_ROWS);
   const hadFocus = tree.contains(document.activeElement);
-  tree.replaceChildren(...rows.map(rowElement));
+  const buildErrors = new Set();
+  tree.replaceChildren(...rows.map((row) => rowElement(row, buildErrors)));
   goTo(Math.max(0, focusedIndex()), hadFocus && { preventScroll: true });
 
   for (const [outcome, filter] of filters) {
@@ -172,9 +189,9 @@ function toggle({ entry, isOpen }) {
   if (isOpen !== undefined) update({ open: { ...state.open, [entry.id]: !isOpen } });
 }
 
-/** @param {Row} row */
-function activate(row) {
-  const { file, line } = row.entry;
+/** @param {Row} row @param {Entry["failedAt"]} place */
+function activate(row, place = row.entry) {
+  const { file, line } = place;
   if (editor && file) editor.postMessage({ type: "reveal", file, line });
   else toggle(row);
 }
@@ -195,7 +212,6 @@ function takeKey(event) {
     ArrowLeft: () => (row.isOpen ? toggle(row) : goTo(rows.indexOf(row.parent ?? row))),
     Enter: () => activate(row),
     " ": () => toggle(row),
-    "/": () => search.focus(),
   };
   const action = actions[event.key];
   if (row && action && !event.ctrlKey && !event.metaKey && !event.altKey) {
@@ -211,18 +227,42 @@ function takeClick({ target }) {
   if (!item) return;
   const index = Array.from(tree.children).indexOf(item);
   goTo(index);
-  (target.matches(".twisty") ? toggle : activate)(rows[index]);
+  const row = rows[index];
+  if (target.matches(".twisty")) toggle(row);
+  else activate(row, target.matches(".place") ? row.entry.failedAt : row.entry);
 }
 
-function copy() {
-  const lines = rows.map(
-    ({ entry, depth }) =>
-      `${"  ".repeat(depth)}${OUTCOMES[entry.verdict ?? "notRun"].mark} ${entry.title}${entry.kind === "fuzz" ? " FUZZ" : ""}\n`,
-  );
-  if (editor) editor.postMessage({ type: "copy" });
-  else void navigator.clipboard.writeText(lines.join(""));
+/** These work before anything has the focus. @param {KeyboardEvent} event */
+function takePageKey(event) {
+  if (event.ctrlKey || event.metaKey || event.altKey) return;
+  if (event.key === "/" && event.target !== search) search.focus();
+  else if (event.key === "ArrowDown" && event.target === document.body) goTo(focusedIndex());
+  else return;
+  event.preventDefault();
 }
 
+async function copy() {
+  if (editor) return editor.postMessage({ type: "copy" });
+  try {
+    await navigator.clipboard.writeText(page.markdown);
+    footnote.textContent = "Copied the spec as Markdown.";
+  } catch {
+    footnote.textContent = "The browser does not let this page use the clipboard.";
+  }
+}
+
+function legend() {
+  const marks = ALL_OUTCOMES.map((outcome) => {
+    const { mark, name } = OUTCOMES[outcome];
+    return element("li", {}, element("span", { class: outcome }, mark), ` ${name}`);
+  });
+  const notes = ["a dim mark is stale", "↑ ↓ move", "← → collapse and expand", "/ search"];
+  const attributes = { class: "legend", "aria-label": "Legend" };
+  return element("ul", attributes, ...marks, ...notes.map((note) => element("li", {}, note)));
+}
+
+/** @type {{ spec: Spec, markdown: string }} What the HTML page holds. */
+const page = JSON.parse(document.getElementById("data")?.textContent ?? "{}");
 const search = element("input", { type: "search", placeholder: "Search", "aria-label": "Search" });
 const tree = element("div", { role: "tree", "aria-label": "Specification" });
 const footnote = element("p", { role: "status" });
@@ -238,6 +278,7 @@ const filters = new Map(
 
 document.body.querySelector("pre")?.remove();
 document.body.append(
+  ...(editor ? [] : [legend()]),
   element(
     "header",
     {},
@@ -256,6 +297,7 @@ search.addEventListener("input", () =>
   update({ search: search.value, allOpen: undefined, open: {} }),
 );
 search.addEventListener("keydown", ({ key }) => key === "ArrowDown" && goTo(0));
+addEventListener("keydown", takePageKey);
 tree.addEventListener("keydown", takeKey);
 tree.addEventListener("click", takeClick);
 
@@ -269,6 +311,6 @@ if (editor) {
   addEventListener("scrollend", () => editor.setState(Object.assign(state, { scroll: scrollY })));
   editor.postMessage({ type: "ready" });
 } else {
-  spec = JSON.parse(document.getElementById("spec")?.textContent ?? "");
+  spec = page.spec;
   render();
 }

@@ -1,4 +1,5 @@
 #include "cli/commands.hpp"
+#include "engine/failure_places.hpp"
 #include "report/spec_formats.hpp"
 
 namespace assay::cli {
@@ -20,7 +21,8 @@ Result<ExitCode> spec_command(const Invocation& invocation) {
     matched.insert(picks.matched_selectors.begin(), picks.matched_selectors.end());
     Nodes nodes;
     std::ranges::transform(picks.nodes, std::back_inserter(nodes), &Pick::node);
-    spec.add(nodes, statuses, workspace.store().failures(project.id()));
+    spec.add(nodes, statuses,
+             FailurePlaces(workspace.root()).read(workspace.store(), *project.tree));
   }
   std::ranges::for_each(workspace.settle(), [&](const auto& warning) { invocation.warn(warning); });
   if (!spec.projects.empty()) {

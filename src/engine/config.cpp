@@ -161,6 +161,18 @@ Result<Config> read_config(const toml::table& table) {
 
 }  // namespace
 
+void Config::take(const Config& overrides) {
+  timeout = overrides.timeout ? overrides.timeout : timeout;
+  retries = overrides.retries ? overrides.retries : retries;
+  jobs = overrides.jobs ? overrides.jobs : jobs;
+  for (const auto& [name, value] : overrides.environment) {
+    environment[name] = value;
+  }
+  for (const auto& [adapter, settings] : overrides.adapters) {
+    adapters[adapter].take(settings);
+  }
+}
+
 Result<Config> parse_config(std::string_view text) {
   if (text.size() > k_max_config_size) {
     return fail("{} is larger than 1 MiB: is it the right file?", k_config_file);

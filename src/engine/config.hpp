@@ -32,6 +32,9 @@ struct Config {
   /// Has an entry for every adapter.
   std::map<std::string, Settings, std::less<>> adapters;
 
+  /// Takes what an editor's settings can give, where they give it.
+  void take(const Config& overrides);
+
   /// A part of the tests is not held to the minimum of the whole.
   [[nodiscard]] double min_coverage_of(const Selection& selection) const {
     return selection.is_whole() ? min_coverage.value_or(0) : 0;

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <unordered_set>
+#include "engine/failure_places.hpp"
 
 #include "base/paths.hpp"
 #include "engine/coverage_reader.hpp"
@@ -133,6 +134,7 @@ class ResultImport {
 
   /// Nothing says which code they were reached with, so they have no inputs, and are stale.
   void store() {
+    FailurePlaces places(m_workspace.root());
     Tallies tallies;
     for (auto& [node, tree, result] : m_kept.in_order()) {
       const bool is_own = tallies.add(*node, result);
@@ -149,7 +151,8 @@ class ResultImport {
       result.partial = result.partial || (!is_bad(result.verdict) && leaves_out_failure(*node));
       tree->set_result(*node, {.verdict = result.verdict});
       m_workspace.store().put_changes(tree->root().id, tree->take_changes());
-      m_workspace.store().put_result(node->id, result, k_no_hash);
+      m_workspace.store().put_result(node->id, result, k_no_hash, k_no_hash,
+                                     places.origin_of(*node, result));
     }
   }
 

@@ -1,5 +1,7 @@
 #include "engine/live_tree.hpp"
 
+#include "engine/failure_places.hpp"
+
 namespace assay {
 namespace {
 
@@ -24,17 +26,7 @@ std::optional<TestResult> LiveProject::failure_of(const Node& node) const {
     return std::nullopt;
   }
   TestResult result = found->second;
-  // It moves with the innermost declaration around its line, which for a table row is the parent.
-  Location& place = result.location;
-  for (const Node* around = &node; around != nullptr; around = around->parent) {
-    const Node* before = saved.tree->find(around->id);
-    if (before != nullptr && around->declaration != nullptr &&
-        before->location.file == place.file && before->location.line <= place.line &&
-        place.line <= std::max(before->location.line, before->location.end_line)) {
-      place.line = std::max(1, place.line + around->location.line - before->location.line);
-      break;
-    }
-  }
+  follow_declarations(node, result);
   return result;
 }
 

@@ -101,7 +101,8 @@ Task<std::string> ProcessAttempt::close(bool sound) {
 
 void ProcessAttempt::offer(const DebugTarget& target) {
   RunObserver& observer = m_job.context().observer;
-  if (!target.client.empty()) {
+  if (!target.client.empty() &&
+      !m_job.context().options.debugging.value_or(Debugging()).client_attaches) {
     observer.on_notice(
         fmt::format("{} waits for a debugger: {}", owner().label, shell_line(target.client)));
   }
@@ -110,7 +111,7 @@ void ProcessAttempt::offer(const DebugTarget& target) {
 
 Task<> ProcessAttempt::hand_over(DebugTarget target, std::function<bool()> is_attached) {
   const auto is_released = std::make_shared<bool>(false);
-  const bool is_told = m_job.context().options.debugging.value_or(Debugging()).client_releases;
+  const bool is_told = m_job.context().options.debugging.value_or(Debugging()).client_attaches;
   if (is_told) {
     target.release = [is_released] { *is_released = true; };
   } else {

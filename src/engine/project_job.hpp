@@ -4,6 +4,7 @@
 #include <unordered_set>
 
 #include "adapters/fuzzing.hpp"
+#include "engine/failure_places.hpp"
 #include "engine/impact.hpp"
 #include "engine/recorder.hpp"
 #include "engine/run_context.hpp"
@@ -160,6 +161,7 @@ class ProjectJob final : public Job {
   std::vector<EnlistedTarget> m_fuzz_targets;
   std::optional<Hash> m_stored_build;
   Hash m_inputs = k_no_hash;
+  FailurePlaces m_places{m_context.workspace.root()};
   std::optional<Impact> m_impact;
   std::unordered_set<const Node*> m_explained;
   Recorder m_recorder;

@@ -104,7 +104,8 @@ void ProjectJob::remember(const Node& node, const TestResult& result) {
                            .footprint = footprint});
   m_recorder.note_result(node, result);
   save_tree();
-  m_context.workspace.store().put_result(node.id, result, m_inputs, footprint);
+  m_context.workspace.store().put_result(node.id, result, m_inputs, footprint,
+                                         m_places.origin_of(node, result));
   clear_earlier_errors(node.parent);
 }
 

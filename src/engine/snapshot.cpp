@@ -3,6 +3,7 @@
 #include "base/files.hpp"
 #include "base/parallel.hpp"
 #include "base/paths.hpp"
+#include "engine/failure_places.hpp"
 #include "engine/input_probe.hpp"
 #include "engine/scanning.hpp"
 
@@ -32,8 +33,8 @@ void read_verdicts(ProjectSnapshot& project, Workspace& workspace) {
       has_failures = has_failures || is_bad(node.last->verdict);
     }
   });
-  project.failures =
-      std::make_shared<const Failures>(has_failures ? store.failures(root.id) : Failures());
+  project.failures = std::make_shared<const Failures>(
+      has_failures ? FailurePlaces(workspace.root()).read(store, *project.tree) : Failures());
   project.trends = std::make_shared<const Trends>(
       store.trends(root.id, project.adapter->platform(workspace.environment())));
   for (const auto& [id, trend] : *project.trends) {

@@ -181,6 +181,9 @@ Task<> Watcher::run(Cancellation& stop) {
     m_is_stopping = true;
     rerun(Scope::affected);
   });
+  if (!m_owed) {
+    co_await watch_folders();
+  }
   while (!m_is_stopping) {
     if (!m_owed && m_changed.empty()) {
       co_await m_woken.wait();

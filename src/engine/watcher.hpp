@@ -36,6 +36,8 @@ class Watcher {
   Task<> run(Cancellation& stop);
   /// Ends the run that is going on for another.
   void rerun(Scope scope);
+  /// Before `run`, so that it starts by waiting for a change.
+  void skip_first_run() { m_owed.reset(); }
 
  private:
   void take_event(const std::string& path);

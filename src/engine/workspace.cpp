@@ -36,12 +36,7 @@ Result<std::unique_ptr<Workspace>> Workspace::open(const std::string& folder,
   if (!config) {
     return fail(config.error());
   }
-  for (const auto& [name, value] : overrides.environment) {
-    config->environment[name] = value;
-  }
-  for (const auto& [adapter, settings] : overrides.adapters) {
-    config->adapters[adapter].take(settings);
-  }
+  config->take(overrides);
   Environment environment = own_environment();
   const std::string chosen = value_of(environment, "ASSAY_STATE_DIR");
   std::string state_folder = chosen.empty() ? join_path(*root, StateFolder::k_default_name)

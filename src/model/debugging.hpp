@@ -13,8 +13,9 @@ struct Debugging {
   std::optional<int> port;
   /// Hold even those tests that could run before a debugger has attached.
   bool wait = false;
-  /// The client says when its debugger is ready, through `DebugTarget::release`.
-  bool client_releases = false;
+  /// The client attaches a debugger itself, so its user needs no advice on that. It says when the
+  /// debugger is ready, through `DebugTarget::release`.
+  bool client_attaches = false;
   /// The workspace as the debugger's user names it, which may be through a link.
   std::string named_root;
 };

@@ -21,7 +21,7 @@ constexpr int k_flag_bits = 8;
 /// Deeper than any scanner goes, so only damaged bytes reach it.
 constexpr int k_max_packed_depth = 500;
 /// Changes with the encoding. A scan in another is made again.
-constexpr std::string_view k_layout = "/2";
+constexpr std::string_view k_layout = "/3";
 
 using Keys = std::unordered_set<std::string>;
 
@@ -121,6 +121,7 @@ std::string encode(const FileScan& scan) {
       .number((scan.floating ? 1 : 0) + (scan.by_name ? 2 : 0))
       .number(scan.is_node ? 1 : 0)
       .number(scan.rank)
+      .number(scan.heading_line)
       .text(scan.facts);
   pack(out, scan.declarations);
   return out.bytes();
@@ -139,6 +140,7 @@ std::optional<FileScan> decode_scan(std::string_view bytes) {
   scan.by_name = (placing & 2) != 0;
   scan.is_node = in.number<bool>();
   scan.rank = in.number<int>();
+  scan.heading_line = in.number<int>();
   scan.facts = in.text();
   bool is_too_deep = false;
   scan.declarations = unpack(in, 0, is_too_deep);

@@ -75,6 +75,8 @@ struct FileScan {
   bool is_node = false;
   /// Decides which of several equal declarations in a project comes first, before the file's name.
   int rank = 0;
+  /// The line that stands for the whole file, such as Go's `package` clause.
+  int heading_line = 1;
 
   /// What the adapter needs to link it with the project's other scans, in a form of its own.
   std::string facts;

@@ -54,6 +54,14 @@ struct StackFrame {
   Location location;
 };
 
+/// How the source looked when a test failed, so that the failure's place can follow edits.
+struct Origin {
+  /// Of the text of the failing line.
+  Hash line_text = k_no_hash;
+  /// Where the test was, and then each node above it.
+  std::vector<Location> declarations;
+};
+
 struct Measurement;
 
 /// How far fuzzing has got.
@@ -87,6 +95,8 @@ struct TestResult {
   std::optional<Search> search;
   /// The attempts that failed before this one in the same run, each whole, oldest first.
   std::vector<TestResult> earlier_failures;
+  /// Only a stored failure has one.
+  Origin origin;
 
   static TestResult errored(Reason reason, std::string message) {
     return {.verdict = Verdict::errored, .reason = reason, .message = std::move(message)};

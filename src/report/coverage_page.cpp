@@ -1,9 +1,11 @@
 #include "report/coverage_page.hpp"
 
 #include <set>
-#include "hosts/runtime.hpp"
+
+#include "base/json_object.hpp"
 #include "report/coverage_table.hpp"
 #include "report/escaping.hpp"
+#include "report/html_page.hpp"
 
 namespace assay {
 namespace {
@@ -18,9 +20,13 @@ std::string table_as_html(const CoverageReport& report) {
     if (is_file) {
       cells.front() = fmt::format("<a href=\"#file{}\">{}</a>", index - 1, cells.front());
     }
-    const std::string_view tag = is_file ? "td" : "th";
-    html +=
-        fmt::format("<tr><{0}>{1}</{0}></tr>\n", tag, join(cells, fmt::format("</{0}><{0}>", tag)));
+    html += "<tr>";
+    for (std::size_t column = 0; column < cells.size(); ++column) {
+      // A narrow page has no columns, so each cell brings its heading.
+      html += fmt::format(R"(<{0} data-heading="{1}">{2}</{0}>)", is_file ? "td" : "th",
+                          rows.front()[column], cells[column]);
+    }
+    html += "</tr>\n";
   }
   html += "</table>\n";
   for (const std::string& remark : coverage_remarks(report)) {
@@ -58,26 +64,15 @@ std::string source_as_html(const CoveredFile& file, std::size_t index) {
 }  // namespace
 
 std::string coverage_as_html(const CoverageReport& report) {
-  std::string body = table_as_html(report);
+  std::string body = table_as_html(report) + R"(<ul class="legend" aria-label="Legend">
+<li class="covered">ran</li><li class="partly">ran in part</li><li class="missed">never ran</li><li>3× is how often</li>
+</ul>
+)";
   for (std::size_t index = 0; index < report.files.size(); ++index) {
     body += source_as_html(report.files[index], index);
   }
-  return fmt::format(R"(<!doctype html>
-<html lang="en">
-<head>
-<meta charset="utf-8">
-<meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'">
-<meta name="viewport" content="width=device-width, initial-scale=1">
-<title>Coverage</title>
-<style>
-{}</style>
-</head>
-<body>
-<h1>Coverage</h1>
-{}</body>
-</html>
-)",
-                     runtime_text("coverage/page.css"), body);
+  const std::string data = JsonObject().text("summary", coverage_as_text(report, {})).json();
+  return html_page("Coverage", "coverage/page", data, body);
 }
 
 }  // namespace assay

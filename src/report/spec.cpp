@@ -53,7 +53,7 @@ class Builder {
     const bool fails_alone = is_picked && node.last && is_bad(node.last->verdict) &&
                              std::ranges::none_of(entry.children, has_bad_verdict);
     if (const auto failure = m_failures.find(node.id); fails_alone && failure != m_failures.end()) {
-      entry.message = failure->second.message;
+      entry.failure = failure->second;
     }
     if (node.kind == Kind::fuzz) {
       // A search, which leaves no footprint, does not name the seeds.

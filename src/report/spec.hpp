@@ -14,7 +14,7 @@ struct SpecEntry {
   std::string title;
   Status status;
   /// Why it failed, unless its children say.
-  std::string message;
+  std::optional<TestResult> failure;
   /// Of a fuzz target that has run. Only those that fail are among its children.
   std::optional<std::size_t> seeds;
   std::vector<SpecEntry> children;

@@ -1,9 +1,12 @@
 #include "report/spec_formats.hpp"
 
+#include <set>
+
 #include "base/json_object.hpp"
 #include "base/unicode.hpp"
-#include "hosts/runtime.hpp"
+#include "report/diff.hpp"
 #include "report/escaping.hpp"
+#include "report/html_page.hpp"
 
 namespace assay {
 namespace {
@@ -46,9 +49,9 @@ std::string totals_line(const Spec& spec, const Style& style) {
                          : "");
 }
 
-Strings message_lines(const SpecEntry& entry) {
-  const std::string message = printable_block(entry.message);
-  const auto all = split_lines(message);
+Strings first_lines(std::string_view text) {
+  const std::string block = printable_block(text);
+  const auto all = split_lines(block);
   Strings lines(all.begin(), all.end());
   if (lines.size() > k_message_lines) {
     lines.resize(k_message_lines);
@@ -57,58 +60,121 @@ Strings message_lines(const SpecEntry& entry) {
   return lines;
 }
 
-void write_text(const SpecEntry& entry, std::size_t depth, const Style& style, std::string& text) {
-  const auto& verdict = entry.status.verdict;
-  const std::string title = printable(entry.title);
-  text +=
-      fmt::format("{:{}}{} {}{}\n", "", 2 * depth,
-                  style.paint(verdict ? colour_of(*verdict) : Colour::dim, mark_of(entry.status)),
-                  depth == 0 ? style.paint(Colour::bold, title) : title,
-                  style.paint(Colour::dim, remark_on(entry)));
-  for (const std::string& line : message_lines(entry)) {
-    text += fmt::format("{:{}}{}\n", "", 2 * depth + 4, style.paint(Colour::dim, line));
+/// Long values may start alike, so of those only the difference is shown.
+Strings value_lines(const Comparison& comparison) {
+  const Strings expected = first_lines(comparison.expected);
+  const Strings actual = first_lines(comparison.actual);
+  if (std::max(expected.size(), actual.size()) > k_message_lines) {
+    Strings lines{"- expected, + actual"};
+    append(lines, first_lines(diff_of(comparison)));
+    return lines;
   }
-  for (const SpecEntry& child : entry.children) {
-    write_text(child, depth + 1, style, text);
+  Strings lines;
+  for (const auto& [name, value] : {std::pair{"expected:", &expected}, {"actual:", &actual}}) {
+    lines.push_back(fmt::format("{:9} {}", name, value->empty() ? "" : value->front()));
+    for (std::size_t index = 1; index < value->size(); ++index) {
+      lines.push_back(fmt::format("{:9} {}", "", (*value)[index]));
+    }
   }
+  return lines;
 }
+
+/// Writes the entries of one project.
+class SpecWriter {
+ public:
+  SpecWriter(std::string& text, const Style& style) : m_text(text), m_style(style) {}
+
+  void write_text(const SpecEntry& entry, std::size_t depth) {
+    const auto& verdict = entry.status.verdict;
+    const std::string title = printable(entry.title);
+    m_text += fmt::format(
+        "{:{}}{} {}{}\n", "", 2 * depth,
+        m_style.paint(verdict ? colour_of(*verdict) : Colour::dim, mark_of(entry.status)),
+        depth == 0 ? m_style.paint(Colour::bold, title) : title,
+        m_style.paint(Colour::dim, remark_on(entry)));
+    for (const std::string& line : failure_lines(entry)) {
+      m_text += fmt::format("{:{}}{}\n", "", 2 * depth + 4, m_style.paint(Colour::dim, line));
+    }
+    for (const SpecEntry& child : entry.children) {
+      write_text(child, depth + 1);
+    }
+  }
+
+  void write_markdown_body(const SpecEntry& entry, std::size_t depth) {
+    // An indented block cannot be ended from within, as a fenced one can.
+    const Strings lines = failure_lines(entry);
+    for (const std::string& line : lines) {
+      m_text += fmt::format("\n{:{}}{}", "", 2 * depth + 4, line);
+    }
+    m_text += lines.empty() ? "" : "\n\n";
+    for (const SpecEntry& child : entry.children) {
+      m_text += fmt::format("{:{}}- {} {}{}\n", "", 2 * depth, mark_of(child.status),
+                            markdown_text(child.title), remark_on(child));
+      write_markdown_body(child, depth + 1);
+    }
+  }
+
+ private:
+  Strings failure_lines(const SpecEntry& entry) {
+    const std::optional<TestResult>& failure = entry.failure;
+    if (!failure ||
+        (failure->reason == Reason::build && !m_build_errors.insert(failure->message).second)) {
+      return {};
+    }
+    Strings lines = first_lines(failure->message);
+    if (failure->comparison) {
+      append(lines, value_lines(*failure->comparison));
+    }
+    if (!failure->location.file.empty()) {
+      lines.push_back("at " + m_style.place(failure->location));
+    }
+    return lines;
+  }
+
+  std::string& m_text;
+  const Style& m_style;
+  /// Each errs many tests, and is shown once.
+  std::set<std::string_view> m_build_errors;
+};
 
 std::string as_text(const Spec& spec, const Style& style) {
   std::string text;
   for (const SpecEntry& project : spec.projects) {
-    write_text(project, 0, style, text);
+    SpecWriter(text, style).write_text(project, 0);
     text += '\n';
   }
   return text + totals_line(spec, style);
 }
 
-void write_markdown_body(const SpecEntry& entry, std::size_t depth, std::string& text) {
-  // An indented block cannot be ended from within, as a fenced one can.
-  const Strings lines = message_lines(entry);
-  for (const std::string& line : lines) {
-    text += fmt::format("\n{:{}}{}", "", 2 * depth + 4, line);
-  }
-  text += lines.empty() ? "" : "\n\n";
-  for (const SpecEntry& child : entry.children) {
-    text += fmt::format("{:{}}- {} {}{}\n", "", 2 * depth, mark_of(child.status),
-                        markdown_text(child.title), remark_on(child));
-    write_markdown_body(child, depth + 1, text);
-  }
-}
-
 std::string as_markdown(const Spec& spec) {
+  const Style plain;
   std::string text = "# Specification\n\n";
   for (const SpecEntry& project : spec.projects) {
     text += fmt::format("## {} {}\n\n", mark_of(project.status), markdown_text(project.title));
-    write_markdown_body(project, 0, text);
+    SpecWriter(text, plain).write_markdown_body(project, 0);
     text += '\n';
   }
-  return text + totals_line(spec, {});
+  return text + totals_line(spec, plain);
+}
+
+void add_failure(JsonObject& json, const TestResult& failure) {
+  if (!failure.message.empty()) {
+    json.text("message", failure.message);
+  }
+  if (failure.reason != Reason::none) {
+    json.text("reason", name_of(failure.reason));
+  }
+  if (const auto& comparison = failure.comparison) {
+    json.text("expected", comparison->expected).text("actual", comparison->actual);
+  }
+  json.object("failedAt", JsonObject()
+                              .text_or_null("file", failure.location.file)
+                              .number_or_null("line", failure.location.line));
 }
 
 std::string entries_as_json(const std::vector<SpecEntry>& entries) {
   JsonArray array;
-  for (const auto& [node, title, status, message, seeds, children] : entries) {
+  for (const auto& [node, title, status, failure, seeds, children] : entries) {
     JsonObject json;
     json.text("id", node->id)
         .text("kind", name_of(node->kind))
@@ -124,8 +190,8 @@ std::string entries_as_json(const std::vector<SpecEntry>& entries) {
     if (seeds) {
       json.number("seeds", *seeds);
     }
-    if (!message.empty()) {
-      json.text("message", message);
+    if (failure) {
+      add_failure(json, *failure);
     }
     array.add(json.raw("children", entries_as_json(children)));
   }
@@ -151,26 +217,10 @@ std::string as_json(const Spec& spec) {
 
 /// The viewer replaces the text, which stays for a reader that runs no scripts.
 std::string as_html(const Spec& spec) {
-  return fmt::format(R"(<!doctype html>
-<html lang="en">
-<head>
-<meta charset="utf-8">
-<meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'; script-src 'unsafe-inline'">
-<meta name="viewport" content="width=device-width, initial-scale=1">
-<title>Specification</title>
-<style>
-{}</style>
-</head>
-<body>
-<pre>{}</pre>
-<script type="application/json" id="spec">{}</script>
-<script>
-{}</script>
-</body>
-</html>
-)",
-                     runtime_text("spec/viewer.css"), html_text(as_text(spec, {})),
-                     replace_all(as_json(spec), "<", "\\u003c"), runtime_text("spec/viewer.js"));
+  const std::string data =
+      JsonObject().raw("spec", trim(as_json(spec))).text("markdown", as_markdown(spec)).json();
+  return html_page("Specification", "spec/viewer", data,
+                   fmt::format("<pre>{}</pre>\n", html_text(as_text(spec, {}))));
 }
 
 }  // namespace

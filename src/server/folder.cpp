@@ -146,8 +146,8 @@ Task<> Folder::catch_up() {
   co_await m_watch.settle();
 }
 
-Task<> Folder::follow(Strings projects) {
-  if (projects.empty()) {
+Task<> Folder::follow(Strings projects, bool awaits_verdicts) {
+  if (projects.empty() && !awaits_verdicts) {
     co_await m_watch.await_sketch();
   } else {
     co_await m_watch.settle();

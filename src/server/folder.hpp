@@ -31,7 +31,7 @@ class Folder {
   /// How many each fuzz target of a file has, by its id.
   Task<std::map<std::string, std::size_t>> pending_crashers(std::string file);
   /// Sends the roots, and all of these projects, and from then on their changes.
-  Task<> follow(Strings projects);
+  Task<> follow(Strings projects, bool awaits_verdicts);
   Task<Result<std::string>> report(SpecFormat format);
   Task<Result<RunOutcome>> run(RunOrder order, Cancellation& cancellation);
   Task<Result<>> clear(Result<> (Workspace::*forget)());

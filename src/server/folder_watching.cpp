@@ -42,9 +42,13 @@ class EditorWatch final : public Watcher::Client {
 
 }  // namespace
 
-Task<> watch_folder(Client& client, Folder& folder, RunOrder order, Cancellation& stop) {
+Task<> watch_folder(Client& client, Folder& folder, RunOrder order, bool awaits_change,
+                    Cancellation& stop) {
   EditorWatch watch(client, folder, order);
   Watcher watcher(folder.path(), order.selection, order.options, watch);
+  if (awaits_change) {
+    watcher.skip_first_run();
+  }
   const Lease kept = folder.stop_at_close(stop);
   co_await watcher.run(stop);
 }

@@ -103,6 +103,9 @@ class LensWriter {
   std::string write() {
     const auto by_line = nodes_by_line(m_source);
     if (std::ranges::any_of(by_line, [](const auto& each) { return has_tests(each.second); })) {
+      const auto& scans = m_source.project.tree->scans();
+      const auto scan = std::ranges::find(scans, m_source.file, &FileScan::file);
+      m_range = range_on(scan == scans.end() ? 1 : scan->heading_line, 0, 0);
       add("Run File", k_run_command, selecting(m_source, "files", {m_source.file}));
       add(fmt::format("Run {}", m_source.project.saved.adapter->project_noun()), k_run_command,
           selecting(m_source, {&m_source.project.tree->root()}));

@@ -78,7 +78,7 @@ Task<Reply> serve_hover(const Request& request) {
 
 Task<Reply> follow(const Request& request, Folder& folder) {
   const Strings projects = request.params["projects"].texts();
-  co_await folder.follow(projects);
+  co_await folder.follow(projects, request.params["verdicts"].is_true());
   co_return "null";
 }
 
@@ -130,6 +130,9 @@ Task<Reply> run_as(const Request& request, Folder& folder, Json params, std::str
     request.client.show(summary.failed + summary.errored > 0 ? Severity::warning : Severity::info,
                         totals_of(summary));
   }
+  if (is_for_a_person && summary.total() == 0 && order->selection.failed && shortfall.empty()) {
+    request.client.show(Severity::info, "no test has failed");
+  }
   if (is_for_a_person && !shortfall.empty()) {
     request.client.show(Severity::warning, shortfall);
   }
@@ -148,7 +151,8 @@ Task<Reply> watch(const Request& request, Folder& folder) {
   if (order->name.empty() || !is_one_of(mode, {"run", "coverage"})) {
     co_return refuse(Code::invalid_params, "a watch needs `run`, and the mode run or coverage");
   }
-  co_await watch_folder(request.client, folder, *order, request.cancellation);
+  co_await watch_folder(request.client, folder, *order, request.params["awaitChange"].is_true(),
+                        request.cancellation);
   co_return "null";
 }
 

@@ -61,7 +61,7 @@ Result<RunOrder> read_run_order(const Json& params, std::string_view mode) {
       .name = params["run"].is_null() ? "" : params["run"].dump()};
   if (mode == "debug") {
     order.options.debugging = {
-        .port = 0, .wait = true, .client_releases = params["releases"].is_true()};
+        .port = 0, .wait = true, .client_attaches = params["releases"].is_true()};
   }
   auto& selectors = order.selection.selectors;
   for (const std::string& id : params["ids"].texts()) {
@@ -85,7 +85,8 @@ std::string shortfall_of(const RunOrder& order, const RunOutcome& outcome) {
     return fmt::format("no {} in the saved files matches '{}': save them, and try again", noun,
                        order.selection.selectors[outcome.unmatched.front()].text);
   }
-  if (outcome.summary.total() > 0 || order.options.only_discover || outcome.has_spared) {
+  if (outcome.summary.total() > 0 || order.options.only_discover || outcome.has_spared ||
+      order.selection.failed) {
     return "";
   }
   return outcome.absence.empty() ? fmt::format("the selection matches no {}", noun)

@@ -38,11 +38,23 @@ Result<> read_setting(const Json& section, const Adapter& adapter, const Setting
              : wrong("a list of strings");
 }
 
+Result<> read_count(const Json& section, std::string_view name, int least, int most,
+                    std::optional<int>& count) {
+  const Json value = section[name];
+  if (value.is_null()) {
+    return {};
+  }
+  count = value.integer();
+  return value.is_number() && value.number() == *count && *count >= least && *count <= most
+             ? Result<>()
+             : fail("the setting assay.{} must be a whole number from {} to {}", name, least, most);
+}
+
 }  // namespace
 
 Result<> read_duration(const Json& value, std::string_view name,
                        std::optional<Duration>& duration) {
-  if (value.is_null()) {
+  if (value.is_null() || (value.is_text() && value.text().empty())) {
     return {};
   }
   const Result<Duration> read = parse_duration(value.is_text() ? value.text() : value.dump());
@@ -69,12 +81,18 @@ Result<EditorSettings> read_settings(const Json& section) {
       }
     }
   }
+  Config& overrides = settings.overrides;
   std::optional<Duration> idle_limit;
   return read_duration(section["idleTimeout"], "the setting assay.idleTimeout", idle_limit)
       .and_then([&] {
         return read_duration(section["fuzz"]["for"], "the setting assay.fuzz.for",
                              settings.fuzz_budget);
       })
+      .and_then([&] {
+        return read_duration(section["timeout"], "the setting assay.timeout", overrides.timeout);
+      })
+      .and_then([&] { return read_count(section, "retries", 0, k_max_retries, overrides.retries); })
+      .and_then([&] { return read_count(section, "jobs", 1, k_max_jobs, overrides.jobs); })
       .map([&] {
         settings.idle_limit = idle_limit.value_or(settings.idle_limit);
         return settings;

@@ -7,14 +7,14 @@ namespace assay::server {
 
 /// What an editor's settings say about runs in one folder.
 struct EditorSettings {
-  /// Variables and adapters' settings, to go over those of `assay.toml`.
+  /// To go over those of `assay.toml`.
   Config overrides;
   /// How long a host stays warm after its last run.
   Duration idle_limit = std::chrono::minutes(10);
   std::optional<Duration> fuzz_budget;
 };
 
-/// Leaves `duration` as it is for null. An error starts with `name`.
+/// Leaves `duration` as it is for null or an empty string. An error starts with `name`.
 Result<> read_duration(const Json& value, std::string_view name, std::optional<Duration>& duration);
 
 /// Reads the `assay` section. Empty values change nothing, and unknown keys are the editor's own.

@@ -8,6 +8,31 @@ namespace {
 /// An editor draws between two messages, so none should take it long.
 constexpr std::size_t k_change_size = std::size_t{256} << 10;
 
+/// A row of a parameterised test, without the names of its test and suite, which all its rows
+/// repeat. Empty for any other node.
+std::string short_label_of(const Node& node) {
+  const Node* test = node.parent;
+  if (test == nullptr || test->parent == nullptr || test->declaration == nullptr ||
+      !test->declaration->covers_children || test->label.empty()) {
+    return "";
+  }
+  if (std::string_view rest = node.label;
+      consume(rest, test->label) && trim(rest).starts_with('(')) {
+    return std::string(trim(rest));
+  }
+  const std::string_view suite = test->parent->label;
+  const auto at_test = node.label.rfind("." + test->label);
+  const auto at_suite = node.label.rfind(suite, at_test - suite.size());
+  if (at_test == std::string::npos || at_test < suite.size() || at_suite == std::string::npos) {
+    return "";
+  }
+  // Of `Small/Suite/0.Test/1`, the numbers and the instance's name are left.
+  const std::size_t past_suite = at_suite + suite.size();
+  return fmt::format("{}…{}{}", node.label.substr(0, at_suite),
+                     node.label.substr(past_suite, at_test - past_suite),
+                     node.label.substr(at_test + 1 + test->label.size()));
+}
+
 JsonObject describe(const Node& node) {
   JsonObject json;
   json.text("id", node.id)
@@ -17,6 +42,9 @@ JsonObject describe(const Node& node) {
       .text_or_null("file", node.location.file)
       .number_or_null("line", node.location.line)
       .number_or_null("endLine", node.location.end_line);
+  if (const std::string label = short_label_of(node); !label.empty()) {
+    json.text("shortLabel", label);
+  }
   if (!node.description.empty()) {
     json.text("description", node.description);
   }

@@ -44,6 +44,14 @@ std::string stack_as_json(const std::vector<StackFrame>& stack) {
   return frames.json();
 }
 
+std::string places_as_json(const std::vector<Location>& places) {
+  JsonArray array;
+  for (const auto& [file, line, end_line] : places) {
+    array.add(JsonObject().text("file", file).number("line", line).number("endLine", end_line));
+  }
+  return array.json();
+}
+
 TestResult read_failure(Row& row) {
   TestResult result{.verdict = verdict_named(row.text()).value_or(Verdict::errored),
                     .reason = reason_named(row.text()),
@@ -54,6 +62,11 @@ TestResult read_failure(Row& row) {
   for (const Json& frame : Json::parse(row.text()).value_or(Json()).items()) {
     result.stack.push_back(
         {frame["function"].text(), {frame["file"].text(), frame["line"].integer()}});
+  }
+  result.origin.line_text = row.number<Hash>();
+  for (const Json& place : Json::parse(row.text()).value_or(Json()).items()) {
+    result.origin.declarations.push_back(
+        {place["file"].text(), place["line"].integer(), place["endLine"].integer()});
   }
   if (row.number<bool>()) {
     result.comparison = {row.text(), row.text()};
@@ -132,7 +145,8 @@ Failures Store::failures(const std::string& project) {
   read([&](Database& database) {
     database.query(
         "SELECT id, verdict, reason, duration, message, results.file, results.line, output, stack, "
-        "expected NOT NULL, expected, actual FROM nodes JOIN results ON node = number "
+        "line_text, declarations, expected NOT NULL, expected, actual FROM nodes JOIN results ON "
+        "node = number "
         "WHERE project = ? AND verdict IN ('failed', 'errored')",
         take, project);
   });
@@ -210,8 +224,8 @@ void Store::put_changes(const std::string& project, TreeChanges changes) {
   });
 }
 
-void Store::put_result(const std::string& id, const TestResult& result, Hash inputs,
-                       Hash footprint) {
+void Store::put_result(const std::string& id, const TestResult& result, Hash inputs, Hash footprint,
+                       Origin origin) {
   TestResult kept{.verdict = result.verdict,
                   .reason = result.reason,
                   .flaky = result.flaky,
@@ -220,7 +234,8 @@ void Store::put_result(const std::string& id, const TestResult& result, Hash inp
                   .message = excerpt_of(result.message, k_output_limit),
                   .stack = result.stack,
                   .location = result.location,
-                  .output = excerpt_of(result.output, k_output_limit)};
+                  .output = excerpt_of(result.output, k_output_limit),
+                  .origin = std::move(origin)};
   if (const auto& comparison = result.comparison) {
     kept.comparison = {excerpt_of(comparison->expected, k_output_limit),
                        excerpt_of(comparison->actual, k_output_limit)};
@@ -240,10 +255,11 @@ void Store::put_result(const std::string& id, const TestResult& result, Hash inp
       return;  // Another process has removed the node.
     }
     database.execute(
-        "REPLACE INTO results VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, NULL, NULL, ?, ?)", node,
-        name_of(result.verdict), name_of(result.reason), result.flaky, result.partial,
+        "REPLACE INTO results VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, NULL, NULL, ?, ?, ?, ?)",
+        node, name_of(result.verdict), name_of(result.reason), result.flaky, result.partial,
         result.duration.count(), inputs, result.location.file, result.location.line, result.message,
-        Blob{result.output}, stack_as_json(result.stack), footprint);
+        Blob{result.output}, stack_as_json(result.stack), footprint, result.origin.line_text,
+        places_as_json(result.origin.declarations));
     if (const auto& comparison = result.comparison) {
       database.execute("UPDATE results SET expected = ?, actual = ? WHERE node = ?",
                        Blob{comparison->expected}, Blob{comparison->actual}, node);

@@ -159,6 +159,11 @@ CREATE TABLE measurements (
   delta TEXT NOT NULL
 );
 CREATE INDEX measurements_by_id ON measurements (project, platform, id);
+)sql",
+                                  R"sql(
+-- A failure's Origin. The declarations are a JSON array of {"file", "line", "endLine"}.
+ALTER TABLE results ADD COLUMN line_text INTEGER NOT NULL DEFAULT 0;
+ALTER TABLE results ADD COLUMN declarations TEXT NOT NULL DEFAULT '[]';
 )sql"};
 
 std::size_t version_of(Database& database) {

@@ -111,7 +111,7 @@ class Store {
   void put_changes(const std::string& project, TreeChanges changes);
   /// For a node that `put_changes` has written.
   void put_result(const std::string& id, const TestResult& result, Hash inputs,
-                  Hash footprint = k_no_hash);
+                  Hash footprint = k_no_hash, Origin origin = {});
   void put_measurement(const std::string& project, const std::string& id,
                        const Measurement& measurement, Hash inputs);
   void remove_result(const std::string& id);

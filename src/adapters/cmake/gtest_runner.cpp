@@ -6,6 +6,7 @@
 
 #include "adapters/cmake/gtest_decoder.hpp"
 #include "adapters/cmake/gtest_report.hpp"
+#include "adapters/cmake/gtest_values.hpp"
 
 namespace assay::cmake {
 namespace {
@@ -202,6 +203,7 @@ void GTestRunner::explain(const Node& /*node*/, TestResult& result) const {
   result.message = excerpt_of(trim(output.substr(at + heading.size())), k_max_message);
   if (result.verdict == Verdict::failed) {
     result.location = m_places.first_in(output.substr(line_start));
+    result.comparison = gtest_comparison(result.message);
   }
 }
 

@@ -23,11 +23,10 @@ class DotNetAdapter final : public Adapter, SourceEditor {
   }
   [[nodiscard]] std::string_view project_noun() const override { return "Project"; }
   [[nodiscard]] std::vector<SettingSpec> settings() const override {
-    return {{"configuration", SettingSpec::Type::text},
-            {"frameworks", SettingSpec::Type::list},
-            {"build_flags", SettingSpec::Type::list},
-            {"run_settings", SettingSpec::Type::text},
-            {"debugger", SettingSpec::Type::text}};
+    return {
+        {"configuration", SettingSpec::Type::text}, {"frameworks", SettingSpec::Type::list},
+        {"build_flags", SettingSpec::Type::list},   {"debug_build_flags", SettingSpec::Type::list},
+        {"run_settings", SettingSpec::Type::text},  {"debugger", SettingSpec::Type::text}};
   }
 
   [[nodiscard]] bool is_manifest(std::string_view name) const override {

@@ -134,6 +134,9 @@ class Builder {
       arguments.push_back("-p:AssayFrameworks=" + msbuild_escaped(join(frameworks, " ")));
     }
     append(arguments, settings.get<Strings>("build_flags"));
+    if (m_host.run_options().debugging) {
+      append(arguments, settings.get<Strings>("debug_build_flags"));
+    }
     return arguments;
   }
 

@@ -32,11 +32,10 @@ class GoAdapter final : public Adapter, SourceEditor {
   }
 
   [[nodiscard]] std::vector<SettingSpec> settings() const override {
-    return {{"tags", SettingSpec::Type::list},
-            {"flags", SettingSpec::Type::list},
-            {"build_flags", SettingSpec::Type::list},
-            {"suites", SettingSpec::Type::text},
-            {"gotest", SettingSpec::Type::text}};
+    return {
+        {"tags", SettingSpec::Type::list},        {"flags", SettingSpec::Type::list},
+        {"build_flags", SettingSpec::Type::list}, {"debug_build_flags", SettingSpec::Type::list},
+        {"suites", SettingSpec::Type::text},      {"gotest", SettingSpec::Type::text}};
   }
 
   [[nodiscard]] bool is_manifest(std::string_view name) const override {

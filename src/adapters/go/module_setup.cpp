@@ -91,6 +91,9 @@ ModuleSetup::ModuleSetup(Toolchain toolchain, const std::string& manifest, Envir
     m_flags.push_back("-tags=" + tags);
   }
   append(m_flags, settings.get<Strings>("build_flags"));
+  if (m_for_debugging) {
+    append(m_flags, settings.get<Strings>("debug_build_flags"));
+  }
   append(m_flags, settings.get<Strings>("flags"));
   // The go command refuses a module that the go.work above it does not list.
   if (value_of(m_environment, "GOWORK").empty() && find_upwards(m_folder, "go.work") &&

@@ -79,6 +79,9 @@ FileScan scan_test_file(const std::string& file, std::string_view text, syntax::
   if (is_harness_file(file)) {
     return {.file = file, .facts = encode(FileFacts())};
   }
+  if (!outline.package.empty()) {
+    scan.heading_line += static_cast<int>(std::count(text.data(), outline.package.data(), '\n'));
+  }
   Evaluator evaluator(outline, memory);
   if (const FileFacts facts = facts_of(file, outline, evaluator); !facts.is_empty()) {
     scan.facts = encode(facts);

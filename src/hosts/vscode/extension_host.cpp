@@ -269,7 +269,11 @@ std::string facts_for_report(const Session& session) {
 }
 
 std::string inspector_order(const Debugging& debugging) {
-  return JsonObject().number("port", inspector_port(debugging)).flag("wait", debugging.wait).json();
+  return JsonObject()
+      .number("port", inspector_port(debugging))
+      .flag("wait", debugging.wait)
+      .flag("clientAttaches", debugging.client_attaches)
+      .json();
 }
 
 Result<> check_port(const Debugging& debugging) {
