@@ -114,9 +114,7 @@ describe("benchmarks and fuzzing", () => {
   });
 
   step("shows both again after a reload", async () => {
-    const loaded = page.waitForEvent("load");
-    await editor.pick(">Developer: Reload Window");
-    await loaded;
+    await editor.reload();
     await seeTrend();
   });
 
@@ -149,8 +147,9 @@ describe("benchmarks and fuzzing", () => {
     const progress = notice(/Fuzzing: FuzzCalm [1-9][\d,]* execs, [1-9][\d,]*\/s/);
     await progress.waitFor();
     await photograph(page, "search");
+    await page.locator(".testing-run-glyph.codicon-loading").waitFor();
     await progress.getByRole("button", { name: "Cancel" }).click();
-    await page.locator(".testing-run-glyph.codicon-testing-skipped-icon").waitFor();
+    await page.locator(".testing-run-glyph.codicon-testing-run-icon").waitFor();
   });
 
   step("goes from a crasher's notice to its input, and to a seed", async () => {
@@ -161,12 +160,15 @@ describe("benchmarks and fuzzing", () => {
     const found = notice("too [long]");
     await found.waitFor();
     await lens(/^Promote\s1\sCrasher$/).waitFor();
-    assert.equal(await found.locator(".notification-list-item-message a").count(), 0);
-    await found.getByRole("button", { name: "Show Decoded Input" }).click();
+    const links = found.locator(".notification-list-item-message a");
+    const offers = ["Show Decoded Input", "Promote to Seed", "Debug Crasher"];
+    assert.deepEqual(await links.allTextContents(), offers);
+    await links.getByText("Show Decoded Input").click();
     await page.locator(".view-line", { hasText: /^input:\s.*"/ }).waitFor();
     await found.waitFor();
     await photograph(page, "crasher");
-    await found.getByRole("button", { name: "Promote to Seed" }).click();
+    await links.getByText("Promote to Seed").click();
+    await found.waitFor({ state: "detached" });
     await page
       .locator(".view-line", { hasText: /f\.Add\(/ })
       .nth(1)

@@ -48,9 +48,7 @@ describe("coverage and continuous run", () => {
   });
 
   step("shows it again after a reload, and copies its summary", async () => {
-    const loaded = page.waitForEvent("load");
-    await editor.pick(">Developer: Reload Window");
-    await loaded;
+    await editor.reload();
     await seeGutters();
     await page.context().grantPermissions(["clipboard-read", "clipboard-write"]);
     await editor.pick(">assay: Copy Coverage Summary");
@@ -68,11 +66,8 @@ describe("coverage and continuous run", () => {
 
   step("turns a test red on a save under continuous run, which a click stops", async () => {
     await editor.pick(">Testing: Focus on Test Explorer View");
-    await editor.pick(">Test: Start Continuous Run");
-    await page.locator(".quick-input-list .monaco-list-row", { hasText: /^Run/ }).click();
-    await page.locator(".quick-input-widget").getByRole("button", { name: "OK" }).click();
+    await editor.startContinuousRun();
     const count = page.locator(".statusbar-item", { hasText: "1 watching" });
-    await count.waitFor();
     await page.locator(".view-line", { hasText: /a.\+.b/ }).click();
     await page.keyboard.press("End");
     await page.keyboard.type(" + 1");

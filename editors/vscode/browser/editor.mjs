@@ -8,7 +8,8 @@ import path from "node:path";
 import { fileURLToPath } from "node:url";
 import { chromium } from "playwright-core";
 
-const PATIENCE = Number(process.env.ASSAY_PATIENCE_MS ?? 180_000);
+export const PATIENCE = Number(process.env.ASSAY_PATIENCE_MS ?? 180_000);
+const LINE_HEIGHT = 20;
 const SETTINGS = {
   "files.autoSave": "off",
   "workbench.startupEditor": "none",
@@ -19,6 +20,7 @@ const SETTINGS = {
   "extensions.ignoreRecommendations": true,
   "window.autoDetectColorScheme": true,
   "git.enabled": false,
+  "testing.displayedCoveragePercent": "statement",
 };
 
 /** @param {string} name */
@@ -110,32 +112,78 @@ async function startServer(data, vsix, asksForTrust) {
   return { address: `http://127.0.0.1:${port}/?tkn=${token}`, stop };
 }
 
+export function openBrowser() {
+  return chromium.launch({
+    executablePath: programNamed("chromium"),
+    args: ["--no-proxy-server", "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"],
+  });
+}
+
 /** @param {string} workspace @param {{ asksForTrust?: boolean, vsix?: string }} options */
 export async function openEditor(workspace, { asksForTrust = false, vsix } = {}) {
   const data = fs.mkdtempSync(path.join(os.tmpdir(), "assay-editor-"));
   const server = await startServer(data, vsix ?? makePackage(data), asksForTrust);
-  const browser = await chromium.launch({
-    executablePath: programNamed("chromium"),
-    args: ["--no-proxy-server", "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"],
-  });
+  const browser = await openBrowser();
   const page = await browser.newPage({
     viewport: { width: 1560, height: 800 },
     colorScheme: "dark",
   });
   page.setDefaultTimeout(PATIENCE);
-  await page.goto(`${server.address}&folder=${encodeURIComponent(workspace)}`);
+  const kind = workspace.endsWith(".code-workspace") ? "workspace" : "folder";
+  await page.goto(`${server.address}&${kind}=${encodeURIComponent(workspace)}`);
   return {
     page,
     /** A row of the Testing view. @param {RegExp | string} label as a screen reader has it */
     row: (label) => page.locator(".test-explorer").getByRole("treeitem", { name: label }),
-    /** Picks from the quick input. @param {string} text `>` and a command, or a file's name */
+    /** Picks from the quick input. @param {string} text `>` and a command, or a file's name or path */
     async pick(text) {
       await page.locator(".command-center-quick-pick").click();
       await page.locator(".quick-input-box input").fill(text);
       await page
-        .locator(".quick-input-list .monaco-list-row", { hasText: text.replace(">", "") })
+        .locator(".quick-input-list .monaco-list-row")
+        .filter({
+          has: page.locator(".label-name", {
+            hasText: new RegExp(`^${path.basename(text.replace(">", ""))}$`),
+          }),
+        })
         .first()
         .click();
+    },
+    async reload() {
+      const loaded = page.waitForEvent("load");
+      await this.pick(">Developer: Reload Window");
+      await loaded;
+    },
+    /** From the Testing view's menu. @param {"Run" | "Coverage"} profile */
+    async startContinuousRun(profile = "Run") {
+      await page.locator(".test-explorer-header").hover();
+      await page
+        .locator('.sidebar .monaco-dropdown-with-primary:has([class*="continuous"])')
+        .locator(".monaco-dropdown:visible")
+        .click();
+      await page
+        .locator(".monaco-menu .action-item:not(.disabled)", { hasText: profile })
+        .first()
+        .hover();
+      await page.keyboard.press("Enter");
+      await page.locator(".statusbar-item", { hasText: "1 watching" }).waitFor();
+    },
+    /** Clicks a lens on the line of a text. @param {RegExp} text @param {string} name */
+    async clickLens(text, name) {
+      const line = page.locator(".view-line", { hasText: text });
+      const lenses = page
+        .locator(".codelens-decoration")
+        .getByRole("button", { name, exact: true });
+      const top = async (locator) => (await locator.boundingBox())?.y;
+      // Lenses come after the text, and push it down.
+      for (const deadline = Date.now() + PATIENCE; Date.now() < deadline;) {
+        for (const lens of await lenses.all()) {
+          const gap = (await top(line)) - (await top(lens));
+          if (gap > 0 && gap < LINE_HEIGHT) return lens.click();
+        }
+        await page.evaluate("new Promise(requestAnimationFrame)");
+      }
+      throw new Error(`${text} has no lens ${name}`);
     },
     /** Opens the Testing view, and waits for tests that have never run. */
     async showTests() {

@@ -61,17 +61,7 @@ describe("the packaged extension", () => {
 
   step("runs a failing table row from its lens, and shows it red in the tree", async () => {
     await editor.pick("cart_test.go");
-    const lenses = page.locator(".codelens-decoration", { hasText: "Debug" });
-    await lenses.nth(3).waitFor();
-    const top = async (locator) => (await locator.boundingBox()).y;
-    const line = await top(page.locator(".view-line", { hasText: /one.item/ }));
-    const above = await Promise.all(
-      (await lenses.all()).map(async (lens) => ({ lens, gap: line - (await top(lens)) })),
-    );
-    const { lens } = above
-      .filter(({ gap }) => gap > 0)
-      .sort((one, other) => one.gap - other.gap)[0];
-    await lens.getByText("Run", { exact: true }).click();
+    await editor.clickLens(/one.item/, "Run");
     await row(/shop\/cart \(Failed\)/)
       .locator(".monaco-tl-twistie")
       .click({ modifiers: ["Alt"] });
@@ -145,9 +135,7 @@ describe("the packaged extension", () => {
   });
 
   step("has the same verdicts and the same Spec View after a reload", async () => {
-    const loaded = page.waitForEvent("load");
-    await editor.pick(">Developer: Reload Window");
-    await loaded;
+    await editor.reload();
     await spec.getByRole("button", { name: "1 failed", pressed: true }).waitFor();
     await editor.pick(">Testing: Focus on Test Explorer View");
     await row(/shop\/cart \(Failed\)/).waitFor();

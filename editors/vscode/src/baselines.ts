@@ -1,5 +1,5 @@
 import * as vscode from "vscode";
-import { isRefusal, type Order, type Summary } from "./protocol";
+import { isRefusal, type Summary, type Wish } from "./protocol";
 
 /** How the server refuses `save: true` and `against: true` where no baseline is configured. */
 const NO_FILE = /^--(save|against) needs a file/;
@@ -14,7 +14,7 @@ export class Baselines {
   }
 
   /** Sends an order, and again with a file if it needs one. Undefined if the user names none. */
-  async send(order: Order, send: (order: Order) => Promise<Summary>): Promise<Summary | undefined> {
+  async send(order: Wish, send: (order: Wish) => Promise<Summary>): Promise<Summary | undefined> {
     try {
       return await send(order);
     } catch (error) {

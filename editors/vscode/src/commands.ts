@@ -1,12 +1,12 @@
 import path from "node:path";
 import * as vscode from "vscode";
+import type { Explorer } from "./explorer";
 import type { Folder } from "./folder";
 import { askForBudget } from "./fuzz_budget";
 import { profileBenchmark } from "./profiling";
-import type { Wish } from "./protocol";
+import { isFailure, type Wish } from "./protocol";
 import type { SpecViews } from "./spec_view";
 import { showError } from "./text";
-import type { WatchStatus } from "./watch_status";
 
 type Folders = ReadonlyMap<string, Folder>;
 
@@ -26,11 +26,24 @@ async function activeFolder(folders: Folders): Promise<Folder | undefined> {
   return folders.get(`${(owner ?? (await vscode.window.showWorkspaceFolderPick()))?.uri}`);
 }
 
-function runFile(folder: Folder): Promise<void> | void {
+function runFile(explorer: Explorer, folder: Folder): Promise<void> | void {
   const file = vscode.window.activeTextEditor?.document.uri.fsPath;
   return file === undefined
     ? showError("open a test file first")
-    : folder.start("run", { files: [path.relative(folder.folder.uri.fsPath, file)] });
+    : explorer.start(folder, "run", { files: [path.relative(folder.folder.uri.fsPath, file)] });
+}
+
+function runFailed(explorer: Explorer, folder: Folder): Promise<void> | void {
+  if (folder.isLoading || folder.items.roots().some(({ node }) => isFailure(node.verdict))) {
+    return explorer.start(folder, "run", { failed: true });
+  }
+  void vscode.window.showInformationMessage("assay: no test has failed");
+}
+
+async function debugCrashers(explorer: Explorer, folder: Folder, wish: Wish): Promise<void> {
+  for (const { id } of await folder.crashers.replay(wish)) {
+    await explorer.start(folder, "debug", { ids: [id] });
+  }
 }
 
 async function askForScaffold(folder: Folder): Promise<void> {
@@ -43,44 +56,47 @@ async function askForScaffold(folder: Folder): Promise<void> {
 }
 
 async function copyCoverage(folder: Folder): Promise<void> {
-  const table = await folder.coverageText({ format: "text" });
+  const table = await folder.coverage.text({ format: "text" });
   if (!table) return showError("no coverage is recorded: run tests with coverage first");
   await vscode.env.clipboard.writeText(table);
   vscode.window.setStatusBarMessage("The coverage summary is on the clipboard", NOTE_MS);
 }
 
-async function fuzz(folder: Folder, { asks, ...wish }: LensOrder): Promise<void> {
+async function fuzz(
+  explorer: Explorer,
+  folder: Folder,
+  { asks, ...wish }: LensOrder,
+): Promise<void> {
   const budget = asks ? await askForBudget(folder.folder) : wish.for;
-  if (budget || !asks) await folder.start("fuzz", { ...wish, for: budget });
+  if (budget || !asks) await explorer.start(folder, "fuzz", { ...wish, for: budget });
 }
 
-export function registerCommands(
-  folders: Folders,
-  specs: SpecViews,
-  watches: WatchStatus,
-): vscode.Disposable[] {
+export function registerCommands(explorer: Explorer, specs: SpecViews): vscode.Disposable[] {
+  const { folders, watches } = explorer;
   const inActiveFolder: Record<string, (folder: Folder) => unknown> = {
-    runFile,
-    runFolder: (folder) => folder.start("run", {}),
-    runFailed: (folder) => folder.start("run", { failed: true }),
-    saveBaseline: (folder) => folder.start("bench", { save: true }),
-    compareBaseline: (folder) => folder.start("bench", { against: true }),
-    profileBenchmark,
-    startWatch: (folder) => void folder.watch(),
+    runFile: (folder) => runFile(explorer, folder),
+    runFolder: (folder) => explorer.start(folder, "run", {}),
+    runFailed: (folder) => runFailed(explorer, folder),
+    saveBaseline: (folder) => explorer.start(folder, "bench", { save: true }),
+    compareBaseline: (folder) => explorer.start(folder, "bench", { against: true }),
+    profileBenchmark: (folder) => profileBenchmark(explorer, folder),
+    startWatch: (folder) => void explorer.startWatch(folder),
     copyCoverage,
-    clearCoverage: (folder) => folder.clearCoverage(),
+    clearCoverage: (folder) => folder.coverage.clear(),
     refresh: (folder) => folder.refresh(),
     scaffoldSuite: askForScaffold,
     showSpec: (folder) => specs.show(folder),
-    restart: (folder) => folder.restart(),
+    restart: (folder) => folder.server.restart(),
   };
-  // The server's lenses and code actions name these.
+  // Lenses, code actions and notices name these.
   const inNamedFolder: Record<string, (folder: Folder, order: LensOrder) => unknown> = {
-    run: (folder, order) => folder.start("run", order),
-    debug: (folder, order) => folder.start("debug", order),
-    bench: (folder, order) => folder.start("bench", order),
-    fuzz,
+    run: (folder, order) => explorer.start(folder, "run", order),
+    debug: (folder, order) => explorer.start(folder, "debug", order),
+    bench: (folder, order) => explorer.start(folder, "bench", order),
+    fuzz: (folder, order) => fuzz(explorer, folder, order),
     promote: (folder, order) => folder.crashers.promote(order),
+    decodeCrasher: (folder, order) => folder.crashers.decode(order),
+    debugCrasher: (folder, order) => debugCrashers(explorer, folder, order),
     scaffold: (folder, { target = "" }) => folder.scaffold(target),
   };
   return [

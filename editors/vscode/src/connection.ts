@@ -45,6 +45,8 @@ export function clientFor(
       workspaceFolder: folder,
       documentSelector: [{ scheme: "file" }],
       outputChannel: log,
+      // Within three minutes. Past that, it is no accident.
+      connectionOptions: { maxRestartCount: 20 },
       initializationOptions: { trusted: vscode.workspace.isTrusted, handlesCommands: true },
       middleware: {
         provideCodeLenses: async (document, token, next) =>

@@ -1,9 +1,20 @@
+import path from "node:path";
 import * as vscode from "vscode";
 import type { Items } from "./items";
 import { uriOf } from "./places";
-import type { CoverageQuery, CoverageReport, Region, Share } from "./protocol";
+import {
+  clearCoverage,
+  coverage,
+  type CoverageQuery,
+  type CoverageReport,
+  type Region,
+  type Share,
+} from "./protocol";
+import type { Server } from "./server";
 
 const END_OF_LINE = 100_000;
+/** assay writes it after each change to the store. */
+const STORE_SIGNAL = "store.db-changed";
 
 function countOf({ covered, total }: Share): vscode.TestCoverageCount | undefined {
   return total > 0 ? new vscode.TestCoverageCount(covered, total) : undefined;
@@ -29,67 +40,95 @@ function detailsOf(regions: Region[]): vscode.FileCoverageDetail[] {
     );
 }
 
-/** The store's coverage. The editor shows that of the last run to end, so each run carries it. */
+/** The coverage that one folder's store has. */
 export class Coverage {
-  /** A plain run puts it away, as the editor's users expect. */
-  isWanted = true;
   private report?: CoverageReport;
+  private isOutdated = true;
   private readonly names = new WeakMap<vscode.FileCoverage, string>();
-  private attached = "[]";
+  private readonly watcher: vscode.FileSystemWatcher;
 
   constructor(
     private readonly folder: vscode.WorkspaceFolder,
     private readonly items: Items,
-    private readonly ask: (query: CoverageQuery) => Promise<CoverageReport>,
-  ) {}
-
-  serve(profile: vscode.TestRunProfile): void {
-    profile.loadDetailedCoverage = (_run, file) => this.details(this.names.get(file) ?? "");
-    profile.loadDetailedCoverageForTest = (_run, file, test) =>
-      this.details(this.names.get(file) ?? "", test);
+    private readonly server: Server,
+    private readonly onChange: () => void,
+  ) {
+    // The tree does not change with an edit to code that is stale already.
+    this.watcher = vscode.workspace.createFileSystemWatcher(
+      new vscode.RelativePattern(folder, "**"),
+    );
+    for (const event of [
+      this.watcher.onDidCreate,
+      this.watcher.onDidChange,
+      this.watcher.onDidDelete,
+    ]) {
+      event((uri) => this.noteChange(path.relative(folder.uri.fsPath, uri.fsPath)));
+    }
   }
 
-  async details(file: string, test?: vscode.TestItem): Promise<vscode.FileCoverageDetail[]> {
-    const { files } = await this.ask({ files: [file], ids: test && [test.id] });
-    return detailsOf(files[0]?.regions ?? []);
+  outdate(): void {
+    this.isOutdated = true;
   }
 
-  /** Returns whether the editor shows something else. */
-  async load(): Promise<boolean> {
-    this.report = this.isWanted
-      ? await this.ask({ regions: false }).catch(() => undefined)
-      : undefined;
-    return this.isWanted && this.attached !== this.signature();
+  async load(): Promise<void> {
+    if (!this.isOutdated) return;
+    this.isOutdated = false;
+    this.report = await this.ask({ regions: false }).catch(() => void this.outdate());
   }
 
-  attach(run: vscode.TestRun): void {
-    this.attached = this.signature();
-    for (const file of this.files()) run.addCoverage(file);
+  async clear(): Promise<void> {
+    await this.server.send(clearCoverage, {});
+    this.outdate();
+    this.onChange();
+  }
+
+  async text(query: CoverageQuery): Promise<string> {
+    return (await this.server.send(coverage, query)).text;
+  }
+
+  owns(file: vscode.FileCoverage): boolean {
+    return this.names.has(file);
+  }
+
+  async details(
+    file: vscode.FileCoverage,
+    test?: vscode.TestItem,
+  ): Promise<vscode.FileCoverageDetail[]> {
+    const id = test && this.items.entryOf(test)?.node.id;
+    const query = { files: [this.names.get(file) ?? ""], ids: id ? [id] : undefined };
+    return detailsOf((await this.ask(query)).files[0]?.regions ?? []);
   }
 
   files(): vscode.FileCoverage[] {
-    const { files = [], tests = [] } = (this.isWanted && this.report) || {};
+    const { files = [], tests = [] } = this.report ?? {};
     const items = tests.map(({ id }) => this.items.get(id)?.item);
     return files.map(({ file, statements, branches, functions, tests: reaching }) => {
-      const coverage = new vscode.FileCoverage(
+      const made = new vscode.FileCoverage(
         uriOf(this.folder, file),
         new vscode.TestCoverageCount(statements.covered, statements.total),
         countOf(branches),
         countOf(functions),
         reaching.flatMap((index) => items[index] ?? []),
       );
-      this.names.set(coverage, file);
-      return coverage;
+      this.names.set(made, file);
+      return made;
     });
   }
 
-  private signature(): string {
-    return JSON.stringify(
-      this.files().map((file) => [
-        file.uri.path,
-        file.statementCoverage,
-        file.includesTests?.length,
-      ]),
-    );
+  dispose(): void {
+    this.watcher.dispose();
+  }
+
+  private async ask(query: CoverageQuery): Promise<CoverageReport> {
+    return JSON.parse(await this.text(query));
+  }
+
+  private noteChange(changed: string): void {
+    const { files = [], stale = [] } = this.report ?? {};
+    const known = [...files.map(({ file }) => file), ...stale];
+    const isCode = known.some((file) => path.extname(file) === path.extname(changed));
+    if (!isCode && path.basename(changed) !== STORE_SIGNAL) return;
+    this.outdate();
+    this.onChange();
   }
 }

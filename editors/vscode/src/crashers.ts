@@ -1,72 +1,101 @@
+import fs from "node:fs";
 import * as vscode from "vscode";
 import type { RequestType } from "vscode-languageclient/node";
 import { showDecoded } from "./decoded_inputs";
-import type { Folder } from "./folder";
-import { locationOf } from "./places";
+import { locationOf, uriOf } from "./places";
 import * as protocol from "./protocol";
 import { selectWrittenLine } from "./revealing";
+import type { Server } from "./server";
 import { messageOf, plainLabel, showError } from "./text";
+import { prepareToRun } from "./trust";
 
-const SHOW = "Show Decoded Input";
-const PROMOTE = "Promote to Seed";
-const DEBUG = "Debug Crasher";
+/** The commands that a notice offers. */
+const ACTIONS = {
+  decodeCrasher: "Show Decoded Input",
+  promote: "Promote to Seed",
+  debugCrasher: "Debug Crasher",
+};
 const MOST_CAUSE_LENGTH = 200;
 
 /** What can be done with the inputs that fuzzing has found in one folder. */
 export class Crashers {
-  constructor(private readonly folder: Folder) {}
+  /** What closes each notice, by its corpus file. */
+  private readonly notices = new Map<string, () => void>();
 
-  /** A button closes its notice, so that comes back until the crasher is promoted or dismissed. */
-  async announce(target: string, message: string, file: string): Promise<void> {
+  constructor(
+    private readonly folder: vscode.WorkspaceFolder,
+    private readonly server: Server,
+  ) {}
+
+  /** An extension can close a notice of progress and no other, so this is one, with links. */
+  announce(target: string, message: string, file: string): void {
     const cause = message.split("\n")[0].slice(0, MOST_CAUSE_LENGTH);
-    const notice = plainLabel(`assay: ${target} has a new crasher: ${cause}`);
-    for (let isPending = true; isPending;) {
-      // Only an error stays on the screen until it is answered.
-      const choice = await vscode.window.showErrorMessage(notice, SHOW, PROMOTE, DEBUG);
-      isPending = choice !== undefined && (await this.act(choice, file));
+    const order = JSON.stringify([{ folder: `${this.folder.uri}`, files: [file] }]);
+    const query = encodeURIComponent(order).replaceAll("(", "%28").replaceAll(")", "%29");
+    const links = Object.entries(ACTIONS).map(
+      ([command, label]) => `[${label}](command:assay.${command}?${query})`,
+    );
+    const title = plainLabel(`${target} has a new crasher: ${cause}`);
+    this.notices.get(file)?.();
+    void vscode.window.withProgress(
+      { location: vscode.ProgressLocation.Notification, title, cancellable: true },
+      (progress, token) =>
+        new Promise<void>((close) => {
+          this.notices.set(file, close);
+          token.onCancellationRequested(() => close());
+          progress.report({ message: links.join(" · "), increment: 100 });
+        }),
+    );
+  }
+
+  /** Those of crashers that were promoted or removed, here or in a terminal. */
+  closeSettledNotices(): void {
+    for (const [file, close] of this.notices) {
+      if (fs.existsSync(uriOf(this.folder, file).fsPath)) continue;
+      this.notices.delete(file);
+      close();
     }
   }
 
   /** The server reveals the new seeds, and tells of those that it could not write. */
-  async promote(selection: protocol.Selection): Promise<protocol.Promotion[] | undefined> {
+  async promote(selection: protocol.Selection): Promise<void> {
     const promotions = await this.ask(protocol.promote, "Promoting to a seed", selection);
-    const seed = promotions?.flatMap((each) => locationOf(this.folder.folder, each) ?? []).at(-1);
+    const seed = promotions.flatMap((each) => locationOf(this.folder, each) ?? []).at(-1);
     if (seed) await selectWrittenLine(seed);
-    return promotions;
   }
 
-  /** Returns whether the crasher is still there. */
-  private async act(choice: string, file: string): Promise<boolean> {
-    const selection = { files: [file] };
-    if (choice === PROMOTE) {
-      return (await this.promote(selection))?.some(({ error }) => error !== null) ?? true;
-    }
-    const found = await this.ask(protocol.triage, "Replaying the crasher", selection);
-    for (const crasher of found ?? []) {
-      if (choice === SHOW) await showDecoded(this.folder.folder, crasher);
-      else await this.folder.start("debug", { ids: [crasher.id] });
-    }
-    return found?.length !== 0;
+  replay(selection: protocol.Selection): Promise<protocol.Crasher[]> {
+    return this.ask(protocol.triage, "Replaying the crasher", selection);
   }
 
-  /** Undefined if it was refused or cancelled. */
+  async decode(selection: protocol.Selection): Promise<void> {
+    for (const crasher of await this.replay(selection)) await showDecoded(this.folder, crasher);
+  }
+
+  dispose(): void {
+    for (const close of this.notices.values()) close();
+  }
+
+  /** None if it was refused or cancelled. */
   private async ask<Finding>(
     method: RequestType<protocol.Selection, protocol.Findings<Finding>, void>,
     title: string,
     selection: protocol.Selection,
-  ): Promise<Finding[] | undefined> {
-    if (!(await this.folder.prepare())) return undefined;
+  ): Promise<Finding[]> {
+    if (!(await prepareToRun())) return [];
     try {
       const { crashers, interrupted } = await vscode.window.withProgress(
         { location: vscode.ProgressLocation.Notification, title, cancellable: true },
-        (_, token) => this.folder.send(method, selection, token),
+        (_, token) => this.server.send(method, selection, token),
       );
-      if (interrupted) return undefined;
+      if (interrupted) return [];
       if (crashers.length === 0) showError("the crasher is gone: it was promoted or removed");
       return crashers;
     } catch (error) {
       showError(messageOf(error));
-      return undefined;
+      return [];
+    } finally {
+      this.closeSettledNotices();
     }
   }
 }

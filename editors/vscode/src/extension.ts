@@ -3,26 +3,21 @@ import * as vscode from "vscode";
 import { registerCommands } from "./commands";
 import { registerDebugAdapter } from "./debugging";
 import { registerDecodedInputs } from "./decoded_inputs";
+import { Explorer } from "./explorer";
 import { FocusStatus } from "./focus_status";
-import { Folder } from "./folder";
 import { SpecViews } from "./spec_view";
-import { WatchStatus } from "./watch_status";
 
-/** By their URIs. */
-const folders = new Map<string, Folder>();
+let active: Explorer | undefined;
 
 /** The result is for the extension's own tests, and is no public interface. */
-export function activate({
-  extensionUri,
-  subscriptions,
-}: vscode.ExtensionContext): Map<string, Folder> {
+export function activate(context: vscode.ExtensionContext): Explorer {
+  const { extensionUri, subscriptions, workspaceState } = context;
   const log = vscode.window.createOutputChannel("assay");
+  const explorer = (active = new Explorer(extensionUri, log, workspaceState));
+  const { folders, results } = explorer;
   const specs = new SpecViews(vscode.Uri.joinPath(extensionUri, "out"), folders);
-  const watches = new WatchStatus();
   const add = (added: readonly vscode.WorkspaceFolder[]) => {
-    for (const each of added.filter(({ uri }) => uri.scheme === "file")) {
-      folders.set(`${each.uri}`, new Folder(each, extensionUri, log, watches));
-    }
+    for (const each of added.filter(({ uri }) => uri.scheme === "file")) explorer.add(each);
   };
   add(vscode.workspace.workspaceFolders ?? []);
   subscriptions.push(
@@ -31,33 +26,33 @@ export function activate({
     registerDebugAdapter(),
     registerDecodedInputs(),
     new FocusStatus(),
-    watches,
-    ...registerCommands(folders, specs, watches),
-    vscode.workspace.onDidSaveTextDocument(({ uri }) =>
-      folders.get(`${vscode.workspace.getWorkspaceFolder(uri)?.uri}`)?.refreshCoverageSoon(),
-    ),
+    ...registerCommands(explorer, specs),
+    vscode.workspace.onDidChangeTextDocument(({ document }) => {
+      if (document.uri.scheme === "file") results.noteEdit(document);
+    }),
+    // Some changes wait until nothing is being edited.
+    vscode.workspace.onDidSaveTextDocument(() => results.refreshSoon()),
+    vscode.workspace.onDidCloseTextDocument(() => results.refreshSoon()),
     vscode.workspace.onDidChangeWorkspaceFolders(({ added, removed }) => {
-      for (const { uri } of removed) {
-        const folder = folders.get(`${uri}`);
-        if (folder) specs.close(folder);
-        folders.delete(`${uri}`);
-        void folder?.dispose();
+      for (const folder of removed.flatMap(({ uri }) => folders.get(`${uri}`) ?? [])) {
+        specs.close(folder);
+        explorer.remove(folder);
       }
       add(added);
     }),
     vscode.workspace.onDidGrantWorkspaceTrust(() => {
-      for (const folder of folders.values()) void folder.restart();
+      for (const { server } of folders.values()) void server.restart();
     }),
     // The server asks for the other settings before each run.
     vscode.workspace.onDidChangeConfiguration((change) => {
-      for (const folder of folders.values()) {
-        if (change.affectsConfiguration("assay.path", folder.folder)) void folder.restart();
+      for (const { server, folder } of folders.values()) {
+        if (change.affectsConfiguration("assay.path", folder)) void server.restart();
       }
     }),
   );
-  return folders;
+  return explorer;
 }
 
 export async function deactivate(): Promise<void> {
-  await Promise.all([...folders.values()].map((folder) => folder.dispose()));
+  await active?.dispose();
 }

@@ -23,9 +23,8 @@ export class Folded {
     if (siblings?.delete(id) && siblings.size === 0) this.byParent.delete(parent);
   }
 
-  clear(): void {
-    this.nodes.clear();
-    this.byParent.clear();
+  ids(): Iterable<string> {
+    return this.nodes.keys();
   }
 
   /** Failures first. */

@@ -29,7 +29,7 @@ export class FuzzProgress {
     );
   }
 
-  report({ id, label }: vscode.TestItem, search: Search): void {
+  report({ id, label }: { id: string; label: string }, search: Search): void {
     // Where targets take turns, those that wait give way.
     if (!this.lines.has(id) && this.lines.size === MOST_TARGETS) {
       this.lines.delete([...this.lines.keys()][0]);

@@ -1,11 +1,13 @@
 import * as vscode from "vscode";
 import { Folded, totalsOf } from "./folded";
 import { uriOf } from "./places";
-import { isFailure, type TreeChange, type TreeNode } from "./protocol";
-import { retag } from "./tags";
+import { isFailure, type Selection, type TreeChange, type TreeNode } from "./protocol";
+import { retag, tagAsItsChildren } from "./tags";
 import { plainLabel } from "./text";
 
 const PROBLEM_ID = "problem";
+/** The folder's own item has this in place of a node's id. */
+const TOP_ID = "folder";
 const END_OF_LINE = 10_000;
 /** The subtests with no line of their own that each test shows. */
 const FEW = 10;
@@ -29,34 +31,92 @@ export class Items {
   private readonly failing = new Set<string>();
   private readonly byId = [this.entries, this.folded, this.beyondFew, this.failing];
   private readonly toRecount = new Set<string | null>();
+  /** Of every item that has stood for a node. */
+  private readonly ids = new WeakMap<vscode.TestItem, string>();
+  /** Those that a new server has not sent yet. */
+  private doubted = new Set<string>();
   private moreCount = 0;
+  /** Stands for the folder, in a workspace that can have several. */
+  top?: vscode.TestItem;
 
   constructor(
     private readonly controller: vscode.TestController,
     private readonly folder: vscode.WorkspaceFolder,
-  ) {}
+  ) {
+    if (vscode.workspace.workspaceFile) this.top = this.makeTop(`${folder.uri}`);
+  }
 
   get(id: string): Entry | undefined {
     return this.entries.get(id);
+  }
+
+  entryOf(item: vscode.TestItem): Entry | undefined {
+    return this.entries.get(this.ids.get(item) ?? "");
+  }
+
+  /** The item that now stands for what this one stood for. */
+  successorOf(item: vscode.TestItem): vscode.TestItem | undefined {
+    return this.ids.get(item) === TOP_ID ? this.top : this.entryOf(item)?.item;
+  }
+
+  holds(item: vscode.TestItem): boolean {
+    return this.ids.has(item) || (item.parent !== undefined && this.holds(item.parent));
   }
 
   all(): Entry[] {
     return [...this.entries.values()];
   }
 
-  /** Returns the nodes that it has unfolded. */
-  apply({ changed, removed, problem }: TreeChange): TreeNode[] {
+  roots(): Entry[] {
+    return [...(this.childrenOf(null) ?? [])].flatMap(([, item]) => this.entryOf(item) ?? []);
+  }
+
+  /** Its items among the controller's own. */
+  topmost(): vscode.TestItem[] {
+    return this.top ? [this.top] : this.roots().map(({ item }) => item);
+  }
+
+  /** The topmost items of a selection. */
+  selectedBy({ ids, files, failed }: Selection): vscode.TestItem[] {
+    if (!ids && !files && !failed) return this.topmost();
+    const isSelected = (node?: TreeNode) => {
+      if (!node || ids) return ids?.includes(node?.id ?? "");
+      const isTest = node.kind !== "group";
+      return isTest && (files ? files.includes(node.file ?? "") : isFailure(node.verdict));
+    };
+    return this.all()
+      .filter(({ node }) => isSelected(node) && !isSelected(this.get(node.parent ?? "")?.node))
+      .map(({ item }) => item);
+  }
+
+  apply({ changed, removed, problem }: TreeChange): void {
     for (const node of changed) this.put(node);
-    const gone = new Set(removed);
-    for (const id of removed) {
-      const { parent } = this.entries.get(id)?.node ?? {};
-      // Removing an item is slow, and takes its children along.
-      if (parent !== undefined && !gone.has(parent ?? "")) this.childrenOf(parent)?.delete(id);
-      this.toRecount.add(parent ?? this.folded.get(id)?.parent ?? null);
-      for (const each of this.byId) each.delete(id);
-    }
+    this.remove(removed);
     this.showProblem(problem);
-    return this.recount();
+  }
+
+  doubtAll(): void {
+    this.doubted = new Set([...this.entries.keys(), ...this.folded.ids()]);
+  }
+
+  removeDoubted(): void {
+    this.remove([...this.doubted]);
+    this.updateTop();
+  }
+
+  /** Puts an item of another id in its place. */
+  renew(item: vscode.TestItem, id: string): void {
+    const entry = this.entryOf(item);
+    (item.parent?.children ?? this.controller.items).delete(item.id);
+    if (entry) {
+      this.create(entry.node, item, id);
+    } else {
+      const roots = this.roots();
+      this.top = this.makeTop(id);
+      for (const root of roots) this.create(root.node, root.item);
+    }
+    this.recount();
+    this.updateTop();
   }
 
   unfold(id: string): void {
@@ -66,38 +126,70 @@ export class Items {
     this.create(node);
   }
 
-  /** If the item is a "more", unfolds a page of what it stands for, and returns that. */
-  unfoldPage(item: vscode.TestItem): TreeNode[] {
-    const parent = this.entries.get(item.parent?.id ?? "");
-    if (parent?.more !== item) return [];
+  /** If the item is a "more", unfolds a page of what it stands for. */
+  unfoldPage(item: vscode.TestItem): void {
+    const parent = item.parent && this.entryOf(item.parent);
+    if (parent?.more !== item) return;
     // The editor asks for an item's children only once, so the next page needs a new one.
     parent.item.children.delete(item.id);
     parent.more = undefined;
-    const page = this.folded.below(parent.node.id).slice(0, PAGE);
-    for (const node of page) this.create(node);
-    return [...page, ...this.recount()];
-  }
-
-  clear(): void {
-    for (const each of this.byId) each.clear();
-    this.controller.items.replace([]);
+    for (const node of this.folded.below(parent.node.id).slice(0, PAGE)) this.create(node);
+    this.recount();
   }
 
   showProblem(problem: string | null): void {
-    this.controller.items.delete(PROBLEM_ID);
+    const roots = this.childrenOf(null);
+    roots?.delete(PROBLEM_ID);
     if (problem !== null) {
       const item = this.controller.createTestItem(PROBLEM_ID, this.folder.name);
       item.error = problem;
-      this.controller.items.add(item);
+      roots?.add(item);
     }
+    this.updateTop();
+  }
+
+  dispose(): void {
+    for (const { id } of this.topmost()) this.controller.items.delete(id);
+  }
+
+  private makeTop(id: string): vscode.TestItem {
+    const top = this.controller.createTestItem(id, plainLabel(this.folder.name), this.folder.uri);
+    top.sortText = `${this.folder.index}`.padStart(4, "0");
+    this.ids.set(top, TOP_ID);
+    return top;
+  }
+
+  /** A folder with no tests is not shown. */
+  private updateTop(): void {
+    const { top, controller } = this;
+    if (!top) return;
+    tagAsItsChildren(top);
+    if (top.children.size === 0) controller.items.delete(top.id);
+    else if (controller.items.get(top.id) !== top) controller.items.add(top);
   }
 
   private childrenOf(id: string | null): vscode.TestItemCollection | undefined {
-    return id === null ? this.controller.items : this.entries.get(id)?.item.children;
+    if (id !== null) return this.entries.get(id)?.item.children;
+    return this.top?.children ?? this.controller.items;
+  }
+
+  private remove(ids: string[]): void {
+    const gone = new Set(ids);
+    for (const id of ids) {
+      const entry = this.entries.get(id);
+      const parent = entry?.node.parent ?? this.folded.get(id)?.parent ?? null;
+      // Removing an item is slow, and takes its children along.
+      if (entry && !gone.has(parent ?? "")) this.childrenOf(parent)?.delete(entry.item.id);
+      this.toRecount.add(parent);
+      this.doubted.delete(id);
+      for (const each of this.byId) each.delete(id);
+    }
+    this.recount();
   }
 
   private put(node: TreeNode): void {
     const known = this.entries.get(node.id);
+    this.doubted.delete(node.id);
     this.toRecount.add(node.parent);
     if (known?.node.file === node.file) {
       known.node = node;
@@ -122,17 +214,18 @@ export class Items {
   }
 
   /** An item's file is fixed, so a node that has moved needs a new one, and so do its children. */
-  private create(node: TreeNode, replaced?: vscode.TestItem): void {
+  private create(node: TreeNode, replaced?: vscode.TestItem, id = replaced?.id ?? node.id): void {
     const children = [...(replaced?.children ?? [])];
     const uri = node.file === null ? undefined : uriOf(this.folder, node.file);
-    const entry = { node, item: this.controller.createTestItem(node.id, "", uri) };
+    const entry = { node, item: this.controller.createTestItem(id, "", uri) };
+    this.ids.set(entry.item, node.id);
     this.describe(entry);
     this.entries.set(node.id, entry);
     this.toRecount.add(node.parent).add(node.id);
     this.folded.delete(node.id);
     this.childrenOf(node.parent)?.add(entry.item);
-    for (const [id, item] of children) {
-      const child = this.entries.get(id);
+    for (const [, item] of children) {
+      const child = this.entryOf(item);
       if (child) this.create(child.node, item);
     }
   }
@@ -140,7 +233,7 @@ export class Items {
   private describe({ node, item }: Entry): void {
     if (isFailure(node.verdict)) this.failing.add(node.id);
     else this.failing.delete(node.id);
-    item.label = plainLabel(node.label) || '""';
+    item.label = plainLabel(node.shortLabel ?? node.label) || '""';
     item.description = node.description && plainLabel(node.description);
     item.error = node.error;
     retag(node, item);
@@ -154,8 +247,8 @@ export class Items {
     const sharesLine =
       node.kind === "group" &&
       node.line !== null &&
-      [...item.children].some(([id]) => {
-        const child = this.entries.get(id)?.node;
+      [...item.children].some(([, each]) => {
+        const child = this.entryOf(each)?.node;
         return child?.line === node.line && child.file === node.file;
       });
     item.range =
@@ -169,9 +262,8 @@ export class Items {
     if (retag(node, item) && parent) this.retagUpFrom(parent);
   }
 
-  /** Brings each "more" and each group's tags up to date, and returns the failures that it has unfolded. */
-  private recount(): TreeNode[] {
-    const unfolded: TreeNode[] = [];
+  /** Brings each "more" and each group's tags up to date, and unfolds failures. */
+  private recount(): void {
     for (const id of this.toRecount) {
       const entry = this.entries.get(id ?? "");
       if (!entry) continue;
@@ -181,7 +273,6 @@ export class Items {
       for (const node of below) {
         if (!isFailure(node.verdict) || this.failing.size >= MOST_FAILURES) break;
         this.create(node);
-        unfolded.push(node);
       }
       this.describeMore(
         entry,
@@ -189,7 +280,6 @@ export class Items {
       );
     }
     this.toRecount.clear();
-    return unfolded;
   }
 
   private describeMore(parent: Entry, nodes: TreeNode[]): void {

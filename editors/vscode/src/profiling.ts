@@ -1,7 +1,9 @@
 import * as vscode from "vscode";
+import type { Explorer } from "./explorer";
 import type { Folder } from "./folder";
 import type { Entry } from "./items";
-import { showError } from "./text";
+import type { TreeNode } from "./protocol";
+import { plainLabel, showError } from "./text";
 
 const PROFILES = [
   { label: "CPU", description: "where the time goes", profile: "cpu" },
@@ -22,13 +24,14 @@ function atCursor(benchmarks: Entry[]): Entry | undefined {
     )[0];
 }
 
-function labelsOf(item: vscode.TestItem): string[] {
-  return [...(item.parent ? labelsOf(item.parent) : []), item.label];
+function labelsOf(folder: Folder, { parent, label }: TreeNode): string[] {
+  const above = folder.items.get(parent ?? "")?.node;
+  return [...(above ? labelsOf(folder, above) : []), plainLabel(label)];
 }
 
-async function pick(benchmarks: Entry[]): Promise<Entry | undefined> {
+async function pick(folder: Folder, benchmarks: Entry[]): Promise<Entry | undefined> {
   const choices = benchmarks.map((entry) => {
-    const [project, ...names] = labelsOf(entry.item);
+    const [project, ...names] = labelsOf(folder, entry.node);
     return { label: names.join(" > "), description: project, entry };
   });
   const options = { placeHolder: "The benchmark to profile", matchOnDescription: true };
@@ -36,12 +39,13 @@ async function pick(benchmarks: Entry[]): Promise<Entry | undefined> {
 }
 
 /** The server opens the profile's viewer. */
-export async function profileBenchmark(folder: Folder): Promise<void> {
+export async function profileBenchmark(explorer: Explorer, folder: Folder): Promise<void> {
   const benchmarks = folder.items.all().filter(({ node }) => node.kind === "bench");
   if (benchmarks.length === 0) return showError("open a file with a benchmark first");
-  const benchmark = atCursor(benchmarks) ?? (await pick(benchmarks));
+  const benchmark = atCursor(benchmarks) ?? (await pick(folder, benchmarks));
   if (!benchmark) return;
   const placeHolder = `The profile to take of ${benchmark.item.label}`;
   const choice = await vscode.window.showQuickPick(PROFILES, { placeHolder });
-  if (choice) await folder.start("bench", { ids: [benchmark.node.id], profile: choice.profile });
+  if (choice)
+    await explorer.start(folder, "bench", { ids: [benchmark.node.id], profile: choice.profile });
 }

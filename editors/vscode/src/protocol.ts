@@ -34,6 +34,8 @@ export interface Result extends Place, Partial<Search> {
   verdict: Verdict;
   reason?: string;
   flaky?: boolean;
+  /** Only some of its subtests ran. */
+  partial?: boolean;
   cancelled?: boolean;
   durationMs: number;
   message: string;
@@ -54,6 +56,8 @@ export interface TreeNode extends Place {
   parent: string | null;
   kind: string;
   label: string;
+  /** Of a row, without what all the rows of its test repeat. */
+  shortLabel?: string;
   endLine: number | null;
   description?: string;
   /** The worst of its own and those below it. */
@@ -116,6 +120,8 @@ export interface Order extends Wish {
   run: number;
   mode: Mode | "discover";
   releases?: boolean;
+  /** A watch runs nothing at its start. */
+  awaitChange?: boolean;
 }
 
 export interface Summary extends Record<Verdict, number> {
@@ -180,10 +186,13 @@ export interface CoverageReport {
     tests: number[];
     regions?: Region[];
   })[];
+  stale: string[];
   tests: { id: string }[];
 }
 
-export const follow = new RequestType<{ projects: string[] }, null, void>("assay/follow");
+export const follow = new RequestType<{ projects: string[]; verdicts: boolean }, null, void>(
+  "assay/follow",
+);
 export const run = new RequestType<Order, Summary, void>("assay/run");
 export const watch = new RequestType<Order, null, void>("assay/watch");
 export const triage = new RequestType<Selection, Findings<Crasher>, void>("assay/triage");

@@ -14,7 +14,6 @@ class SpecPanel {
   constructor(
     readonly panel: vscode.WebviewPanel,
     private readonly folder: Folder,
-    private readonly folders: ReadonlyMap<string, Folder>,
     assets: vscode.Uri,
   ) {
     const { webview } = panel;
@@ -72,9 +71,6 @@ class SpecPanel {
       vscode.window.setStatusBarMessage("Copied the spec as Markdown", 3000);
     } else if (message.type === "clear") {
       await this.folder.clearResults();
-      // The editor can only clear every folder's.
-      await vscode.commands.executeCommand("testing.clearTestResults");
-      for (const { verdicts } of this.folders.values()) verdicts.showAgain();
     } else {
       await this.update();
     }
@@ -117,7 +113,7 @@ export class SpecViews {
 
   private adopt(panel: vscode.WebviewPanel, folder: Folder): void {
     this.close(folder);
-    this.panels.set(folder, new SpecPanel(panel, folder, this.folders, this.assets));
+    this.panels.set(folder, new SpecPanel(panel, folder, this.assets));
     panel.onDidDispose(() => this.panels.delete(folder));
   }
 }

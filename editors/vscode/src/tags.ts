@@ -23,17 +23,28 @@ function tagsFor(node: TreeNode, item: vscode.TestItem): vscode.TestTag[] {
   if (node.parent === null && node.size !== 0 && item.children.size === 0) {
     return [RUNNABLE, BENCH, FUZZ];
   }
+  return tagsBelow(item);
+}
+
+function tagsBelow(item: vscode.TestItem): vscode.TestTag[] {
   const below = new Set<vscode.TestTag>();
   item.children.forEach(({ tags }) => tags.forEach((tag) => below.add(tag)));
   return [RUNNABLE, ...[BENCH, FUZZ].filter((tag) => below.has(tag))];
 }
 
-/** A group has the tags of its children. Returns whether they have changed. */
-export function retag(node: TreeNode, item: vscode.TestItem): boolean {
-  const tags = tagsFor(node, item);
+function setTags(item: vscode.TestItem, tags: vscode.TestTag[]): boolean {
   if (tags.length === item.tags.length && tags.every((tag) => item.tags.includes(tag))) {
     return false;
   }
   item.tags = tags;
   return true;
+}
+
+/** A group has the tags of its children. Returns whether they have changed. */
+export function retag(node: TreeNode, item: vscode.TestItem): boolean {
+  return setTags(item, tagsFor(node, item));
+}
+
+export function tagAsItsChildren(item: vscode.TestItem): void {
+  setTags(item, tagsBelow(item));
 }

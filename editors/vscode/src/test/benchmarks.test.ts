@@ -32,7 +32,7 @@ suite("benchmarks", () => {
   setup(async () => {
     project = await Project.go(BODY, 0, '"os"');
     setCost(100);
-    user = new User(project.folder);
+    user = new User(project.explorer);
     await vscode.window.showTextDocument(vscode.Uri.file(project.path(FILE)));
   });
 
@@ -49,7 +49,7 @@ suite("benchmarks", () => {
     project.write(FILE, 'package m\nimport "testing"\nfunc FuzzIt(f *testing.F) {}\n');
     await project.until(() => project.offered("m").join() === "run,debug,coverage,fuzz");
     assert.deepEqual(project.offered("FuzzIt"), ["run", "debug", "coverage", "fuzz"]);
-    for (const profile of [project.folder.profiles.bench, project.folder.profiles.fuzz]) {
+    for (const profile of [project.explorer.profiles.bench, project.explorer.profiles.fuzz]) {
       assert.deepEqual([profile.isDefault, profile.supportsContinuousRun], [false, false]);
     }
   });

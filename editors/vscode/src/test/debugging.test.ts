@@ -6,6 +6,9 @@ import * as vscode from "vscode";
 import { StreamMessageReader, StreamMessageWriter } from "vscode-languageclient/node";
 import { valueAt } from "./breakpoints";
 import { Project } from "./project";
+import { User } from "./user";
+
+const ADVICE = /for a debugger|attach|For help, see/i;
 
 /** A fake debug adapter, which agrees to every request. No .NET debugger can be installed. */
 async function fakeAdapter(onAttach: (process: string) => void): Promise<net.Server> {
@@ -34,9 +37,11 @@ suite("debugging", () => {
         })
       }
     }`);
-    const debug = () => project.clickLens("m_test.go", "Debug", 6);
+    const user = new User(project.explorer);
+    const debug = () => project.clickLens("m_test.go", "Debug", 6).finally(() => user.leave());
     assert.equal(await valueAt(project.path("m_test.go"), 9, "name", debug), '"second"');
     assert.deepEqual(project.shown(), { TestRows: "passed", first: "-", second: "passed" });
+    assert.doesNotMatch(user.output, ADVICE);
   });
 
   for (const framework of ["mocha a.test.mjs", "vitest --globals"]) {
@@ -45,9 +50,11 @@ suite("debugging", () => {
         "package.json": JSON.stringify({ scripts: { test: framework } }),
         "a.test.mjs": 'it("sums", () => {\n  const sum = 40 + 2;\n  console.log(sum);\n});\n',
       });
-      const debug = () => project.run("debug", ["sums"]);
+      const user = new User(project.explorer);
+      const debug = () => project.run("debug", ["sums"]).finally(() => user.leave());
       assert.equal(await valueAt(project.path("a.test.mjs"), 3, "sum", debug), "42");
       assert.deepEqual(project.shown(), { sums: "passed" });
+      assert.doesNotMatch(user.output, ADVICE);
     });
   }
 

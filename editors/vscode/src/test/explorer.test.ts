@@ -8,6 +8,7 @@ import { chosenBinary } from "../connection";
 import { countFocused } from "../focus_status";
 import { plainLabel, terminalText } from "../text";
 import { Project, until } from "./project";
+import { User } from "./user";
 
 const ROWS = `func TestRows(t *testing.T) {
   t.Run("good", func(t *testing.T) {})
@@ -106,7 +107,8 @@ suite("the explorer", () => {
     assert.deepEqual(verdicts(), ["passed", undefined, "failed"]);
     assert.deepEqual([more()?.label, more()?.description], ["1789 more", "1789 passed"]);
 
-    await project.folder.controller.resolveHandler?.(more());
+    await project.explorer.controller.resolveHandler?.(more());
+    await project.until(() => project.shown()[300] === "passed");
     assert.deepEqual(verdicts(), ["passed", "passed", "failed"]);
     assert.equal(more()?.label, "1589 more");
 
@@ -174,10 +176,31 @@ suite("the explorer", () => {
 
   test("puts a build error on its node at a refresh", async () => {
     const project = await Project.go("func TestA(t *testing.T) { missing() }", 1);
-    await project.folder.controller.refreshHandler?.(new vscode.CancellationTokenSource().token);
+    await project.explorer.controller.refreshHandler?.(new vscode.CancellationTokenSource().token);
     assert.match(String(project.item("TestA").parent?.error), /undefined: missing/);
     fs.rmSync(project.path(), { recursive: true });
     await project.until(() => !("TestA" in project.shown()));
+  });
+
+  test("shows a build error once, however many tests it errs", async () => {
+    const project = await Project.go(`${ROWS}\nvar _ = missing`, 1);
+    const user = new User(project.explorer);
+    await project.run("run", ["m"]).finally(() => user.leave());
+    assert.equal(project.shown().TestOther, "errored");
+    assert.equal(user.output.match(/undefined: missing/g)?.length, 1);
+    await project.remove();
+  });
+
+  test("takes the retries and the timeout from the settings", async () => {
+    const body = `func TestFlaky(t *testing.T) { if os.Mkdir("once", 0o755) == nil { t.Fail() } }
+      func TestHangs(t *testing.T) { time.Sleep(time.Hour) }`;
+    const project = await Project.go(body, 0, '"os"; "time"');
+    const settings = vscode.workspace.getConfiguration("assay");
+    await Promise.all([settings.update("retries", 1), settings.update("timeout", "1s")]);
+    await project.run("run", ["m"]);
+    await Promise.all(["retries", "timeout"].map((name) => settings.update(name, undefined)));
+    assert.deepEqual(project.shown(), { TestFlaky: "passed", TestHangs: "errored" });
+    await project.remove();
   });
 
   test("gives a command the active editor's folder, and that folder's settings", async () => {
@@ -202,12 +225,13 @@ suite("the explorer", () => {
       "package.json": '{"scripts":{"test":"mocha"}}',
       "test/a.js": 'it("differs", () => {\n  require("assert").strictEqual("a", "b");\n});\n',
     });
-    await project.run("run", ["differs"]);
-    const { id } = project.item("differs");
-    project.folder.verdicts.shown.clear();
-    await project.folder.restart();
-    await project.until(() => project.folder.verdicts.shown.has(id));
-    const { expected, actual, stack } = project.folder.verdicts.shown.get(id)?.result ?? {};
+    const user = new User(project.explorer);
+    await project.run("run", ["differs"]).finally(() => user.leave());
+    assert.match(user.output, /expected: b\r\nactual: {3}a\r\nat \w+\/test\/a\.js:2\r\n/);
+    await project.folder.server.restart();
+    await project.until(() => !project.folder.isLoading);
+    const shown = project.explorer.results.told.shownOf(project.item("differs"));
+    const { expected, actual, stack } = shown?.result ?? {};
     assert.deepEqual([expected, actual, stack?.[0].line], ["b", "a", 2]);
   });
 
@@ -225,14 +249,14 @@ suite("the explorer", () => {
     project.write("n_test.go", 'package m\nimport "testing"\nfunc TestLater(t *testing.T) {}\n');
     await project.until(() => "TestLater" in project.shown());
     await project.run("run", ["TestLater"]);
-    assert.deepEqual(project.shown(), { TestWaits: "errored", TestLater: "passed" });
+    assert.deepEqual(project.shown(), { TestWaits: "-", TestLater: "passed" });
   });
 
   test("ends the run of a server that hangs, at a restart", async () => {
     const { project, run, server } = await startWaitingTest();
     process.kill(server, "SIGSTOP");
-    await Promise.all([run, project.folder.restart()]);
-    await project.until(() => project.shown().TestWaits === "errored");
+    await Promise.all([run, project.folder.server.restart()]);
+    await project.until(() => !project.folder.isLoading && project.shown().TestWaits === "-");
   });
 
   test("starts no binary from an untrusted folder", () => {

@@ -4,7 +4,7 @@ import path from "node:path";
 import * as vscode from "vscode";
 import { valueAt } from "./breakpoints";
 import { Project, until } from "./project";
-import { User } from "./user";
+import { type Notice, User } from "./user";
 
 const FILE = "m_test.go";
 const BODY = `func FuzzCalm(f *testing.F) { f.Fuzz(func(t *testing.T, n int) {}) }
@@ -40,23 +40,11 @@ suite("fuzzing", () => {
   const setBudget = (budget?: string) =>
     vscode.workspace.getConfiguration("assay").update("fuzz.for", budget);
   const source = () => fs.readFileSync(project.path(FILE), "utf8");
-  let press: (button: string) => void;
-  const nextNotice = () =>
-    new Promise<string[]>((shown) =>
-      user.answerErrors((buttons) => {
-        shown(buttons);
-        return new Promise((resolve) => (press = resolve));
-      }),
-    );
-  const choose = async (button: string) => {
-    const again = nextNotice();
-    press(button);
-    await again;
-  };
+  const choose = async ({ links }: Notice, label: string) => void (await links.get(label)?.());
 
   setup(async () => {
     project = await Project.go(BODY);
-    user = new User(project.folder);
+    user = new User(project.explorer);
   });
 
   teardown(async () => {
@@ -94,18 +82,20 @@ suite("fuzzing", () => {
   });
 
   test("decodes and debugs a crasher from its notice, and promotes it from its lens", async () => {
-    const notice = nextNotice();
-    await project.run("fuzz", ["FuzzShort"]);
-    assert.deepEqual(await notice, ["Show Decoded Input", "Promote to Seed", "Debug Crasher"]);
-    assert.match(user.errors[0], /FuzzShort has a new crasher: .*too \[long]\u200b\(command:x\)/);
+    const [notice] = await Promise.all([user.nextNotice(), project.run("fuzz", ["FuzzShort"])]);
+    assert.deepEqual(
+      [...notice.links.keys()],
+      ["Show Decoded Input", "Promote to Seed", "Debug Crasher"],
+    );
+    assert.match(notice.title, /FuzzShort has a new crasher: .*too \[long]\u200b\(command:x\)/);
 
-    await choose("Show Decoded Input");
+    await choose(notice, "Show Decoded Input");
     const shown = vscode.window.visibleTextEditors.map(({ document }) => document);
     const decoded = shown.find(({ uri }) => uri.scheme === "assay-crasher")?.getText() ?? "";
     assert.match(decoded, /FuzzShort still fails\n[^]*cause: .*too \[long]\(command:x\)/);
     const [, input] = /^input: (.+)$/m.exec(decoded) ?? [];
 
-    const debug = () => choose("Debug Crasher");
+    const debug = () => choose(notice, "Debug Crasher");
     assert.equal(await valueAt(project.path(FILE), 8, "len(s) > 3", debug), "true");
 
     const editor = await vscode.window.showTextDocument(vscode.Uri.file(project.path(FILE)));
@@ -114,7 +104,8 @@ suite("fuzzing", () => {
     assert.ok(source().includes(`f.Add(${input})`) && source().includes("// unsaved"), source());
     assert.equal(fs.existsSync(project.path("testdata")), false);
 
-    await choose("Promote to Seed");
+    await notice.closed;
+    await choose(notice, "Promote to Seed");
     assert.match(user.errors.at(-1) ?? "", /the crasher is gone/);
   });
 
@@ -125,12 +116,10 @@ suite("fuzzing", () => {
     project.write("go.mod", MODULE_WITH_GOTEST);
     project.write(file, SUITE);
     await project.until(() => "FuzzName" in project.shown());
-    const notice = nextNotice();
     user.pick("5 minutes");
-    await project.clickLens(file, "Fuzz", 5);
-    await notice;
+    const [notice] = await Promise.all([user.nextNotice(), project.clickLens(file, "Fuzz", 5)]);
     assert.equal(
-      await valueAt(project.path(file), 8, "s.most", () => choose("Debug Crasher")),
+      await valueAt(project.path(file), 8, "s.most", () => choose(notice, "Debug Crasher")),
       "3",
     );
 

@@ -3,6 +3,7 @@ import { randomUUID } from "node:crypto";
 import fs from "node:fs";
 import path from "node:path";
 import * as vscode from "vscode";
+import type { Explorer } from "../explorer";
 import type { Folder } from "../folder";
 import { type Mode, MODES } from "../protocol";
 import { isOffered } from "../tags";
@@ -24,13 +25,15 @@ export function until(event: vscode.Event<unknown>, holds: () => unknown): Promi
 export class Project {
   readonly name = randomUUID().slice(0, 8);
 
-  private constructor(readonly folder: Folder) {}
+  private constructor(
+    readonly explorer: Explorer,
+    readonly folder: Folder,
+  ) {}
 
   static async in(index: number, files: Record<string, string>): Promise<Project> {
-    const folders = await vscode.extensions
-      .getExtension<Map<string, Folder>>("assay.assay")
-      ?.activate();
-    const project = new Project([...(folders?.values() ?? [])][index]);
+    const explorer = await vscode.extensions.getExtension<Explorer>("assay.assay")?.activate();
+    assert.ok(explorer);
+    const project = new Project(explorer, [...explorer.folders.values()][index]);
     for (const [file, text] of Object.entries(files)) project.write(file, text);
     await project.until(() => project.entries().length > 1);
     return project;
@@ -53,7 +56,11 @@ export class Project {
   }
 
   until(holds: () => unknown): Promise<void> {
-    return until(this.folder.onDidChange, holds);
+    const { onDidRefresh } = this.explorer.results;
+    return until(
+      (check) => vscode.Disposable.from(this.folder.onDidChange(check), onDidRefresh(check)),
+      holds,
+    );
   }
 
   item(label: string): vscode.TestItem {
@@ -67,8 +74,8 @@ export class Project {
     const tests = this.entries().filter(({ node }) => node.kind !== "group");
     return Object.fromEntries(
       tests.map(({ item }) => {
-        const shown = this.folder.verdicts.shown.get(item.id);
-        return [item.label, shown ? shown.result.verdict + (shown.stale ? " (stale)" : "") : "-"];
+        const shown = this.explorer.results.told.shownOf(item);
+        return [item.label, shown ? shown.verdict + (shown.isOutdated ? " (stale)" : "") : "-"];
       }),
     );
   }
@@ -85,7 +92,7 @@ export class Project {
 
   /** As the explorer does. */
   async run(mode: Mode, labels: string[], excluded: string[] = []): Promise<void> {
-    const profile = this.folder.profiles[mode];
+    const profile = this.explorer.profiles[mode];
     const [include, exclude] = [labels, excluded].map((each) =>
       each.map((label) => this.item(label)),
     );

@@ -1,6 +1,12 @@
 // Stands in for the user, whom an Extension Host gives no way to see or to answer.
 import * as vscode from "vscode";
-import type { Folder } from "../folder";
+import type { Explorer } from "../explorer";
+
+export interface Notice {
+  title: string;
+  links: Map<string, () => Thenable<unknown>>;
+  closed: Thenable<unknown>;
+}
 
 /** What the editor is told during one test. Call `leave` after it. */
 export class User {
@@ -9,8 +15,12 @@ export class User {
   output = "";
   private readonly restorers: (() => void)[] = [];
 
-  constructor({ controller }: Folder) {
-    this.answerErrors(() => undefined);
+  constructor({ controller }: Explorer) {
+    this.replace(
+      vscode.window,
+      "showErrorMessage",
+      async (text: string) => void this.errors.push(text),
+    );
     const create = controller.createTestRun;
     this.replace(controller, "createTestRun", (...values: Parameters<typeof create>) => {
       const run = create(...values);
@@ -27,12 +37,26 @@ export class User {
     });
   }
 
-  /** `answer` gives the button to press. */
-  answerErrors(answer: (buttons: string[]) => string | undefined | Promise<string>): void {
-    this.replace(vscode.window, "showErrorMessage", async (text: string, ...buttons: string[]) => {
-      this.errors.push(text);
-      return answer(buttons);
-    });
+  /** The next notice that offers links, with the way to follow each and to see it go. */
+  nextNotice(): Promise<Notice> {
+    const real = vscode.window.withProgress;
+    type Work = Parameters<typeof real>[1];
+    return new Promise((resolve) =>
+      this.replace(vscode.window, "withProgress", (options: vscode.ProgressOptions, work: Work) => {
+        const links = new Map<string, () => Thenable<unknown>>();
+        const report = ({ message = "" }) => {
+          for (const [, label, command, query] of message.matchAll(
+            /\[(.*?)]\(command:(.*?)\?(.*?)\)/g,
+          )) {
+            const values = JSON.parse(decodeURIComponent(query));
+            links.set(label, () => vscode.commands.executeCommand(command, ...values));
+          }
+        };
+        const closed = real(options, (_, token) => work({ report }, token));
+        if (links.size > 0) resolve({ title: options.title ?? "", links, closed });
+        return closed;
+      }),
+    );
   }
 
   /** One label for each list that is to come. */
