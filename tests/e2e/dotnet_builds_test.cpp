@@ -77,7 +77,7 @@ TEST_F(DotNetBuilds, AFailureNeverRunsOldBinaries) {
 }
 
 // microsoft/vstest#624
-TEST_F(DotNetBuilds, EachTargetFrameworkIsANode) {
+TEST_F(DotNetBuilds, SLOW_EachTargetFrameworkIsANode) {
   write_csharp("A", k_xunit, R"(public class T {
       [Xunit.Fact] public void Both() {
 #if !NET10_0
@@ -109,7 +109,7 @@ TEST_F(DotNetBuilds, EachTargetFrameworkIsANode) {
   EXPECT_FALSE(builds());
 }
 
-TEST_F(DotNetBuilds, SettingsAreHonoured) {
+TEST_F(DotNetBuilds, SLOW_SettingsAreHonoured) {
   write_csharp("A", k_nunit, R"(using NUnit.Framework;
     public class T {
       [Test] public void Reads() => Console.Write(
@@ -169,7 +169,8 @@ TEST_F(DotNetBuilds, ASolutionAsVisualStudioSavesItWithALinkedFile) {
   const auto results = run({"Some.slnf"}).lines("result");
   ASSERT_EQ(results.size(), 1U);
   EXPECT_EQ(results[0]["id"].text(), "dotnet:B/B.csproj::T::M");
-  EXPECT_THAT(assay({"doctor"}).output, HasSubstr("Template/Template.csproj (outside the solution)"));
+  EXPECT_THAT(assay({"doctor"}).output,
+              HasSubstr("Template/Template.csproj (outside the solution)"));
 }
 
 TEST_F(DotNetBuilds, ASolutionMatchesIfAnyOfItsProjectsHasTests) {
@@ -218,7 +219,7 @@ TEST_F(DotNetBuilds, EachBadProjectSaysWhyAndTheOthersRun) {
   EXPECT_NE(run({"NoTests"}).code, 0);
 }
 
-TEST_F(DotNetBuilds, TheExamplePasses) {
+TEST_F(DotNetBuilds, SLOW_TheExamplePasses) {
   box.remove("Directory.Build.props");
   box.copy("examples/dotnet");
   EXPECT_EQ(run().totals(), "6 passed, 0 failed, 0 errored, 0 skipped");

@@ -58,7 +58,7 @@ TEST_F(DotNetCoverage, CoverletCollectsThroughVSTest) {
   expect_coverage();
 }
 
-TEST_F(DotNetCoverage, CoverletCollectsThroughTheTestingPlatform) {
+TEST_F(DotNetCoverage, SLOW_CoverletCollectsThroughTheTestingPlatform) {
   write_library();
   write_tests(
       "Tests",

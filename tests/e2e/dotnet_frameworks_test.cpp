@@ -135,7 +135,7 @@ TEST_F(Framework, XunitInFSharp) {
             box.place_of("XunitFs/Names.fs", "task {"));
 }
 
-TEST_F(Framework, NunitInFSharp) {
+TEST_F(Framework, SLOW_NunitInFSharp) {
   const Answer answer = check_adapter("NunitFs");
   // VSTest has no outcome for the explicit test and the inconclusive one, and counts neither.
   EXPECT_EQ(skips, own_skips + 2);
@@ -226,7 +226,7 @@ TEST_F(Framework, XunitV3) {
   EXPECT_EQ(run({"--grep", "ByHand"}).verdicts(), (Verdicts{{basket + "ByHand", "passed"}}));
 }
 
-TEST_F(Framework, TUnit) {
+TEST_F(Framework, SLOW_TUnit) {
   environment["TUNIT_DISABLE_HTML_REPORTER"] = "true";
   const Answer answer =
       check("TUnitCs", {"dotnet", "TUnitCs/bin/Debug/net10.0/TUnitCs.dll", "--no-ansi"});
@@ -295,7 +295,7 @@ TEST_F(Framework, Expecto) {
                       {"composed > right > shared > twice", "passed"}}));
 }
 
-TEST_F(Framework, TheBridgesToTheTestingPlatformGiveTheSameTree) {
+TEST_F(Framework, SLOW_TheBridgesToTheTestingPlatformGiveTheSameTree) {
   add_fixture("NunitFs");
   add_fixture("MsTestVb");
   const Verdicts through_vstest = run().verdicts();
@@ -308,7 +308,7 @@ TEST_F(Framework, TheBridgesToTheTestingPlatformGiveTheSameTree) {
   EXPECT_EQ(run({"--grep", "x\\.y|Opens"}).totals(), "2 passed, 0 failed, 0 errored, 0 skipped");
 }
 
-TEST_F(Framework, OlderAdaptersGiveTheSameTree) {
+TEST_F(Framework, SLOW_OlderAdaptersGiveTheSameTree) {
   add_fixture("NunitFs");
   add_fixture("XunitFs");
   const Verdicts current = run().verdicts();

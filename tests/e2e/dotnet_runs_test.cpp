@@ -194,7 +194,7 @@ let main arguments =
               testing::AllOf(HasSubstr("code 3"), HasSubstr("no database")));
 }
 
-TEST_F(DotNetRuns, EachExpectoKeepsShuffledNamesAndLetsATestRunIt) {
+TEST_F(DotNetRuns, SLOW_EachExpectoKeepsShuffledNamesAndLetsATestRunIt) {
   for (const char* version : {"9.0.2", "10.2.3", "11.1.1"}) {
     write_expecto(R"(
 [<Tests>]
@@ -210,7 +210,7 @@ let main arguments = runTestsWithCLIArgs [] arguments (Test.shuffle "." tests))"
   }
 }
 
-TEST_F(DotNetRuns, EditsShowAtOnceAndStayRunnable) {
+TEST_F(DotNetRuns, SLOW_EditsShowAtOnceAndStayRunnable) {
   write_csharp("A", k_xunit, R"(namespace N;
 public class T {
   [Xunit.Fact] public void One() {}
@@ -269,7 +269,7 @@ let main arguments =
   }
 };
 
-TEST_F(DotNetDebugging, OnlyTheSelectedTestsProcessWaitsUntilItIsReleased) {
+TEST_F(DotNetDebugging, SLOW_OnlyTheSelectedTestsProcessWaitsUntilItIsReleased) {
   write_projects();
   environment["MARK"] = box.path("mark");
   box.write("assay.toml", "[dotnet]\ndebugger = \"netcoredbg\"\n");

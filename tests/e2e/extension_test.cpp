@@ -29,15 +29,27 @@ TEST_F(Extension, ItsOwnTestsPassInARealHost) {
   EXPECT_TRUE(answer.has_only_passes()) << answer.output;
 }
 
-TEST_F(Extension, ItsPackageWorksInABrowser) {
+TEST_F(Extension, SLOW_ItsPackageWorksInABrowser) {
   expect_node_tests_pass("editors/vscode/browser/editor.test.mjs");
 }
 
-TEST_F(Extension, CoverageAndContinuousRunWorkInABrowser) {
+TEST_F(Extension, ThePageAgreesWithTheStoreAfterRandomSteps) {
+  expect_node_tests_pass("editors/vscode/browser/walk.test.mjs");
+}
+
+TEST_F(Extension, SLOW_ThePageAgreesWithTheStoreInEverydayUse) {
+  expect_node_tests_pass("editors/vscode/browser/verdicts.test.mjs");
+}
+
+TEST_F(Extension, TheHtmlPagesWorkOnAPhoneAndByKeyboard) {
+  expect_node_tests_pass("editors/vscode/browser/pages.test.mjs");
+}
+
+TEST_F(Extension, SLOW_CoverageAndContinuousRunWorkInABrowser) {
   expect_node_tests_pass("editors/vscode/browser/coverage.test.mjs");
 }
 
-TEST_F(Extension, BenchmarksAndFuzzingWorkInABrowser) {
+TEST_F(Extension, SLOW_BenchmarksAndFuzzingWorkInABrowser) {
   expect_node_tests_pass("editors/vscode/browser/bench_fuzz.test.mjs");
 }
 

@@ -129,8 +129,11 @@ TEST_F(GoCoverage, EveryFormatTellsTheSame) {
   EXPECT_THAT(as("markdown"), HasSubstr("| lone/lone.go | 0.0% (0/1) |"));
   EXPECT_THAT(as("lcov"), AllOf(HasSubstr("SF:shop/shop.go\n"), HasSubstr("FNDA:0,Unused\n"),
                                 HasSubstr("DA:5,1\n")));
-  EXPECT_THAT(as("html"), AllOf(HasSubstr("&lt;script"), HasSubstr("a&amp;b.go"),
-                                Not(HasSubstr("<script>")), Not(HasSubstr("src="))));
+  // The page's own script comes after the sources.
+  const std::string html = as("html");
+  EXPECT_THAT(html.substr(0, html.rfind(R"(<script type="application/json")")),
+              AllOf(HasSubstr("&lt;script"), HasSubstr("a&amp;b.go"), Not(HasSubstr("<script>")),
+                    Not(HasSubstr("src="))));
   pugi::xml_document cobertura;
   ASSERT_TRUE(cobertura.load_string(as("cobertura").c_str()));
   EXPECT_EQ(fmt::format("{}/{}", cobertura.select_nodes("//class/lines/line[@hits>0]").size(),

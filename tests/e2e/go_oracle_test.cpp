@@ -76,7 +76,7 @@ class GoOracle : public GoTest {
   std::string m_source;
 };
 
-TEST_F(GoOracle, EveryVerdictInStandardPackagesEqualsGos) {
+TEST_F(GoOracle, SLOW_EveryVerdictInStandardPackagesEqualsGos) {
   // Not `errors`, whose subtests have addresses in their names.
   const auto names = split(
       "bufio bytes cmp container/heap container/list context encoding/base32 encoding/base64 "

@@ -32,7 +32,7 @@ class Host : public HostTest {
 
 using Example = HostTest;
 
-TEST_F(Example, ItsMochaAndVitestSuitesPassInTheRealHost) {
+TEST_F(Example, SLOW_ItsMochaAndVitestSuitesPassInTheRealHost) {
   box.copy("examples/vscode-extension");
   box.remove("out");
   const Answer answer = run();
@@ -51,7 +51,7 @@ TEST_F(Host, TheLenderEndsCleanlyWhenItsClientHasGone) {
   EXPECT_EQ(other({"sh", "-c", R"(: | "$0" host 3<&0)", binary_path("assay")}).code, 0);
 }
 
-TEST_F(Host, AnUnsavedEditNeverReachesTheDisk) {
+TEST_F(Host, SLOW_AnUnsavedEditNeverReachesTheDisk) {
   box.write("data/notes.txt", "as it was");
   box.write(".vscode-test.json",
             R"({"files": "test/*.js", "workspaceFolder": "data", "mocha": {"timeout": 60000}})");
@@ -90,7 +90,7 @@ TEST_F(Host, AHostThatDiesOrHangsCostsOneTest) {
               AllOf(HasSubstr("For a bug report"), HasSubstr("tkn=(token)")));
 }
 
-TEST_F(Host, AnEsModuleExtensionRunsInAFolderAndInAnEmptyWindow) {
+TEST_F(Host, SLOW_AnEsModuleExtensionRunsInAFolderAndInAnEmptyWindow) {
   box.edit("package.json", R"("main")", R"("type": "module", "main")");
   box.write("extension.js", "import 'vscode'; export const activate = () => 'from a module';");
   box.write("test/a.test.js", R"(import * as vscode from "vscode";
@@ -102,7 +102,7 @@ TEST_F(Host, AnEsModuleExtensionRunsInAFolderAndInAnEmptyWindow) {
             "from a module undefined\n");
 }
 
-TEST_F(Host, APackageIsTestedInPlaceOfTheSourcesWithWhatItDependsOn) {
+TEST_F(Host, SLOW_APackageIsTestedInPlaceOfTheSourcesWithWhatItDependsOn) {
   const auto pack = [&](const std::string& name, std::string_view manifest, std::string_view code) {
     box.write(".stage/extension/package.json", manifest);
     box.write(".stage/extension/extension.js", code);
@@ -146,7 +146,7 @@ TEST_F(Host, NothingIsLeftEvenAfterSigkillAndALongTmpdirDoesNoHarm) {
   EXPECT_FALSE(status_of(std::string(lines.front())));
 }
 
-TEST_F(Host, ABreakpointInTheExtensionsActivationIsHit) {
+TEST_F(Host, SLOW_ABreakpointInTheExtensionsActivationIsHit) {
   box.write("extension.js", "exports.activate = () => {\n  return 1;\n};");
   write_tests(
       R"(test("a", function (done) { this.timeout(1); assert.equal(this.timeout(), 0); done(); });)");
@@ -205,7 +205,7 @@ class VitestInHost : public Host, public testing::WithParamInterface<const char*
 INSTANTIATE_TEST_SUITE_P(, VitestInHost, testing::Values("vitest", "vitest5"),
                          [](const auto& info) { return info.param; });
 
-TEST_P(VitestInHost, MocksSnapshotsAndFakeTimersWorkAndADeadHostCostsOneTest) {
+TEST_P(VitestInHost, SLOW_MocksSnapshotsAndFakeTimersWorkAndADeadHostCostsOneTest) {
   box.write("test/size.ts", "export const size: number = 1;");
   box.write("test/a.test.ts", R"(import { commands } from "vscode";
     import { size } from "./size";
@@ -244,7 +244,7 @@ TEST_P(VitestInHost, AFailureHasItsLine) {
   EXPECT_EQ(place(run()["test/a.test.ts > fails"]), box.place_of("test/a.test.ts", "here"));
 }
 
-TEST_P(VitestInHost, TheWatcherKeepsItsHostUntilTheExtensionChanges) {
+TEST_P(VitestInHost, SLOW_TheWatcherKeepsItsHostUntilTheExtensionChanges) {
   box.write("test/a.test.ts", R"(import { extensions } from "vscode";
     const probe = extensions.getExtension("fixture.probe").exports;
     it("a", () => console.log(`one ${probe.edition} ${++probe.calls} pid=${process.pid};`));)");

@@ -113,7 +113,7 @@ TEST_P(Toolchains, LinesEqualC8sAndEachHasItsTests) {
   }
 }
 
-TEST_P(Toolchains, AnEditToAFunctionRunsItsTests) {
+TEST_P(Toolchains, SLOW_AnEditToAFunctionRunsItsTests) {
   run({"--coverage"});
   const Shares whole = shares(coverage());
   EXPECT_THAT(after("src/calc.js", "a + b", "b + a"), ElementsAre("adds", "totals"));
@@ -238,7 +238,7 @@ TEST_F(JavaScriptCoverage, ABrokenSourceMapGivesNoCoverageAndFailsNoTest) {
 
 using HostCoverage = HostTest;
 
-TEST_F(HostCoverage, ItFollowsSourceMapsAndTestClisSettings) {
+TEST_F(HostCoverage, SLOW_ItFollowsSourceMapsAndTestClisSettings) {
   box.copy("examples/vscode-extension");
   box.remove("out");
   box.write("src/spare.ts", "export const spare = 1;\n");

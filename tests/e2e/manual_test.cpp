@@ -193,7 +193,7 @@ class Manual : public NodeTest {
   int m_commands_run = 0;
 };
 
-TEST_F(Manual, ItsCommandsWorkOnTheGoExample) {
+TEST_F(Manual, SLOW_ItsCommandsWorkOnTheGoExample) {
   expect_commands_work_in("go");
 }
 

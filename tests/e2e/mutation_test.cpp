@@ -154,7 +154,7 @@ class Mutation : public Base {
 using GoMutation = Mutation<GoPackagesTest>;
 using JavaScriptMutation = Mutation<NodeTest>;
 
-TEST_F(GoMutation, NoFailureIsOutsideTheAffectedTests) {
+TEST_F(GoMutation, SLOW_NoFailureIsOutsideTheAffectedTests) {
   box.copy("tests/fixtures/reach");
   box.edit("shop/shop.go", "/reach/", "/std/");
   copy_packages(

@@ -211,6 +211,47 @@ func TestIt(t *testing.T) { t.Error(os.Getenv("WHO"), testing.Short(), stamp) })
   EXPECT_THAT(client.diagnostics.at(client.uri("a/m_test.go")), testing::IsEmpty());
 }
 
+TEST_F(ServerRuns, SettingsGiveTheTimeoutTheRetriesAndFlagsForDebugging) {
+  write_package(R"("os"; "time")", R"(
+    func TestFlaky(t *testing.T) { if os.Mkdir("once", 0o755) == nil { t.Fail() } }
+    func TestHangs(t *testing.T) { time.Sleep(time.Hour) })");
+  box.write("assay.toml", "retries = 0\ntimeout = '1h'");
+  LanguageClient client(command({"serve"}));
+  client.initialize();
+  EXPECT_TRUE(client.request("assay/run", named_run().flag("failed", true))["shortfall"].is_null());
+  client.settings[client.uri()] =
+      R"({"timeout":"1s","retries":1,"jobs":1,"go":{"debugBuildFlags":["-only-for-debugging"]}})";
+  const Json summary = client.request("assay/run", named_run());
+  EXPECT_EQ(summary["flaky"].integer(), 1);
+  EXPECT_EQ(summary["errored"].integer(), 1);
+  client.events.clear();
+  client.request("assay/run", named_run().text("mode", "debug"));
+  EXPECT_THAT(client.await_event("result")["message"].text(), HasSubstr("only-for-debugging"));
+  for (const char* wrong : {R"({"jobs":0})", R"({"retries":1.5})", R"({"timeout":"soon"})"}) {
+    client.settings[client.uri()] = wrong;
+    EXPECT_THAT(client.refusal("assay/run", named_run()), HasSubstr("the setting assay.")) << wrong;
+  }
+}
+
+TEST_F(ServerRuns, ARowHasAShortLabelAndGoogleTestsValues) {
+  box.copy("examples/cmake");
+  box.edit("roman_test.cpp", "MMMIII", "MMM");
+  LanguageClient client(command({"serve"}));
+  client.initialize();
+  client.follow_all();
+  client.request("assay/run", named_run());
+  Strings labels;
+  Strings values;
+  for (const auto& [id, node] : client.nodes) {
+    append(labels, node["shortLabel"].exists() ? Strings{node["shortLabel"].text()} : Strings());
+    if (const Json result = node["result"]; result["expected"].exists()) {
+      values = {result["expected"].text(), result["actual"].text()};
+    }
+  }
+  EXPECT_THAT(labels, testing::ElementsAre("Edges/…/0", "Edges/…/1"));
+  EXPECT_THAT(values, testing::ElementsAre(R"("MMM")", HasSubstr("MMMIII")));
+}
+
 TEST_F(ServerRuns, AnUntrustedWorkspaceIsOnlyListed) {
   write_package("", "func TestA(t *testing.T) {}");
   box.write_script("bin/go", "touch started");
@@ -267,7 +308,7 @@ TEST_F(ServerRuns, NeovimRunsALensWithTheSetUpOfTheManual) {
 
 using ServerHosts = HostTest;
 
-TEST_F(ServerHosts, StayWarmUntilTheyIdleAndEndWithTheServer) {
+TEST_F(ServerHosts, SLOW_StayWarmUntilTheyIdleAndEndWithTheServer) {
   box.write("package.json",
             R"({"name":"x","publisher":"x","version":"1.0.0","engines":{"vscode":"^1.96.0"},
       "scripts":{"test":"vscode-test"}})");

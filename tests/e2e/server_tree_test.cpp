@@ -70,6 +70,9 @@ TEST_F(ServerTree, LensesAreOnEveryTestAndRowAndSeeEveryEdit) {
   client.edit("p_test.go", 6, 11, 14, "line");
   client.edit("p_test.go", 3, 0, 0, "\r\n\n");
   EXPECT_THAT(client.lenses("p_test.go").at("Run 9").dump(), HasSubstr("TestSum::one_🙂_line\""));
+  client.edit("p_test.go", 0, 0, 0, "// package x\n\n");
+  EXPECT_THAT(client.lenses("p_test.go"),
+              testing::IsSupersetOf({Key("Run File 3"), Key("Run Package 3")}));
 }
 
 TEST_F(ServerTree, ANameTypedLetterByLetterLeavesNoGhostAndIsNeverStored) {

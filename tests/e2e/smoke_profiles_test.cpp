@@ -26,7 +26,7 @@ TEST_F(SmokeProfile, OfVsCodeForTheWeb) {
 
 using SmokeInAHost = ScriptedSuite<HostTest>;
 
-TEST_F(SmokeInAHost, CatchesWhatOnlyAnExtensionHostShows) {
+TEST_F(SmokeInAHost, SLOW_CatchesWhatOnlyAnExtensionHostShows) {
   expect_node_tests_pass("tests/smoke/vscode_desktop.test.mjs");
 }
 

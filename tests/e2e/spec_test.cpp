@@ -1,6 +1,6 @@
 #include <gmock/gmock.h>
 
-#include "support/assay.hpp"
+#include "support/javascript.hpp"
 
 namespace assay::test {
 namespace {
@@ -31,6 +31,7 @@ TEST_F(Spec, ReadsAsWordsWithVerdictsAndTotals) {
     ✗ </script><b>*x*\x1b[2J (failed)
         <i>no</i>
         ```
+        at p_test.go:7
   ↷ Later (skipped)
   · Never run (not run)
 
@@ -66,6 +67,64 @@ TEST_F(Spec, NamesAndMessagesStayTextInEveryFormat) {
       json["projects"].items().at(0)["children"].items().at(0)["children"].items().at(1);
   EXPECT_EQ(row["title"].text(), "</script><b>*x*\x1b[2J");
   EXPECT_EQ(place(row), box.place_of("p_test.go", "</script>"));
+}
+
+TEST_F(Spec, AFailureFollowsItsLineThroughEditsAndRenames) {
+  write_package("", R"(func check(t *testing.T) {
+      t.Error("in a helper")
+    }
+    func TestHelped(t *testing.T) { check(t) }
+    func TestFirst(t *testing.T) {
+      t.Fatal("twice")
+    }
+    func TestSecond(t *testing.T) {
+      t.Fatal("twice")
+    })");
+  run();
+  const auto places = [&] {
+    Strings found;
+    for (const Json& test :
+         assay({"spec", "--json"}).json()["projects"].items().at(0)["children"].items()) {
+      found.push_back(place(test["failedAt"]));
+    }
+    return join(found, " ");
+  };
+  EXPECT_EQ(places(), "p_test.go:6 p_test.go:10 p_test.go:13");
+  box.edit("p_test.go", "func check", "\n\n\nfunc check");
+  EXPECT_EQ(places(), "p_test.go:9 p_test.go:13 p_test.go:16");
+  box.edit("p_test.go", "TestSecond(t *testing.T) {", "TestSecond(t *testing.T) {\n");
+  box.write("q_test.go", "\xEF\xBB\xBF" + replace_all(box.read("p_test.go"), "\n", "\r\n"));
+  box.remove("p_test.go");
+  EXPECT_EQ(places(), "q_test.go:9 q_test.go:13 q_test.go:17");
+  box.edit("q_test.go", "in a helper", "changed");
+  EXPECT_EQ(places(), "q_test.go:11 q_test.go:13 q_test.go:17");
+}
+
+TEST_F(Spec, ABuildErrorIsShownOnce) {
+  box.write("p.go", "package p\nvar _ = missing");
+  run();
+  for (const char* format : {"text", "markdown"}) {
+    const std::string text = assay({"spec", "--format", format}).output;
+    EXPECT_THAT(text, HasSubstr("at p.go:2"));
+    EXPECT_EQ(text.find("undefined: missing"), text.rfind("undefined: missing")) << text;
+  }
+}
+
+using JavaScriptSpec = NodeTest;
+
+TEST_F(JavaScriptSpec, AFailureHasItsValuesAndItsPlace) {
+  box.write("package.json", R"({"scripts": {"test": "mocha"}})");
+  box.write("test/a.js", R"(const { deepStrictEqual } = require("assert");
+    it("short", () => deepStrictEqual([1], [2]));
+    it("long", () => deepStrictEqual([...Array(30).keys(), "b"], [...Array(30).keys(), "a"]));)");
+  run();
+  for (const char* format : {"text", "markdown"}) {
+    EXPECT_THAT(
+        assay({"spec", "--format", format}).output,
+        testing::AllOf(testing::ContainsRegex(
+                           "expected: \\[\\s+2\\s+]\\s+actual: +\\[\\s+1\\s+]\\s+at test/a.js:2"),
+                       testing::ContainsRegex("- +'a'\\s+\\+ +'b'")));
+  }
 }
 
 }  // namespace

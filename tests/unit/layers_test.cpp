@@ -1,6 +1,8 @@
 #include <gmock/gmock.h>
 #include <algorithm>
 #include <filesystem>
+#include <map>
+#include <ranges>
 
 #include "base/files.hpp"
 #include "base/paths.hpp"
@@ -67,7 +69,43 @@ TEST(Layers, EveryIncludeKeepsToThem) {
   EXPECT_GT(includes, 100);
 }
 
+/// The modules that import each other, or one that does.
+Strings import_cycles(std::map<std::string, Strings> imports) {
+  const auto is_last = [&](const auto& module) {
+    return std::ranges::none_of(module.second,
+                                [&](const auto& each) { return imports.contains(each); });
+  };
+  for (auto last = std::ranges::find_if(imports, is_last); last != imports.end();
+       last = std::ranges::find_if(imports, is_last)) {
+    imports.erase(last);
+  }
+  const auto names = std::views::keys(imports);
+  return {names.begin(), names.end()};
+}
+
+TEST(Layers, TheExtensionHasNoImportCycleAndOnePlaceThatTellsResults) {
+  const std::string folder = source_path("editors/vscode/src");
+  std::map<std::string, Strings> imports;
+  Strings tellers;
+  for (const FolderEntry& entry : list_folder(folder)) {
+    const std::string text = read_file(join_path(folder, entry.name)).value_or("");
+    for (const std::string_view line : split_lines(text)) {
+      if (const auto at = line.find(R"( from "./)"); at != std::string_view::npos) {
+        imports[entry.name].push_back(replace_all(line.substr(at + 9), R"(";)", ".ts"));
+      }
+    }
+    if (contains(text, "createTestRun(") || contains(text, "invalidateTestResults(")) {
+      tellers.push_back(entry.name);
+    }
+  }
+  EXPECT_THAT(imports["extension.ts"], testing::Contains("explorer.ts"));
+  EXPECT_THAT(import_cycles(imports), testing::IsEmpty());
+  EXPECT_THAT(tellers, testing::ElementsAre("results.ts"));
+}
+
 TEST(Layers, TheCheckCanFail) {
+  EXPECT_THAT(import_cycles({{"a", {"b", "c"}}, {"b", {"a"}}, {"c", {}}}),
+              testing::ElementsAre("a", "b"));
   EXPECT_NE(objection("model/tree.cpp", "store/store.hpp"), "");
   EXPECT_NE(objection("base/text.cpp", "model/id.hpp"), "");
   EXPECT_NE(objection("adapters/go/runner.cpp", "adapters/cmake/places.hpp"), "");

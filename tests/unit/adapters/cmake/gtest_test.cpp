@@ -2,6 +2,7 @@
 
 #include "adapters/cmake/gtest_decoder.hpp"
 #include "adapters/cmake/gtest_runner.hpp"
+#include "adapters/cmake/gtest_values.hpp"
 #include "adapters/cmake/output_match.hpp"
 #include "support/chunks.hpp"
 
@@ -70,6 +71,20 @@ TEST(OutputMatch, AnchorsMeanTheEndsOfTheWholeOutput) {
     test::feed_in_chunks(output, 1 << 20, [&](std::string_view piece) { match.feed(piece); });
     EXPECT_EQ(match.finish().has_value(), matches) << pattern;
   }
+}
+
+TEST(GTestValues, EachFormOfAssertionGivesExpectedAndActual) {
+  const auto values = [](const std::string& message) {
+    const auto found = gtest_comparison(message + "\nthe user's own words");
+    return found ? found->expected + " | " + found->actual : "none";
+  };
+  const std::string equality = "Expected equality of these values:\n";
+  EXPECT_EQ(values(equality + "  sum(1, 1)\n    Which is: 2\n  3"), "3 | 2");
+  EXPECT_EQ(values(equality + "  3\n  sum(1, 1)\n    Which is: 2"), "3 | 2");
+  EXPECT_EQ(values(equality + "  got\n    Which is: 2\n  want\n    Which is: 3"), "3 | 2");
+  EXPECT_EQ(values("Value of: is_even(1)\n  Actual: false\nExpected: true"), "true | false");
+  EXPECT_EQ(values("Value of: all\nExpected: is empty\n  Actual: { 1 }"), "is empty | { 1 }");
+  EXPECT_EQ(values("Expected: (a) < (b), actual: 2 vs 1"), "none");
 }
 
 }  // namespace
