@@ -36,10 +36,14 @@ bool has_manifest(const std::string& folder) {
   });
 }
 
-/// An editor, or `-C`, has made it a workspace. A mere subfolder of a project stays that project's.
+/// An editor, or `-C`, has made it a workspace.
+bool has_store(const std::string& folder) {
+  return is_file(fmt::format("{}/{}/{}", folder, StateFolder::k_default_name, Store::k_file_name));
+}
+
+/// A mere subfolder of a project stays that project's.
 bool has_own_store(Ancestry folders) {
-  return is_file(fmt::format("{}/{}/{}", folders.front(), StateFolder::k_default_name,
-                             Store::k_file_name)) &&
+  return has_store(folders.front()) &&
          (has_manifest(folders.front()) || std::ranges::none_of(folders, has_manifest));
 }
 
@@ -71,7 +75,7 @@ bool has_project_in(Workspace& workspace, const std::string& folder) {
 /// Whether a project in `inner` is none of the workspace's: git ignores it, or it lies where the
 /// workspace does not search, as a fixture does.
 bool stands_apart(Workspace& workspace, const std::string& inner, const std::string& current) {
-  if (has_manifest(inner) &&
+  if ((has_manifest(inner) || has_store(inner)) &&
       !workspace.ignored_folders().around(shorten_path(inner, workspace.root())).empty()) {
     return true;
   }
@@ -91,7 +95,8 @@ Result<std::unique_ptr<Workspace>> open_among(Ancestry folders) {
   }
   for (std::size_t count = root; count > 0; --count) {
     const std::string& inner = folders[count - 1];
-    if ((count == 1 || has_manifest(inner)) && stands_apart(**workspace, inner, folders.front())) {
+    if ((count == 1 || has_manifest(inner) || has_store(inner)) &&
+        stands_apart(**workspace, inner, folders.front())) {
       return open_among(folders.first(count));
     }
   }

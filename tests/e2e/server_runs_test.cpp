@@ -220,13 +220,15 @@ TEST_F(ServerRuns, SettingsGiveTheTimeoutTheRetriesAndFlagsForDebugging) {
   client.initialize();
   EXPECT_TRUE(client.request("assay/run", named_run().flag("failed", true))["shortfall"].is_null());
   client.settings[client.uri()] =
-      R"({"timeout":"1s","retries":1,"jobs":1,"go":{"debugBuildFlags":["-only-for-debugging"]}})";
+      R"({"timeout":"1s","retries":1,"jobs":1,"go":{"debugBuildFlags":["-mod=only-for-debugging"]}})";
   const Json summary = client.request("assay/run", named_run());
   EXPECT_EQ(summary["flaky"].integer(), 1);
   EXPECT_EQ(summary["errored"].integer(), 1);
-  client.events.clear();
-  client.request("assay/run", named_run().text("mode", "debug"));
-  EXPECT_THAT(client.await_event("result")["message"].text(), HasSubstr("only-for-debugging"));
+  const int debugging = client.send("assay/run", named_run().text("mode", "debug"));
+  client.reply_to(debugging);
+  EXPECT_TRUE(std::ranges::any_of(client.messages, [](const Json& each) {
+    return contains(each.dump(), "only-for-debugging");
+  }));
   for (const char* wrong : {R"({"jobs":0})", R"({"retries":1.5})", R"({"timeout":"soon"})"}) {
     client.settings[client.uri()] = wrong;
     EXPECT_THAT(client.refusal("assay/run", named_run()), HasSubstr("the setting assay.")) << wrong;

@@ -218,7 +218,7 @@ class FileRun {
       return;
     }
     const failure = earlier.pop();
-    const timeout = /^(?:Error: )?Test timed out in (\d+ms)/.exec(failure?.message ?? "")?.[1];
+    const timeout = /^(?:\w+: )?Test timed out in (\d+ms)/.exec(failure?.message ?? "")?.[1];
     if (timeout) {
       const message = `timed out after ${timeout}`;
       this.#end(test, { verdict: "errored", reason: "timeout", message, earlier });

@@ -11,15 +11,18 @@ std::optional<Comparison> gtest_comparison(std::string_view message) {
   static const Regex matcher(R"(^(?:Value of: .*\n)?Expected: (.*)\n  Actual: (.*))");
   static const Regex truth(R"(^Value of: .*\n  Actual: (.*)\nExpected: (.*))");
   if (const auto match = equality.find(message)) {
-    // GoogleTest adds no value to a literal, which is then what was expected, on whichever side.
-    const bool is_first_literal = match->at(2).empty();
-    const std::string first(match->at(is_first_literal ? 1 : 2));
-    const std::string second(match->at(match->at(4).empty() ? 3 : 4));
+    // GoogleTest adds no value to a literal, or for a string perhaps only its address. A literal is
+    // what was expected, on whichever side.
+    const auto is_literal = [&](std::size_t side) {
+      return match->at(side + 1).empty() ||
+             (match->at(side).starts_with('"') && match->at(side + 1).starts_with("0x"));
+    };
+    const std::string first(match->at(is_literal(1) ? 1 : 2));
+    const std::string second(match->at(is_literal(3) ? 3 : 4));
     if (first == second) {
       return std::nullopt;
     }
-    return is_first_literal && !match->at(4).empty() ? Comparison{first, second}
-                                                     : Comparison{second, first};
+    return is_literal(1) && !is_literal(3) ? Comparison{first, second} : Comparison{second, first};
   }
   if (const auto match = matcher.find(message)) {
     return Comparison{std::string(match->at(1)), std::string(match->at(2))};

@@ -169,8 +169,13 @@ class ProjectRun {
     }
     if (!configuration.host.exists()) {
       co_return (debugging ? vscode::check_port(*debugging) : Result<>()).map([&] {
+        Environment environment = m_host.environment();
+        if (debugging && debugging->client_attaches) {
+          // Node would otherwise print how to attach.
+          environment["NODE_OPTIONS"] += " --inspect-publish-uid=http";
+        }
         return node_process(configuration, m_host.files().absolute(m_job.project().name.folder),
-                            m_host.environment());
+                            environment);
       });
     }
     auto options = vscode::read_host_options(configuration.host, m_host.environment());

@@ -8,7 +8,7 @@ import { valueAt } from "./breakpoints";
 import { Project } from "./project";
 import { User } from "./user";
 
-const ADVICE = /for a debugger|attach|For help, see/i;
+const ADVICE = /for a debugger|attach\b|For help, see/i;
 
 /** A fake debug adapter, which agrees to every request. No .NET debugger can be installed. */
 async function fakeAdapter(onAttach: (process: string) => void): Promise<net.Server> {

@@ -14,7 +14,6 @@ steps:
       Cargo.toml: "[package]"
       src/lib.rs: &rust "#[test] fn a() {}"
       tests/a.rs: *rust
-      js/package.json: '{"scripts": {"test": "mocha unit && jest"}}'
       js/unit/a.test.js: "it('a', () => {});"
       js/src/b.test.js: "test('b', () => require('assert').ok(0));"
       js/inner/package.json: '{"scripts": {"test": "node test.js"}}'
