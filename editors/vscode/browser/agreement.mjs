@@ -60,7 +60,7 @@ function checkFiles(files, stores) {
         icons[node.line] ??= iconOf(node, nodes);
       }
       for (const { failedAt, message } of entries.filter((each) => isHere(each.failedAt))) {
-        (failures[failedAt.line] ??= []).push(message);
+        (failures[failedAt.line] ??= []).push(message ?? "It failed.");
       }
     }
     assert.deepEqual(gutter, icons, `the gutter of ${name}`);

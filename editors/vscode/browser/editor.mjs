@@ -112,6 +112,37 @@ async function startServer(data, vsix, asksForTrust) {
   return { address: `http://127.0.0.1:${port}/?tkn=${token}`, stop };
 }
 
+/** From the Testing view's menu. @param {"Run" | "Coverage"} profile */
+async function startContinuousRun(page, profile = "Run") {
+  await page.locator(".test-explorer-header").hover();
+  await page
+    .locator('.sidebar .monaco-dropdown-with-primary:has([class*="continuous"])')
+    .locator(".monaco-dropdown:visible")
+    .click();
+  await page
+    .locator(".monaco-menu .action-item:not(.disabled)", { hasText: profile })
+    .first()
+    .hover();
+  await page.keyboard.press("Enter");
+  await page.locator(".statusbar-item", { hasText: "1 watching" }).waitFor();
+}
+
+/** Clicks a lens on the line of a text. @param {RegExp} text @param {string} name */
+async function clickLens(page, text, name) {
+  const line = page.locator(".view-line", { hasText: text });
+  const lenses = page.locator(".codelens-decoration").getByRole("button", { name, exact: true });
+  const top = async (locator) => (await locator.boundingBox())?.y;
+  // Lenses come after the text, and push it down.
+  for (const deadline = Date.now() + PATIENCE; Date.now() < deadline;) {
+    for (const lens of await lenses.all()) {
+      const gap = (await top(line)) - (await top(lens));
+      if (gap > 0 && gap < LINE_HEIGHT) return lens.click();
+    }
+    await page.evaluate("new Promise(requestAnimationFrame)");
+  }
+  throw new Error(`${text} has no lens ${name}`);
+}
+
 export function openBrowser() {
   return chromium.launch({
     executablePath: programNamed("chromium"),
@@ -154,37 +185,8 @@ export async function openEditor(workspace, { asksForTrust = false, vsix } = {})
       await this.pick(">Developer: Reload Window");
       await loaded;
     },
-    /** From the Testing view's menu. @param {"Run" | "Coverage"} profile */
-    async startContinuousRun(profile = "Run") {
-      await page.locator(".test-explorer-header").hover();
-      await page
-        .locator('.sidebar .monaco-dropdown-with-primary:has([class*="continuous"])')
-        .locator(".monaco-dropdown:visible")
-        .click();
-      await page
-        .locator(".monaco-menu .action-item:not(.disabled)", { hasText: profile })
-        .first()
-        .hover();
-      await page.keyboard.press("Enter");
-      await page.locator(".statusbar-item", { hasText: "1 watching" }).waitFor();
-    },
-    /** Clicks a lens on the line of a text. @param {RegExp} text @param {string} name */
-    async clickLens(text, name) {
-      const line = page.locator(".view-line", { hasText: text });
-      const lenses = page
-        .locator(".codelens-decoration")
-        .getByRole("button", { name, exact: true });
-      const top = async (locator) => (await locator.boundingBox())?.y;
-      // Lenses come after the text, and push it down.
-      for (const deadline = Date.now() + PATIENCE; Date.now() < deadline;) {
-        for (const lens of await lenses.all()) {
-          const gap = (await top(line)) - (await top(lens));
-          if (gap > 0 && gap < LINE_HEIGHT) return lens.click();
-        }
-        await page.evaluate("new Promise(requestAnimationFrame)");
-      }
-      throw new Error(`${text} has no lens ${name}`);
-    },
+    startContinuousRun: (profile) => startContinuousRun(page, profile),
+    clickLens: (text, name) => clickLens(page, text, name),
     /** Opens the Testing view, and waits for tests that have never run. */
     async showTests() {
       await page.getByRole("tab", { name: /^Testing/ }).click();

@@ -22,6 +22,13 @@ let opening;
 /** @type {Recorder | undefined} */
 let recorder;
 
+/** @param {Channel} channel @param {CoverageRules} rules @param {TestRunner["config"]} config */
+function record(channel, rules, config) {
+  // Vitest 5 leaves source maps in the scripts only where it expects a debugger.
+  Object.assign(config.inspector, { openInMainProcess: true });
+  recorder ??= new (require("../coverage/recorder.cjs").Recorder)(channel, rules, false);
+}
+
 /**
  * @param {typeof TestRunner} Base
  * @param {(test: RunnerTestCase) => () => unknown} bodyOf
@@ -38,15 +45,7 @@ function extend(Base, bodyOf, settings) {
     async onBeforeCollect(paths) {
       const channel = await (opening ??= Channel.open(settings.socket));
       if (settings.debug) openDebugger(channel, settings.debug);
-      if (settings.coverage) {
-        // Vitest 5 leaves source maps in the scripts only where it expects a debugger.
-        Object.assign(this.config.inspector, { openInMainProcess: true });
-        recorder ??= new (require("../coverage/recorder.cjs").Recorder)(
-          channel,
-          settings.coverage,
-          false,
-        );
-      }
+      if (settings.coverage) record(channel, settings.coverage, this.config);
       this.#run = new FileRun(channel, settings.files[paths[0]], settings.folder);
       await inherited.onBeforeCollect?.call(this, paths);
     }
