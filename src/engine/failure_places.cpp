@@ -1,5 +1,7 @@
 #include "engine/failure_places.hpp"
 
+#include <limits>
+
 #include "base/files.hpp"
 #include "base/paths.hpp"
 #include "store/store.hpp"
@@ -15,32 +17,35 @@ std::vector<Location> declarations_around(const Node& node) {
   return places;
 }
 
-/// It moves with the innermost declaration around it, which for a table row's assertion is the
-/// parent. Outside them all, it only follows a file that was renamed.
-void move_place(Location& place, const std::vector<Location>& before,
-                const std::vector<Location>& now) {
-  std::string file = place.file;
+/// The level of the innermost declaration around a place. For a table row's assertion, that is the
+/// parent's.
+std::optional<std::size_t> level_around(const Location& place, const std::vector<Location>& before,
+                                        const std::vector<Location>& now) {
   for (std::size_t level = 0; level < std::min(before.size(), now.size()); ++level) {
-    const auto& [old_file, first, last] = before[level];
-    if (old_file != place.file || now[level].line == 0) {
-      continue;
-    }
-    file = now[level].file;
-    if (first > 0 && first <= place.line && place.line <= std::max(first, last)) {
-      place.line += now[level].line - first;
-      break;
+    const auto& [file, first, last] = before[level];
+    if (file == place.file && now[level].line > 0 && first > 0 && first <= place.line &&
+        place.line <= std::max(first, last)) {
+      return level;
     }
   }
-  place.file = std::move(file);
+  return std::nullopt;
 }
 
-/// The line nearest to `guess` that has this text, or 0.
-int nearest_line(const std::vector<Hash>& lines, Hash text, int guess) {
-  if (guess > 0 && std::cmp_less_equal(guess, lines.size()) && lines[guess - 1] == text) {
-    return guess;
+/// Outside all the declarations, it only follows a file that was renamed.
+void move_place(Location& place, const std::vector<Location>& before,
+                const std::vector<Location>& now) {
+  if (const auto level = level_around(place, before, now)) {
+    place = {now[*level].file, place.line + now[*level].line - before[*level].line};
+  } else if (!before.empty() && before.front().file == place.file && !now.front().file.empty()) {
+    place.file = now.front().file;
   }
+}
+
+/// The line of `range` that has this text and is nearest to `guess`, or 0.
+int nearest_line(const std::vector<Hash>& lines, const Location& range, Hash text, int guess) {
   int nearest = 0;
-  for (int line = 1; std::cmp_less_equal(line, lines.size()); ++line) {
+  for (int line = range.line; line <= range.end_line && std::cmp_less_equal(line, lines.size());
+       ++line) {
     if (lines[line - 1] == text &&
         (nearest == 0 || std::abs(line - guess) <= std::abs(nearest - guess))) {
       nearest = line;
@@ -83,13 +88,26 @@ Failures FailurePlaces::read(Store& store, const Tree& tree) {
 }
 
 void FailurePlaces::follow(const Node& node, TestResult& failure) {
+  const std::vector<Location> before = failure.origin.declarations;
+  const std::vector<Location> now = declarations_around(node);
+  const std::optional<std::size_t> level = level_around(failure.location, before, now);
   follow_declarations(node, failure);
   const Location guess = failure.location;
   if (failure.origin.line_text == k_no_hash) {
     return;
   }
-  const int line = nearest_line(lines_of(guess.file), failure.origin.line_text, guess.line);
-  // The line itself is gone, and the test is all that is left to point at.
+  // Other tests often have a line of the same text.
+  Location range{guess.file, 1, std::numeric_limits<int>::max()};
+  bool has_same_length = false;
+  if (level) {
+    range = {guess.file, now[*level].line, std::max(now[*level].line, now[*level].end_line)};
+    has_same_length =
+        now[*level].end_line - now[*level].line == before[*level].end_line - before[*level].line;
+  }
+  // A line that was edited is still there, if its test has gained and lost none.
+  const int line = has_same_length ? guess.line
+                                   : nearest_line(lines_of(guess.file), range,
+                                                  failure.origin.line_text, guess.line);
   failure.location = line == 0 ? node.location : Location{guess.file, line};
   for (StackFrame& frame : failure.stack) {
     if (line > 0 && frame.location.file == guess.file && frame.location.line == guess.line) {

@@ -98,6 +98,10 @@ TEST_F(Spec, AFailureFollowsItsLineThroughEditsAndRenames) {
   EXPECT_EQ(places(), "q_test.go:9 q_test.go:13 q_test.go:17");
   box.edit("q_test.go", "in a helper", "changed");
   EXPECT_EQ(places(), "q_test.go:11 q_test.go:13 q_test.go:17");
+  box.edit("q_test.go", "twice", "once");
+  EXPECT_EQ(places(), "q_test.go:11 q_test.go:13 q_test.go:17");
+  box.edit("q_test.go", "TestFirst(t *testing.T) {", "TestFirst(t *testing.T) {\n");
+  EXPECT_EQ(places(), "q_test.go:11 q_test.go:12 q_test.go:18");
 }
 
 TEST_F(Spec, ABuildErrorIsShownOnce) {

@@ -114,15 +114,21 @@ async function startServer(data, vsix, asksForTrust) {
 
 /** From the Testing view's menu. @param {"Run" | "Coverage"} profile */
 async function startContinuousRun(page, profile = "Run") {
-  await page.locator(".test-explorer-header").hover();
-  await page
-    .locator('.sidebar .monaco-dropdown-with-primary:has([class*="continuous"])')
-    .locator(".monaco-dropdown:visible")
-    .click();
-  await page
-    .locator(".monaco-menu .action-item:not(.disabled)", { hasText: profile })
-    .first()
-    .hover();
+  const choice = page.locator(".monaco-menu .action-item:not(.disabled)", { hasText: profile });
+  // The menu closes if the toolbar is drawn again, as it is when results come.
+  for (let tries = 5; ; tries--) {
+    await page.locator(".test-explorer-header").hover();
+    await page
+      .locator('.sidebar .monaco-dropdown-with-primary:has([class*="continuous"])')
+      .locator(".monaco-dropdown:visible")
+      .click();
+    try {
+      await choice.first().hover({ timeout: 5000 });
+      break;
+    } catch (error) {
+      if (tries === 1) throw error;
+    }
+  }
   await page.keyboard.press("Enter");
   await page.locator(".statusbar-item", { hasText: "1 watching" }).waitFor();
 }

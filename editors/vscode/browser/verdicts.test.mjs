@@ -127,6 +127,14 @@ describe("verdicts in examples/go", () => {
     });
   });
 
+  step("an editor that opens after the run has its message", async () => {
+    await editor.pick(">View: New Editor Group Below");
+    await editor.pick(">View: Close Editors in Other Groups");
+    await agree((_, { files }) => Object.keys(files).length === 0);
+    await editor.pick(path.join(workspace, "cart/rows_test.go"));
+    await agree((_, { files }) => 8 in (files["rows_test.go"]?.messages ?? {}));
+  });
+
   step("a failure follows its test down a file, and into another", async () => {
     edit("cart/rows_test.go", "func TestRows", "// One.\n// Two.\nfunc TestRows");
     edit("cart/rows_test.go", "\tfor _, size", "\t// Three.\n\tfor _, size");

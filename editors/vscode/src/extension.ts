@@ -30,6 +30,7 @@ export function activate(context: vscode.ExtensionContext): Explorer {
     vscode.workspace.onDidChangeTextDocument(({ document }) => {
       if (document.uri.scheme === "file") results.noteEdit(document);
     }),
+    vscode.window.onDidChangeVisibleTextEditors((editors) => results.noteEditors(editors)),
     // Some changes wait until nothing is being edited.
     vscode.workspace.onDidSaveTextDocument(() => results.refreshSoon()),
     vscode.workspace.onDidCloseTextDocument(() => results.refreshSoon()),

@@ -34,12 +34,14 @@ export class Results {
   private readonly live = new Set<LiveRun>();
   /** VS Code orders runs by their starts, and the store by their ends. */
   private readonly overlapping = new WeakSet<LiveRun>();
-  private newest?: vscode.TestRun;
+  private lastEnded?: vscode.TestRun;
   private lastRequest?: vscode.TestRunRequest;
   private shownCoverage = "[]";
   /** The summary is of no whole run. */
   private needsSummary = false;
   private isClearing = false;
+  /** The editor groups that show text. */
+  private columns = new Set(vscode.window.visibleTextEditors.map(({ viewColumn }) => viewColumn));
   private readonly reread = new Set<vscode.TextDocument>();
   /** After a reload VS Code listens for coverage only once something has used it, as this does. */
   private turn: Promise<unknown> = Promise.allSettled([
@@ -97,6 +99,14 @@ export class Results {
     if (document.isDirty) return;
     this.reread.add(document);
     this.refreshSoon();
+  }
+
+  /** A group's first text editor shows no messages until results change. */
+  noteEditors(editors: readonly vscode.TextEditor[]): void {
+    for (const { viewColumn, document } of editors) {
+      if (viewColumn && !this.columns.has(viewColumn)) this.noteEdit(document);
+    }
+    this.columns = new Set(editors.map(({ viewColumn }) => viewColumn));
   }
 
   dispose(): void {
@@ -162,7 +172,7 @@ export class Results {
     this.refreshed.fire();
   }
 
-  /** Whether a failure lies in a file that the editor has read again from the disk. */
+  /** Whether a failure lies in a file that the editor has just read from the disk. */
   private takeRereadFailures(picture: Picture): boolean {
     const files = [...this.reread].filter(({ isDirty }) => !isDirty).map(({ uri }) => `${uri}`);
     this.reread.clear();
@@ -243,8 +253,7 @@ export class Results {
   private open(request: vscode.TestRunRequest, name?: string): LiveRun {
     // The store keeps results, so VS Code need not. It does keep a run that it has started itself.
     const run = this.controller.createTestRun(request, name, false);
-    this.newest = run;
-    run.onDidDispose(() => run === this.newest && void this.clear());
+    run.onDidDispose(() => run === this.lastEnded && void this.clear());
     return new LiveRun(request, run);
   }
 
@@ -252,6 +261,7 @@ export class Results {
   private close({ run }: LiveRun): void {
     for (const file of this.coverageFiles()) run.addCoverage(file);
     this.shownCoverage = this.coverageSignature();
+    this.lastEnded = run;
     run.end();
   }
 
@@ -271,7 +281,7 @@ export class Results {
     );
   }
 
-  /** VS Code has dropped even the newest run, as it does only for Clear All Results. */
+  /** VS Code has dropped even the last run that ended, as it does only for Clear All Results. */
   private async clear(): Promise<void> {
     this.told.noteCleared();
     this.showsCoverage = false;

@@ -11,14 +11,19 @@ std::optional<Comparison> gtest_comparison(std::string_view message) {
   static const Regex matcher(R"(^(?:Value of: .*\n)?Expected: (.*)\n  Actual: (.*))");
   static const Regex truth(R"(^Value of: .*\n  Actual: (.*)\nExpected: (.*))");
   if (const auto match = equality.find(message)) {
-    // GoogleTest adds no value to a literal, or for a string perhaps only its address. A literal is
-    // what was expected, on whichever side.
+    // A literal is what was expected, on whichever side. GoogleTest may give a string's address as
+    // its value.
+    static const Regex literal(R"(^(-?\.?\d[\w.'+-]*|".*"|'.*')$)");
     const auto is_literal = [&](std::size_t side) {
-      return match->at(side + 1).empty() ||
-             (match->at(side).starts_with('"') && match->at(side + 1).starts_with("0x"));
+      return match->at(side + 1).empty() || literal.found_in(match->at(side));
     };
-    const std::string first(match->at(is_literal(1) ? 1 : 2));
-    const std::string second(match->at(is_literal(3) ? 3 : 4));
+    const auto value_at = [&](std::size_t side) {
+      const std::string_view value = match->at(side + 1);
+      return std::string(
+          value.empty() || (is_literal(side) && value.starts_with("0x")) ? match->at(side) : value);
+    };
+    const std::string first = value_at(1);
+    const std::string second = value_at(3);
     if (first == second) {
       return std::nullopt;
     }

@@ -81,6 +81,7 @@ TEST(GTestValues, EachFormOfAssertionGivesExpectedAndActual) {
   const std::string equality = "Expected equality of these values:\n";
   EXPECT_EQ(values(equality + "  sum(1, 1)\n    Which is: 2\n  3"), "3 | 2");
   EXPECT_EQ(values(equality + "  3\n  sum(1, 1)\n    Which is: 2"), "3 | 2");
+  EXPECT_EQ(values(equality + "  3u\n    Which is: 3\n  v.size()\n    Which is: 2"), "3 | 2");
   EXPECT_EQ(values(equality + "  got\n    Which is: 2\n  want\n    Which is: 3"), "3 | 2");
   EXPECT_EQ(values("Value of: is_even(1)\n  Actual: false\nExpected: true"), "true | false");
   EXPECT_EQ(values("Value of: all\nExpected: is empty\n  Actual: { 1 }"), "is empty | { 1 }");
