@@ -87,6 +87,14 @@ Failures FailurePlaces::read(Store& store, const Tree& tree) {
   return failures;
 }
 
+Strings FailurePlaces::files_read() const {
+  Strings files;
+  for (const auto& [file, lines] : m_lines) {
+    files.push_back(file);
+  }
+  return files;
+}
+
 void FailurePlaces::follow(const Node& node, TestResult& failure) {
   const std::vector<Location> before = failure.origin.declarations;
   const std::vector<Location> now = declarations_around(node);

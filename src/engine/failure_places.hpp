@@ -21,6 +21,7 @@ class FailurePlaces {
   Origin origin_of(const Node& node, const TestResult& result);
   /// A project's stored failures, at their places in today's files.
   Failures read(Store& store, const Tree& tree);
+  [[nodiscard]] Strings files_read() const;
 
  private:
   void follow(const Node& node, TestResult& failure);

@@ -23,6 +23,12 @@ Hash signature_of(const Project& project, std::int64_t revision, const std::stri
   return signature.value();
 }
 
+/// A file that is gone has one too, or its project would be read again with each snapshot.
+Hash stamp_of_failure_file(const std::string& root, const std::string& file) {
+  const std::string path = join_path(root, file);
+  return is_file(path) ? settled_stamp(path) : Hasher().value();
+}
+
 void read_verdicts(ProjectSnapshot& project, Workspace& workspace) {
   Store& store = workspace.store();
   const Node& root = project.tree->root();
@@ -33,13 +39,24 @@ void read_verdicts(ProjectSnapshot& project, Workspace& workspace) {
       has_failures = has_failures || is_bad(node.last->verdict);
     }
   });
+  FailurePlaces places(workspace.root());
   project.failures = std::make_shared<const Failures>(
-      has_failures ? FailurePlaces(workspace.root()).read(store, *project.tree) : Failures());
+      has_failures ? places.read(store, *project.tree) : Failures());
+  for (const std::string& file : places.files_read()) {
+    project.failure_files[file] = stamp_of_failure_file(workspace.root(), file);
+  }
   project.trends = std::make_shared<const Trends>(
       store.trends(root.id, project.adapter->platform(workspace.environment())));
   for (const auto& [id, trend] : *project.trends) {
     project.stale.try_emplace(trend.back().inputs);
   }
+}
+
+/// A failure can lie in code that is not among its project's test sources.
+bool have_failures_stayed(const ProjectSnapshot& project, const std::string& root) {
+  return std::ranges::all_of(project.failure_files, [&](const auto& each) {
+    return each.second != k_no_hash && stamp_of_failure_file(root, each.first) == each.second;
+  });
 }
 
 void check_staleness(Snapshot& snapshot, Workspace& workspace) {
@@ -89,7 +106,8 @@ Snapshot snapshot_of(Workspace& workspace, const Snapshot& earlier) {
     const Hash signature = signature_of(each.project, revisions[id], workspace.root());
     const auto known = earlier.projects.find(id);
     if (signature != k_no_hash && known != earlier.projects.end() &&
-        known->second.signature == signature) {
+        known->second.signature == signature &&
+        have_failures_stayed(known->second, workspace.root())) {
       snapshot.projects.insert(*known);
     } else {
       snapshot.projects[id] = {.adapter = each.adapter, .signature = signature};

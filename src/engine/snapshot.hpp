@@ -14,6 +14,8 @@ struct ProjectSnapshot {
   /// Shared with later snapshots for as long as its sources and its records stay.
   std::shared_ptr<const Tree> tree;
   std::shared_ptr<const Failures> failures;
+  /// The files in which their places were looked for, with their stamps.
+  std::map<std::string, Hash> failure_files;
   /// Of its benchmarks, on this platform.
   std::shared_ptr<const Trends> trends = std::make_shared<const Trends>();
   /// Stands for those sources and records. With `k_no_hash`, they are read again.

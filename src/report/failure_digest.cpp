@@ -30,7 +30,9 @@ std::string FailureDigest::block(std::string_view text) const {
   std::string shown(text);
   for (const std::string& folder : Strings{m_style.current, "."}) {
     if (const std::string way = m_style.path(folder); m_workspace != "/") {
-      shown = replace_all(shown, join_path(m_workspace, folder) + "/", way == "." ? "" : way + "/");
+      const std::string absolute = join_path(m_workspace, folder).append("/");
+      const std::string typed = way == "." ? "" : fmt::format("{}/", way);
+      shown = replace_all(shown, absolute, typed);
     }
   }
   shown = printable_block(shown);

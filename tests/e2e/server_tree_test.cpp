@@ -59,6 +59,18 @@ TEST_F(ServerTree, TheStoredVerdictsAreThereAtTheStart) {
               ElementsAre("11: TestSum > a/b failed: wrong"));
 }
 
+TEST_F(ServerTree, AFailureInTheCodeUnderTestFollowsItsLine) {
+  box.write("p.go", "package p\nfunc Boom() { panic(1) }\n");
+  box.edit("p_test.go", "TestOther(t *testing.T) {}", "TestOther(t *testing.T) { Boom() }");
+  run();
+  LanguageClient& client = start();
+  const auto failure = [&] { return place(client.nodes.at("go:.::TestOther")["result"]); };
+  EXPECT_EQ(failure(), "p.go:2");
+  box.edit("p.go", "func", "\nfunc");
+  client.request("assay/report");
+  EXPECT_EQ(failure(), "p.go:3");
+}
+
 TEST_F(ServerTree, LensesAreOnEveryTestAndRowAndSeeEveryEdit) {
   LanguageClient& client = start();
   client.open("p_test.go", k_source);

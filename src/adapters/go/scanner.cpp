@@ -80,7 +80,8 @@ FileScan scan_test_file(const std::string& file, std::string_view text, syntax::
     return {.file = file, .facts = encode(FileFacts())};
   }
   if (!outline.package.empty()) {
-    scan.heading_line += static_cast<int>(std::count(text.data(), outline.package.data(), '\n'));
+    const std::string_view above = text.substr(0, outline.package.data() - text.data());
+    scan.heading_line += static_cast<int>(std::ranges::count(above, '\n'));
   }
   Evaluator evaluator(outline, memory);
   if (const FileFacts facts = facts_of(file, outline, evaluator); !facts.is_empty()) {
