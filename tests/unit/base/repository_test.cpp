@@ -16,8 +16,8 @@ class GitRepository : public testing::Test {
     environment.erase("XDG_CONFIG_HOME");
   }
 
-  std::string git(
-      Strings arguments) const {  // NOLINT(modernize-use-nodiscard): run for effect too.
+  // NOLINTNEXTLINE(modernize-use-nodiscard): it is run for effect too.
+  std::string git(Strings arguments) const {
     arguments.insert(arguments.begin(), {"git", "-c", "user.name=a", "-c", "user.email=a@b"});
     const Finished ended = Child({std::move(arguments), box.path(), environment}).wait();
     EXPECT_EQ(ended.code, 0) << ended.errors;
@@ -44,7 +44,7 @@ TEST_F(GitRepository, TracksWhatGitListsInEveryFormOfTheIndex) {
   for (const std::string hash : {"sha1", "sha256"}) {
     for (const std::string& file : Strings{".assay-x/y", "a/b.c", "a/b/c", "a/b0/d", "é/f", "z",
                                            "a/" + std::string(200, 'l')}) {
-      box.write(hash + "/" + file, "");
+      box.write(fmt::format("{}/{}", hash, file), "");
     }
     // The index is then read in several pieces.
     for (int number = 0; number < 1000; ++number) {
