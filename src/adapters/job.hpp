@@ -70,7 +70,7 @@ class Host {
   /// calls `ask` only then.
   virtual Task<Captured> recall(std::string query, Hash inputs,
                                 std::function<Task<Captured>()> ask) = 0;
-  /// Lends a session for a query. It is stopped after `limit`, or with the run.
+  /// Lends a session for a query. It is stopped after `limit`, with the run, or if the query fails.
   virtual Task<Result<>> consult(std::shared_ptr<const SessionRecipe> recipe, Duration limit,
                                  std::function<Task<Result<>>(Session&)> ask) = 0;
   /// Bounds how many builds go on at once.

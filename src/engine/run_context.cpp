@@ -130,6 +130,10 @@ Task<Result<>> RunContext::consult(Sessions::Recipe recipe, Duration limit,
   });
   Result<> answer = co_await ask(session);
   patience.reset();
+  if (!answer) {
+    // It may have more to say of this query, which the next would take for its own answer.
+    session.stop("a query failed");
+  }
   co_await owner.sessions.release(*recipe, *borrowed);
   co_return answer;
 }

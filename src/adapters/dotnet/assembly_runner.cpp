@@ -141,7 +141,8 @@ Task<Ending> AssemblyRunner::run(const Batch& batch, Attempt& attempt) {
     take_silences(request, results, attempt);
   }
   ending.exit = (*session)->exit().value_or(Exit());
-  const std::string how = co_await attempt.close(true);
+  // After an aborted run, a console can still send its errors, and a second end.
+  const std::string how = co_await attempt.close(ending.orderly);
   ending.how = ending.how.empty() ? how : ending.how;
   ending.abandoned = m_options.debugging.has_value();
   co_return ending;
