@@ -97,9 +97,10 @@ Strings FailurePlaces::files_read() const {
 
 void FailurePlaces::follow(const Node& node, TestResult& failure) {
   const std::vector<Location> before = failure.origin.declarations;
-  const std::vector<Location> now = declarations_around(node);
-  const std::optional<std::size_t> level = level_around(failure.location, before, now);
+  const Location stored = failure.location;
   follow_declarations(node, failure);
+  const std::vector<Location>& now = failure.origin.declarations;
+  const std::optional<std::size_t> level = level_around(stored, before, now);
   const Location guess = failure.location;
   if (failure.origin.line_text == k_no_hash) {
     return;

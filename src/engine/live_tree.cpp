@@ -10,6 +10,30 @@ const FileScan* scan_of(const Tree& tree, const std::string& file) {
   return found == tree.scans().end() ? nullptr : &*found;
 }
 
+/// The store keeps a failure until its file is saved, so the nearest node above it shows it.
+std::map<std::string, TestResult> show_hidden_failures(const Tree& saved, Tree& drafted) {
+  std::map<std::string, TestResult> failures;
+  for_each_node(saved.root(), [&](const Node& node) {
+    if (!node.last || !is_bad(node.last->verdict) || drafted.find(node.id) != nullptr) {
+      return;
+    }
+    const Node* above = node.parent;
+    while (drafted.find(above->id) == nullptr) {
+      above = above->parent;
+    }
+    const Node& stand_in = *drafted.find(above->id);
+    if (stand_in.last && is_bad(stand_in.last->verdict)) {
+      return;
+    }
+    drafted.set_result(stand_in, {.verdict = Verdict::failed, .inputs = node.last->inputs});
+    failures[stand_in.id] = {
+        .verdict = Verdict::failed,
+        .message = fmt::format("{} {}. Unsaved text has renamed or removed it.", node.label,
+                               name_of(node.last->verdict))};
+  });
+  return failures;
+}
+
 }  // namespace
 
 bool LiveProject::is_stale(const LastResult& result) const {
@@ -21,6 +45,9 @@ Statuses LiveProject::statuses() const {
 }
 
 std::optional<TestResult> LiveProject::failure_of(const Node& node) const {
+  if (const auto hidden = hidden_failures.find(node.id); hidden != hidden_failures.end()) {
+    return hidden->second;
+  }
   const auto found = node.last ? saved.failures->find(node.id) : saved.failures->end();
   if (found == saved.failures->end()) {
     return std::nullopt;
@@ -100,6 +127,7 @@ void LiveTree::rebuild(const std::string& id, LiveProject& project) {
     return drafted && drafted != scan ? &*drafted : nullptr;
   };
   project.tree = project.saved.tree;
+  project.hidden_failures.clear();
   project.version = ++m_versions;
   if (std::ranges::any_of(saved.scans(), draft_of)) {
     std::vector<FileScan> scans;
@@ -107,8 +135,10 @@ void LiveTree::rebuild(const std::string& id, LiveProject& project) {
       const FileScan* drafted = draft_of(scan);
       return drafted == nullptr ? scan : *drafted;
     });
-    project.tree = std::make_shared<const Tree>(id, saved.root().label, std::move(scans),
+    const auto drafted = std::make_shared<Tree>(id, saved.root().label, std::move(scans),
                                                 saved.records(), project.saved.adapter->linker());
+    project.hidden_failures = show_hidden_failures(saved, *drafted);
+    project.tree = drafted;
   }
 }
 

@@ -14,6 +14,8 @@ struct LiveProject {
   ProjectSnapshot saved;
   /// That of `saved`, unless unsaved text declares something else.
   std::shared_ptr<const Tree> tree;
+  /// By the id of a node that stands in for failed tests which unsaved text has renamed or removed.
+  std::map<std::string, TestResult> hidden_failures;
   /// Goes up whenever anything else here changes.
   std::uint64_t version = 0;
 

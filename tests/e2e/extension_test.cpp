@@ -41,6 +41,10 @@ TEST_F(Extension, SLOW_ThePageAgreesWithTheStoreInEverydayUse) {
   expect_node_tests_pass("editors/vscode/browser/verdicts.test.mjs");
 }
 
+TEST_F(Extension, SLOW_ADeletedFailureLeavesNoParentRedInOtherLanguages) {
+  expect_node_tests_pass("editors/vscode/browser/deleted_tests.test.mjs");
+}
+
 TEST_F(Extension, TheHtmlPagesWorkOnAPhoneAndByKeyboard) {
   expect_node_tests_pass("editors/vscode/browser/pages.test.mjs");
 }

@@ -113,6 +113,22 @@ TEST_F(ServerTree, ANameTypedLetterByLetterLeavesNoGhostAndIsNeverStored) {
   EXPECT_EQ(client.verdicts(), before);
 }
 
+TEST_F(ServerTree, AFailureThatUnsavedTextHidesShowsAboveItUntilTheTextIsGone) {
+  run();
+  LanguageClient& client = start();
+  client.open("p_test.go", k_source);
+  client.edit("p_test.go", 4, 9, 12, "Total");
+  client.follow_all();
+  EXPECT_EQ(client.nodes.at("go:.")["verdict"].text(), "failed");
+  EXPECT_EQ(client.nodes.at("go:.")["result"]["message"].text(),
+            "TestSum failed. Unsaved text has renamed or removed it.");
+
+  client.edit("p_test.go", 4, 9, 14, "Sum");
+  client.follow_all();
+  EXPECT_EQ(client.nodes.at("go:.")["result"]["message"].text(), "");
+  EXPECT_EQ(client.verdicts().at("TestSum"), "failed");
+}
+
 TEST_F(ServerTree, OnlyDifferencesAreSentAndAFailureMovesWithItsTest) {
   run();
   LanguageClient& client = start();

@@ -1,11 +1,11 @@
 // node --test editor.test.mjs
 import assert from "node:assert/strict";
-import { execFileSync } from "node:child_process";
 import fs from "node:fs";
 import os from "node:os";
 import path from "node:path";
 import { after, before, describe } from "node:test";
 import { fileURLToPath, pathToFileURL } from "node:url";
+import { assay } from "./agreement.mjs";
 import { openEditor } from "./editor.mjs";
 import { photograph, stepsOf } from "./steps.mjs";
 
@@ -15,8 +15,6 @@ const MARKUP = "<img src=x onerror=document.title=1>";
 describe("the packaged extension", () => {
   const place = fs.mkdtempSync(path.join(os.tmpdir(), "assay-shop-"));
   const workspace = path.join(place, "shop");
-  const assay = (...words) =>
-    execFileSync(path.join(root, "build/assay"), words, { cwd: workspace });
   let editor, page, spec;
   const row = (label) => editor.row(label);
   const titles = () => spec.locator(".title").allTextContents();
@@ -27,7 +25,7 @@ describe("the packaged extension", () => {
     fs.cpSync(path.join(root, "examples/go"), workspace, { recursive: true });
     const file = path.join(workspace, "cart/cart_test.go");
     fs.writeFileSync(file, fs.readFileSync(file, "utf8").replace("{1000}", "{1001}"));
-    assay("run", "money");
+    assay(workspace, "run", "money");
     editor = await openEditor(workspace, { asksForTrust: true });
     page = editor.page;
     spec = page.frameLocator("iframe.webview").frameLocator("#active-frame");
@@ -44,7 +42,7 @@ describe("the packaged extension", () => {
     await row(/shop\/money \(Passed\)/).waitFor();
     await editor.pick(">assay: Run Tests in Folder");
     await page.locator(".notification-list-item", { hasText: "not trusted" }).waitFor();
-    assert.doesNotMatch(`${assay("list", "cart")}`, /passed|failed/);
+    assert.doesNotMatch(assay(workspace, "list", "cart"), /passed|failed/);
 
     await editor.pick(">Workspaces: Manage Workspace Trust");
     await page
@@ -145,8 +143,8 @@ describe("the packaged extension", () => {
   step("shows a name as text there and in the HTML page, and copies and clears", async () => {
     const source = `package cart\nimport "testing"\nfunc TestMarkup(t *testing.T) { t.Run("</script>${MARKUP}", func(t *testing.T) { t.Error("${MARKUP}") }) }\n`;
     fs.writeFileSync(path.join(workspace, "cart/markup_test.go"), source);
-    assert.throws(() => assay("run", "cart"));
-    fs.writeFileSync(path.join(place, "spec.html"), assay("spec", "--format", "html"));
+    assert.match(assay(workspace, "run", "cart"), /[1-9] failed/);
+    fs.writeFileSync(path.join(place, "spec.html"), assay(workspace, "spec", "--format", "html"));
     const report = await page.context().browser().newPage();
     await report.goto(`${pathToFileURL(path.join(place, "spec.html"))}`);
     for (const view of [spec, report]) {
@@ -161,6 +159,6 @@ describe("the packaged extension", () => {
     await spec.getByRole("button", { name: "Clear" }).click();
     await spec.getByText("Nothing matches").waitFor();
     await row(/shop\/cart \(Not yet run\)/).waitFor();
-    assert.doesNotMatch(`${assay("list")}`, /passed|failed/);
+    assert.doesNotMatch(assay(workspace, "list"), /passed|failed/);
   });
 });

@@ -153,6 +153,10 @@ describe("verdicts in examples/go", () => {
   step("a failing test that is renamed after a reload leaves no parent red", async () => {
     await page.locator(".view-line").getByText("TestRows").dblclick();
     await page.keyboard.type("TestOther");
+    // The store has the failure until the file is saved.
+    await editor.row(/^TestOther/).waitFor();
+    await editor.row(new RegExp(`^${CART} \\(Failed`)).waitFor();
+    await page.locator(".result-summary .codicon-testing-failed-icon").waitFor();
     await page.keyboard.press("Control+s");
     const { tree } = await agree((nodes) => nodes.some(({ id }) => id.endsWith("TestOther")));
     assert.equal(tree[CART].icon, "passed");

@@ -1,7 +1,7 @@
 // A result in words, for the editor's messages and its results console.
 import * as vscode from "vscode";
 import { locationOf } from "./places";
-import type { Place, Result } from "./protocol";
+import { isFailure, type Place, type Result } from "./protocol";
 
 function placeText({ file, line }: Place): string {
   return line === null ? `${file}` : `${file}:${line}`;
@@ -14,8 +14,8 @@ function valueText(name: string, value: string): string {
 /** Its message, values, place and output, each line with an end. Empty if it has none of them. */
 export function accountOf(result: Result): string {
   const { message, output, expected, actual, file, stack = [] } = result;
-  const isBad = result.verdict === "failed" || result.verdict === "errored";
-  const places = stack.length > 0 ? stack : [result].filter(() => isBad && file !== null);
+  const hasOnePlace = stack.length === 0 && isFailure(result.verdict) && file !== null;
+  const places = hasOnePlace ? [result] : stack;
   const lines = [
     output.includes(message) ? "" : message,
     output.trimEnd(),

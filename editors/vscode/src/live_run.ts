@@ -43,8 +43,13 @@ export class LiveRun {
     const isToldElsewhere = isRepeat || (message === "" && Boolean(item?.children.size));
     if (!isRepeat) this.describe(item, name, isToldElsewhere ? { ...result, file: null } : result);
     if (!item) return;
-    if (result.partial && !isFailure(verdict) && !this.unfinished.has(item)) this.partial.add(item);
-    else this.setState(item, result, isToldElsewhere ? [] : [messageFor(folder, result)]);
+    if (isFailure(verdict)) {
+      this.setState(item, result, isToldElsewhere ? [] : [messageFor(folder, result)]);
+    } else if (result.partial && !this.unfinished.has(item)) {
+      this.partial.add(item);
+    } else {
+      this.setState(item, result);
+    }
   }
 
   setState(item: vscode.TestItem, result: Result, messages: vscode.TestMessage[] = []): void {

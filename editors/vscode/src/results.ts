@@ -24,6 +24,17 @@ function nameOf(item: vscode.TestItem): string {
     .join(" > ");
 }
 
+function signatureOf(files: vscode.FileCoverage[]): string {
+  return JSON.stringify(
+    files.map(({ uri, statementCoverage, branchCoverage, includesTests }) => [
+      uri.path,
+      statementCoverage,
+      branchCoverage,
+      includesTests?.length,
+    ]),
+  );
+}
+
 export class Results {
   /** A plain run puts coverage away, as the editor's users expect. */
   showsCoverage = true;
@@ -36,7 +47,7 @@ export class Results {
   private readonly overlapping = new WeakSet<LiveRun>();
   private lastEnded?: vscode.TestRun;
   private lastRequest?: vscode.TestRunRequest;
-  private shownCoverage = "[]";
+  private shownCoverage = signatureOf([]);
   /** The summary is of no whole run. */
   private needsSummary = false;
   private isClearing = false;
@@ -164,7 +175,7 @@ export class Results {
       this.needsSummary ||
       this.told.wrongIn(picture).length > 0 ||
       this.told.countsWhatIsGone(picture) ||
-      this.shownCoverage !== this.coverageSignature()
+      this.shownCoverage !== signatureOf(this.coverageFiles())
     ) {
       this.showLastResults(picture);
     }
@@ -259,8 +270,9 @@ export class Results {
 
   /** The editor shows the coverage of the last run to end, so each run carries it. */
   private close({ run }: LiveRun): void {
-    for (const file of this.coverageFiles()) run.addCoverage(file);
-    this.shownCoverage = this.coverageSignature();
+    const files = this.coverageFiles();
+    for (const file of files) run.addCoverage(file);
+    this.shownCoverage = signatureOf(files);
     this.lastEnded = run;
     run.end();
   }
@@ -270,22 +282,11 @@ export class Results {
     return folders.flatMap(({ coverage }) => coverage.files());
   }
 
-  private coverageSignature(): string {
-    return JSON.stringify(
-      this.coverageFiles().map(({ uri, statementCoverage, branchCoverage, includesTests }) => [
-        uri.path,
-        statementCoverage,
-        branchCoverage,
-        includesTests?.length,
-      ]),
-    );
-  }
-
   /** VS Code has dropped even the last run that ended, as it does only for Clear All Results. */
   private async clear(): Promise<void> {
     this.told.noteCleared();
     this.showsCoverage = false;
-    this.shownCoverage = this.coverageSignature();
+    this.shownCoverage = signatureOf([]);
     this.isClearing = true;
     await Promise.allSettled([...this.folders.values()].map((folder) => folder.clearResults()));
     this.isClearing = false;

@@ -53,8 +53,8 @@ function keyOf(parent: vscode.TestItem | undefined, id: string): string {
 
 export class Told {
   private readonly shown = new WeakMap<vscode.TestItem, Shown>();
-  /** The results of the newest run. */
-  private latest: ReadonlyMap<vscode.TestItem, Result> = new Map();
+  /** The items with a result in the newest run. */
+  private latest = new Set<vscode.TestItem>();
   private runCount = 0;
   private readonly keys = new WeakMap<vscode.TestItem, string>();
   /** The keys that have a state in some run, and those that have one in a run that VS Code saves. */
@@ -91,7 +91,7 @@ export class Told {
     };
     for (const [item, { verdict }] of results) raise(item, verdict);
     for (const item of unfinished) raise(item, "skipped");
-    this.latest = results;
+    this.latest = new Set(results.keys());
     if (this.saved.size > savedBefore) {
       void this.memory.update(MEMORY_KEY, [...this.saved].slice(-MOST_REMEMBERED));
     }
@@ -107,7 +107,7 @@ export class Told {
   }
 
   noteCleared(): void {
-    this.latest = new Map();
+    this.latest.clear();
     this.runCount += RUNS_KEPT;
   }
 
@@ -128,7 +128,7 @@ export class Told {
 
   /** Whether the summary counts a result that the store no longer has. */
   countsWhatIsGone(picture: Picture): boolean {
-    return [...this.latest.keys()].some((item) => !picture.get(item)?.result);
+    return [...this.latest].some((item) => !picture.get(item)?.result);
   }
 
   isInLatest(item: vscode.TestItem): boolean {
