@@ -6,7 +6,7 @@ foreach(path IN LISTS FILES)
   string(REGEX REPLACE "^runtime/" "" path ${path})
   string(APPEND entries "      {\"${path}\", R\"embedded(${text})embedded\"},\n")
 endforeach()
-file(WRITE ${OUTPUT} "#include \"hosts/runtime.hpp\"
+file(WRITE ${OUTPUT} "#include \"sessions/runtime.hpp\"
 
 std::span<const assay::RuntimeFile> assay::runtime_files() {
   static constexpr RuntimeFile files[] = {

@@ -32,8 +32,8 @@ add_library(fuzz_targets STATIC ${fuzz_sources})
 target_include_directories(fuzz_targets PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
 target_link_libraries(fuzz_targets PUBLIC assay_server)
 
-assay_tests(unit fuzz_targets assay_server assay_adapters_go assay_adapters_cmake
-            assay_adapters_dotnet assay_adapters_javascript assay_syntax)
+assay_tests(unit fuzz_targets assay_server assay_ecosystems_go assay_ecosystems_cmake
+            assay_ecosystems_dotnet assay_ecosystems_javascript assay_syntax)
 assay_tests(e2e vendor::pugixml)
 add_dependencies(e2e_tests assay warm_owner)
 

@@ -1,5 +1,5 @@
 // A start-up hook that lists and runs the tests of an Expecto program, for
-// src/adapters/dotnet/expecto_driver.cpp. It is compiled against the program's own Expecto.
+// src/ecosystems/dotnet/expecto/protocol.cpp. It is compiled against the program's own Expecto.
 using System;
 using System.Collections.Generic;
 using System.Diagnostics;

@@ -1,7 +1,7 @@
 package harness
 
 // This file is compiled into the user's package, under the name that gotest gives its own harness,
-// with the Test and Fuzz functions of each suite after it (src/adapters/go/harness.cpp). Every name starts
+// with the Test and Fuzz functions of each suite after it (src/ecosystems/go/suites/harness.cpp). Every name starts
 // with an underscore so that none meets one of the package's own.
 
 import (

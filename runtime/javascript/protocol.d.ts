@@ -8,7 +8,7 @@ export interface Debugging {
   clientAttaches: boolean;
 }
 
-/** What an Extension Host is to be like. src/hosts/vscode/options.cpp reads it. */
+/** What an Extension Host is to be like. src/vscode/options.cpp reads it. */
 export interface Host {
   extensions: string[];
   /** Relative launch arguments start here. */

@@ -5,7 +5,7 @@
 #include <ctime>
 #include <optional>
 
-#include "base/text.hpp"
+#include "base/text/text.hpp"
 
 namespace assay {
 namespace {

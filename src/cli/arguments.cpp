@@ -3,8 +3,8 @@
 #include <limits>
 
 #include "cli/options.hpp"
-#include "engine/config.hpp"
-#include "hosts/smoke/settings.hpp"
+#include "engine/workspace/config.hpp"
+#include "smoke/settings.hpp"
 
 namespace assay::cli {
 namespace {

@@ -5,12 +5,12 @@
 #include <string>
 
 #include "base/result.hpp"
-#include "base/text.hpp"
-#include "model/declaration.hpp"
-#include "model/run_options.hpp"
-#include "model/selection.hpp"
-#include "model/shard.hpp"
-#include "model/smoke.hpp"
+#include "base/text/text.hpp"
+#include "model/run/run_options.hpp"
+#include "model/run/selection.hpp"
+#include "model/run/shard.hpp"
+#include "model/tree/declaration.hpp"
+#include "smoke/records.hpp"
 
 namespace assay::cli {
 

@@ -4,7 +4,7 @@
 #include <cstdint>
 #include <optional>
 
-#include "base/text.hpp"
+#include "base/text/text.hpp"
 
 namespace assay::cli {
 

@@ -2,10 +2,10 @@
 
 #include <cstdint>
 
-#include "base/console.hpp"
+#include "base/terminal/console.hpp"
 #include "cli/arguments.hpp"
-#include "engine/run.hpp"
-#include "report/text_report.hpp"
+#include "engine/run/run.hpp"
+#include "report/run/text_report.hpp"
 
 namespace assay {
 class SmokePackage;
@@ -23,7 +23,7 @@ enum class ExitCode : std::uint8_t {
 
 /// What each command works with.
 struct Invocation {
-  using Work = std::function<Task<>(Owner&, const RunRequest&)>;
+  using Work = std::function<Task<>(WarmState&, const RunRequest&)>;
 
   const Arguments& arguments;
   Workspace& workspace;

@@ -1,9 +1,9 @@
-#include "base/paths.hpp"
-#include "base/unicode.hpp"
+#include "base/fs/paths.hpp"
+#include "base/text/unicode.hpp"
 #include "cli/commands.hpp"
-#include "engine/coverage_reader.hpp"
-#include "report/coverage_formats.hpp"
-#include "report/coverage_table.hpp"
+#include "engine/affected/coverage_reader.hpp"
+#include "report/coverage/formats.hpp"
+#include "report/coverage/table.hpp"
 
 namespace assay::cli {
 namespace {
@@ -71,7 +71,7 @@ Result<ExitCode> coverage_command(const Invocation& invocation) {
   }
   query->wants_text = *format == CoverageFormat::html;
   const CoverageReport report = read_coverage(workspace, *query);
-  std::ranges::for_each(workspace.settle(), [&](const auto& warning) { invocation.warn(warning); });
+  std::ranges::for_each(workspace.flush(), [&](const auto& warning) { invocation.warn(warning); });
   if (report.files.empty()) {
     complain(invocation.console,
              report.stale.empty()

@@ -1,28 +1,28 @@
 #include <algorithm>
 
 #include "cli/commands.hpp"
-#include "engine/triage.hpp"
-#include "report/crasher_report.hpp"
+#include "engine/fuzz/triage.hpp"
+#include "report/bench/crasher_report.hpp"
 
 namespace assay::cli {
 namespace {
 
-template <class Finding>
-using CrasherWork = std::function<Task<Result<CrasherOutcome<Finding>>>(Owner&, const RunRequest&)>;
+template <class Item>
+using CrasherWork =
+    std::function<Task<Result<CrasherOutcome<Item>>>(WarmState&, const RunRequest&)>;
 
 /// `show` prints a finding, and says whether all is well with it.
-template <class Finding>
-Result<ExitCode> carry_out_on_crashers(const Invocation& invocation,
-                                       const CrasherWork<Finding>& work,
-                                       const std::function<bool(const Finding&)>& show) {
+template <class Item>
+Result<ExitCode> carry_out_on_crashers(const Invocation& invocation, const CrasherWork<Item>& work,
+                                       const std::function<bool(const Item&)>& show) {
   auto projects = invocation.workspace.load({});
   TextReport steps = invocation.text_report(Stream::errors, TextReport::Detail::failures);
-  Result<CrasherOutcome<Finding>> outcome;
+  Result<CrasherOutcome<Item>> outcome;
   invocation.carry_out(projects, invocation.arguments.run, steps,
-                       [&](Owner& owner, const RunRequest& request) {
-                         return await_into(work(owner, request), outcome);
+                       [&](WarmState& warm_state, const RunRequest& request) {
+                         return await_into(work(warm_state, request), outcome);
                        });
-  for (const std::string& warning : invocation.workspace.settle()) {
+  for (const std::string& warning : invocation.workspace.flush()) {
     invocation.warn(warning);
   }
   if (!outcome) {
@@ -55,8 +55,8 @@ Result<ExitCode> triage_command(const Invocation& invocation) {
 
 Result<ExitCode> promote_command(const Invocation& invocation) {
   const Style style = invocation.style(Stream::output);
-  const auto work = [](Owner& owner, const RunRequest& request) {
-    return promote(owner, request, nullptr);
+  const auto work = [](WarmState& warm_state, const RunRequest& request) {
+    return promote(warm_state, request, nullptr);
   };
   return carry_out_on_crashers<Promotion>(invocation, work, [&](const Promotion& promotion) {
     if (!promotion.place) {

@@ -1,11 +1,11 @@
-#include "base/foreground.hpp"
-#include "base/keyboard.hpp"
-#include "base/output_file.hpp"
-#include "base/paths.hpp"
-#include "base/unicode.hpp"
+#include "base/fs/output_file.hpp"
+#include "base/fs/paths.hpp"
+#include "base/terminal/foreground.hpp"
+#include "base/terminal/keyboard.hpp"
+#include "base/text/unicode.hpp"
 #include "cli/commands.hpp"
-#include "engine/developer_mode.hpp"
-#include "report/smoke_text.hpp"
+#include "smoke/commands/developer_mode.hpp"
+#include "smoke/report/text.hpp"
 
 namespace assay::cli {
 namespace {
@@ -144,7 +144,7 @@ Result<ExitCode> dev_command(const Invocation& invocation) {
     return fail(package.error());
   }
   const smoke::Subject& subject = (*package)->subject;
-  if (!subject.profile.runs_in_realm()) {
+  if (!subject.profile.runs_in_sandbox()) {
     return fail(
         "`assay dev` runs extensions in a realm, and those for {} need its own host: use "
         "`assay watch` or `assay smoke`",

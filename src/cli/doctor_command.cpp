@@ -1,8 +1,8 @@
 #include <algorithm>
 
 #include "cli/commands.hpp"
-#include "engine/doctor.hpp"
-#include "report/list_text.hpp"
+#include "engine/workspace/doctor.hpp"
+#include "report/tree/list_text.hpp"
 
 namespace assay::cli {
 
@@ -10,7 +10,7 @@ Result<ExitCode> doctor_command(const Invocation& invocation) {
   const auto findings = examine(invocation.workspace);
   invocation.console.write(Stream::output,
                            findings_as_text(findings, invocation.style(Stream::output)));
-  return std::ranges::count(findings, Finding::Level::problem, &Finding::level) > 0
+  return std::ranges::count(findings, DoctorLine::Level::problem, &DoctorLine::level) > 0
              ? ExitCode::cannot_run
              : ExitCode::passed;
 }

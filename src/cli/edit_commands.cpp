@@ -1,11 +1,11 @@
 // The commands that change sources.
 #include <set>
 
-#include "base/json_object.hpp"
-#include "base/paths.hpp"
-#include "base/unicode.hpp"
+#include "base/fs/paths.hpp"
+#include "base/text/json_object.hpp"
+#include "base/text/unicode.hpp"
 #include "cli/commands.hpp"
-#include "engine/source_edits.hpp"
+#include "engine/workspace/source_edits.hpp"
 
 namespace assay::cli {
 namespace {

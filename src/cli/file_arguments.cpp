@@ -1,9 +1,9 @@
 #include "cli/file_arguments.hpp"
 
-#include "adapters/adapter.hpp"
-#include "base/files.hpp"
-#include "base/paths.hpp"
-#include "hosts/smoke/profile.hpp"
+#include "base/fs/files.hpp"
+#include "base/fs/paths.hpp"
+#include "interfaces/adapter.hpp"
+#include "smoke/profile.hpp"
 
 namespace assay::cli {
 namespace {
@@ -54,7 +54,7 @@ Arguments with_paths_from_root(Arguments arguments, const std::string& root,
     move(*path);
   }
   std::ranges::for_each(arguments.reports, move);
-  if (!smoke::HostProfile::is_built_in(smoke.options.profile)) {
+  if (!smoke::AppProfile::is_built_in(smoke.options.profile)) {
     move(smoke.options.profile);
   }
   for (std::string* value : files_among(arguments.run)) {

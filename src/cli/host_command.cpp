@@ -1,5 +1,5 @@
 #include "cli/commands.hpp"
-#include "engine/host_lender.hpp"
+#include "cli/host_lender.hpp"
 
 namespace assay::cli {
 

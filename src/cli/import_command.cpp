@@ -1,6 +1,6 @@
 #include "cli/commands.hpp"
 #include "cli/run_reports.hpp"
-#include "engine/importing.hpp"
+#include "engine/ci/importing.hpp"
 
 namespace assay::cli {
 namespace {

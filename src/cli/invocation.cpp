@@ -1,5 +1,5 @@
-#include "base/paths.hpp"
-#include "base/unicode.hpp"
+#include "base/fs/paths.hpp"
+#include "base/text/unicode.hpp"
 #include "cli/commands.hpp"
 #include "cli/selectors.hpp"
 
@@ -11,9 +11,9 @@ bool takes_control_codes(Stream stream) {
 }
 
 Task<> work_once(RunRequest request, const Invocation::Work& work) {
-  Owner owner(false);
-  co_await work(owner, request);
-  co_await owner.sessions.close_all();
+  WarmState warm_state(false);
+  co_await work(warm_state, request);
+  co_await warm_state.sessions.close_all();
 }
 
 }  // namespace
@@ -58,8 +58,8 @@ void Invocation::name_left_out(const std::vector<LeftOut>& left_out) const {
 Result<RunOutcome> Invocation::run(std::vector<LoadedProject>& projects, const RunOptions& options,
                                    RunObserver& observer) const {
   Result<RunOutcome> outcome;
-  carry_out(projects, options, observer, [&](Owner& owner, const RunRequest& request) {
-    return await_into(run_tests(owner, request), outcome);
+  carry_out(projects, options, observer, [&](WarmState& warm_state, const RunRequest& request) {
+    return await_into(run_tests(warm_state, request), outcome);
   });
   return outcome;
 }

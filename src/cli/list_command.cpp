@@ -3,9 +3,9 @@
 #include <unordered_set>
 
 #include "cli/commands.hpp"
-#include "engine/left_out_search.hpp"
-#include "report/json_report.hpp"
-#include "report/list_text.hpp"
+#include "engine/workspace/left_out_search.hpp"
+#include "report/run/json_report.hpp"
+#include "report/tree/list_text.hpp"
 
 namespace assay::cli {
 namespace {
@@ -57,7 +57,7 @@ Result<ExitCode> list_command(const Invocation& invocation) {
     std::string text;
     for (const Node* node : nodes_to_show(picks.nodes)) {
       const auto known = statuses.find(node);
-      ListedNode listed{*node, known == statuses.end() ? Status() : known->second};
+      ListEntry listed{*node, known == statuses.end() ? Status() : known->second};
       if (arguments.show_history) {
         listed.history = workspace.store().history(node->id);
       }
@@ -67,12 +67,12 @@ Result<ExitCode> list_command(const Invocation& invocation) {
     has_shown_any = has_shown_any || !text.empty();
     invocation.console.write(Stream::output, text);
     for (const auto& [topic, place, message] : project.tree->remarks()) {
-      if (topic != Remark::Topic::focus) {
+      if (topic != SourceDiagnostic::Topic::focus) {
         invocation.warn(fmt::format("{}:{}: {}", place.file, place.line, message));
       }
     }
   }
-  std::ranges::for_each(workspace.settle(), [&](const auto& warning) { invocation.warn(warning); });
+  std::ranges::for_each(workspace.flush(), [&](const auto& warning) { invocation.warn(warning); });
   invocation.name_left_out(find_left_out(workspace, invocation.selection, projects));
 
   const auto unmatched = invocation.selection.unmatched(matched);

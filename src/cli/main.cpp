@@ -1,11 +1,11 @@
-#include "base/paths.hpp"
-#include "base/reaper.hpp"
+#include "base/fs/paths.hpp"
+#include "base/process/reaper.hpp"
 #include "cli/commands.hpp"
 #include "cli/file_arguments.hpp"
 #include "cli/selectors.hpp"
-#include "engine/workspace_search.hpp"
-#include "hosts/realm/realm.hpp"
+#include "engine/workspace/workspace_search.hpp"
 #include "server/server.hpp"
+#include "smoke/sandbox/sandbox.hpp"
 
 namespace assay::cli {
 namespace {
@@ -73,7 +73,7 @@ Result<ExitCode> execute(const Arguments& given, Console& console) {
 int main(int argc, char** argv) {
   using namespace assay;
   reaper::take_over_if_asked(argv);
-  realm::take_over_if_asked(argv);
+  sandbox::take_over_if_asked(argv);
   Console console;
   const auto status =
       cli::parse_arguments(argc, argv).and_then([&](const cli::Arguments& arguments) {

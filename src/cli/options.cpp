@@ -4,10 +4,10 @@
 #include <CLI/CLI.hpp>
 #include <algorithm>
 
-#include "adapters/adapter.hpp"
 #include "cli/completions.hpp"
 #include "cli/help_texts.hpp"
 #include "cli/manual_page.hpp"
+#include "interfaces/adapter.hpp"
 
 namespace assay::cli {
 namespace {

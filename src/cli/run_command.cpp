@@ -1,16 +1,16 @@
-#include "base/foreground.hpp"
+#include "base/terminal/foreground.hpp"
 #include "cli/commands.hpp"
 #include "cli/run_reports.hpp"
 #include "cli/terminal_debugger.hpp"
-#include "engine/importing.hpp"
-#include "engine/sharding.hpp"
+#include "engine/ci/importing.hpp"
+#include "engine/ci/sharding.hpp"
 
 namespace assay::cli {
 namespace {
 
 /// Null unless the run is a shard.
-Result<std::shared_ptr<const ShardMark>> take_shard(const Invocation& invocation,
-                                                    std::vector<LoadedProject>& projects) {
+Result<std::shared_ptr<const ShardManifest>> take_shard(const Invocation& invocation,
+                                                        std::vector<LoadedProject>& projects) {
   const Arguments& arguments = invocation.arguments;
   if (!arguments.shard) {
     return nullptr;

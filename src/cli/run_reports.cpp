@@ -1,6 +1,6 @@
 #include "cli/run_reports.hpp"
 
-#include "base/paths.hpp"
+#include "base/fs/paths.hpp"
 
 namespace assay::cli {
 namespace {
@@ -27,7 +27,8 @@ std::string folder_in_repository(const std::string& root, const Environment& env
 
 }  // namespace
 
-RunReports::RunReports(const Invocation& invocation, const std::shared_ptr<const ShardMark>& shard)
+RunReports::RunReports(const Invocation& invocation,
+                       const std::shared_ptr<const ShardManifest>& shard)
     : m_invocation(invocation),
       m_text(invocation.text_report(
           is_for_benchstat(invocation.arguments) ? Stream::errors : Stream::output,
@@ -86,7 +87,7 @@ Result<> RunReports::write_files() const {
   return m_junit_file->write(m_junit.xml());
 }
 
-void RunReports::on_choice(const Node& test, const Cause& cause) {
+void RunReports::on_choice(const Node& test, const AffectedReason& cause) {
   if (m_invocation.arguments.explains) {
     tell(&RunObserver::on_choice, test, cause);
   }

@@ -1,11 +1,11 @@
 #pragma once
 
-#include "base/output_file.hpp"
+#include "base/fs/output_file.hpp"
 #include "cli/commands.hpp"
-#include "report/benchstat_report.hpp"
-#include "report/github_annotations.hpp"
-#include "report/json_report.hpp"
-#include "report/junit_report.hpp"
+#include "report/bench/benchstat_report.hpp"
+#include "report/run/github_annotations.hpp"
+#include "report/run/json_report.hpp"
+#include "report/run/junit_report.hpp"
 
 namespace assay::cli {
 
@@ -13,7 +13,7 @@ namespace assay::cli {
 class RunReports final : public RunObserver {
  public:
   explicit RunReports(const Invocation& invocation,
-                      const std::shared_ptr<const ShardMark>& shard = nullptr);
+                      const std::shared_ptr<const ShardManifest>& shard = nullptr);
 
   /// For the file of `--junit`: one comes before the run, and one after it.
   Result<> claim_files();
@@ -24,7 +24,7 @@ class RunReports final : public RunObserver {
   [[nodiscard]] ExitCode conclude(const RunOutcome& outcome, bool has_projects) const;
 
   void on_begin() override { tell(&RunObserver::on_begin); }
-  void on_choice(const Node& test, const Cause& cause) override;
+  void on_choice(const Node& test, const AffectedReason& cause) override;
   void on_busy(const Node& node, std::string_view step) override {
     tell(&RunObserver::on_busy, node, step);
   }
@@ -39,10 +39,10 @@ class RunReports final : public RunObserver {
   void on_result(const Node& node, const TestResult& result, bool counted) override {
     tell(&RunObserver::on_result, node, result, counted);
   }
-  void on_progress(const Node& fuzz_target, const Search& search) override {
+  void on_progress(const Node& fuzz_target, const FuzzProgress& search) override {
     tell(&RunObserver::on_progress, fuzz_target, search);
   }
-  void on_host(const Node& group, const HostFacts& host) override {
+  void on_host(const Node& group, const EditorVersion& host) override {
     tell(&RunObserver::on_host, group, host);
   }
   void on_notice(std::string_view message) override;

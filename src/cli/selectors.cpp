@@ -1,7 +1,7 @@
 #include "cli/selectors.hpp"
 
-#include "base/files.hpp"
-#include "base/paths.hpp"
+#include "base/fs/files.hpp"
+#include "base/fs/paths.hpp"
 
 namespace assay::cli {
 namespace {

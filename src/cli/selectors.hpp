@@ -3,7 +3,7 @@
 #include <string>
 
 #include "cli/arguments.hpp"
-#include "model/selection.hpp"
+#include "model/run/selection.hpp"
 
 namespace assay::cli {
 

@@ -1,10 +1,11 @@
-#include "base/output_file.hpp"
-#include "base/paths.hpp"
-#include "base/unicode.hpp"
+#include "base/fs/output_file.hpp"
+#include "base/fs/paths.hpp"
+#include "base/text/unicode.hpp"
 #include "cli/commands.hpp"
-#include "engine/smoke.hpp"
-#include "report/smoke_envelope.hpp"
-#include "report/smoke_text.hpp"
+#include "smoke/commands/package.hpp"
+#include "smoke/report/envelope.hpp"
+#include "smoke/report/text.hpp"
+#include "smoke/settings.hpp"
 
 namespace assay::cli {
 namespace {
@@ -86,7 +87,10 @@ Result<std::unique_ptr<SmokePackage>> open_package(const Invocation& invocation)
   if (!options.corpus_file.empty()) {
     options.corpus_file = normal_path(join_path(invocation.workspace.root(), options.corpus_file));
   }
-  return SmokePackage::open(invocation.workspace, given.path, std::move(options));
+  const Workspace& workspace = invocation.workspace;
+  return SmokePackage::open(workspace.root(),
+                            workspace.config().adapters.find(smoke::k_settings_section)->second,
+                            workspace.environment(), given.path, std::move(options));
 }
 
 Strings smoke_inputs(const Invocation& invocation) {
@@ -109,7 +113,7 @@ std::string smoke_command_line(const Invocation& invocation) {
     words.push_back(path);
   }
   if (!options.profile.empty()) {
-    const bool is_name = smoke::HostProfile::is_built_in(options.profile);
+    const bool is_name = smoke::AppProfile::is_built_in(options.profile);
     append(words, {"--profile", is_name ? options.profile : as_typed(options.profile)});
   }
   if (!options.corpus_file.empty()) {
@@ -129,7 +133,7 @@ Result<ExitCode> smoke_command(const Invocation& invocation) {
     return fail(package.error());
   }
   const smoke::Subject& subject = (*package)->subject;
-  if (!subject.profile.runs_in_realm() && !invocation.arguments.quiet) {
+  if (!subject.profile.runs_in_sandbox() && !invocation.arguments.quiet) {
     complain(invocation.console, fmt::format("starting {}, where the extension has your rights",
                                              subject.profile.title()));
   }

@@ -1,6 +1,6 @@
 #include "cli/commands.hpp"
-#include "engine/failure_places.hpp"
-#include "report/spec_formats.hpp"
+#include "engine/workspace/failure_places.hpp"
+#include "report/tree/spec_formats.hpp"
 
 namespace assay::cli {
 
@@ -24,7 +24,7 @@ Result<ExitCode> spec_command(const Invocation& invocation) {
     spec.add(nodes, statuses,
              FailurePlaces(workspace.root()).read(workspace.store(), *project.tree));
   }
-  std::ranges::for_each(workspace.settle(), [&](const auto& warning) { invocation.warn(warning); });
+  std::ranges::for_each(workspace.flush(), [&](const auto& warning) { invocation.warn(warning); });
   if (!spec.projects.empty()) {
     invocation.console.write(Stream::output,
                              write_spec(spec, *format, invocation.style(Stream::output)));

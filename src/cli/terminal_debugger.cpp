@@ -1,6 +1,6 @@
 #include "cli/terminal_debugger.hpp"
 
-#include "base/foreground.hpp"
+#include "base/terminal/foreground.hpp"
 
 namespace assay::cli {
 

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "base/loop.hpp"
-#include "base/mailbox.hpp"
+#include "base/async/loop.hpp"
+#include "base/async/mailbox.hpp"
 #include "cli/commands.hpp"
 
 namespace assay::cli {

@@ -1,13 +1,13 @@
-#include "base/keyboard.hpp"
-#include "base/paths.hpp"
-#include "base/unicode.hpp"
+#include "base/fs/paths.hpp"
+#include "base/terminal/keyboard.hpp"
+#include "base/text/unicode.hpp"
 #include "cli/run_reports.hpp"
-#include "engine/watcher.hpp"
+#include "engine/watch/rerun_loop.hpp"
 
 namespace assay::cli {
 namespace {
 
-class TerminalWatch final : public Watcher::Client {
+class TerminalWatch final : public RerunLoop::Client {
  public:
   explicit TerminalWatch(const Invocation& invocation)
       : m_invocation(invocation),
@@ -24,16 +24,16 @@ class TerminalWatch final : public Watcher::Client {
     }
     co_await m_watcher.run(m_stop);
     keyboard.reset();
-    co_await m_owner.sessions.close_all();
+    co_await m_warm_state.sessions.close_all();
   }
 
   [[nodiscard]] ExitCode exit_code() const { return m_exit_code; }
 
  private:
   /// Says that a run starts, which is only known once it has looked at what has changed.
-  class Herald final : public RunObserver {
+  class StartAnnouncer final : public RunObserver {
    public:
-    explicit Herald(TerminalWatch& watch) : m_watch(watch) {}
+    explicit StartAnnouncer(TerminalWatch& watch) : m_watch(watch) {}
     void on_begin() override { m_watch.announce("running", "", ""); }
 
    private:
@@ -57,10 +57,10 @@ class TerminalWatch final : public Watcher::Client {
     const Invocation invocation{m_invocation.arguments, **workspace, selection,
                                 m_invocation.console, m_invocation.current};
     RunReports reports(invocation);
-    Herald herald(*this);
-    reports.add(herald);
+    StartAnnouncer announcer(*this);
+    reports.add(announcer);
     const RunRequest request{**workspace, projects, selection, options, reports, cancellation};
-    const Result<RunOutcome> outcome = co_await run_tests(m_owner, request);
+    const Result<RunOutcome> outcome = co_await run_tests(m_warm_state, request);
     if (!outcome) {
       complain(m_invocation.console, outcome.error().message);
       co_return std::nullopt;
@@ -102,7 +102,7 @@ class TerminalWatch final : public Watcher::Client {
   void take_key(char key) {
     constexpr char k_end_of_input = '\x04';
     if (key == 'a' || key == 'f') {
-      m_watcher.rerun(key == 'a' ? Watcher::Scope::all : Watcher::Scope::failed);
+      m_watcher.rerun(key == 'a' ? RerunLoop::Scope::all : RerunLoop::Scope::failed);
     } else if (key == 'q' || key == k_end_of_input) {
       quit(ExitCode::passed);
     }
@@ -115,9 +115,9 @@ class TerminalWatch final : public Watcher::Client {
 
   const Invocation& m_invocation;
   bool m_has_keys = Keyboard::is_available();
-  Owner m_owner{true};
+  WarmState m_warm_state{true};
   Cancellation m_stop;
-  Watcher m_watcher;
+  RerunLoop m_watcher;
   std::string m_superseder;
   ExitCode m_exit_code = ExitCode::passed;
 };

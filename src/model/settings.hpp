@@ -6,7 +6,7 @@
 #include <string_view>
 #include <variant>
 
-#include "base/text.hpp"
+#include "base/text/text.hpp"
 
 namespace assay {
 

@@ -3,8 +3,8 @@
 #include <string>
 #include <string_view>
 
-#include "base/text.hpp"
-#include "base/unicode.hpp"
+#include "base/text/text.hpp"
+#include "base/text/unicode.hpp"
 
 namespace assay {
 

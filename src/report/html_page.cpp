@@ -1,8 +1,8 @@
 #include "report/html_page.hpp"
 
-#include "base/text.hpp"
+#include "base/text/text.hpp"
 #include "base/time.hpp"
-#include "hosts/runtime.hpp"
+#include "sessions/runtime.hpp"
 
 namespace assay {
 

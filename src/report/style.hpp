@@ -4,8 +4,8 @@
 #include <string>
 #include <string_view>
 
-#include "model/events.hpp"
-#include "model/node.hpp"
+#include "model/run/run_observer.hpp"
+#include "model/tree/node.hpp"
 
 namespace assay {
 

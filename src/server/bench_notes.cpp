@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
-#include "base/unicode.hpp"
-#include "report/measurement_text.hpp"
+#include "base/text/unicode.hpp"
+#include "report/bench/measurement_text.hpp"
 
 namespace assay::server {
 namespace {

@@ -3,7 +3,7 @@
 
 #include <string>
 
-#include "engine/live_tree.hpp"
+#include "engine/watch/live_tree.hpp"
 
 namespace assay::server {
 

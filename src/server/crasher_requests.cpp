@@ -1,19 +1,19 @@
 #include "server/crasher_requests.hpp"
 
-#include "base/paths.hpp"
-#include "engine/triage.hpp"
-#include "report/crasher_report.hpp"
+#include "base/fs/paths.hpp"
+#include "engine/fuzz/triage.hpp"
+#include "report/bench/crasher_report.hpp"
 #include "server/text_document.hpp"
 
 namespace assay::server {
 namespace {
 
 /// Findings point into a run's trees, so `take` sees them before those go.
-template <class Finding>
-Task<Result<RunOutcome>> take_findings(Task<Result<CrasherOutcome<Finding>>> work,
-                                       std::function<void(const Finding&)> take) {
-  const Result<CrasherOutcome<Finding>> outcome = co_await work;
-  co_return outcome.map([&](const CrasherOutcome<Finding>& found) {
+template <class Item>
+Task<Result<RunOutcome>> take_findings(Task<Result<CrasherOutcome<Item>>> work,
+                                       std::function<void(const Item&)> take) {
+  const Result<CrasherOutcome<Item>> outcome = co_await work;
+  co_return outcome.map([&](const CrasherOutcome<Item>& found) {
     std::ranges::for_each(found.findings, take);
     return RunOutcome{.interrupted = found.interrupted, .unmatched = found.unmatched};
   });
@@ -42,8 +42,8 @@ Task<Reply> work_on_crashers(const Request& request, Folder& folder, Json params
 
 Task<Reply> serve_triage(const Request& request, Folder& folder, Json params) {
   JsonArray crashers;
-  const RunOrder::Work work = [&](Owner& owner, const RunRequest& run) {
-    return take_findings<Crasher>(triage(owner, run), [&](const Crasher& crasher) {
+  const RunOrder::Work work = [&](WarmState& warm_state, const RunRequest& run) {
+    return take_findings<Crasher>(triage(warm_state, run), [&](const Crasher& crasher) {
       crashers.add(crasher_as_json(crasher));
     });
   };
@@ -66,8 +66,8 @@ Task<Reply> serve_promotion(const Request& request, Folder& folder, Json params)
       request.client.show(Severity::error, promotion_as_text(promotion, {}));
     }
   };
-  const RunOrder::Work work = [&](Owner& owner, const RunRequest& run) {
-    return take_findings<Promotion>(promote(owner, run, is_unsaved), take);
+  const RunOrder::Work work = [&](WarmState& warm_state, const RunRequest& run) {
+    return take_findings<Promotion>(promote(warm_state, run, is_unsaved), take);
   };
   Reply reply = co_await work_on_crashers(request, folder, params, work, promotions);
   request.client.refresh_lenses();

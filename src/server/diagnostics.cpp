@@ -33,7 +33,7 @@ std::string message_of(const Node& node, const TestResult& result) {
 
 Diagnostics::Found Diagnostics::find_in(const LiveProject& project) {
   Found found{.version = project.version};
-  const std::vector<Remark> remarks = project.tree->remarks();
+  const std::vector<SourceDiagnostic> remarks = project.tree->remarks();
   for (const auto& [topic, place, message] : remarks) {
     if (auto& entries = found.by_file[place.file]; entries.size() < k_max_per_file) {
       entries.insert({place.line, message, topic});
@@ -43,7 +43,7 @@ Diagnostics::Found Diagnostics::find_in(const LiveProject& project) {
     for_each_node(project.tree->root(), [&](const Node& node) {
       if (const std::string breach = breach_of(node, project); !breach.empty()) {
         const Location& place = top_level_test(node).location;
-        found.by_file[place.file].insert({place.line, breach, Remark::Topic::slowdown});
+        found.by_file[place.file].insert({place.line, breach, SourceDiagnostic::Topic::slowdown});
       }
     });
     found.by_file.erase("");
@@ -55,7 +55,7 @@ Diagnostics::Found Diagnostics::find_in(const LiveProject& project) {
     const bool shows = node.last && is_a_cause(node, *node.last) && project.still_holds(*node.last);
     if (const auto result = shows ? project.failure_of(node) : std::nullopt;
         result && !result->location.file.empty() &&
-        std::ranges::count(remarks, result->message, &Remark::message) == 0) {
+        std::ranges::count(remarks, result->message, &SourceDiagnostic::message) == 0) {
       if (auto& entries = found.by_file[result->location.file]; entries.size() < k_max_per_file) {
         entries.insert({result->location.line, message_of(node, *result)});
       }
@@ -100,14 +100,15 @@ std::string Diagnostics::of(const std::string& file, std::optional<std::string_v
   JsonArray diagnostics;
   for (const auto& [line, message, topic] : entries) {
     JsonObject diagnostic;
-    if (topic == Remark::Topic::focus || topic == Remark::Topic::slowdown) {
-      diagnostic.text("code", topic == Remark::Topic::focus ? "focus" : "gate");
+    if (topic == SourceDiagnostic::Topic::focus || topic == SourceDiagnostic::Topic::slowdown) {
+      diagnostic.text("code", topic == SourceDiagnostic::Topic::focus ? "focus" : "gate");
     }
     diagnostics.add(
         diagnostic
             .object("range", text ? range_of_line(*text, line) : range_on(line, 0, k_far_column))
-            .number("severity", static_cast<int>(topic > Remark::Topic::mistake ? Severity::warning
-                                                                                : Severity::error))
+            .number("severity",
+                    static_cast<int>(topic > SourceDiagnostic::Topic::mistake ? Severity::warning
+                                                                              : Severity::error))
             .text("source", "assay")
             .text("message", message));
   }

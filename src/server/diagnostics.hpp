@@ -2,7 +2,7 @@
 
 #include <map>
 
-#include "engine/live_tree.hpp"
+#include "engine/watch/live_tree.hpp"
 
 namespace assay::server {
 
@@ -21,7 +21,7 @@ class Diagnostics {
     int line = 0;
     std::string message;
     /// Nothing for a failure.
-    std::optional<Remark::Topic> topic;
+    std::optional<SourceDiagnostic::Topic> topic;
 
     auto operator<=>(const Entry&) const = default;
   };

@@ -1,7 +1,7 @@
 #include "server/edit_actions.hpp"
 
-#include "base/paths.hpp"
-#include "engine/source_edits.hpp"
+#include "base/fs/paths.hpp"
+#include "engine/workspace/source_edits.hpp"
 #include "server/text_document.hpp"
 
 namespace assay::server {

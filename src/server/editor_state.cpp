@@ -1,6 +1,6 @@
 #include "server/editor_state.hpp"
 
-#include "base/paths.hpp"
+#include "base/fs/paths.hpp"
 #include "server/text_document.hpp"
 
 namespace assay::server {

@@ -3,11 +3,11 @@
 
 #include <map>
 
-#include "base/command.hpp"
-#include "base/frames.hpp"
-#include "base/json.hpp"
-#include "base/json_object.hpp"
-#include "base/loop.hpp"
+#include "base/async/loop.hpp"
+#include "base/process/command.hpp"
+#include "base/text/frames.hpp"
+#include "base/text/json.hpp"
+#include "base/text/json_object.hpp"
 
 namespace assay::server {
 

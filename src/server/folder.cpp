@@ -1,8 +1,8 @@
 #include "server/folder.hpp"
 
-#include "base/paths.hpp"
-#include "engine/corpus_files.hpp"
-#include "engine/source_edits.hpp"
+#include "base/fs/paths.hpp"
+#include "engine/fuzz/corpus_files.hpp"
+#include "engine/workspace/source_edits.hpp"
 #include "server/text_document.hpp"
 
 namespace assay::server {

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "engine/workspace_watch.hpp"
-#include "report/spec_formats.hpp"
+#include "engine/watch/snapshot_feed.hpp"
+#include "report/tree/spec_formats.hpp"
 #include "server/diagnostics.hpp"
 #include "server/folder_runs.hpp"
 #include "server/profile_viewer.hpp"
@@ -71,7 +71,7 @@ class Folder {
   bool m_will_publish = false;
   bool m_is_closed = false;
   TaskGroup m_publishing;
-  WorkspaceWatch m_watch;
+  SnapshotFeed m_watch;
 };
 
 }  // namespace assay::server

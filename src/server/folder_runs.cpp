@@ -56,7 +56,7 @@ Task<Result<RunOutcome>> FolderRuns::carry_out(const RunOrder& order, RunFeed& f
   options.fuzz_budget = options.fuzz_budget ? options.fuzz_budget : settings->fuzz_budget;
   const RunRequest request{**workspace, projects, order.selection, options, feed, cancellation};
   const RunOrder::Work work = order.work ? order.work : run_tests;
-  Result<RunOutcome> outcome = co_await work(m_owner, request);
+  Result<RunOutcome> outcome = co_await work(m_warm_state, request);
   feed.flush();
   co_await offload([&] {
     projects.clear();
@@ -66,7 +66,7 @@ Task<Result<RunOutcome>> FolderRuns::carry_out(const RunOrder& order, RunFeed& f
 }
 
 Task<> FolderRuns::expire_hosts() {
-  while (!m_is_closing && m_owner.sessions.expire(m_idle_limit)) {
+  while (!m_is_closing && m_warm_state.sessions.expire(m_idle_limit)) {
     const Ticker timer(m_idle_limit / k_checks_per_idle_limit, [this] { m_changed.raise(); });
     co_await m_changed.wait();
   }
@@ -83,7 +83,7 @@ Task<> FolderRuns::close() {
   }
   m_changed.raise();
   co_await m_expiry.join();
-  co_await m_owner.sessions.close_all();
+  co_await m_warm_state.sessions.close_all();
 }
 
 }  // namespace assay::server

@@ -3,8 +3,8 @@
 #include <optional>
 #include <set>
 
-#include "engine/run.hpp"
-#include "engine/tool_search.hpp"
+#include "engine/run/run.hpp"
+#include "engine/workspace/tool_search.hpp"
 #include "server/run_feed.hpp"
 
 namespace assay::server {
@@ -30,7 +30,7 @@ class FolderRuns {
   Client& m_client;
   std::string m_uri;
   std::string m_path;
-  Owner m_owner{true};
+  WarmState m_warm_state{true};
   ToolSearch m_tools;
   std::set<Cancellation*> m_running;
   Duration m_idle_limit{};

@@ -1,11 +1,11 @@
 #include "server/folder_watching.hpp"
 
-#include "engine/watcher.hpp"
+#include "engine/watch/rerun_loop.hpp"
 
 namespace assay::server {
 namespace {
 
-class EditorWatch final : public Watcher::Client {
+class EditorWatch final : public RerunLoop::Client {
  public:
   EditorWatch(server::Client& client, Folder& folder, RunOrder order)
       : m_client(client), m_folder(folder), m_order(std::move(order)) {}
@@ -45,7 +45,7 @@ class EditorWatch final : public Watcher::Client {
 Task<> watch_folder(Client& client, Folder& folder, RunOrder order, bool awaits_change,
                     Cancellation& stop) {
   EditorWatch watch(client, folder, order);
-  Watcher watcher(folder.path(), order.selection, order.options, watch);
+  RerunLoop watcher(folder.path(), order.selection, order.options, watch);
   if (awaits_change) {
     watcher.skip_first_run();
   }

@@ -1,6 +1,6 @@
 #include "server/lenses.hpp"
 
-#include "base/unicode.hpp"
+#include "base/text/unicode.hpp"
 #include "server/bench_notes.hpp"
 #include "server/text_document.hpp"
 

@@ -1,8 +1,8 @@
 // What an editor shows in and beside a test's source.
 #pragma once
 
-#include "base/json_object.hpp"
-#include "engine/live_tree.hpp"
+#include "base/text/json_object.hpp"
+#include "engine/watch/live_tree.hpp"
 
 namespace assay::server {
 

@@ -1,17 +1,17 @@
 #include "server/offers.hpp"
 
-#include "base/excerpt.hpp"
-#include "base/process.hpp"
+#include "base/process/process.hpp"
+#include "base/text/excerpt.hpp"
 
 namespace assay::server {
 
-void Offers::make(const Offer& offer) {
+void Offers::make(const SuggestedFix& offer) {
   if (m_open.try_emplace(offer.message).second) {
     m_following.start(follow(offer));
   }
 }
 
-Task<> Offers::follow(Offer offer) {
+Task<> Offers::follow(SuggestedFix offer) {
   Cancellation& cancellation = m_open.at(offer.message);
   const bool is_taken = co_await m_client.ask(offer.is_hint ? Severity::info : Severity::warning,
                                               offer.message, offer.action, cancellation);
@@ -21,7 +21,7 @@ Task<> Offers::follow(Offer offer) {
   m_open.erase(offer.message);
 }
 
-Task<> Offers::carry_out(const Offer& offer, Cancellation& cancellation) {
+Task<> Offers::carry_out(const SuggestedFix& offer, Cancellation& cancellation) {
   Excerpt output(k_max_message);
   const auto process = Process::start(
       offer.command, {.output = [&](std::string_view bytes) { output.append(bytes); }});

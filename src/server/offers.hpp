@@ -2,7 +2,7 @@
 
 #include <set>
 
-#include "model/events.hpp"
+#include "model/run/run_observer.hpp"
 #include "server/client.hpp"
 
 namespace assay::server {
@@ -12,13 +12,13 @@ class Offers {
  public:
   explicit Offers(Client& client) : m_client(client) {}
 
-  void make(const Offer& offer);
+  void make(const SuggestedFix& offer);
   /// To be awaited before it goes.
   Task<> close();
 
  private:
-  Task<> follow(Offer offer);
-  Task<> carry_out(const Offer& offer, Cancellation& cancellation);
+  Task<> follow(SuggestedFix offer);
+  Task<> carry_out(const SuggestedFix& offer, Cancellation& cancellation);
 
   Client& m_client;
   /// By message.

@@ -1,7 +1,7 @@
 #include "server/profile_viewer.hpp"
 
-#include "base/regex.hpp"
-#include "base/socket.hpp"
+#include "base/net/socket.hpp"
+#include "base/text/regex.hpp"
 
 namespace assay::server {
 

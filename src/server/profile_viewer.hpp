@@ -2,8 +2,8 @@
 
 #include <memory>
 
-#include "base/process.hpp"
-#include "model/measurement.hpp"
+#include "base/process/process.hpp"
+#include "model/bench/measurement.hpp"
 
 namespace assay::server {
 

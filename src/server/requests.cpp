@@ -1,8 +1,8 @@
 #include "server/requests.hpp"
 
-#include "base/paths.hpp"
-#include "engine/coverage_reader.hpp"
-#include "report/coverage_formats.hpp"
+#include "base/fs/paths.hpp"
+#include "engine/affected/coverage_reader.hpp"
+#include "report/coverage/formats.hpp"
 #include "report/style.hpp"
 #include "server/crasher_requests.hpp"
 #include "server/edit_actions.hpp"

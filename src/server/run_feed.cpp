@@ -1,7 +1,7 @@
 #include "server/run_feed.hpp"
 
-#include "base/unicode.hpp"
-#include "report/measurement_text.hpp"
+#include "base/text/unicode.hpp"
+#include "report/bench/measurement_text.hpp"
 #include "report/style.hpp"
 
 namespace assay::server {
@@ -85,12 +85,12 @@ void RunFeed::on_result(const Node& node, const TestResult& result, bool counted
   }
 }
 
-void RunFeed::on_progress(const Node& fuzz_target, const Search& search) {
+void RunFeed::on_progress(const Node& fuzz_target, const FuzzProgress& search) {
   m_step = fmt::format("{}: {}", printable(fuzz_target.label), search_text(search));
   m_lines.on_progress(fuzz_target, search);
 }
 
-void RunFeed::on_host(const Node& group, const HostFacts& host) {
+void RunFeed::on_host(const Node& group, const EditorVersion& host) {
   m_lines.on_host(group, host);
 }
 

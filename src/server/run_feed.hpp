@@ -2,7 +2,7 @@
 
 #include <unordered_set>
 
-#include "report/json_report.hpp"
+#include "report/run/json_report.hpp"
 #include "server/client.hpp"
 #include "server/offers.hpp"
 #include "server/run_order.hpp"
@@ -26,12 +26,12 @@ class RunFeed final : public RunObserver {
   void on_idle(const Node& node) override;
   void on_output(const Node* test, std::string_view bytes) override;
   void on_result(const Node& node, const TestResult& result, bool counted) override;
-  void on_progress(const Node& fuzz_target, const Search& search) override;
-  void on_host(const Node& group, const HostFacts& host) override;
+  void on_progress(const Node& fuzz_target, const FuzzProgress& search) override;
+  void on_host(const Node& group, const EditorVersion& host) override;
   void on_debuggable(const Node& group, const DebugTarget& target) override;
   void on_notice(std::string_view message) override;
   void on_warning(std::string_view message) override;
-  void on_offer(const Offer& offer) override { m_offers.make(offer); }
+  void on_offer(const SuggestedFix& offer) override { m_offers.make(offer); }
 
   void flush();
   /// The first that the run has written.

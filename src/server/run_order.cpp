@@ -1,7 +1,7 @@
 #include "server/run_order.hpp"
 
-#include "base/paths.hpp"
-#include "report/json_report.hpp"
+#include "base/fs/paths.hpp"
+#include "report/run/json_report.hpp"
 #include "server/settings.hpp"
 
 namespace assay::server {

@@ -1,16 +1,16 @@
 #pragma once
 
-#include "base/json.hpp"
-#include "base/json_object.hpp"
-#include "engine/run.hpp"
-#include "model/run_options.hpp"
-#include "model/selection.hpp"
+#include "base/text/json.hpp"
+#include "base/text/json_object.hpp"
+#include "engine/run/run.hpp"
+#include "model/run/run_options.hpp"
+#include "model/run/selection.hpp"
 
 namespace assay::server {
 
 /// A run, as `assay/run` and the commands ask for one.
 struct RunOrder {
-  using Work = std::function<Task<Result<RunOutcome>>(Owner&, const RunRequest&)>;
+  using Work = std::function<Task<Result<RunOutcome>>(WarmState&, const RunRequest&)>;
 
   Selection selection;
   RunOptions options;

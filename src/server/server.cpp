@@ -1,8 +1,8 @@
 #include "server/server.hpp"
 
-#include "base/allocator.hpp"
-#include "base/files.hpp"
-#include "base/standard_input.hpp"
+#include "base/fs/files.hpp"
+#include "base/process/allocator.hpp"
+#include "base/terminal/standard_input.hpp"
 #include "server/requests.hpp"
 #include "server/text_document.hpp"
 

@@ -2,7 +2,7 @@
 
 #include <string>
 
-#include "base/console.hpp"
+#include "base/terminal/console.hpp"
 
 namespace assay::server {
 

@@ -1,6 +1,6 @@
 #include "server/settings.hpp"
 
-#include "adapters/adapter.hpp"
+#include "interfaces/adapter.hpp"
 
 namespace assay::server {
 namespace {

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "base/json.hpp"
-#include "engine/config.hpp"
+#include "base/text/json.hpp"
+#include "engine/workspace/config.hpp"
 
 namespace assay::server {
 

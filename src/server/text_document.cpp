@@ -1,8 +1,8 @@
 #include "server/text_document.hpp"
 
-#include "base/paths.hpp"
-#include "base/text.hpp"
-#include "base/unicode.hpp"
+#include "base/fs/paths.hpp"
+#include "base/text/text.hpp"
+#include "base/text/unicode.hpp"
 
 namespace assay::server {
 namespace {

@@ -4,8 +4,8 @@
 #include <optional>
 #include <string>
 
-#include "base/json.hpp"
-#include "base/json_object.hpp"
+#include "base/text/json.hpp"
+#include "base/text/json_object.hpp"
 
 namespace assay::server {
 

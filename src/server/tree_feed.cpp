@@ -1,6 +1,6 @@
 #include "server/tree_feed.hpp"
 
-#include "report/json_report.hpp"
+#include "report/run/json_report.hpp"
 
 namespace assay::server {
 namespace {

@@ -3,7 +3,7 @@
 #include <map>
 #include <unordered_map>
 
-#include "engine/live_tree.hpp"
+#include "engine/watch/live_tree.hpp"
 #include "server/client.hpp"
 
 namespace assay::server {

@@ -4,8 +4,8 @@
 
 namespace assay {
 
-std::optional<Footprint> Store::footprint(Hash key) {
-  std::optional<Footprint> footprint;
+std::optional<DataDependencies> Store::footprint(Hash key) {
+  std::optional<DataDependencies> footprint;
   read([&](Database& database) {
     database.query(
         "SELECT record FROM footprints WHERE key = ?",
@@ -44,15 +44,15 @@ std::optional<CodeOutline> Store::outline(Hash content) {
   return outline;
 }
 
-std::vector<Recording> Store::recordings(const std::string& project) {
-  std::vector<Recording> recordings;
+std::vector<CoverageRecord> Store::recordings(const std::string& project) {
+  std::vector<CoverageRecord> recordings;
   const auto take = [&](Database::Row& row) {
-    Recording recording{.key = row.number<Hash>(),
-                        .inputs = row.number<Hash>(),
-                        .footprint = row.number<Hash>(),
-                        .is_per_test = row.number<bool>(),
-                        .counts = row.number<bool>(),
-                        .starts_programs = row.number<bool>()};
+    CoverageRecord recording{.key = row.number<Hash>(),
+                             .inputs = row.number<Hash>(),
+                             .footprint = row.number<Hash>(),
+                             .is_per_test = row.number<bool>(),
+                             .counts = row.number<bool>(),
+                             .starts_programs = row.number<bool>()};
     if (recordings.empty() || recordings.back().key != recording.key) {
       recordings.push_back(std::move(recording));
     }
@@ -131,7 +131,7 @@ Hash Store::measured_content(const std::string& file) {
   return content;
 }
 
-void Store::put_footprint(std::string project, Hash key, const Footprint& footprint) {
+void Store::put_footprint(std::string project, Hash key, const DataDependencies& footprint) {
   write([project = std::move(project), key, bytes = encode(footprint)](Database& database) {
     database.execute("INSERT INTO footprints VALUES (NULL, ?, ?, ?)", key, project, Blob{bytes});
   });
@@ -153,7 +153,7 @@ void Store::put_outline(Hash content, const CodeOutline& outline) {
   });
 }
 
-void Store::put_recording(const std::string& project, Recording recording,
+void Store::put_recording(const std::string& project, CoverageRecord recording,
                           std::vector<MeasuredFile> hits) {
   write([project, recording = std::move(recording), hits = std::move(hits)](Database& database) {
     std::int64_t number = 0;

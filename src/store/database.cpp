@@ -3,9 +3,9 @@
 #include <sqlite3.h>
 #include <thread>
 
-#include "base/descriptor_limit.hpp"
-#include "base/files.hpp"
-#include "base/suspension.hpp"
+#include "base/fs/descriptor_limit.hpp"
+#include "base/fs/files.hpp"
+#include "base/process/suspension.hpp"
 
 namespace assay {
 namespace {

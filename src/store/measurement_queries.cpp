@@ -1,5 +1,5 @@
-#include "base/json.hpp"
-#include "base/json_object.hpp"
+#include "base/text/json.hpp"
+#include "base/text/json_object.hpp"
 #include "store/database.hpp"
 #include "store/store.hpp"
 

@@ -1,6 +1,6 @@
-#include "base/excerpt.hpp"
-#include "base/json.hpp"
-#include "base/json_object.hpp"
+#include "base/text/excerpt.hpp"
+#include "base/text/json.hpp"
+#include "base/text/json_object.hpp"
 #include "store/database.hpp"
 #include "store/store.hpp"
 
@@ -79,7 +79,7 @@ std::string_view project_part(std::string_view id) {
 }
 
 void write_node(Database& database, const std::string& project, const NodeRecord& node) {
-  const Report& report = node.report;
+  const NodeInfo& report = node.report;
   database.execute(
       "INSERT INTO nodes VALUES (NULL, ?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10, ?11, ?12, ?13) "
       "ON CONFLICT (id) DO UPDATE SET label = ?6, kind = ?7, description = ?8, handle = ?9, "

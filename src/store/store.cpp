@@ -1,7 +1,7 @@
 // The store's connection and its writer thread. The queries are in queries.cpp.
 #include "store/store.hpp"
 
-#include "base/files.hpp"
+#include "base/fs/files.hpp"
 #include "store/database.hpp"
 #include "store/schema.hpp"
 

@@ -15,11 +15,11 @@
 #include <unordered_map>
 #include <vector>
 
-#include "model/code_outline.hpp"
-#include "model/footprint.hpp"
-#include "model/inputs.hpp"
-#include "model/measurement.hpp"
-#include "model/tree.hpp"
+#include "model/bench/measurement.hpp"
+#include "model/changes/code_outline.hpp"
+#include "model/changes/dependencies.hpp"
+#include "model/changes/inputs.hpp"
+#include "model/tree/tree.hpp"
 
 namespace assay {
 
@@ -90,12 +90,12 @@ class Store {
   /// Oldest first.
   std::vector<HistoryEntry> history(const std::string& id);
   Trends trends(const std::string& project, const Platform& platform);
-  std::optional<Footprint> footprint(Hash key);
+  std::optional<DataDependencies> footprint(Hash key);
   /// The key of that of the project's last run.
   Hash latest_footprint(const std::string& project);
   Versions sources(Hash footprint);
   std::optional<CodeOutline> outline(Hash content);
-  std::vector<Recording> recordings(const std::string& project);
+  std::vector<CoverageRecord> recordings(const std::string& project);
   bool has_per_test_recordings(const std::string& project);
   Strings recorded_projects();
   std::vector<StoredHits> hits(const std::string& project, const std::string& file);
@@ -119,10 +119,10 @@ class Store {
   void remove_results(const std::string& project);
   void put_inputs(std::string project, const InputRecord& record);
   void put_build(std::string project, const BuildRecord& build);
-  void put_footprint(std::string project, Hash key, const Footprint& footprint);
+  void put_footprint(std::string project, Hash key, const DataDependencies& footprint);
   void put_sources(std::string project, Hash footprint, Versions sources);
   void put_outline(Hash content, const CodeOutline& outline);
-  void put_recording(const std::string& project, Recording recording,
+  void put_recording(const std::string& project, CoverageRecord recording,
                      std::vector<MeasuredFile> hits);
   /// Takes a test out of the recordings of other runs than that of `footprint`.
   void retire_recordings(std::string id, Hash footprint);

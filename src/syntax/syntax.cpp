@@ -1,6 +1,6 @@
 #include "syntax/syntax.hpp"
 
-#include "base/text.hpp"
+#include "base/text/text.hpp"
 
 #include <array>
 #include <unordered_map>

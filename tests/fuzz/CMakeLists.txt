@@ -30,24 +30,32 @@ function(instrument folder)
   target_sources(fuzzer PRIVATE $<TARGET_OBJECTS:${name}>)
 endfunction()
 
-instrument(base frames git_index ignore_rules json_object paths text time unicode zip json)
-instrument(model baseline code_outline coverage declaration footprint id inputs line_index
-           matching measurement shard smoke)
-instrument(readers cobertura formats go_events json_lines junit lcov nunit reported source_names trx)
+instrument(base fs/paths fs/zip git/git_index git/ignore_rules text/frames text/json
+           text/json_object text/text text/unicode time)
+instrument(model bench/baseline bench/measurement changes/code_outline changes/coverage
+           changes/dependencies changes/inputs run/shard tree/declaration tree/id tree/line_index
+           tree/matching)
+instrument(smoke ecosystem/finder records runner/source_map)
+instrument(importers cobertura formats go_events imported_run json_lines junit lcov nunit
+           source_names trx)
 instrument(syntax syntax)
-instrument(hosts/node version_range)
-instrument(hosts/smoke source_map)
-instrument(adapters/go evaluator functions linking literals names outline scanner signatures
-           subtests suite_facts suites fuzz_site scaffold bench_decoder build_log corpus_file
-           decoder explainer fuzz_log gotest_decoder gotest_settings manifest package_graph profile
-           reported_names test_log)
-instrument(adapters/cmake benchmark_scanner gtest_scanner script benchmark_report build_errors
-           ctest_entry gtest_decoder gtest_report output_match places gcov reported_names)
-instrument(adapters/dotnet attributes csharp_scanner expecto_scanner fsharp_scanner text_literals
-           tokens naming test_case build_errors build_notes build_report failure
-           project_file run_settings solution vstest_messages reported_names)
-instrument(adapters/javascript compile_steps functions scanner script_facts scripts shared_state
-           titles compile reported_names traces)
-instrument(adapters/smoke finder)
-instrument(engine config)
+instrument(node version_range)
+instrument(ecosystems/go bench/bench_decoder build/build_log coverage/code_outline
+           coverage/cover_profile coverage/test_log fuzz/corpus_file fuzz/fuzz_log fuzz/fuzz_site
+           gotest/gotest_decoder gotest/gotest_settings project/manifest project/package_graph
+           reported_names run/decoder run/failure_parser scan/evaluator scan/literals scan/names
+           scan/scanner scan/signatures scan/subtests scan/top_level_scan suites/linking
+           suites/scaffold suites/suite_facts suites/suites)
+instrument(ecosystems/cmake build/build_errors build/gcov ctest/entry ctest/output_match
+           frameworks/benchmark/report frameworks/benchmark/scanner frameworks/gtest/decoder
+           frameworks/gtest/report frameworks/gtest/scanner path_resolver project/script
+           reported_names)
+instrument(ecosystems/dotnet build/build_errors build/build_notes project/build_report
+           project/project_file project/run_settings project/solution reported_names run/failure
+           run/test_case run/tree_levels scan/attributes scan/csharp_scanner scan/expecto_scanner
+           scan/fsharp_scanner scan/text_literals scan/tokens vstest/messages)
+instrument(ecosystems/javascript build/compile coverage/code_outline coverage/script_facts
+           coverage/shared_state coverage/traces project/compile_steps project/scripts
+           reported_names scan/scanner scan/titles)
+instrument(engine workspace/config)
 instrument(server text_document)

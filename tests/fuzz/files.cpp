@@ -1,33 +1,33 @@
 // The files that users write or bring, and the reports that tools leave.
 
-#include "base/files.hpp"
-#include "adapters/cmake/benchmark_report.hpp"
-#include "adapters/cmake/ctest_entry.hpp"
-#include "adapters/cmake/gtest_report.hpp"
-#include "adapters/cmake/output_match.hpp"
-#include "adapters/dotnet/project_file.hpp"
-#include "adapters/dotnet/run_settings.hpp"
-#include "adapters/dotnet/solution.hpp"
-#include "adapters/dotnet/vstest_messages.hpp"
-#include "adapters/go/corpus_file.hpp"
-#include "adapters/go/gotest_settings.hpp"
-#include "adapters/go/manifest.hpp"
-#include "adapters/go/package_graph.hpp"
-#include "adapters/go/profile.hpp"
-#include "adapters/javascript/compile_steps.hpp"
-#include "adapters/smoke/finder.hpp"
-#include "base/git_index.hpp"
-#include "base/ignore_rules.hpp"
-#include "base/paths.hpp"
-#include "base/unicode.hpp"
-#include "base/zip.hpp"
-#include "engine/config.hpp"
+#include "base/fs/files.hpp"
+#include "base/fs/paths.hpp"
+#include "base/fs/zip.hpp"
+#include "base/git/git_index.hpp"
+#include "base/git/ignore_rules.hpp"
+#include "base/text/unicode.hpp"
+#include "ecosystems/cmake/ctest/entry.hpp"
+#include "ecosystems/cmake/ctest/output_match.hpp"
+#include "ecosystems/cmake/frameworks/benchmark/report.hpp"
+#include "ecosystems/cmake/frameworks/gtest/report.hpp"
+#include "ecosystems/dotnet/project/project_file.hpp"
+#include "ecosystems/dotnet/project/run_settings.hpp"
+#include "ecosystems/dotnet/project/solution.hpp"
+#include "ecosystems/dotnet/vstest/messages.hpp"
+#include "ecosystems/go/coverage/cover_profile.hpp"
+#include "ecosystems/go/fuzz/corpus_file.hpp"
+#include "ecosystems/go/gotest/gotest_settings.hpp"
+#include "ecosystems/go/project/manifest.hpp"
+#include "ecosystems/go/project/package_graph.hpp"
+#include "ecosystems/javascript/project/compile_steps.hpp"
+#include "engine/workspace/config.hpp"
 #include "fuzz/target.hpp"
-#include "hosts/smoke/source_map.hpp"
-#include "model/baseline.hpp"
-#include "model/smoke.hpp"
-#include "readers/source_names.hpp"
+#include "importers/source_names.hpp"
+#include "model/bench/baseline.hpp"
 #include "server/text_document.hpp"
+#include "smoke/ecosystem/finder.hpp"
+#include "smoke/records.hpp"
+#include "smoke/runner/source_map.hpp"
 #include "support/reports.hpp"
 
 namespace assay::fuzz {
@@ -113,7 +113,7 @@ void check_json_reports(std::string_view text, const Json& json) {
     cmake::OutputMatch::compile(entry.properties.pass_patterns);
   }
   if (const auto cases = cmake::read_gtest_report(scratch_file("report.json", text))) {
-    cmake::arrange(*cases, cmake::Places(scratch_folder(), {}));
+    cmake::arrange(*cases, cmake::PathResolver(scratch_folder(), {}));
   }
   if (const auto graph = go::PackageGraph::parse(text)) {
     static_cast<void>(graph->test_inputs("/p"));
@@ -150,7 +150,7 @@ void check_zip(std::string_view bytes) {
 }
 
 void check_report(std::string_view bytes) {
-  Result<Reported> report = read_report(bytes);
+  Result<ImportedRun> report = read_report(bytes);
   if (!report) {
     require(report.error().message.starts_with("line "), "a refusal names its line");
     return;

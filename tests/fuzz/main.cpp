@@ -10,8 +10,8 @@
 #include <cstdlib>
 #include <span>
 
-#include "base/files.hpp"
-#include "base/paths.hpp"
+#include "base/fs/files.hpp"
+#include "base/fs/paths.hpp"
 #include "fuzz/target.hpp"
 
 namespace {

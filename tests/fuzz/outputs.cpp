@@ -1,18 +1,18 @@
 // What programs print or send, which comes in pieces of any size.
 
-#include "adapters/cmake/build_errors.hpp"
-#include "adapters/cmake/gtest_decoder.hpp"
-#include "adapters/dotnet/build_errors.hpp"
-#include "adapters/dotnet/build_report.hpp"
-#include "adapters/dotnet/failure.hpp"
-#include "adapters/dotnet/naming.hpp"
-#include "adapters/go/bench_decoder.hpp"
-#include "adapters/go/build_log.hpp"
-#include "adapters/go/decoder.hpp"
-#include "adapters/go/explainer.hpp"
-#include "adapters/go/fuzz_log.hpp"
-#include "adapters/go/gotest_decoder.hpp"
-#include "base/frames.hpp"
+#include "base/text/frames.hpp"
+#include "ecosystems/cmake/build/build_errors.hpp"
+#include "ecosystems/cmake/frameworks/gtest/decoder.hpp"
+#include "ecosystems/dotnet/build/build_errors.hpp"
+#include "ecosystems/dotnet/project/build_report.hpp"
+#include "ecosystems/dotnet/run/failure.hpp"
+#include "ecosystems/dotnet/run/tree_levels.hpp"
+#include "ecosystems/go/bench/bench_decoder.hpp"
+#include "ecosystems/go/build/build_log.hpp"
+#include "ecosystems/go/fuzz/fuzz_log.hpp"
+#include "ecosystems/go/gotest/gotest_decoder.hpp"
+#include "ecosystems/go/run/decoder.hpp"
+#include "ecosystems/go/run/failure_parser.hpp"
 #include "fuzz/target.hpp"
 #include "support/chunks.hpp"
 
@@ -63,14 +63,14 @@ std::string account_of_go_tests(std::string_view stream, unsigned seed) {
 
 void check_go_test_output(std::string_view stream) {
   require_same_in_chunks(stream, account_of_go_tests<go::Decoder>);
-  const go::Explainer explainer(scratch_folder(), scratch_folder(), "/go");
+  const go::FailureParser failure_parser(scratch_folder(), scratch_folder(), "/go");
   Node package{.key = "p"};
   const Node test{.key = "TestA", .kind = Kind::test, .parent = &package};
   for (const Reason reason : {Reason::none, Reason::crash, Reason::timeout}) {
     TestResult result{.verdict = reason == Reason::none ? Verdict::failed : Verdict::errored,
                       .reason = reason,
                       .output = std::string(stream)};
-    explainer.explain(test, result);
+    failure_parser.explain(test, result);
   }
 }
 
@@ -90,7 +90,7 @@ std::string account_of_go_tools(std::string_view stream, unsigned seed) {
   feed_all(benchmarks, stream, seed);
   benchmarks.finish();
   go::FuzzLog search("FuzzA",
-                     [&](const Search& now) { account += std::to_string(now.executions); });
+                     [&](const FuzzProgress& now) { account += std::to_string(now.executions); });
   feed_all(search, stream, seed);
   search.finish();
   go::BuildLog build([&](const std::string& package, const Result<go::BuiltBinary>& binary) {
@@ -129,7 +129,7 @@ std::string account_of_gtest(std::string_view stream, unsigned seed) {
 
 void check_cpp_output(std::string_view stream) {
   require_same_in_chunks(stream, account_of_gtest);
-  cmake::build_error(stream, cmake::Places(scratch_folder(), {scratch_folder()}));
+  cmake::build_error(stream, cmake::PathResolver(scratch_folder(), {scratch_folder()}));
 }
 
 /// The names of a test are the input's first lines.

@@ -1,15 +1,15 @@
 // The lesser things that tools hand over: names, traces, logs and a scheduler's variables.
 
-#include "adapters/adapter.hpp"
-#include "adapters/cmake/gcov.hpp"
-#include "adapters/cmake/output_match.hpp"
-#include "adapters/go/package_run.hpp"
-#include "adapters/go/test_log.hpp"
-#include "adapters/javascript/compile.hpp"
-#include "adapters/javascript/traces.hpp"
-#include "adapters/naming.hpp"
+#include "ecosystems/cmake/build/gcov.hpp"
+#include "ecosystems/cmake/ctest/output_match.hpp"
+#include "ecosystems/go/coverage/test_log.hpp"
+#include "ecosystems/go/run/package_run.hpp"
+#include "ecosystems/javascript/build/compile.hpp"
+#include "ecosystems/javascript/coverage/traces.hpp"
 #include "fuzz/target.hpp"
-#include "model/shard.hpp"
+#include "interfaces/adapter.hpp"
+#include "interfaces/capabilities/report_names.hpp"
+#include "model/run/shard.hpp"
 
 namespace assay::fuzz {
 namespace {
@@ -20,7 +20,7 @@ void check_reported_name(const Fields& fields) {
   const ReportedName name{std::string(fields[0]), std::string(fields[1]), std::string(fields[2]),
                           std::string(fields[3])};
   for (const auto& adapter : all_adapters()) {
-    if (const Naming* naming = adapter->naming()) {
+    if (const ReportNameRules* naming = adapter->naming()) {
       naming->readings_of(name);
     }
   }

@@ -1,12 +1,12 @@
 // The scanners, and the tree that is built from what they find.
 
-#include "adapters/adapter.hpp"
-#include "adapters/go/scaffold.hpp"
-#include "adapters/javascript/scanner.hpp"
-#include "adapters/javascript/script_facts.hpp"
-#include "adapters/javascript/shared_state.hpp"
+#include "ecosystems/go/suites/scaffold.hpp"
+#include "ecosystems/javascript/coverage/script_facts.hpp"
+#include "ecosystems/javascript/coverage/shared_state.hpp"
+#include "ecosystems/javascript/scan/scanner.hpp"
 #include "fuzz/target.hpp"
-#include "model/tree.hpp"
+#include "interfaces/adapter.hpp"
+#include "model/tree/tree.hpp"
 
 namespace assay::fuzz {
 namespace {
@@ -35,7 +35,7 @@ std::string account_of_source(const Adapter& adapter, const std::string& file,
   for_each_node(tree.root(), [&](const Node& node) {
     require(tree.find(node.id) == &node, "each node has an id of its own");
   });
-  if (const auto outline = adapter.analyst().outline(file, text)) {
+  if (const auto outline = adapter.source_rules().outline(file, text)) {
     require(decode_outline(encode(*outline)).has_value(), "an outline can be read back");
   }
   return account_of_declarations(scan.declarations,

@@ -1,23 +1,23 @@
 // Short texts, and the encodings of the store's caches.
 
-#include "adapters/dotnet/build_notes.hpp"
-#include "adapters/dotnet/test_case.hpp"
-#include "adapters/go/literals.hpp"
-#include "adapters/go/names.hpp"
-#include "adapters/go/suite_facts.hpp"
-#include "adapters/javascript/scripts.hpp"
-#include "base/json_object.hpp"
-#include "base/paths.hpp"
+#include "base/fs/paths.hpp"
+#include "base/text/json_object.hpp"
+#include "base/text/unicode.hpp"
 #include "base/time.hpp"
-#include "base/unicode.hpp"
+#include "ecosystems/dotnet/build/build_notes.hpp"
+#include "ecosystems/dotnet/run/test_case.hpp"
+#include "ecosystems/go/scan/literals.hpp"
+#include "ecosystems/go/scan/names.hpp"
+#include "ecosystems/go/suites/suite_facts.hpp"
+#include "ecosystems/javascript/project/scripts.hpp"
 #include "fuzz/target.hpp"
-#include "hosts/node/version_range.hpp"
-#include "model/code_outline.hpp"
-#include "model/footprint.hpp"
-#include "model/id.hpp"
-#include "model/inputs.hpp"
-#include "model/matching.hpp"
+#include "model/changes/code_outline.hpp"
+#include "model/changes/dependencies.hpp"
+#include "model/changes/inputs.hpp"
 #include "model/packing.hpp"
+#include "model/tree/id.hpp"
+#include "model/tree/matching.hpp"
+#include "node/version_range.hpp"
 #include "server/text_document.hpp"
 
 namespace assay::fuzz {
@@ -89,7 +89,7 @@ Targets value_targets() {
        {},
        {encode(FileScan{.file = "a", .declarations = {{.key = "b", .children = {{.key = "c"}}}}}),
         encode(CodeOutline{.functions = {{.key = "a"}}}),
-        encode(InputRecord{.inputs = {{.input = {.path = "a"}}}}), encode(Footprint()),
+        encode(InputRecord{.inputs = {{.input = {.path = "a"}}}}), encode(DataDependencies()),
         encode(Regions{Region::of_line(Region::Type::statement, 1, 2)}),
         Packer().number(0).number(1 << 30).number(0).number(1 << 30).bytes() + std::string(5, '\0'),
         dotnet::encode({{.id = "a", .path = {"b"}}}),

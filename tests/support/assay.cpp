@@ -2,8 +2,8 @@
 
 #include <stdexcept>
 
-#include "base/paths.hpp"
-#include "base/regex.hpp"
+#include "base/fs/paths.hpp"
+#include "base/text/regex.hpp"
 
 namespace assay::test {
 namespace {

@@ -15,8 +15,8 @@
 #include <csignal>
 #include <stdexcept>
 
-#include "base/command_strings.hpp"
-#include "base/paths.hpp"
+#include "base/fs/paths.hpp"
+#include "base/process/command_strings.hpp"
 
 namespace assay::test {
 namespace {

@@ -6,8 +6,8 @@
 #include <cstdint>
 #include <string>
 
-#include "base/command.hpp"
-#include "base/files.hpp"
+#include "base/fs/files.hpp"
+#include "base/process/command.hpp"
 
 namespace assay::test {
 

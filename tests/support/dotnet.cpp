@@ -2,7 +2,7 @@
 
 #include <filesystem>
 
-#include "base/regex.hpp"
+#include "base/text/regex.hpp"
 
 namespace assay::test {
 namespace {

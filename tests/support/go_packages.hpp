@@ -2,7 +2,7 @@
 
 #include <filesystem>
 
-#include "base/paths.hpp"
+#include "base/fs/paths.hpp"
 #include "support/assay.hpp"
 
 namespace assay::test {

@@ -1,7 +1,7 @@
 #include "support/language_client.hpp"
 
-#include "base/paths.hpp"
-#include "base/unicode.hpp"
+#include "base/fs/paths.hpp"
+#include "base/text/unicode.hpp"
 
 namespace assay::test {
 

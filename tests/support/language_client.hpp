@@ -4,7 +4,7 @@
 #include <functional>
 #include <map>
 
-#include "base/json_object.hpp"
+#include "base/text/json_object.hpp"
 #include "support/assay.hpp"
 
 namespace assay::test {

@@ -2,9 +2,9 @@
 
 #include <stdexcept>
 
-#include "base/files.hpp"
-#include "base/paths.hpp"
-#include "base/regex.hpp"
+#include "base/fs/files.hpp"
+#include "base/fs/paths.hpp"
+#include "base/text/regex.hpp"
 #include "support/sandbox.hpp"
 
 namespace assay::test {

@@ -5,8 +5,8 @@
 #include <string>
 #include <vector>
 
-#include "base/environment.hpp"
-#include "base/text.hpp"
+#include "base/process/environment.hpp"
+#include "base/text/text.hpp"
 
 namespace assay::test {
 

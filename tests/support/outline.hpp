@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "model/declaration.hpp"
+#include "model/tree/declaration.hpp"
 
 namespace assay::test {
 

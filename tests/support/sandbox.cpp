@@ -4,9 +4,9 @@
 #include <filesystem>
 #include <stdexcept>
 
-#include "base/environment.hpp"
-#include "base/files.hpp"
-#include "base/paths.hpp"
+#include "base/fs/files.hpp"
+#include "base/fs/paths.hpp"
+#include "base/process/environment.hpp"
 
 namespace assay::test {
 namespace {

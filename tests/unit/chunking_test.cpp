@@ -3,13 +3,13 @@
 #include <gmock/gmock.h>
 #include <set>
 
-#include "adapters/cmake/gtest_decoder.hpp"
-#include "adapters/cmake/output_match.hpp"
-#include "adapters/go/bench_decoder.hpp"
-#include "adapters/go/build_log.hpp"
-#include "adapters/go/fuzz_log.hpp"
-#include "adapters/go/gotest_decoder.hpp"
-#include "base/frames.hpp"
+#include "base/text/frames.hpp"
+#include "ecosystems/cmake/ctest/output_match.hpp"
+#include "ecosystems/cmake/frameworks/gtest/decoder.hpp"
+#include "ecosystems/go/bench/bench_decoder.hpp"
+#include "ecosystems/go/build/build_log.hpp"
+#include "ecosystems/go/fuzz/fuzz_log.hpp"
+#include "ecosystems/go/gotest/gotest_decoder.hpp"
 #include "support/chunks.hpp"
 #include "support/sandbox.hpp"
 
@@ -152,8 +152,9 @@ TEST(Chunking, OfGoBenchmarks) {
 TEST(Chunking, OfGoFuzzing) {
   const Decode decode = [](std::string_view input, unsigned cuts) {
     std::string text;
-    go::FuzzLog log("FuzzA",
-                    [&](const Search& search) { text += fmt::format("<{}>", search.executions); });
+    go::FuzzLog log("FuzzA", [&](const FuzzProgress& search) {
+      text += fmt::format("<{}>", search.executions);
+    });
     feed_in_chunks(input, cuts, [&](std::string_view bytes) { log.feed(bytes); });
     log.finish();
     return fmt::format("{}<ends {} {}>{}", text, name_or_none(log.verdict()), log.failed_seed(),

@@ -4,8 +4,8 @@
 #include <map>
 #include <ranges>
 
-#include "base/files.hpp"
-#include "base/paths.hpp"
+#include "base/fs/files.hpp"
+#include "base/fs/paths.hpp"
 #include "support/sandbox.hpp"
 
 namespace assay::test {
@@ -13,13 +13,23 @@ namespace {
 
 /// From the top. A folder may include only itself and those after it.
 const Strings& layers() {
-  static const Strings order{"cli",   "server",  "report", "engine", "adapters", "hosts",
-                             "store", "readers", "syntax", "model",  "base"};
+  static const Strings order{"cli",    "server",     "engine", "ecosystems", "smoke",
+                             "report", "interfaces", "vscode", "node",       "sessions",
+                             "store",  "importers",  "syntax", "model",      "base"};
   return order;
 }
 
 std::string layer_of(std::string_view path) {
   return std::string(split(path, '/').front());
+}
+
+/// Empty for a file that belongs to none.
+std::string ecosystem_of(std::string_view path) {
+  const auto parts = split(path, '/');
+  if (path.starts_with("smoke/ecosystem/")) {
+    return "smoke";
+  }
+  return parts.size() > 2 && parts[0] == "ecosystems" ? std::string(parts[1]) : "";
 }
 
 /// Why `file` may not include `header`; empty if it may.
@@ -32,18 +42,21 @@ std::string objection(std::string_view file, std::string_view header) {
   if (std::ranges::count(layers().begin(), position, layer_of(header)) > 0) {
     return "that layer is above it";
   }
-  const bool is_one_adapters = layer_of(header) == "adapters" && parent_of(header) != "adapters";
-  if (is_one_adapters && parent_of(header) != parent_of(file) && file != "adapters/registry.cpp") {
-    return "only the registry may know an adapter";
+  if (!ecosystem_of(header).empty() && ecosystem_of(header) != ecosystem_of(file) &&
+      file != "ecosystems/registry.cpp") {
+    return "only the registry may know an ecosystem";
   }
-  if (is_one_of(own, {"adapters", "model", "report"}) &&
-      (layer_of(header) == "store" || header == "base/process.hpp")) {
-    return "only the engine touches processes and the store";
+  if (own == "engine" && is_one_of(layer_of(header), {"smoke", "report", "vscode", "node"})) {
+    return "the engine knows no ecosystem and no format";
   }
-  if (own == "hosts" && layer_of(header) == "store") {
+  if (is_one_of(own, {"ecosystems", "interfaces", "model", "report"}) &&
+      header == "base/process/process.hpp") {
+    return "only the engine and sessions start processes";
+  }
+  if (layer_of(header) == "store" && !is_one_of(own, {"cli", "server", "engine", "store"})) {
     return "only the engine touches the store";
   }
-  if (is_one_of(own, {"model", "report"}) && header == "base/files.hpp") {
+  if (is_one_of(own, {"model", "report"}) && header == "base/fs/files.hpp") {
     return "it does no I/O";
   }
   if (own != "base" &&
@@ -108,9 +121,9 @@ TEST(Layers, TheCheckCanFail) {
               testing::ElementsAre("a", "b"));
   EXPECT_NE(objection("model/tree.cpp", "store/store.hpp"), "");
   EXPECT_NE(objection("base/text.cpp", "model/id.hpp"), "");
-  EXPECT_NE(objection("adapters/go/runner.cpp", "adapters/cmake/places.hpp"), "");
-  EXPECT_NE(objection("engine/run.cpp", "adapters/go/decoder.hpp"), "");
-  EXPECT_NE(objection("adapters/go/runner.cpp", "base/process.hpp"), "");
+  EXPECT_NE(objection("ecosystems/go/runner.cpp", "ecosystems/cmake/places.hpp"), "");
+  EXPECT_NE(objection("engine/run.cpp", "ecosystems/go/decoder.hpp"), "");
+  EXPECT_NE(objection("ecosystems/go/runner.cpp", "base/process/process.hpp"), "");
   EXPECT_NE(objection("engine/run.cpp", "unistd.h"), "");
   EXPECT_NE(objection("misc/thing.cpp", "base/text.hpp"), "");
 }

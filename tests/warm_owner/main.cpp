@@ -5,11 +5,11 @@
 #include <fstream>
 #include <iostream>
 
-#include "base/json_object.hpp"
-#include "base/loop.hpp"
-#include "base/reaper.hpp"
-#include "engine/run.hpp"
-#include "report/json_report.hpp"
+#include "base/async/loop.hpp"
+#include "base/process/reaper.hpp"
+#include "base/text/json_object.hpp"
+#include "engine/run/run.hpp"
+#include "report/run/json_report.hpp"
 
 namespace assay {
 namespace {
@@ -18,7 +18,7 @@ void print(std::string_view text) {
   std::cout << text << std::flush;
 }
 
-Task<> run_matching(Owner& owner, std::string pattern) {
+Task<> run_matching(WarmState& warm_state, std::string pattern) {
   const auto workspace = Workspace::open(".").value();
   const Selection selection{.grep = Regex::compile(pattern).value()};
   auto projects = workspace->load(selection);
@@ -26,13 +26,13 @@ Task<> run_matching(Owner& owner, std::string pattern) {
   JsonReport report(print);
   Cancellation cancellation;
   const RunRequest request{*workspace, projects, selection, options, report, cancellation};
-  if (const auto outcome = co_await run_tests(owner, request); !outcome) {
+  if (const auto outcome = co_await run_tests(warm_state, request); !outcome) {
     report.on_warning(outcome.error().message);
   }
 }
 
 Task<> serve(std::istream& requests) {
-  Owner owner(true);
+  WarmState warm_state(true);
   for (std::size_t count = 1;; ++count) {
     std::string line;
     co_await offload([&] { std::getline(requests, line); });
@@ -40,13 +40,13 @@ Task<> serve(std::istream& requests) {
       break;
     }
     if (line.empty()) {
-      co_await owner.sessions.settle();
+      co_await warm_state.sessions.settle();
     } else {
-      co_await run_matching(owner, line);
+      co_await run_matching(warm_state, line);
     }
     print(JsonObject().text("type", "ready").number("count", count).line());
   }
-  co_await owner.sessions.close_all();
+  co_await warm_state.sessions.close_all();
 }
 
 }  // namespace

@@ -1,8 +1,8 @@
 #include <gmock/gmock.h>
 
-#include "base/json.hpp"
-#include "base/json_object.hpp"
-#include "report/live_panel.hpp"
+#include "base/text/json.hpp"
+#include "base/text/json_object.hpp"
+#include "report/run/live_panel.hpp"
 
 namespace assay::test {
 namespace {

@@ -28,7 +28,7 @@ class StoreTest : public testing::Test {
 };
 
 TEST_F(StoreTest, KeepsEveryFieldAcrossARestart) {
-  const Report report{
+  const NodeInfo report{
       std::string("k\0\xff", 3), 2, "label", Kind::fuzz, "about", "handle", {"f", 7}};
   const BuildRecord build{{{{{"a", Input::Shape::pattern, "*"}, ~Hash{0}, 5}}}, 9, "notes"};
   {

@@ -2,8 +2,8 @@
 
 #include <random>
 
-#include "adapters/go/scanner.hpp"
-#include "adapters/javascript/scanner.hpp"
+#include "ecosystems/go/scan/scanner.hpp"
+#include "ecosystems/javascript/scan/scanner.hpp"
 
 namespace assay::test {
 namespace {

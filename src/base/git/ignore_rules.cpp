@@ -1,0 +1,115 @@
+#include "base/git/ignore_rules.hpp"
+
+#include <algorithm>
+
+#include "base/fs/files.hpp"
+#include "base/fs/paths.hpp"
+#include "base/git/repository.hpp"
+#include "base/text/regex.hpp"
+
+namespace assay {
+namespace {
+
+/// Follows every way in which the parts so far can match at once, so `**` costs no backtracking.
+bool parts_match(const Strings& parts, const std::vector<std::string_view>& names) {
+  std::vector<bool> reached(names.size() + 1);
+  reached[0] = true;
+  for (const std::string& part : parts) {
+    std::vector<bool> next(reached.size());
+    const bool is_any = part == "**";
+    // At the end, it stands for what is in a folder and not for the folder.
+    const bool may_be_empty = is_any && &part != &parts.back();
+    next[0] = may_be_empty && reached[0];
+    for (std::size_t count = 1; count < next.size(); ++count) {
+      next[count] =
+          is_any ? next[count - 1] || reached[count - 1] || (may_be_empty && reached[count])
+                 : reached[count - 1] && matches_pattern(std::string(names[count - 1]), part);
+    }
+    reached = std::move(next);
+  }
+  return reached.back();
+}
+
+}  // namespace
+
+bool is_editors_own(std::string_view name) {
+  // Vim makes and removes 4913 to see whether it may write.
+  static const Regex usual(R"(~$|^\..*\.sw[a-px]$|^\.#|^#.*#$|^4913$|___jb_(tmp|old)___$)");
+  return usual.found_in(name);
+}
+
+IgnoreRules::IgnoreRules(std::string root) : m_root(std::move(root)), m_top(m_root) {
+  if (const auto repository = Repository::around(m_root)) {
+    m_top = repository->top();
+  }
+  m_exclude_files.push_back(join_path(m_top, ".git/info/exclude"));
+}
+
+void IgnoreRules::add_rules(const std::string& file, std::vector<Rule>& rules) {
+  const std::string text = read_file(file).value_or("");
+  for (std::string_view line : split_lines(without_bom(text))) {
+    while (line.ends_with(' ') && !line.ends_with("\\ ")) {
+      line.remove_suffix(1);
+    }
+    if (line.empty() || line.starts_with('#')) {
+      continue;
+    }
+    Rule& rule = rules.emplace_back();
+    rule.takes_back = consume(line, "!");
+    rule.needs_folder = line.ends_with('/');
+    line.remove_suffix(rule.needs_folder ? 1 : 0);
+    if (!contains(line, "/")) {
+      rule.parts.emplace_back("**");
+    }
+    consume(line, "/");
+    for (const std::string_view part : split(line, '/')) {
+      rule.parts.emplace_back(part);
+    }
+  }
+}
+
+const std::vector<IgnoreRules::Rule>& IgnoreRules::rules_in(std::string_view folder) {
+  const auto [entry, is_new] = m_rules.try_emplace(std::string(folder));
+  if (is_new) {
+    if (folder == m_top) {
+      for (const std::string& file : m_exclude_files) {
+        add_rules(file, entry->second);
+      }
+    }
+    add_rules(join_path(folder, ".gitignore"), entry->second);
+  }
+  return entry->second;
+}
+
+/// The last rule that matches in the nearest file decides.
+bool IgnoreRules::is_listed(const std::string& absolute, bool is_folder) {
+  for (std::string_view folder = absolute; folder != m_top;) {
+    folder = parent_of(folder);
+    const std::string inner = shorten_path(absolute, folder);
+    const auto names = split(inner, '/');
+    const std::vector<Rule>& rules = rules_in(folder);
+    const auto last = std::ranges::find_if(rules.rbegin(), rules.rend(), [&](const Rule& rule) {
+      return (is_folder || !rule.needs_folder) && parts_match(rule.parts, names);
+    });
+    if (last != rules.rend()) {
+      // A repository around the workspace may want nothing of it. That says nothing of its files.
+      return !last->takes_back && (is_within(folder, m_root) || last->parts != Strings{"**", "*"});
+    }
+  }
+  return false;
+}
+
+bool IgnoreRules::ignores(std::string_view path, bool is_folder) {
+  if (path == "." || is_absolute(path)) {
+    return false;
+  }
+  const std::string folder(parent_of(path));
+  auto known = m_folders.find(folder);
+  if (known == m_folders.end()) {
+    const bool is_ignored = ignores(folder, true);
+    known = m_folders.emplace(folder, is_ignored).first;
+  }
+  return known->second || is_listed(join_path(m_root, path), is_folder);
+}
+
+}  // namespace assay

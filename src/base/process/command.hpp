@@ -1,0 +1,59 @@
+#pragma once
+
+#include <functional>
+#include <string>
+#include <string_view>
+
+#include "base/process/environment.hpp"
+#include "base/result.hpp"
+#include "base/text/text.hpp"
+
+namespace assay {
+
+/// A program to start. No shell is involved.
+struct Command {
+  Strings arguments;
+  std::string folder;
+  Environment environment;
+  /// Paths to remove after it, if assay is killed while it runs.
+  Strings leftovers;
+  /// It stays at its first instruction until a debugger has attached.
+  bool is_held = false;
+  /// It is stopped as by Ctrl-C, on which it saves its work.
+  bool takes_interrupt = false;
+};
+
+using ByteSink = std::function<void(std::string_view)>;
+
+struct OutputSinks {
+  ByteSink output;
+  /// Without this, standard error shares one pipe with standard output, which keeps their order.
+  ByteSink errors;
+};
+
+struct Exit {
+  int code = 0;
+  /// The signal that ended the process, or 0.
+  int signal = 0;
+
+  [[nodiscard]] bool ok() const { return code == 0 && signal == 0; }
+  /// From outside, with no chance to object.
+  [[nodiscard]] bool was_killed() const;
+  /// "exited with code 3", "was killed by SIGSEGV (Segmentation fault)".
+  [[nodiscard]] std::string describe() const;
+};
+
+/// A finished tool.
+struct Captured {
+  Result<Exit> exit;
+  std::string output;
+  std::string errors;
+
+  [[nodiscard]] bool ok() const { return exit && exit->ok(); }
+  /// How it ended, after the name of what was run.
+  [[nodiscard]] std::string failure(std::string_view what) const {
+    return exit ? fmt::format("{} {}", what, exit->describe()) : exit.error().message;
+  }
+};
+
+}  // namespace assay

@@ -1,0 +1,155 @@
+#include "ecosystems/cmake/ctest/units.hpp"
+
+#include <algorithm>
+#include <cstdint>
+#include <map>
+#include <set>
+#include <unordered_set>
+
+namespace assay::cmake {
+namespace {
+
+using namespace std::chrono_literals;
+
+/// A batch is not split into parts that take less than this.
+constexpr Duration k_least_part = 100ms;
+
+const Properties& properties_of(const Unit& unit) {
+  return unit.how.entry->properties;
+}
+
+bool shares_any(const Strings& names, const std::set<std::string>& others) {
+  return std::ranges::any_of(names, [&](const std::string& name) { return others.contains(name); });
+}
+
+/// Fixtures can need fixtures, so this goes on until nothing is added.
+std::unordered_set<const Node*> with_fixtures(const Catalog& catalog, const Nodes& selected) {
+  std::unordered_set<const Node*> wanted(selected.begin(), selected.end());
+  std::set<std::string> needed;
+  for (bool grew = true; grew;) {
+    const std::size_t before = wanted.size() + needed.size();
+    for (const Node* node : catalog.nodes()) {
+      const CatalogTest& test = *catalog.find(node);
+      const Properties& properties = test.entry->properties;
+      if (shares_any(properties.fixtures_set_up, needed) ||
+          shares_any(properties.fixtures_cleaned_up, needed)) {
+        wanted.insert(node);
+      }
+      if (!test.disabled && wanted.contains(node)) {
+        needed.insert(properties.fixtures_required.begin(), properties.fixtures_required.end());
+      }
+    }
+    grew = wanted.size() + needed.size() > before && !needed.empty();
+  }
+  return wanted;
+}
+
+/// Only tests that CTest itself would run side by side may be split. Neighbours stay together, so
+/// that few suites are set up twice.
+void add_parts(const Unit& whole, int parallelism, std::vector<Unit>& units) {
+  const Duration total = expected_duration(whole.tests);
+  const Properties& properties = properties_of(whole);
+  const bool can_split = whole.how.entry->is_from_gtest_module && properties.locks.empty() &&
+                         !properties.run_serial && !whole.how.disabled;
+  const auto parts = can_split ? std::clamp<std::int64_t>(total / k_least_part, 1, parallelism) : 1;
+  Duration before{};
+  std::int64_t current = -1;
+  for (const Node* test : whole.tests) {
+    const Duration own = test->expected_duration();
+    const auto part = std::min(parts - 1, (before + own / 2) * parts / (total + 1ns));
+    if (std::exchange(current, part) != part) {
+      units.push_back({.how = whole.how});
+    }
+    units.back().tests.push_back(test);
+    before += own;
+  }
+}
+
+void link(const Catalog& catalog, std::vector<Unit>& units) {
+  using Index = std::map<std::string, std::set<std::size_t>>;
+  Index by_name;
+  Index setting_up;
+  Index requiring;
+  for (std::size_t index = 0; index < units.size(); ++index) {
+    for (const Node* test : units[index].tests) {
+      by_name[catalog.find(test)->entry->name].insert(index);
+    }
+    for (const std::string& fixture : properties_of(units[index]).fixtures_set_up) {
+      setting_up[fixture].insert(index);
+    }
+    for (const std::string& fixture : properties_of(units[index]).fixtures_required) {
+      requiring[fixture].insert(index);
+    }
+  }
+  const auto gather = [](Index& index, const Strings& names, std::set<std::size_t>& found) {
+    for (const std::string& name : names) {
+      found.insert(index[name].begin(), index[name].end());
+    }
+  };
+  for (Unit& unit : units) {
+    const Properties& properties = properties_of(unit);
+    std::set<std::size_t> before;
+    gather(setting_up, properties.fixtures_required, before);
+    for (const std::size_t index : before) {
+      unit.set_up_by.push_back(units[index].tests.front());
+    }
+    gather(by_name, properties.depends, before);
+    gather(setting_up, properties.fixtures_cleaned_up, before);
+    gather(requiring, properties.fixtures_cleaned_up, before);
+    unit.after.assign(before.begin(), before.end());
+  }
+}
+
+/// Drops the dependency that closes each cycle, which would otherwise never end.
+void break_cycles(std::vector<Unit>& units) {
+  enum class Visit : std::uint8_t { not_yet, under_way, done };
+  std::vector<Visit> visits(units.size(), Visit::not_yet);
+  const auto visit = [&](const auto& self, std::size_t index) -> void {
+    if (visits[index] != Visit::not_yet) {
+      return;
+    }
+    visits[index] = Visit::under_way;
+    std::erase_if(units[index].after, [&](std::size_t other) {
+      self(self, other);
+      return visits[other] == Visit::under_way;
+    });
+    visits[index] = Visit::done;
+  };
+  for (std::size_t index = 0; index < units.size(); ++index) {
+    visit(visit, index);
+  }
+}
+
+}  // namespace
+
+std::vector<Unit> plan_units(const Catalog& catalog, const Nodes& selected, int parallelism) {
+  const auto wanted = with_fixtures(catalog, selected);
+  std::vector<Unit> batches;
+  std::map<std::tuple<const GTestProgram*, bool, Properties>, std::size_t> batch_of;
+  for (const Node* node : catalog.nodes()) {
+    const CatalogTest& test = *catalog.find(node);
+    if (!wanted.contains(node)) {
+      continue;
+    }
+    const std::size_t index =
+        test.program == nullptr
+            ? batches.size()
+            : batch_of
+                  .try_emplace({test.program, test.disabled, test.entry->properties},
+                               batches.size())
+                  .first->second;
+    if (index == batches.size()) {
+      batches.push_back({.how = test});
+    }
+    batches[index].tests.push_back(node);
+  }
+  std::vector<Unit> units;
+  for (const Unit& batch : batches) {
+    add_parts(batch, parallelism, units);
+  }
+  link(catalog, units);
+  break_cycles(units);
+  return units;
+}
+
+}  // namespace assay::cmake

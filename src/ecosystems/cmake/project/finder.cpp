@@ -1,0 +1,222 @@
+#include "ecosystems/cmake/project/finder.hpp"
+
+#include <algorithm>
+#include <set>
+
+#include "base/fs/paths.hpp"
+#include "ecosystems/cmake/project/script.hpp"
+
+namespace assay::cmake {
+namespace {
+
+bool is_cpp(std::string_view name) {
+  return is_one_of(lowercase(ending_of(name)),
+                   {".cpp", ".cc", ".cxx", ".c++", ".cu", ".mm", ".h", ".hpp", ".hh", ".hxx",
+                    ".inl", ".ipp", ".inc", ".tpp"});
+}
+
+bool is_build_folder(const std::string& folder, const FileIndex::FolderListing& listing) {
+  return name_of(folder) == "CMakeFiles" ||
+         (listing.has_file("CMakeCache.txt") && !listing.has_file(k_list_file));
+}
+
+/// Tests in such folders are other people's, and are seldom built. CTest still finds those that
+/// are.
+bool is_foreign(std::string_view name, const FileIndex::FolderListing& listing) {
+  return is_one_of(lowercase(name), {"third_party", "third-party", "thirdparty", "3rdparty",
+                                     "external", "extern", "vendor", "_deps", "testdata"}) ||
+         (std::ranges::count(listing.folders, "googletest") > 0 &&
+          std::ranges::count(listing.folders, "googlemock") > 0);
+}
+
+bool is_about_tests(const Call& call) {
+  return is_one_of(call.name, {"enable_testing", "add_test", "gtest_discover_tests"}) ||
+         (call.name == "include" && std::ranges::count(call.arguments, "CTest") > 0);
+}
+
+bool is_about_benchmarks(const Call& call) {
+  return call.name == "target_link_libraries" && !call.arguments.empty() &&
+         std::any_of(call.arguments.begin() + 1, call.arguments.end(),
+                     [](std::string_view library) {
+                       consume(library, "benchmark::");
+                       return is_one_of(library, {"benchmark", "benchmark_main"});
+                     });
+}
+
+struct Candidate {
+  Project project;
+  std::set<std::string> subdirectories;
+  /// Folders whose scripts add subdirectories with computed names.
+  Strings open_folders;
+
+  [[nodiscard]] bool may_add(const std::string& folder) const {
+    return subdirectories.contains(folder) ||
+           std::ranges::any_of(open_folders,
+                               [&](const std::string& open) { return is_within(folder, open); });
+  }
+
+  void note_contents(const Script& script) {
+    project.has_tests = project.has_tests || std::ranges::any_of(script.calls, is_about_tests);
+    project.hides_benchmarks =
+        project.hides_benchmarks || std::ranges::any_of(script.calls, is_about_benchmarks);
+  }
+
+  void take(const Script& script, const std::string& folder) {
+    note_contents(script);
+    for (const Call& call : script.calls) {
+      if (call.name != "add_subdirectory" || call.arguments.empty()) {
+        continue;
+      }
+      std::string_view path = call.arguments[0];
+      const bool is_from_top =
+          consume(path, "${PROJECT_SOURCE_DIR}/") || consume(path, "${CMAKE_SOURCE_DIR}/");
+      static_cast<void>(consume(path, "${CMAKE_CURRENT_SOURCE_DIR}/") ||
+                        consume(path, "${CMAKE_CURRENT_LIST_DIR}/"));
+      const std::string& base = is_from_top ? project.name.folder : folder;
+      if (const auto variable = path.find('$'); variable != std::string_view::npos) {
+        open_folders.push_back(normal_path(join_path(base, parent_of(path.substr(0, variable)))));
+      } else {
+        subdirectories.insert(normal_path(join_path(base, path)));
+      }
+    }
+  }
+};
+
+class Finder {
+ public:
+  Finder(FileIndex& files, const Selection& selection) : m_files(files), m_selection(selection) {}
+
+  std::vector<Project> find() {
+    visit(".", nullptr);
+    std::ranges::sort(m_projects, {}, [](const Project& project) { return project.name.folder; });
+    return std::move(m_projects);
+  }
+
+ private:
+  [[nodiscard]] Script read_script(const std::string& file) const {
+    return parse_script(read_file(m_files.absolute(file)).value_or(""));
+  }
+
+  void visit(const std::string& folder, Candidate* owner) {
+    const FileIndex::FolderListing& listing = m_files.list(folder);
+    if (is_build_folder(folder, listing) ||
+        (folder != "." && is_foreign(name_of(folder), listing))) {
+      return;
+    }
+    std::optional<Candidate> own;
+    if (listing.has_file(k_list_file)) {
+      const Script script = read_script(join_path(folder, k_list_file));
+      if (owner == nullptr || !owner->may_add(folder)) {
+        own = start_project(folder, script);
+        owner = own ? &*own : owner;
+      }
+      if (owner != nullptr) {
+        owner->take(script, folder);
+      }
+    }
+    if (owner != nullptr) {
+      add_files(folder, listing, *owner);
+    }
+    for (const std::string& name : listing.folders) {
+      if (const std::string child = join_path(folder, name);
+          owner != nullptr || m_selection.reaches(child)) {
+        visit(child, owner);
+      }
+    }
+    if (own && (own->project.has_tests || own->project.hides_benchmarks)) {
+      m_projects.push_back(std::move(own->project));
+    }
+  }
+
+  [[nodiscard]] std::optional<Candidate> start_project(const std::string& folder,
+                                                       const Script& script) const {
+    const auto call = std::ranges::find(script.calls, "project", &Call::name);
+    if (call == script.calls.end()) {
+      return std::nullopt;
+    }
+    const bool is_named = !call->arguments.empty() && !contains(call->arguments[0], "$");
+    return Candidate{.project = {.name = {std::string(k_adapter_name), folder},
+                                 .label = is_named ? call->arguments[0]
+                                                   : std::string(name_of(m_files.absolute(folder))),
+                                 .manifest = join_path(folder, k_list_file),
+                                 .has_tests = false}};
+  }
+
+  void add_files(const std::string& folder, const FileIndex::FolderListing& listing,
+                 Candidate& owner) {
+    for (const std::string& name : listing.files) {
+      if (name == k_list_file || is_cpp(name)) {
+        owner.project.sources.push_back(join_path(folder, name));
+      } else if (!owner.project.has_tests && name.ends_with(".cmake")) {
+        owner.note_contents(read_script(join_path(folder, name)));
+      }
+    }
+  }
+
+  FileIndex& m_files;
+  const Selection& m_selection;
+  std::vector<Project> m_projects;
+};
+
+/// The workspace's folders that a script's `..` paths lead to, from its own folder or from `top`.
+Strings folders_named_in(FileIndex& files, const std::string& script, std::string_view top) {
+  Strings folders;
+  const Script parsed = parse_script(read_file(files.absolute(script)).value_or(""));
+  for (const Call& call : parsed.calls) {
+    for (std::string_view path : call.arguments) {
+      if (!contains(path, "..") || contains(path, "BINARY_DIR")) {
+        continue;
+      }
+      path.remove_prefix(path.find(".."));
+      const std::string_view known = path.substr(0, path.find_first_of("$*;>"));
+      for (const std::string_view base : {parent_of(script), top}) {
+        const std::string target = normal_path(join_path(base, known));
+        if (const auto status = status_of(files.absolute(target));
+            status && !target.starts_with("..")) {
+          folders.emplace_back(status->type == FileType::folder ? std::string_view(target)
+                                                                : parent_of(target));
+        }
+      }
+    }
+  }
+  return folders;
+}
+
+}  // namespace
+
+std::vector<Project> find_projects(FileIndex& files, const Selection& selection) {
+  return Finder(files, selection).find();
+}
+
+bool is_compiled(std::string_view name) {
+  return is_cpp(name) || is_one_of(lowercase(ending_of(name)), {".c", ".s", ".m", ".cppm", ".ixx"});
+}
+
+Strings build_inputs(FileIndex& files, const std::string& folder) {
+  Strings inputs;
+  std::set<std::string> seen;
+  for (Strings pending{folder}; !pending.empty();) {
+    const std::string inner = std::move(pending.back());
+    pending.pop_back();
+    const FileIndex::FolderListing& listing = files.list(inner);
+    if (!seen.insert(inner).second || is_build_folder(inner, listing)) {
+      continue;
+    }
+    for (const std::string& name : listing.files) {
+      const bool is_script = name == k_list_file || lowercase(ending_of(name)) == ".cmake";
+      if (is_script || is_compiled(name) ||
+          is_one_of(lowercase(ending_of(name)), {".def", ".in"})) {
+        inputs.push_back(join_path(inner, name));
+      }
+      if (is_script) {
+        append(pending, folders_named_in(files, inputs.back(), folder));
+      }
+    }
+    for (const std::string& name : listing.folders) {
+      pending.push_back(join_path(inner, name));
+    }
+  }
+  return inputs;
+}
+
+}  // namespace assay::cmake

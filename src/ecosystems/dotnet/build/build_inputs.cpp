@@ -1,0 +1,158 @@
+#include "ecosystems/dotnet/build/build_inputs.hpp"
+
+#include <algorithm>
+#include <set>
+
+#include "base/fs/paths.hpp"
+#include "base/text/regex.hpp"
+
+namespace assay::dotnet {
+namespace {
+
+constexpr std::string_view k_output_folders =
+    "!/bin/ !/obj/ !/TestResults/ !/artifacts/ !/node_modules/";
+
+/// Empty if the name has none that is plain.
+std::string_view plain_ending_of(std::string_view path) {
+  static const Regex ending(R"(\.\w+$)");
+  const auto groups = ending.find(path);
+  return groups ? groups->front() : "";
+}
+
+/// Any target of the build could read any file, so this names only what hardly ever matters. Such a
+/// file still counts if it is an item.
+constexpr std::string_view k_unused_files = "!.md !.txt !.log !.trx !.binlog !.swp !~ !assay.toml ";
+
+class InputGatherer {
+ public:
+  InputGatherer(Layout& layout, const std::vector<BuildReport>& reports)
+      : m_layout(layout), m_reports(reports) {}
+
+  void add_project(const std::string& project) {
+    if (!m_projects.insert(project).second) {
+      return;
+    }
+    m_inputs.insert(folder_input(project));
+    add_definition(project);
+    for (const std::string& reference : m_layout.closure_of(project)) {
+      add_project(reference);
+    }
+    for (const BuildReport& report : m_reports) {
+      if (report.project == project) {
+        add_report(report);
+      }
+    }
+  }
+
+  BuildInputs take() {
+    std::set<std::string> names;
+    std::set<std::string> properties;
+    for (const std::string& file : m_read) {
+      const ProjectFile& content = m_layout.read(file);
+      names.insert(content.imported_names.begin(), content.imported_names.end());
+      properties.insert(content.properties.begin(), content.properties.end());
+    }
+    names.erase("");
+    if (!names.empty()) {
+      add_files_named(".", names);
+    }
+    for (const std::string& file : m_definitions) {
+      m_inputs.insert({file});
+    }
+    return {{m_projects.begin(), m_projects.end()},
+            {m_definitions.begin(), m_definitions.end()},
+            {properties.begin(), properties.end()},
+            {m_inputs.begin(), m_inputs.end()}};
+  }
+
+ private:
+  static Input folder_input(std::string_view project) {
+    return {std::string(parent_of(project)), Input::Shape::files_below,
+            fmt::format("{} {}", k_output_folders, k_unused_files)};
+  }
+
+  void add_definition(const std::string& project) {
+    for (const std::string& file : m_layout.definition_of(project)) {
+      m_read.insert(file);
+      m_definitions.insert(file);
+      for (const std::string& source : m_layout.read(file).included) {
+        if (!is_within(source, parent_of(project))) {
+          add_path_or_wildcard(source);
+        }
+      }
+      for (const std::string& pattern : m_layout.read(file).data_patterns) {
+        m_inputs.insert({std::string(parent_of(pattern.substr(0, pattern.find('*') + 1))),
+                         Input::Shape::files_below,
+                         fmt::format("{} {}", k_output_folders, plain_ending_of(pattern))});
+      }
+    }
+    for (const std::string& folder : folders_above(project)) {
+      for (const char* name :
+           {"Directory.Build.props", "Directory.Build.targets", "Directory.Build.rsp",
+            "Directory.Packages.props", "global.json", "nuget.config", "NuGet.config",
+            "NuGet.Config", "packages.lock.json", "paket.lock", "paket.references"}) {
+        m_definitions.insert(join_path(folder, name));
+      }
+      m_inputs.insert({join_path(folder, ".runsettings")});
+    }
+  }
+
+  void add_path_or_wildcard(const std::string& path) {
+    const std::size_t wildcard = path.find_first_of("*?");
+    m_inputs.insert(wildcard == std::string::npos ? Input{path}
+                                                  : folder_input(path.substr(0, wildcard + 1)));
+  }
+
+  void add_report(const BuildReport& report) {
+    const Input folder = folder_input(report.project);
+    const auto is_covered = name_filter(folder);
+    for (const std::string& item : report.items) {
+      if (!is_within(item, folder.path) || !is_covered(item) ||
+          contains(item.substr(folder.path.size()), "/.")) {
+        // A wildcard may have found it, and would find its new neighbours.
+        const std::string_view ending = plain_ending_of(item);
+        m_inputs.insert(ending.empty() ? Input{item}
+                                       : Input{std::string(parent_of(item)), Input::Shape::files_in,
+                                               std::string(ending)});
+      }
+    }
+    if (!report.run_settings.empty()) {
+      m_inputs.insert({report.run_settings});
+    }
+    for (const std::string& reference : report.references) {
+      add_project(reference);
+    }
+  }
+
+  void add_files_named(const std::string& folder, const std::set<std::string>& names) {
+    const FileIndex::FolderListing& listing = m_layout.files().list(folder);
+    for (const std::string& name : listing.files) {
+      if (names.contains(name)) {
+        m_definitions.insert(m_layout.files().absolute(join_path(folder, name)));
+      }
+    }
+    for (const std::string& name : listing.folders) {
+      if (!is_output_folder(name)) {
+        add_files_named(join_path(folder, name), names);
+      }
+    }
+  }
+
+  Layout& m_layout;
+  const std::vector<BuildReport>& m_reports;
+  std::set<std::string> m_projects;
+  std::set<std::string> m_read;
+  std::set<std::string> m_definitions;
+  std::set<Input> m_inputs;
+};
+
+}  // namespace
+
+BuildInputs inputs_of(const std::string& project, Layout& layout,
+                      const std::vector<BuildReport>& reports) {
+  InputGatherer gatherer(layout, reports);
+  gatherer.add_project(project);
+  return gatherer.take();
+}
+
+}  // namespace assay::dotnet

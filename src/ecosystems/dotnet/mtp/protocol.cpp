@@ -1,0 +1,250 @@
+#include "ecosystems/dotnet/mtp/protocol.hpp"
+
+#include "base/fs/files.hpp"
+#include "base/fs/paths.hpp"
+#include "base/quantities.hpp"
+#include "ecosystems/dotnet/run/coverlet.hpp"
+#include "ecosystems/dotnet/run/failure.hpp"
+
+namespace assay::dotnet {
+namespace {
+
+enum class Call : std::uint8_t { initialize = 1, work };
+
+JsonObject exit_notice() {
+  return JsonObject().text("jsonrpc", "2.0").text("method", "exit").raw("params", "{}");
+}
+
+/// The process that runs the tests. Under a coverage tool it is the second to connect: the first
+/// starts it, and writes the report once it has gone.
+struct Server {
+  int peer = Session::k_main_peer;
+  /// 0 if it has ended.
+  int process = 0;
+};
+
+void call_server(Session& session, int peer, Call id, std::string_view method,
+                 const JsonObject& parameters) {
+  session.send(peer, JsonObject()
+                         .text("jsonrpc", "2.0")
+                         .number("id", static_cast<int>(id))
+                         .text("method", method)
+                         .object("params", parameters));
+}
+
+bool answers(const Json& message, Call id) {
+  return !message["method"].exists() && message["id"].integer() == static_cast<int>(id);
+}
+
+/// The server only insists that it is a GUID.
+JsonObject run_parameters() {
+  return JsonObject().text("runId", "00000000-0000-4000-8000-000000000001");
+}
+
+bool has_file(const Assembly& assembly, std::string_view name) {
+  return is_file(join_path(parent_of(assembly.report.assembly), name));
+}
+
+/// A program refuses any option that its framework does not have.
+bool takes_settings(const Assembly& assembly) {
+  return !assembly.run_settings.file.empty() &&
+         (has_file(assembly, "Microsoft.Testing.Extensions.VSTestBridge.dll") ||
+          has_file(assembly, "MSTest.TestAdapter.dll"));
+}
+
+class PlatformProgram final : public DotNetRecipe {
+ public:
+  PlatformProgram(const Assembly& assembly, Use use)
+      : DotNetRecipe(assembly),
+        m_command(program_command(assembly, std::string(parent_of(assembly.report.assembly)))) {
+    if (takes_settings(assembly)) {
+      append(m_command.arguments, {"--settings", assembly.run_settings.file});
+    }
+    if (!use.lists) {
+      append(m_command.arguments, assembly.run_flags);
+      m_peers = assembly.coverage_folder.empty() ? 1 : 2;
+    }
+    if (use.is_specific && has_file(assembly, "xunit.v3.core.dll")) {
+      append(m_command.arguments, {"--explicit", "on"});
+    }
+    m_command.environment.insert(
+        {{"TESTINGPLATFORM_TELEMETRY_OPTOUT", "1"}, {"TUNIT_DISABLE_HTML_REPORTER", "true"}});
+  }
+
+  Task<Result<>> launch(Session& session) const override {
+    co_return session.listen(Framing::headers, exit_notice().json(), m_peers)
+        .and_then([&](int port) {
+          Command command = m_command;
+          append(command.arguments, {"--server", "--client-host", "127.0.0.1", "--client-port",
+                                     std::to_string(port), "--no-banner"});
+          return session.spawn("the test process", std::move(command), Session::Output::relayed);
+        });
+  }
+
+ private:
+  Command m_command;
+  int m_peers = 1;
+};
+
+class PlatformProtocol final : public Protocol {
+ public:
+  explicit PlatformProtocol(const Assembly& assembly)
+      : m_assembly(assembly), m_is_nunit(has_file(assembly, "NUnit3.TestAdapter.dll")) {}
+
+  [[nodiscard]] std::shared_ptr<const SessionRecipe> recipe(Use use) const override {
+    return std::make_shared<PlatformProgram>(m_assembly, use);
+  }
+
+  [[nodiscard]] bool filters() const override {
+    return !m_assembly.run_settings.filter.empty() && takes_settings(m_assembly);
+  }
+
+  Result<> collect_coverage(Assembly& assembly, const std::string& folder) const override {
+    return collect_through_platform(assembly, folder);
+  }
+
+  Task<Result<std::vector<TestCase>>> discover(Session& session) override {
+    const Server server = co_await initialize(session);
+    call_server(session, server.peer, Call::work, "testing/discoverTests", run_parameters());
+    std::vector<TestCase> cases;
+    const auto take = [&](const Json& node) {
+      TestCase& test = cases.emplace_back(case_in(node));
+      test.wire = JsonObject().text("uid", test.id).text("display-name", test.display_name).json();
+    };
+    const std::optional<Json> answer = co_await follow(session, take, nullptr);
+    if (!answer) {
+      co_return fail(start_failure(session, m_assembly));
+    }
+    if ((*answer)["error"].exists()) {
+      co_return fail("the test process could not list its tests: {}",
+                     (*answer)["error"]["message"].text());
+    }
+    co_return cases;
+  }
+
+  Task<Ending> run(Session& session, const Request& request, CaseResults& results) override {
+    const Server server = co_await initialize(session);
+    if (request.hand_over && server.process != 0) {
+      co_await request.hand_over(server.process);
+    }
+    JsonObject parameters = run_parameters();
+    if (!request.everything) {
+      parameters.raw("tests", request.wires());
+    }
+    call_server(session, server.peer, Call::work, "testing/runTests", parameters);
+    const auto take = [&](const Json& node) { take_update(node, results); };
+    const std::optional<Json> answer = co_await follow(session, take, &results);
+    if (answer && server.peer != Session::k_main_peer) {
+      session.send(server.peer, exit_notice());
+      co_await follow(session, take, nullptr);
+    }
+    co_return Ending{.orderly = answer.has_value(),
+                     .fault = answer.value_or(Json())["error"]["message"].text(),
+                     .unsure = true};
+  }
+
+ private:
+  static Task<Server> initialize(Session& session, int peer = Session::k_main_peer) {
+    co_await session.await_arrival(peer);
+    call_server(
+        session, peer, Call::initialize, "initialize",
+        JsonObject()
+            .number("processId", own_process())
+            .object("clientInfo", JsonObject().text("name", "assay").text("version", ASSAY_VERSION))
+            .raw("capabilities", R"({"testing":{"debuggerProvider":false}})"));
+    for (;;) {
+      const std::optional<Message> message = co_await session.receive();
+      if (!message) {
+        co_return Server{peer};
+      }
+      if (answers(message->event, Call::initialize)) {
+        const Json result = message->event["result"];
+        if (result["capabilities"]["testing"]["multipleConnectionProvider"].is_true()) {
+          co_return co_await initialize(session, peer + 1);
+        }
+        co_return Server{peer, result["processId"].integer()};
+      }
+    }
+  }
+
+  /// Gives the answer to the request, or nothing if the process ends first.
+  static Task<std::optional<Json>> follow(Session& session, std::function<void(const Json&)> take,
+                                          CaseResults* results) {
+    for (;;) {
+      const std::optional<Message> message = co_await session.receive();
+      if (!message) {
+        co_return std::nullopt;
+      }
+      if (answers(message->event, Call::work)) {
+        co_return message->event;
+      }
+      if (message->kind == Message::Kind::output && results != nullptr) {
+        results->output(message->output);
+      }
+      for (const Json& change : message->event["params"]["changes"].items()) {
+        if (change["node"]["node-type"].text() == "action") {
+          take(change["node"]);
+        }
+      }
+    }
+  }
+
+  [[nodiscard]] TestCase case_in(const Json& node) const {
+    TestCase test{.id = node["uid"].text(),
+                  .display_name = node["display-name"].text(),
+                  .location = {source_path(node["location.file"].text(), m_assembly.root),
+                               std::max(node["location.line-start"].integer(), 0)}};
+    if (node["location.method"].exists()) {
+      const std::string space = node["location.namespace"].text();
+      std::string type = node["location.type"].text();
+      // NUnit's bridge cuts the type from the full name at its last dot, which may be the method's.
+      if (m_is_nunit) {
+        type = type_before(test.id, test.display_name).value_or(type);
+      }
+      take_signature(test,
+                     space.empty() || type.starts_with(space + ".") ? type : space + "." + type,
+                     node["location.method"].text());
+    } else {
+      const Json full_name = node["vstest.TestCase.FullyQualifiedName"];
+      take_full_name(test, full_name.exists() ? full_name.text() : test.display_name, "", "",
+                     m_assembly.declared.odd_names());
+    }
+    return test;
+  }
+
+  void take_update(const Json& node, CaseResults& results) const {
+    const std::string state = node["execution-state"].text();
+    if (state == "discovered" || node["retry.is-superseded"].is_true()) {
+      return;
+    }
+    const TestCase test = case_in(node);
+    if (state == "in-progress") {
+      results.started(test);
+      return;
+    }
+    TestResult result{.verdict = state == "error" ? Verdict::failed
+                                                  : verdict_named(state).value_or(Verdict::errored),
+                      .duration = reported_milliseconds(node["time.duration-ms"].number())};
+    if (result.verdict == Verdict::errored) {
+      result.reason = state == "timed-out" ? Reason::timeout : Reason::not_run;
+    }
+    describe_failure(result, node["error.message"].text(), node["error.stacktrace"].text(),
+                     m_assembly.root);
+    if (!node["assert.expected"].text().empty() && !node["assert.actual"].text().empty()) {
+      result.comparison = {node["assert.expected"].text(), node["assert.actual"].text()};
+    }
+    results.ended(test, test.display_name, std::move(result),
+                  node["standardOutput"].text() + node["standardError"].text());
+  }
+
+  const Assembly& m_assembly;
+  bool m_is_nunit;
+};
+
+}  // namespace
+
+std::unique_ptr<Protocol> make_platform_protocol(const Assembly& assembly) {
+  return std::make_unique<PlatformProtocol>(assembly);
+}
+
+}  // namespace assay::dotnet

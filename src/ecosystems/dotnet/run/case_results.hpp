@@ -1,0 +1,57 @@
+#pragma once
+
+#include <map>
+#include <string>
+#include <string_view>
+#include <unordered_map>
+#include <vector>
+
+#include "ecosystems/dotnet/run/catalog.hpp"
+
+namespace assay::dotnet {
+
+/// Puts what one process says of its cases on the right nodes.
+class CaseResults {
+ public:
+  /// With `adopts`, a case that the catalog lacks joins it.
+  CaseResults(Catalog& catalog, Attempt& attempt, bool adopts)
+      : m_catalog(catalog), m_attempt(attempt), m_adopts(adopts) {}
+
+  void started(const TestCase& test);
+  /// Without a test, for what no case has claimed.
+  void output(std::string_view text) { m_attempt.output(nullptr, text); }
+  void output(const std::string& id, std::string_view text);
+  /// A result with a name other than its case's is one of many.
+  void ended(const TestCase& test, const std::string& name, TestResult result,
+             std::string_view output);
+  /// After a run that came to its end: no case will get any more results.
+  void close();
+
+  [[nodiscard]] bool has_heard_of(const Catalog::Entry& entry) const {
+    return m_states.contains(&entry);
+  }
+  [[nodiscard]] bool has_failures() const { return m_has_failures; }
+
+ private:
+  struct State {
+    bool is_started = false;
+    bool is_ended = false;
+    /// For a case with many results: their sum, and how often each name has come.
+    TestResult sum{.verdict = Verdict::skipped};
+    std::map<std::string, int> rows;
+  };
+
+  /// Of the cases that share an id, the first that has not ended, or else the last.
+  const Catalog::Entry* entry_for(const std::string& id);
+  const Catalog::Entry* entry_or_new(const TestCase& test);
+  void start(const Catalog::Entry& entry);
+
+  Catalog& m_catalog;
+  Attempt& m_attempt;
+  bool m_adopts;
+  std::unordered_map<const Catalog::Entry*, State> m_states;
+  std::vector<const Catalog::Entry*> m_open;
+  bool m_has_failures = false;
+};
+
+}  // namespace assay::dotnet

@@ -1,0 +1,43 @@
+#pragma once
+
+#include <functional>
+#include <string>
+#include <string_view>
+#include <unordered_map>
+
+#include "base/result.hpp"
+#include "base/text/excerpt.hpp"
+#include "base/text/text.hpp"
+
+namespace assay::go {
+
+struct BuiltBinary {
+  /// Relative to the work folder.
+  std::string path;
+  /// The flags that `go test` would pass it, without those that assay sets itself.
+  Strings flags;
+};
+
+/// Decodes the output of ModuleSetup::build_command.
+class BuildLog {
+ public:
+  /// Gets each package's import path, with its binary or the compiler's message.
+  using Listener = std::function<void(const std::string&, Result<BuiltBinary>)>;
+
+  explicit BuildLog(Listener listener) : m_listener(std::move(listener)) {}
+
+  void feed(std::string_view bytes);
+  /// What the go command said that was about no package in particular.
+  [[nodiscard]] std::string remarks() const;
+
+ private:
+  void take_line(std::string_view line);
+
+  Listener m_listener;
+  std::string m_unread;
+  Excerpt m_remarks;
+  std::unordered_map<std::string, std::string> m_build_outputs;
+  std::unordered_map<std::string, std::string> m_outputs;
+};
+
+}  // namespace assay::go

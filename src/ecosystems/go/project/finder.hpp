@@ -1,0 +1,15 @@
+#pragma once
+
+#include <string_view>
+#include <vector>
+
+#include "interfaces/adapter.hpp"
+
+namespace assay::go {
+
+constexpr std::string_view k_adapter_name = "go";
+
+/// The packages with test files, in the folders that `./...` covers.
+std::vector<Project> find_projects(FileIndex& files, const Selection& selection);
+
+}  // namespace assay::go

@@ -1,0 +1,262 @@
+#include "ecosystems/go/suites/suites.hpp"
+
+#include <algorithm>
+#include <set>
+
+#include "base/fs/paths.hpp"
+
+namespace assay::go {
+namespace {
+
+bool is_tester(std::string_view type, std::string_view name) {
+  return consume(type, "*") && (consume(type, "testing.") || consume(type, k_gotest_package)) &&
+         type.substr(type.find('.') + 1) == name;
+}
+
+bool takes(const Method& method, std::string_view tester) {
+  return !method->parameters.empty() && is_tester(method->parameters.front(), tester);
+}
+
+/// Tells a suite from a type of another framework, or of none, that is named like one.
+bool looks_like_one(const Suite& suite) {
+  // testify's tests take nothing, and its suites embed a type.
+  const bool embeds =
+      suite.body == nullptr || std::ranges::any_of(suite.body->fields, &FieldFacts::is_embedded);
+  return std::ranges::any_of(suite.cases, [&](const Method& method) {
+    const Strings& given = method->parameters;
+    return given.empty() ? !embeds : contains(given.front(), "testing.") || method.takes_gotest();
+  });
+}
+
+bool is_case(const Method& method) {
+  const std::optional<Kind> kind = kind_of_method(method->name);
+  if (kind == Kind::test) {
+    return without_marker(method->name) != "Test";
+  }
+  return kind == Kind::bench ? takes(method, "B")
+                             : kind == Kind::fuzz && takes(method, "F") && method.takes_gotest();
+}
+
+/// A type with the name of its package instead of the path.
+std::string as_written(std::string_view type) {
+  const std::string_view star = consume(type, "*") ? "*" : "";
+  return fmt::format("{}{}", star, name_of(type));
+}
+
+class Checker {
+ public:
+  explicit Checker(Suite& suite)
+      : m_suite(suite), m_tester(suite.uses_gotest() ? "t *gotest.T" : "t *testing.T") {
+    if (suite.has_context()) {
+      m_context = suite.hook("BeforeEach")->results.front();
+    }
+  }
+
+  void check(bool is_preempted) {
+    const Location place{m_suite.file->file, m_suite.type->line};
+    if (!is_exported(m_suite.name())) {
+      complain(place, fmt::format("the suite {} must be exported, or Go never runs it: name it {}",
+                                  m_suite.name(), capitalised(m_suite.name())));
+    }
+    if (is_preempted) {
+      complain(place, fmt::format("the suite's harness is the function Test{}, and the package has "
+                                  "one of that name already: remove it, or rename it",
+                                  m_suite.name()));
+    }
+    for (const auto& [name, hook] : m_suite.hooks) {
+      check_receiver(hook);
+      check_hook(hook);
+    }
+    for (const Method& method : m_suite.cases) {
+      check_receiver(method);
+      if (kind_of_method(method->name) == Kind::test) {
+        check_test(method, method.takes_done() && method->name.ends_with("Async") ? 1 : 0);
+      } else if (kind_of_method(method->name) == Kind::bench) {
+        check_benchmark(method);
+      }
+    }
+  }
+
+ private:
+  void complain(Location place, std::string message) {
+    m_suite.mistakes.push_back({.location = std::move(place), .message = std::move(message)});
+  }
+
+  void expect(const Method& method, bool fits, std::string_view heading) {
+    if (!fits) {
+      complain(method.location(), fmt::format("{0}.{1} has the wrong signature: write {1}{2}",
+                                              method->receiver, method->name, heading));
+    }
+  }
+
+  void check_receiver(const Method& method) {
+    if (!method->has_pointer_receiver) {
+      complain(method.location(),
+               fmt::format("{0}.{1} has a value receiver, so it would work on a copy of the suite: "
+                           "write (s *{0})",
+                           method->receiver, method->name));
+    }
+  }
+
+  /// Type parameters can go by other names in each method, so their arguments are left out.
+  void check_test(const Method& method, std::size_t extra) {
+    const auto base = [](std::string_view type) { return type.substr(0, type.find('[')); };
+    const Strings& given = method->parameters;
+    const bool fits = takes(method, "T") && method->results.empty() &&
+                      given.size() == (m_context.empty() ? 1 : 2) + extra &&
+                      (m_context.empty() || base(given[1]) == base(m_context));
+    expect(
+        method, fits,
+        fmt::format("({}{}{})", m_tester, m_context.empty() ? "" : ", c " + as_written(m_context),
+                    extra == 0 ? "" : ", done func()"));
+  }
+
+  void check_benchmark(const Method& method) {
+    const Strings& given = method->parameters;
+    expect(method, given.size() == 1 || (given.size() == 2 && given[1] == m_context),
+           method.takes_gotest() ? "(b *gotest.B)" : "(b *testing.B)");
+  }
+
+  void check_hook(const Method& hook) {
+    const Strings& results = hook->results;
+    const bool takes_only_t = takes(hook, "T") && hook->parameters.size() == 1;
+    if (hook->name == "AfterEach") {
+      check_test(hook, 0);
+    } else if (hook->name == "BeforeEach") {
+      expect(hook,
+             takes_only_t && (results.empty() || (results.size() == 1 && results[0][0] == '*')),
+             fmt::format("({}), with no result or a pointer to the test's own context", m_tester));
+    } else if (hook->name == "SuiteGuard") {
+      expect(hook, hook->parameters.empty() && results == Strings{"string"}, "() string");
+    } else if (hook->name == "SuiteConfig") {
+      expect(hook,
+             hook->parameters.empty() && results.size() == 1 &&
+                 !is_one_of(results[0], {"string", "bool", "int", "error"}),
+             m_suite.uses_gotest() ? "() gotest.SuiteConfig" : "(), with a struct as its result");
+      const Method before = m_suite.hook("BeforeEach");
+      if (hook->asks_for_parallel && before && before->results.empty()) {
+        complain(
+            before.location(),
+            fmt::format("{} is Parallel, so its tests cannot share what BeforeEach sets up: "
+                        "return that as a pointer, and take it as each test's second parameter",
+                        before->receiver));
+      }
+    } else {
+      expect(hook, takes_only_t && results.empty(), fmt::format("({})", m_tester));
+    }
+  }
+
+  Suite& m_suite;
+  std::string_view m_tester;
+  std::string m_context;
+};
+
+Suite suite_of(const Variant::Type& type, const Variant& variant) {
+  const bool is_alias = !type.facts->original.empty();
+  const Variant::Type* body = is_alias ? variant.find(type.facts->original) : &type;
+  Suite suite{
+      .file = type.file, .type = type.facts, .body = body == nullptr ? nullptr : body->facts};
+  for (const Method& method : variant.methods_of(is_alias ? type.facts->original : suite.name())) {
+    if (is_case(method)) {
+      suite.cases.push_back(method);
+    } else if (!kind_of_method(method->name) && method->name != "FixtureConfig") {
+      suite.hooks.emplace(method->name, method);
+    }
+  }
+  return suite;
+}
+
+}  // namespace
+
+bool Method::takes_gotest() const {
+  return !facts->parameters.empty() && contains(facts->parameters.front(), k_gotest_package);
+}
+
+bool Method::takes_done() const {
+  return !facts->parameters.empty() && facts->parameters.back() == "func()";
+}
+
+Variant::Variant(const std::vector<FileFacts>& files, bool is_external) {
+  std::set<std::pair<std::string_view, std::string_view>> seen;
+  for (const FileFacts& file : files) {
+    if (file.is_external != is_external) {
+      continue;
+    }
+    for (const TypeFacts& type : file.types) {
+      if (m_positions.emplace(type.name, m_types.size()).second) {
+        m_types.push_back({&file, &type});
+      }
+    }
+    for (const MethodFacts& method : file.methods) {
+      if (seen.emplace(method.receiver, method.name).second) {
+        m_methods[method.receiver].push_back({&file, &method});
+      }
+    }
+  }
+}
+
+const Variant::Type* Variant::find(std::string_view name) const {
+  const auto found = m_positions.find(name);
+  return found == m_positions.end() ? nullptr : &m_types[found->second];
+}
+
+const std::vector<Method>& Variant::methods_of(std::string_view type) const {
+  static const std::vector<Method> none;
+  const auto found = m_methods.find(type);
+  return found == m_methods.end() ? none : found->second;
+}
+
+Method Variant::method_of(std::string_view type, std::string_view name) const {
+  const std::vector<Method>& methods = methods_of(type);
+  const auto found =
+      std::ranges::find_if(methods, [&](const Method& each) { return each->name == name; });
+  return found == methods.end() ? Method() : *found;
+}
+
+Method Suite::hook(std::string_view name) const {
+  const auto found = hooks.find(name);
+  return found == hooks.end() ? Method() : found->second;
+}
+
+bool Suite::has_context() const {
+  const Method before = hook("BeforeEach");
+  return before && before->results.size() == 1 && before->results.front().starts_with('*');
+}
+
+bool Suite::uses_gotest() const {
+  return std::ranges::any_of(cases, &Method::takes_gotest) ||
+         std::ranges::any_of(hooks, [](const auto& each) { return each.second.takes_gotest(); });
+}
+
+std::vector<Suite> suites_in(const std::vector<FileFacts>& files) {
+  std::vector<Suite> suites;
+  for (const bool is_external : {false, true}) {
+    const Variant variant(files, is_external);
+    std::set<std::string_view> preempted;
+    std::set<std::string_view> made;
+    for (const FileFacts& file : files) {
+      if (file.is_external == is_external) {
+        preempted.insert(file.preempted.begin(), file.preempted.end());
+        made.insert(file.made.begin(), file.made.end());
+      }
+    }
+    for (const Variant::Type& type : variant.types()) {
+      const std::string& name = type.facts->name;
+      if (!name.ends_with("TestSuite") || name == "TestSuite" || name.starts_with('_') ||
+          type.facts->is_generic || (!type.facts->is_struct && type.facts->original.empty())) {
+        continue;
+      }
+      Suite suite = suite_of(type, variant);
+      const bool is_preempted = preempted.contains(name);
+      // A package that makes the suite itself has its own way to run it.
+      const bool is_taken = (is_preempted || made.contains(name)) && !suite.uses_gotest();
+      if (!is_taken && looks_like_one(suite)) {
+        Checker(suite).check(is_preempted);
+        suites.push_back(std::move(suite));
+      }
+    }
+  }
+  return suites;
+}
+
+}  // namespace assay::go

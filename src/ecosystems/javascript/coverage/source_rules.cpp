@@ -1,0 +1,48 @@
+#include "ecosystems/javascript/coverage/source_rules.hpp"
+
+#include "ecosystems/javascript/coverage/code_outline.hpp"
+#include "ecosystems/javascript/coverage/import_graph.hpp"
+#include "ecosystems/javascript/project/finder.hpp"
+#include "node/package.hpp"
+
+namespace assay::javascript {
+
+bool is_compiled_output(const std::string& root, std::string_view path) {
+  std::string_view script = path;
+  script.remove_suffix(script.ends_with(".map") ? 4 : 0);
+  if (script.ends_with("js") &&
+      is_file(join_path(root, script.substr(0, script.size() - 2)) + "ts")) {
+    return true;
+  }
+  for (std::string_view folder = path; folder != parent_of(folder);) {
+    folder = parent_of(folder);
+    if (is_file(join_path(join_path(root, folder), node::k_manifest))) {
+      FileIndex files(root, {});
+      return path.ends_with(".tsbuildinfo") ||
+             std::ranges::any_of(outputs_named_in(files, std::string(folder)),
+                                 [&](const std::string& output) {
+                                   return output != folder && is_within(path, output);
+                                 });
+    }
+  }
+  return false;
+}
+
+bool JavaScriptSourceRules::is_source(std::string_view file) const {
+  return node::is_script(file);
+}
+
+std::optional<CodeOutline> JavaScriptSourceRules::outline(const std::string& file,
+                                                          std::string_view text) const {
+  return node::is_script(file) && !node::is_surely_test(file) ? outline_functions(file, text)
+                                                              : std::nullopt;
+}
+
+std::unique_ptr<DependencyGraph> JavaScriptSourceRules::graph(const Project& project,
+                                                              const Node& top,
+                                                              const std::string& root,
+                                                              const Settings& settings) const {
+  return import_graph(project, top, root, settings);
+}
+
+}  // namespace assay::javascript

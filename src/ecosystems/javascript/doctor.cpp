@@ -1,0 +1,108 @@
+#include "ecosystems/javascript/doctor.hpp"
+
+#include "ecosystems/javascript/project/compile_steps.hpp"
+#include "ecosystems/javascript/project/configurations.hpp"
+#include "ecosystems/javascript/project/finder.hpp"
+#include "node/package.hpp"
+#include "vscode/choice.hpp"
+
+namespace assay::javascript {
+namespace {
+
+using Level = DoctorLine::Level;
+
+/// The installed version, else the lowest that the manifest allows.
+std::optional<node::Version> version_of_types(const std::string& folder, const Json& manifest) {
+  constexpr std::string_view k_types = "@types/vscode";
+  if (!node::depends_on(manifest, k_types)) {
+    return std::nullopt;
+  }
+  if (const auto installed = node::installed_package(folder, k_types)) {
+    return node::Version::parse(node::read_manifest(*installed).value_or(Json())["version"].text());
+  }
+  const auto range = node::VersionRange::parse(manifest["devDependencies"][k_types].text());
+  return range ? std::optional(range->floor()) : std::nullopt;
+}
+
+Result<DoctorLine> examine_host(const vscode::Extension& extension, const Settings& settings,
+                                const std::string& root, const Environment& environment) {
+  auto options =
+      host_settings(settings, root).and_then(Json::parse).and_then([&](const Json& host) {
+        return vscode::read_host_options(host, environment);
+      });
+  if (!options) {
+    return fail(options.error());
+  }
+  options->folder = extension.folder;
+  const auto versions = settings.get<Strings>("versions");
+  options->version = versions.empty() ? "" : versions.front();
+  const auto choice = vscode::choose_installed(*options, extension, environment);
+  if (vscode::may_download(*options, environment) && (!choice || !choice->asked.empty())) {
+    return DoctorLine{.level = Level::note,
+                      .text = fmt::format("a run will download VS Code {}",
+                                          vscode::wanted_version(*options, extension))};
+  }
+  return choice.and_then([&](const vscode::Choice& chosen) {
+    const vscode::Installation& found = chosen.installation;
+    const std::string text = fmt::format(
+        "VS Code {} ({}) at {}{}", found.version ? found.version->text() : "of an unknown version",
+        found.name, found.command.back(),
+        chosen.asked.empty() ? "" : ", in place of " + chosen.asked);
+    return (found.is_server ? vscode::find_browser(*options, environment) : "")
+        .map([&](const std::string& browser) {
+          return DoctorLine{.text = browser.empty() ? text : text + ", with " + browser};
+        });
+  });
+}
+
+}  // namespace
+
+std::string describe_project(const Project& project, FileIndex& files, const Settings& settings) {
+  const std::string folder = files.absolute(project.name.folder);
+  const Json manifest = node::read_manifest(folder).value_or(Json());
+  Strings steps;
+  for (const Strings& step : compile_steps(folder, manifest, settings)) {
+    steps.push_back(fmt::format("`{}`", replace_all(join(step, " "), " --silent", "")));
+  }
+  return fmt::format(
+      "{} {}, {}", is_extension(manifest) ? "extension" : "package", project.label,
+      steps.empty() ? "with no compile step" : "compiled by " + join(steps, ", then "));
+}
+
+std::vector<DoctorLine> examine_project(const Project& project, FileIndex& files,
+                                        const Settings& settings, const Environment& environment) {
+  std::vector<DoctorLine> findings;
+  const auto is_fine = [&](const auto& result) {
+    if (!result) {
+      findings.push_back({.level = Level::problem, .text = result.error().message});
+    }
+    return result.has_value();
+  };
+  const std::string folder = files.absolute(project.name.folder);
+  const auto manifest = node::read_manifest(folder);
+  if (!is_fine(manifest)) {
+    return findings;
+  }
+  is_fine(check_installed(folder, *manifest));
+  const auto extension = vscode::read_extension(folder);
+  if (!is_extension(*manifest) || !is_fine(extension)) {
+    return findings;
+  }
+  const node::Version floor = extension->engine.floor();
+  const auto types = version_of_types(folder, *manifest);
+  if (types && floor.major > 0 && node::Version{types->major, types->minor} > floor) {
+    findings.push_back(
+        {.level = Level::problem,
+         .text = fmt::format("@types/vscode is {0}, above {1}, the floor of engines.vscode, so "
+                             "code can compile that fails there. "
+                             "Pin it to ~{2}.{3}.0, or raise the floor",
+                             types->text(), floor.text(), floor.major, floor.minor)});
+  }
+  if (const auto host = examine_host(*extension, settings, files.root(), environment);
+      is_fine(host)) {
+    findings.push_back(*host);
+  }
+  return findings;
+}
+
+}  // namespace assay::javascript

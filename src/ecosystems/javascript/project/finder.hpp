@@ -1,0 +1,27 @@
+#pragma once
+
+#include <string_view>
+#include <vector>
+
+#include <set>
+#include "base/text/json.hpp"
+#include "interfaces/adapter.hpp"
+
+namespace assay::javascript {
+
+constexpr std::string_view k_adapter_name = "js";
+
+/// A project is a package that configures, scripts or depends on one of the frameworks. Its
+/// sources are its scripts, less compiled output, fixtures and the projects within it.
+std::vector<Project> find_projects(FileIndex& files, const Selection& selection);
+
+/// The folders that compilers write to, by the manifest and the configurations in one folder.
+std::set<std::string> outputs_named_in(FileIndex& files, const std::string& folder);
+
+/// Whether a package's tests run in an Extension Host, as far as its manifest shows.
+bool is_extension(const Json& manifest);
+
+/// An error if a framework that the manifest depends on is not installed.
+Result<> check_installed(const std::string& folder, const Json& manifest);
+
+}  // namespace assay::javascript

@@ -1,0 +1,13 @@
+#pragma once
+
+#include <vector>
+
+#include "interfaces/adapter.hpp"
+
+namespace assay::javascript {
+
+/// The test files among `paths` that belong to a framework that assay lacks, or to no project.
+std::vector<LeftOut> tests_of_other_runners(FileIndex& files, const Strings& paths,
+                                            const std::vector<const Project*>& projects);
+
+}  // namespace assay::javascript

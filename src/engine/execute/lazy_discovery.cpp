@@ -1,0 +1,129 @@
+#include "engine/execute/lazy_discovery.hpp"
+
+#include <algorithm>
+
+#include "model/tree/matching.hpp"
+
+namespace assay {
+namespace {
+
+void add_with_parents(const Node* group, std::unordered_set<const Node*>& groups) {
+  while (group != nullptr && groups.insert(group).second) {
+    group = group->parent;
+  }
+}
+
+}  // namespace
+
+LazyDiscovery::Round::Round(Batch& batch)
+    : batch(batch), asked(batch.tests.begin(), batch.tests.end()) {
+  for (const Node* test : batch.tests) {
+    add_with_parents(test->parent, groups);
+  }
+  for (const Node* group : batch.unlisted) {
+    add_with_parents(group, groups);
+  }
+}
+
+LazyDiscovery::LazyDiscovery(ProjectJob& job, const TestUnit& unit, ResultMerger& merger)
+    : m_job(job),
+      m_merger(merger),
+      m_groups(unit.unlisted),
+      m_unlisted(m_groups.begin(), m_groups.end()) {}
+
+Nodes LazyDiscovery::unlisted() const {
+  Nodes groups = m_groups;
+  std::erase_if(groups, [&](const Node* group) { return !m_unlisted.contains(group); });
+  return groups;
+}
+
+ListingReply LazyDiscovery::take(Round& round, const Node& group,
+                                 std::vector<ListedNode> children) {
+  number_occurrences(children, group.declaration);
+  if (round.groups.contains(&group) && m_unlisted.erase(&group) > 0) {
+    admit(round, group, children);
+  }
+  ListingReply listed;
+  place(round, &group, children, listed);
+  return listed;
+}
+
+void LazyDiscovery::admit(Round& round, const Node& group,
+                          const std::vector<ListedNode>& children) {
+  ++m_progress;
+  m_job.tree().confirm_only(group, children);
+  bool holds_unlisted = false;
+  for (const auto& [report, own_children] : children) {
+    if (report.kind != Kind::group || own_children) {
+      continue;
+    }
+    holds_unlisted = true;
+    if (const Node* child = m_job.child(group, report); m_job.may_select(*child)) {
+      m_groups.push_back(child);
+      m_unlisted.insert(child);
+      round.batch.unlisted.push_back(child);
+      round.groups.insert(child);
+    }
+  }
+  // The root's other files may yet be listed by another plan.
+  if (holds_unlisted || group.parent == nullptr) {
+    return;
+  }
+  for (const Node* test : m_job.selected_in(group)) {
+    m_merger.add(*test);
+    round.batch.tests.push_back(test);
+    round.asked.insert(test);
+  }
+}
+
+void LazyDiscovery::place(const Round& round, const Node* parent,
+                          const std::vector<ListedNode>& children, ListingReply& listed) const {
+  for (const auto& [report, own_children] : children) {
+    const Node* node = parent == nullptr ? nullptr : m_job.child(*parent, report);
+    const bool is_wanted = report.kind == Kind::group
+                               ? !own_children && round.groups.contains(node)
+                               : round.asked.contains(node) && !m_merger.is_done(*node);
+    if (is_wanted) {
+      listed.wanted.push_back(listed.nodes.size());
+    }
+    listed.nodes.push_back(node);
+    if (own_children) {
+      place(round, node, *own_children, listed);
+    }
+  }
+}
+
+void LazyDiscovery::adopt(Round& round, const Node& test) {
+  if (!m_merger.is_wanted(test)) {
+    m_merger.add(test);
+    round.asked.insert(&test);
+  }
+}
+
+void LazyDiscovery::take_failure(const Node& group, TestResult result) {
+  if (m_unlisted.erase(&group) > 0) {
+    ++m_progress;
+    m_job.fail(group, result);
+  } else {
+    m_merger.take(group, std::move(result));
+  }
+}
+
+void LazyDiscovery::give_up(const Nodes& groups, const std::string& why) {
+  for (const Node* group : groups) {
+    if (m_unlisted.contains(group)) {
+      take_failure(*group, TestResult::errored(Reason::not_run, why));
+    }
+  }
+}
+
+bool LazyDiscovery::refuse(const std::string& why) {
+  const Nodes groups = unlisted();
+  for (const Node* group : groups) {
+    m_job.refuse(*group, why);
+  }
+  m_unlisted.clear();
+  return !groups.empty();
+}
+
+}  // namespace assay

@@ -1,0 +1,365 @@
+#include "engine/execute/unit_executor.hpp"
+
+#include <algorithm>
+#include <unordered_set>
+
+namespace assay {
+namespace {
+
+/// Subtests with ever new names could otherwise crash one test for ever.
+constexpr int k_max_restarts = 200;
+/// When this many tests in a row end their process before it reports, the fault is not theirs.
+constexpr int k_max_lone_ends = 8;
+/// More are halved, rather than run one by one.
+constexpr std::size_t k_max_suspects = 4;
+
+/// Counts the runnable tests below a node off `left`. False if there are more than that.
+bool count_off(const Node& node, std::size_t& left) {
+  if (node.kind == Kind::group) {
+    return std::ranges::all_of(node.children,
+                               [&](const Node* child) { return count_off(*child, left); });
+  }
+  return !node.confirmed || node.kind == Kind::bench || left-- > 0;
+}
+
+bool covers_group(const TestUnit& unit) {
+  std::size_t left = unit.tests.size();
+  return unit.unlisted.empty() &&
+         std::ranges::all_of(unit.tests,
+                             [](const Node* test) {
+                               return test->parent->kind == Kind::group &&
+                                      test->kind != Kind::bench;
+                             }) &&
+         count_off(*unit.group, left);
+}
+
+bool is_within_any(const Node& node, const std::unordered_set<const Node*>& tests) {
+  return node.kind != Kind::group && (tests.contains(&node) || is_within_any(*node.parent, tests));
+}
+
+std::string how_it_ended(const Ending& ending) {
+  return ending.how.empty() ? "the test process " + ending.exit->describe() : ending.how;
+}
+
+std::string labels_of(const Nodes& tests) {
+  Strings labels;
+  for (const Node* test : tests) {
+    labels.push_back(test->label);
+  }
+  return join(labels, ", ");
+}
+
+}  // namespace
+
+UnitExecutor::UnitExecutor(ProjectJob& job, Runner& runner, const TestUnit& unit,
+                           const ResultSink& sink)
+    : m_job(job),
+      m_runner(runner),
+      m_unit(unit),
+      m_everything(covers_group(unit)),
+      m_merger(job, runner, unit, m_everything, sink),
+      m_discovery(job, unit, m_merger) {}
+
+bool UnitExecutor::is_stopping() const {
+  return m_job.context().supervisor.is_stopping(m_unit.cleans_up);
+}
+
+Task<> UnitExecutor::run() {
+  co_await drive_unlisted();
+  co_await drive(m_merger.tests(), m_everything);
+  while (!is_stopping()) {
+    Nodes failed = m_merger.retry();
+    if (failed.empty()) {
+      break;
+    }
+    co_await drive(std::move(failed), false);
+  }
+  m_merger.close(m_job.cancellation());
+  for (const Node* group : m_discovery.unlisted()) {
+    m_job.cancel(*group);
+  }
+}
+
+Task<> UnitExecutor::drive_unlisted() {
+  while (!is_stopping() && !m_discovery.unlisted().empty()) {
+    Nodes due = m_merger.tests();
+    std::erase_if(due, [&](const Node* test) { return m_merger.is_done(*test); });
+    Batch batch = next_batch(due, false);
+    batch.unlisted = m_discovery.unlisted();
+    co_await run_batch(std::move(batch));
+  }
+}
+
+Task<> UnitExecutor::drive(Nodes tests, bool everything) {
+  const auto is_done = [&](const Node* test) { return m_merger.is_done(*test); };
+  for (; !is_stopping() && !tests.empty(); everything = false) {
+    const auto fitting_end = tests.begin() + static_cast<int>(m_runner.capacity(tests, everything));
+    const auto due_end = std::remove_if(tests.begin(), fitting_end, is_done);
+    const Nodes due(tests.begin(), due_end);
+    tests.erase(due_end, fitting_end);
+    if (!due.empty()) {
+      const Batch batch = next_batch(due, everything && due.size() == tests.size());
+      co_await run_batch(batch);
+    }
+  }
+}
+
+Batch UnitExecutor::next_batch(const Nodes& tests, bool everything) const {
+  Batch batch{.everything = everything,
+              .stop_at_failure = m_job.context().options.fail_fast && m_merger.is_last_round()};
+  // Half-finished tests go first and apart, which keeps the runner's filters small.
+  std::ranges::copy_if(tests, std::back_inserter(batch.tests),
+                       [&](const Node* test) { return m_merger.is_half_done(*test); });
+  if (batch.tests.empty()) {
+    batch.tests = tests;
+  }
+  for (const Node* test : batch.tests) {
+    m_merger.add_fatal_below(*test, batch.fatal);
+  }
+  return batch;
+}
+
+Task<> UnitExecutor::drive_each_alone(Nodes tests) {
+  for (const Node* test : tests) {
+    Nodes alone{test};
+    co_await drive(std::move(alone), false);
+  }
+}
+
+Task<> UnitExecutor::run_batch(Batch batch) {
+  LazyDiscovery::Round round(batch);
+  const auto& asked = round.asked;
+  const auto on_end = [&](const Node& test, TestResult result) {
+    // A wanted test that ran under another test's filter has yet to run in full.
+    if (batch.everything || is_within_any(test, asked) || !m_merger.is_wanted(test)) {
+      m_merger.take(test, std::move(result));
+    }
+  };
+  bool has_started_any = false;
+  const auto on_start = [&](const Node& test) {
+    has_started_any = true;
+    m_merger.note_start(test);
+  };
+  const auto on_listing = [&](const Node& group, std::vector<ListedNode> children) {
+    return m_discovery.take(round, group, std::move(children));
+  };
+  TestProcess attempt(
+      m_job, m_unit, batch, m_runner.recipe(),
+      {on_start, on_end, on_listing, std::bind_front(&LazyDiscovery::take_failure, &m_discovery),
+       [&](const Node& test) { m_discovery.adopt(round, test); }});
+  const auto progress = [&] { return m_merger.progress() + m_discovery.progress(); };
+  const std::size_t before = progress();
+  const Ending ending = co_await m_runner.run(batch, attempt);
+  const bool was_stopped = !attempt.hung().empty() || attempt.is_spoiled();
+  attempt.release_failures(ending.orderly || was_stopped ? nullptr : ending.culprit);
+  if (m_job.context().options.debugging && !ending.orderly && ending.exit &&
+      (ending.abandoned || ending.exit->was_killed())) {
+    m_job.context().supervisor.stop(Supervisor::Stop::all);
+  }
+  if (is_stopping()) {
+    co_return;
+  }
+
+  if (ending.exit && !ending.orderly) {
+    m_job.note_lost_coverage();
+  }
+  if (attempt.is_spoiled()) {
+    co_return;
+  }
+
+  std::string why;
+  if (!ending.exit) {
+    why = ending.exit.error().message;
+    if (before == 0 && m_discovery.refuse(why)) {
+      co_return;
+    }
+  } else if (!attempt.hung().empty()) {
+    why = co_await charge_hang(attempt, batch, ending);
+  } else if (!ending.orderly || !attempt.running().empty()) {
+    why = how_it_ended(ending) + " before it ran this test";
+    co_await charge_crash(attempt, batch, ending);
+  } else {
+    if (!ending.cut_short || progress() == before) {
+      take_orderly_end(attempt, batch, ending);
+    }
+    co_return;
+  }
+  const bool is_stuck = progress() == before;
+  if (is_stuck && !is_stopping()) {
+    m_discovery.give_up(batch.unlisted, why);
+  }
+  if (is_stuck && has_started_any && batch.tests.size() > 1) {
+    // The filter let a fatal neighbour through. It may not for each test alone.
+    co_await drive_each_alone(batch.tests);
+  } else if (!is_stopping()) {
+    give_up_where_stuck(batch, is_stuck, why);
+  }
+}
+
+void UnitExecutor::take_orderly_end(TestProcess& attempt, const Batch& batch,
+                                    const Ending& ending) {
+  const std::string why = "the test process ended without running it";
+  if (!ending.fault.empty()) {
+    const Node& blamed = ending.culprit != nullptr ? *ending.culprit : *m_unit.group;
+    m_discovery.take_failure(blamed, attempt.errored(blamed, Reason::crash, ending.fault));
+  } else if (!m_merger.is_last_round() && !ending.exit->ok() && attempt.has_stray_report()) {
+    // The failed tests account for the exit code, but a retry may take their failures away.
+    m_discovery.take_failure(
+        *m_unit.group,
+        attempt.errored(*m_unit.group, Reason::crash,
+                        "a sanitizer or the race detector reported a fault outside any test"));
+  }
+  for (const Node* test : batch.tests) {
+    m_merger.take_silence(*test, why);
+  }
+  m_discovery.give_up(batch.unlisted, why);
+}
+
+void UnitExecutor::give_up_where_stuck(const Batch& batch, bool is_stuck, const std::string& why) {
+  for (const Node* test : batch.tests) {
+    if (is_stuck) {
+      m_merger.take(*test, TestResult::errored(Reason::not_run, why));
+    } else if (m_merger.is_half_done(*test) && ++m_restarts[test] > k_max_restarts) {
+      m_merger.take(*test, TestResult::errored(
+                               Reason::crash,
+                               fmt::format("its subtests ended {} processes, so the rest were not "
+                                           "run",
+                                           k_max_restarts)));
+    }
+  }
+}
+
+Task<std::string> UnitExecutor::charge_hang(TestProcess& attempt, const Batch& batch,
+                                            const Ending& ending) {
+  const std::string message =
+      "timed out after " + format_duration(m_job.context().timeout_for(m_unit));
+  if (ending.silent) {
+    co_await charge_blindly(attempt, batch, Reason::timeout, message);
+    co_return message;
+  }
+  if (ending.unsure && attempt.hung().front() == m_unit.group) {
+    co_await find_culprit(attempt, batch, Reason::timeout, message);
+    co_return message;
+  }
+  for (const Node* node : attempt.hung()) {
+    const bool is_group = node->kind == Kind::group;
+    const Node& blamed = is_group && ending.culprit != nullptr ? *ending.culprit : *node;
+    charge(blamed, attempt.errored(
+                       blamed, Reason::timeout,
+                       is_group ? "timed out outside any test"
+                                : "timed out after " + format_duration(attempt.limit_of(*node))));
+  }
+  co_return "the test process hung before it ran this test";
+}
+
+Task<> UnitExecutor::charge_crash(TestProcess& attempt, const Batch& batch, const Ending& ending) {
+  const std::string how = how_it_ended(ending);
+  if (ending.silent) {
+    co_await charge_blindly(attempt, batch, Reason::crash, how);
+    co_return;
+  }
+  if (ending.unsure) {
+    co_await find_culprit(attempt, batch, Reason::crash, how);
+    co_return;
+  }
+  Nodes suspects = ending.culprit != nullptr ? Nodes{ending.culprit} : attempt.running();
+  if (batch.tests.size() == 1 && std::ranges::count(suspects, batch.tests[0]) > 0) {
+    suspects = batch.tests;
+  }
+  if (suspects.empty()) {
+    charge(*m_unit.group, attempt.errored(*m_unit.group, Reason::crash, how + " outside any test"));
+  } else if (suspects.size() == 1) {
+    charge(*suspects[0], attempt.errored(*suspects[0], Reason::crash, how));
+  } else {
+    const std::size_t charges = m_charges;
+    const std::string message = fmt::format(
+        "{} while {} ran together, but none of them ends it alone", how, labels_of(suspects));
+    std::erase_if(suspects, [&](const Node* test) { return !m_merger.is_wanted(*test); });
+    co_await drive_each_alone(std::move(suspects));
+    if (m_charges == charges && !is_stopping()) {
+      charge(*m_unit.group, attempt.errored(*m_unit.group, Reason::crash, message));
+    }
+  }
+}
+
+/// When a program does not say what it is running, only a test that ran alone can be charged.
+Task<> UnitExecutor::charge_blindly(TestProcess& attempt, const Batch& batch, Reason reason,
+                                    std::string message) {
+  if (batch.tests.size() == 1) {
+    charge(*batch.tests[0], attempt.errored(*batch.tests[0], reason, std::move(message)));
+    co_return;
+  }
+  const std::size_t charges = m_charges;
+  co_await drive_each_alone(batch.tests);
+  if (m_charges == charges && reason == Reason::crash && !is_stopping()) {
+    charge(*m_unit.group, attempt.errored(*m_unit.group, reason,
+                                          message + ", but none of its tests ends it alone"));
+  }
+}
+
+/// Runs each test that was unfinished alone. If that finds nothing, it runs the rest in halves,
+/// each of which comes back here if it goes wrong.
+Task<> UnitExecutor::find_culprit(TestProcess& attempt, const Batch& batch, Reason reason,
+                                  std::string message) {
+  Nodes rest = batch.tests;
+  std::erase_if(rest, [&](const Node* test) { return m_merger.is_done(*test); });
+  if (batch.tests.size() == 1 && !rest.empty()) {
+    const bool follows = m_merger.progress() == m_progress_at_lone_end && attempt.running().empty();
+    m_lone_ends = follows ? m_lone_ends + 1 : 1;
+    charge(*rest.front(), attempt.errored(*rest.front(), reason, message));
+    m_progress_at_lone_end = m_merger.progress();
+    for (const Node* test : m_lone_ends < k_max_lone_ends ? Nodes() : m_merger.tests()) {
+      m_merger.take(*test,
+                    TestResult::errored(
+                        Reason::not_run,
+                        fmt::format("{} for each of {} tests in a row, so the rest were not run",
+                                    message, m_lone_ends)));
+    }
+    co_return;
+  }
+  const std::size_t charges = m_charges;
+  const auto others = std::ranges::stable_partition(
+      rest, [&](const Node* test) { return attempt.is_unfinished(*test); });
+  Nodes suspects(rest.begin(), others.begin());
+  const auto middle = others.begin() + std::ssize(others) / 2;
+  std::vector<Nodes> halves{{others.begin(), middle}, {middle, others.end()}};
+  if (suspects.size() > k_max_suspects) {
+    const auto cut = suspects.begin() + std::ssize(suspects) / 2;
+    halves.insert(halves.begin(), {{suspects.begin(), cut}, {cut, suspects.end()}});
+    suspects.clear();
+  }
+  co_await drive_each_alone(std::move(suspects));
+  for (Nodes& half : halves) {
+    if (m_charges == charges) {
+      co_await drive(std::move(half), false);
+    }
+  }
+  if (m_charges == charges && !is_stopping()) {
+    charge(*m_unit.group,
+           attempt.errored(
+               *m_unit.group, reason,
+               message + (rest.empty() ? " outside any test" : ", but no test does that alone")));
+  }
+}
+
+void UnitExecutor::charge(const Node& node, TestResult result) {
+  ++m_charges;
+  // A test that has its result and ran again cannot take another.
+  const Node* blamed = &node;
+  while (m_merger.is_done(*blamed)) {
+    blamed = blamed->parent;
+  }
+  const std::string why = fmt::format("{} never got to it: {}", blamed->label, result.message);
+  blamed->kind == Kind::group ? m_discovery.take_failure(*blamed, std::move(result))
+                              : m_merger.take(*blamed, std::move(result));
+  if (blamed == m_unit.group || m_merger.is_wanted(*blamed)) {
+    return;
+  }
+  for (const Node* test : m_merger.tests()) {
+    if (test != blamed && test->is_within(*blamed)) {
+      m_merger.take(*test, TestResult::errored(Reason::not_run, why));
+    }
+  }
+}
+
+}  // namespace assay

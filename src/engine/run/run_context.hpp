@@ -1,0 +1,91 @@
+#pragma once
+
+#include "engine/affected/git_changes.hpp"
+#include "engine/affected/input_hasher.hpp"
+#include "engine/run/run_folders.hpp"
+#include "engine/run/scheduler.hpp"
+#include "engine/run/supervisor.hpp"
+#include "engine/run/warm_state.hpp"
+#include "engine/workspace/workspace.hpp"
+#include "interfaces/job.hpp"
+#include "model/run/run_observer.hpp"
+#include "model/run/run_options.hpp"
+
+namespace assay {
+
+/// What the jobs of one run share. Adapters see it as their Host.
+class RunContext final : public RunServices {
+ public:
+  RunContext(Workspace& workspace, InputHasher& hasher, WarmState& warm_state,
+             const Selection& selection, const RunOptions& options, RunFolders& folders,
+             RunObserver& observer);
+  /// For another revision of the workspace of `run`, which it stops with.
+  RunContext(Workspace& revision, InputHasher& hasher, RunContext& run, const Selection& selection,
+             RunFolders& folders, RunObserver& observer);
+
+  [[nodiscard]] const std::string& root() const override { return workspace.root(); }
+  [[nodiscard]] const std::string& users_root() const override { return m_users_root; }
+  [[nodiscard]] Purpose purpose() const override { return selection.purpose; }
+  [[nodiscard]] const Environment& environment() const override { return workspace.environment(); }
+  FileIndex& files() override { return workspace.files(); }
+  [[nodiscard]] int parallelism() const override;
+  [[nodiscard]] const RunOptions& run_options() const override { return m_resolved; }
+  [[nodiscard]] bool is_stopping() const override { return supervisor.is_stopping(); }
+  std::string scratch_path(std::string_view name) override { return folders.scratch_path(name); }
+  [[nodiscard]] std::string profile_path(const Node& benchmark) const override {
+    return folders.profile_path(benchmark.id, options.bench.profile);
+  }
+  Task<Result<Exit>> run_tool(const Command& command, OutputSinks sinks) override;
+  Task<Captured> capture(const Command& command, Duration limit) override;
+  Task<Captured> cached_query(std::string query, Hash inputs,
+                              std::function<Task<Captured>()> ask) override;
+  Task<Result<>> query_session(SessionPool::Recipe recipe, Duration limit,
+                               std::function<Task<Result<>>(Session&)> ask) override;
+  Task<Lease> build_slot() override;
+  Task<Lease> lock(std::string folder) override;
+  Task<bool> is_current(const InputRecord& record) override;
+  Task<InputRecord> fingerprint(std::vector<Input> inputs, WallTime since,
+                                const InputRecord& earlier) override;
+  Task<> recheck(InputRecord& record) override;
+  [[nodiscard]] bool selects_whole(const std::string& folder) const override;
+
+  /// Benchmarks need the machine to themselves. These wait for the runs of the workspace, in any
+  /// process, that are in the way, and hold until this one ends.
+  Task<> keep_benchmarks_out();
+  Task<> keep_others_out();
+
+  /// Asks git, if the run is to go by that.
+  Task<Result<>> read_changes();
+
+  [[nodiscard]] int retries() const;
+  /// The limit for each test of a plan. Zero is no limit.
+  [[nodiscard]] Duration timeout_for(const TestUnit& unit) const;
+
+  Workspace& workspace;
+  WarmState& warm_state;
+  const Selection& selection;
+  const RunOptions& options;
+  RunFolders& folders;
+  RunObserver& observer;
+  std::shared_ptr<Supervisor> shared_supervisor;
+  Supervisor& supervisor = *shared_supervisor;
+  Scheduler test_slots;
+  Summary summary;
+  std::optional<GitChanges> git_changes;
+
+ private:
+  RunContext(Workspace& workspace, InputHasher& hasher, WarmState& warm_state,
+             const Selection& selection, const RunOptions& options, RunFolders& folders,
+             RunObserver& observer, const RunContext* parent);
+  /// `notice` is for when it has to wait.
+  Task<Lease> await_lock(std::string folder, Sharing sharing, std::string_view notice);
+  Task<Result<Exit>> supervise(const Command& command, OutputSinks sinks, Duration limit);
+
+  const std::string& m_users_root;
+  Lease m_presence;
+  RunOptions m_resolved;
+  Scheduler m_build_slots;
+  InputHasher& m_hasher;
+};
+
+}  // namespace assay

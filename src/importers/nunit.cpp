@@ -1,0 +1,81 @@
+// The result file of NUnit 3 and later.
+#include "importers/formats.hpp"
+
+namespace assay::readers {
+namespace {
+
+std::string nunit_account(const pugi::xml_node& element) {
+  const pugi::xml_node failure = element.child("failure");
+  const pugi::xml_node why = failure.empty() ? element.child("reason") : failure;
+  return message_of(Xml::text_of(why.child("message")), Xml::text_of(why.child("stack-trace")));
+}
+
+std::optional<Verdict> nunit_verdict(std::string_view result) {
+  if (is_one_of(result, {"Passed", "Warning"})) {
+    return Verdict::passed;
+  }
+  if (is_one_of(result, {"Skipped", "Inconclusive"})) {
+    return Verdict::skipped;
+  }
+  return result == "Failed" ? std::optional(Verdict::failed) : std::nullopt;
+}
+
+Result<> read_nunit_case(const Xml& xml, const pugi::xml_node& element, const char* assembly,
+                         ImportedRun& report) {
+  const auto verdict = nunit_verdict(element.attribute("result").value());
+  if (!verdict) {
+    return damage(xml.line_of(element), "'{}' is no result", element.attribute("result").value());
+  }
+  const ReportedName name{.suite = element.attribute("classname").value(),
+                          .name = element.attribute("name").value(),
+                          .method = element.attribute("methodname").value(),
+                          .origin = assembly};
+  report.tests.push_back({.name = name,
+                          .path = {name.suite, name.name},
+                          .result = {.verdict = *verdict,
+                                     .duration = Xml::time_of(element.attribute("duration")),
+                                     .message = nunit_account(element),
+                                     .output = Xml::text_of(element.child("output"))}});
+  return {};
+}
+
+Result<> read_nunit_suite(const Xml& xml, const pugi::xml_node& suite, const char* assembly,
+                          std::size_t depth, ImportedRun& report) {
+  if (depth > ImportedRun::k_max_depth) {
+    return damage(xml.line_of(suite), "suites nest more than {} deep", ImportedRun::k_max_depth);
+  }
+  const char* full_name = suite.attribute("fullname").value();
+  assembly = std::string_view(suite.attribute("type").value()) == "Assembly" ? full_name : assembly;
+  const std::size_t before = report.tests.size();
+  for (const pugi::xml_node child : suite.children()) {
+    const std::string_view name = child.name();
+    Result<> done;
+    if (name == "test-suite") {
+      done = read_nunit_suite(xml, child, assembly, depth + 1, report);
+    } else if (name == "test-case") {
+      done = read_nunit_case(xml, child, assembly, report);
+    }
+    if (!done) {
+      return done;
+    }
+  }
+  // As when its tear-down throws, or its assembly does not load.
+  if (nunit_verdict(suite.attribute("result").value()) == Verdict::failed &&
+      std::ranges::none_of(std::span(report.tests).subspan(before),
+                           [](const ReportedTest& test) { return is_bad(test.result.verdict); })) {
+    report.tests.push_back({.name = {.suite = full_name, .origin = assembly},
+                            .path = {full_name},
+                            .kind = Kind::group,
+                            .result = TestResult::errored(Reason::crash, nunit_account(suite))});
+  }
+  return {};
+}
+
+}  // namespace
+
+Result<ImportedRun> read_nunit(const Xml& xml) {
+  ImportedRun report;
+  return read_nunit_suite(xml, xml.top(), "", 0, report).map([&] { return std::move(report); });
+}
+
+}  // namespace assay::readers

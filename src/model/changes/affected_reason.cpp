@@ -1,0 +1,29 @@
+#include "model/changes/affected_reason.hpp"
+
+#include <array>
+
+#include "base/result.hpp"
+
+namespace assay {
+
+std::string_view AffectedReason::code() const {
+  constexpr std::array<std::string_view, 4> k_codes{"never-ran", "failed", "function",
+                                                    "dependency"};
+  return k_codes.at(static_cast<std::size_t>(type));
+}
+
+std::string AffectedReason::message() const {
+  switch (type) {
+    case Type::never_ran:
+      return "it has never run";
+    case Type::failed:
+      return "it failed last time";
+    case Type::function:
+      return fmt::format("it ran {}, which has changed in {}", function, file);
+    default:
+      return fmt::format("it depends on {}, which has changed{}{}", file, doubt.empty() ? "" : "; ",
+                         doubt);
+  }
+}
+
+}  // namespace assay

@@ -1,0 +1,72 @@
+#pragma once
+
+#include <map>
+#include <optional>
+#include <string>
+
+#include "base/time.hpp"
+#include "model/run/debugging.hpp"
+#include "model/settings.hpp"
+
+namespace assay {
+
+struct Affected {
+  /// A git revision to take the changes from. Without one, they are those since each test ran.
+  std::string since;
+  bool runs_failures_first = false;
+  /// Unless something has changed, there is no run, not even of what failed.
+  bool needs_change = false;
+};
+
+struct Benchmarking {
+  static constexpr int k_max_count = 1000;
+
+  std::optional<int> count;
+  /// Files. An empty one stands for the project's own baseline.
+  std::optional<std::string> save;
+  std::optional<std::string> against;
+  std::string against_revision;
+  /// The largest slowdown that is allowed, in percent.
+  std::optional<double> gate;
+  /// "cpu", "mem" or empty.
+  std::string profile;
+
+  /// Errors name the flags of `assay bench`.
+  [[nodiscard]] Result<> check() const;
+};
+
+constexpr Duration k_default_fuzz_budget = std::chrono::minutes(1);
+
+/// What is not set here comes from the configuration.
+struct RunOptions {
+  /// For each test. Zero is no limit.
+  std::optional<Duration> timeout;
+  std::optional<int> retries;
+  std::optional<int> jobs;
+  bool fail_fast = false;
+  /// A test that the source focuses on is an error, since it would keep the others from running.
+  bool forbid_focus = false;
+  /// Whether frameworks should act as they do in CI, where they write no snapshots. If it is not
+  /// set, they go by their own variables.
+  std::optional<bool> is_ci;
+  /// Snapshots that differ are written anew.
+  bool updates_snapshots = false;
+  /// Build and ask the runners for their tests, and run none.
+  bool only_discover = false;
+  bool records_coverage = false;
+  /// Of statements, in percent.
+  std::optional<double> min_coverage;
+  /// Another run takes over if this one is cancelled, so it then says no more.
+  bool is_watching = false;
+  /// Narrows the selection to the tests that changes can affect.
+  std::optional<Affected> affected;
+  /// No timeout applies while debugging.
+  std::optional<Debugging> debugging;
+  Benchmarking bench;
+  /// For all targets together. Zero is until they are stopped.
+  std::optional<Duration> fuzz_budget;
+  /// By adapter. They override those of the configuration.
+  std::map<std::string, Settings, std::less<>> settings;
+};
+
+}  // namespace assay

@@ -1,0 +1,366 @@
+#include "model/run/selection.hpp"
+
+#include <algorithm>
+#include <limits>
+#include <unordered_map>
+
+#include "base/fs/paths.hpp"
+
+#include <unordered_set>
+
+namespace assay {
+namespace {
+
+using Hits = std::unordered_map<const Node*, Intent>;
+
+/// The folder or file that a selector points into.
+std::string place_of(const Selector& selector) {
+  return selector.path.empty() ? project_of(selector.text).value_or(ProjectName()).folder
+                               : selector.path;
+}
+
+bool encloses(const Node& node) {
+  return node.declaration != nullptr && node.declaration->encloses && !node.is_spread;
+}
+
+/// Whether asking for a node is asking for tests by name, so that their absence is an error.
+bool can_be_named(const Node& node) {
+  return node.kind != Kind::group || (encloses(node) && !node.confirmed);
+}
+
+/// Whether all that a node holds belongs to its place. A suite can be spread over files.
+bool stands_for_children(const Node& node) {
+  if (node.kind != Kind::group || encloses(node)) {
+    return true;
+  }
+  const bool is_suite = node.declaration != nullptr && node.declaration->kind == Kind::group;
+  return !is_suite && std::ranges::none_of(node.children, [&](const Node* child) {
+    return child->location.file == node.location.file;
+  });
+}
+
+void find_in_path(const Node& node, const std::string& path, std::vector<Pick>& found) {
+  const std::string& file = node.location.file;
+  if (!file.empty() && is_within(file, path) && stands_for_children(node)) {
+    found.push_back({&node, file == path && can_be_named(node) ? Intent::named : Intent::implied});
+    return;
+  }
+  for (const Node* child : node.children) {
+    find_in_path(*child, path, found);
+  }
+}
+
+/// Rows share the place of their test.
+int lines_above(const Node& node) {
+  if (node.declaration != nullptr) {
+    return node.declaration->lines_above;
+  }
+  return node.parent != nullptr && node.parent->location == node.location
+             ? lines_above(*node.parent)
+             : 0;
+}
+
+/// It has no place but that of its test, which may have gained others like it.
+bool is_result_of_parent(const Node& node) {
+  return node.declaration == nullptr && node.parent->kind != Kind::group &&
+         node.parent->location == node.location;
+}
+
+/// The nodes with the narrowest declaration around a line; of nested equals, the deepest.
+void find_at_line(const Node& root, const Selector& selector, std::vector<Pick>& found) {
+  int narrowest = std::numeric_limits<int>::max();
+  for_each_node(root, [&](const Node& node) {
+    const std::string& file = node.location.file;
+    const int line = node.location.line - lines_above(node);
+    const int last = std::max(node.location.line, node.location.end_line);
+    if (selector.line < line || selector.line > last || last - line > narrowest ||
+        file != selector.path || !stands_for_children(node) || is_result_of_parent(node)) {
+      return;
+    }
+    if (std::exchange(narrowest, last - line) != last - line) {
+      found.clear();
+    }
+    if (!found.empty() && node.is_within(*found.back().node)) {
+      found.pop_back();
+    }
+    found.push_back({&node, Intent::named});
+  });
+}
+
+/// Those of an id's nodes that lie within `scope`, or `scope` for those above it.
+void find_by_id(const std::string& id, const Tree& tree, const Node& scope,
+                std::vector<Pick>& found) {
+  // Most ids lead into other files, and resolving one can take a walk.
+  if (encloses(scope) && depth_of(id) > 1 && !contains(id, last_segment(scope.id))) {
+    return;
+  }
+  for (const Node* node : tree.resolve(id)) {
+    if (node->is_within(scope)) {
+      found.push_back({node, Intent::named});
+    } else if (scope.is_within(*node)) {
+      found.push_back({&scope, Intent::implied});
+    }
+  }
+}
+
+std::vector<Pick> find(const Selector& selector, const Tree& tree, const ProjectName& project,
+                       const Node& scope) {
+  std::vector<Pick> found;
+  if (selector.path.empty()) {
+    find_by_id(selector.text, tree, scope, found);
+  } else if (selector.line > 0) {
+    find_at_line(scope, selector, found);
+  } else if (is_within(project.folder, selector.path)) {
+    found.push_back({&scope, Intent::implied});
+  } else {
+    find_in_path(scope, selector.path, found);
+    // A file that has tests to run was not named for those behind an `#if`.
+    if (std::ranges::any_of(found, [](const Pick& pick) { return pick.node->confirmed; })) {
+      std::ranges::for_each(found, [](Pick& pick) { pick.intent = Intent::implied; });
+    }
+  }
+  return found;
+}
+
+bool has_bad_result(const Node& node) {
+  return node.last && is_bad(node.last->verdict);
+}
+
+bool holds_bad_result(const Node* node) {
+  return has_bad_result(*node) || std::ranges::any_of(node->children, holds_bad_result);
+}
+
+bool has_erred(const Node* node) {
+  return node->last && node->last->verdict == Verdict::errored;
+}
+
+/// A subtest that did not answer to its name may have been renamed, which only a whole run shows.
+bool may_be_gone(const Node* node) {
+  return node->parent->kind != Kind::group && node->declaration == nullptr && node->last &&
+         node->last->reason == Reason::not_run;
+}
+
+/// A test that failed along with some of its children is rerun through those children.
+bool is_to_rerun(const Node& node) {
+  return has_erred(&node) || std::ranges::any_of(node.children, may_be_gone) ||
+         (has_bad_result(node) && std::ranges::none_of(node.children, holds_bad_result));
+}
+
+class Exclusions {
+ public:
+  Exclusions(const Strings& ids, const Tree& tree) {
+    for (const std::string& id : ids) {
+      for (const Node* node : tree.resolve(id)) {
+        m_nodes.insert(node);
+        for (node = node->parent; node != nullptr; node = node->parent) {
+          m_holders.insert(node);
+        }
+      }
+    }
+  }
+
+  [[nodiscard]] bool cover(const Node& node) const {
+    return !m_nodes.empty() &&
+           (m_nodes.contains(&node) || (node.parent != nullptr && cover(*node.parent)));
+  }
+  [[nodiscard]] bool lie_below(const Node& node) const { return m_holders.contains(&node); }
+
+ private:
+  std::unordered_set<const Node*> m_nodes;
+  std::unordered_set<const Node*> m_holders;
+};
+
+/// Descends until every part of the selection holds, for a node or one above it.
+class Picker {
+ public:
+  struct Met {
+    bool place;
+    bool grep;
+    bool failed;
+  };
+
+  Picker(const Selection& selection, const Node& scope, const Hits& hits,
+         const Exclusions& exclusions, std::vector<Pick>& picks)
+      : m_selection(selection),
+        m_scope(scope),
+        m_hits(hits),
+        m_exclusions(exclusions),
+        m_picks(picks) {}
+
+  void visit(const Node& node, Met met) {
+    if (m_exclusions.cover(node)) {
+      return;
+    }
+    const std::size_t parent_size = m_text.size();
+    // What is left of a test may hold subtests that only its source suggests.
+    const bool is_remainder = node.parent != nullptr && node.parent->kind != Kind::group &&
+                              m_exclusions.lie_below(*node.parent);
+    Intent intent = is_remainder ? Intent::matched : Intent::implied;
+    if (const auto hit = m_hits.find(&node); hit != m_hits.end()) {
+      met.place = true;
+      intent = hit->second;
+    }
+    if (!met.grep) {
+      m_text.append(node.parent == nullptr ? "" : " ").append(node.label);
+    }
+    const bool greps = !met.grep && m_selection.grep && m_selection.grep->found_in(m_text);
+    const bool fails = !met.failed && is_to_rerun(node);
+    if (greps || fails) {
+      met = {met.place, met.grep || greps, met.failed || fails};
+      intent = std::max(intent, Intent::matched);
+    }
+    if (!node.is_within(m_scope)) {
+      const Node* next = &m_scope;
+      while (next->parent != &node) {
+        next = next->parent;
+      }
+      visit(*next, met);
+    } else if (met.place && met.grep && met.failed && !m_exclusions.lie_below(node)) {
+      m_picks.push_back({&node, intent});
+    } else {
+      for (const Node* child : node.children) {
+        visit(*child, met);
+      }
+    }
+    m_text.resize(parent_size);
+  }
+
+ private:
+  const Selection& m_selection;
+  const Node& m_scope;
+  const Hits& m_hits;
+  const Exclusions& m_exclusions;
+  std::vector<Pick>& m_picks;
+  std::string m_text;
+};
+
+bool fits(const Node& node, Purpose purpose) {
+  if (is_staged(purpose)) {
+    return node.kind == (purpose == Purpose::bench ? Kind::bench : Kind::fuzz);
+  }
+  return node.kind != Kind::bench;
+}
+
+void add_runnable(const Pick& pick, Purpose purpose, std::vector<Pick>& tests) {
+  if (pick.node->kind == Kind::group) {
+    for (const Node* child : pick.node->children) {
+      add_runnable({child, can_be_named(*pick.node) ? pick.intent : Intent::implied}, purpose,
+                   tests);
+    }
+  } else if (fits(*pick.node, purpose)) {
+    tests.push_back(pick);
+  }
+}
+
+}  // namespace
+
+std::string_view noun_of(Purpose purpose) {
+  if (is_staged(purpose)) {
+    return purpose == Purpose::bench ? "benchmark" : "fuzz target";
+  }
+  return "test";
+}
+
+bool Selection::is_whole() const {
+  return (selectors.empty() || std::ranges::count(selectors, ".", &Selector::path) > 0) && !grep &&
+         !failed && excluded.empty();
+}
+
+std::vector<std::size_t> Selection::unmatched(const std::set<std::size_t>& matched) const {
+  // What the user wrote may stand for several, as a solution does for projects that have no tests
+  // too.
+  std::unordered_set<std::string_view> settled;
+  for (std::size_t index = 0; index < selectors.size(); ++index) {
+    if (matched.contains(index)) {
+      settled.insert(selectors[index].text);
+    }
+  }
+  std::vector<std::size_t> indexes;
+  for (std::size_t index = 0; index < selectors.size(); ++index) {
+    if (settled.insert(selectors[index].text).second) {
+      indexes.push_back(index);
+    }
+  }
+  return indexes;
+}
+
+bool Selection::reaches(std::string_view folder) const {
+  return selectors.empty() || std::ranges::any_of(selectors, [&](const Selector& selector) {
+           const std::string place = place_of(selector);
+           return is_within(place, folder) || (!selector.path.empty() && is_within(folder, place));
+         });
+}
+
+bool Selection::points_into(std::string_view folder) const {
+  return std::ranges::any_of(
+      selectors, [&](const Selector& selector) { return is_within(place_of(selector), folder); });
+}
+
+bool Selection::reaches(const ProjectName& project, const Strings& sources) const {
+  return selectors.empty() || std::ranges::any_of(selectors, [&](const Selector& selector) {
+           if (selector.path.empty()) {
+             return project_of(selector.text) == project;
+           }
+           return is_within(project.folder, selector.path) ||
+                  std::ranges::any_of(sources, [&](const std::string& source) {
+                    return is_within(source, selector.path);
+                  });
+         });
+}
+
+bool may_select(const Selection& selection, const Tree& tree, const ProjectName& project,
+                const Node& group) {
+  if (Exclusions(selection.excluded, tree).cover(group)) {
+    return false;
+  }
+  return selection.selectors.empty() ||
+         std::ranges::any_of(selection.selectors, [&](const Selector& selector) {
+           const bool leads_into =
+               selector.path.empty()
+                   ? selector.text.starts_with(group.id + "::") ||
+                         selector.text.starts_with(child_id(tree.root().id, group.key, 1) + "::")
+                   : selector.line == 0 && !group.location.file.empty() &&
+                         is_within(group.location.file, selector.path);
+           return leads_into || !find(selector, tree, project, group).empty();
+         });
+}
+
+Picks select(const Selection& selection, const Tree& tree, const ProjectName& project,
+             const Node* scope) {
+  const Node& top = scope == nullptr ? tree.root() : *scope;
+  Picks picks;
+  Hits hits;
+  for (std::size_t index = 0; index < selection.selectors.size(); ++index) {
+    auto found = find(selection.selectors[index], tree, project, top);
+    std::erase_if(found, [&](const Pick& pick) {
+      return selection.purpose != Purpose::look && pick.node->kind != Kind::group &&
+             !fits(*pick.node, selection.purpose);
+    });
+    for (const auto& [node, intent] : found) {
+      hits[node] = std::max(hits[node], intent);
+    }
+    if (!found.empty()) {
+      picks.matched_selectors.push_back(index);
+    }
+  }
+  const Exclusions exclusions(selection.excluded, tree);
+  Picker(selection, top, hits, exclusions, picks.nodes)
+      .visit(tree.root(), {selection.selectors.empty(), !selection.grep, !selection.failed});
+  for (const auto& [node, intent] : hits) {
+    if (intent == Intent::named && node->kind != Kind::group && !selection.grep &&
+        !selection.failed && !exclusions.cover(*node)) {
+      picks.named.push_back(node);
+    }
+  }
+  return picks;
+}
+
+std::vector<Pick> runnable(const std::vector<Pick>& picks, Purpose purpose) {
+  std::vector<Pick> tests;
+  for (const Pick& pick : picks) {
+    add_runnable(pick, purpose, tests);
+  }
+  return tests;
+}
+
+}  // namespace assay

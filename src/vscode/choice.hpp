@@ -1,0 +1,32 @@
+// Decides which VS Code runs the tests.
+
+#pragma once
+
+#include "sessions/session.hpp"
+#include "vscode/extension.hpp"
+#include "vscode/installation.hpp"
+
+namespace assay::vscode {
+
+struct Choice {
+  Installation installation;
+  /// The version that was wanted, if the installation is another.
+  std::string asked;
+};
+
+/// A version, "stable" or "insiders".
+std::string wanted_version(const HostOptions& options, const Extension& extension);
+
+/// The best of what is on this machine, without downloading.
+Result<Choice> choose_installed(const HostOptions& options, const Extension& extension,
+                                const Environment& environment);
+
+/// Whether `choose` would try the update server for a version that is not installed.
+bool may_download(const HostOptions& options, const Environment& environment);
+
+/// A given executable; else the wanted version if it is installed or can be downloaded; else the
+/// nearest installed one that the extension supports.
+Task<Result<Choice>> choose(Session& session, const HostOptions& options,
+                            const Extension& extension, const Environment& environment);
+
+}  // namespace assay::vscode
