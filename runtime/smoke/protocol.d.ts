@@ -1,4 +1,4 @@
-// The messages between assay (src/hosts/smoke) and harness.cjs, and what that needs of its process.
+// The messages between assay (src/smoke/runner) and harness.cjs, and what that needs of its process.
 import type { Problem, Reason } from "./profile.js";
 
 export interface Subject {
@@ -91,7 +91,7 @@ export interface Platform {
   wait(milliseconds: number): Promise<void>;
 }
 
-/** What src/hosts/realm gives realm.cjs. */
+/** What src/smoke/sandbox gives realm.cjs. */
 export interface Natives {
   send(json: string): void;
   read(path: string): string | undefined;

@@ -73,7 +73,7 @@ Result<ExitCode> focus_command(const Invocation& invocation) {
       const Marker present = node->declaration->marker;
       if (marker && marker != present) {
         const Result<> added =
-            add_marker_edits(*project.adapter, *project.tree, *node, *marker, texts, edits);
+            add_marker_edits(*project.ecosystem, *project.tree, *node, *marker, texts, edits);
         if (!added) {
           return fail(added.error());
         }

@@ -2,7 +2,7 @@
 
 #include "base/fs/files.hpp"
 #include "base/fs/paths.hpp"
-#include "interfaces/adapter.hpp"
+#include "interfaces/ecosystem.hpp"
 #include "smoke/profile.hpp"
 
 namespace assay::cli {
@@ -11,9 +11,9 @@ namespace {
 /// The values of the adapters' options that can name a file.
 std::vector<std::string*> files_among(RunOptions& options) {
   std::vector<std::string*> values;
-  for (const auto& adapter : all_adapters()) {
-    auto& given = options.settings[std::string(adapter->name())].values;
-    for (const SettingSpec& spec : adapter->settings()) {
+  for (const Ecosystem& ecosystem : all_ecosystems()) {
+    auto& given = options.settings[std::string(ecosystem.name)].values;
+    for (const SettingSpec& spec : ecosystem.settings) {
       const auto value = given.find(spec.name);
       if (value == given.end() || !contains(spec.placeholder, "FILE")) {
         continue;

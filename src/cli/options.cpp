@@ -7,7 +7,7 @@
 #include "cli/completions.hpp"
 #include "cli/help_texts.hpp"
 #include "cli/manual_page.hpp"
-#include "interfaces/adapter.hpp"
+#include "interfaces/ecosystem.hpp"
 
 namespace assay::cli {
 namespace {
@@ -85,9 +85,9 @@ CLI::App* add_serve(CLI::App& app) {
 }
 
 /// An adapter's settings that have options of their own.
-void add_settings(CLI::App& command, const Adapter& adapter, RunOptions& options) {
-  Settings& settings = options.settings[std::string(adapter.name())];
-  for (const SettingSpec& spec : adapter.settings()) {
+void add_settings(CLI::App& command, const Ecosystem& ecosystem, RunOptions& options) {
+  Settings& settings = options.settings[std::string(ecosystem.name)];
+  for (const SettingSpec& spec : ecosystem.settings) {
     if (spec.option.empty()) {
       continue;
     }
@@ -109,7 +109,7 @@ void add_settings(CLI::App& command, const Adapter& adapter, RunOptions& options
       added = command.add_option(option)->description(help)->each(set);
     }
     added->type_name(std::string(spec.placeholder))
-        ->group(fmt::format("Options for {} projects", adapter.name()));
+        ->group(fmt::format("Options for {} projects", ecosystem.name));
   }
 }
 
@@ -139,8 +139,8 @@ CLI::App* add_running(CLI::App* run, Arguments& arguments, Unchecked& unchecked)
   run->add_flag("-u,--update-snapshots", arguments.run.updates_snapshots,
                 "Write snapshots that differ anew");
   add_detail(*run, arguments);
-  for (const auto& adapter : all_adapters()) {
-    add_settings(*run, *adapter, arguments.run);
+  for (const Ecosystem& ecosystem : all_ecosystems()) {
+    add_settings(*run, ecosystem, arguments.run);
   }
   return run;
 }

@@ -89,7 +89,7 @@ Result<std::unique_ptr<SmokePackage>> open_package(const Invocation& invocation)
   }
   const Workspace& workspace = invocation.workspace;
   return SmokePackage::open(workspace.root(),
-                            workspace.config().adapters.find(smoke::k_settings_section)->second,
+                            workspace.config().ecosystems.find(smoke::k_settings_section)->second,
                             workspace.environment(), given.path, std::move(options));
 }
 

@@ -4,17 +4,16 @@
 #include "ecosystems/dotnet/ecosystem.hpp"
 #include "ecosystems/go/ecosystem.hpp"
 #include "ecosystems/javascript/ecosystem.hpp"
-#include "interfaces/adapter.hpp"
 #include "smoke/ecosystem/ecosystem.hpp"
 
 namespace assay {
 
-std::span<const std::unique_ptr<Adapter>> all_adapters() {
-  static const std::array adapters{
-      go::make_adapter(),     javascript::make_adapter(), cmake::make_adapter(),
-      dotnet::make_adapter(), smoke::make_adapter(),
+std::span<const Ecosystem> all_ecosystems() {
+  static const std::array ecosystems{
+      go::make_ecosystem(),     javascript::make_ecosystem(), cmake::make_ecosystem(),
+      dotnet::make_ecosystem(), smoke::make_ecosystem(),
   };
-  return adapters;
+  return ecosystems;
 }
 
 }  // namespace assay

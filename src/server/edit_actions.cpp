@@ -56,7 +56,7 @@ void add_marker_actions(const ActionPlace& place, const LiveProject& project, Js
   for (const Marker marker : {Marker::none, Marker::focus, Marker::exclusion}) {
     Edits edits;
     if (found != nullptr && marker != found->declaration->marker &&
-        add_marker_edits(*project.saved.adapter, *project.tree, *found, marker, texts, edits)) {
+        add_marker_edits(*project.saved.ecosystem, *project.tree, *found, marker, texts, edits)) {
       actions.add(JsonObject()
                       .text("title", title_for(*found, marker))
                       .text("kind", "quickfix")

@@ -106,8 +106,9 @@ Task<std::map<std::string, std::size_t>> Folder::pending_crashers(std::string fi
   std::map<std::string, std::size_t> counts;
   const LiveProject* project = co_await project_of(file);
   // git heeds the workspace's own configuration, which can name programs.
-  const Corpus* corpus =
-      project == nullptr || !m_client.is_trusted() ? nullptr : project->saved.adapter->corpus();
+  const Corpus* corpus = project == nullptr || !m_client.is_trusted()
+                             ? nullptr
+                             : project->saved.ecosystem->corpus.get();
   if (corpus == nullptr) {
     co_return counts;
   }

@@ -107,7 +107,7 @@ class LensWriter {
       const auto scan = std::ranges::find(scans, m_source.file, &FileScan::file);
       m_range = range_on(scan == scans.end() ? 1 : scan->heading_line, 0, 0);
       add("Run File", k_run_command, selecting(m_source, "files", {m_source.file}));
-      add(fmt::format("Run {}", m_source.project.saved.adapter->project_noun()), k_run_command,
+      add(fmt::format("Run {}", m_source.project.saved.ecosystem->project_noun), k_run_command,
           selecting(m_source, {&m_source.project.tree->root()}));
     }
     for (const auto& [number, line] : by_line) {

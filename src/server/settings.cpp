@@ -1,6 +1,6 @@
 #include "server/settings.hpp"
 
-#include "interfaces/adapter.hpp"
+#include "interfaces/ecosystem.hpp"
 
 namespace assay::server {
 namespace {
@@ -14,12 +14,12 @@ std::string camel_case(std::string_view name) {
   return camel;
 }
 
-Result<> read_setting(const Json& section, const Adapter& adapter, const SettingSpec& spec,
+Result<> read_setting(const Json& section, const Ecosystem& ecosystem, const SettingSpec& spec,
                       Settings& settings) {
   const std::string name(spec.name);
-  const Json value = section[adapter.name()][camel_case(name)];
+  const Json value = section[ecosystem.name][camel_case(name)];
   const auto wrong = [&](std::string_view wanted) {
-    return fail("the setting assay.{}.{} must be {}", adapter.name(), camel_case(name), wanted);
+    return fail("the setting assay.{}.{} must be {}", ecosystem.name, camel_case(name), wanted);
   };
   if (is_one_of(value.dump(), {"null", "[]", R"("")"})) {
     return {};
@@ -73,10 +73,10 @@ Result<EditorSettings> read_settings(const Json& section) {
     }
     settings.overrides.environment[name] = value.text();
   }
-  for (const auto& adapter : all_adapters()) {
-    Settings& own = settings.overrides.adapters[std::string(adapter->name())];
-    for (const SettingSpec& spec : adapter->settings()) {
-      if (const Result<> read = read_setting(section, *adapter, spec, own); !read) {
+  for (const Ecosystem& ecosystem : all_ecosystems()) {
+    Settings& own = settings.overrides.ecosystems[std::string(ecosystem.name)];
+    for (const SettingSpec& spec : ecosystem.settings) {
+      if (const Result<> read = read_setting(section, ecosystem, spec, own); !read) {
         return fail(read.error());
       }
     }

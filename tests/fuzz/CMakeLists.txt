@@ -43,10 +43,10 @@ instrument(node version_range)
 instrument(ecosystems/go bench/bench_decoder build/build_log coverage/code_outline
            coverage/cover_profile coverage/test_log fuzz/corpus_file fuzz/fuzz_log fuzz/fuzz_site
            gotest/gotest_decoder gotest/gotest_settings project/manifest project/package_graph
-           reported_names run/decoder run/failure_parser scan/evaluator scan/literals scan/names
+           reported_names run/output_decoder failure_parser scan/evaluator scan/literals scan/names
            scan/scanner scan/signatures scan/subtests scan/top_level_scan suites/linking
            suites/scaffold suites/suite_facts suites/suites)
-instrument(ecosystems/cmake build/build_errors build/gcov ctest/entry ctest/output_match
+instrument(ecosystems/cmake build/build_errors gcov ctest/entry ctest/output_match
            frameworks/benchmark/report frameworks/benchmark/scanner frameworks/gtest/decoder
            frameworks/gtest/report frameworks/gtest/scanner path_resolver project/script
            reported_names)
@@ -54,7 +54,7 @@ instrument(ecosystems/dotnet build/build_errors build/build_notes project/build_
            project/project_file project/run_settings project/solution reported_names run/failure
            run/test_case run/tree_levels scan/attributes scan/csharp_scanner scan/expecto_scanner
            scan/fsharp_scanner scan/text_literals scan/tokens vstest/messages)
-instrument(ecosystems/javascript build/compile coverage/code_outline coverage/script_facts
+instrument(ecosystems/javascript build/builder coverage/code_outline coverage/script_facts
            coverage/shared_state coverage/traces project/compile_steps project/scripts
            reported_names scan/scanner scan/titles)
 instrument(engine workspace/config)

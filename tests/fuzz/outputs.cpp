@@ -9,10 +9,10 @@
 #include "ecosystems/dotnet/run/tree_levels.hpp"
 #include "ecosystems/go/bench/bench_decoder.hpp"
 #include "ecosystems/go/build/build_log.hpp"
+#include "ecosystems/go/failure_parser.hpp"
 #include "ecosystems/go/fuzz/fuzz_log.hpp"
 #include "ecosystems/go/gotest/gotest_decoder.hpp"
-#include "ecosystems/go/run/decoder.hpp"
-#include "ecosystems/go/run/failure_parser.hpp"
+#include "ecosystems/go/run/output_decoder.hpp"
 #include "fuzz/target.hpp"
 #include "support/chunks.hpp"
 
@@ -26,12 +26,12 @@ void require_same_in_chunks(std::string_view stream,
           "the cuts between chunks change nothing");
 }
 
-template <class Decoder>
-void feed_all(Decoder& decoder, std::string_view stream, unsigned seed) {
+template <class OutputDecoder>
+void feed_all(OutputDecoder& decoder, std::string_view stream, unsigned seed) {
   test::feed_in_chunks(stream, seed, [&](std::string_view piece) { decoder.feed(piece); });
 }
 
-std::string conclusion_of(const go::Decoder& decoder) {
+std::string conclusion_of(const go::OutputDecoder& decoder) {
   return fmt::format(" {} {}", decoder.panicked(), decoder.spoke_too_late());
 }
 
@@ -39,11 +39,11 @@ std::string conclusion_of(const go::GotestDecoder& decoder) {
   return fmt::format(" {} {} {}", decoder.saw_test(), decoder.saw_panic(), decoder.remarks());
 }
 
-template <class Decoder>
+template <class OutputDecoder>
 std::string account_of_go_tests(std::string_view stream, unsigned seed) {
   std::string account;
   std::vector<bool> has_ended;
-  Decoder decoder([&](const go::Event& event) {
+  OutputDecoder decoder([&](const go::Event& event) {
     using enum go::Event::Type;
     has_ended.resize(has_ended.size() + (event.type == started ? 1 : 0));
     require(event.test < std::ssize(has_ended), "an event is of a test that has started");
@@ -62,7 +62,7 @@ std::string account_of_go_tests(std::string_view stream, unsigned seed) {
 }
 
 void check_go_test_output(std::string_view stream) {
-  require_same_in_chunks(stream, account_of_go_tests<go::Decoder>);
+  require_same_in_chunks(stream, account_of_go_tests<go::OutputDecoder>);
   const go::FailureParser failure_parser(scratch_folder(), scratch_folder(), "/go");
   Node package{.key = "p"};
   const Node test{.key = "TestA", .kind = Kind::test, .parent = &package};

@@ -1,14 +1,14 @@
 // The lesser things that tools hand over: names, traces, logs and a scheduler's variables.
 
-#include "ecosystems/cmake/build/gcov.hpp"
 #include "ecosystems/cmake/ctest/output_match.hpp"
+#include "ecosystems/cmake/gcov.hpp"
+#include "ecosystems/go/build/kept_build.hpp"
 #include "ecosystems/go/coverage/test_log.hpp"
-#include "ecosystems/go/run/package_run.hpp"
-#include "ecosystems/javascript/build/compile.hpp"
+#include "ecosystems/javascript/build/builder.hpp"
 #include "ecosystems/javascript/coverage/traces.hpp"
 #include "fuzz/target.hpp"
-#include "interfaces/adapter.hpp"
 #include "interfaces/capabilities/report_names.hpp"
+#include "interfaces/ecosystem.hpp"
 #include "model/run/shard.hpp"
 
 namespace assay::fuzz {
@@ -19,8 +19,8 @@ using Fields = std::vector<std::string_view>;
 void check_reported_name(const Fields& fields) {
   const ReportedName name{std::string(fields[0]), std::string(fields[1]), std::string(fields[2]),
                           std::string(fields[3])};
-  for (const auto& adapter : all_adapters()) {
-    if (const ReportNameRules* naming = adapter->naming()) {
+  for (const Ecosystem& ecosystem : all_ecosystems()) {
+    if (const ReportNameRules* naming = ecosystem.report_names) {
       naming->readings_of(name);
     }
   }

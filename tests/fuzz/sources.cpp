@@ -5,14 +5,14 @@
 #include "ecosystems/javascript/coverage/shared_state.hpp"
 #include "ecosystems/javascript/scan/scanner.hpp"
 #include "fuzz/target.hpp"
-#include "interfaces/adapter.hpp"
+#include "interfaces/ecosystem.hpp"
 #include "model/tree/tree.hpp"
 
 namespace assay::fuzz {
 namespace {
 
-const Adapter& adapter_named(std::string_view name) {
-  return **std::ranges::find(all_adapters(), name, &Adapter::name);
+const Ecosystem& ecosystem_named(std::string_view name) {
+  return *std::ranges::find(all_ecosystems(), name, &Ecosystem::name);
 }
 
 /// Line breaks within a name are the file's own.
@@ -27,34 +27,34 @@ std::string account_of_declarations(const std::vector<Declaration>& declarations
   return account;
 }
 
-std::string account_of_source(const Adapter& adapter, const std::string& file,
+std::string account_of_source(const Ecosystem& ecosystem, const std::string& file,
                               std::string_view text) {
-  const FileScan scan = adapter.scan(file, text, nullptr);
+  const FileScan scan = ecosystem.scan(file, text, nullptr);
   require(decode_scan(encode(scan)) == scan, "a scan comes back from the cache as it went in");
-  const Tree tree("project", "project", {scan}, {}, adapter.linker());
+  const Tree tree("project", "project", {scan}, {}, ecosystem.linker);
   for_each_node(tree.root(), [&](const Node& node) {
     require(tree.find(node.id) == &node, "each node has an id of its own");
   });
-  if (const auto outline = adapter.source_rules().outline(file, text)) {
+  if (const auto outline = ecosystem.source_rules->outline(file, text)) {
     require(decode_outline(encode(*outline)).has_value(), "an outline can be read back");
   }
   return account_of_declarations(scan.declarations,
                                  1 + static_cast<int>(std::ranges::count(text, '\n')));
 }
 
-void check_source(std::string_view adapter, const std::string& file, std::string_view text) {
+void check_source(std::string_view ecosystem, const std::string& file, std::string_view text) {
   require_same_with_crlf(text, [&](std::string_view saved) {
-    return account_of_source(adapter_named(adapter), file, saved);
+    return account_of_source(ecosystem_named(ecosystem), file, saved);
   });
 }
 
 /// How tree-sitter recovers from an error depends on the number of bytes that it must pass over.
-void check_parsed_source(std::string_view adapter, const std::string& file,
+void check_parsed_source(std::string_view ecosystem, const std::string& file,
                          syntax::Language language, std::string_view text) {
   if (syntax::Document(language, text).root().has_error()) {
-    account_of_source(adapter_named(adapter), file, text);
+    account_of_source(ecosystem_named(ecosystem), file, text);
   } else {
-    check_source(adapter, file, text);
+    check_source(ecosystem, file, text);
   }
 }
 

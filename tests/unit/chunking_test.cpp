@@ -92,7 +92,7 @@ Strings with_go_markers(Strings phrases) {
 TEST(Chunking, OfGoTests) {
   const Decode decode = [](std::string_view input, unsigned cuts) {
     GoTranscript transcript;
-    go::Decoder decoder(std::ref(transcript));
+    go::OutputDecoder decoder(std::ref(transcript));
     feed_in_chunks(input, cuts, [&](std::string_view bytes) { decoder.feed(bytes); });
     decoder.finish();
     return fmt::format("{}<ends {} {} {}>", transcript.text, name_or_none(decoder.conclusion()),

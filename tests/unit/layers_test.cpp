@@ -32,6 +32,16 @@ std::string ecosystem_of(std::string_view path) {
   return parts.size() > 2 && parts[0] == "ecosystems" ? std::string(parts[1]) : "";
 }
 
+/// Within an ecosystem: "build", "run" or "frameworks/NAME". Empty for what these share.
+std::string half_of(std::string_view path) {
+  const auto parts = split(path, '/');
+  if (parts.size() < 4 || parts[0] != "ecosystems" ||
+      !is_one_of(parts[2], {"build", "run", "frameworks"})) {
+    return "";
+  }
+  return parts[2] == "frameworks" ? join_path(parts[2], parts[3]) : std::string(parts[2]);
+}
+
 /// Why `file` may not include `header`; empty if it may.
 std::string objection(std::string_view file, std::string_view header) {
   const std::string own = layer_of(file);
@@ -45,6 +55,13 @@ std::string objection(std::string_view file, std::string_view header) {
   if (!ecosystem_of(header).empty() && ecosystem_of(header) != ecosystem_of(file) &&
       file != "ecosystems/registry.cpp") {
     return "only the registry may know an ecosystem";
+  }
+  if (!half_of(file).empty() && !half_of(header).empty() && half_of(file) != half_of(header)) {
+    return "a build system and a framework do not know each other";
+  }
+  if (half_of(header).starts_with("frameworks/") && half_of(file).empty() &&
+      name_of(file) != "ecosystem.cpp") {
+    return "only its ecosystem's list may know a framework";
   }
   if (own == "engine" && is_one_of(layer_of(header), {"smoke", "report", "vscode", "node"})) {
     return "the engine knows no ecosystem and no format";
@@ -124,6 +141,10 @@ TEST(Layers, TheCheckCanFail) {
   EXPECT_NE(objection("ecosystems/go/runner.cpp", "ecosystems/cmake/places.hpp"), "");
   EXPECT_NE(objection("engine/run.cpp", "ecosystems/go/decoder.hpp"), "");
   EXPECT_NE(objection("ecosystems/go/runner.cpp", "base/process/process.hpp"), "");
+  EXPECT_NE(objection("ecosystems/go/build/a.cpp", "ecosystems/go/run/b.hpp"), "");
+  EXPECT_NE(objection("ecosystems/cmake/frameworks/a/x.cpp", "ecosystems/cmake/frameworks/b/x.hpp"),
+            "");
+  EXPECT_NE(objection("ecosystems/cmake/ctest/x.cpp", "ecosystems/cmake/frameworks/b/x.hpp"), "");
   EXPECT_NE(objection("engine/run.cpp", "unistd.h"), "");
   EXPECT_NE(objection("misc/thing.cpp", "base/text.hpp"), "");
 }

@@ -36,10 +36,10 @@ NativeDebugger::NativeDebugger(const Settings& settings)
   }
 }
 
-void NativeDebugger::hold(Launch& launch, Attempt& attempt) const {
+void NativeDebugger::hold(ProcessLaunch& launch, EventSink& events) const {
   launch.command.is_held = true;
-  launch.on_held = [type = m_type, command = launch.command, &attempt](int pid) {
-    attempt.offer(target_of(type, command, pid));
+  launch.on_held = [type = m_type, command = launch.command, &events](int pid) {
+    events.emit(event::Debuggable{target_of(type, command, pid)});
   };
 }
 

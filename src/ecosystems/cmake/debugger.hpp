@@ -1,17 +1,15 @@
 #pragma once
 
-#include "interfaces/job.hpp"
-#include "interfaces/runner.hpp"
+#include "interfaces/capabilities/debugging.hpp"
 
 namespace assay::cmake {
 
 /// Describes a held test process to a debugger, in the dialect of `cmake.debugger`.
-class NativeDebugger {
+class NativeDebugger final : public Debugger {
  public:
   explicit NativeDebugger(const Settings& settings);
 
-  /// Makes a launch wait for this debugger.
-  void hold(Launch& launch, Attempt& attempt) const;
+  void hold(ProcessLaunch& launch, EventSink& events) const override;
 
  private:
   std::string m_type;

@@ -2,33 +2,21 @@
 
 #include "base/fs/paths.hpp"
 #include "ecosystems/cmake/build/build_folder.hpp"
-#include "ecosystems/cmake/ctest/project_run.hpp"
-#include "ecosystems/cmake/frameworks/benchmark/scanner.hpp"
-#include "ecosystems/cmake/frameworks/gtest/scanner.hpp"
+#include "ecosystems/cmake/build/builder.hpp"
+#include "ecosystems/cmake/ctest/framework.hpp"
+#include "ecosystems/cmake/frameworks/benchmark/framework.hpp"
+#include "ecosystems/cmake/frameworks/gtest/framework.hpp"
 #include "ecosystems/cmake/project/finder.hpp"
 #include "ecosystems/cmake/project/script.hpp"
 #include "ecosystems/cmake/reported_names.hpp"
 #include "ecosystems/cmake/source_rules.hpp"
-#include "interfaces/side_by_side.hpp"
 
 namespace assay::cmake {
 namespace {
 
-class CMakeAdapter final : public Adapter {
+class CMakeProjects final : public BuildSystem {
  public:
-  [[nodiscard]] std::string_view name() const override { return k_adapter_name; }
-
-  [[nodiscard]] std::string_view looks_for() const override {
-    return "CMake project (CMakeLists.txt) that enables testing or has benchmarks";
-  }
-
-  [[nodiscard]] std::string_view project_noun() const override { return "Project"; }
-
-  [[nodiscard]] std::vector<SettingSpec> settings() const override {
-    return {{"build_dir", SettingSpec::Type::text}, {"configure_flags", SettingSpec::Type::list},
-            {"config", SettingSpec::Type::text},    {"isolate", SettingSpec::Type::flag},
-            {"debugger", SettingSpec::Type::text},  {"gcov", SettingSpec::Type::text}};
-  }
+  explicit CMakeProjects(NativeFrameworks frameworks) : m_frameworks(std::move(frameworks)) {}
 
   [[nodiscard]] bool is_manifest(std::string_view name) const override {
     return name == k_list_file;
@@ -38,19 +26,6 @@ class CMakeAdapter final : public Adapter {
                                             const Settings& /*settings*/) const override {
     return find_projects(files, selection);
   }
-
-  [[nodiscard]] FileScan scan(const std::string& file, std::string_view text,
-                              syntax::Memory* /*memory*/) const override {
-    if (name_of(file) == k_list_file) {
-      return scan_list_file(file, text);
-    }
-    FileScan scan = scan_gtest_file(file, text);
-    std::ranges::move(scan_benchmarks(text), std::back_inserter(scan.declarations));
-    return scan;
-  }
-
-  [[nodiscard]] int scan_version() const override { return 3; }
-  [[nodiscard]] bool scan_is_complete() const override { return false; }
 
   [[nodiscard]] Result<std::vector<Tool>> tools(const Environment& environment) const override {
     std::vector<Tool> found;
@@ -74,21 +49,41 @@ class CMakeAdapter final : public Adapter {
                        folder ? shorten_path(*folder, files.root()) : "assay's cache folder");
   }
 
-  [[nodiscard]] const SourceRules& source_rules() const override { return m_source_rules; }
-  [[nodiscard]] const ReportNameRules* naming() const override { return &reported_naming(); }
-
-  Task<> run(RunServices& services, std::vector<ProjectContext*> contexts) const override {
-    return run_side_by_side(services, std::move(contexts), run_project);
+  [[nodiscard]] Task<Result<std::unique_ptr<Builder>>> builder(
+      std::vector<ProjectContext*> group) const override {
+    return make_builder(*group.front(), m_frameworks);
   }
 
  private:
-  CMakeSourceRules m_source_rules;
+  NativeFrameworks m_frameworks;
 };
 
 }  // namespace
 
-std::unique_ptr<Adapter> make_adapter() {
-  return std::make_unique<CMakeAdapter>();
+Ecosystem make_ecosystem() {
+  const NativeFrameworks native{
+      make_gtest_framework(),
+  };
+  using enum SettingSpec::Type;
+  Ecosystem ecosystem{
+      .name = k_ecosystem_name,
+      .looks_for = "CMake project (CMakeLists.txt) that enables testing or has benchmarks",
+      .project_noun = "Project",
+      .settings = {{"build_dir", text},
+                   {"configure_flags", list},
+                   {"config", text},
+                   {"isolate", flag},
+                   {"debugger", text},
+                   {"gcov", text}},
+      .build_system = std::make_shared<CMakeProjects>(native),
+      .frameworks = {native.begin(), native.end()},
+      .source_rules = std::make_shared<CMakeSourceRules>(),
+      .scan_version = 4,
+      .report_names = &reported_naming()};
+  ecosystem.frameworks.push_back(make_benchmark_framework());
+  // It takes every test that no other has.
+  ecosystem.frameworks.push_back(make_ctest_framework());
+  return ecosystem;
 }
 
 }  // namespace assay::cmake

@@ -1,12 +1,13 @@
 #include "ecosystems/dotnet/ecosystem.hpp"
 
 #include "base/fs/paths.hpp"
+#include "ecosystems/dotnet/build/builder.hpp"
 #include "ecosystems/dotnet/project/finder.hpp"
 #include "ecosystems/dotnet/project/layout.hpp"
 #include "ecosystems/dotnet/project/sdk.hpp"
 #include "ecosystems/dotnet/project/solution.hpp"
 #include "ecosystems/dotnet/reported_names.hpp"
-#include "ecosystems/dotnet/run/project_run.hpp"
+#include "ecosystems/dotnet/run/assembly_driver.hpp"
 #include "ecosystems/dotnet/scan/csharp_scanner.hpp"
 #include "ecosystems/dotnet/scan/fsharp_scanner.hpp"
 #include "ecosystems/dotnet/source_rules.hpp"
@@ -15,20 +16,8 @@
 namespace assay::dotnet {
 namespace {
 
-class DotNetAdapter final : public Adapter, SourceEditor {
+class MsBuild final : public BuildSystem {
  public:
-  [[nodiscard]] std::string_view name() const override { return k_adapter_name; }
-  [[nodiscard]] std::string_view looks_for() const override {
-    return ".NET project that refers to a test framework";
-  }
-  [[nodiscard]] std::string_view project_noun() const override { return "Project"; }
-  [[nodiscard]] std::vector<SettingSpec> settings() const override {
-    return {
-        {"configuration", SettingSpec::Type::text}, {"frameworks", SettingSpec::Type::list},
-        {"build_flags", SettingSpec::Type::list},   {"debug_build_flags", SettingSpec::Type::list},
-        {"run_settings", SettingSpec::Type::text},  {"debugger", SettingSpec::Type::text}};
-  }
-
   [[nodiscard]] bool is_manifest(std::string_view name) const override {
     return is_project_file(name) || is_solution_file(name);
   }
@@ -48,22 +37,6 @@ class DotNetAdapter final : public Adapter, SourceEditor {
     std::erase_if(projects, is_absolute);
     return projects;
   }
-
-  [[nodiscard]] FileScan scan(const std::string& file, std::string_view text,
-                              syntax::Memory* /*memory*/) const override {
-    FileScan scan;
-    if (const std::string name = lowercase(file); name.ends_with(".cs")) {
-      scan = scan_csharp(text);
-    } else if (name.ends_with(".fs")) {
-      scan = scan_fsharp(text);
-    }
-    scan.file = file;
-    scan.floating = true;
-    scan.by_name = true;
-    return scan;
-  }
-  [[nodiscard]] int scan_version() const override { return 2; }
-  [[nodiscard]] bool scan_is_complete() const override { return false; }
 
   [[nodiscard]] Result<std::vector<Tool>> tools(const Environment& environment) const override {
     return find_installation(environment).map([](const Installation& found) {
@@ -98,9 +71,40 @@ class DotNetAdapter final : public Adapter, SourceEditor {
             "/usr/local/share/dotnet"};
   }
 
-  [[nodiscard]] const SourceRules& source_rules() const override { return m_source_rules; }
-  [[nodiscard]] const ReportNameRules* naming() const override { return &reported_naming(); }
-  [[nodiscard]] const SourceEditor* editor() const override { return this; }
+  /// The builder sorts them by SDK and solution.
+  [[nodiscard]] std::string group_of(const ProjectContext& /*context*/) const override {
+    return "";
+  }
+
+  [[nodiscard]] Task<Result<std::unique_ptr<Builder>>> builder(
+      std::vector<ProjectContext*> group) const override {
+    co_return make_builder(group.front()->services());
+  }
+};
+
+/// xUnit, NUnit, MSTest, TUnit and Expecto. They differ in the protocol that reaches them.
+class TestAssemblies final : public Framework {
+ public:
+  void scan(FileScan& found, std::string_view text, syntax::Memory* /*memory*/) const override {
+    std::string file = found.file;
+    if (const std::string name = lowercase(file); name.ends_with(".cs")) {
+      found = scan_csharp(text);
+    } else if (name.ends_with(".fs")) {
+      found = scan_fsharp(text);
+    }
+    found.file = std::move(file);
+    found.floating = true;
+    found.by_name = true;
+  }
+
+  [[nodiscard]] std::shared_ptr<Driver> open(const Program& program,
+                                             ProjectContext& context) const override {
+    return make_assembly_driver(dynamic_cast<const Target&>(program), context);
+  }
+};
+
+class DotNetEditor final : public SourceEditor {
+ public:
   /// Only Expecto has markers: `ftest` and `ptest`.
   [[nodiscard]] Result<Edits> mark(const MarkOrder& order) const override {
     const char* prefix = order.marker == Marker::focus ? "f" : "p";
@@ -108,19 +112,27 @@ class DotNetAdapter final : public Adapter, SourceEditor {
                   {{order.offset, order.text.substr(order.offset).find("test"),
                     order.marker == Marker::none ? "" : prefix}}}};
   }
-
-  Task<> run(RunServices& services, std::vector<ProjectContext*> contexts) const override {
-    return run_projects(services, std::move(contexts));
-  }
-
- private:
-  DotNetSourceRules m_source_rules;
 };
 
 }  // namespace
 
-std::unique_ptr<Adapter> make_adapter() {
-  return std::make_unique<DotNetAdapter>();
+Ecosystem make_ecosystem() {
+  using enum SettingSpec::Type;
+  return {.name = k_ecosystem_name,
+          .looks_for = ".NET project that refers to a test framework",
+          .project_noun = "Project",
+          .settings = {{"configuration", text},
+                       {"frameworks", list},
+                       {"build_flags", list},
+                       {"debug_build_flags", list},
+                       {"run_settings", text},
+                       {"debugger", text}},
+          .build_system = std::make_shared<MsBuild>(),
+          .frameworks = {std::make_shared<TestAssemblies>()},
+          .source_rules = std::make_shared<DotNetSourceRules>(),
+          .scan_version = 2,
+          .editor = std::make_shared<DotNetEditor>(),
+          .report_names = &reported_naming()};
 }
 
 }  // namespace assay::dotnet

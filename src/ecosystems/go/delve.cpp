@@ -10,6 +10,11 @@ namespace {
 
 constexpr std::string_view k_loopback = "127.0.0.1";
 
+struct Delve {
+  std::string program;
+  Debugging debugging;
+};
+
 DebugTarget target_at(const Delve& delve, int port) {
   const std::string& named_root = delve.debugging.named_root;
   JsonObject configuration;
@@ -30,9 +35,70 @@ DebugTarget target_at(const Delve& delve, int port) {
           .client = {delve.program, "connect", fmt::format("{}:{}", k_loopback, port)}};
 }
 
+/// Takes Delve's own opening words off the binary's output.
+class DelveDecoder final : public Decoder {
+ public:
+  DelveDecoder(Delve delve, std::shared_ptr<Decoder> binary, EventSink& events)
+      : m_delve(std::move(delve)), m_binary(std::move(binary)), m_events(events) {}
+
+  void feed(std::string_view bytes) override {
+    // The binary prints nothing before a client lets it start.
+    static const Regex listening(R"(API server listening at: \S+:(\d+)\n((?s).*))");
+    m_said.append(bytes);
+    if (m_is_listening) {
+      m_binary->feed(bytes);
+      return;
+    }
+    const std::string opening = m_said.text();
+    if (const auto match = listening.find(opening)) {
+      m_is_listening = true;
+      m_events.emit(event::Debuggable{target_at(m_delve, parse_int(match->at(1)).value_or(0))});
+      m_binary->feed(match->at(2));
+    }
+  }
+
+  /// The exit is Delve's, which does not pass on the binary's.
+  Conclusion finish(const Exit& exit) override {
+    Conclusion conclusion = m_binary->finish(exit);
+    if (exit.code != 0 || !m_is_listening) {
+      return Error{fmt::format("Delve {}: {}", exit.describe(), trim(m_said.text()))};
+    }
+    if (const auto* vanished = std::get_if<Vanished>(&conclusion);
+        vanished != nullptr && vanished->culprit == TestRef::none) {
+      return Abandoned{};
+    }
+    return conclusion;
+  }
+
+ private:
+  Delve m_delve;
+  std::shared_ptr<Decoder> m_binary;
+  EventSink& m_events;
+  Excerpt m_said{k_max_message};
+  bool m_is_listening = false;
+};
+
+class DelveDebugger final : public Debugger {
+ public:
+  explicit DelveDebugger(Delve delve) : m_delve(std::move(delve)) {}
+
+  void hold(ProcessLaunch& launch, EventSink& events) const override {
+    Strings& arguments = launch.command.arguments;
+    arguments.insert(arguments.begin() + 1, "--");
+    arguments.insert(arguments.begin(), {m_delve.program, "exec", "--headless", "--api-version=2",
+                                         fmt::format("--listen={}:{}", k_loopback,
+                                                     m_delve.debugging.port.value_or(0))});
+    launch.decoder = std::make_shared<DelveDecoder>(m_delve, std::move(launch.decoder), events);
+  }
+
+ private:
+  Delve m_delve;
+};
+
 }  // namespace
 
-Result<Delve> find_delve(const Environment& environment, const Debugging& debugging) {
+Result<std::shared_ptr<const Debugger>> find_delve(const Environment& environment,
+                                                   const Debugging& debugging) {
   // Where `go install` puts it.
   const std::string go_path = value_of(environment, "GOPATH");
   const Strings folders{value_of(environment, "PATH"), value_of(environment, "GOBIN"),
@@ -41,44 +107,12 @@ Result<Delve> find_delve(const Environment& environment, const Debugging& debugg
                                   "bin")};
   for (const std::string& path : folders) {
     if (auto delve = path.empty() ? std::nullopt : find_program("dlv", {{"PATH", path}})) {
-      return Delve{*delve, debugging};
+      return std::make_shared<DelveDebugger>(Delve{*delve, debugging});
     }
   }
   return fail(
       "debugging Go tests needs Delve, and dlv is not on PATH: run `go install "
       "github.com/go-delve/delve/cmd/dlv@latest`");
-}
-
-Task<Result<Exit>> execute_under_delve(Attempt& attempt, Launch launch, Delve delve) {
-  Strings& arguments = launch.command.arguments;
-  arguments.insert(arguments.begin() + 1, "--");
-  arguments.insert(arguments.begin(),
-                   {delve.program, "exec", "--headless", "--api-version=2",
-                    fmt::format("--listen={}:{}", k_loopback, delve.debugging.port.value_or(0))});
-
-  // The binary prints nothing before a client lets it start.
-  static const Regex listening(R"(API server listening at: \S+:(\d+)\n((?s).*))");
-  Excerpt said(k_max_message);
-  bool is_listening = false;
-  const ByteSink on_output = launch.on_output;
-  launch.on_output = [&](std::string_view bytes) {
-    said.append(bytes);
-    if (is_listening) {
-      on_output(bytes);
-      return;
-    }
-    const std::string opening = said.text();
-    if (const auto match = listening.find(opening)) {
-      is_listening = true;
-      attempt.offer(target_at(delve, parse_int(match->at(1)).value_or(0)));
-      on_output(match->at(2));
-    }
-  };
-  const Result<Exit> exit = co_await attempt.execute(launch);
-  if (exit && (exit->code != 0 || !is_listening)) {
-    co_return fail("Delve {}: {}", exit->describe(), trim(said.text()));
-  }
-  co_return exit;
 }
 
 }  // namespace assay::go

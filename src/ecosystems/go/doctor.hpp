@@ -2,7 +2,7 @@
 
 #include <vector>
 
-#include "interfaces/job.hpp"
+#include "interfaces/services.hpp"
 #include "model/doctor_line.hpp"
 
 namespace assay::go {

@@ -1,12 +1,10 @@
 #include "ecosystems/go/ecosystem.hpp"
 
 #include <algorithm>
-#include <map>
 #include <set>
 
-#include "base/async/loop.hpp"
 #include "base/fs/paths.hpp"
-#include "ecosystems/go/build/module_run.hpp"
+#include "ecosystems/go/build/module_builder.hpp"
 #include "ecosystems/go/coverage/source_rules.hpp"
 #include "ecosystems/go/doctor.hpp"
 #include "ecosystems/go/fuzz/corpus.hpp"
@@ -15,6 +13,7 @@
 #include "ecosystems/go/project/manifest.hpp"
 #include "ecosystems/go/project/toolchain.hpp"
 #include "ecosystems/go/reported_names.hpp"
+#include "ecosystems/go/run/package_driver.hpp"
 #include "ecosystems/go/scan/scanner.hpp"
 #include "ecosystems/go/suites/focus_edits.hpp"
 #include "ecosystems/go/suites/linking.hpp"
@@ -23,21 +22,8 @@
 namespace assay::go {
 namespace {
 
-class GoAdapter final : public Adapter, SourceEditor {
+class GoModules final : public BuildSystem {
  public:
-  [[nodiscard]] std::string_view name() const override { return k_adapter_name; }
-
-  [[nodiscard]] std::string_view looks_for() const override {
-    return "Go module (go.mod) with _test.go files";
-  }
-
-  [[nodiscard]] std::vector<SettingSpec> settings() const override {
-    return {
-        {"tags", SettingSpec::Type::list},        {"flags", SettingSpec::Type::list},
-        {"build_flags", SettingSpec::Type::list}, {"debug_build_flags", SettingSpec::Type::list},
-        {"suites", SettingSpec::Type::text},      {"gotest", SettingSpec::Type::text}};
-  }
-
   [[nodiscard]] bool is_manifest(std::string_view name) const override {
     return is_one_of(name, {"go.mod", "go.work"});
   }
@@ -63,15 +49,6 @@ class GoAdapter final : public Adapter, SourceEditor {
     add_left_out({".", "Go without a module"}, tests, found);
     return found;
   }
-
-  [[nodiscard]] FileScan scan(const std::string& file, std::string_view text,
-                              syntax::Memory* memory) const override {
-    return scan_test_file(file, text, memory);
-  }
-
-  [[nodiscard]] Linker linker() const override { return link_suites; }
-  [[nodiscard]] int scan_version() const override { return 4; }
-  [[nodiscard]] bool scan_is_complete() const override { return true; }
 
   [[nodiscard]] Result<std::vector<Tool>> tools(const Environment& environment) const override {
     return find_toolchain(environment).map([](const Toolchain& toolchain) {
@@ -99,9 +76,31 @@ class GoAdapter final : public Adapter, SourceEditor {
     return examine_suites(project, files.root(), settings, environment);
   }
 
-  [[nodiscard]] const SourceRules& source_rules() const override { return m_source_rules; }
-  [[nodiscard]] const ReportNameRules* naming() const override { return &reported_naming(); }
-  [[nodiscard]] const SourceEditor* editor() const override { return this; }
+  /// Coverage changes how all of a command's packages are built.
+  [[nodiscard]] std::string group_of(const ProjectContext& context) const override {
+    return fmt::format("{} {}", context.records_coverage(), context.project().manifest);
+  }
+
+  [[nodiscard]] Task<Result<std::unique_ptr<Builder>>> builder(
+      std::vector<ProjectContext*> group) const override {
+    return make_module_builder(*group.front());
+  }
+};
+
+class GoTesting final : public Framework {
+ public:
+  void scan(FileScan& found, std::string_view text, syntax::Memory* memory) const override {
+    found = scan_test_file(found.file, text, memory);
+  }
+
+  [[nodiscard]] std::shared_ptr<Driver> open(const Program& program,
+                                             ProjectContext& context) const override {
+    return make_package_driver(dynamic_cast<const TestBinary&>(program), context);
+  }
+};
+
+class GoEditor final : public SourceEditor {
+ public:
   [[nodiscard]] Result<Edits> mark(const MarkOrder& order) const override {
     return rename_for_marker(order);
   }
@@ -114,9 +113,10 @@ class GoAdapter final : public Adapter, SourceEditor {
                                                         const std::string& target) const override {
     return scaffold_suite(files, target);
   }
+};
 
-  [[nodiscard]] const Corpus* corpus() const override { return &m_corpus; }
-
+class GoBenchmarks final : public BenchmarkRules {
+ public:
   [[nodiscard]] Platform platform(const Environment& environment) const override {
     Platform platform = Platform::here();
     if (std::string chosen = value_of(environment, "GOARCH"); !chosen.empty()) {
@@ -124,34 +124,36 @@ class GoAdapter final : public Adapter, SourceEditor {
     }
     return platform;
   }
-  [[nodiscard]] Result<BenchDefaults> bench_defaults(const Project& project,
-                                                     const std::string& root) const override {
+  [[nodiscard]] Result<BenchDefaults> defaults(const Project& project,
+                                               const std::string& root) const override {
     return read_gotest_settings(normal_path(join_path(root, project.name.folder)),
                                 std::string(parent_of(join_path(root, project.manifest))))
         .map([](const GotestSettings& settings) { return settings.bench; });
   }
-
-  Task<> run(RunServices& services, std::vector<ProjectContext*> contexts) const override {
-    std::map<std::pair<std::string, bool>, std::vector<ProjectContext*>> by_module;
-    for (ProjectContext* context : contexts) {
-      by_module[{context->project().manifest, context->records_coverage()}].push_back(context);
-    }
-    TaskGroup modules;
-    for (auto& [module, packages] : by_module) {
-      modules.start(run_module(services, std::move(packages)));
-    }
-    co_await modules.join();
-  }
-
- private:
-  GoSourceRules m_source_rules;
-  GoCorpus m_corpus;
 };
 
 }  // namespace
 
-std::unique_ptr<Adapter> make_adapter() {
-  return std::make_unique<GoAdapter>();
+Ecosystem make_ecosystem() {
+  using enum SettingSpec::Type;
+  return {.name = k_ecosystem_name,
+          .looks_for = "Go module (go.mod) with _test.go files",
+          .settings = {{"tags", list},
+                       {"flags", list},
+                       {"build_flags", list},
+                       {"debug_build_flags", list},
+                       {"suites", text},
+                       {"gotest", text}},
+          .build_system = std::make_shared<GoModules>(),
+          .frameworks = {std::make_shared<GoTesting>()},
+          .source_rules = std::make_shared<GoSourceRules>(),
+          .scan_version = 4,
+          .scan_is_complete = true,
+          .linker = link_suites,
+          .editor = std::make_shared<GoEditor>(),
+          .corpus = std::make_shared<GoCorpus>(),
+          .benchmarks = std::make_shared<GoBenchmarks>(),
+          .report_names = &reported_naming()};
 }
 
 }  // namespace assay::go

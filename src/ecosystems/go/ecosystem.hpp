@@ -1,12 +1,9 @@
 #pragma once
 
-#include <memory>
-
-#include "interfaces/adapter.hpp"
+#include "interfaces/ecosystem.hpp"
 
 namespace assay::go {
 
-/// Each package with test files is a project.
-std::unique_ptr<Adapter> make_adapter();
+Ecosystem make_ecosystem();
 
 }  // namespace assay::go

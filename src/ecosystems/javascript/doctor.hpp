@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "interfaces/adapter.hpp"
+#include "interfaces/ecosystem.hpp"
 
 namespace assay::javascript {
 

@@ -1,45 +1,20 @@
 #include "ecosystems/javascript/ecosystem.hpp"
 
+#include "ecosystems/javascript/build/builder.hpp"
 #include "ecosystems/javascript/coverage/source_rules.hpp"
 #include "ecosystems/javascript/doctor.hpp"
 #include "ecosystems/javascript/project/finder.hpp"
 #include "ecosystems/javascript/project/other_runners.hpp"
 #include "ecosystems/javascript/reported_names.hpp"
-#include "ecosystems/javascript/run/project_run.hpp"
+#include "ecosystems/javascript/run/bridge_driver.hpp"
 #include "ecosystems/javascript/scan/scanner.hpp"
-#include "interfaces/side_by_side.hpp"
 #include "node/package.hpp"
 
 namespace assay::javascript {
 namespace {
 
-class JavaScriptAdapter final : public Adapter, SourceEditor {
+class NpmPackages final : public BuildSystem {
  public:
-  [[nodiscard]] std::string_view name() const override { return k_adapter_name; }
-  [[nodiscard]] std::string_view looks_for() const override {
-    return "package.json with Mocha, Vitest or VS Code extension tests";
-  }
-
-  [[nodiscard]] std::vector<SettingSpec> settings() const override {
-    using enum SettingSpec::Type;
-    return {{"compile", list},
-            {"labels", list, "--label", "LABEL", "Run only this configuration; can be repeated"},
-            {"versions", list, "--code-version", "stable|insiders|VERSION",
-             "Of VS Code, such as 1.96.0; can be repeated"},
-            {"window", text, "--window", "folder|empty|both",
-             "Open a folder, an empty window, or both in turn"},
-            {"vsix", text, "--vsix", "FILE", "Test this package instead of the sources"},
-            {"install_extensions", list, "--install-extensions", "ID|FILE",
-             "Install an extension or a .vsix first; can be repeated"},
-            {"skip_extension_dependencies", flag, "--skip-extension-dependencies", "",
-             "Do not install the manifest's extensionDependencies"},
-            {"host", text, "--host", "server|desktop", "The kind of VS Code"},
-            {"executable", text},
-            {"browser", text},
-            {"cache", text},
-            {"startup_timeout", text}};
-  }
-
   [[nodiscard]] bool is_manifest(std::string_view name) const override {
     return name == node::k_manifest;
   }
@@ -48,13 +23,6 @@ class JavaScriptAdapter final : public Adapter, SourceEditor {
                                             const Settings& /*settings*/) const override {
     return find_projects(files, selection);
   }
-
-  [[nodiscard]] FileScan scan(const std::string& file, std::string_view text,
-                              syntax::Memory* memory) const override {
-    return scan_file(file, text, memory);
-  }
-  [[nodiscard]] int scan_version() const override { return 1; }
-  [[nodiscard]] bool scan_is_complete() const override { return false; }
 
   [[nodiscard]] Result<std::vector<Tool>> tools(const Environment& environment) const override {
     const auto node = find_program("node", environment);
@@ -83,25 +51,60 @@ class JavaScriptAdapter final : public Adapter, SourceEditor {
     return tests_of_other_runners(files, paths, projects);
   }
 
-  [[nodiscard]] const SourceRules& source_rules() const override { return m_source_rules; }
-  [[nodiscard]] const ReportNameRules* naming() const override { return &reported_naming(); }
-  [[nodiscard]] const SourceEditor* editor() const override { return this; }
+  [[nodiscard]] Task<Result<std::unique_ptr<Builder>>> builder(
+      std::vector<ProjectContext*> group) const override {
+    return make_builder(*group.front());
+  }
+};
+
+/// Mocha and Vitest, each through its part of runtime/javascript.
+class Bridge final : public Framework {
+ public:
+  void scan(FileScan& found, std::string_view text, syntax::Memory* memory) const override {
+    found = scan_file(found.file, text, memory);
+  }
+
+  [[nodiscard]] std::shared_ptr<Driver> open(const Program& program,
+                                             ProjectContext& context) const override {
+    return make_bridge_driver(dynamic_cast<const ConfiguredTests&>(program), context);
+  }
+};
+
+class JavaScriptEditor final : public SourceEditor {
+ public:
   [[nodiscard]] Result<Edits> mark(const MarkOrder& order) const override {
     return Edits{{order.node.location.file, marker_edits(order.text, order.offset, order.marker)}};
   }
-
-  Task<> run(RunServices& services, std::vector<ProjectContext*> contexts) const override {
-    return run_side_by_side(services, std::move(contexts), run_project);
-  }
-
- private:
-  JavaScriptSourceRules m_source_rules;
 };
 
 }  // namespace
 
-std::unique_ptr<Adapter> make_adapter() {
-  return std::make_unique<JavaScriptAdapter>();
+Ecosystem make_ecosystem() {
+  using enum SettingSpec::Type;
+  return {.name = k_ecosystem_name,
+          .looks_for = "package.json with Mocha, Vitest or VS Code extension tests",
+          .settings = {{"compile", list},
+                       {"labels", list, "--label", "LABEL",
+                        "Run only this configuration; can be repeated"},
+                       {"versions", list, "--code-version", "stable|insiders|VERSION",
+                        "Of VS Code, such as 1.96.0; can be repeated"},
+                       {"window", text, "--window", "folder|empty|both",
+                        "Open a folder, an empty window, or both in turn"},
+                       {"vsix", text, "--vsix", "FILE", "Test this package instead of the sources"},
+                       {"install_extensions", list, "--install-extensions", "ID|FILE",
+                        "Install an extension or a .vsix first; can be repeated"},
+                       {"skip_extension_dependencies", flag, "--skip-extension-dependencies", "",
+                        "Do not install the manifest's extensionDependencies"},
+                       {"host", text, "--host", "server|desktop", "The kind of VS Code"},
+                       {"executable", text},
+                       {"browser", text},
+                       {"cache", text},
+                       {"startup_timeout", text}},
+          .build_system = std::make_shared<NpmPackages>(),
+          .frameworks = {std::make_shared<Bridge>()},
+          .source_rules = std::make_shared<JavaScriptSourceRules>(),
+          .editor = std::make_shared<JavaScriptEditor>(),
+          .report_names = &reported_naming()};
 }
 
 }  // namespace assay::javascript

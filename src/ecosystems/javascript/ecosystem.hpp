@@ -1,11 +1,9 @@
 #pragma once
 
-#include <memory>
-
-#include "interfaces/adapter.hpp"
+#include "interfaces/ecosystem.hpp"
 
 namespace assay::javascript {
 
-std::unique_ptr<Adapter> make_adapter();
+Ecosystem make_ecosystem();
 
 }  // namespace assay::javascript

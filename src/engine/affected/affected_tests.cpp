@@ -101,7 +101,7 @@ class Assessor {
 
  private:
   [[nodiscard]] const SourceRules& source_rules() const {
-    return m_project.adapter->source_rules();
+    return *m_project.ecosystem->source_rules;
   }
 
   AffectedTests judge(const Selection& selection, bool has_changed,

@@ -21,7 +21,7 @@ ChangeDetector::ChangeDetector(Workspace& workspace, InputHasher& hasher,
       m_store(workspace.store()),
       m_hasher(hasher),
       m_project(project),
-      m_source_rules(project.adapter->source_rules()),
+      m_source_rules(*project.ecosystem->source_rules),
       m_files(workspace.fresh_files()),
       m_latest_footprint(m_store.latest_footprint(project.id())) {}
 
@@ -149,7 +149,7 @@ ChangeDetector::Link ChangeDetector::link(const Node& test, const Change& change
   }
   if (!m_graph) {
     m_graph = m_source_rules.graph(m_project.project, m_project.tree->root(), m_workspace.root(),
-                                   m_workspace.settings(*m_project.adapter));
+                                   m_workspace.settings(*m_project.ecosystem));
   }
   // What keeps a test from running, such as a focus, can lie anywhere.
   const bool is_skipped = test.last && test.last->verdict == Verdict::skipped;

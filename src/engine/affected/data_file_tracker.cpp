@@ -6,7 +6,7 @@ namespace assay {
 namespace {
 
 std::set<std::string> listed_files(const LoadedProject& project, VisibleFiles& files) {
-  const Strings found = project.adapter->source_rules().files_of(project.project, files);
+  const Strings found = project.ecosystem->source_rules->files_of(project.project, files);
   std::set<std::string> listed(found.begin(), found.end());
   listed.emplace(k_config_file);
   return listed;
@@ -46,7 +46,7 @@ bool DataFileTracker::has_just_changed(const std::string& file) const {
 
 /// A source is only if git ignores it, and no build makes it.
 bool DataFileTracker::could_be_output(const std::string& file, VisibleFiles& files) const {
-  const SourceRules& source_rules = m_project.adapter->source_rules();
+  const SourceRules& source_rules = *m_project.ecosystem->source_rules;
   return !source_rules.is_source(file) ||
          (files.ignores(file) && !source_rules.is_built(m_workspace.root(), file));
 }

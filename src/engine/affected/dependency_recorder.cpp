@@ -35,7 +35,7 @@ Task<> DependencyRecorder::prepare() {
 }
 
 void DependencyRecorder::read_sources() {
-  const SourceRules& source_rules = m_project.adapter->source_rules();
+  const SourceRules& source_rules = *m_project.ecosystem->source_rules;
   InputHasher hasher(m_workspace.root(), m_workspace.state_folder());
   for (const HashedInput& recorded : m_inputs.inputs) {
     const Input& input = recorded.input;
@@ -211,7 +211,7 @@ Task<Strings> DependencyRecorder::finish(bool is_whole, bool was_stopped) {
     DataDependencies footprint =
         m_survey ? m_survey->conclude(m_inputs, m_reads, was_stopped) : DataDependencies();
     footprint.products = std::move(m_products);
-    if (!m_outdated && m_project.adapter->source_rules().loads_sources_late()) {
+    if (!m_outdated && m_project.ecosystem->source_rules->loads_sources_late()) {
       m_outdated = source_changed_since(footprint);
     }
     footprint.measured = std::move(m_seen);

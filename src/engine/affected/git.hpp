@@ -2,7 +2,7 @@
 
 #include <string>
 
-#include "interfaces/job.hpp"
+#include "interfaces/services.hpp"
 
 namespace assay {
 

@@ -3,7 +3,7 @@
 #include <map>
 #include <string>
 
-#include "interfaces/job.hpp"
+#include "interfaces/services.hpp"
 
 namespace assay {
 

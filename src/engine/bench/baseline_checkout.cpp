@@ -93,14 +93,16 @@ Task<Result<>> BaselineCheckout::build(std::string revision, const Jobs& jobs) {
     }
   }
   co_await run_jobs(aside, m_jobs);
-  std::ranges::for_each(m_jobs, &ProjectJob::publish_refusals);
+  for (ProjectJob& job : m_jobs) {
+    job.due().publish_refusals();
+  }
   if (!m_build_error.empty()) {
     co_return fail("--against-ref: {} does not build, so there is nothing to compare with:\n{}",
                    revision, m_build_error);
   }
   co_await offload([this] { m_workspace->flush(); });
   for (ProjectJob& job : m_jobs) {
-    const BuildRecord record = (co_await job.last_build()).value_or(BuildRecord());
+    const BuildRecord record = co_await job.last_build();
     for (const HashedInput& each : record.inputs.inputs) {
       // Tools look for their files in the folders above, where today's lie.
       const std::string& path = each.input.path;
@@ -115,16 +117,17 @@ Task<Result<>> BaselineCheckout::build(std::string revision, const Jobs& jobs) {
   co_return Result<>();
 }
 
-std::optional<DeferredBenchmark> BaselineCheckout::counterpart_of(const DeferredBenchmark& plan) {
+std::optional<DeferredBenchmark> BaselineCheckout::counterpart_of(
+    const DeferredBenchmark& current) {
   for (ProjectJob& job : m_jobs) {
     for (DeferredBenchmark old : job.benchmarks()) {
-      if (old.function->id != plan.function->id) {
+      if (old.function->id != current.function->id) {
         continue;
       }
-      old.benchmarks.clear();
-      for (const Node* benchmark : plan.benchmarks) {
+      old.unit.tests.clear();
+      for (const Node* benchmark : current.unit.tests) {
         if (const Node* twin = twin_in(job.tree(), *benchmark)) {
-          old.benchmarks.push_back(twin);
+          old.unit.tests.push_back(twin);
         }
       }
       return old;

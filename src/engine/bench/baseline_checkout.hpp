@@ -3,7 +3,7 @@
 #include <memory>
 #include <optional>
 
-#include "engine/run/jobs.hpp"
+#include "engine/run/pipeline.hpp"
 
 namespace assay {
 
@@ -15,8 +15,8 @@ class BaselineCheckout final : private RunObserver {
 
   /// Builds the projects of these jobs that it has.
   Task<Result<>> build(std::string revision, const Jobs& jobs);
-  /// The same benchmarks as `plan`'s, if it has their function.
-  std::optional<DeferredBenchmark> counterpart_of(const DeferredBenchmark& plan);
+  /// The same benchmarks as `current`'s, if it has their function.
+  std::optional<DeferredBenchmark> counterpart_of(const DeferredBenchmark& current);
 
  private:
   [[nodiscard]] std::string copy_of(const std::string& path) const;

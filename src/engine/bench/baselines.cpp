@@ -54,14 +54,15 @@ Result<const Baseline*> Baselines::read(const std::string& path, const Platform&
 }
 
 Result<> Baselines::prepare(const LoadedProject& project) {
+  const auto& rules = project.ecosystem->benchmarks;
   const Result<BenchDefaults> usual =
-      project.adapter->bench_defaults(project.project, m_workspace.root());
+      rules ? rules->defaults(project.project, m_workspace.root()) : BenchDefaults();
   if (!usual) {
     return fail(usual.error());
   }
   m_usual.insert(usual->baseline);
   Terms& terms = m_terms[&project.tree->root()];
-  terms = {project.adapter->platform(m_workspace.environment())};
+  terms = {project.ecosystem->platform(m_workspace.environment())};
   return prepare_comparison(*usual, terms)
       .and_then([&] { return check_samples(terms); })
       .and_then([&] {

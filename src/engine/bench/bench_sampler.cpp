@@ -1,13 +1,12 @@
 #include "engine/bench/bench_sampler.hpp"
 
 #include "base/process/suspension.hpp"
+#include "engine/execute/plan_executor.hpp"
 
 namespace assay {
 
 Task<> BenchSampler::run_round() {
   if (std::exchange(m_gives_samples, false)) {
-    const TestUnit plan{
-        .group = m_unit.function->parent, .tests = m_unit.benchmarks, .exclusive = true};
     std::vector<std::pair<const Node*, TestResult>> results;
     const ResultSink sink = [&](const Node& node, TestResult result) {
       results.emplace_back(&node, std::move(result));
@@ -16,7 +15,7 @@ Task<> BenchSampler::run_round() {
     for (std::optional<Duration> before; before != time_suspended();) {
       before = time_suspended();
       results.clear();
-      co_await m_unit.job->run(*m_unit.runner, plan, sink);
+      co_await execute_unit(*m_benchmark.job, m_benchmark.unit, sink);
     }
     for (auto& [node, result] : results) {
       take(*node, std::move(result));
@@ -53,8 +52,8 @@ void BenchSampler::add_nodes(const Node& node, Nodes& nodes) const {
 
 Nodes BenchSampler::nodes() const {
   Nodes nodes;
-  add_nodes(*m_unit.function, nodes);
-  for (const Node* group = m_unit.function->parent; group != nullptr; group = group->parent) {
+  add_nodes(*m_benchmark.function, nodes);
+  for (const Node* group = m_benchmark.function->parent; group != nullptr; group = group->parent) {
     if (m_folded.contains(group->id)) {
       nodes.push_back(group);
     }

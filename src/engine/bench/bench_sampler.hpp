@@ -14,7 +14,7 @@ class BenchSampler {
     Measurement measurement;
   };
 
-  explicit BenchSampler(DeferredBenchmark plan) : m_unit(std::move(plan)) {}
+  explicit BenchSampler(DeferredBenchmark benchmark) : m_benchmark(std::move(benchmark)) {}
 
   /// Takes one sample of each, in a process of its own. Does nothing after a round that gave none.
   Task<> run_round();
@@ -28,7 +28,7 @@ class BenchSampler {
   void take(const Node& node, TestResult result);
   void add_nodes(const Node& node, Nodes& nodes) const;
 
-  DeferredBenchmark m_unit;
+  DeferredBenchmark m_benchmark;
   std::unordered_map<std::string, Folded> m_folded;
   bool m_gives_samples = true;
 };

@@ -32,8 +32,8 @@ Task<Result<>> BenchStage::run(Jobs& jobs) {
   }
   co_await m_context.keep_others_out();
   for (ProjectJob& job : jobs) {
-    for (const DeferredBenchmark& plan : job.benchmarks()) {
-      co_await measure(plan);
+    for (const DeferredBenchmark& benchmark : job.benchmarks()) {
+      co_await measure(benchmark);
     }
   }
   warn_of_gaps();
@@ -46,15 +46,15 @@ int BenchStage::count_for(const Node& function) const {
   return m_options.count.value_or(compares ? k_samples_to_compare : 1);
 }
 
-Task<> BenchStage::measure(const DeferredBenchmark& plan) {
-  BenchSampler sampling(plan);
+Task<> BenchStage::measure(const DeferredBenchmark& benchmark) {
+  BenchSampler sampling(benchmark);
   std::unique_ptr<BenchSampler> old;
-  if (auto counterpart = m_revision.counterpart_of(plan)) {
+  if (auto counterpart = m_revision.counterpart_of(benchmark)) {
     old = std::make_unique<BenchSampler>(std::move(*counterpart));
   }
-  const int count = count_for(*plan.function);
+  const int count = count_for(*benchmark.function);
   for (int round = 1; round <= count && !m_context.is_stopping(); ++round) {
-    const Lease shown = plan.job->show(fmt::format("sample {} of {} in", round, count));
+    const Lease shown = benchmark.job->show(fmt::format("sample {} of {} in", round, count));
     if (old) {
       co_await old->run_round();
     }
@@ -63,12 +63,12 @@ Task<> BenchStage::measure(const DeferredBenchmark& plan) {
   if (m_context.is_stopping()) {
     co_return;
   }
-  const Baselines::Terms& terms = m_baselines.terms_of(*plan.function);
+  const Baselines::Terms& terms = m_baselines.terms_of(*benchmark.function);
   m_has_gate = m_has_gate || terms.gate;
   for (const Node* node : sampling.nodes()) {
     auto [result, measurement] = *sampling.find(node->id);
     if (result.verdict != Verdict::passed || measurement.samples.empty()) {
-      plan.job->publish(*node, std::move(result));
+      benchmark.job->results().publish(*node, std::move(result));
       continue;
     }
     measurement.platform = terms.platform;
@@ -80,7 +80,7 @@ Task<> BenchStage::measure(const DeferredBenchmark& plan) {
     if (terms.gate) {
       judge(*node, measurement.delta);
     }
-    conclude(*plan.job, *node, std::move(result), std::move(measurement));
+    conclude(*benchmark.job, *node, std::move(result), std::move(measurement));
   }
 }
 
@@ -116,11 +116,12 @@ void BenchStage::judge(const Node& node, const std::optional<Delta>& delta) {
 void BenchStage::conclude(ProjectJob& job, const Node& node, TestResult result,
                           Measurement measurement) {
   if (m_options.profile.empty()) {
-    m_context.workspace.store().put_measurement(job.root().id, node.id, measurement, job.inputs());
+    m_context.workspace.store().put_measurement(job.root().id, node.id, measurement,
+                                                job.results().inputs());
   }
   m_baselines.keep(node, measurement);
   result.measurement = std::make_shared<const Measurement>(std::move(measurement));
-  job.publish(node, std::move(result));
+  job.results().publish(node, std::move(result));
 }
 
 void BenchStage::warn_of_gaps() const {

@@ -21,7 +21,7 @@ class BenchStage {
 
  private:
   [[nodiscard]] int count_for(const Node& function) const;
-  Task<> measure(const DeferredBenchmark& plan);
+  Task<> measure(const DeferredBenchmark& benchmark);
   [[nodiscard]] std::optional<Delta> delta_of(const Node& node, const Measurement& measurement,
                                               const BenchSampler* old) const;
   void conclude(ProjectJob& job, const Node& node, TestResult result, Measurement measurement);

@@ -105,7 +105,7 @@ const Node* ResultMatcher::learn(const LoadedProject& project, const ReportedTes
     }
     // The report may be of another revision.
     if (node->kind == Kind::group &&
-        (project.adapter->scan_is_complete() ||
+        (project.ecosystem->scan_is_complete ||
          (!file.empty() && !is_absolute(file) && !is_file(join_path(m_root, file))))) {
       return nullptr;
     }
@@ -122,7 +122,7 @@ const Node* ResultMatcher::learn(const LoadedProject& project, const ReportedTes
 }
 
 void ResultMatcher::index(const LoadedProject& project, const Node& node) {
-  const ReportNameRules* naming = project.adapter->naming();
+  const ReportNameRules* naming = project.ecosystem->report_names;
   if (naming == nullptr) {
     return;
   }
@@ -167,7 +167,7 @@ Placement ResultMatcher::place_by_name(const ReportedTest& test) {
       }
       const auto [project, node] = *chosen;
       Tree& tree = *project->tree;
-      if (!project->adapter->scan_is_complete()) {
+      if (!project->ecosystem->scan_is_complete) {
         const Node& shown =
             child.empty() ? *node : stray(node, child_id(node->id, child, 1), child, Kind::test);
         return {.shown = &shown, .home = node, .tree = &tree};

@@ -18,7 +18,7 @@ std::vector<FileScan> fresh_scans(const LoadedProject& loaded, const std::string
   for (FileScan& scan : scans) {
     if (!scan.parsed) {
       const std::string text = read_file(join_path(root, scan.file)).value_or("");
-      scan = loaded.adapter->scan(std::string(scan.file), without_bom(text), nullptr);
+      scan = loaded.ecosystem->scan(std::string(scan.file), without_bom(text), nullptr);
     }
   }
   return scans;
@@ -27,7 +27,7 @@ std::vector<FileScan> fresh_scans(const LoadedProject& loaded, const std::string
 std::shared_ptr<Tree> tree_of(const LoadedProject& loaded, std::vector<FileScan> scans,
                               std::vector<NodeRecord> records) {
   return std::make_shared<Tree>(loaded.id(), loaded.project.label, std::move(scans),
-                                std::move(records), loaded.adapter->linker());
+                                std::move(records), loaded.ecosystem->linker);
 }
 
 /// The results stay, for the order of work. The store keeps the nodes that this tree lacks.

@@ -13,6 +13,10 @@ void add_with_parents(const Node* group, std::unordered_set<const Node*>& groups
   }
 }
 
+const Node* child_in(const Tree& tree, const Node& parent, const NodeInfo& info) {
+  return tree.find(child_id(parent.id, info.key, info.occurrence));
+}
+
 }  // namespace
 
 LazyDiscovery::Round::Round(Batch& batch)
@@ -58,18 +62,18 @@ void LazyDiscovery::admit(Round& round, const Node& group,
       continue;
     }
     holds_unlisted = true;
-    if (const Node* child = m_job.child(group, report); m_job.may_select(*child)) {
+    if (const Node* child = child_in(m_job.tree(), group, report); m_job.due().may_select(*child)) {
       m_groups.push_back(child);
       m_unlisted.insert(child);
       round.batch.unlisted.push_back(child);
       round.groups.insert(child);
     }
   }
-  // The root's other files may yet be listed by another plan.
-  if (holds_unlisted || group.parent == nullptr) {
+  // The root's other files may yet be listed by another unit.
+  if (holds_unlisted || (group.parent == nullptr && children.empty())) {
     return;
   }
-  for (const Node* test : m_job.selected_in(group)) {
+  for (const Node* test : m_job.due().select_in(group)) {
     m_merger.add(*test);
     round.batch.tests.push_back(test);
     round.asked.insert(test);
@@ -79,7 +83,7 @@ void LazyDiscovery::admit(Round& round, const Node& group,
 void LazyDiscovery::place(const Round& round, const Node* parent,
                           const std::vector<ListedNode>& children, ListingReply& listed) const {
   for (const auto& [report, own_children] : children) {
-    const Node* node = parent == nullptr ? nullptr : m_job.child(*parent, report);
+    const Node* node = parent == nullptr ? nullptr : child_in(m_job.tree(), *parent, report);
     const bool is_wanted = report.kind == Kind::group
                                ? !own_children && round.groups.contains(node)
                                : round.asked.contains(node) && !m_merger.is_done(*node);
@@ -103,7 +107,7 @@ void LazyDiscovery::adopt(Round& round, const Node& test) {
 void LazyDiscovery::take_failure(const Node& group, TestResult result) {
   if (m_unlisted.erase(&group) > 0) {
     ++m_progress;
-    m_job.fail(group, result);
+    m_job.due().take_problem(group, std::move(result));
   } else {
     m_merger.take(group, std::move(result));
   }
@@ -120,7 +124,7 @@ void LazyDiscovery::give_up(const Nodes& groups, const std::string& why) {
 bool LazyDiscovery::refuse(const std::string& why) {
   const Nodes groups = unlisted();
   for (const Node* group : groups) {
-    m_job.refuse(*group, why);
+    m_job.due().take_problem(*group, Refusal{why});
   }
   m_unlisted.clear();
   return !groups.empty();

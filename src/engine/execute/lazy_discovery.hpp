@@ -8,7 +8,7 @@
 
 namespace assay {
 
-/// Brings a plan's unlisted groups into the tree as its runner lists them, and their selected
+/// Brings a unit's unlisted groups into the tree as its runner lists them, and their selected
 /// tests into the ledger. A group is taken in once, however many processes load it.
 class LazyDiscovery {
  public:

@@ -48,10 +48,10 @@ TestResult after_retry(TestResult earlier, TestResult latest) {
 
 }  // namespace
 
-ResultMerger::ResultMerger(ProjectJob& job, const Runner& runner, const TestUnit& unit,
-                           bool wants_everything, const ResultSink& publish)
+ResultMerger::ResultMerger(ProjectJob& job, const TestUnit& unit, bool wants_everything,
+                           const ResultSink& publish)
     : m_job(job),
-      m_runner(runner),
+      m_runner(*unit.runner),
       m_publish(publish),
       m_tests(unit.tests),
       m_wants_everything(wants_everything),
@@ -64,8 +64,8 @@ ResultMerger::ResultMerger(ProjectJob& job, const Runner& runner, const TestUnit
       m_entries.try_emplace(above);
     }
   }
-  for (const Node* test : unit.tests.empty() ? Nodes() : job.picks().named) {
-    if (test->parent->kind != Kind::group && is_wanted(*test)) {
+  for (const Node* test : job.due().picks().named) {
+    if (!unit.tests.empty() && test->parent->kind != Kind::group && is_wanted(*test)) {
       for (const Node* above = test; above->kind != Kind::group; above = above->parent) {
         m_entries.try_emplace(above);
       }
@@ -171,9 +171,9 @@ void ResultMerger::take_silence(const Node& test, std::string why) {
       return;
     }
   }
-  if (m_job.is_optional(test) && !has_started(test)) {
+  if (m_job.due().is_optional(test) && !has_started(test)) {
     m_entries[&test].done_in_round = m_round;
-    m_job.defer_error(test, TestResult::errored(Reason::not_run, std::move(why)));
+    m_job.results().defer_error(test, TestResult::errored(Reason::not_run, std::move(why)));
   } else {
     take(test, TestResult::errored(Reason::not_run, std::move(why)));
   }

@@ -9,20 +9,22 @@
 
 namespace assay {
 
-/// Turns what the processes of one plan report, over crashes and retries, into one result a test.
+using ResultSink = std::function<void(const Node&, TestResult)>;
+
+/// Turns what the processes of one unit report, over crashes and retries, into one result a test.
 ///
 /// A process also runs tests that were not asked for. The parents of a wanted subtest get a
 /// partial result. Neighbours that an inexact filter lets through get none.
 class ResultMerger {
  public:
-  ResultMerger(ProjectJob& job, const Runner& runner, const TestUnit& unit, bool wants_everything,
+  ResultMerger(ProjectJob& job, const TestUnit& unit, bool wants_everything,
                const ResultSink& publish);
 
-  /// For a test of a group that was listed after the plan was made.
+  /// For a test of a group that was listed after the unit was made.
   void add(const Node& test);
   [[nodiscard]] const Nodes& tests() const { return m_tests; }
 
-  /// Whether a node is one of the plan's tests or lies below one.
+  /// Whether a node is one of the unit's tests or lies below one.
   [[nodiscard]] bool is_wanted(const Node& node) const;
   /// Whether it has its result for this round.
   [[nodiscard]] bool is_done(const Node& node) const;

@@ -29,12 +29,11 @@ std::size_t tests_above(const Node& test) {
 }  // namespace
 
 TestProcess::TestProcess(ProjectJob& job, const TestUnit& unit, const Batch& batch,
-                         SessionPool::Recipe recipe, Listener listener)
+                         Listener listener)
     : m_job(job),
       m_unit(unit),
       m_batch(batch),
       m_listener(std::move(listener)),
-      m_recipe(std::move(recipe)),
       m_timeout(job.context().timeout_for(unit)),
       m_clock(active_now()),
       m_suspended_before(time_suspended()) {}
@@ -45,14 +44,15 @@ TestProcess::~TestProcess() {
   }
 }
 
-Task<Result<Exit>> TestProcess::execute(const Launch& launch) {
+Task<Result<Exit>> TestProcess::execute(const ProcessLaunch& launch, bool can_dump_stacks) {
   const auto process = m_job.context().supervisor.start(
-      launch.command, {.output = launch.on_output}, m_unit.cleans_up);
+      launch.command, {.output = std::bind_front(&Decoder::feed, launch.decoder)},
+      m_unit.cleans_up);
   if (!process) {
     co_return fail(process.error());
   }
   m_process = process->get();
-  m_can_dump_stacks = launch.can_dump_stacks;
+  m_can_dump_stacks = can_dump_stacks;
   m_process->on_held = launch.on_held;
   start_ticking();
   Result<Exit> exit = co_await m_process->wait();
@@ -67,7 +67,8 @@ Task<Result<Exit>> TestProcess::execute(const Launch& launch) {
   co_return exit;
 }
 
-Task<Result<Session*>> TestProcess::open() {
+Task<Result<Session*>> TestProcess::open(SessionPool::Recipe recipe) {
+  m_recipe = std::move(recipe);
   RunObserver& observer = m_job.context().observer;
   const SessionPool::User user{
       {std::bind_front(&RunObserver::on_notice, &observer),
@@ -81,7 +82,7 @@ Task<Result<Session*>> TestProcess::open() {
   }
   m_session = std::move(*session);
   if (const auto& host = m_session->host) {
-    ran_in(*host);
+    m_job.name_host(*m_unit.group, *host);
   }
   m_clock = TestClock(active_now());
   start_ticking();
@@ -147,8 +148,10 @@ void TestProcess::on_tick() {
     m_hung = overdue(elapsed);
     if (!m_hung.empty()) {
       note_event();
-      if (m_process != nullptr) {
-        m_can_dump_stacks ? m_process->stop_with_stacks() : m_process->stop();
+      if (m_process != nullptr && m_can_dump_stacks) {
+        m_process->stop_with_stacks();
+      } else if (m_process != nullptr) {
+        m_process->stop();
       }
     }
   }
@@ -207,6 +210,9 @@ ListingReply TestProcess::listed(const Node& group, std::vector<ListedNode> chil
 void TestProcess::broke(const Node& group, TestResult result) {
   doubt_if_suspended(group, result);
   if (!is_stopped()) {
+    if (!contains(m_outside.text(), result.output)) {
+      output(nullptr, result.output);
+    }
     result.output = m_outside.text();
     m_outside.clear();
     m_listener.on_group_failure(group, std::move(result));
@@ -241,10 +247,6 @@ bool TestProcess::has_stray_report() const {
 void TestProcess::note_event() {
   m_last_words.clear();
   m_last_speaker = nullptr;
-}
-
-const Node& TestProcess::learn(const Node& parent, const NodeInfo& report) {
-  return m_job.tree().confirm(parent, report);
 }
 
 void TestProcess::started(const Node& test) {

@@ -12,7 +12,7 @@ namespace assay {
 /// Follows one test process, or one run in a session: gathers each test's output, enforces the
 /// timeout, and passes results on. A failure is held back until the process has shown that it
 /// survived it.
-class TestProcess final : public Attempt {
+class TestProcess {
  public:
   struct Listener {
     std::function<void(const Node&)> on_start;
@@ -22,31 +22,33 @@ class TestProcess final : public Attempt {
     std::function<void(const Node&)> on_adoption;
   };
 
-  TestProcess(ProjectJob& job, const TestUnit& unit, const Batch& batch, SessionPool::Recipe recipe,
-              Listener listener);
+  TestProcess(ProjectJob& job, const TestUnit& unit, const Batch& batch, Listener listener);
   TestProcess(const TestProcess&) = delete;
   TestProcess& operator=(const TestProcess&) = delete;
-  ~TestProcess() override;
+  ~TestProcess();
 
-  Task<Result<Exit>> execute(const Launch& launch) override;
-  Task<Result<Session*>> open() override;
-  Task<std::string> close(bool sound) override;
-  ListingReply listed(const Node& group, std::vector<ListedNode> children) override;
-  void broke(const Node& group, TestResult result) override;
-  void limit(const Node& node, Duration duration) override;
-  void set_waiting(bool waiting) override { m_is_waiting = waiting; }
-  void ran_in(const EditorVersion& host) override { m_job.name_host(*m_unit.group, host); }
-  void offer(const DebugTarget& target) override;
-  Task<> hand_over(DebugTarget target, std::function<bool()> is_attached) override;
-  const Node& learn(const Node& parent, const NodeInfo& report) override;
-  void adopt(const Node& test) override { m_listener.on_adoption(test); }
-  void withdraw(const Nodes& tests) override { m_job.withdraw(tests); }
-  void started(const Node& test) override;
-  void paused(const Node& test) override;
-  void resumed(const Node& test) override;
-  void output(const Node* test, std::string_view bytes) override;
-  void ended(const Node& test, TestResult result) override;
+  Task<Result<Exit>> execute(const ProcessLaunch& launch, bool can_dump_stacks);
+  /// Instead of `execute`: borrows a session, under the same timeouts.
+  Task<Result<Session*>> open(SessionPool::Recipe recipe);
+  /// Gives the session back, or ends it if it is not `sound`. Returns how it had ended, if it had.
+  Task<std::string> close(bool sound);
 
+  // See interfaces/events.hpp.
+  ListingReply listed(const Node& group, std::vector<ListedNode> children);
+  void broke(const Node& group, TestResult result);
+  void limit(const Node& node, Duration duration);
+  void set_waiting(bool waiting) { m_is_waiting = waiting; }
+  void offer(const DebugTarget& target);
+  Task<> hand_over(DebugTarget target, std::function<bool()> is_attached);
+  void adopt(const Node& test) { m_listener.on_adoption(test); }
+  void started(const Node& test);
+  void paused(const Node& test);
+  void resumed(const Node& test);
+  void output(const Node* test, std::string_view bytes);
+  void ended(const Node& test, TestResult result);
+
+  /// Null unless it has opened a session.
+  [[nodiscard]] const SessionPool::Recipe& recipe() const { return m_recipe; }
   /// Passes on the held failures, but for those of `culprit` and its parents: they were the crash.
   void release_failures(const Node* culprit = nullptr);
   /// The tests that were running when the process ended.

@@ -23,7 +23,7 @@ bool count_off(const Node& node, std::size_t& left) {
 }
 
 bool covers_group(const TestUnit& unit) {
-  std::size_t left = unit.tests.size();
+  std::size_t left = unit.tests.size() + unit.passed_over.size();
   return unit.unlisted.empty() &&
          std::ranges::all_of(unit.tests,
                              [](const Node* test) {
@@ -37,10 +37,6 @@ bool is_within_any(const Node& node, const std::unordered_set<const Node*>& test
   return node.kind != Kind::group && (tests.contains(&node) || is_within_any(*node.parent, tests));
 }
 
-std::string how_it_ended(const Ending& ending) {
-  return ending.how.empty() ? "the test process " + ending.exit->describe() : ending.how;
-}
-
 std::string labels_of(const Nodes& tests) {
   Strings labels;
   for (const Node* test : tests) {
@@ -51,14 +47,16 @@ std::string labels_of(const Nodes& tests) {
 
 }  // namespace
 
-UnitExecutor::UnitExecutor(ProjectJob& job, Runner& runner, const TestUnit& unit,
-                           const ResultSink& sink)
+UnitExecutor::UnitExecutor(ProjectJob& job, const TestUnit& unit, const ResultSink& sink)
     : m_job(job),
-      m_runner(runner),
       m_unit(unit),
       m_everything(covers_group(unit)),
-      m_merger(job, runner, unit, m_everything, sink),
+      m_merger(job, unit, m_everything, sink),
       m_discovery(job, unit, m_merger) {}
+
+std::size_t UnitExecutor::progress() const {
+  return m_merger.progress() + m_discovery.progress();
+}
 
 bool UnitExecutor::is_stopping() const {
   return m_job.context().supervisor.is_stopping(m_unit.cleans_up);
@@ -74,9 +72,9 @@ Task<> UnitExecutor::run() {
     }
     co_await drive(std::move(failed), false);
   }
-  m_merger.close(m_job.cancellation());
+  m_merger.close(m_job.context().cancellation());
   for (const Node* group : m_discovery.unlisted()) {
-    m_job.cancel(*group);
+    m_job.due().mark_due(*group);
   }
 }
 
@@ -93,7 +91,8 @@ Task<> UnitExecutor::drive_unlisted() {
 Task<> UnitExecutor::drive(Nodes tests, bool everything) {
   const auto is_done = [&](const Node* test) { return m_merger.is_done(*test); };
   for (; !is_stopping() && !tests.empty(); everything = false) {
-    const auto fitting_end = tests.begin() + static_cast<int>(m_runner.capacity(tests, everything));
+    const auto fitting_end =
+        tests.begin() + static_cast<int>(m_unit.runner->capacity(tests, everything));
     const auto due_end = std::remove_if(tests.begin(), fitting_end, is_done);
     const Nodes due(tests.begin(), due_end);
     tests.erase(due_end, fitting_end);
@@ -105,8 +104,11 @@ Task<> UnitExecutor::drive(Nodes tests, bool everything) {
 }
 
 Batch UnitExecutor::next_batch(const Nodes& tests, bool everything) const {
-  Batch batch{.everything = everything,
-              .stop_at_failure = m_job.context().options.fail_fast && m_merger.is_last_round()};
+  const RunOptions& options = m_job.context().options;
+  Batch batch{.command = m_unit.command.value_or(Command()),
+              .everything = everything,
+              .stop_at_failure = options.fail_fast && m_merger.is_last_round(),
+              .order = options.order};
   // Half-finished tests go first and apart, which keeps the runner's filters small.
   std::ranges::copy_if(tests, std::back_inserter(batch.tests),
                        [&](const Node* test) { return m_merger.is_half_done(*test); });
@@ -126,61 +128,52 @@ Task<> UnitExecutor::drive_each_alone(Nodes tests) {
   }
 }
 
+TestProcess::Listener UnitExecutor::listener_for(LazyDiscovery::Round& round,
+                                                 bool& has_started_any) {
+  return {.on_start =
+              [this, &has_started_any](const Node& test) {
+                has_started_any = true;
+                m_merger.note_start(test);
+              },
+          .on_end =
+              [this, &round](const Node& test, TestResult result) {
+                // A wanted test that ran under another test's filter has yet to run in full.
+                if (round.batch.everything || is_within_any(test, round.asked) ||
+                    !m_merger.is_wanted(test)) {
+                  m_merger.take(test, std::move(result));
+                }
+              },
+          .on_listing = std::bind_front(&LazyDiscovery::take, &m_discovery, std::ref(round)),
+          .on_group_failure = std::bind_front(&LazyDiscovery::take_failure, &m_discovery),
+          .on_adoption = std::bind_front(&LazyDiscovery::adopt, &m_discovery, std::ref(round))};
+}
+
 Task<> UnitExecutor::run_batch(Batch batch) {
   LazyDiscovery::Round round(batch);
-  const auto& asked = round.asked;
-  const auto on_end = [&](const Node& test, TestResult result) {
-    // A wanted test that ran under another test's filter has yet to run in full.
-    if (batch.everything || is_within_any(test, asked) || !m_merger.is_wanted(test)) {
-      m_merger.take(test, std::move(result));
-    }
-  };
   bool has_started_any = false;
-  const auto on_start = [&](const Node& test) {
-    has_started_any = true;
-    m_merger.note_start(test);
-  };
-  const auto on_listing = [&](const Node& group, std::vector<ListedNode> children) {
-    return m_discovery.take(round, group, std::move(children));
-  };
-  TestProcess attempt(
-      m_job, m_unit, batch, m_runner.recipe(),
-      {on_start, on_end, on_listing, std::bind_front(&LazyDiscovery::take_failure, &m_discovery),
-       [&](const Node& test) { m_discovery.adopt(round, test); }});
-  const auto progress = [&] { return m_merger.progress() + m_discovery.progress(); };
+  TestProcess process(m_job, m_unit, batch, listener_for(round, has_started_any));
   const std::size_t before = progress();
-  const Ending ending = co_await m_runner.run(batch, attempt);
-  const bool was_stopped = !attempt.hung().empty() || attempt.is_spoiled();
-  attempt.release_failures(ending.orderly || was_stopped ? nullptr : ending.culprit);
-  if (m_job.context().options.debugging && !ending.orderly && ending.exit &&
-      (ending.abandoned || ending.exit->was_killed())) {
-    m_job.context().supervisor.stop(Supervisor::Stop::all);
-  }
-  if (is_stopping()) {
-    co_return;
+  const ProcessOutcome end = co_await launch_batch(m_job, m_unit, batch, process);
+  if (process.recipe()) {
+    m_last_recipe = process.recipe();
   }
 
-  if (ending.exit && !ending.orderly) {
-    m_job.note_lost_coverage();
-  }
-  if (attempt.is_spoiled()) {
-    co_return;
-  }
-
+  // What to tell the tests that it never got to.
   std::string why;
-  if (!ending.exit) {
-    why = ending.exit.error().message;
+  if (const auto* failure = std::get_if<outcome::NotStarted>(&end)) {
+    why = failure->why;
     if (before == 0 && m_discovery.refuse(why)) {
       co_return;
     }
-  } else if (!attempt.hung().empty()) {
-    why = co_await charge_hang(attempt, batch, ending);
-  } else if (!ending.orderly || !attempt.running().empty()) {
-    why = how_it_ended(ending) + " before it ran this test";
-    co_await charge_crash(attempt, batch, ending);
+  } else if (const auto* hang = std::get_if<outcome::Hung>(&end)) {
+    why = co_await charge_hang(process, batch, *hang);
+  } else if (const auto* crash = std::get_if<outcome::Crashed>(&end)) {
+    why = crash->how + " before it ran this test";
+    co_await charge_crash(process, batch, *crash);
   } else {
-    if (!ending.cut_short || progress() == before) {
-      take_orderly_end(attempt, batch, ending);
+    const auto* completed = std::get_if<outcome::Completed>(&end);
+    if (completed != nullptr && (!completed->is_cut_short || progress() == before)) {
+      take_completion(process, batch, *completed);
     }
     co_return;
   }
@@ -196,17 +189,17 @@ Task<> UnitExecutor::run_batch(Batch batch) {
   }
 }
 
-void UnitExecutor::take_orderly_end(TestProcess& attempt, const Batch& batch,
-                                    const Ending& ending) {
+void UnitExecutor::take_completion(TestProcess& process, const Batch& batch,
+                                   const outcome::Completed& end) {
   const std::string why = "the test process ended without running it";
-  if (!ending.fault.empty()) {
-    const Node& blamed = ending.culprit != nullptr ? *ending.culprit : *m_unit.group;
-    m_discovery.take_failure(blamed, attempt.errored(blamed, Reason::crash, ending.fault));
-  } else if (!m_merger.is_last_round() && !ending.exit->ok() && attempt.has_stray_report()) {
+  if (!end.fault.empty()) {
+    const Node& blamed = end.culprit != nullptr ? *end.culprit : *m_unit.group;
+    m_discovery.take_failure(blamed, process.errored(blamed, Reason::crash, end.fault));
+  } else if (!m_merger.is_last_round() && !end.exit.ok() && process.has_stray_report()) {
     // The failed tests account for the exit code, but a retry may take their failures away.
     m_discovery.take_failure(
         *m_unit.group,
-        attempt.errored(*m_unit.group, Reason::crash,
+        process.errored(*m_unit.group, Reason::crash,
                         "a sanitizer or the race detector reported a fault outside any test"));
   }
   for (const Node* test : batch.tests) {
@@ -229,47 +222,48 @@ void UnitExecutor::give_up_where_stuck(const Batch& batch, bool is_stuck, const 
   }
 }
 
-Task<std::string> UnitExecutor::charge_hang(TestProcess& attempt, const Batch& batch,
-                                            const Ending& ending) {
+Task<std::string> UnitExecutor::charge_hang(TestProcess& process, const Batch& batch,
+                                            const outcome::Hung& hang) {
   const std::string message =
       "timed out after " + format_duration(m_job.context().timeout_for(m_unit));
-  if (ending.silent) {
-    co_await charge_blindly(attempt, batch, Reason::timeout, message);
+  if (hang.reporting == Reporting::silent) {
+    co_await charge_blindly(process, batch, Reason::timeout, message);
     co_return message;
   }
-  if (ending.unsure && attempt.hung().front() == m_unit.group) {
-    co_await find_culprit(attempt, batch, Reason::timeout, message);
+  if (hang.reporting == Reporting::late && process.hung().front() == m_unit.group) {
+    co_await find_culprit(process, batch, Reason::timeout, message);
     co_return message;
   }
-  for (const Node* node : attempt.hung()) {
+  for (const Node* node : process.hung()) {
     const bool is_group = node->kind == Kind::group;
-    const Node& blamed = is_group && ending.culprit != nullptr ? *ending.culprit : *node;
-    charge(blamed, attempt.errored(
+    const Node& blamed = is_group && hang.culprit != nullptr ? *hang.culprit : *node;
+    charge(blamed, process.errored(
                        blamed, Reason::timeout,
                        is_group ? "timed out outside any test"
-                                : "timed out after " + format_duration(attempt.limit_of(*node))));
+                                : "timed out after " + format_duration(process.limit_of(*node))));
   }
   co_return "the test process hung before it ran this test";
 }
 
-Task<> UnitExecutor::charge_crash(TestProcess& attempt, const Batch& batch, const Ending& ending) {
-  const std::string how = how_it_ended(ending);
-  if (ending.silent) {
-    co_await charge_blindly(attempt, batch, Reason::crash, how);
+Task<> UnitExecutor::charge_crash(TestProcess& process, const Batch& batch,
+                                  const outcome::Crashed& crash) {
+  const std::string& how = crash.how;
+  if (crash.reporting == Reporting::silent) {
+    co_await charge_blindly(process, batch, Reason::crash, how);
     co_return;
   }
-  if (ending.unsure) {
-    co_await find_culprit(attempt, batch, Reason::crash, how);
+  if (crash.reporting == Reporting::late) {
+    co_await find_culprit(process, batch, Reason::crash, how);
     co_return;
   }
-  Nodes suspects = ending.culprit != nullptr ? Nodes{ending.culprit} : attempt.running();
+  Nodes suspects = crash.culprit != nullptr ? Nodes{crash.culprit} : process.running();
   if (batch.tests.size() == 1 && std::ranges::count(suspects, batch.tests[0]) > 0) {
     suspects = batch.tests;
   }
   if (suspects.empty()) {
-    charge(*m_unit.group, attempt.errored(*m_unit.group, Reason::crash, how + " outside any test"));
+    charge(*m_unit.group, process.errored(*m_unit.group, Reason::crash, how + " outside any test"));
   } else if (suspects.size() == 1) {
-    charge(*suspects[0], attempt.errored(*suspects[0], Reason::crash, how));
+    charge(*suspects[0], process.errored(*suspects[0], Reason::crash, how));
   } else {
     const std::size_t charges = m_charges;
     const std::string message = fmt::format(
@@ -277,49 +271,39 @@ Task<> UnitExecutor::charge_crash(TestProcess& attempt, const Batch& batch, cons
     std::erase_if(suspects, [&](const Node* test) { return !m_merger.is_wanted(*test); });
     co_await drive_each_alone(std::move(suspects));
     if (m_charges == charges && !is_stopping()) {
-      charge(*m_unit.group, attempt.errored(*m_unit.group, Reason::crash, message));
+      charge(*m_unit.group, process.errored(*m_unit.group, Reason::crash, message));
     }
   }
 }
 
 /// When a program does not say what it is running, only a test that ran alone can be charged.
-Task<> UnitExecutor::charge_blindly(TestProcess& attempt, const Batch& batch, Reason reason,
+Task<> UnitExecutor::charge_blindly(TestProcess& process, const Batch& batch, Reason reason,
                                     std::string message) {
   if (batch.tests.size() == 1) {
-    charge(*batch.tests[0], attempt.errored(*batch.tests[0], reason, std::move(message)));
+    charge(*batch.tests[0], process.errored(*batch.tests[0], reason, std::move(message)));
     co_return;
   }
   const std::size_t charges = m_charges;
   co_await drive_each_alone(batch.tests);
   if (m_charges == charges && reason == Reason::crash && !is_stopping()) {
-    charge(*m_unit.group, attempt.errored(*m_unit.group, reason,
+    charge(*m_unit.group, process.errored(*m_unit.group, reason,
                                           message + ", but none of its tests ends it alone"));
   }
 }
 
 /// Runs each test that was unfinished alone. If that finds nothing, it runs the rest in halves,
 /// each of which comes back here if it goes wrong.
-Task<> UnitExecutor::find_culprit(TestProcess& attempt, const Batch& batch, Reason reason,
+Task<> UnitExecutor::find_culprit(TestProcess& process, const Batch& batch, Reason reason,
                                   std::string message) {
   Nodes rest = batch.tests;
   std::erase_if(rest, [&](const Node* test) { return m_merger.is_done(*test); });
   if (batch.tests.size() == 1 && !rest.empty()) {
-    const bool follows = m_merger.progress() == m_progress_at_lone_end && attempt.running().empty();
-    m_lone_ends = follows ? m_lone_ends + 1 : 1;
-    charge(*rest.front(), attempt.errored(*rest.front(), reason, message));
-    m_progress_at_lone_end = m_merger.progress();
-    for (const Node* test : m_lone_ends < k_max_lone_ends ? Nodes() : m_merger.tests()) {
-      m_merger.take(*test,
-                    TestResult::errored(
-                        Reason::not_run,
-                        fmt::format("{} for each of {} tests in a row, so the rest were not run",
-                                    message, m_lone_ends)));
-    }
+    charge_lone_test(process, *rest.front(), reason, message);
     co_return;
   }
   const std::size_t charges = m_charges;
   const auto others = std::ranges::stable_partition(
-      rest, [&](const Node* test) { return attempt.is_unfinished(*test); });
+      rest, [&](const Node* test) { return process.is_unfinished(*test); });
   Nodes suspects(rest.begin(), others.begin());
   const auto middle = others.begin() + std::ssize(others) / 2;
   std::vector<Nodes> halves{{others.begin(), middle}, {middle, others.end()}};
@@ -336,9 +320,25 @@ Task<> UnitExecutor::find_culprit(TestProcess& attempt, const Batch& batch, Reas
   }
   if (m_charges == charges && !is_stopping()) {
     charge(*m_unit.group,
-           attempt.errored(
+           process.errored(
                *m_unit.group, reason,
                message + (rest.empty() ? " outside any test" : ", but no test does that alone")));
+  }
+}
+
+void UnitExecutor::charge_lone_test(TestProcess& process, const Node& test, Reason reason,
+                                    const std::string& message) {
+  const bool follows = m_merger.progress() == m_progress_at_lone_end && process.running().empty();
+  m_lone_ends = follows ? m_lone_ends + 1 : 1;
+  charge(test, process.errored(test, reason, message));
+  m_progress_at_lone_end = m_merger.progress();
+  if (m_lone_ends < k_max_lone_ends) {
+    return;
+  }
+  const std::string why = fmt::format("{} for each of {} tests in a row, so the rest were not run",
+                                      message, m_lone_ends);
+  for (const Node* other : m_merger.tests()) {
+    m_merger.take(*other, TestResult::errored(Reason::not_run, why));
   }
 }
 
@@ -350,8 +350,11 @@ void UnitExecutor::charge(const Node& node, TestResult result) {
     blamed = blamed->parent;
   }
   const std::string why = fmt::format("{} never got to it: {}", blamed->label, result.message);
-  blamed->kind == Kind::group ? m_discovery.take_failure(*blamed, std::move(result))
-                              : m_merger.take(*blamed, std::move(result));
+  if (blamed->kind == Kind::group) {
+    m_discovery.take_failure(*blamed, std::move(result));
+  } else {
+    m_merger.take(*blamed, std::move(result));
+  }
   if (blamed == m_unit.group || m_merger.is_wanted(*blamed)) {
     return;
   }

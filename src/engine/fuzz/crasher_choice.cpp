@@ -32,7 +32,7 @@ bool CrasherChoice::is_chosen_by_file(const Crasher& crasher) {
 Task<Result<>> CrasherChoice::choose_in(LoadedProject& project) {
   const Picks picks = select(m_request.selection, *project.tree, project.project.name);
   m_matched.insert(picks.matched_selectors.begin(), picks.matched_selectors.end());
-  const Corpus* corpus = project.adapter->corpus();
+  const Corpus* corpus = project.ecosystem->corpus.get();
   if (corpus == nullptr) {
     co_return Result<>();
   }
@@ -86,7 +86,8 @@ Task<Result<>> CrasherChoice::choose() {
 Result<CorpusOwner> CrasherChoice::owner_of(const Target& target, SourceTexts& texts) {
   return texts.read(target.node->location.file).map([&](std::string_view text) {
     return CorpusOwner{*m_context, target.project->project,
-                       m_request.workspace.settings(*target.project->adapter), *target.node, text};
+                       m_request.workspace.settings(*target.project->ecosystem), *target.node,
+                       text};
   });
 }
 

@@ -18,7 +18,7 @@ class CrasherChoice {
     const Node* node = nullptr;
     std::vector<Crasher> crashers;
 
-    [[nodiscard]] const Corpus& corpus() const { return *project->adapter->corpus(); }
+    [[nodiscard]] const Corpus& corpus() const { return *project->ecosystem->corpus; }
   };
 
   CrasherChoice(WarmState& warm_state, const RunRequest& request)

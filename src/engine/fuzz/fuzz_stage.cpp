@@ -33,7 +33,7 @@ class FuzzStage {
     for (ProjectJob& job : jobs) {
       for (const DeferredFuzzTarget& enlisted : job.fuzz_targets()) {
         m_targets.push_back({&job, enlisted});
-        const std::string folder = job.adapter().corpus()->folder_of(*enlisted.target);
+        const std::string folder = job.ecosystem().corpus->folder_of(*enlisted.target);
         if (!can_write(join_path(context.root(), folder))) {
           job.warn(fmt::format(
               "{} cannot be written, so a crasher would fail the search, and be lost", folder));
@@ -72,7 +72,7 @@ class FuzzStage {
 
   Task<> take_turn(TargetState& state, Duration time, int workers) {
     const Node& target = *state.enlisted.target;
-    const Corpus& corpus = *state.job->adapter().corpus();
+    const Corpus& corpus = *state.job->ecosystem().corpus;
     const Strings before = corpus_files(m_context.root(), corpus, target);
     const std::uint64_t earlier = state.so_far.executions;
     const FuzzSlice turn{time, workers, [&](const FuzzProgress& search) {
@@ -103,7 +103,7 @@ class FuzzStage {
       result.message += fmt::format("{}new crasher: {}", result.message.empty() ? "" : "\n", file);
     }
     if (m_context.is_stopping() && search.crashers.empty()) {
-      result = state.job->cancellation();
+      result = m_context.cancellation();
     }
     state.is_done = m_budget != 0s || result.verdict != Verdict::passed;
     if (state.is_done) {
@@ -111,7 +111,7 @@ class FuzzStage {
       search.per_second = static_cast<std::uint64_t>(1000 * static_cast<double>(search.executions) /
                                                      (in_milliseconds(result.duration) + 1));
       result.search = search;
-      state.job->publish(target, std::move(result));
+      state.job->results().publish(target, std::move(result));
     }
   }
 

@@ -3,7 +3,7 @@
 #include <cstddef>
 #include <vector>
 
-#include "engine/run/jobs.hpp"
+#include "engine/run/pipeline.hpp"
 
 namespace assay {
 

@@ -155,7 +155,7 @@ Task<Result<>> examine(WarmState& warm_state, const RunRequest& request, const R
   std::vector<LoadedProject> projects;
   for (LoadedProject& project : request.projects) {
     if (std::ranges::count(targets, &project, &CrasherChoice::Target::project) > 0) {
-      projects.push_back({project.adapter, project.project, project.tree});
+      projects.push_back({project.ecosystem, project.project, project.tree});
     }
   }
   Replays replays(request.observer);

@@ -16,15 +16,17 @@ namespace {
 /// An error if nothing has run because projects were refused.
 Result<> settle_refusals(RunContext& context, Jobs& jobs) {
   Strings reasons;
-  for (const ProjectJob& job : jobs) {
-    std::ranges::copy_if(job.refusals(), std::back_inserter(reasons), [&](const std::string& why) {
-      return std::ranges::count(reasons, why) == 0;
-    });
+  for (ProjectJob& job : jobs) {
+    std::ranges::copy_if(
+        job.due().refusals(), std::back_inserter(reasons),
+        [&](const std::string& why) { return std::ranges::count(reasons, why) == 0; });
   }
   if (!reasons.empty() && context.summary.total() == 0) {
     return fail("{}", join(reasons, "\n"));
   }
-  std::ranges::for_each(jobs, &ProjectJob::publish_refusals);
+  for (ProjectJob& job : jobs) {
+    job.due().publish_refusals();
+  }
   return {};
 }
 
@@ -134,11 +136,12 @@ class Run {
 
   /// An error if every project that takes part lacks a tool.
   [[nodiscard]] Result<> check_tools() const {
-    std::set<const Adapter*> checked;
+    std::set<const Ecosystem*> checked;
     Strings problems;
     for (const Part& part : m_parts) {
-      if (checked.insert(part.project->adapter).second) {
-        const auto tools = part.project->adapter->tools(m_request.workspace.environment());
+      if (checked.insert(part.project->ecosystem).second) {
+        const auto tools =
+            part.project->ecosystem->build_system->tools(m_request.workspace.environment());
         if (tools) {
           return {};
         }
@@ -251,8 +254,9 @@ class Run {
     co_await run_jobs(context, jobs);
     for (std::size_t index = 0; index < halves.size(); ++index) {
       if (auto& affected_tests = halves[index].affected_tests;
-          affected_tests && !affected_tests->chosen.empty() && !jobs[index].has_failed_to_build()) {
-        append(affected_tests->spared, jobs[index].concluded());
+          affected_tests && !affected_tests->chosen.empty() &&
+          !jobs[index].due().has_failed_to_build()) {
+        append(affected_tests->spared, jobs[index].due().ids());
         rest.push_back(std::move(halves[index]));
       }
     }
@@ -260,14 +264,15 @@ class Run {
   }
 
   void take_stock(const RunContext& context, Jobs& jobs) {
-    m_outcome.has_spared =
-        m_outcome.has_spared || std::ranges::any_of(jobs, &ProjectJob::has_left_any);
+    m_outcome.has_spared = m_outcome.has_spared ||
+                           std::ranges::any_of(jobs, &DueTests::has_left_any, &ProjectJob::due);
     const bool has_any_run = context.summary.total() > 0 || m_outcome.has_spared;
     for (ProjectJob& job : jobs) {
-      job.settle_deferred_errors(has_any_run);
-      m_matched.insert(job.picks().matched_selectors.begin(), job.picks().matched_selectors.end());
-      m_outcome.absence = m_outcome.absence.empty() ? job.absence() : m_outcome.absence;
-      m_measured.insert(job.measured().begin(), job.measured().end());
+      job.results().settle_deferred_errors(has_any_run);
+      m_matched.insert(job.due().picks().matched_selectors.begin(),
+                       job.due().picks().matched_selectors.end());
+      m_outcome.absence = m_outcome.absence.empty() ? job.due().absence() : m_outcome.absence;
+      m_measured.insert(job.recorder().measured().begin(), job.recorder().measured().end());
     }
   }
 

@@ -12,6 +12,13 @@ int jobs_for(const RunOptions& options, const Config& config) {
   return options.jobs.value_or(config.jobs.value_or(processor_count()));
 }
 
+RunOptions with_timeout(RunOptions options, const Config& config) {
+  if (!options.timeout) {
+    options.timeout = config.timeout;
+  }
+  return options;
+}
+
 }  // namespace
 
 RunContext::RunContext(Workspace& workspace, InputHasher& hasher, WarmState& warm_state,
@@ -27,7 +34,17 @@ RunContext::RunContext(Workspace& revision, InputHasher& hasher, RunContext& run
 RunContext::RunContext(Workspace& workspace, InputHasher& hasher, WarmState& warm_state,
                        const Selection& selection, const RunOptions& options, RunFolders& folders,
                        RunObserver& observer, const RunContext* parent)
-    : workspace(workspace),
+    : RunServices({.files = workspace.files(),
+                   .environment = workspace.environment(),
+                   .selection = selection,
+                   .options = with_timeout(options, workspace.config()),
+                   .users_root = parent == nullptr ? workspace.root() : parent->root(),
+                   .parallelism = jobs_for(options, workspace.config()),
+                   .profile_path =
+                       [&folders, &options](const Node& benchmark) {
+                         return folders.profile_path(benchmark.id, options.bench.profile);
+                       }}),
+      workspace(workspace),
       warm_state(warm_state),
       selection(selection),
       options(options),
@@ -35,16 +52,20 @@ RunContext::RunContext(Workspace& workspace, InputHasher& hasher, WarmState& war
       observer(observer),
       shared_supervisor(parent == nullptr ? std::make_shared<Supervisor>()
                                           : parent->shared_supervisor),
-      test_slots(options.debugging ? 1 : jobs_for(options, workspace.config())),
-      m_users_root(parent == nullptr ? workspace.root() : parent->root()),
-      m_resolved(options),
-      m_build_slots(jobs_for(options, workspace.config())),
-      m_hasher(hasher) {
-  m_resolved.timeout = options.timeout ? options.timeout : workspace.config().timeout;
-}
+      test_slots(options.debugging ? 1 : parallelism()),
+      m_build_slots(parallelism()),
+      m_hasher(hasher) {}
 
-int RunContext::parallelism() const {
-  return jobs_for(options, workspace.config());
+TestResult RunContext::cancellation() const {
+  if (purpose() == Purpose::fuzz) {
+    return {.verdict = Verdict::skipped, .cancelled = true, .message = "the search was stopped"};
+  }
+  TestResult result = TestResult::errored(
+      Reason::not_run, supervisor.is_stopping(true)
+                           ? "the run was interrupted"
+                           : "the run stopped at its first failure (--fail-fast)");
+  result.cancelled = true;
+  return result;
 }
 
 int RunContext::retries() const {
@@ -191,14 +212,6 @@ Task<InputRecord> RunContext::fingerprint(std::vector<Input> inputs, WallTime si
   co_return record;
 }
 
-bool RunContext::selects_whole(const std::string& folder) const {
-  return !selection.grep && !selection.failed &&
-         (selection.selectors.empty() ||
-          std::ranges::any_of(selection.selectors, [&](const Selector& selector) {
-            return !selector.path.empty() && is_within(folder, selector.path);
-          }));
-}
-
 Task<Result<>> RunContext::read_changes() {
   const std::string revision = options.affected.value_or(Affected()).since;
   if (revision.empty()) {
@@ -207,8 +220,8 @@ Task<Result<>> RunContext::read_changes() {
   bool has_recordings = false;
   co_await offload([&] { has_recordings = !workspace.store().recorded_projects().empty(); });
   const std::function<bool(const std::string&)> needs_text = [&](const std::string& file) {
-    return has_recordings && std::ranges::any_of(all_adapters(), [&](const auto& adapter) {
-             return adapter->source_rules().is_source(file);
+    return has_recordings && std::ranges::any_of(all_ecosystems(), [&](const auto& ecosystem) {
+             return ecosystem.source_rules->is_source(file);
            });
   };
   Result<GitChanges> changes = co_await read_git_changes(*this, revision, needs_text);

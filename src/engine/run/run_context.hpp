@@ -7,13 +7,13 @@
 #include "engine/run/supervisor.hpp"
 #include "engine/run/warm_state.hpp"
 #include "engine/workspace/workspace.hpp"
-#include "interfaces/job.hpp"
+#include "interfaces/services.hpp"
 #include "model/run/run_observer.hpp"
 #include "model/run/run_options.hpp"
 
 namespace assay {
 
-/// What the jobs of one run share. Adapters see it as their Host.
+/// What the jobs of one run share. Build systems and frameworks see only its `RunServices`.
 class RunContext final : public RunServices {
  public:
   RunContext(Workspace& workspace, InputHasher& hasher, WarmState& warm_state,
@@ -23,18 +23,8 @@ class RunContext final : public RunServices {
   RunContext(Workspace& revision, InputHasher& hasher, RunContext& run, const Selection& selection,
              RunFolders& folders, RunObserver& observer);
 
-  [[nodiscard]] const std::string& root() const override { return workspace.root(); }
-  [[nodiscard]] const std::string& users_root() const override { return m_users_root; }
-  [[nodiscard]] Purpose purpose() const override { return selection.purpose; }
-  [[nodiscard]] const Environment& environment() const override { return workspace.environment(); }
-  FileIndex& files() override { return workspace.files(); }
-  [[nodiscard]] int parallelism() const override;
-  [[nodiscard]] const RunOptions& run_options() const override { return m_resolved; }
   [[nodiscard]] bool is_stopping() const override { return supervisor.is_stopping(); }
   std::string scratch_path(std::string_view name) override { return folders.scratch_path(name); }
-  [[nodiscard]] std::string profile_path(const Node& benchmark) const override {
-    return folders.profile_path(benchmark.id, options.bench.profile);
-  }
   Task<Result<Exit>> run_tool(const Command& command, OutputSinks sinks) override;
   Task<Captured> capture(const Command& command, Duration limit) override;
   Task<Captured> cached_query(std::string query, Hash inputs,
@@ -43,11 +33,14 @@ class RunContext final : public RunServices {
                                std::function<Task<Result<>>(Session&)> ask) override;
   Task<Lease> build_slot() override;
   Task<Lease> lock(std::string folder) override;
-  Task<bool> is_current(const InputRecord& record) override;
   Task<InputRecord> fingerprint(std::vector<Input> inputs, WallTime since,
                                 const InputRecord& earlier) override;
   Task<> recheck(InputRecord& record) override;
-  [[nodiscard]] bool selects_whole(const std::string& folder) const override;
+
+  /// Whether every input is as the record has it.
+  Task<bool> is_current(const InputRecord& record);
+  /// The result of a test that the run's early end has kept from running.
+  [[nodiscard]] TestResult cancellation() const;
 
   /// Benchmarks need the machine to themselves. These wait for the runs of the workspace, in any
   /// process, that are in the way, and hold until this one ends.
@@ -58,7 +51,7 @@ class RunContext final : public RunServices {
   Task<Result<>> read_changes();
 
   [[nodiscard]] int retries() const;
-  /// The limit for each test of a plan. Zero is no limit.
+  /// The limit for each test of a unit. Zero is no limit.
   [[nodiscard]] Duration timeout_for(const TestUnit& unit) const;
 
   Workspace& workspace;
@@ -81,9 +74,7 @@ class RunContext final : public RunServices {
   Task<Lease> await_lock(std::string folder, Sharing sharing, std::string_view notice);
   Task<Result<Exit>> supervise(const Command& command, OutputSinks sinks, Duration limit);
 
-  const std::string& m_users_root;
   Lease m_presence;
-  RunOptions m_resolved;
   Scheduler m_build_slots;
   InputHasher& m_hasher;
 };

@@ -6,7 +6,7 @@
 #include <string>
 
 #include "base/async/loop.hpp"
-#include "interfaces/job.hpp"
+#include "interfaces/services.hpp"
 
 namespace assay {
 

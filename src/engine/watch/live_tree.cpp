@@ -106,7 +106,7 @@ void LiveTree::drop_text(const std::string& file) {
 void LiveTree::scan(const std::string& file, Draft& draft) {
   const ProjectSnapshot& saved = m_projects.at(draft.projects.front()).saved;
   draft.memory.turn();
-  FileScan scan = saved.adapter->scan(file, without_bom(draft.text), &draft.memory);
+  FileScan scan = saved.ecosystem->scan(file, without_bom(draft.text), &draft.memory);
   if (const FileScan* earlier = draft.scan ? &*draft.scan : scan_of(*saved.tree, file)) {
     keep_while_broken(scan, *earlier);
   }
@@ -136,7 +136,7 @@ void LiveTree::rebuild(const std::string& id, LiveProject& project) {
       return drafted == nullptr ? scan : *drafted;
     });
     const auto drafted = std::make_shared<Tree>(id, saved.root().label, std::move(scans),
-                                                saved.records(), project.saved.adapter->linker());
+                                                saved.records(), project.saved.ecosystem->linker);
     project.hidden_failures = show_hidden_failures(saved, *drafted);
     project.tree = drafted;
   }

@@ -24,8 +24,9 @@ void gather_folders(VisibleFiles& files, const std::string& folder, Strings& fol
 /// Adds the folders on the way to them.
 Strings gather_built_inputs(Workspace& workspace, Strings& folders) {
   Strings inputs;
-  for (const auto& adapter : all_adapters()) {
-    append(inputs, adapter->built_inputs(workspace.files(), workspace.settings(*adapter)));
+  for (const Ecosystem& ecosystem : all_ecosystems()) {
+    append(inputs,
+           ecosystem.build_system->built_inputs(workspace.files(), workspace.settings(ecosystem)));
   }
   for (const std::string& input : inputs) {
     for (std::string_view above = parent_of(input); above != "."; above = parent_of(above)) {
@@ -50,11 +51,12 @@ RerunLoop::RerunLoop(std::string folder, Selection selection, RunOptions options
 }
 
 bool RerunLoop::is_source(const std::string& file) const {
-  const auto holds = [](const auto& test) { return std::ranges::any_of(all_adapters(), test); };
+  const auto holds = [](const auto& test) { return std::ranges::any_of(all_ecosystems(), test); };
   return file == k_config_file ||
-         (holds([&](const auto& adapter) { return adapter->source_rules().is_source(file); }) &&
-          !holds(
-              [&](const auto& adapter) { return adapter->source_rules().is_built(m_root, file); }));
+         (holds([&](const auto& ecosystem) { return ecosystem.source_rules->is_source(file); }) &&
+          !holds([&](const auto& ecosystem) {
+            return ecosystem.source_rules->is_built(m_root, file);
+          }));
 }
 
 bool RerunLoop::has_new_content(const std::string& file) {

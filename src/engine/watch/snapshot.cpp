@@ -46,7 +46,7 @@ void read_verdicts(ProjectSnapshot& project, Workspace& workspace) {
     project.failure_files[file] = stamp_of_failure_file(workspace.root(), file);
   }
   project.trends = std::make_shared<const Trends>(
-      store.trends(root.id, project.adapter->platform(workspace.environment())));
+      store.trends(root.id, project.ecosystem->platform(workspace.environment())));
   for (const auto& [id, trend] : *project.trends) {
     project.stale.try_emplace(trend.back().inputs);
   }
@@ -81,7 +81,7 @@ Snapshot sketch_of(Workspace& workspace) {
   for (const LoadedProject& found : workspace.detect({})) {
     const std::string id = project_id(found.project.name);
     snapshot.projects[id] = {
-        .adapter = found.adapter,
+        .ecosystem = found.ecosystem,
         .tree = std::make_shared<const Tree>(id, found.project.label, std::vector<FileScan>(),
                                              std::vector<NodeRecord>()),
         .failures = std::make_shared<const Failures>()};
@@ -110,7 +110,7 @@ Snapshot snapshot_of(Workspace& workspace, const Snapshot& earlier) {
         have_failures_stayed(known->second, workspace.root())) {
       snapshot.projects.insert(*known);
     } else {
-      snapshot.projects[id] = {.adapter = each.adapter, .signature = signature};
+      snapshot.projects[id] = {.ecosystem = each.ecosystem, .signature = signature};
       changed.push_back(std::move(each));
     }
   }

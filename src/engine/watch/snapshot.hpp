@@ -10,7 +10,7 @@
 namespace assay {
 
 struct ProjectSnapshot {
-  const Adapter* adapter = nullptr;
+  const Ecosystem* ecosystem = nullptr;
   /// Shared with later snapshots for as long as its sources and its records stay.
   std::shared_ptr<const Tree> tree;
   std::shared_ptr<const Failures> failures;

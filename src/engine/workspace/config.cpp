@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "engine/workspace/toml.hpp"
-#include "interfaces/adapter.hpp"
+#include "interfaces/ecosystem.hpp"
 
 namespace assay {
 namespace {
@@ -93,11 +93,11 @@ class Reader {
   toml::table m_empty;
 };
 
-Settings read_settings(Reader& reader, const toml::table& section, const Adapter& adapter) {
-  const auto specs = adapter.settings();
+Settings read_settings(Reader& reader, const toml::table& section, const Ecosystem& ecosystem) {
+  const auto specs = ecosystem.settings;
   Settings settings;
   for (const auto& [key, node] : section) {
-    const std::string name = fmt::format("{}.{}", adapter.name(), key.str());
+    const std::string name = fmt::format("{}.{}", ecosystem.name, key.str());
     const auto spec = std::ranges::find(specs, key.str(), &SettingSpec::name);
     if (spec == specs.end()) {
       Strings known;
@@ -120,13 +120,13 @@ Result<Config> read_config(const toml::table& table) {
   Config config;
   Reader reader;
   Strings known{"exclude", "timeout", "retries", "jobs", "min_coverage", "[env]"};
-  for (const auto& adapter : all_adapters()) {
-    const toml::node* node = table.get(adapter->name());
-    config.adapters.emplace(
-        adapter->name(),
+  for (const Ecosystem& ecosystem : all_ecosystems()) {
+    const toml::node* node = table.get(ecosystem.name);
+    config.ecosystems.emplace(
+        ecosystem.name,
         node == nullptr ? Settings()
-                        : read_settings(reader, reader.section(*node, adapter->name()), *adapter));
-    known.push_back(fmt::format("[{}]", adapter->name()));
+                        : read_settings(reader, reader.section(*node, ecosystem.name), ecosystem));
+    known.push_back(fmt::format("[{}]", ecosystem.name));
   }
   for (const auto& [key, node] : table) {
     const std::string_view name = key.str();
@@ -149,7 +149,7 @@ Result<Config> read_config(const toml::table& table) {
         config.environment.emplace(variable.str(),
                                    reader.text(value, fmt::format("env.{}", variable.str())));
       }
-    } else if (!config.adapters.contains(name)) {
+    } else if (!config.ecosystems.contains(name)) {
       reader.unknown(node, name, known);
     }
   }
@@ -168,8 +168,8 @@ void Config::take(const Config& overrides) {
   for (const auto& [name, value] : overrides.environment) {
     environment[name] = value;
   }
-  for (const auto& [adapter, settings] : overrides.adapters) {
-    adapters[adapter].take(settings);
+  for (const auto& [ecosystem, settings] : overrides.ecosystems) {
+    ecosystems[ecosystem].take(settings);
   }
 }
 

@@ -30,7 +30,7 @@ struct Config {
   std::optional<double> min_coverage;
   Environment environment;
   /// Has an entry for every adapter.
-  std::map<std::string, Settings, std::less<>> adapters;
+  std::map<std::string, Settings, std::less<>> ecosystems;
 
   /// Takes what an editor's settings can give, where they give it.
   void take(const Config& overrides);

@@ -37,11 +37,12 @@ Task<> ask_version(const Tool& tool, const Environment& environment, DoctorLine&
 
 /// `assay.toml` can set PATH and the like, so a tool is started only if assay's own environment
 /// leads to it too, and with that environment.
-DoctorLine examine_tool(const Tool& tool, const Adapter& adapter, const Workspace& workspace) {
+DoctorLine examine_tool(const Tool& tool, const Ecosystem& ecosystem, const Workspace& workspace) {
   const Environment environment = own_environment();
   const std::string& program = tool.version_command.front();
-  const std::vector<Tool> usual = adapter.tools(environment).value_or(std::vector<Tool>());
-  DoctorLine finding{std::string(adapter.name())};
+  const std::vector<Tool> usual =
+      ecosystem.build_system->tools(environment).value_or(std::vector<Tool>());
+  DoctorLine finding{std::string(ecosystem.name)};
   if (std::ranges::count(usual, tool.version_command, &Tool::version_command) == 0 ||
       is_within(real_path(program).value_or(program), workspace.root())) {
     finding.level = Level::note;
@@ -63,9 +64,9 @@ std::size_t count_tests(const Node& node) {
 
 void examine_project(Workspace& workspace, const LoadedProject& loaded,
                      std::vector<DoctorLine>& findings) {
-  const Adapter& adapter = *loaded.adapter;
-  std::vector<DoctorLine> own = adapter.examine(
-      loaded.project, workspace.files(), workspace.settings(adapter), workspace.environment());
+  const Ecosystem& ecosystem = *loaded.ecosystem;
+  std::vector<DoctorLine> own = ecosystem.build_system->examine(
+      loaded.project, workspace.files(), workspace.settings(ecosystem), workspace.environment());
   for (const auto& [topic, place, message] : loaded.tree->remarks()) {
     const std::string text = fmt::format("{}:{}: {}", place.file, place.line, message);
     if (std::ranges::count(own, text, &DoctorLine::text) == 0) {
@@ -75,47 +76,47 @@ void examine_project(Workspace& workspace, const LoadedProject& loaded,
     }
   }
   for (DoctorLine& finding : own) {
-    finding.topic = adapter.name();
+    finding.topic = ecosystem.name;
     findings.push_back(std::move(finding));
   }
 }
 
-void examine_adapter(Workspace& workspace, const Adapter& adapter,
-                     const std::vector<LoadedProject>& projects,
-                     std::vector<DoctorLine>& findings) {
-  const std::string topic(adapter.name());
+void examine_ecosystem(Workspace& workspace, const Ecosystem& ecosystem,
+                       const std::vector<LoadedProject>& projects,
+                       std::vector<DoctorLine>& findings) {
+  const std::string topic(ecosystem.name);
   // Projects that share a manifest, as a module's packages do, share a line.
   std::map<std::string, std::pair<const Project*, std::size_t>> by_manifest;
   for (const LoadedProject& loaded : projects) {
-    if (loaded.adapter == &adapter) {
+    if (loaded.ecosystem == &ecosystem) {
       auto& [project, tests] = by_manifest[loaded.project.manifest];
       project = &loaded.project;
       tests += count_tests(loaded.tree->root());
     }
   }
   if (by_manifest.empty()) {
-    findings.push_back({topic, Level::note, fmt::format("found no {}", adapter.looks_for())});
+    findings.push_back({topic, Level::note, fmt::format("found no {}", ecosystem.looks_for)});
     return;
   }
   for (const auto& [manifest, found] : by_manifest) {
-    const std::string facts =
-        adapter.describe(*found.first, workspace.files(), workspace.settings(adapter));
+    const std::string facts = ecosystem.build_system->describe(*found.first, workspace.files(),
+                                                               workspace.settings(ecosystem));
     findings.push_back(
         {topic, Level::fine,
          fmt::format("{}: {}; {} known", manifest, facts, count_of(found.second, "test"))});
     for (const LoadedProject& loaded : projects) {
-      if (loaded.adapter == &adapter && loaded.project.manifest == manifest) {
+      if (loaded.ecosystem == &ecosystem && loaded.project.manifest == manifest) {
         examine_project(workspace, loaded, findings);
       }
     }
   }
-  const auto tools = adapter.tools(workspace.environment());
+  const auto tools = ecosystem.build_system->tools(workspace.environment());
   if (!tools) {
     findings.push_back({topic, Level::problem, tools.error().message});
     return;
   }
   for (const Tool& tool : *tools) {
-    findings.push_back(examine_tool(tool, adapter, workspace));
+    findings.push_back(examine_tool(tool, ecosystem, workspace));
   }
 }
 
@@ -139,8 +140,8 @@ std::vector<DoctorLine> examine(Workspace& workspace) {
       findings.push_back({"workspace", Level::fine, "state in " + workspace.state_folder()});
     }
   }
-  for (const auto& adapter : all_adapters()) {
-    examine_adapter(workspace, *adapter, projects, findings);
+  for (const Ecosystem& ecosystem : all_ecosystems()) {
+    examine_ecosystem(workspace, ecosystem, projects, findings);
   }
   for (const auto& [path, what] : find_left_out(workspace, {}, projects)) {
     findings.push_back({"not run", Level::note, fmt::format("{} ({})", path, what)});

@@ -59,14 +59,15 @@ std::vector<LeftOut> find_left_out(Workspace& workspace, const Selection& select
     manifests.insert(loaded.project.manifest);
   }
   std::vector<LeftOut> found = tests_in_other_languages(workspace.files(), paths, manifests);
-  for (const auto& adapter : all_adapters()) {
+  for (const Ecosystem& ecosystem : all_ecosystems()) {
     std::vector<const Project*> own;
     for (const LoadedProject& loaded : projects) {
-      if (loaded.adapter == adapter.get()) {
+      if (loaded.ecosystem == &ecosystem) {
         own.push_back(&loaded.project);
       }
     }
-    std::ranges::move(adapter->left_out(workspace.files(), paths, own), std::back_inserter(found));
+    std::ranges::move(ecosystem.build_system->left_out(workspace.files(), paths, own),
+                      std::back_inserter(found));
   }
   std::ranges::sort(found);
   found.erase(std::ranges::unique(found).begin(), found.end());

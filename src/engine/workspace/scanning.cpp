@@ -21,10 +21,11 @@ struct SourceFile {
   std::string problem;
 };
 
-void refresh(SourceFile& source, const Adapter& adapter, const std::string& root) {
+void refresh(SourceFile& source, const Ecosystem& ecosystem, const std::string& root) {
   const std::string path = join_path(root, *source.path);
   const Hash settled = settled_stamp(path);
-  const Hash stamp = Hasher().add(settled).add(adapter.scan_version()).value();
+  const Hash stamp =
+      Hasher().add(settled).add(ecosystem.scan_version).add(ecosystem.frameworks.size()).value();
   auto earlier = decode_scan(source.cached.scan);
   if (earlier && source.cached.stamp == stamp) {
     source.scan = std::move(*earlier);
@@ -32,9 +33,9 @@ void refresh(SourceFile& source, const Adapter& adapter, const std::string& root
   }
   const auto text = read_file(path);
   if (text) {
-    source.scan = adapter.scan(*source.path, without_bom(*text), nullptr);
+    source.scan = ecosystem.scan(*source.path, without_bom(*text), nullptr);
   } else {
-    source.scan = adapter.scan(*source.path, "", nullptr);
+    source.scan = ecosystem.scan(*source.path, "", nullptr);
     source.scan.parsed = false;
     source.problem = text.error().message;
   }
@@ -80,7 +81,7 @@ std::vector<std::vector<FileScan>> scan_projects(const std::vector<LoadedProject
     }
   }
   parallel_for(sources.size(), [&](std::size_t index) {
-    refresh(sources[index], *projects[sources[index].project].adapter, root);
+    refresh(sources[index], *projects[sources[index].project].ecosystem, root);
   });
   std::vector<std::vector<FileScan>> scans(projects.size());
   for (SourceFile& source : sources) {

@@ -54,14 +54,14 @@ const Node* markable_node(const Node& node) {
   return node.parent == nullptr ? nullptr : markable_node(*node.parent);
 }
 
-Result<> add_marker_edits(const Adapter& adapter, const Tree& tree, const Node& node, Marker marker,
-                          SourceTexts& texts, Edits& edits) {
+Result<> add_marker_edits(const Ecosystem& ecosystem, const Tree& tree, const Node& node,
+                          Marker marker, SourceTexts& texts, Edits& edits) {
   const std::string& file = node.location.file;
   const Result<std::string_view> text = texts.read(file);
   if (!text) {
     return fail(text.error());
   }
-  const FileScan scan = adapter.scan(file, *text, nullptr);
+  const FileScan scan = ecosystem.scan(file, *text, nullptr);
   if (!scan.parsed) {
     return fail("{} does not parse: repair it first", file);
   }
@@ -75,7 +75,7 @@ Result<> add_marker_edits(const Adapter& adapter, const Tree& tree, const Node& 
                         *text,
                         start_of_line(*text, declaration.line) + declaration.column,
                         std::bind_front(&SourceTexts::read, &texts)};
-  return adapter.editor()->mark(order).map([&](Edits own) {
+  return ecosystem.editor->mark(order).map([&](Edits own) {
     for (auto& [changed, changes] : own) {
       edits[changed].merge(changes);
     }
@@ -85,8 +85,8 @@ Result<> add_marker_edits(const Adapter& adapter, const Tree& tree, const Node& 
 std::vector<ScaffoldTarget> scaffold_targets(const std::string& file, std::string_view text,
                                              int line) {
   std::vector<ScaffoldTarget> targets;
-  for (const auto& adapter : all_adapters()) {
-    if (const SourceEditor* editor = adapter->editor()) {
+  for (const Ecosystem& ecosystem : all_ecosystems()) {
+    if (const SourceEditor* editor = ecosystem.editor.get()) {
       std::ranges::move(editor->scaffold_targets(file, without_bom(text), line),
                         std::back_inserter(targets));
     }
@@ -95,8 +95,8 @@ std::vector<ScaffoldTarget> scaffold_targets(const std::string& file, std::strin
 }
 
 Result<std::string> write_scaffold(FileIndex& files, const std::string& target) {
-  for (const auto& adapter : all_adapters()) {
-    const SourceEditor* editor = adapter->editor();
+  for (const Ecosystem& ecosystem : all_ecosystems()) {
+    const SourceEditor* editor = ecosystem.editor.get();
     const auto made = editor == nullptr ? std::nullopt : editor->scaffold(files, target);
     if (!made) {
       return fail(made.error());

@@ -7,8 +7,8 @@
 #include <string>
 #include <vector>
 
-#include "interfaces/adapter.hpp"
 #include "interfaces/capabilities/source_editor.hpp"
+#include "interfaces/ecosystem.hpp"
 
 namespace assay {
 
@@ -37,8 +37,8 @@ class SourceTexts {
 /// The nearest node, from this one upwards, whose declaration can take a marker. Null if none can.
 const Node* markable_node(const Node& node);
 /// Adds to `edits` what gives such a node a marker.
-Result<> add_marker_edits(const Adapter& adapter, const Tree& tree, const Node& node, Marker marker,
-                          SourceTexts& texts, Edits& edits);
+Result<> add_marker_edits(const Ecosystem& ecosystem, const Tree& tree, const Node& node,
+                          Marker marker, SourceTexts& texts, Edits& edits);
 
 std::vector<ScaffoldTarget> scaffold_targets(const std::string& file, std::string_view text,
                                              int line);

@@ -36,22 +36,22 @@ Task<Strings> ask_login_shell() {
 }  // namespace
 
 Task<> ToolSearch::complete(Workspace& workspace, const std::vector<LoadedProject>& projects) {
-  std::set<const Adapter*> adapters;
+  std::set<const Ecosystem*> ecosystems;
   for (const LoadedProject& project : projects) {
-    adapters.insert(project.adapter);
+    ecosystems.insert(project.ecosystem);
   }
-  std::erase_if(adapters, [&](const Adapter* adapter) {
-    return adapter->tools(workspace.environment()).has_value();
+  std::erase_if(ecosystems, [&](const Ecosystem* ecosystem) {
+    return ecosystem->build_system->tools(workspace.environment()).has_value();
   });
-  if (adapters.empty()) {
+  if (ecosystems.empty()) {
     co_return;
   }
   if (!m_login_path) {
     m_login_path = co_await ask_login_shell();
   }
   workspace.extend_path(m_login_path.value_or(Strings()));
-  for (const Adapter* adapter : adapters) {
-    workspace.extend_path(adapter->usual_folders(workspace.environment()));
+  for (const Ecosystem* ecosystem : ecosystems) {
+    workspace.extend_path(ecosystem->build_system->usual_folders(workspace.environment()));
   }
   workspace.extend_path({"/usr/local/bin", "/usr/bin"});
 }

@@ -64,8 +64,10 @@ std::unique_ptr<Workspace> Workspace::copy_at(const std::string& root,
       new Workspace(root, m_config, m_environment, std::move(state_folder)));
 }
 
-const Settings& Workspace::settings(const Adapter& adapter) const {
-  return m_config.adapters.find(adapter.name())->second;
+const Settings& Workspace::settings(const Ecosystem& ecosystem) const {
+  static const Settings none;
+  const auto own = m_config.ecosystems.find(ecosystem.name);
+  return own == m_config.ecosystems.end() ? none : own->second;
 }
 
 void Workspace::extend_path(const Strings& folders) {
@@ -96,8 +98,10 @@ IgnoredFolders& Workspace::ignored_folders() {
 Selection Workspace::expand(Selection selection) {
   for (const Selector& selector : std::exchange(selection.selectors, {})) {
     Strings paths;
-    for (const auto& adapter : all_adapters()) {
-      append(paths, selector.line > 0 ? Strings() : adapter->projects_in(m_files, selector.path));
+    for (const Ecosystem& ecosystem : all_ecosystems()) {
+      append(paths, selector.line > 0
+                        ? Strings()
+                        : ecosystem.build_system->projects_in(m_files, selector.path));
     }
     for (std::string& path : paths.empty() ? Strings{selector.path} : paths) {
       selection.selectors.push_back({selector.text, std::move(path), selector.line});
@@ -125,10 +129,11 @@ bool Workspace::is_set_aside(const Project& project, const Selection& selection)
 
 std::vector<LoadedProject> Workspace::detect(const Selection& selection) {
   std::vector<LoadedProject> projects;
-  for (const auto& adapter : all_adapters()) {
-    for (Project& project : adapter->detect(m_files, selection, settings(*adapter))) {
+  for (const Ecosystem& ecosystem : all_ecosystems()) {
+    for (Project& project :
+         ecosystem.build_system->detect(m_files, selection, settings(ecosystem))) {
       if (selection.reaches(project.name, project.sources) && !is_set_aside(project, selection)) {
-        projects.push_back({.adapter = adapter.get(), .project = std::move(project)});
+        projects.push_back({.ecosystem = &ecosystem, .project = std::move(project)});
       }
     }
   }
@@ -144,7 +149,7 @@ void Workspace::build_trees(std::vector<LoadedProject>& projects) {
     LoadedProject& loaded = projects[index];
     const std::string id = project_id(loaded.project.name);
     loaded.tree = std::make_shared<Tree>(id, loaded.project.label, std::move(scans[index]),
-                                         store().nodes(id), loaded.adapter->linker());
+                                         store().nodes(id), loaded.ecosystem->linker);
   });
 }
 

@@ -9,7 +9,7 @@
 #include "engine/affected/source_hash_cache.hpp"
 #include "engine/workspace/config.hpp"
 #include "engine/workspace/state_folder.hpp"
-#include "interfaces/adapter.hpp"
+#include "interfaces/ecosystem.hpp"
 #include "model/tree/status.hpp"
 #include "store/store.hpp"
 
@@ -18,7 +18,7 @@ namespace assay {
 class ShardAssignment;
 
 struct LoadedProject {
-  const Adapter* adapter = nullptr;
+  const Ecosystem* ecosystem = nullptr;
   Project project;
   std::shared_ptr<Tree> tree;
   /// If the run is one of several shards.
@@ -41,7 +41,7 @@ class Workspace {
   /// Absolute, without links.
   [[nodiscard]] const std::string& root() const { return m_files.root(); }
   [[nodiscard]] const Config& config() const { return m_config; }
-  [[nodiscard]] const Settings& settings(const Adapter& adapter) const;
+  [[nodiscard]] const Settings& settings(const Ecosystem& ecosystem) const;
   /// assay's own, with the configuration's on top.
   [[nodiscard]] const Environment& environment() const { return m_environment; }
   void set_variable(const std::string& name, std::string value) {

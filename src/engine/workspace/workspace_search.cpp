@@ -30,8 +30,8 @@ Strings possible_roots(const std::string& folder) {
 bool has_manifest(const std::string& folder) {
   return std::ranges::any_of(list_folder(folder), [](const FolderEntry& entry) {
     return entry.type == FileType::file &&
-           std::ranges::any_of(all_adapters(), [&](const auto& adapter) {
-             return adapter->is_manifest(entry.name);
+           std::ranges::any_of(all_ecosystems(), [&](const auto& ecosystem) {
+             return ecosystem.build_system->is_manifest(entry.name);
            });
   });
 }

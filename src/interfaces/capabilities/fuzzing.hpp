@@ -7,13 +7,11 @@
 
 #include "base/async/task.hpp"
 #include "interfaces/capabilities/source_editor.hpp"
+#include "interfaces/services.hpp"
 #include "model/bench/crasher.hpp"
 #include "model/settings.hpp"
 
 namespace assay {
-
-class RunServices;
-struct Project;
 
 /// One turn of a fuzz target.
 struct FuzzSlice {

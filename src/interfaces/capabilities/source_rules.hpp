@@ -8,7 +8,7 @@
 #include <string_view>
 
 #include "base/git/visible_files.hpp"
-#include "interfaces/job.hpp"
+#include "interfaces/services.hpp"
 #include "model/changes/code_outline.hpp"
 
 namespace assay {

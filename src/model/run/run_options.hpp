@@ -3,6 +3,7 @@
 #include <map>
 #include <optional>
 #include <string>
+#include <variant>
 
 #include "base/time.hpp"
 #include "model/run/debugging.hpp"
@@ -35,6 +36,16 @@ struct Benchmarking {
   [[nodiscard]] Result<> check() const;
 };
 
+/// Whichever the framework takes by itself.
+struct UsualOrder {};
+/// That of the batch's tests.
+struct GivenOrder {};
+struct Shuffled {
+  /// From 1 to 99999, which every framework takes.
+  int seed = 1;
+};
+using TestOrder = std::variant<UsualOrder, GivenOrder, Shuffled>;
+
 constexpr Duration k_default_fuzz_budget = std::chrono::minutes(1);
 
 /// What is not set here comes from the configuration.
@@ -44,6 +55,7 @@ struct RunOptions {
   std::optional<int> retries;
   std::optional<int> jobs;
   bool fail_fast = false;
+  TestOrder order;
   /// A test that the source focuses on is an error, since it would keep the others from running.
   bool forbid_focus = false;
   /// Whether frameworks should act as they do in CI, where they write no snapshots. If it is not

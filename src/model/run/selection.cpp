@@ -261,6 +261,13 @@ std::string_view noun_of(Purpose purpose) {
   return "test";
 }
 
+bool Selection::takes_whole(const std::string& folder) const {
+  return !grep && !failed &&
+         (selectors.empty() || std::ranges::any_of(selectors, [&](const Selector& selector) {
+            return !selector.path.empty() && is_within(folder, selector.path);
+          }));
+}
+
 bool Selection::is_whole() const {
   return (selectors.empty() || std::ranges::count(selectors, ".", &Selector::path) > 0) && !grep &&
          !failed && excluded.empty();

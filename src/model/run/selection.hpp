@@ -44,6 +44,8 @@ struct Selection {
 
   /// Whether it leaves no test out.
   [[nodiscard]] bool is_whole() const;
+  /// Whether it takes in a folder with all that is in it.
+  [[nodiscard]] bool takes_whole(const std::string& folder) const;
   /// The indexes of the selectors that are not in `matched`.
   [[nodiscard]] std::vector<std::size_t> unmatched(const std::set<std::size_t>& matched) const;
   /// Whether a folder or anything below it can hold selected tests.

@@ -27,7 +27,7 @@ void append_escaped(std::string& id, std::string_view text) {
 }  // namespace
 
 std::string project_id(const ProjectName& project) {
-  std::string id = project.adapter + ":";
+  std::string id = project.ecosystem + ":";
   append_escaped(id, project.folder);
   return id;
 }
@@ -43,13 +43,13 @@ std::string child_id(std::string_view parent, std::string_view key, int occurren
 }
 
 std::optional<ProjectName> project_of(std::string_view id) {
-  const std::string_view adapter = id.substr(0, id.find(':'));
-  id.remove_prefix(std::min(adapter.size() + 1, id.size()));
+  const std::string_view ecosystem = id.substr(0, id.find(':'));
+  id.remove_prefix(std::min(ecosystem.size() + 1, id.size()));
   const std::string_view folder = id.substr(0, id.find(':'));
-  if (adapter.empty() || folder.empty()) {
+  if (ecosystem.empty() || folder.empty()) {
     return std::nullopt;
   }
-  return ProjectName{std::string(adapter), percent_decoded(folder)};
+  return ProjectName{std::string(ecosystem), percent_decoded(folder)};
 }
 
 std::string_view last_segment(std::string_view id) {

@@ -1,4 +1,4 @@
-// An id is `adapter:folder`, then `::key` for each level, with `@2`, `@3`... on repeated keys.
+// An id is `ecosystem:folder`, then `::key` for each level, with `@2`, `@3`... on repeated keys.
 // Bytes that would be ambiguous or unprintable are percent-encoded, so nothing is lost.
 #pragma once
 
@@ -12,7 +12,7 @@ namespace assay {
 
 /// What an id says about its project.
 struct ProjectName {
-  std::string adapter;
+  std::string ecosystem;
   std::string folder;
 
   bool operator==(const ProjectName&) const = default;

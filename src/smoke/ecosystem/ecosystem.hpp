@@ -1,13 +1,9 @@
 #pragma once
 
-#include <memory>
-
-#include "interfaces/adapter.hpp"
+#include "interfaces/ecosystem.hpp"
 
 namespace assay::smoke {
 
-/// Each extension whose profile is automatic, or is named in the settings, is a project. Its hooks
-/// are its tests.
-std::unique_ptr<Adapter> make_adapter();
+Ecosystem make_ecosystem();
 
 }  // namespace assay::smoke

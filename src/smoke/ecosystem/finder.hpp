@@ -1,6 +1,6 @@
 #pragma once
 
-#include "interfaces/adapter.hpp"
+#include "interfaces/ecosystem.hpp"
 #include "smoke/profile.hpp"
 
 namespace assay::smoke {

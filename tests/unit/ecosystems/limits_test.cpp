@@ -10,7 +10,7 @@
 #include "ecosystems/go/gotest/gotest_settings.hpp"
 #include "ecosystems/go/project/manifest.hpp"
 #include "engine/workspace/config.hpp"
-#include "interfaces/adapter.hpp"
+#include "interfaces/ecosystem.hpp"
 #include "node/package.hpp"
 #include "support/outline.hpp"
 #include "support/sandbox.hpp"
@@ -34,8 +34,9 @@ std::string repeated(std::string_view piece, int count = many()) {
   return text;
 }
 
-FileScan scanned_by(std::string_view adapter, const std::string& file, const std::string& text) {
-  return (*std::ranges::find(all_adapters(), adapter, &Adapter::name))->scan(file, text, nullptr);
+FileScan scanned_by(std::string_view ecosystem, const std::string& file, const std::string& text) {
+  return (*std::ranges::find(all_ecosystems(), ecosystem, &Ecosystem::name))
+      .scan(file, text, nullptr);
 }
 
 int depth_within(const std::vector<Declaration>& declarations) {
@@ -87,8 +88,8 @@ TEST(Limits, GoFollowsAnyNumberOfConstantsAndSomeLocalNames) {
 }
 
 TEST(Limits, ALongSourceGivesAllItsTests) {
-  const auto count = [](const char* adapter, const char* file, const std::string& text) {
-    const std::vector<Declaration> found = scanned_by(adapter, file, text).declarations;
+  const auto count = [](const char* ecosystem, const char* file, const std::string& text) {
+    const std::vector<Declaration> found = scanned_by(ecosystem, file, text).declarations;
     return std::ssize(found.size() == 1 ? found[0].children : found);
   };
   EXPECT_EQ(

@@ -70,7 +70,7 @@ class Backtraces {
       if (frame["line"].exists() && file < m_files.size()) {
         entry.file = m_files[file];
         entry.line = frame["line"].integer();
-        entry.is_from_gtest_module |= entry.file.ends_with("/Modules/GoogleTest.cmake");
+        entry.callers.push_back(entry.file);
       }
       index = frame["parent"];
     }
@@ -134,12 +134,6 @@ Result<std::vector<CTestEntry>> parse_ctest_listing(std::string_view json) {
     CTestEntry& entry = entries.emplace_back(CTestEntry{
         test["name"].text(), test["command"].texts(), read_properties(test["properties"])});
     backtraces.locate(entry, test["backtrace"]);
-    const bool has_filter = std::ranges::any_of(
-        entry.command, [](const auto& word) { return word.starts_with("--gtest_filter="); });
-    const bool is_discovered =
-        !entry.file.ends_with("CMakeLists.txt") &&
-        std::ranges::count(entry.command, "--gtest_also_run_disabled_tests") > 0;
-    entry.is_from_gtest_module = has_filter && (entry.is_from_gtest_module || is_discovered);
   }
   return entries;
 }
@@ -159,11 +153,6 @@ Result<Command> command_for(Strings arguments, const Properties& properties,
                             Environment environment) {
   if (arguments.empty()) {
     return fail("CTest cannot find its program: check the COMMAND of its add_test");
-  }
-  for (const std::string& file : properties.required_files) {
-    if (!status_of(join_path(properties.working_folder, file))) {
-      return fail("its required file {} does not exist", file);
-    }
   }
   environment = without_gtest_controls(std::move(environment));
   for (const std::string& setting : properties.environment) {

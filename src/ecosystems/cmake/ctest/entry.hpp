@@ -48,8 +48,11 @@ struct CTestEntry {
   /// Where the project added it.
   std::string file;
   int line = 0;
-  /// CMake's GoogleTest module added it, for the tests of one `--gtest_filter`.
-  bool is_from_gtest_module = false;
+  /// The files of all the calls that led there.
+  Strings callers;
+
+  /// A script that the build wrote has added it, as those of the discovery modules do.
+  [[nodiscard]] bool is_generated() const { return !file.ends_with("CMakeLists.txt"); }
 };
 
 /// Reads the output of `ctest --show-only=json-v1`.

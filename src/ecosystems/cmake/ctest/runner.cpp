@@ -1,7 +1,6 @@
 #include "ecosystems/cmake/ctest/runner.hpp"
 
 #include "ecosystems/cmake/ctest/output_match.hpp"
-#include "ecosystems/cmake/frameworks/gtest/runner.hpp"
 
 namespace assay::cmake {
 namespace {
@@ -57,50 +56,66 @@ TestResult judge(const Properties& properties, const Exit& exit, Matches& matche
           .message = properties.will_fail ? "it succeeded, but WILL_FAIL is set" : problem};
 }
 
-}  // namespace
+class Judge final : public Decoder {
+ public:
+  Judge(const Properties& properties, Matches matches, std::string unfinished, TestRef test,
+        EventSink& events)
+      : m_properties(properties),
+        m_matches(std::move(matches)),
+        m_unfinished(std::move(unfinished)),
+        m_test(test),
+        m_events(events) {}
 
-Task<Ending> CTestRunner::run(const Batch& batch, Attempt& attempt) {
-  const Node& test = *batch.tests.front();
-  const Properties& properties = m_entry.properties;
-  auto command = command_for(m_entry.command, properties, m_services.environment());
-  auto matches = compile_matches(properties);
-  Ending ending;
-  if (!command || !matches) {
-    ending.exit = fail(command ? matches.error() : command.error());
-    co_return ending;
-  }
-  // GoogleTest makes this file as it starts, and removes it if it ends in order.
-  const std::string unfinished = m_services.scratch_path("unfinished");
-  if (m_entry.is_from_gtest_module) {
-    command->environment["TEST_PREMATURE_EXIT_FILE"] = unfinished;
-    command->arguments.push_back("--gtest_filter=" + gtest_filter({test.handle}, {}));
-  }
-  const auto on_output = [&](std::string_view bytes) {
-    attempt.output(&test, bytes);
-    for (OutputMatch* match : {&matches->pass, &matches->fail, &matches->skip}) {
+  void feed(std::string_view bytes) override {
+    m_events.emit(event::Output{m_test, bytes});
+    for (OutputMatch* match : {&m_matches.pass, &m_matches.fail, &m_matches.skip}) {
       match->feed(bytes);
     }
-  };
-  Launch launch{.command = std::move(*command),
-                .on_output = on_output,
-                .starts_services = !properties.fixtures_set_up.empty()};
-  if (m_debugger) {
-    m_debugger->hold(launch, attempt);
   }
-  attempt.started(test);
-  ending.exit = co_await attempt.execute(launch);
-  // No property turns death by a signal into a pass.
-  ending.orderly =
-      ending.exit && ending.exit->signal == 0 && !(ending.exit->ok() && is_file(unfinished));
-  if (ending.orderly) {
-    attempt.ended(test, judge(properties, *ending.exit, *matches));
+
+  Conclusion finish(const Exit& exit) override {
+    // No property turns death by a signal into a pass.
+    if (exit.signal != 0 || (exit.ok() && is_file(m_unfinished))) {
+      return Vanished{};
+    }
+    m_events.emit(event::Ended{m_test, judge(m_properties, exit, m_matches)});
+    return Finished{};
   }
-  co_return ending;
+
+ private:
+  const Properties& m_properties;
+  Matches m_matches;
+  std::string m_unfinished;
+  TestRef m_test;
+  EventSink& m_events;
+};
+
+}  // namespace
+
+Result<Launch> CTestRunner::launch(const Batch& batch, EventSink& events) {
+  Result<Matches> matches = compile_matches(m_properties);
+  if (!matches) {
+    return fail(matches.error());
+  }
+  const Node& test = *batch.tests.front();
+  ProcessLaunch launch{.command = batch.command,
+                       .starts_services = !m_properties.fixtures_set_up.empty()};
+  // By Bazel's convention, a framework makes this file as it starts and removes it if it ends in
+  // order.
+  const std::string unfinished = m_services.scratch_path("unfinished");
+  if (test.parent != &test.root()) {
+    launch.command.environment["TEST_PREMATURE_EXIT_FILE"] = unfinished;
+  }
+  const TestRef ref = events.ref_of(top_level_test(test));
+  launch.decoder =
+      std::make_shared<Judge>(m_properties, std::move(*matches), unfinished, ref, events);
+  events.emit(event::Started{ref});
+  return launch;
 }
 
 void CTestRunner::explain(const Node& /*node*/, TestResult& result) const {
   if (is_bad(result.verdict)) {
-    result.location = m_places.first_in(result.output);
+    result.location = m_paths.first_in(result.output);
   }
 }
 

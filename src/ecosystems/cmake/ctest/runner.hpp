@@ -1,30 +1,30 @@
 #pragma once
 
 #include "ecosystems/cmake/ctest/entry.hpp"
-#include "ecosystems/cmake/debugger.hpp"
 #include "ecosystems/cmake/path_resolver.hpp"
-#include "interfaces/job.hpp"
+#include "interfaces/framework.hpp"
 
 namespace assay::cmake {
 
-/// Runs a CTest test as one node, and judges it as CTest would.
+/// Runs a command as one test, and judges it as CTest would.
 class CTestRunner final : public Runner {
  public:
-  CTestRunner(RunServices& services, const CTestEntry& entry, const PathResolver& places,
-              std::optional<NativeDebugger> debugger)
-      : m_services(services), m_entry(entry), m_places(places), m_debugger(std::move(debugger)) {}
+  CTestRunner(RunServices& services, const Properties& properties, PathResolver paths)
+      : m_services(services), m_properties(properties), m_paths(std::move(paths)) {}
 
-  [[nodiscard]] std::size_t capacity(const Nodes& /*tests*/, bool /*everything*/) const override {
-    return 1;
+  Result<Launch> launch(const Batch& batch, EventSink& events) override;
+  /// One test alone is in every order.
+  [[nodiscard]] Traits traits() const override {
+    return {.failure_exit = Traits::FailureExit::unrelated,
+            .can_shuffle = true,
+            .can_keep_order = true};
   }
-  Task<Ending> run(const Batch& batch, Attempt& attempt) override;
   void explain(const Node& node, TestResult& result) const override;
 
  private:
   RunServices& m_services;
-  const CTestEntry& m_entry;
-  const PathResolver& m_places;
-  std::optional<NativeDebugger> m_debugger;
+  const Properties& m_properties;
+  PathResolver m_paths;
 };
 
 }  // namespace assay::cmake

@@ -23,19 +23,22 @@ bool shares_any(const Strings& names, const std::set<std::string>& others) {
 }
 
 /// Fixtures can need fixtures, so this goes on until nothing is added.
-std::unordered_set<const Node*> with_fixtures(const Catalog& catalog, const Nodes& selected) {
-  std::unordered_set<const Node*> wanted(selected.begin(), selected.end());
+std::unordered_set<const Node*> with_fixtures(const RegisteredTests& registered,
+                                              const Nodes& selected) {
+  std::unordered_set<const Node*> wanted;
+  for (const Node* test : selected) {
+    wanted.insert(&top_level_test(*test));
+  }
   std::set<std::string> needed;
   for (bool grew = true; grew;) {
     const std::size_t before = wanted.size() + needed.size();
-    for (const Node* node : catalog.nodes()) {
-      const CatalogTest& test = *catalog.find(node);
+    for (const RegisteredTest& test : registered) {
       const Properties& properties = test.entry->properties;
       if (shares_any(properties.fixtures_set_up, needed) ||
           shares_any(properties.fixtures_cleaned_up, needed)) {
-        wanted.insert(node);
+        wanted.insert(test.node);
       }
-      if (!test.disabled && wanted.contains(node)) {
+      if (!properties.disabled && wanted.contains(test.node)) {
         needed.insert(properties.fixtures_required.begin(), properties.fixtures_required.end());
       }
     }
@@ -49,8 +52,8 @@ std::unordered_set<const Node*> with_fixtures(const Catalog& catalog, const Node
 void add_parts(const Unit& whole, int parallelism, std::vector<Unit>& units) {
   const Duration total = expected_duration(whole.tests);
   const Properties& properties = properties_of(whole);
-  const bool can_split = whole.how.entry->is_from_gtest_module && properties.locks.empty() &&
-                         !properties.run_serial && !whole.how.disabled;
+  const bool can_split = whole.how.program->is_discovered && properties.locks.empty() &&
+                         !properties.run_serial && !properties.disabled;
   const auto parts = can_split ? std::clamp<std::int64_t>(total / k_least_part, 1, parallelism) : 1;
   Duration before{};
   std::int64_t current = -1;
@@ -65,14 +68,18 @@ void add_parts(const Unit& whole, int parallelism, std::vector<Unit>& units) {
   }
 }
 
-void link(const Catalog& catalog, std::vector<Unit>& units) {
+void link(const RegisteredTests& registered, std::vector<Unit>& units) {
+  std::unordered_map<const Node*, const CTestEntry*> entries;
+  for (const RegisteredTest& test : registered) {
+    entries[test.node] = test.entry;
+  }
   using Index = std::map<std::string, std::set<std::size_t>>;
   Index by_name;
   Index setting_up;
   Index requiring;
   for (std::size_t index = 0; index < units.size(); ++index) {
     for (const Node* test : units[index].tests) {
-      by_name[catalog.find(test)->entry->name].insert(index);
+      by_name[entries.at(&top_level_test(*test))->name].insert(index);
     }
     for (const std::string& fixture : properties_of(units[index]).fixtures_set_up) {
       setting_up[fixture].insert(index);
@@ -122,32 +129,36 @@ void break_cycles(std::vector<Unit>& units) {
 
 }  // namespace
 
-std::vector<Unit> plan_units(const Catalog& catalog, const Nodes& selected, int parallelism) {
-  const auto wanted = with_fixtures(catalog, selected);
+std::vector<Unit> plan_units(const RegisteredTests& registered, const Nodes& selected,
+                             int parallelism) {
+  const auto wanted = with_fixtures(registered, selected);
+  std::unordered_map<const Node*, Nodes> parts;
+  for (const Node* test : selected) {
+    parts[&top_level_test(*test)].push_back(test);
+  }
   std::vector<Unit> batches;
-  std::map<std::tuple<const GTestProgram*, bool, Properties>, std::size_t> batch_of;
-  for (const Node* node : catalog.nodes()) {
-    const CatalogTest& test = *catalog.find(node);
-    if (!wanted.contains(node)) {
+  std::map<std::pair<const Runner*, Properties>, std::size_t> batch_of;
+  for (const RegisteredTest& test : registered) {
+    if (!wanted.contains(test.node)) {
       continue;
     }
-    const std::size_t index =
-        test.program == nullptr
-            ? batches.size()
-            : batch_of
-                  .try_emplace({test.program, test.disabled, test.entry->properties},
-                               batches.size())
-                  .first->second;
+    std::size_t index = batches.size();
+    if (test.runner) {
+      index =
+          batch_of.try_emplace({test.runner.get(), test.entry->properties}, index).first->second;
+    }
     if (index == batches.size()) {
       batches.push_back({.how = test});
     }
-    batches[index].tests.push_back(node);
+    // One that was not selected comes along as a fixture's step.
+    const Nodes& own = parts.try_emplace(test.node, Nodes{test.node}).first->second;
+    batches[index].tests.insert(batches[index].tests.end(), own.begin(), own.end());
   }
   std::vector<Unit> units;
   for (const Unit& batch : batches) {
     add_parts(batch, parallelism, units);
   }
-  link(catalog, units);
+  link(registered, units);
   break_cycles(units);
   return units;
 }

@@ -135,7 +135,7 @@ class Finder {
       return std::nullopt;
     }
     const bool is_named = !call->arguments.empty() && !contains(call->arguments[0], "$");
-    return Candidate{.project = {.name = {std::string(k_adapter_name), folder},
+    return Candidate{.project = {.name = {std::string(k_ecosystem_name), folder},
                                  .label = is_named ? call->arguments[0]
                                                    : std::string(name_of(m_files.absolute(folder))),
                                  .manifest = join_path(folder, k_list_file),

@@ -7,7 +7,7 @@ namespace assay::dotnet {
 namespace {
 
 /// Gives the folder that holds Build.proj.
-Result<std::string> write_order(const std::string& scratch, const BuildOrder& order) {
+Result<std::string> write_order(const std::string& scratch, const MsBuildOrder& order) {
   std::string list;
   for (const std::string& project : order.projects) {
     list += project + "\n";
@@ -29,7 +29,7 @@ std::string msbuild_escaped(std::string_view text) {
   return escaped;
 }
 
-Task<BuildOutcome> run_msbuild(RunServices& services, const BuildOrder& order) {
+Task<BuildOutcome> run_msbuild(RunServices& services, const MsBuildOrder& order) {
   BuildOutcome outcome;
   const auto folder = write_order(services.scratch_path("msbuild"), order);
   if (!folder) {

@@ -4,12 +4,12 @@
 #include <vector>
 
 #include "ecosystems/dotnet/build/build_errors.hpp"
-#include "interfaces/job.hpp"
+#include "interfaces/services.hpp"
 
 namespace assay::dotnet {
 
 /// One run of MSBuild, for projects that share an SDK and a solution.
-struct BuildOrder {
+struct MsBuildOrder {
   /// `dotnet msbuild` with the user's properties, in a folder that gets the right SDK.
   Command command;
   Strings projects;
@@ -26,6 +26,6 @@ struct BuildOutcome {
 
 /// `text` as a value that MSBuild reads back unchanged.
 std::string msbuild_escaped(std::string_view text);
-Task<BuildOutcome> run_msbuild(RunServices& services, const BuildOrder& order);
+Task<BuildOutcome> run_msbuild(RunServices& services, const MsBuildOrder& order);
 
 }  // namespace assay::dotnet

@@ -39,6 +39,7 @@ class ExpectoProtocol final : public Protocol {
     return std::make_shared<ExpectoProgram>(m_assembly, m_hook);
   }
   [[nodiscard]] bool has_fixed_cases() const override { return false; }
+  [[nodiscard]] bool reports_late() const override { return false; }
 
   Task<Result<std::vector<TestCase>>> discover(Session& session) override {
     co_await session.await_event("hello");
@@ -68,7 +69,7 @@ class ExpectoProtocol final : public Protocol {
     co_return cases;
   }
 
-  Task<Ending> run(Session& session, const Request& request, CaseResults& results) override {
+  Task<Conclusion> run(Session& session, const Request& request, CaseResults& results) override {
     const std::optional<Json> hello = co_await session.await_event("hello");
     if (hello && request.hand_over) {
       co_await request.hand_over((*hello)["process"].integer());
@@ -81,12 +82,12 @@ class ExpectoProtocol final : public Protocol {
     for (;;) {
       const std::optional<Message> message = co_await session.receive();
       if (!message) {
-        co_return Ending();
+        co_return Vanished{};
       }
       if (message->kind == Message::Kind::output) {
         results.output(message->output);
       } else if (message->event["type"].text() == "done") {
-        co_return Ending{.orderly = true, .fault = message->event["fault"].text()};
+        co_return Finished{.fault = message->event["fault"].text()};
       } else {
         take(message->event, results);
       }

@@ -122,7 +122,7 @@ class PlatformProtocol final : public Protocol {
     co_return cases;
   }
 
-  Task<Ending> run(Session& session, const Request& request, CaseResults& results) override {
+  Task<Conclusion> run(Session& session, const Request& request, CaseResults& results) override {
     const Server server = co_await initialize(session);
     if (request.hand_over && server.process != 0) {
       co_await request.hand_over(server.process);
@@ -138,9 +138,10 @@ class PlatformProtocol final : public Protocol {
       session.send(server.peer, exit_notice());
       co_await follow(session, take, nullptr);
     }
-    co_return Ending{.orderly = answer.has_value(),
-                     .fault = answer.value_or(Json())["error"]["message"].text(),
-                     .unsure = true};
+    if (!answer) {
+      co_return Vanished{};
+    }
+    co_return Finished{.fault = (*answer)["error"]["message"].text()};
   }
 
  private:

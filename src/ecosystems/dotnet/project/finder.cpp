@@ -59,7 +59,7 @@ class Finder {
 
   Project& add(const std::string& path, const std::string& manifest) {
     const std::string_view name = name_of(path);
-    const Project project{.name = {std::string(k_adapter_name), path},
+    const Project project{.name = {std::string(k_ecosystem_name), path},
                           .label = std::string(name.substr(0, name.rfind('.'))),
                           .manifest = manifest};
     return m_projects.try_emplace(path, project).first->second;

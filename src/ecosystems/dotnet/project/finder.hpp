@@ -3,13 +3,13 @@
 #include <string_view>
 #include <vector>
 
-#include "interfaces/job.hpp"
+#include "interfaces/services.hpp"
 #include "model/run/left_out.hpp"
 #include "model/run/selection.hpp"
 
 namespace assay::dotnet {
 
-constexpr std::string_view k_adapter_name = "dotnet";
+constexpr std::string_view k_ecosystem_name = "dotnet";
 
 /// A project goes by the path of its file, since a folder can hold several. A solution that cannot
 /// be read and a project that a solution names in vain are projects too, so that a run reports

@@ -21,17 +21,54 @@ bool has_debugger(int process) {
   });
 }
 
-Task<> hand_to_debugger(Attempt& attempt, std::string type, int process) {
+Task<> hand_to_debugger(const AwaitDebugger& await_debugger, std::string type, int process) {
   const DebugTarget target{.configuration = JsonObject()
                                                 .text("type", type)
                                                 .text("request", "attach")
                                                 .text("processId", std::to_string(process))
                                                 .json(),
                            .held_process = process};
-  co_await attempt.hand_over(target, std::bind_front(has_debugger, process));
+  const std::function<bool()> is_attached = std::bind_front(has_debugger, process);
+  co_await await_debugger(target, is_attached);
+}
+
+std::unordered_set<const Catalog::Entry*> entries_of(const Catalog& catalog, const Nodes& tests) {
+  std::unordered_set<const Catalog::Entry*> entries;
+  for (const Node* test : tests) {
+    entries.insert(catalog.find(*test));
+  }
+  entries.erase(nullptr);
+  return entries;
 }
 
 }  // namespace
+
+std::vector<Marking> markings_in(const Catalog& catalog, const Nodes& selected) {
+  using State = TestCase::State;
+  const auto entries = entries_of(catalog, selected);
+  const auto has_state = [](State state) {
+    return [state](const Catalog::Entry* entry) { return entry->test->state == state; };
+  };
+  if (std::ranges::all_of(entries, has_state(State::normal))) {
+    return {};
+  }
+  const bool is_requested =
+      entries.size() < catalog.size() && std::ranges::all_of(entries, has_state(State::on_request));
+  std::vector<Marking> markings;
+  for (const Node* test : selected) {
+    const Catalog::Entry* entry = catalog.find(*test);
+    const State state = entry == nullptr ? State::normal : entry->test->state;
+    Marking& marking = markings.emplace_back(test);
+    marking.levels = {{.is_focused = state == State::focused,
+                       .objection = "a focused test is forbidden here: take away its `f`"}};
+    if (state == State::pending) {
+      marking.exclusion = "pending";
+    } else if (state == State::on_request && !is_requested) {
+      marking.exclusion = k_why_explicit;
+    }
+  }
+  return markings;
+}
 
 AssemblyRunner::AssemblyRunner(Protocol& protocol, Catalog& catalog, const Nodes& selected,
                                const RunOptions& options, std::string debugger)
@@ -39,66 +76,55 @@ AssemblyRunner::AssemblyRunner(Protocol& protocol, Catalog& catalog, const Nodes
       m_catalog(catalog),
       m_options(options),
       m_debugger(std::move(debugger)) {
+  const auto cases = entries_of(catalog, selected);
   std::unordered_set<const Catalog::Entry*> methods;
-  std::unordered_set<const Catalog::Entry*> cases;
-  for (const Node* node : selected) {
-    if (const Catalog::Entry* entry = catalog.find(*node)) {
-      m_has_focus = m_has_focus || entry->test->state == TestCase::State::focused;
-      m_is_requested = m_is_requested && entry->test->state == TestCase::State::on_request;
-      methods.insert(entry->is_computed ? entry->parent : entry);
-      cases.insert(entry);
-    }
+  for (const Catalog::Entry* entry : cases) {
+    methods.insert(entry->is_computed ? entry->parent : entry);
   }
-  const bool is_part = cases.size() < catalog.size();
-  m_is_requested = m_is_requested && is_part;
-  m_recipe = protocol.recipe(
-      {.debugs = options.debugging.has_value(), .is_specific = methods.size() == 1 && is_part});
+  m_recipe = protocol.recipe({.debugs = options.debugging.has_value(),
+                              .is_specific = methods.size() == 1 && cases.size() < catalog.size()});
 }
 
-std::optional<TestResult> AssemblyRunner::result_without_running(const TestCase& test) const {
-  const auto skipped = [](const char* why) {
-    return TestResult{.verdict = Verdict::skipped, .message = why};
-  };
-  if (test.state == TestCase::State::pending) {
-    return skipped("pending");
-  }
-  if (test.state == TestCase::State::on_request && !m_is_requested) {
-    return skipped(k_why_explicit);
-  }
-  if (test.state == TestCase::State::focused && m_options.forbid_focus) {
-    return TestResult{.verdict = Verdict::failed,
-                      .message = "a focused test is forbidden here: take away its `f`"};
-  }
-  if (test.state != TestCase::State::focused && m_has_focus && !m_options.forbid_focus) {
-    return skipped("another test is focused");
-  }
-  return std::nullopt;
-}
-
-Request AssemblyRunner::request_for(const Batch& batch, Attempt& attempt) const {
+Result<Launch> AssemblyRunner::launch(const Batch& batch, EventSink& events) {
   Request request{.everything = batch.everything && m_protocol.has_fixed_cases()};
   std::unordered_set<std::string_view> ids;
   for (const Node* node : batch.tests) {
-    const Catalog::Entry* entry = m_catalog.find(*node);
-    if (entry == nullptr) {
-      continue;
-    }
-    if (const auto result = result_without_running(*entry->test)) {
-      attempt.ended(*node, *result);
-    } else if (ids.insert(entry->test->id).second) {
+    if (const Catalog::Entry* entry = m_catalog.find(*node);
+        entry != nullptr && ids.insert(entry->test->id).second) {
       request.cases.push_back(entry->test);
     }
   }
-  if (m_options.debugging) {
-    request.hand_over = std::bind_front(hand_to_debugger, std::ref(attempt), m_debugger);
+  if (request.cases.empty()) {
+    return fail("the assembly no longer has this test");
   }
-  return request;
+  return SessionLaunch{m_recipe,
+                       std::bind_front(&AssemblyRunner::converse, this, request, std::ref(events))};
+}
+
+Task<Conclusion> AssemblyRunner::converse(Request request, EventSink& events, Session& session,
+                                          const AwaitDebugger& await_debugger) {
+  if (m_options.debugging) {
+    request.hand_over = std::bind_front(hand_to_debugger, std::cref(await_debugger), m_debugger);
+  }
+  const std::size_t known_cases = m_catalog.size();
+  CaseResults results(m_catalog, events, request.everything);
+  Conclusion conclusion = co_await m_protocol.run(session, request, results);
+  m_has_seen_changes = m_has_seen_changes || m_catalog.size() != known_cases;
+  if (std::holds_alternative<Finished>(conclusion)) {
+    results.close();
+    take_silences(request, results);
+  } else {
+    m_was_cut_short = true;
+    if (m_options.debugging) {
+      conclusion = Abandoned{};
+    }
+  }
+  co_return conclusion;
 }
 
 /// A whole run has its own search for cases, in which rows can come out differently.
-void AssemblyRunner::take_silences(const Request& request, const CaseResults& results,
-                                   Attempt& attempt) {
-  Nodes gone;
+void AssemblyRunner::take_silences(const Request& request, CaseResults& results) {
+  std::vector<const Catalog::Entry*> gone;
   const auto is_heard = [&](const Catalog::Entry* entry) { return results.has_heard_of(*entry); };
   for (const TestCase* test : request.cases) {
     for (const Catalog::Entry* entry : m_catalog.with_id(test->id)) {
@@ -107,48 +133,21 @@ void AssemblyRunner::take_silences(const Request& request, const CaseResults& re
       }
       // TUnit lists these like any other, and then passes over them without a word.
       if (is_declared_explicit(entry->node)) {
-        attempt.ended(*entry->node, {.verdict = Verdict::skipped, .message = k_why_explicit});
+        results.skip(*entry, k_why_explicit);
         continue;
       }
       if (request.everything && m_protocol.filters()) {
-        attempt.ended(*entry->node, {.verdict = Verdict::skipped,
-                                     .message = "left out by the TestCaseFilter of its settings"});
+        results.skip(*entry, "left out by the TestCaseFilter of its settings");
         continue;
       }
       m_has_seen_changes = true;
       if (request.everything && entry->is_computed &&
           std::ranges::any_of(entry->parent->children, is_heard)) {
-        gone.push_back(entry->node);
+        gone.push_back(entry);
       }
     }
   }
-  attempt.withdraw(gone);
-}
-
-Task<Ending> AssemblyRunner::run(const Batch& batch, Attempt& attempt) {
-  const Request request = request_for(batch, attempt);
-  if (request.cases.empty()) {
-    co_return Ending{.orderly = true};
-  }
-  const Result<Session*> session = co_await attempt.open();
-  if (!session) {
-    co_return Ending{fail(session.error())};
-  }
-  const std::size_t known_cases = m_catalog.size();
-  CaseResults results(m_catalog, attempt, request.everything);
-  Ending ending = co_await m_protocol.run(**session, request, results);
-  m_has_seen_changes = m_has_seen_changes || m_catalog.size() != known_cases;
-  m_was_cut_short = m_was_cut_short || !ending.orderly;
-  if (ending.orderly) {
-    results.close();
-    take_silences(request, results, attempt);
-  }
-  ending.exit = (*session)->exit().value_or(Exit());
-  // After an aborted run, a console can still send its errors, and a second end.
-  const std::string how = co_await attempt.close(ending.orderly);
-  ending.how = ending.how.empty() ? how : ending.how;
-  ending.abandoned = m_options.debugging.has_value();
-  co_return ending;
+  results.withdraw(gone);
 }
 
 }  // namespace assay::dotnet

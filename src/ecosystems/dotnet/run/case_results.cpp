@@ -17,12 +17,25 @@ const Catalog::Entry* CaseResults::entry_for(const std::string& id) {
 
 const Catalog::Entry* CaseResults::entry_or_new(const TestCase& test) {
   const Catalog::Entry* entry = entry_for(test.id);
-  return entry == nullptr && m_adopts ? &m_catalog.adopt(test, m_attempt) : entry;
+  if (entry == nullptr && m_adopts) {
+    entry = &m_catalog.adopt(test);
+    m_events.emit(event::Adopted{ref_of(*entry)});
+  }
+  return entry;
+}
+
+TestRef CaseResults::ref_of(const Catalog::Entry& entry) {
+  if (const auto known = m_refs.find(&entry); known != m_refs.end()) {
+    return known->second;
+  }
+  const TestRef ref = entry.node != nullptr ? m_events.ref_of(*entry.node)
+                                            : m_events.child(ref_of(*entry.parent), entry.report);
+  return m_refs[&entry] = ref;
 }
 
 void CaseResults::start(const Catalog::Entry& entry) {
   if (!std::exchange(m_states[&entry].is_started, true)) {
-    m_attempt.started(*entry.node);
+    m_events.emit(event::Started{ref_of(entry)});
   }
 }
 
@@ -34,7 +47,7 @@ void CaseResults::started(const TestCase& test) {
 
 void CaseResults::output(const std::string& id, std::string_view text) {
   const Catalog::Entry* entry = entry_for(id);
-  m_attempt.output(entry == nullptr ? nullptr : entry->node, text);
+  m_events.emit(event::Output{entry == nullptr ? TestRef::none : ref_of(*entry), text});
 }
 
 void CaseResults::ended(const TestCase& test, const std::string& name, TestResult result,
@@ -46,14 +59,14 @@ void CaseResults::ended(const TestCase& test, const std::string& name, TestResul
   }
   start(*entry);
   State& state = m_states[entry];
-  const Node* node = entry->node;
+  TestRef ref = ref_of(*entry);
   // MSTest and xunit.v3 report a class's failed clean-up as one more result of a test that has
   // ended.
   if (state.is_ended && is_bad(result.verdict)) {
     result.verdict = Verdict::errored;
     result.reason = Reason::crash;
-    m_attempt.output(nullptr, output);
-    m_attempt.broke(*node->parent, std::move(result));
+    m_events.emit(event::Output{TestRef::none, output});
+    m_events.emit(event::GroupFailed{ref_of(*entry->parent), std::move(result)});
     return;
   }
   const bool is_own = name.empty() || name == entry->test->display_name;
@@ -63,25 +76,37 @@ void CaseResults::ended(const TestCase& test, const std::string& name, TestResul
     // No runner says which result is a case's last, so its own verdict waits for the run's end.
     if (!state.is_ended && state.rows.empty()) {
       m_open.push_back(entry);
-      m_attempt.paused(*node);
+      m_events.emit(event::Paused{ref});
     }
     state.sum.verdict = std::max(state.sum.verdict, result.verdict);
     state.sum.duration += result.duration;
     const std::string key = short_name(*entry->test, is_own ? entry->test->display_name : name);
-    node = &m_attempt.learn(
-        *node, {.key = key, .occurrence = ++state.rows[key], .location = node->location});
-    m_attempt.started(*node);
+    const Location& place = entry->node != nullptr ? entry->node->location : entry->report.location;
+    ref = m_events.child(ref, {.key = key, .occurrence = ++state.rows[key], .location = place});
+    m_events.emit(event::Started{ref});
   }
   if (!output.empty()) {
-    m_attempt.output(node, output);
+    m_events.emit(event::Output{ref, output});
   }
-  m_attempt.ended(*node, std::move(result));
+  m_events.emit(event::Ended{ref, std::move(result)});
 }
 
 void CaseResults::close() {
   for (const Catalog::Entry* entry : std::exchange(m_open, {})) {
-    m_attempt.ended(*entry->node, m_states[entry].sum);
+    m_events.emit(event::Ended{ref_of(*entry), m_states[entry].sum});
   }
+}
+
+void CaseResults::skip(const Catalog::Entry& entry, const char* why) {
+  m_events.emit(event::Ended{ref_of(entry), {.verdict = Verdict::skipped, .message = why}});
+}
+
+void CaseResults::withdraw(const std::vector<const Catalog::Entry*>& entries) {
+  event::Withdrawn gone;
+  for (const Catalog::Entry* entry : entries) {
+    gone.tests.push_back(ref_of(*entry));
+  }
+  m_events.emit(std::move(gone));
 }
 
 }  // namespace assay::dotnet

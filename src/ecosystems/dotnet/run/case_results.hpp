@@ -7,25 +7,29 @@
 #include <vector>
 
 #include "ecosystems/dotnet/run/catalog.hpp"
+#include "interfaces/launch.hpp"
 
 namespace assay::dotnet {
 
-/// Puts what one process says of its cases on the right nodes.
+/// Turns what one process says of its cases into events.
 class CaseResults {
  public:
   /// With `adopts`, a case that the catalog lacks joins it.
-  CaseResults(Catalog& catalog, Attempt& attempt, bool adopts)
-      : m_catalog(catalog), m_attempt(attempt), m_adopts(adopts) {}
+  CaseResults(Catalog& catalog, EventSink& events, bool adopts)
+      : m_catalog(catalog), m_events(events), m_adopts(adopts) {}
 
   void started(const TestCase& test);
   /// Without a test, for what no case has claimed.
-  void output(std::string_view text) { m_attempt.output(nullptr, text); }
+  void output(std::string_view text) { m_events.emit(event::Output{TestRef::none, text}); }
   void output(const std::string& id, std::string_view text);
   /// A result with a name other than its case's is one of many.
   void ended(const TestCase& test, const std::string& name, TestResult result,
              std::string_view output);
   /// After a run that came to its end: no case will get any more results.
   void close();
+  /// These two are for cases that the run has passed over in silence.
+  void skip(const Catalog::Entry& entry, const char* why);
+  void withdraw(const std::vector<const Catalog::Entry*>& entries);
 
   [[nodiscard]] bool has_heard_of(const Catalog::Entry& entry) const {
     return m_states.contains(&entry);
@@ -44,10 +48,12 @@ class CaseResults {
   /// Of the cases that share an id, the first that has not ended, or else the last.
   const Catalog::Entry* entry_for(const std::string& id);
   const Catalog::Entry* entry_or_new(const TestCase& test);
+  TestRef ref_of(const Catalog::Entry& entry);
   void start(const Catalog::Entry& entry);
 
   Catalog& m_catalog;
-  Attempt& m_attempt;
+  EventSink& m_events;
+  std::unordered_map<const Catalog::Entry*, TestRef> m_refs;
   bool m_adopts;
   std::unordered_map<const Catalog::Entry*, State> m_states;
   std::vector<const Catalog::Entry*> m_open;

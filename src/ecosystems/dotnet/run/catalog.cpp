@@ -97,29 +97,35 @@ std::vector<ListedNode> Catalog::listings() const {
   return listings_below(m_entries.front());
 }
 
-void Catalog::bind(const ProjectContext& context, const Node& top) {
+void Catalog::name_node(Entry& entry) {
+  if (entry.node_id.empty()) {
+    name_node(*entry.parent);
+    entry.node_id = child_id(entry.parent->node_id, entry.report.key, entry.report.occurrence);
+    m_by_node_id[entry.node_id] = &entry;
+  }
+}
+
+void Catalog::bind(const Node& top) {
+  m_entries.front().node = &top;
+  m_entries.front().node_id = top.id;
   for (Entry& entry : m_entries) {
-    entry.node = entry.parent == nullptr ? &top : context.child(*entry.parent->node, entry.report);
-    m_by_node[entry.node] = &entry;
+    name_node(entry);
   }
+  for_each_node(top, [&](const Node& node) {
+    if (const auto own = m_by_node_id.find(node.id); own != m_by_node_id.end()) {
+      own->second->node = &node;
+    }
+  });
 }
 
-const Node& Catalog::learn(Entry& entry, Attempt& attempt) {
-  if (entry.node == nullptr) {
-    entry.node = &attempt.learn(learn(*entry.parent, attempt), entry.report);
-    m_by_node[entry.node] = &entry;
-  }
-  return *entry.node;
-}
-
-const Catalog::Entry& Catalog::adopt(TestCase test, Attempt& attempt) {
+const Catalog::Entry& Catalog::adopt(TestCase test) {
   Entry& entry = place(m_cases.emplace_back(std::move(test)), false);
-  attempt.adopt(learn(entry, attempt));
+  name_node(entry);
   return entry;
 }
 
 const Catalog::Entry* Catalog::find(const Node& test) const {
-  if (const auto found = m_by_node.find(&test); found != m_by_node.end()) {
+  if (const auto found = m_by_node_id.find(test.id); found != m_by_node_id.end()) {
     return found->second->test == nullptr ? nullptr : found->second;
   }
   return test.parent == nullptr ? nullptr : find(*test.parent);

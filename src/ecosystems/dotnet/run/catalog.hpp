@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "ecosystems/dotnet/run/tree_levels.hpp"
-#include "interfaces/job.hpp"
+#include "interfaces/services.hpp"
 
 namespace assay::dotnet {
 
@@ -22,7 +22,9 @@ class Catalog {
     const TestCase* test = nullptr;
     /// One of a method's rows. Those, and the tests of lists, can come and go without a build.
     bool is_computed = false;
+    /// Null for one that only a run has shown.
     const Node* node = nullptr;
+    std::string node_id;
     Entry* parent = nullptr;
     std::vector<Entry*> children;
     std::multimap<std::string, Entry*> children_by_key;
@@ -35,10 +37,10 @@ class Catalog {
 
   [[nodiscard]] std::size_t size() const { return m_cases.size(); }
   [[nodiscard]] std::vector<ListedNode> listings() const;
-  /// Finds its nodes, once the job has its listings below `top`.
-  void bind(const ProjectContext& context, const Node& top);
+  /// Finds its nodes, once the tree has its listings below `top`.
+  void bind(const Node& top);
   /// Adds a case that only a run has shown.
-  const Entry& adopt(TestCase test, Attempt& attempt);
+  const Entry& adopt(TestCase test);
 
   /// The case that a test, or a result of it, comes from.
   [[nodiscard]] const Entry* find(const Node& test) const;
@@ -49,13 +51,13 @@ class Catalog {
   static Entry* find_group(const Entry& parent, const Level& level);
   Entry& group(Entry& parent, const Level& level);
   Entry& place(const TestCase& test, bool has_siblings);
-  const Node& learn(Entry& entry, Attempt& attempt);
+  void name_node(Entry& entry);
 
   std::deque<TestCase> m_cases;
   /// The first is the top.
   std::deque<Entry> m_entries{1};
   std::unordered_map<std::string, std::vector<const Entry*>> m_by_id;
-  std::unordered_map<const Node*, const Entry*> m_by_node;
+  std::unordered_map<std::string_view, Entry*> m_by_node_id;
 };
 
 }  // namespace assay::dotnet

@@ -16,7 +16,7 @@ namespace assay::dotnet {
 struct Assembly {
   BuildReport report;
   RunSettings run_settings;
-  /// See `Build::identity`.
+  /// See `Target::build`.
   Hash build = k_no_hash;
   /// The `dotnet` program.
   std::string dotnet;
@@ -34,7 +34,7 @@ struct Request {
   std::vector<const TestCase*> cases;
   /// They are all that the assembly has, and any that it has gained are wanted too.
   bool everything = false;
-  /// When debugging: the driver awaits it with the test process's id, before any test starts.
+  /// When debugging: the protocol awaits it with the test process's id, before any test starts.
   std::function<Task<>(int)> hand_over;
 
   /// The JSON array that asks for the cases.
@@ -57,6 +57,8 @@ class Protocol {
   [[nodiscard]] virtual std::shared_ptr<const SessionRecipe> recipe(Use use) const = 0;
   /// Whether an assembly that has not changed has the same cases, apart from rows of data.
   [[nodiscard]] virtual bool has_fixed_cases() const { return true; }
+  /// See `Traits`.
+  [[nodiscard]] virtual bool reports_late() const { return true; }
   /// Whether the user's settings can keep a listed case out of a whole run.
   [[nodiscard]] virtual bool filters() const { return false; }
   /// Sets up its assembly so that runs leave Cobertura reports below a folder, or says why not.
@@ -64,10 +66,10 @@ class Protocol {
     return fail("coverlet cannot measure a program that runs its own tests");
   }
   virtual Task<Result<std::vector<TestCase>>> discover(Session& session) = 0;
-  virtual Task<Ending> run(Session& session, const Request& request, CaseResults& results) = 0;
+  virtual Task<Conclusion> run(Session& session, const Request& request, CaseResults& results) = 0;
 };
 
-/// What the recipes of all drivers share.
+/// What the recipes of all protocols share.
 class DotNetRecipe : public SessionRecipe {
  public:
   explicit DotNetRecipe(const Assembly& assembly);

@@ -3,7 +3,7 @@
 #include <memory>
 
 #include "ecosystems/dotnet/run/protocol.hpp"
-#include "interfaces/job.hpp"
+#include "interfaces/services.hpp"
 
 namespace assay::dotnet {
 

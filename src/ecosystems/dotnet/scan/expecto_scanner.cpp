@@ -242,7 +242,9 @@ bool ExpectoScanner::is_first_use(const Declaration& declaration, const Found& f
   const bool is_first = std::ranges::none_of(places, [&](std::size_t place) {
     return place < found.size() && found[place].second == declaration;
   });
-  places.insert(places.end(), is_first ? 1 : 0, found.size());
+  if (is_first) {
+    places.push_back(found.size());
+  }
   return is_first;
 }
 

@@ -88,7 +88,7 @@ class VsTestProtocol final : public Protocol {
     }
   }
 
-  Task<Ending> run(Session& session, const Request& request, CaseResults& results) override {
+  Task<Conclusion> run(Session& session, const Request& request, CaseResults& results) override {
     (needs_console(static_cast<bool>(request.hand_over))
          ? order_run_through_console
          : order_run_in_host)(session, m_assembly, request);
@@ -96,7 +96,7 @@ class VsTestProtocol final : public Protocol {
     for (;;) {
       const std::optional<Message> message = co_await session.receive();
       if (!message) {
-        co_return Ending{.unsure = true};
+        co_return Vanished{};
       }
       const std::string type = message->event["MessageType"].text();
       const Json payload = message->event["Payload"];
@@ -113,7 +113,7 @@ class VsTestProtocol final : public Protocol {
         confirm_attachment(session);
       } else if (type == "TestExecution.Completed") {
         take_progress(payload["LastRunTests"], results);
-        co_return ending_of(payload["TestRunCompleteArgs"], log, results);
+        co_return conclusion_of(payload["TestRunCompleteArgs"], log, results);
       }
     }
   }
@@ -142,14 +142,15 @@ class VsTestProtocol final : public Protocol {
     }
   }
 
-  static Ending ending_of(const Json& outcome, const ConsoleLog& log, const CaseResults& results) {
+  static Conclusion conclusion_of(const Json& outcome, const ConsoleLog& log,
+                                  const CaseResults& results) {
     if (outcome["IsAborted"].is_true() || outcome["IsCanceled"].is_true()) {
-      return {.how = "the test host ended", .unsure = true};
+      return Vanished{.how = "the test host ended"};
     }
     // Adapters also log errors that results tell of. No result tells of these.
     static const Regex clean_up("Cleanup Failure|Catastrophic|TearDown failed");
     const bool is_told = results.has_failures() && !clean_up.found_in(log.errors());
-    return {.orderly = true, .fault = is_told ? "" : log.errors(), .unsure = true};
+    return Finished{.fault = is_told ? "" : log.errors()};
   }
 
   const Assembly& m_assembly;

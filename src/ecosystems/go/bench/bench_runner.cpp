@@ -22,23 +22,53 @@ int earlier_namesakes(const Node& function) {
 
 /// Follows one function. It counts as running for all of the process, so that it is told of what
 /// TestMain or its suite's hooks do.
-class BenchRelay {
+class FunctionRun final : public Decoder {
  public:
-  BenchRelay(const BenchSetup& setup, const Batch& batch, Attempt& attempt)
-      : m_setup(setup), m_batch(batch), m_attempt(attempt) {
-    const Node& function = function_of(*batch.tests.front());
-    m_namesakes_to_come = earlier_namesakes(function);
-    open(function);
+  FunctionRun(const BenchSetup& setup, const Batch& batch, EventSink& events)
+      : m_setup(setup),
+        m_function(function_of(*batch.tests.front())),
+        m_events(events),
+        m_skips_any(!batch.fatal.empty()),
+        m_namesakes_to_come(earlier_namesakes(m_function)) {
+    for (const Node* benchmark : batch.tests) {
+      m_wanted.push_back(benchmark_name(*benchmark) + "/");
+    }
+    open(events.ref_of(m_function), benchmark_name(m_function));
   }
+
+  void feed(std::string_view bytes) override { m_output.feed(bytes); }
+
+  Conclusion finish(const Exit& exit) override {
+    m_output.finish();
+    const auto conclusion = m_output.conclusion();
+    if (!conclusion) {
+      return Vanished{};
+    }
+    close_down_to(0);
+    return Finished{.reports_failure = conclusion == Verdict::failed,
+                    .exit_fault = fmt::format("the test process {} after its benchmarks had ended",
+                                              exit.describe())};
+  }
+
+ private:
+  struct Open {
+    TestRef ref;
+    std::string name;
+    std::optional<TestResult> result;
+    bool has_run = false;
+    bool has_children = false;
+  };
 
   void take(const BenchEvent& event) {
     if (event.type == BenchEvent::Type::started && event.text == m_open.front().name) {
       m_is_following = m_namesakes_to_come-- == 0;
       m_open.front().has_run = m_open.front().has_run || m_is_following;
     } else if (!m_is_following) {
-      m_has_failed = m_has_failed || event.type == BenchEvent::Type::ended;
+      if (event.type == BenchEvent::Type::ended) {
+        m_events.emit(event::Ended{TestRef::none, {.verdict = event.verdict}});
+      }
     } else if (event.type == BenchEvent::Type::output) {
-      m_attempt.output(m_open.back().node, event.text);
+      m_events.emit(event::Output{m_open.back().ref, event.text});
     } else if (event.type == BenchEvent::Type::started) {
       start(event.text);
     } else {
@@ -46,24 +76,9 @@ class BenchRelay {
     }
   }
 
-  /// After an orderly end. Returns whether anything has failed.
-  bool conclude() {
-    close_down_to(0);
-    return m_has_failed;
-  }
-
- private:
-  struct Open {
-    const Node* node = nullptr;
-    std::string name;
-    std::optional<TestResult> result;
-    bool has_run = false;
-    bool has_children = false;
-  };
-
-  void open(const Node& node) {
-    m_open.push_back({&node, benchmark_name(node)});
-    m_attempt.started(node);
+  void open(TestRef ref, std::string name) {
+    m_open.push_back({ref, std::move(name)});
+    m_events.emit(event::Started{ref});
   }
 
   void start(std::string_view name) {
@@ -74,7 +89,7 @@ class BenchRelay {
       close_down_to(inner_first.end() - parent);
       m_open.back().has_children = true;
       const std::string key(name.substr(m_open.back().name.size() + 1));
-      open(m_attempt.learn(*m_open.back().node, {.key = key, .kind = Kind::bench}));
+      open(m_events.child(m_open.back().ref, {.key = key, .kind = Kind::bench}), std::string(name));
       m_open.back().has_run = true;
     }
   }
@@ -92,8 +107,9 @@ class BenchRelay {
       result = TestResult{.verdict = event.verdict};
     } else if (is_measured && !result) {
       // One that skips after its first round still gets a line, with no iterations.
-      result = event.sample.iterations == 0 ? TestResult{.verdict = Verdict::skipped}
-                                            : m_setup.passed(*m_open.back().node, event.sample);
+      result = event.sample.iterations == 0
+                   ? TestResult{.verdict = Verdict::skipped}
+                   : m_setup.passed(m_function, m_open.back().name, event.sample);
     }
     close_down_to(std::max<std::size_t>(m_open.size() - 1, 1));
   }
@@ -101,36 +117,96 @@ class BenchRelay {
   void close_down_to(std::size_t depth) {
     for (; m_open.size() > depth; m_open.pop_back()) {
       const Open& last = m_open.back();
-      const bool is_on_the_way = std::ranges::none_of(
-          m_batch.tests, [&](const Node* wanted) { return last.node->is_within(*wanted); });
-      const bool is_parent =
-          last.has_run && (last.has_children || is_on_the_way || !m_batch.fatal.empty());
-      const TestResult result = last.result.value_or(
-          is_parent ? TestResult{.verdict = Verdict::passed}
-                    : TestResult::errored(Reason::not_run, "Go reported no measurement of it"));
-      m_has_failed = m_has_failed || result.verdict == Verdict::failed;
-      m_attempt.ended(*last.node, result);
+      const bool is_on_the_way = std::ranges::none_of(m_wanted, [&](const std::string& wanted) {
+        return (last.name + "/").starts_with(wanted);
+      });
+      const bool is_parent = last.has_run && (last.has_children || is_on_the_way || m_skips_any);
+      m_events.emit(event::Ended{
+          last.ref, last.result.value_or(
+                        is_parent ? TestResult{.verdict = Verdict::passed}
+                                  : TestResult::errored(Reason::not_run,
+                                                        "Go reported no measurement of it"))});
     }
   }
 
   const BenchSetup& m_setup;
-  const Batch& m_batch;
-  Attempt& m_attempt;
-  std::vector<Open> m_open;
-  int m_namesakes_to_come = 0;
+  const Node& m_function;
+  EventSink& m_events;
+  Strings m_wanted;
+  bool m_skips_any;
+  int m_namesakes_to_come;
   bool m_is_following = true;
-  bool m_has_failed = false;
+  std::vector<Open> m_open;
+  BenchDecoder m_output{std::bind_front(&FunctionRun::take, this)};
+};
+
+/// gotest reports on a method once it has ended.
+class GotestMethodRun final : public Decoder {
+ public:
+  GotestMethodRun(const BenchSetup& setup, const Node& method, EventSink& events)
+      : m_setup(setup), m_method(method), m_events(events), m_ref(events.ref_of(method)) {
+    events.emit(event::Started{m_ref});
+  }
+
+  void feed(std::string_view bytes) override { m_printed.append(bytes); }
+
+  Conclusion finish(const Exit& exit) override {
+    // The go command may speak before and after the report.
+    const std::string text = "\n" + m_printed.text();
+    const std::size_t start = std::min(text.find("\n{"), text.size());
+    const std::string json = text.substr(start, text.rfind('}') + 1 - start);
+    const Baseline report = Baseline::parse(json).value_or(Baseline());
+    // A gate in .gotest.yml is for assay to apply, to all of the samples.
+    const bool is_gated = Json::parse(json).value_or(Json())["gate"]["breached"].is_true();
+    if ((exit.ok() || is_gated) && !report.entries.empty()) {
+      take_measurements(report);
+      return Finished{};
+    }
+    const bool fails = exit.code == 1;
+    m_events.emit(event::Output{m_ref, text});
+    m_events.emit(event::Ended{
+        m_ref,
+        {.verdict = fails ? Verdict::failed : Verdict::errored,
+         .reason = fails ? Reason::none : Reason::not_run,
+         .message = fmt::format("gotest {} and gave no measurement: it gives none for a method "
+                                "that fails, skips or calls Run",
+                                exit.describe())}});
+    return Finished{};
+  }
+
+ private:
+  void take_measurements(const Baseline& report) {
+    const std::string name = benchmark_name(m_method);
+    TestResult own{.verdict = Verdict::passed};
+    for (const Baseline::Entry& entry : report.entries) {
+      if (entry.name == go_name(m_method)) {
+        own = m_setup.passed(m_method, name, entry.samples.front());
+        continue;
+      }
+      const TestRef part = m_events.child(m_ref, {.key = entry.name, .kind = Kind::bench});
+      m_events.emit(event::Started{part});
+      m_events.emit(event::Ended{
+          part, m_setup.passed(m_method, name + "/" + entry.name, entry.samples.front())});
+    }
+    m_events.emit(event::Ended{m_ref, std::move(own)});
+  }
+
+  const BenchSetup& m_setup;
+  const Node& m_method;
+  EventSink& m_events;
+  TestRef m_ref;
+  Excerpt m_printed{k_max_file_size};
 };
 
 }  // namespace
 
-TestResult BenchSetup::passed(const Node& benchmark, Sample sample) const {
-  Measurement measurement{.package = benchmark.root().label,
-                          .name = benchmark_name(benchmark),
+TestResult BenchSetup::passed(const Node& function, std::string name, Sample sample) const {
+  Measurement measurement{.package = function.root().label,
+                          .name = std::move(name),
                           .toolchain = toolchain,
                           .samples = {std::move(sample)}};
   if (!services.run_options().bench.profile.empty()) {
-    Profile profile{services.profile_path(function_of(benchmark)), go, "/ui/flamegraph"};
+    Profile profile{services.profile_path(function), go, "/ui/flamegraph"};
     append(profile.viewer.arguments,
            {"tool", "pprof", "-no_browser", "-http=127.0.0.1:", profile.file});
     measurement.profile = std::move(profile);
@@ -159,7 +235,7 @@ Command BenchRunner::command_for(const Batch& batch) const {
     flags.push_back(
         fmt::format("-test.{}profile={}", kind, m_setup.services.profile_path(function)));
   }
-  Command command = m_setup.command;
+  Command command = batch.command;
   command.arguments.insert(command.arguments.begin() + 1, flags.begin(), flags.end());
   if (is_method) {
     command.environment["ASSAY_BENCHMARK"] = go_name(function);
@@ -167,64 +243,15 @@ Command BenchRunner::command_for(const Batch& batch) const {
   return command;
 }
 
-Task<Ending> BenchRunner::run(const Batch& batch, Attempt& attempt) {
-  BenchRelay relay(m_setup, batch, attempt);
-  BenchDecoder decoder([&](const BenchEvent& event) { relay.take(event); });
-  const Launch launch{.command = command_for(batch),
-                      .on_output = [&](std::string_view bytes) { decoder.feed(bytes); },
-                      .can_dump_stacks = true};
-  Ending ending;
-  ending.exit = co_await attempt.execute(launch);
-  decoder.finish();
-  if (const auto conclusion = decoder.conclusion(); conclusion && ending.exit) {
-    ending.orderly = true;
-    if (!relay.conclude() && (!ending.exit->ok() || conclusion == Verdict::failed)) {
-      ending.fault = fmt::format("the test process {} after its benchmarks had ended",
-                                 ending.exit->describe());
-    }
-  }
-  co_return ending;
+Result<Launch> BenchRunner::launch(const Batch& batch, EventSink& events) {
+  return ProcessLaunch{command_for(batch), std::make_shared<FunctionRun>(m_setup, batch, events)};
 }
 
-Task<Ending> GotestBenchRunner::run(const Batch& batch, Attempt& attempt) {
+Result<Launch> GotestBenchRunner::launch(const Batch& batch, EventSink& events) {
   const Node& method = function_of(*batch.tests.front());
-  Excerpt printed(k_max_file_size);
-  Launch launch{.command = m_setup.command,
-                .on_output = [&](std::string_view bytes) { printed.append(bytes); }};
+  ProcessLaunch launch{batch.command, std::make_shared<GotestMethodRun>(m_setup, method, events)};
   launch.command.arguments.push_back("-bench=" + run_pattern({&method}));
-  attempt.started(method);
-  Ending ending{.orderly = true};
-  ending.exit = co_await attempt.execute(launch);
-  // The go command may speak before and after the report.
-  const std::string text = "\n" + printed.text();
-  const std::size_t start = std::min(text.find("\n{"), text.size());
-  const std::string json = text.substr(start, text.rfind('}') + 1 - start);
-  const Baseline report = Baseline::parse(json).value_or(Baseline());
-  // A gate in .gotest.yml is for assay to apply, to all of the samples.
-  const bool is_gated = Json::parse(json).value_or(Json())["gate"]["breached"].is_true();
-  TestResult result{.verdict = Verdict::passed};
-  if (!ending.exit || (!ending.exit->ok() && !is_gated) || report.entries.empty()) {
-    const bool fails = ending.exit && ending.exit->code == 1;
-    attempt.output(&method, text);
-    result = {
-        .verdict = fails ? Verdict::failed : Verdict::errored,
-        .reason = fails ? Reason::none : Reason::not_run,
-        .message =
-            Captured{ending.exit}.failure("gotest") +
-            " and gave no measurement: it gives none for a method that fails, skips or calls Run"};
-  }
-  for (const Baseline::Entry& entry :
-       is_bad(result.verdict) ? Baseline().entries : report.entries) {
-    if (entry.name == go_name(method)) {
-      result = m_setup.passed(method, entry.samples.front());
-    } else {
-      const Node& part = attempt.learn(method, {.key = entry.name, .kind = Kind::bench});
-      attempt.started(part);
-      attempt.ended(part, m_setup.passed(part, entry.samples.front()));
-    }
-  }
-  attempt.ended(method, std::move(result));
-  co_return ending;
+  return launch;
 }
 
 }  // namespace assay::go

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "ecosystems/go/run/failure_parser.hpp"
-#include "interfaces/job.hpp"
+#include "ecosystems/go/failure_parser.hpp"
+#include "interfaces/framework.hpp"
 #include "model/bench/measurement.hpp"
 
 namespace assay::go {
@@ -9,14 +9,12 @@ namespace assay::go {
 /// What the benchmarks of one package share.
 struct BenchSetup {
   RunServices& services;
-  /// Starts the test binary, or gotest, with the user's own flags.
-  Command command;
   FailureParser failure_parser;
   /// The go command, with no arguments.
   Command go;
   std::string toolchain;
 
-  [[nodiscard]] TestResult passed(const Node& benchmark, Sample sample) const;
+  [[nodiscard]] TestResult passed(const Node& function, std::string name, Sample sample) const;
 };
 
 /// Takes one sample of a function's benchmarks from a package's test binary.
@@ -25,7 +23,8 @@ class BenchRunner final : public Runner {
   explicit BenchRunner(BenchSetup setup) : m_setup(std::move(setup)) {}
 
   [[nodiscard]] std::size_t capacity(const Nodes& tests, bool everything) const override;
-  Task<Ending> run(const Batch& batch, Attempt& attempt) override;
+  Result<Launch> launch(const Batch& batch, EventSink& events) override;
+  [[nodiscard]] Traits traits() const override { return {.can_dump_stacks = true}; }
   void explain(const Node& node, TestResult& result) const override {
     m_setup.failure_parser.explain(node, result);
   }
@@ -41,7 +40,10 @@ class GotestBenchRunner final : public Runner {
  public:
   explicit GotestBenchRunner(BenchSetup setup) : m_setup(std::move(setup)) {}
 
-  Task<Ending> run(const Batch& batch, Attempt& attempt) override;
+  Result<Launch> launch(const Batch& batch, EventSink& events) override;
+  [[nodiscard]] Traits traits() const override {
+    return {.failure_exit = Traits::FailureExit::unrelated};
+  }
 
  private:
   BenchSetup m_setup;

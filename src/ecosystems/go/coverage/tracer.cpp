@@ -137,7 +137,9 @@ Task<> Tracer::finish(Command command) {
   const std::string profile = m_services.scratch_path("cover.out");
   std::vector<Strings> steps{
       {"-test.run=^$", "-test.gocoverdir=" + counters, "-test.coverprofile=" + profile}};
-  steps.insert(steps.begin(), has_tear_down ? 1 : 0, {"-test.list=^$"});
+  if (has_tear_down) {
+    steps.insert(steps.begin(), {"-test.list=^$"});
+  }
   bool is_complete = true;
   for (const Strings& flags : steps) {
     Command step = command;

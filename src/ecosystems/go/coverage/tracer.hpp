@@ -3,7 +3,7 @@
 #include "base/async/loop.hpp"
 #include "ecosystems/go/coverage/cover_profile.hpp"
 #include "ecosystems/go/project/module_setup.hpp"
-#include "interfaces/job.hpp"
+#include "interfaces/launch.hpp"
 
 namespace assay::go {
 

@@ -2,9 +2,9 @@
 
 #include <cstdint>
 
-#include "ecosystems/go/run/failure_parser.hpp"
+#include "ecosystems/go/failure_parser.hpp"
 #include "interfaces/capabilities/fuzzing.hpp"
-#include "interfaces/job.hpp"
+#include "interfaces/services.hpp"
 
 namespace assay::go {
 

@@ -2,7 +2,7 @@
 
 #include <map>
 
-#include "ecosystems/go/run/decoder.hpp"
+#include "ecosystems/go/run/output_decoder.hpp"
 
 namespace assay::go {
 
@@ -27,7 +27,7 @@ class GotestDecoder {
   void take_output(const std::string& test, std::string_view text);
   void take_line(const std::string& line);
 
-  Decoder m_decoder;
+  OutputDecoder m_decoder;
   std::string m_line;
   Duration m_elapsed{};
   Excerpt m_remarks{k_max_message};

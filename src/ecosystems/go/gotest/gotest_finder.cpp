@@ -30,20 +30,14 @@ Task<Result<GotestCli>> find_gotest(RunServices& services, const ModuleSetup& se
   co_return check_gotest_version(*cli, printed.output).and_then([&] { return cli; });
 }
 
-Task<std::optional<Strings>> gotest_for(RunServices& services, ProjectContext& context,
-                                        const ModuleSetup& setup, const Nodes& tests) {
+Task<Result<Strings>> gotest_for(ProjectContext& context, const ModuleSetup& setup) {
+  RunServices& services = context.services();
   const Result<GotestCli> cli = co_await find_gotest(services, setup, context.settings());
-  if (services.is_stopping()) {
-    co_return std::nullopt;
-  }
   if (!cli) {
-    if (gotest_setting(context.settings(), services.root()).empty()) {
+    if (!services.is_stopping() && gotest_setting(context.settings(), services.root()).empty()) {
       context.offer(offer_of(setup, cli.error().message, "Upgrade", "latest"));
     }
-    for (const Node* test : tests) {
-      context.report(*test, TestResult::errored(Reason::build, cli.error().message));
-    }
-    co_return std::nullopt;
+    co_return fail(cli.error());
   }
   if (const std::string& pin = setup.route_rules().use.pin; cli->could_be_tool) {
     SuggestedFix offer =

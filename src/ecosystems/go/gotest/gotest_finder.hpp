@@ -1,7 +1,7 @@
 #pragma once
 
 #include "ecosystems/go/project/module_setup.hpp"
-#include "interfaces/job.hpp"
+#include "interfaces/services.hpp"
 
 namespace assay::go {
 
@@ -9,8 +9,7 @@ namespace assay::go {
 Task<Result<GotestCli>> find_gotest(RunServices& services, const ModuleSetup& setup,
                                     const Settings& settings);
 
-/// As `find_gotest`, with offers to upgrade or to declare it. Without one, `tests` err.
-Task<std::optional<Strings>> gotest_for(RunServices& services, ProjectContext& context,
-                                        const ModuleSetup& setup, const Nodes& tests);
+/// The command of that gotest, with offers to upgrade or to declare it.
+Task<Result<Strings>> gotest_for(ProjectContext& context, const ModuleSetup& setup);
 
 }  // namespace assay::go

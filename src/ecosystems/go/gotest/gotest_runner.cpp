@@ -4,7 +4,6 @@
 
 #include "ecosystems/go/gotest/gotest_decoder.hpp"
 #include "ecosystems/go/run/filter.hpp"
-#include "ecosystems/go/run/relay.hpp"
 #include "ecosystems/go/scan/names.hpp"
 
 namespace assay::go {
@@ -14,11 +13,31 @@ bool is_fuzz_target(const Node* test) {
   return function_of(*test).kind == Kind::fuzz;
 }
 
+class GotestRun final : public Decoder {
+ public:
+  explicit GotestRun(EventTranslator translator) : m_translator(std::move(translator)) {}
+
+  void feed(std::string_view bytes) override { m_output.feed(bytes); }
+
+  Conclusion finish(const Exit& exit) override {
+    m_output.finish();
+    m_translator.conclude_suites();
+    return Finished{.exit_fault = fmt::format("gotest {}{}:\n{}", exit.describe(),
+                                              m_output.saw_test() ? "" : " before any test",
+                                              m_output.remarks()),
+                    .is_cut_short = m_output.saw_panic()};
+  }
+
+ private:
+  EventTranslator m_translator;
+  GotestDecoder m_output{std::bind_front(&EventTranslator::take, &m_translator)};
+};
+
 }  // namespace
 
-GotestRunner::GotestRunner(const Node& package, const Nodes& suites, Command command,
+GotestRunner::GotestRunner(const Node& package, const Nodes& suites,
                            const FailureParser& failure_parser)
-    : m_package(package), m_command(std::move(command)), m_failure_parser(failure_parser) {
+    : m_package(package), m_failure_parser(failure_parser) {
   for (const Node* suite : suites) {
     m_functions.push_back(suite);
     std::ranges::copy_if(suite->children, std::back_inserter(m_functions), is_fuzz_target);
@@ -31,30 +50,16 @@ std::size_t GotestRunner::capacity(const Nodes& tests, bool /*everything*/) cons
   return filter_capacity({tests.begin(), other});
 }
 
-Task<Ending> GotestRunner::run(const Batch& batch, Attempt& attempt) {
-  Relay relay(m_package, m_functions, batch, attempt);
-  GotestDecoder events(std::bind_front(&Relay::take, &relay));
-  Launch launch{.command = m_command,
-                .on_output = [&](std::string_view bytes) { events.feed(bytes); }};
+Result<Launch> GotestRunner::launch(const Batch& batch, EventSink& events) {
+  ProcessLaunch launch{.command = batch.command,
+                       .decoder = std::make_shared<GotestRun>(
+                           EventTranslator(m_package, m_functions, batch, events))};
   launch.command.arguments.push_back("-run=" + (is_fuzz_target(batch.tests.front())
                                                     ? seeds_pattern(batch.tests)
                                                     : single_run_pattern(batch.tests)));
   // It holds back a suite's events until the suite has ended, so only its own limits can apply.
-  attempt.set_waiting(true);
-  Ending ending;
-  ending.exit = co_await attempt.execute(launch);
-  events.finish();
-  if (!ending.exit) {
-    co_return ending;
-  }
-  ending.orderly = true;
-  ending.cut_short = events.saw_panic();
-  relay.conclude_suites(m_failure_parser);
-  if (!ending.exit->ok() && (!relay.saw_failure() || ending.exit->code != 1)) {
-    ending.fault = fmt::format("gotest {}{}:\n{}", ending.exit->describe(),
-                               events.saw_test() ? "" : " before any test", events.remarks());
-  }
-  co_return ending;
+  events.emit(event::Waiting{true});
+  return launch;
 }
 
 }  // namespace assay::go

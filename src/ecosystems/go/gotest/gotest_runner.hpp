@@ -1,19 +1,22 @@
 #pragma once
 
-#include "ecosystems/go/run/failure_parser.hpp"
-#include "interfaces/runner.hpp"
+#include "ecosystems/go/failure_parser.hpp"
+#include "ecosystems/go/run/event_translator.hpp"
+#include "interfaces/framework.hpp"
 
 namespace assay::go {
 
 /// Runs a package's suites through the project's own gotest.
 class GotestRunner final : public Runner {
  public:
-  /// `command` names the package and has the user's flags. `suites` are all of the package's.
-  GotestRunner(const Node& package, const Nodes& suites, Command command,
-               const FailureParser& failure_parser);
+  /// `suites` are all of the package's.
+  GotestRunner(const Node& package, const Nodes& suites, const FailureParser& failure_parser);
 
+  Result<Launch> launch(const Batch& batch, EventSink& events) override;
   [[nodiscard]] std::size_t capacity(const Nodes& tests, bool everything) const override;
-  Task<Ending> run(const Batch& batch, Attempt& attempt) override;
+  [[nodiscard]] std::optional<std::vector<TestName>> names(const Batch& batch) const override {
+    return names_in(m_functions, batch);
+  }
   void explain(const Node& node, TestResult& result) const override {
     m_failure_parser.explain(node, result);
   }
@@ -21,7 +24,6 @@ class GotestRunner final : public Runner {
  private:
   const Node& m_package;
   Nodes m_functions;
-  Command m_command;
   const FailureParser& m_failure_parser;
 };
 

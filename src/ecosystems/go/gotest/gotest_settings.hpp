@@ -3,7 +3,7 @@
 
 #include <string>
 
-#include "interfaces/adapter.hpp"
+#include "interfaces/ecosystem.hpp"
 
 namespace assay::go {
 

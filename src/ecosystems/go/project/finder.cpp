@@ -75,7 +75,7 @@ class Finder {
       }
     }
     if (!sources.empty()) {
-      m_projects.push_back({.name = {std::string(k_adapter_name), folder},
+      m_projects.push_back({.name = {std::string(k_ecosystem_name), folder},
                             .label = module.import_path(m_files.absolute(folder)),
                             .manifest = shorten_path(module.manifest_path, m_files.root()),
                             .sources = std::move(sources)});

@@ -126,7 +126,9 @@ void ModuleSetup::measure_only(Strings packages) {
   m_measured = std::move(packages);
   std::erase(m_measured, "");
   // The flag needs a value. This package is in every test, and has no file of the user's.
-  m_measured.insert(m_measured.end(), m_measured.empty() ? 1 : 0, "unsafe");
+  if (m_measured.empty()) {
+    m_measured.emplace_back("unsafe");
+  }
 }
 
 Command ModuleSetup::buildable_command() const {

@@ -5,9 +5,9 @@
 
 #include "base/process/command.hpp"
 #include "base/text/json.hpp"
-#include "ecosystems/go/delve.hpp"
 #include "ecosystems/go/project/toolchain.hpp"
 #include "ecosystems/go/suites/package_suites.hpp"
+#include "interfaces/capabilities/debugging.hpp"
 #include "model/changes/inputs.hpp"
 #include "model/settings.hpp"
 
@@ -36,8 +36,8 @@ class ModuleSetup {
   /// Makes builds guide a fuzzer. The go command then takes only one package at a time.
   void instrument_for_fuzzing() { m_fuzzes = true; }
 
-  void debug_with(Delve delve) { m_delve = std::move(delve); }
-  [[nodiscard]] const std::optional<Delve>& delve() const { return m_delve; }
+  void debug_with(std::shared_ptr<const Debugger> debugger) { m_debugger = std::move(debugger); }
+  [[nodiscard]] const std::shared_ptr<const Debugger>& debugger() const { return m_debugger; }
 
   /// Those of the user's for `go test`.
   [[nodiscard]] const Strings& flags() const { return m_flags; }
@@ -85,7 +85,7 @@ class ModuleSetup {
   Strings m_flags;
   Strings m_measured;
   bool m_for_debugging;
-  std::optional<Delve> m_delve;
+  std::shared_ptr<const Debugger> m_debugger;
   bool m_fuzzes = false;
   RouteRules m_route_rules;
 };

@@ -8,7 +8,7 @@
 #include <cstddef>
 #include <string>
 
-#include "interfaces/runner.hpp"
+#include "interfaces/framework.hpp"
 
 namespace assay::go {
 

@@ -1,24 +1,31 @@
 #include "ecosystems/go/run/runner.hpp"
 
-#include "ecosystems/go/run/decoder.hpp"
 #include "ecosystems/go/run/filter.hpp"
-#include "ecosystems/go/run/relay.hpp"
 #include "ecosystems/go/scan/names.hpp"
 
 namespace assay::go {
 namespace {
 
-std::string fault_of(const Exit& exit, Verdict conclusion, const Relay& relay) {
-  if (!relay.failed_repeat().empty()) {
-    return relay.failed_repeat() + " failed when the test binary ran it a second time";
+class BinaryDecoder final : public Decoder {
+ public:
+  explicit BinaryDecoder(EventTranslator translator) : m_translator(std::move(translator)) {}
+
+  void feed(std::string_view bytes) override { m_output.feed(bytes); }
+
+  Conclusion finish(const Exit& /*exit*/) override {
+    m_output.finish();
+    if (const auto conclusion = m_output.conclusion()) {
+      m_translator.conclude_suites();
+      return Finished{.reports_failure = conclusion == Verdict::failed};
+    }
+    return Vanished{m_output.spoke_too_late() ? m_translator.package()
+                                              : m_translator.ref_of(m_output.panicked())};
   }
-  if (!exit.ok() && (exit.code != 1 || !relay.saw_failure())) {
-    return fmt::format("the test process {} after its tests had ended", exit.describe());
-  }
-  return conclusion == Verdict::failed && !relay.saw_failure()
-             ? "the test process reported a failure outside any test"
-             : "";
-}
+
+ private:
+  EventTranslator m_translator;
+  OutputDecoder m_output{std::bind_front(&EventTranslator::take, &m_translator)};
+};
 
 }  // namespace
 
@@ -52,37 +59,21 @@ Command BinaryRunner::command_for(const Batch& batch) const {
   if (batch.stop_at_failure) {
     flags.emplace_back("-test.failfast");
   }
-  Command command = m_command;
+  if (const auto* shuffled = std::get_if<Shuffled>(&batch.order)) {
+    flags.push_back(fmt::format("-test.shuffle={}", shuffled->seed));
+  }
+  Command command = batch.command;
   command.arguments.insert(command.arguments.begin() + 1, flags.begin(), flags.end());
   return command;
 }
 
-Task<Ending> BinaryRunner::run(const Batch& batch, Attempt& attempt) {
-  Relay relay(m_package, m_functions, batch, attempt);
-  Decoder decoder([&](const Event& event) { relay.take(event); });
-  Command command = command_for(batch);
-  const Tracer::Outputs outputs = m_tracer.prepare(command);
-  const Launch launch{.command = std::move(command),
-                      .on_output = [&](std::string_view bytes) { decoder.feed(bytes); },
-                      .can_dump_stacks = true};
-  Ending ending;
-  Task<Result<Exit>> execution =
-      m_delve ? execute_under_delve(attempt, launch, *m_delve) : attempt.execute(launch);
-  ending.exit = co_await execution;
-  decoder.finish();
-  if (m_delve && relay.saw_repeat()) {
-    // The user has restarted the program, and its output is no longer that of one run.
-    ending.abandoned = true;
-  } else if (const auto conclusion = decoder.conclusion(); conclusion && ending.exit) {
-    ending.orderly = true;
-    relay.conclude_suites(m_failure_parser);
-    ending.fault = fault_of(*ending.exit, *conclusion, relay);
-    co_await m_tracer.take(outputs, batch);
-  } else {
-    ending.culprit = decoder.spoke_too_late() ? &m_package : relay.node(decoder.panicked());
-    ending.abandoned = m_delve && ending.culprit == nullptr;
-  }
-  co_return ending;
+Result<Launch> BinaryRunner::launch(const Batch& batch, EventSink& events) {
+  ProcessLaunch launch{.command = command_for(batch),
+                       .decoder = std::make_shared<BinaryDecoder>(
+                           EventTranslator(m_package, m_functions, batch, events))};
+  const Tracer::Outputs outputs = m_tracer.prepare(launch.command);
+  launch.collect = std::bind_front(&Tracer::take, &m_tracer, outputs, std::cref(batch));
+  return launch;
 }
 
 }  // namespace assay::go

@@ -9,7 +9,7 @@
 
 #include "ecosystems/go/gotest/gotest_cli.hpp"
 #include "ecosystems/go/suites/harness.hpp"
-#include "interfaces/job.hpp"
+#include "interfaces/services.hpp"
 
 namespace assay::go {
 

@@ -107,7 +107,9 @@ Result<RecordedTraces> read_traces(const std::string& file, const Nodes& nodes,
         coverage.push_back({name, regions_of_source(source, is_new)});
       } else {
         trace.starts_programs = true;
-        recorded.unmapped.insert(recorded.unmapped.end(), is_new ? 1 : 0, name);
+        if (is_new) {
+          recorded.unmapped.push_back(name);
+        }
       }
     }
   }

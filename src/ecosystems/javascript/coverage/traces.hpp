@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "interfaces/job.hpp"
+#include "interfaces/services.hpp"
 
 namespace assay::javascript {
 

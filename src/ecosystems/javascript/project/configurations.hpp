@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "base/text/json.hpp"
-#include "interfaces/job.hpp"
+#include "interfaces/framework.hpp"
 
 namespace assay::javascript {
 
@@ -27,6 +27,13 @@ struct Configuration {
   Environment variables;
   /// For the bridge.
   Json suite;
+};
+
+/// A configuration, once its package is compiled.
+struct ConfiguredTests final : Program {
+  Configuration configuration;
+  /// The state of the package's files.
+  std::shared_ptr<const InputRecord> inputs;
 };
 
 /// The settings that shape a host, as the `RunServices` of runtime/javascript/protocol.d.ts.

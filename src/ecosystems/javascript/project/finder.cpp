@@ -73,7 +73,7 @@ class Finder {
       return false;
     }
     const std::string name = manifest["name"].text();
-    Project project{.name = {std::string(k_adapter_name), folder},
+    Project project{.name = {std::string(k_ecosystem_name), folder},
                     .label = name.empty() ? std::string(name_of(absolute)) : name,
                     .manifest = join_path(folder, node::k_manifest)};
     std::set<std::string> outputs;

@@ -5,11 +5,11 @@
 
 #include <set>
 #include "base/text/json.hpp"
-#include "interfaces/adapter.hpp"
+#include "interfaces/ecosystem.hpp"
 
 namespace assay::javascript {
 
-constexpr std::string_view k_adapter_name = "js";
+constexpr std::string_view k_ecosystem_name = "js";
 
 /// A project is a package that configures, scripts or depends on one of the frameworks. Its
 /// sources are its scripts, less compiled output, fixtures and the projects within it.

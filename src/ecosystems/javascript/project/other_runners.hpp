@@ -2,7 +2,7 @@
 
 #include <vector>
 
-#include "interfaces/adapter.hpp"
+#include "interfaces/ecosystem.hpp"
 
 namespace assay::javascript {
 

@@ -5,6 +5,7 @@
 #include "base/fs/paths.hpp"
 #include "base/quantities.hpp"
 #include "base/text/excerpt.hpp"
+#include "vscode/extension_host.hpp"
 
 namespace assay::javascript {
 namespace {
@@ -49,65 +50,76 @@ TestResult result_in(const Json& event, const std::string& root) {
 
 }  // namespace
 
-Task<Ending> BridgeClient::follow() {
+Task<Conclusion> BridgeClient::follow(Session& session, JsonObject order) {
+  session.send(Session::k_main_peer, order);
+  Conclusion conclusion = co_await receive_all(session);
+  if (std::holds_alternative<Vanished>(conclusion) && session.host) {
+    const std::string words = fmt::format("The host's last lines:\n{}\n{}\n", session.log_tail(),
+                                          vscode::facts_for_report(session));
+    m_events.emit(event::Output{TestRef::none, words});
+  }
+  co_return conclusion;
+}
+
+Task<Conclusion> BridgeClient::receive_all(Session& session) {
   while (!is_over()) {
-    const std::optional<Message> message = co_await m_session.receive();
+    const std::optional<Message> message = co_await session.receive();
     if (!message) {
-      m_ending.culprit = only_place();
-      co_return m_ending;
+      co_return Vanished{only_place()};
     }
     if (message->kind == Message::Kind::event) {
-      take(message->peer, message->event);
+      take(session, message->peer, message->event);
     } else if (message->kind == Message::Kind::output) {
-      m_attempt.output(only_running_test(), message->output);
-    } else if (const Peer gone = std::exchange(m_peers[message->peer], {}); gone.place != nullptr) {
-      m_ending.culprit = gone.running.empty()
-                             ? gone.place
-                             : (gone.running.size() == 1 ? gone.running.front() : nullptr);
-      m_ending.how = "the test's worker process ended";
-      co_return m_ending;
+      m_events.emit(event::Output{only_running_test(), message->output});
+    } else if (const Peer gone = std::exchange(m_peers[message->peer], {});
+               gone.place != TestRef::none) {
+      Vanished vanished{.how = "the test's worker process ended"};
+      if (gone.running.size() < 2) {
+        vanished.culprit = gone.running.empty() ? gone.place : gone.running.front();
+      }
+      co_return vanished;
     }
   }
-  m_ending.orderly = true;
-  co_return m_ending;
+  co_return m_conclusion.value_or(Finished());
 }
 
 /// Workers have connections of their own, so their last events can come after the main one's.
 bool BridgeClient::is_over() const {
-  return m_is_done && std::ranges::none_of(
-                          m_peers, [](const auto& peer) { return peer.second.place != nullptr; });
+  return m_conclusion && std::ranges::none_of(m_peers, [](const auto& peer) {
+           return peer.second.place != TestRef::none;
+         });
 }
 
-const Node* BridgeClient::only_place() const {
-  Nodes places;
+TestRef BridgeClient::only_place() const {
+  std::vector<TestRef> places;
   for (const auto& [number, peer] : m_peers) {
     if (!peer.running.empty()) {
-      return nullptr;
+      return TestRef::none;
     }
-    if (peer.place != nullptr) {
+    if (peer.place != TestRef::none) {
       places.push_back(peer.place);
     }
   }
-  return places.size() == 1 ? places.front() : nullptr;
+  return places.size() == 1 ? places.front() : TestRef::none;
 }
 
-const Node* BridgeClient::only_running_test() const {
-  Nodes running;
+TestRef BridgeClient::only_running_test() const {
+  std::vector<TestRef> running;
   for (const auto& [number, peer] : m_peers) {
     running.insert(running.end(), peer.running.begin(), peer.running.end());
   }
-  return running.size() == 1 ? running.front() : nullptr;
+  return running.size() == 1 ? running.front() : TestRef::none;
 }
 
-const Node* BridgeClient::node_in(const Json& event) const {
+TestRef BridgeClient::ref_in(const Json& event) const {
   const auto number = static_cast<std::size_t>(event["node"].integer());
-  return !event["node"].is_null() && number < m_nodes.size() ? m_nodes[number] : nullptr;
+  return !event["node"].is_null() && number < m_refs.size() ? m_refs[number] : TestRef::none;
 }
 
-void BridgeClient::take(int number, const Json& event) {
+void BridgeClient::take(Session& session, int number, const Json& event) {
   const std::string type = event["type"].text();
   if (type == "files" || type == "listing") {
-    take_listing(number, event);
+    session.send(number, take_listing(event));
   } else if (event["node"].exists()) {
     take_node_event(m_peers[number], type, event);
   } else {
@@ -115,10 +127,10 @@ void BridgeClient::take(int number, const Json& event) {
   }
 }
 
-void BridgeClient::take_listing(int number, const Json& event) {
-  const Node* group = event["files"].exists() ? &m_group : node_in(event);
+/// Gives the reply.
+JsonObject BridgeClient::take_listing(const Json& event) {
   ListingReply listed;
-  if (group == &m_group) {
+  if (event["files"].exists()) {
     std::vector<ListedNode> files;
     for (const Json& entry : event["files"].items()) {
       const std::string file = shorten_path(entry["file"].text(), m_root);
@@ -128,59 +140,61 @@ void BridgeClient::take_listing(int number, const Json& event) {
                         .kind = Kind::group,
                         .location = {file}}});
     }
-    listed = m_attempt.listed(*group, std::move(files));
-  } else if (group != nullptr) {
-    listed = m_attempt.listed(*group, listings_in(event["children"], group->location.file));
+    listed = m_events.listed(TestRef::group, std::move(files));
+  } else if (const TestRef file = ref_in(event); file != TestRef::none) {
+    const std::string& path = m_nodes[event["node"].integer()]->location.file;
+    listed = m_events.listed(file, listings_in(event["children"], path));
   }
+  const std::size_t first = m_nodes.size();
   Strings wanted;
   for (const std::size_t index : listed.wanted) {
-    wanted.push_back(std::to_string(m_nodes.size() + index));
+    wanted.push_back(std::to_string(first + index));
   }
-  m_session.send(number, JsonObject()
-                             .text("type", "wanted")
-                             .number("first", m_nodes.size())
-                             .raw("nodes", "[" + join(wanted, ",") + "]"));
-  m_nodes.insert(m_nodes.end(), listed.nodes.begin(), listed.nodes.end());
+  for (const Node* node : listed.nodes) {
+    m_nodes.push_back(node);
+    m_refs.push_back(node == nullptr ? TestRef::none : m_events.ref_of(*node));
+  }
+  return JsonObject()
+      .text("type", "wanted")
+      .number("first", first)
+      .raw("nodes", "[" + join(wanted, ",") + "]");
 }
 
 void BridgeClient::take_node_event(Peer& peer, const std::string& type, const Json& event) {
-  const Node* node = node_in(event);
+  const TestRef test = ref_in(event);
   if (type == "output") {
-    m_attempt.output(node, event["text"].text());
+    m_events.emit(event::Output{test, event["text"].text()});
   } else if (type == "place") {
-    if (const Node* left = std::exchange(peer.place, node)) {
-      m_attempt.limit(*left, {});
-    }
+    m_events.emit(event::TimeLimit{std::exchange(peer.place, test), {}});
   } else if (type == "broke") {
-    m_attempt.broke(node == nullptr ? m_group : *node, result_in(event, m_root));
-  } else if (node == nullptr) {
+    m_events.emit(event::GroupFailed{test == TestRef::none ? TestRef::group : test,
+                                     result_in(event, m_root)});
+  } else if (test == TestRef::none) {
     return;
   } else if (type == "limit") {
-    m_attempt.limit(*node, reported_milliseconds(event["ms"].number()));
+    m_events.emit(event::TimeLimit{test, reported_milliseconds(event["ms"].number())});
   } else if (type == "start") {
-    peer.running.push_back(node);
-    m_attempt.started(*node);
+    peer.running.push_back(test);
+    m_events.emit(event::Started{test});
   } else if (type == "end") {
-    std::erase(peer.running, node);
-    m_attempt.ended(*node, result_in(event, m_root));
+    std::erase(peer.running, test);
+    m_events.emit(event::Ended{test, result_in(event, m_root)});
   }
 }
 
 void BridgeClient::take_run_event(const std::string& type, const Json& event) {
   if (type == "done") {
-    m_is_done = true;
-    m_ending.cut_short = event["cutShort"].is_true();
+    m_conclusion = Finished{.is_cut_short = event["cutShort"].is_true()};
   } else if (type == "refused") {
-    m_is_done = true;
     m_peers.clear();
-    m_ending.exit = fail("{}", event["message"].text());
+    m_conclusion = Error{event["message"].text()};
   } else if (type == "coverage") {
     m_coverage_files.push_back(event["file"].text());
   } else if (type == "waiting") {
-    m_attempt.set_waiting(event["on"].is_true());
+    m_events.emit(event::Waiting{event["on"].is_true()});
   } else if (type == "host") {
-    m_attempt.ran_in({event["name"].text(), event["version"].text(), event["backEnd"].text(),
-                      event["asked"].text()});
+    m_events.emit(event::RanIn{{event["name"].text(), event["version"].text(),
+                                event["backEnd"].text(), event["asked"].text()}});
   }
 }
 

@@ -2,7 +2,7 @@
 
 #include "ecosystems/cmake/ctest/output_match.hpp"
 #include "ecosystems/cmake/frameworks/gtest/decoder.hpp"
-#include "ecosystems/cmake/frameworks/gtest/runner.hpp"
+#include "ecosystems/cmake/frameworks/gtest/filter.hpp"
 #include "ecosystems/cmake/frameworks/gtest/values.hpp"
 #include "support/chunks.hpp"
 

@@ -2,7 +2,7 @@
 #include <array>
 
 #include "base/text/text.hpp"
-#include "ecosystems/go/run/decoder.hpp"
+#include "ecosystems/go/run/output_decoder.hpp"
 #include "support/chunks.hpp"
 
 namespace assay::go {
@@ -15,7 +15,7 @@ std::string decode(std::string_view output) {
   for (unsigned seed = 0; seed < 20; ++seed) {
     std::string& text = transcripts.emplace_back();
     std::optional<int> speaker;
-    Decoder decoder([&](const Event& event) {
+    OutputDecoder decoder([&](const Event& event) {
       constexpr std::array k_verbs{"run", "pause", "cont", "out", "end"};
       const bool is_output = event.type == Event::Type::output;
       if (!is_output || speaker != event.test) {

@@ -17,8 +17,8 @@ TEST(Config, IsReadAsUsersSaveIt) {
   EXPECT_EQ(config.timeout, 2min);
   EXPECT_EQ(config.jobs, 3);
   EXPECT_EQ(config.environment.at("A"), "b");
-  EXPECT_THAT(config.adapters.at("go").get<Strings>("tags"), ElementsAre("x", "y"));
-  EXPECT_TRUE(config.adapters.at("cmake").get<bool>("isolate"));
+  EXPECT_THAT(config.ecosystems.at("go").get<Strings>("tags"), ElementsAre("x", "y"));
+  EXPECT_TRUE(config.ecosystems.at("cmake").get<bool>("isolate"));
 }
 
 TEST(Config, EachMistakeGetsItsLineAndItsRemedy) {

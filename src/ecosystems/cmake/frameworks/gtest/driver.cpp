@@ -1,0 +1,231 @@
+#include "ecosystems/cmake/frameworks/gtest/driver.hpp"
+
+#include <algorithm>
+#include <unordered_set>
+
+#include "ecosystems/cmake/frameworks/gtest/decoder.hpp"
+#include "ecosystems/cmake/frameworks/gtest/filter.hpp"
+#include "ecosystems/cmake/frameworks/gtest/report.hpp"
+#include "ecosystems/cmake/frameworks/gtest/values.hpp"
+
+namespace assay::cmake {
+namespace {
+
+/// A longer filter goes into a file.
+constexpr std::size_t k_max_inline_filter = std::size_t{8} << 10;
+
+using NameSet = std::unordered_set<std::string_view>;
+
+/// Follows the console, and falls back on the report file.
+class GTestRun final : public Decoder {
+ public:
+  GTestRun(const NameSet& known, std::string report_file, EventSink& events)
+      : m_known(known), m_report_file(std::move(report_file)), m_events(events) {}
+
+  void feed(std::string_view bytes) override { m_console.feed(bytes); }
+
+  Conclusion finish(const Exit& /*exit*/) override {
+    m_console.finish();
+    const bool has_ended = m_console.has_ended() || take_report();
+    remove_all(m_report_file);
+    if (m_console.skipped_everything()) {
+      m_events.emit(event::Ended{
+          TestRef::group,
+          {.verdict = Verdict::skipped, .message = "the program's set-up skipped all its tests"}});
+    }
+    if (!has_ended) {
+      return Vanished{.culprit = m_events.test(m_console.suite_between_tests(), TestRef::none),
+                      .was_silent = !m_console.has_begun()};
+    }
+    if (m_console.failed_outside_tests() && m_console.has_begun()) {
+      return Finished{.fault = "an assertion failed outside any test",
+                      .culprit = m_events.test(m_console.failed_suite(), TestRef::none)};
+    }
+    return Finished{};
+  }
+
+ private:
+  bool start(std::string_view name) {
+    const auto known = m_known.find(name);
+    if (known == m_known.end()) {
+      return false;
+    }
+    m_running = *known;
+    m_current = m_events.test(name, TestRef::none);
+    m_events.emit(event::Started{m_current});
+    return true;
+  }
+
+  void end(TestResult result) {
+    m_ended.insert(std::exchange(m_running, {}));
+    m_events.emit(event::Ended{std::exchange(m_current, TestRef::none), std::move(result)});
+  }
+
+  /// For a program with a printer of its own, or whose output a test has kept captured. Returns
+  /// whether it ended in order.
+  bool take_report() {
+    auto cases = read_gtest_report(m_report_file);
+    if (!cases) {
+      return false;
+    }
+    const NameSet on_the_console = m_ended;
+    for (GTestCase& each : *cases) {
+      const std::string name = each.full_name();
+      if (each.result &&
+          (m_running.empty() ? !on_the_console.contains(name) && start(name) : m_running == name)) {
+        end(std::move(*each.result));
+      }
+    }
+    return true;
+  }
+
+  const NameSet& m_known;
+  std::string m_report_file;
+  EventSink& m_events;
+  std::string_view m_running;
+  TestRef m_current = TestRef::none;
+  NameSet m_ended;
+  GTestDecoder m_console{
+      {std::bind_front(&GTestRun::start, this),
+       [this](std::string_view bytes) { m_events.emit(event::Output{m_current, bytes}); },
+       std::bind_front(&GTestRun::end, this)}};
+};
+
+class GTestDriver final : public SimpleDriver {
+ public:
+  GTestDriver(const NativeProgram& program, ProjectContext& context)
+      : m_program(program),
+        m_services(context.services()),
+        m_paths(program.paths),
+        m_isolates(context.settings().get<bool>("isolate")) {}
+
+  ListingStep list() override {
+    const std::string file = m_services.scratch_path("gtest-list.json");
+    Command command = m_program.command;
+    append(command.arguments, {"--gtest_list_tests", "--gtest_output=json:" + file});
+    return CommandQuery{std::move(command), k_listing_limit,
+                        std::bind_front(&GTestDriver::read_listing, this, file)};
+  }
+
+  [[nodiscard]] std::vector<Marking> markings(const Nodes& selected) const override {
+    std::vector<Marking> disabled;
+    for (const Node* test : selected) {
+      if (!m_runnable.contains(test->handle)) {
+        disabled.push_back({.test = test, .exclusion = "disabled"});
+      }
+    }
+    return disabled;
+  }
+
+  [[nodiscard]] Traits traits() const override { return {.can_shuffle = true}; }
+
+  [[nodiscard]] std::size_t capacity(const Nodes& tests, bool /*everything*/) const override {
+    return m_isolates ? 1 : tests.size();
+  }
+
+  /// Its suites have names too, for what goes wrong between their tests.
+  [[nodiscard]] std::optional<std::vector<TestName>> names(const Batch& batch) const override {
+    std::vector<TestName> names;
+    NameSet suites;
+    for (const Node* test : batch.tests) {
+      const std::string_view handle = test->handle;
+      names.push_back({test->handle, test});
+      if (const auto suite = handle.substr(0, handle.find('.')); suites.insert(suite).second) {
+        const Node* node = test;
+        while (node->parent->parent != &test->root()) {
+          node = node->parent;
+        }
+        names.push_back({std::string(suite), node});
+      }
+    }
+    return names;
+  }
+
+  Result<Launch> launch(const Batch& batch, EventSink& events) override {
+    const std::string report_file = m_services.scratch_path("gtest-report.json");
+    ProcessLaunch launch{batch.command,
+                         std::make_shared<GTestRun>(m_runnable, report_file, events)};
+    Strings& arguments = launch.command.arguments;
+    append(arguments, {"--gtest_color=no", "--gtest_output=json:" + report_file});
+    if (const auto* shuffled = std::get_if<Shuffled>(&batch.order)) {
+      append(arguments, {"--gtest_shuffle", fmt::format("--gtest_random_seed={}", shuffled->seed)});
+    }
+    if (batch.tests.size() < m_runnable_names.size()) {
+      Strings names;
+      std::ranges::transform(batch.tests, std::back_inserter(names), &Node::handle);
+      arguments.push_back(std::string(k_gtest_filter_flag) + gtest_filter(names, m_runnable_names));
+    }
+    if (arguments.back().size() > k_max_inline_filter) {
+      const std::string flag_file = m_services.scratch_path("gtest-flags");
+      if (auto written = write_file(flag_file, arguments.back()); !written) {
+        return fail(written.error());
+      }
+      arguments.back() = "--gtest_flagfile=" + flag_file;
+    }
+    // Older versions ignore a variable that they do not know, but refuse such a flag.
+    if (batch.stop_at_failure) {
+      launch.command.environment["GTEST_FAIL_FAST"] = "1";
+    }
+    return launch;
+  }
+
+  void explain(const Node& /*node*/, TestResult& result) const override {
+    const std::string_view output = result.output;
+    const std::string_view heading =
+        result.verdict == Verdict::skipped ? ": Skipped\n" : ": Failure\n";
+    const auto at = output.find(heading);
+    if (result.verdict == Verdict::errored || at == std::string_view::npos) {
+      // A failed assert() or a sanitizer names a place.
+      result.location =
+          m_paths.first_in(result.reason == Reason::not_run ? result.message : output);
+      return;
+    }
+    const auto line_start = output.rfind('\n', at) + 1;
+    result.message = excerpt_of(trim(output.substr(at + heading.size())), k_max_message);
+    if (result.verdict == Verdict::failed) {
+      result.location = m_paths.first_in(output.substr(line_start));
+      result.comparison = gtest_comparison(result.message);
+    }
+  }
+
+ private:
+  ListingStep read_listing(const std::string& file, const Captured& listed) {
+    const Result<std::vector<GTestCase>> cases = read_gtest_report(file);
+    if (!cases) {
+      const bool has_own_main = !m_program.is_discovered && listed.exit && listed.exit->signal == 0;
+      return has_own_main ? ListingStep(Declined{}) : listing_failure(listed);
+    }
+    if (cases->empty()) {
+      return Listing{.problem = TestResult::errored(
+                         Reason::not_run,
+                         "the program has no tests: does its --gtest_filter match any, and are "
+                         "they linked in?")};
+    }
+    const bool runs_disabled =
+        std::ranges::count(m_program.command.arguments, k_gtest_disabled_flag) > 0;
+    for (const GTestCase& each : *cases) {
+      if (runs_disabled || !each.is_disabled()) {
+        m_runnable_names.push_back(each.full_name());
+      }
+    }
+    m_runnable = {m_runnable_names.begin(), m_runnable_names.end()};
+    return Listing{arrange(*cases, m_paths)};
+  }
+
+  const NativeProgram& m_program;
+  RunServices& m_services;
+  PathResolver m_paths;
+  bool m_isolates;
+  /// All that the command runs when it is given no further filter.
+  Strings m_runnable_names;
+  NameSet m_runnable;
+};
+
+}  // namespace
+
+std::shared_ptr<SimpleDriver> make_gtest_driver(const NativeProgram& program,
+                                                ProjectContext& context) {
+  return std::make_shared<GTestDriver>(program, context);
+}
+
+}  // namespace assay::cmake

@@ -1,0 +1,31 @@
+#include "ecosystems/cmake/native_framework.hpp"
+
+#include "base/fs/paths.hpp"
+#include "ecosystems/cmake/project/script.hpp"
+
+namespace assay::cmake {
+
+void NativeFramework::scan(FileScan& found, std::string_view text,
+                           syntax::Memory* /*memory*/) const {
+  if (name_of(found.file) != k_list_file) {
+    found.floating = true;
+    scan_source(found, text);
+  }
+}
+
+std::shared_ptr<Driver> NativeFramework::open(const Program& program,
+                                              ProjectContext& context) const {
+  const auto* native = dynamic_cast<const NativeProgram*>(&program);
+  return native != nullptr && native->framework == this ? drive(*native, context) : nullptr;
+}
+
+Listing listing_failure(const Captured& listed) {
+  const std::string said = excerpt_of(trim(listed.errors), k_max_message);
+  TestResult failure = TestResult::errored(
+      Reason::crash, fmt::format("{} instead of listing its tests{}{}",
+                                 listed.failure("the program"), said.empty() ? "" : ":\n", said));
+  failure.output = excerpt_of(listed.output + listed.errors, Excerpt::k_default_limit);
+  return {.problem = std::move(failure)};
+}
+
+}  // namespace assay::cmake

@@ -1,0 +1,23 @@
+#include "ecosystems/go/build/kept_build.hpp"
+
+#include "model/packing.hpp"
+
+namespace assay::go {
+
+std::string KeptBuild::encode() const {
+  Packer out;
+  out.text(binary).number(size).texts(flags).text(facts.goroot).texts(facts.ignored_files);
+  return out.number(facts.is_reusable ? 1 : 0).number(facts.shape).number(harness).bytes();
+}
+
+KeptBuild KeptBuild::decode(std::string_view notes) {
+  Unpacker in(notes);
+  const KeptBuild build{in.text(),
+                        in.number(),
+                        in.texts(),
+                        {in.text(), in.texts(), in.number<bool>(), in.number()},
+                        in.number()};
+  return in.ok() ? build : KeptBuild();
+}
+
+}  // namespace assay::go

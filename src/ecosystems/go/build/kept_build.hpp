@@ -1,0 +1,35 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+
+#include "base/hash.hpp"
+#include "base/text/text.hpp"
+
+namespace assay::go {
+
+/// What the go command says about a package's test binary without building it.
+struct PackageFacts {
+  std::string goroot;
+  Strings ignored_files;
+  /// All that the binary depends on is among its inputs.
+  bool is_reusable = false;
+  /// The facts hold for as long as ImportShapes gives this.
+  Hash shape = k_no_hash;
+};
+
+/// What is remembered of a package's build, as the notes of its BuildRecord.
+struct KeptBuild {
+  /// The binary's name in the project's state folder. Empty if it cannot be used again.
+  std::string binary;
+  std::uint64_t size = 0;
+  Strings flags;
+  PackageFacts facts;
+  /// The identity of the suites that it was built with.
+  Hash harness = k_no_hash;
+
+  [[nodiscard]] std::string encode() const;
+  static KeptBuild decode(std::string_view notes);
+};
+
+}  // namespace assay::go

@@ -1,0 +1,452 @@
+#include "ecosystems/go/build/module_builder.hpp"
+
+#include <algorithm>
+#include <deque>
+
+#include "base/async/loop.hpp"
+#include "base/fs/paths.hpp"
+#include "ecosystems/go/build/build_log.hpp"
+#include "ecosystems/go/build/import_shapes.hpp"
+#include "ecosystems/go/build/kept_build.hpp"
+#include "ecosystems/go/coverage/tracer.hpp"
+#include "ecosystems/go/delve.hpp"
+#include "ecosystems/go/failure_parser.hpp"
+#include "ecosystems/go/project/module_setup.hpp"
+#include "ecosystems/go/project/package_graph.hpp"
+#include "ecosystems/go/project/test_binary.hpp"
+
+namespace assay::go {
+namespace {
+
+/// A package that needs building.
+struct Pending {
+  BuildOrder order;
+  ProjectContext* context = order.context;
+  Lease shown;
+  InputRecord inputs;
+  PackageFacts facts;
+  /// The facts are from `go list`, and may be incomplete unless the build succeeds.
+  bool is_newly_listed = false;
+  bool is_needed = true;
+  SharedSuites suites;
+  Result<BuiltBinary> binary;
+  Latch built;
+};
+
+std::string why_absent(const Node& test) {
+  if (test.description.empty()) {
+    return fmt::format("{} is not built on this platform", name_of(test.location.file));
+  }
+  return fmt::format(
+      "{} is left out of the build by //{}. To give tags, set go.tags in assay.toml or "
+      "GOFLAGS=-tags=...",
+      name_of(test.location.file), test.description);
+}
+
+class ModuleBuilder final : public Builder {
+ public:
+  ModuleBuilder(ProjectContext& first, ModuleSetup setup)
+      : m_services(first.services()),
+        m_first(first),
+        m_setup(std::make_shared<ModuleSetup>(std::move(setup))),
+        m_shapes(m_services.root()),
+        m_recipe(m_setup->recipe()) {}
+
+  /// Only the go command can tell which toolchain a version manager's wrapper starts.
+  Task<> identify_toolchain() {
+    if (m_setup->toolchain().is_wrapper) {
+      co_await read_go_env();
+      m_recipe = Hasher().add(m_recipe).add(m_go_env_text).value();
+    }
+  }
+
+  Task<Result<BuildKey>> key(ProjectContext& /*context*/, const BuildRecord& last) override {
+    co_return BuildKey{KeptBuild::decode(last.notes).binary.empty() ? k_no_hash : m_recipe};
+  }
+
+  Task<std::optional<Built>> reuse(ProjectContext& context, const BuildRecord& last) override {
+    const KeptBuild build = KeptBuild::decode(last.notes);
+    const SharedSuites suites = co_await read_suites(context, build.facts.ignored_files);
+    // A link of our own stays valid when another assay process replaces the kept binary.
+    const std::string binary = m_services.scratch_path(name_of(context.project().label)) + ".test";
+    if (suites->identity() != build.harness ||
+        !link_file(join_path(context.state_folder(), build.binary), binary) ||
+        status_of(binary).value_or(FileStatus()).size != build.size) {
+      co_return std::nullopt;
+    }
+    co_return Built{.programs = {program_of(context, build, binary, suites)},
+                    .why_absent = why_absent};
+  }
+
+  Task<> build(std::vector<BuildOrder> orders) override {
+    TaskGroup deliveries;
+    for (BuildOrder& order : orders) {
+      Pending& package = m_pending.emplace_back(std::move(order));
+      package.shown = package.context->show("building");
+      deliveries.start(deliver_when_built(package));
+    }
+    if (!m_pending.empty()) {
+      co_await build_pending();
+    }
+    const std::string folder = shorten_path(m_setup->folder(), m_services.root());
+    if (m_services.run_options().records_coverage && m_first.records_coverage() &&
+        m_services.selects_whole(is_absolute(folder) ? "." : folder)) {
+      co_await measure_untested(m_services, m_first, *m_setup);
+    }
+    co_await deliveries.join();
+  }
+
+ private:
+  [[nodiscard]] std::shared_ptr<TestBinary> program_of(const ProjectContext& context,
+                                                       const KeptBuild& build,
+                                                       const std::string& path,
+                                                       SharedSuites suites) const {
+    auto binary = std::make_shared<TestBinary>();
+    binary->setup = m_setup;
+    binary->suites = std::move(suites);
+    binary->goroot = build.facts.goroot;
+    binary->ignored_files = build.facts.ignored_files;
+    Command& command = binary->command = {{}, folder_of(context), m_services.environment()};
+    if (!path.empty()) {
+      command.arguments = {path};
+      append(command.arguments, build.flags);
+    }
+    // As under `go test`, a test that runs `go` gets the toolchain that built it.
+    std::string& folders = command.environment["PATH"];
+    folders = join_path(binary->goroot, "bin") + (folders.empty() ? "" : ":") + folders;
+    add_snapshot_rules(m_services.run_options(), command.environment);
+    return binary;
+  }
+
+  [[nodiscard]] std::string folder_of(const ProjectContext& context) const {
+    return join_path(m_services.root(), context.project().name.folder);
+  }
+
+  [[nodiscard]] std::string pattern_of(const ProjectContext& context) const {
+    return "./" + shorten_path(folder_of(context), m_setup->folder());
+  }
+
+  Task<SharedSuites> read_suites(const ProjectContext& context, const Strings& ignored_files) {
+    SharedSuites suites = std::make_shared<PackageSuites>();
+    if (has_suites(context.root())) {
+      co_await offload([&] {
+        suites = std::make_shared<PackageSuites>(m_services.root(), context.project(),
+                                                 ignored_files, m_setup->route_rules());
+      });
+    }
+    co_return suites;
+  }
+
+  Task<> write_harnesses() {
+    std::map<std::string, std::string> texts;
+    for (Pending& package : m_pending) {
+      // A harness can only name what the build constraints let in.
+      if (has_suites(package.context->root())) {
+        co_await m_listed.wait();
+      }
+      package.suites = co_await read_suites(*package.context, package.facts.ignored_files);
+      texts.insert(package.suites->overlay().begin(), package.suites->overlay().end());
+    }
+    if (!texts.empty()) {
+      co_await read_go_env();
+      m_overlay =
+          m_setup->write_overlay(texts, m_work_folder, Json::parse(m_go_env_text).value_or(Json()));
+    }
+  }
+
+  Task<> read_go_env() {
+    if (m_go_env_text.empty()) {
+      const Command command = m_setup->env_command();
+      const Captured printed = co_await m_services.capture(command, Duration::zero());
+      m_go_env_text = printed.output;
+    }
+  }
+
+  Task<> build_pending() {
+    const Lease slot = co_await m_services.build_slot();
+    m_started = WallClock::now();
+    m_work_folder = m_services.scratch_path("go");
+    static_cast<void>(make_folders(m_work_folder));  // The go command reports its absence.
+    std::vector<Pending*> all;
+    all.reserve(m_pending.size());
+    for (Pending& package : m_pending) {
+      all.push_back(&package);
+    }
+    // Listing the inputs beside the build costs no time, and `m_started` makes it as safe.
+    TaskGroup steps;
+    steps.start(take_inputs());
+    if (!m_services.run_options().affected.value_or(Affected()).since.empty()) {
+      co_await m_listed.wait();
+      co_await drop_needless(all);
+    }
+    co_await write_harnesses();
+    std::string remarks;
+    const bool builds_together = m_services.purpose() != Purpose::fuzz || m_pending.size() == 1;
+    if (!all.empty() && builds_together) {
+      m_retries_failures = m_setup->measures_coverage();
+      remarks = co_await run_go_test(all);
+    }
+    co_await steps.join();
+    std::erase_if(all, [](const Pending* package) { return package->built.is_open(); });
+    if (std::exchange(m_retries_failures, false) && !all.empty() && !m_services.is_stopping()) {
+      co_await build_measuring_less(all);
+    }
+    for (Pending* package : all) {
+      std::string message = remarks;
+      // One bad package can make the go command give up on all of them.
+      if (!package->built.is_open() && m_pending.size() > 1 &&
+          (!m_module_is_broken || !builds_together) && !m_services.is_stopping()) {
+        const std::vector<Pending*> alone{package};
+        message = co_await run_go_test(alone);
+      }
+      if (!package->built.is_open()) {
+        package->binary = fail("{}", message);
+        package->built.open();
+      }
+    }
+  }
+
+  /// Under -coverpkg, one broken package fails every test of the command, whatever those import.
+  Task<> build_measuring_less(const std::vector<Pending*>& packages) {
+    const Command command = m_setup->buildable_command();
+    const Captured listed = co_await m_services.capture(command, Duration::zero());
+    const auto measured = split_lines(listed.output);
+    m_setup->measure_only({measured.begin(), measured.end()});
+    std::vector<Pending*> sound;
+    for (Pending* package : packages) {
+      const std::string& name = package->context->project().label;
+      if (std::ranges::count(measured, name) > 0) {
+        sound.push_back(package);
+        continue;
+      }
+      const std::vector<Pending*> alone{package};
+      co_await run_go_test(alone);
+      if (package->built.is_open() && package->binary) {
+        package->context->warn(fmt::format(
+            "{} has no coverage, as `go build -cover` fails there. Go refuses to measure a file "
+            "that starts with a byte order mark: save it without one",
+            name));
+      }
+    }
+    if (!sound.empty()) {
+      co_await run_go_test(sound);
+    }
+  }
+
+  Task<> drop_needless(std::vector<Pending*>& packages) const {
+    if (m_module_is_broken) {
+      co_return;
+    }
+    for (Pending* package : std::vector(packages)) {
+      package->is_needed = co_await package->order.is_needed(package->inputs);
+      if (!package->is_needed) {
+        std::erase(packages, package);
+        package->built.open();
+      }
+    }
+  }
+
+  [[nodiscard]] Strings patterns_of(const std::vector<Pending*>& packages) const {
+    Strings patterns;
+    for (const Pending* package : packages) {
+      patterns.push_back(pattern_of(*package->context));
+    }
+    return patterns;
+  }
+
+  /// Returns what to tell the packages that the go command did not mention.
+  Task<std::string> run_go_test(const std::vector<Pending*>& packages) {
+    if (!m_overlay) {
+      co_return m_overlay.error().message;
+    }
+    const std::string moved_to = m_setup->output_folder(patterns_of(packages));
+    std::vector<Pending*> moving;
+    BuildLog log([&](const std::string& import_path, Result<BuiltBinary> binary) {
+      for (Pending* package : packages) {
+        if ((binary || !m_retries_failures) &&
+            (packages.size() == 1 || package->context->project().label == import_path)) {
+          package->binary = std::move(binary);
+          if (moved_to.empty()) {
+            package->built.open();
+          } else {
+            moving.push_back(package);
+          }
+          return;
+        }
+      }
+    });
+    const Command command = m_setup->build_command(patterns_of(packages), m_work_folder, *m_overlay,
+                                                   m_services.parallelism());
+    OutputSinks sinks{.output = [&](std::string_view bytes) { log.feed(bytes); }};
+    Captured outcome;
+    outcome.exit = co_await m_services.run_tool(command, std::move(sinks));
+    for (Pending* package : moving) {
+      if (package->binary) {
+        package->binary->path = join_path(moved_to, name_of(package->binary->path));
+      }
+      package->built.open();
+    }
+    co_return log.remarks().empty() ? outcome.failure("go test") : log.remarks();
+  }
+
+  /// All of this comes before any test starts, as tests may write into the folders.
+  Task<> take_inputs() {
+    std::vector<Pending*> unlisted;
+    for (Pending& package : m_pending) {
+      const bool is_known = co_await take_earlier_inputs(package);
+      if (!is_known) {
+        unlisted.push_back(&package);
+      }
+    }
+    if (!unlisted.empty()) {
+      co_await list_inputs(unlisted);
+    }
+    m_listed.open();
+  }
+
+  Task<> fingerprint(Pending& package, std::vector<Input> inputs, const InputRecord& earlier) {
+    package.inputs = co_await m_services.fingerprint(std::move(inputs), m_started, earlier);
+    co_await offload([&] { package.facts.shape = m_shapes.of(package.inputs); });
+  }
+
+  /// Returns whether the last build's list of inputs still holds.
+  Task<bool> take_earlier_inputs(Pending& package) {
+    const BuildRecord& last = package.order.last;
+    const PackageFacts facts = KeptBuild::decode(last.notes).facts;
+    if (last.recipe != m_recipe || facts.shape == k_no_hash || !facts.is_reusable) {
+      co_return false;
+    }
+    std::vector<Input> inputs;
+    std::ranges::transform(last.inputs.inputs, std::back_inserter(inputs), &HashedInput::input);
+    package.facts = facts;
+    co_await fingerprint(package, std::move(inputs), last.inputs);
+    co_return package.facts.shape == facts.shape;
+  }
+
+  /// If the go command fails here, so does the build, and that says why.
+  Task<> list_inputs(const std::vector<Pending*>& packages) {
+    TaskGroup queries;
+    queries.start(read_go_env());
+    const Command command = m_setup->list_command(patterns_of(packages));
+    const Captured listed = co_await m_services.capture(command, Duration::zero());
+    co_await queries.join();
+    std::optional<PackageGraph> parsed;
+    if (listed.ok()) {
+      co_await offload([&] { parsed = PackageGraph::parse(listed.output); });
+    }
+    m_module_is_broken = !parsed;
+    const PackageGraph graph = std::move(parsed).value_or(PackageGraph());
+    const auto go_env = Json::parse(m_go_env_text);
+    const auto common = go_env ? m_setup->inputs(*go_env) : std::vector<Input>();
+    for (Pending* package : packages) {
+      const std::string folder = folder_of(*package->context);
+      package->is_newly_listed = true;
+      package->facts = {.goroot = go_env ? (*go_env)["GOROOT"].text() : "",
+                        .ignored_files = graph.ignored_files(folder),
+                        .is_reusable = graph.knows_all_inputs(folder) && go_env &&
+                                       m_setup->can_reuse_builds(*go_env)};
+      auto inputs = graph.test_inputs(folder);
+      inputs.insert(inputs.end(), common.begin(), common.end());
+      const InputRecord none;
+      co_await fingerprint(*package, std::move(inputs), none);
+    }
+  }
+
+  Task<> deliver_when_built(Pending& package) {
+    ProjectContext& context = *package.context;
+    co_await m_listed.wait();
+    co_await package.built.wait();
+    co_await m_services.recheck(package.inputs);
+    package.shown.reset();
+    if (m_services.is_stopping() || !package.is_needed) {
+      co_return;
+    }
+    KeptBuild build{.facts = package.facts, .harness = package.suites->identity()};
+    if (!package.inputs.is_known() || (package.is_newly_listed && !package.binary)) {
+      build.facts.shape = k_no_hash;
+    }
+    std::string binary;
+    if (package.binary) {
+      binary = join_path(m_work_folder, package.binary->path);
+      build.flags = package.binary->flags;
+      if (build.facts.is_reusable) {
+        co_await offload([&] { keep(binary, context.state_folder(), build); });
+      }
+    }
+    const auto program = program_of(context, build, binary, package.suites);
+    if (!package.binary) {
+      program->problem = build_failure(context, package.binary.error().message, build.facts);
+    }
+    package.order.deliver({.record = {std::move(package.inputs), m_recipe, build.encode()},
+                           .programs = {program},
+                           .why_absent = why_absent});
+  }
+
+  static void keep(const std::string& binary, const std::string& folder, KeptBuild& build) {
+    remove_all(folder);
+    const std::string name = to_hex(Hasher().add(binary).value()) + ".test";
+    if (make_folders(folder) && link_file(binary, join_path(folder, name))) {
+      build.binary = name;
+      build.size = status_of(binary).value_or(FileStatus()).size;
+    }
+  }
+
+  [[nodiscard]] Problem build_failure(const ProjectContext& context, const std::string& message,
+                                      const PackageFacts& facts) const {
+    // A package whose tests are all for other tags or platforms has nothing to build.
+    if (std::ranges::all_of(context.project().sources, [&](const std::string& source) {
+          return std::ranges::count(facts.ignored_files, name_of(source)) > 0;
+        })) {
+      return {};
+    }
+    TestResult result = TestResult::errored(Reason::build, excerpt_of(message, k_max_message));
+    result.location = place_of_build_error(message, m_setup->folder(), m_services.root());
+    return result;
+  }
+
+  RunServices& m_services;
+  /// The coverage of packages that have no tests is recorded with this one.
+  ProjectContext& m_first;
+  std::shared_ptr<ModuleSetup> m_setup;
+  ImportShapes m_shapes;
+  Hash m_recipe;
+  std::deque<Pending> m_pending;
+  std::string m_work_folder;
+  Result<Strings> m_overlay;
+  WallTime m_started;
+  std::string m_go_env_text;
+  bool m_module_is_broken = false;
+  bool m_retries_failures = false;
+  Latch m_listed;
+};
+
+}  // namespace
+
+Task<Result<std::unique_ptr<Builder>>> make_module_builder(ProjectContext& first) {
+  RunServices& services = first.services();
+  // The engine has checked the toolchain. If it has gone since, starting it will say so.
+  ModuleSetup setup(find_toolchain(services.environment()).value_or(Toolchain{"go"}),
+                    join_path(services.root(), first.project().manifest), services.environment(),
+                    first.settings(), services.run_options());
+  if (first.records_coverage()) {
+    setup.measure_coverage();
+  }
+  if (services.purpose() == Purpose::fuzz) {
+    setup.instrument_for_fuzzing();
+  }
+  Result<> usable = setup.check_flags();
+  if (const auto& debugging = services.run_options().debugging; debugging && usable) {
+    usable = find_delve(services.environment(), *debugging)
+                 .map([&](std::shared_ptr<const Debugger> delve) {
+                   setup.debug_with(std::move(delve));
+                 });
+  }
+  if (!usable) {
+    co_return fail(usable.error());
+  }
+  auto builder = std::make_unique<ModuleBuilder>(first, std::move(setup));
+  co_await builder->identify_toolchain();
+  co_return std::move(builder);
+}
+
+}  // namespace assay::go

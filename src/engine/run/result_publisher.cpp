@@ -1,0 +1,92 @@
+#include "engine/run/result_publisher.hpp"
+
+namespace assay {
+
+void ResultPublisher::publish(const Node& node, TestResult result) {
+  const bool is_lasting = !result.cancelled;
+  emit_result(node, std::move(result), is_lasting);
+}
+
+void ResultPublisher::publish_with_known_children(const Node& test, const TestResult& result) {
+  for (const Node* child : test.children) {
+    if (child->confirmed) {
+      publish_with_known_children(*child, result);
+    }
+  }
+  publish(test, result);
+}
+
+void ResultPublisher::publish_through_project(const Nodes& tests, const TestResult& result) {
+  for (const Node* test : tests) {
+    emit_result(*test, result, false);
+  }
+  remember(m_tree.root(), result);
+  m_counts.add(m_tree.root(), result);
+}
+
+void ResultPublisher::emit_result(const Node& node, TestResult result, bool is_lasting) {
+  if (verdict_of(node) ||
+      (m_context.options.is_watching && m_context.supervisor.is_stopping(true))) {
+    return;
+  }
+  if (result.location.file.empty()) {
+    result.location = node.location;
+  }
+  const bool counted = m_counts.add(node, result);
+  if (counted) {
+    m_context.summary.add(result);
+  }
+  if (is_lasting) {
+    remember(node, result);
+  }
+  m_context.observer.on_result(node, result, counted);
+  if (is_bad(result.verdict) && m_context.options.fail_fast) {
+    m_context.supervisor.stop(Supervisor::Stop::all_but_clean_up);
+  }
+}
+
+void ResultPublisher::remember(const Node& node, const TestResult& result) {
+  // Only a run of tests records what it depended on.
+  const Hash footprint = is_staged(m_context.purpose()) ? k_no_hash : m_recorder.key();
+  m_tree.set_result(node, {.verdict = result.verdict,
+                           .reason = result.reason,
+                           .flaky = result.flaky,
+                           .partial = result.partial,
+                           .duration = result.duration,
+                           .inputs = m_inputs,
+                           .footprint = footprint});
+  m_recorder.note_result(node, result);
+  save_tree();
+  m_context.workspace.store().put_result(node.id, result, m_inputs, footprint,
+                                         m_places.origin_of(node, result));
+  clear_earlier_errors(node.parent);
+}
+
+void ResultPublisher::clear_earlier_errors(const Node* group) {
+  for (; group != nullptr; group = group->parent) {
+    if (group->kind == Kind::group && group->last && !verdict_of(*group)) {
+      Tree::clear_result(*group);
+      m_context.workspace.store().remove_result(group->id);
+    }
+  }
+}
+
+void ResultPublisher::save_tree() {
+  m_context.workspace.store().put_changes(m_tree.root().id, m_tree.take_changes());
+}
+
+void ResultPublisher::defer_error(const Node& node, TestResult result, std::string warning) {
+  m_deferred_errors.push_back({&node, std::move(result), std::move(warning)});
+}
+
+void ResultPublisher::settle_deferred_errors(bool has_any_run) {
+  for (auto& [node, result, warning] : std::exchange(m_deferred_errors, {})) {
+    if (!has_any_run) {
+      publish(*node, std::move(result));
+    } else if (!warning.empty()) {
+      m_context.observer.on_warning(warning);
+    }
+  }
+}
+
+}  // namespace assay
