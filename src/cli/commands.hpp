@@ -4,7 +4,7 @@
 
 #include "base/terminal/console.hpp"
 #include "cli/arguments.hpp"
-#include "engine/run/run.hpp"
+#include "engine/service.hpp"
 #include "report/run/text_report.hpp"
 
 namespace assay {
@@ -23,8 +23,6 @@ enum class ExitCode : std::uint8_t {
 
 /// What each command works with.
 struct Invocation {
-  using Work = std::function<Task<>(WarmState&, const RunRequest&)>;
-
   const Arguments& arguments;
   Workspace& workspace;
   const Selection& selection;
@@ -37,16 +35,17 @@ struct Invocation {
   [[nodiscard]] TextReport text_report(Stream stream, TextReport::Detail detail) const;
   void warn(std::string_view message) const;
   void name_left_out(const std::vector<LeftOut>& left_out) const;
+  /// What the command line asks for.
+  [[nodiscard]] RunRequest request() const;
   /// Runs the tests until they end, or nobody reads the output any more.
-  Result<RunOutcome> run(std::vector<LoadedProject>& projects, const RunOptions& options,
-                         RunObserver& observer) const;
-  /// The same for other work on the selection.
-  void carry_out(std::vector<LoadedProject>& projects, const RunOptions& options,
-                 RunObserver& observer, const Work& work) const;
+  Result<RunOutcome> run(LoadedRun& loaded, RunObserver& observer,
+                         const Service::Work& work = run_tests) const;
   /// Says why the selection, or a part of it, matched nothing.
-  void explain_no_match(const std::vector<std::size_t>& unmatched, bool has_projects,
+  void explain_no_match(const std::vector<Selector>& unmatched, bool has_projects,
                         std::string_view absence = {}) const;
 };
+
+Result<LoadedRun> load_now(RunRequest request);
 
 /// Prints one of assay's own messages to standard error.
 void complain(Console& console, std::string_view message);

@@ -8,21 +8,31 @@ namespace assay::cli {
 namespace {
 
 template <class Item>
-using CrasherWork =
-    std::function<Task<Result<CrasherOutcome<Item>>>(WarmState&, const RunRequest&)>;
+using CrasherWork = std::function<Task<Result<CrasherOutcome<Item>>>(WarmState&, const RunScope&)>;
+
+template <class Outcome>
+Task<Result<RunOutcome>> keep_outcome(Task<Outcome> work, Outcome& outcome) {
+  outcome = co_await work;
+  co_return RunOutcome();
+}
 
 /// `show` prints a finding, and says whether all is well with it.
 template <class Item>
 Result<ExitCode> carry_out_on_crashers(const Invocation& invocation, const CrasherWork<Item>& work,
                                        const std::function<bool(const Item&)>& show) {
-  auto projects = invocation.workspace.load({});
+  RunRequest request = invocation.request();
+  request.loads_every_project = true;
+  Result<LoadedRun> loaded = load_now(std::move(request));
+  if (!loaded) {
+    return fail(loaded.error());
+  }
   TextReport steps = invocation.text_report(Stream::errors, TextReport::Detail::failures);
   Result<CrasherOutcome<Item>> outcome;
-  invocation.carry_out(projects, invocation.arguments.run, steps,
-                       [&](WarmState& warm_state, const RunRequest& request) {
-                         return await_into(work(warm_state, request), outcome);
-                       });
-  for (const std::string& warning : invocation.workspace.flush()) {
+  static_cast<void>(
+      invocation.run(*loaded, steps, [&](WarmState& warm_state, const RunScope& scope) {
+        return keep_outcome(work(warm_state, scope), outcome);
+      }));
+  for (const std::string& warning : loaded->workspace->flush()) {
     invocation.warn(warning);
   }
   if (!outcome) {
@@ -31,7 +41,7 @@ Result<ExitCode> carry_out_on_crashers(const Invocation& invocation, const Crash
   const bool is_well =
       std::ranges::count_if(outcome->findings, show) == std::ssize(outcome->findings);
   if (!outcome->unmatched.empty()) {
-    invocation.explain_no_match(outcome->unmatched, !projects.empty());
+    invocation.explain_no_match(outcome->unmatched, !loaded->projects.empty());
   } else if (outcome->findings.empty() && !invocation.arguments.json && !outcome->interrupted) {
     invocation.console.write(Stream::output, "No crasher is pending.\n");
   }
@@ -55,8 +65,8 @@ Result<ExitCode> triage_command(const Invocation& invocation) {
 
 Result<ExitCode> promote_command(const Invocation& invocation) {
   const Style style = invocation.style(Stream::output);
-  const auto work = [](WarmState& warm_state, const RunRequest& request) {
-    return promote(warm_state, request, nullptr);
+  const auto work = [](WarmState& warm_state, const RunScope& scope) {
+    return promote(warm_state, scope, nullptr);
   };
   return carry_out_on_crashers<Promotion>(invocation, work, [&](const Promotion& promotion) {
     if (!promotion.place) {

@@ -10,10 +10,11 @@ bool takes_control_codes(Stream stream) {
   return is_terminal(stream) && value_of(own_environment(), "TERM") != "dumb";
 }
 
-Task<> work_once(RunRequest request, const Invocation::Work& work) {
-  WarmState warm_state(false);
-  co_await work(warm_state, request);
-  co_await warm_state.sessions.close_all();
+Task<> run_once(LoadedRun& loaded, RunObserver& observer, Cancellation& cancellation,
+                const Service::Work& work, Result<RunOutcome>& outcome) {
+  Service service(false);
+  outcome = co_await service.run(loaded, observer, cancellation, work);
+  co_await service.sessions().close_all();
 }
 
 }  // namespace
@@ -55,28 +56,35 @@ void Invocation::name_left_out(const std::vector<LeftOut>& left_out) const {
   }
 }
 
-Result<RunOutcome> Invocation::run(std::vector<LoadedProject>& projects, const RunOptions& options,
-                                   RunObserver& observer) const {
-  Result<RunOutcome> outcome;
-  carry_out(projects, options, observer, [&](WarmState& warm_state, const RunRequest& request) {
-    return await_into(run_tests(warm_state, request), outcome);
-  });
-  return outcome;
+RunRequest Invocation::request() const {
+  return {.folder = workspace.root(),
+          .environment = own_environment(),
+          .selection = selection,
+          .options = arguments.run};
 }
 
-void Invocation::carry_out(std::vector<LoadedProject>& projects, const RunOptions& options,
-                           RunObserver& observer, const Work& work) const {
+Result<LoadedRun> load_now(RunRequest request) {
+  Service service(false);
+  Result<LoadedRun> loaded;
+  run_loop(await_into(service.load(std::move(request)), loaded));
+  return loaded;
+}
+
+Result<RunOutcome> Invocation::run(LoadedRun& loaded, RunObserver& observer,
+                                   const Service::Work& work) const {
   Cancellation cancellation;
   const InterruptWatch signals([&] { cancellation.request(); });
   const Console::ClosureWatch reader(console, [&] { cancellation.request(); });
-  run_loop(work_once({workspace, projects, selection, options, observer, cancellation}, work));
+  Result<RunOutcome> outcome;
+  run_loop(run_once(loaded, observer, cancellation, work, outcome));
+  return outcome;
 }
 
-void Invocation::explain_no_match(const std::vector<std::size_t>& unmatched, bool has_projects,
+void Invocation::explain_no_match(const std::vector<Selector>& unmatched, bool has_projects,
                                   std::string_view absence) const {
   const std::string_view noun = noun_of(selection.purpose);
-  for (const std::size_t index : unmatched) {
-    complain(console, explain_mismatch(selection.selectors[index], workspace.root(), noun));
+  for (const Selector& selector : unmatched) {
+    complain(console, explain_mismatch(selector, workspace.root(), noun));
   }
   if (!unmatched.empty()) {
     return;
@@ -84,13 +92,13 @@ void Invocation::explain_no_match(const std::vector<std::size_t>& unmatched, boo
   if (!has_projects) {
     complain(console, fmt::format("found no tests in {}: see `assay doctor`", workspace.root()));
   } else if (!absence.empty()) {
-    complain(console, fmt::format("no selected {} can run. {}", noun, absence));
+    complain(console, why_nothing_runs(selection.purpose, absence));
   } else if (selection.failed) {
     complain(
         console,
         fmt::format("no selected {} failed in its last run, or those that did are gone", noun));
   } else {
-    complain(console, fmt::format("the selection matches no {}: see `assay list`", noun));
+    complain(console, why_nothing_runs(selection.purpose, "") + ": see `assay list`");
   }
 }
 

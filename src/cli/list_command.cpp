@@ -26,9 +26,9 @@ Nodes nodes_to_show(const std::vector<Pick>& picks) {
 }
 
 /// Problems go to standard error, so that the listing stays whole.
-Result<ExitCode> refresh(const Invocation& invocation, std::vector<LoadedProject>& projects) {
+Result<ExitCode> refresh(const Invocation& invocation, LoadedRun& loaded) {
   TextReport report = invocation.text_report(Stream::errors, TextReport::Detail::failures);
-  return invocation.run(projects, {.only_discover = true}, report).map([](const RunOutcome& run) {
+  return invocation.run(loaded, report).map([](const RunOutcome& run) {
     if (run.interrupted) {
       return ExitCode::interrupted;
     }
@@ -40,9 +40,15 @@ Result<ExitCode> refresh(const Invocation& invocation, std::vector<LoadedProject
 
 Result<ExitCode> list_command(const Invocation& invocation) {
   const Arguments& arguments = invocation.arguments;
-  Workspace& workspace = invocation.workspace;
-  auto projects = workspace.load(invocation.selection);
-  auto status = arguments.refresh ? refresh(invocation, projects) : ExitCode::passed;
+  RunRequest request = invocation.request();
+  request.options = {.only_discover = true};
+  Result<LoadedRun> loaded = load_now(std::move(request));
+  if (!loaded) {
+    return fail(loaded.error());
+  }
+  Workspace& workspace = *loaded->workspace;
+  const std::vector<LoadedProject>& projects = loaded->projects;
+  auto status = arguments.refresh ? refresh(invocation, *loaded) : ExitCode::passed;
   if (!status || status == ExitCode::interrupted) {
     return status;
   }

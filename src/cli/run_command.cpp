@@ -41,8 +41,11 @@ Result<std::shared_ptr<const ShardManifest>> take_shard(const Invocation& invoca
 
 Result<ExitCode> run_command(const Invocation& invocation) {
   const Arguments& arguments = invocation.arguments;
-  auto projects = invocation.workspace.load(invocation.selection);
-  const auto shard = take_shard(invocation, projects);
+  Result<LoadedRun> loaded = load_now(invocation.request());
+  if (!loaded) {
+    return fail(loaded.error());
+  }
+  const auto shard = take_shard(invocation, loaded->projects);
   if (!shard) {
     return fail(shard.error());
   }
@@ -55,12 +58,12 @@ Result<ExitCode> run_command(const Invocation& invocation) {
   if (debugging && !debugging->wait && !arguments.json && has_keyboard()) {
     reports.add(debugger);
   }
-  const auto outcome = invocation.run(projects, arguments.run, reports);
+  const auto outcome = invocation.run(*loaded, reports);
   run_loop(debugger.finish());
   if (!outcome) {
     return fail(outcome.error());
   }
-  return reports.write_files().map([&] { return reports.conclude(*outcome, !projects.empty()); });
+  return reports.write_files().map([&] { return reports.conclude(*outcome); });
 }
 
 }  // namespace assay::cli

@@ -108,13 +108,13 @@ void RunReports::on_warning(std::string_view message) {
   }
 }
 
-ExitCode RunReports::conclude(const RunOutcome& outcome, bool has_projects) const {
+ExitCode RunReports::conclude(const RunOutcome& outcome) const {
   if (outcome.interrupted) {
     return ExitCode::interrupted;
   }
   const Summary& summary = outcome.summary;
   if (outcome.has_mismatch()) {
-    m_invocation.explain_no_match(outcome.unmatched, has_projects, outcome.absence);
+    m_invocation.explain_no_match(outcome.unmatched, outcome.has_projects, outcome.absence);
   } else if (summary.total() == 0 && !m_invocation.arguments.json) {
     m_invocation.console.write(Stream::output, m_invocation.arguments.shard
                                                    ? "No test falls to this shard.\n"

@@ -21,7 +21,7 @@ class RunReports final : public RunObserver {
 
   void add(RunObserver& observer) { m_observers.push_back(&observer); }
   /// Says what the run's own lines do not.
-  [[nodiscard]] ExitCode conclude(const RunOutcome& outcome, bool has_projects) const;
+  [[nodiscard]] ExitCode conclude(const RunOutcome& outcome) const;
 
   void on_begin() override { tell(&RunObserver::on_begin); }
   void on_choice(const Node& test, const AffectedReason& cause) override;

@@ -24,7 +24,7 @@ class TerminalWatch final : public RerunLoop::Client {
     }
     co_await m_watcher.run(m_stop);
     keyboard.reset();
-    co_await m_warm_state.sessions.close_all();
+    co_await m_service.sessions().close_all();
   }
 
   [[nodiscard]] ExitCode exit_code() const { return m_exit_code; }
@@ -42,25 +42,15 @@ class TerminalWatch final : public RerunLoop::Client {
 
   Task<std::optional<RunOutcome>> run(const Selection& selection, const RunOptions& options,
                                       Cancellation& cancellation) override {
-    Result<std::unique_ptr<Workspace>> workspace;
-    std::vector<LoadedProject> projects;
-    co_await offload([&] {
-      workspace = Workspace::open(m_invocation.workspace.root());
-      if (workspace) {
-        projects = (*workspace)->load(selection);
-      }
-    });
-    if (!workspace) {
-      complain(m_invocation.console, workspace.error().message);
-      co_return std::nullopt;
-    }
-    const Invocation invocation{m_invocation.arguments, **workspace, selection,
+    const Invocation invocation{m_invocation.arguments, m_invocation.workspace, selection,
                                 m_invocation.console, m_invocation.current};
     RunReports reports(invocation);
     StartAnnouncer announcer(*this);
     reports.add(announcer);
-    const RunRequest request{**workspace, projects, selection, options, reports, cancellation};
-    const Result<RunOutcome> outcome = co_await run_tests(m_warm_state, request);
+    RunRequest request = invocation.request();
+    request.options = options;
+    const Result<RunOutcome> outcome =
+        co_await m_service.run(std::move(request), reports, cancellation);
     if (!outcome) {
       complain(m_invocation.console, outcome.error().message);
       co_return std::nullopt;
@@ -69,7 +59,7 @@ class TerminalWatch final : public RerunLoop::Client {
       if (outcome->interrupted && !file.empty()) {
         announce("superseded", file, fmt::format("{} has changed: starting over", printable(file)));
       }
-      static_cast<void>(reports.conclude(*outcome, !projects.empty()));
+      static_cast<void>(reports.conclude(*outcome));
     }
     co_return *outcome;
   }
@@ -115,7 +105,7 @@ class TerminalWatch final : public RerunLoop::Client {
 
   const Invocation& m_invocation;
   bool m_has_keys = Keyboard::is_available();
-  WarmState m_warm_state{true};
+  Service m_service{true};
   Cancellation m_stop;
   RerunLoop m_watcher;
   std::string m_superseder;
@@ -125,11 +115,10 @@ class TerminalWatch final : public RerunLoop::Client {
 }  // namespace
 
 Result<ExitCode> watch_command(const Invocation& invocation) {
-  const auto& selectors = invocation.selection.selectors;
-  for (std::size_t index = 0; index < selectors.size(); ++index) {
-    if (const std::string& path = selectors[index].path;
-        !path.empty() && !status_of(join_path(invocation.workspace.root(), path))) {
-      invocation.explain_no_match({index}, true);
+  for (const Selector& selector : invocation.selection.selectors) {
+    if (!selector.path.empty() &&
+        !status_of(join_path(invocation.workspace.root(), selector.path))) {
+      invocation.explain_no_match({selector}, true);
       return ExitCode::no_match;
     }
   }

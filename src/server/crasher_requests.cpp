@@ -21,7 +21,7 @@ Task<Result<RunOutcome>> take_findings(Task<Result<CrasherOutcome<Item>>> work,
 
 /// `findings` is filled as the work goes.
 Task<Reply> work_on_crashers(const Request& request, Folder& folder, Json params,
-                             RunOrder::Work work, const JsonArray& findings) {
+                             Service::Work work, const JsonArray& findings) {
   Result<RunOrder> order = read_run_order(params, "run");
   if (!order) {
     co_return refuse(Code::invalid_params, order.error().message);
@@ -42,7 +42,7 @@ Task<Reply> work_on_crashers(const Request& request, Folder& folder, Json params
 
 Task<Reply> serve_triage(const Request& request, Folder& folder, Json params) {
   JsonArray crashers;
-  const RunOrder::Work work = [&](WarmState& warm_state, const RunRequest& run) {
+  const Service::Work work = [&](WarmState& warm_state, const RunScope& run) {
     return take_findings<Crasher>(triage(warm_state, run), [&](const Crasher& crasher) {
       crashers.add(crasher_as_json(crasher));
     });
@@ -66,7 +66,7 @@ Task<Reply> serve_promotion(const Request& request, Folder& folder, Json params)
       request.client.show(Severity::error, promotion_as_text(promotion, {}));
     }
   };
-  const RunOrder::Work work = [&](WarmState& warm_state, const RunRequest& run) {
+  const Service::Work work = [&](WarmState& warm_state, const RunScope& run) {
     return take_findings<Promotion>(promote(warm_state, run, is_unsaved), take);
   };
   Reply reply = co_await work_on_crashers(request, folder, params, work, promotions);

@@ -40,33 +40,22 @@ Task<Result<RunOutcome>> FolderRuns::carry_out(const RunOrder& order, RunFeed& f
   }
   m_idle_limit = settings->idle_limit;
 
-  Result<std::unique_ptr<Workspace>> workspace;
-  std::vector<LoadedProject> projects;
-  co_await offload([&] {
-    workspace = Workspace::open(m_path, settings->overrides);
-    if (workspace) {
-      projects = (*workspace)->load(order.work ? Selection() : order.selection);
-    }
-  });
-  if (!workspace) {
-    co_return fail(workspace.error());
+  RunRequest request{.folder = m_path,
+                     .environment = own_environment(),
+                     .overrides = settings->overrides,
+                     .selection = order.selection,
+                     .options = order.options,
+                     .searches_for_tools = true,
+                     .loads_every_project = static_cast<bool>(order.work)};
+  if (!request.options.fuzz_budget) {
+    request.options.fuzz_budget = settings->fuzz_budget;
   }
-  co_await m_tools.complete(**workspace, projects);
-  RunOptions options = order.options;
-  options.fuzz_budget = options.fuzz_budget ? options.fuzz_budget : settings->fuzz_budget;
-  const RunRequest request{**workspace, projects, order.selection, options, feed, cancellation};
-  const RunOrder::Work work = order.work ? order.work : run_tests;
-  Result<RunOutcome> outcome = co_await work(m_warm_state, request);
-  feed.flush();
-  co_await offload([&] {
-    projects.clear();
-    workspace->reset();
-  });
-  co_return outcome;
+  const Service::Work work = order.work ? order.work : run_tests;
+  co_return co_await m_service.run(std::move(request), feed, cancellation, work);
 }
 
 Task<> FolderRuns::expire_hosts() {
-  while (!m_is_closing && m_warm_state.sessions.expire(m_idle_limit)) {
+  while (!m_is_closing && m_service.sessions().expire(m_idle_limit)) {
     const Ticker timer(m_idle_limit / k_checks_per_idle_limit, [this] { m_changed.raise(); });
     co_await m_changed.wait();
   }
@@ -83,7 +72,7 @@ Task<> FolderRuns::close() {
   }
   m_changed.raise();
   co_await m_expiry.join();
-  co_await m_warm_state.sessions.close_all();
+  co_await m_service.sessions().close_all();
 }
 
 }  // namespace assay::server

@@ -3,8 +3,7 @@
 #include <optional>
 #include <set>
 
-#include "engine/run/run.hpp"
-#include "engine/workspace/tool_search.hpp"
+#include "engine/service.hpp"
 #include "server/run_feed.hpp"
 
 namespace assay::server {
@@ -30,8 +29,7 @@ class FolderRuns {
   Client& m_client;
   std::string m_uri;
   std::string m_path;
-  WarmState m_warm_state{true};
-  ToolSearch m_tools;
+  Service m_service{true};
   std::set<Cancellation*> m_running;
   Duration m_idle_limit{};
   bool m_is_closing = false;

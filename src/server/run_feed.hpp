@@ -33,6 +33,7 @@ class RunFeed final : public RunObserver {
   void on_warning(std::string_view message) override;
   void on_offer(const SuggestedFix& offer) override { m_offers.make(offer); }
 
+  void on_end() override { flush(); }
   void flush();
   /// The first that the run has written.
   [[nodiscard]] const std::optional<Profile>& profile() const { return m_profile; }

@@ -83,14 +83,13 @@ std::string shortfall_of(const RunOrder& order, const RunOutcome& outcome) {
   const std::string_view noun = noun_of(order.selection.purpose);
   if (!outcome.unmatched.empty()) {
     return fmt::format("no {} in the saved files matches '{}': save them, and try again", noun,
-                       order.selection.selectors[outcome.unmatched.front()].text);
+                       outcome.unmatched.front().text);
   }
   if (outcome.summary.total() > 0 || order.options.only_discover || outcome.has_spared ||
       order.selection.failed) {
     return "";
   }
-  return outcome.absence.empty() ? fmt::format("the selection matches no {}", noun)
-                                 : fmt::format("no selected {} can run. {}", noun, outcome.absence);
+  return why_nothing_runs(order.selection.purpose, outcome.absence);
 }
 
 JsonObject conclusion_of(const RunOrder& order, const RunOutcome& outcome) {

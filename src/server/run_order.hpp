@@ -2,7 +2,7 @@
 
 #include "base/text/json.hpp"
 #include "base/text/json_object.hpp"
-#include "engine/run/run.hpp"
+#include "engine/service.hpp"
 #include "model/run/run_options.hpp"
 #include "model/run/selection.hpp"
 
@@ -10,8 +10,6 @@ namespace assay::server {
 
 /// A run, as `assay/run` and the commands ask for one.
 struct RunOrder {
-  using Work = std::function<Task<Result<RunOutcome>>(WarmState&, const RunRequest&)>;
-
   Selection selection;
   RunOptions options;
   /// The client's name for it, as JSON. Without one, the client is told in messages for people.
@@ -19,7 +17,7 @@ struct RunOrder {
   /// For its progress, as JSON; empty for none.
   std::string progress_token;
   /// Other work than a run, which gets all of the workspace's projects.
-  Work work;
+  Service::Work work;
 };
 
 /// `mode` is "run", "debug", "coverage", "discover", "bench" or "fuzz".

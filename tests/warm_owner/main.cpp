@@ -8,7 +8,7 @@
 #include "base/async/loop.hpp"
 #include "base/process/reaper.hpp"
 #include "base/text/json_object.hpp"
-#include "engine/run/run.hpp"
+#include "engine/service.hpp"
 #include "report/run/json_report.hpp"
 
 namespace assay {
@@ -18,21 +18,20 @@ void print(std::string_view text) {
   std::cout << text << std::flush;
 }
 
-Task<> run_matching(WarmState& warm_state, std::string pattern) {
-  const auto workspace = Workspace::open(".").value();
-  const Selection selection{.grep = Regex::compile(pattern).value()};
-  auto projects = workspace->load(selection);
-  const RunOptions options;
+Task<> run_matching(Service& service, std::string pattern) {
+  RunRequest request{.folder = ".",
+                     .environment = own_environment(),
+                     .selection = {.grep = Regex::compile(pattern).value()}};
   JsonReport report(print);
   Cancellation cancellation;
-  const RunRequest request{*workspace, projects, selection, options, report, cancellation};
-  if (const auto outcome = co_await run_tests(warm_state, request); !outcome) {
+  const Result<RunOutcome> outcome = co_await service.run(std::move(request), report, cancellation);
+  if (!outcome) {
     report.on_warning(outcome.error().message);
   }
 }
 
 Task<> serve(std::istream& requests) {
-  WarmState warm_state(true);
+  Service service(true);
   for (std::size_t count = 1;; ++count) {
     std::string line;
     co_await offload([&] { std::getline(requests, line); });
@@ -40,13 +39,13 @@ Task<> serve(std::istream& requests) {
       break;
     }
     if (line.empty()) {
-      co_await warm_state.sessions.settle();
+      co_await service.sessions().settle();
     } else {
-      co_await run_matching(warm_state, line);
+      co_await run_matching(service, line);
     }
     print(JsonObject().text("type", "ready").number("count", count).line());
   }
-  co_await warm_state.sessions.close_all();
+  co_await service.sessions().close_all();
 }
 
 }  // namespace

@@ -8,7 +8,7 @@
 namespace assay {
 
 bool CrasherChoice::names(const Crasher& crasher) const {
-  return std::ranges::any_of(m_request.selection.selectors, [&](const Selector& selector) {
+  return std::ranges::any_of(m_scope.selection.selectors, [&](const Selector& selector) {
     return selector.path.empty() ? selector.text == crasher.id() : selector.path == crasher.file;
   });
 }
@@ -16,7 +16,7 @@ bool CrasherChoice::names(const Crasher& crasher) const {
 /// Folders above the project are left to `select`, which heeds --grep.
 bool CrasherChoice::is_chosen_by_file(const Crasher& crasher) {
   const std::string_view project = parent_of(crasher.target->location.file);
-  const std::vector<Selector>& selectors = m_request.selection.selectors;
+  const std::vector<Selector>& selectors = m_scope.selection.selectors;
   bool is_chosen = false;
   for (std::size_t index = 0; index < selectors.size(); ++index) {
     const std::string& path = selectors[index].path;
@@ -30,7 +30,7 @@ bool CrasherChoice::is_chosen_by_file(const Crasher& crasher) {
 }
 
 Task<Result<>> CrasherChoice::choose_in(LoadedProject& project) {
-  const Picks picks = select(m_request.selection, *project.tree, project.project.name);
+  const Picks picks = select(m_scope.selection, *project.tree, project.project.name);
   m_matched.insert(picks.matched_selectors.begin(), picks.matched_selectors.end());
   const Corpus* corpus = project.ecosystem->corpus.get();
   if (corpus == nullptr) {
@@ -61,20 +61,20 @@ Task<Result<>> CrasherChoice::choose_in(LoadedProject& project) {
 }
 
 Task<Result<>> CrasherChoice::choose() {
-  if (m_request.projects.empty()) {
+  if (m_scope.projects.empty()) {
     co_return Result<>();
   }
-  Workspace& workspace = m_request.workspace;
+  Workspace& workspace = m_scope.workspace;
   auto folders = RunFolders::make(workspace.state(), workspace.environment());
   if (!folders) {
     co_return fail(folders.error());
   }
   m_folders = std::move(*folders);
-  m_context = std::make_unique<RunContext>(workspace, m_hasher, m_warm_state, m_request.selection,
-                                           m_request.options, *m_folders, m_request.observer);
+  m_context = std::make_unique<RunContext>(workspace, m_hasher, m_warm_state, m_scope.selection,
+                                           m_scope.options, *m_folders, m_scope.observer);
   m_watch = std::make_unique<Cancellation::Watch>(
-      m_request.cancellation, [this] { m_context->supervisor.stop(Supervisor::Stop::all); });
-  for (LoadedProject& project : m_request.projects) {
+      m_scope.cancellation, [this] { m_context->supervisor.stop(Supervisor::Stop::all); });
+  for (LoadedProject& project : m_scope.projects) {
     const Result<> chosen = co_await choose_in(project);
     if (!chosen) {
       co_return chosen;
@@ -86,8 +86,7 @@ Task<Result<>> CrasherChoice::choose() {
 Result<CorpusOwner> CrasherChoice::owner_of(const Target& target, SourceTexts& texts) {
   return texts.read(target.node->location.file).map([&](std::string_view text) {
     return CorpusOwner{*m_context, target.project->project,
-                       m_request.workspace.settings(*target.project->ecosystem), *target.node,
-                       text};
+                       m_scope.workspace.settings(*target.project->ecosystem), *target.node, text};
   });
 }
 

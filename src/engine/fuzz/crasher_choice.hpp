@@ -21,8 +21,8 @@ class CrasherChoice {
     [[nodiscard]] const Corpus& corpus() const { return *project->ecosystem->corpus; }
   };
 
-  CrasherChoice(WarmState& warm_state, const RunRequest& request)
-      : m_warm_state(warm_state), m_request(request) {}
+  CrasherChoice(WarmState& warm_state, const RunScope& scope)
+      : m_warm_state(warm_state), m_scope(scope) {}
 
   Task<Result<>> choose();
   /// Gives each of a target's crashers its `input`.
@@ -32,8 +32,8 @@ class CrasherChoice {
   std::vector<Target>& targets() { return m_targets; }
   /// Whether a selector is of that very file.
   [[nodiscard]] bool names(const Crasher& crasher) const;
-  [[nodiscard]] std::vector<std::size_t> unmatched() const {
-    return m_request.selection.unmatched(m_matched);
+  [[nodiscard]] std::vector<Selector> unmatched() const {
+    return m_scope.selection.unmatched(m_matched);
   }
 
  private:
@@ -41,8 +41,8 @@ class CrasherChoice {
   bool is_chosen_by_file(const Crasher& crasher);
 
   WarmState& m_warm_state;
-  const RunRequest& m_request;
-  InputHasher m_hasher{m_request.workspace.root(), m_request.workspace.state_folder()};
+  const RunScope& m_scope;
+  InputHasher m_hasher{m_scope.workspace.root(), m_scope.workspace.state_folder()};
   std::unique_ptr<RunFolders> m_folders;
   std::unique_ptr<RunContext> m_context;
   std::unique_ptr<Cancellation::Watch> m_watch;

@@ -47,8 +47,8 @@ class Replays final : public RunObserver {
 
 class Promoter {
  public:
-  Promoter(CrasherChoice& choice, const RunRequest& request, IsUnsaved is_unsaved)
-      : m_choice(choice), m_request(request), m_is_unsaved(std::move(is_unsaved)) {}
+  Promoter(CrasherChoice& choice, const RunScope& scope, IsUnsaved is_unsaved)
+      : m_choice(choice), m_scope(scope), m_is_unsaved(std::move(is_unsaved)) {}
 
   void pass_over_committed(CrasherChoice::Target& target) {
     std::erase_if(target.crashers, [&](const Crasher& crasher) {
@@ -91,7 +91,7 @@ class Promoter {
     if (m_is_unsaved && m_is_unsaved(file)) {
       co_return fail("{} has unsaved changes: save it first", file);
     }
-    SourceTexts texts(m_request.workspace.root());
+    SourceTexts texts(m_scope.workspace.root());
     const Result<CorpusOwner> owner = m_choice.owner_of(target, texts);
     const Result<SeedEdits> planting = owner.and_then(
         [&](const CorpusOwner& known) { return target.corpus().plant(known, crashers); });
@@ -114,29 +114,29 @@ class Promoter {
   }
 
   [[nodiscard]] Result<> retire(const LoadedProject& project, const Crasher& crasher) const {
-    const std::string path = join_path(m_request.workspace.root(), crasher.file);
+    const std::string path = join_path(m_scope.workspace.root(), crasher.file);
     remove_all(path);
     if (status_of(path)) {
       return fail("its seed is written, but the file cannot be removed");
     }
-    const std::string top = join_path(m_request.workspace.root(), project.project.name.folder);
+    const std::string top = join_path(m_scope.workspace.root(), project.project.name.folder);
     for (std::string folder(parent_of(path));
          normal_path(folder) != normal_path(top) && remove_empty_folder(folder);) {
       folder = std::string(parent_of(folder));
     }
     project.tree->retract_children(*crasher.target,
                                    [&](const Node& seed) { return seed.id == crasher.id(); });
-    m_request.workspace.store().put_changes(project.id(), project.tree->take_changes());
+    m_scope.workspace.store().put_changes(project.id(), project.tree->take_changes());
     return {};
   }
 
   CrasherChoice& m_choice;
-  const RunRequest& m_request;
+  const RunScope& m_scope;
   IsUnsaved m_is_unsaved;
 };
 
 /// Gives each its `input` and its `replay`.
-Task<Result<>> examine(WarmState& warm_state, const RunRequest& request, const RunOptions& options,
+Task<Result<>> examine(WarmState& warm_state, const RunScope& scope, const RunOptions& options,
                        CrasherChoice& choice) {
   std::vector<CrasherChoice::Target>& targets = choice.targets();
   if (targets.empty()) {
@@ -153,13 +153,13 @@ Task<Result<>> examine(WarmState& warm_state, const RunRequest& request, const R
     }
   }
   std::vector<LoadedProject> projects;
-  for (LoadedProject& project : request.projects) {
+  for (LoadedProject& project : scope.projects) {
     if (std::ranges::count(targets, &project, &CrasherChoice::Target::project) > 0) {
       projects.push_back({project.ecosystem, project.project, project.tree});
     }
   }
-  Replays replays(request.observer);
-  const RunRequest run{request.workspace, projects, seeds, options, replays, request.cancellation};
+  Replays replays(scope.observer);
+  const RunScope run{scope.workspace, projects, seeds, options, replays, scope.cancellation};
   const Result<RunOutcome> outcome = co_await run_tests(warm_state, run);
   for (CrasherChoice::Target& target : targets) {
     for (Crasher& crasher : target.crashers) {
@@ -176,17 +176,17 @@ Task<Result<>> examine(WarmState& warm_state, const RunRequest& request, const R
 
 }  // namespace
 
-Task<Result<CrasherOutcome<Crasher>>> triage(WarmState& warm_state, const RunRequest& request) {
-  CrasherChoice choice(warm_state, request);
+Task<Result<CrasherOutcome<Crasher>>> triage(WarmState& warm_state, const RunScope& scope) {
+  CrasherChoice choice(warm_state, scope);
   Result<> done = co_await choice.choose();
   if (done) {
-    done = co_await examine(warm_state, request, request.options, choice);
+    done = co_await examine(warm_state, scope, scope.options, choice);
   }
   if (!done) {
     co_return fail(done.error());
   }
   CrasherOutcome<Crasher> outcome{.unmatched = choice.unmatched(),
-                                  .interrupted = request.cancellation.is_requested()};
+                                  .interrupted = scope.cancellation.is_requested()};
   for (const CrasherChoice::Target& target : choice.targets()) {
     std::ranges::copy_if(target.crashers, std::back_inserter(outcome.findings),
                          [&](const Crasher& crasher) {
@@ -198,30 +198,30 @@ Task<Result<CrasherOutcome<Crasher>>> triage(WarmState& warm_state, const RunReq
   co_return outcome;
 }
 
-Task<Result<CrasherOutcome<Promotion>>> promote(WarmState& warm_state, const RunRequest& request,
+Task<Result<CrasherOutcome<Promotion>>> promote(WarmState& warm_state, const RunScope& scope,
                                                 IsUnsaved is_unsaved) {
-  CrasherChoice choice(warm_state, request);
+  CrasherChoice choice(warm_state, scope);
   const Result<> chosen = co_await choice.choose();
   if (!chosen) {
     co_return fail(chosen.error());
   }
-  Promoter promoter(choice, request, std::move(is_unsaved));
+  Promoter promoter(choice, scope, std::move(is_unsaved));
   std::ranges::for_each(choice.targets(),
                         std::bind_front(&Promoter::pass_over_committed, &promoter));
   std::erase_if(choice.targets(), [](const auto& target) { return target.crashers.empty(); });
   // Only the target itself can tell whether it takes such values. A hang is no reason to wait.
-  RunOptions briefly = request.options;
+  RunOptions briefly = scope.options;
   briefly.timeout = std::chrono::seconds(10);
-  if (const Result<> examined = co_await examine(warm_state, request, briefly, choice); !examined) {
+  if (const Result<> examined = co_await examine(warm_state, scope, briefly, choice); !examined) {
     co_return fail(examined.error());
   }
   for (CrasherChoice::Target& target : choice.targets()) {
-    if (!request.cancellation.is_requested()) {
+    if (!scope.cancellation.is_requested()) {
       co_await promoter.promote(target);
     }
   }
   co_return CrasherOutcome<Promotion>{std::move(promoter.promotions), choice.unmatched(),
-                                      request.cancellation.is_requested()};
+                                      scope.cancellation.is_requested()};
 }
 
 }  // namespace assay

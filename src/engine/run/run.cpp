@@ -36,11 +36,12 @@ bool is_last_failure(const AffectedReason& cause) {
 
 class Run {
  public:
-  Run(WarmState& warm_state, const RunRequest& request)
-      : m_warm_state(warm_state), m_request(request), m_options(request.options) {}
+  Run(WarmState& warm_state, const RunScope& scope)
+      : m_warm_state(warm_state), m_scope(scope), m_options(scope.options) {}
 
   Task<Result<RunOutcome>> carry_out() {
     const auto start = Clock::now();
+    m_outcome.has_projects = !m_scope.projects.empty();
     choose_projects();
     if (const auto& affected = m_options.affected; affected && affected->since.empty()) {
       bool has_change = false;
@@ -51,15 +52,15 @@ class Run {
     }
     Result<> done = check_tools().and_then([this] { return prepare_baselines(); });
     if (done) {
-      m_request.observer.on_begin();
+      m_scope.observer.on_begin();
       done = co_await run_parts();
     }
     if (!done) {
-      m_request.observer.on_abandon();
+      m_scope.observer.on_abandon();
       co_return fail(done.error());
     }
-    m_outcome.unmatched = m_request.selection.unmatched(m_matched);
-    for (const LoadedProject& loaded : m_request.projects) {
+    m_outcome.unmatched = m_scope.selection.unmatched(m_matched);
+    for (const LoadedProject& loaded : m_scope.projects) {
       if (loaded.shard_assignment && !m_outcome.has_mismatch()) {
         loaded.shard_assignment->note_match();
       }
@@ -68,9 +69,9 @@ class Run {
     const Result<> saved = save_baselines();
     m_outcome.summary.duration = Clock::now() - start;
     if (m_options.is_watching && m_outcome.interrupted) {
-      m_request.observer.on_abandon();
+      m_scope.observer.on_abandon();
     } else {
-      m_request.observer.on_summary(m_outcome.summary);
+      m_scope.observer.on_summary(m_outcome.summary);
     }
     co_return saved.map([this] { return m_outcome; });
   }
@@ -83,8 +84,8 @@ class Run {
   };
 
   void choose_projects() {
-    const Selection& selection = m_request.selection;
-    for (LoadedProject& loaded : m_request.projects) {
+    const Selection& selection = m_scope.selection;
+    for (LoadedProject& loaded : m_scope.projects) {
       const Picks picks = select(selection, *loaded.tree, loaded.project.name);
       const bool is_in = takes_part(loaded, selection, picks);
       if (is_in) {
@@ -102,7 +103,7 @@ class Run {
 
   /// Leaves out the projects that nothing affects. Returns whether anything has changed.
   bool assess_parts() {
-    Workspace& workspace = m_request.workspace;
+    Workspace& workspace = m_scope.workspace;
     // Projects share most of their inputs, and threads that start together would each survey those.
     if (const auto build = m_parts.empty()
                                ? std::nullopt
@@ -111,7 +112,7 @@ class Run {
     }
     parallel_for(m_parts.size(), [&](std::size_t index) {
       m_parts[index].affected_tests = assess(workspace, m_hasher, *m_parts[index].project,
-                                             m_request.selection, m_options.records_coverage);
+                                             m_scope.selection, m_options.records_coverage);
     });
     // Sources that no test depends on count in the totals too, and any one project of a manifest
     // measures them.
@@ -141,7 +142,7 @@ class Run {
     for (const Part& part : m_parts) {
       if (checked.insert(part.project->ecosystem).second) {
         const auto tools =
-            part.project->ecosystem->build_system->tools(m_request.workspace.environment());
+            part.project->ecosystem->build_system->tools(m_scope.workspace.environment());
         if (tools) {
           return {};
         }
@@ -154,7 +155,7 @@ class Run {
   Result<> prepare_baselines() {
     Result<> prepared;
     for (const Part& part : m_parts) {
-      if (prepared && m_request.selection.purpose == Purpose::bench) {
+      if (prepared && m_scope.selection.purpose == Purpose::bench) {
         prepared = m_baselines.prepare(*part.project);
       }
     }
@@ -164,10 +165,10 @@ class Run {
   Result<> save_baselines() {
     const Summary& summary = m_outcome.summary;
     if (m_options.bench.save && (m_outcome.interrupted || summary.failed + summary.errored > 0)) {
-      m_request.observer.on_warning("nothing is saved, as not every benchmark was measured");
+      m_scope.observer.on_warning("nothing is saved, as not every benchmark was measured");
       return {};
     }
-    return m_baselines.save(m_request.selection.is_whole(), m_outcome.breach.has_value());
+    return m_baselines.save(m_scope.selection.is_whole(), m_outcome.breach.has_value());
   }
 
   Task<Result<>> run_stage(RunContext& context, Jobs& jobs) {
@@ -189,14 +190,14 @@ class Run {
     if (m_parts.empty()) {
       co_return Result<>();
     }
-    Workspace& workspace = m_request.workspace;
+    Workspace& workspace = m_scope.workspace;
     const auto folders = RunFolders::make(workspace.state(), workspace.environment());
     if (!folders) {
       co_return fail(folders.error());
     }
-    RunContext context(workspace, m_hasher, m_warm_state, m_request.selection, m_options, **folders,
-                       m_request.observer);
-    const Cancellation::Watch watch(m_request.cancellation,
+    RunContext context(workspace, m_hasher, m_warm_state, m_scope.selection, m_options, **folders,
+                       m_scope.observer);
+    const Cancellation::Watch watch(m_scope.cancellation,
                                     [&] { context.supervisor.stop(Supervisor::Stop::all); });
     const Ticker ticker(std::chrono::milliseconds(100), [&] { context.observer.on_tick(); });
     co_await context.keep_benchmarks_out();
@@ -277,39 +278,38 @@ class Run {
   }
 
   Task<> conclude() {
-    Workspace& workspace = m_request.workspace;
+    Workspace& workspace = m_scope.workspace;
     const bool shows_coverage = m_options.records_coverage && !m_outcome.interrupted &&
                                 (m_outcome.summary.total() > 0 || m_outcome.has_spared);
     Strings warnings;
     CoverageReport report;
     co_await offload([&] {
       warnings = workspace.flush();
-      if (m_request.selection.purpose == Purpose::test && !m_options.only_discover) {
-        m_outcome.summary.left_out =
-            find_left_out(workspace, m_request.selection, m_request.projects);
+      if (m_scope.selection.purpose == Purpose::test && !m_options.only_discover) {
+        m_outcome.summary.left_out = find_left_out(workspace, m_scope.selection, m_scope.projects);
       }
       CoverageQuery query;
-      if (!m_request.selection.selectors.empty() && !m_outcome.has_spared) {
+      if (!m_scope.selection.selectors.empty() && !m_outcome.has_spared) {
         query.wants_file = [&](const std::string& file) { return m_measured.contains(file); };
       }
       report = shows_coverage ? read_coverage(workspace, query) : CoverageReport();
     });
     for (const std::string& warning : warnings) {
-      m_request.observer.on_warning(warning);
+      m_scope.observer.on_warning(warning);
     }
     if (shows_coverage) {
-      m_request.observer.on_coverage(report);
+      m_scope.observer.on_coverage(report);
       m_outcome.breach = shortfall_of(
           report,
-          m_options.min_coverage.value_or(workspace.config().min_coverage_of(m_request.selection)));
+          m_options.min_coverage.value_or(workspace.config().min_coverage_of(m_scope.selection)));
     }
   }
 
   WarmState& m_warm_state;
-  const RunRequest& m_request;
+  const RunScope& m_scope;
   const RunOptions& m_options;
-  Baselines m_baselines{m_request.workspace, m_options.bench, m_request.observer};
-  InputHasher m_hasher{m_request.workspace.root(), m_request.workspace.state_folder()};
+  Baselines m_baselines{m_scope.workspace, m_options.bench, m_scope.observer};
+  InputHasher m_hasher{m_scope.workspace.root(), m_scope.workspace.state_folder()};
   std::vector<Part> m_parts;
   std::set<std::size_t> m_matched;
   std::set<std::string> m_measured;
@@ -318,8 +318,8 @@ class Run {
 
 }  // namespace
 
-Task<Result<RunOutcome>> run_tests(WarmState& warm_state, const RunRequest& request) {
-  Run run(warm_state, request);
+Task<Result<RunOutcome>> run_tests(WarmState& warm_state, const RunScope& scope) {
+  Run run(warm_state, scope);
   co_return co_await run.carry_out();
 }
 

@@ -14,14 +14,16 @@ namespace assay {
 struct RunOutcome {
   Summary summary;
   bool interrupted = false;
-  /// The selectors that matched nothing, by their index.
-  std::vector<std::size_t> unmatched;
+  /// The selectors that matched nothing.
+  std::vector<Selector> unmatched;
   /// Why a selected test that the source suggests was left out, if one was.
   std::string absence;
   /// `--affected` or `--shard` has left out tests.
   bool has_spared = false;
   /// False if it needed a change, and found none.
   bool has_begun = true;
+  /// The selection has reached some project.
+  bool has_projects = true;
   /// Which gate the run has not passed.
   std::optional<std::string> breach;
 
@@ -31,7 +33,8 @@ struct RunOutcome {
   }
 };
 
-struct RunRequest {
+/// What one run works on. Front ends get one through `Service`.
+struct RunScope {
   Workspace& workspace;
   std::vector<LoadedProject>& projects;
   const Selection& selection;
@@ -41,6 +44,6 @@ struct RunRequest {
 };
 
 /// Builds and runs the selected tests. It is an error, and nothing has run, if no project can.
-Task<Result<RunOutcome>> run_tests(WarmState& warm_state, const RunRequest& request);
+Task<Result<RunOutcome>> run_tests(WarmState& warm_state, const RunScope& scope);
 
 }  // namespace assay

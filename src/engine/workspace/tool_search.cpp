@@ -10,8 +10,7 @@ namespace {
 constexpr Duration k_shell_limit = std::chrono::seconds(5);
 
 /// Empty if the shell fails or takes too long.
-Task<Strings> ask_login_shell() {
-  Environment environment = own_environment();
+Task<Strings> ask_login_shell(Environment environment) {
   const std::string shell = value_of(environment, "SHELL");
   const Command command{{shell.empty() ? "/bin/sh" : shell, "-l", "-c", "printenv PATH"},
                         "/",
@@ -47,7 +46,7 @@ Task<> ToolSearch::complete(Workspace& workspace, const std::vector<LoadedProjec
     co_return;
   }
   if (!m_login_path) {
-    m_login_path = co_await ask_login_shell();
+    m_login_path = co_await ask_login_shell(workspace.environment());
   }
   workspace.extend_path(m_login_path.value_or(Strings()));
   for (const Ecosystem* ecosystem : ecosystems) {

@@ -26,7 +26,8 @@ std::string resolve_folder(const std::string& path) {
 }  // namespace
 
 Result<std::unique_ptr<Workspace>> Workspace::open(const std::string& folder,
-                                                   const Config& overrides) {
+                                                   const Config& overrides,
+                                                   Environment environment) {
   const auto root = real_path(folder);
   if (!root || !is_folder(*root)) {
     return fail("'{}' is not a folder: give -C the folder that holds your projects", folder);
@@ -37,7 +38,6 @@ Result<std::unique_ptr<Workspace>> Workspace::open(const std::string& folder,
     return fail(config.error());
   }
   config->take(overrides);
-  Environment environment = own_environment();
   const std::string chosen = value_of(environment, "ASSAY_STATE_DIR");
   std::string state_folder = chosen.empty() ? join_path(*root, StateFolder::k_default_name)
                                             : resolve_folder(normal_path(chosen));

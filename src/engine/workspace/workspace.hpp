@@ -32,7 +32,8 @@ class Workspace {
  public:
   /// The variables and settings of `overrides` go over those of `assay.toml`.
   static Result<std::unique_ptr<Workspace>> open(const std::string& folder,
-                                                 const Config& overrides = {});
+                                                 const Config& overrides = {},
+                                                 Environment environment = own_environment());
 
   /// Another folder, with this one's configuration.
   [[nodiscard]] std::unique_ptr<Workspace> copy_at(const std::string& root,
@@ -42,7 +43,7 @@ class Workspace {
   [[nodiscard]] const std::string& root() const { return m_files.root(); }
   [[nodiscard]] const Config& config() const { return m_config; }
   [[nodiscard]] const Settings& settings(const Ecosystem& ecosystem) const;
-  /// assay's own, with the configuration's on top.
+  /// The one that it was opened with, and the configuration's on top.
   [[nodiscard]] const Environment& environment() const { return m_environment; }
   void set_variable(const std::string& name, std::string value) {
     m_environment[name] = std::move(value);

@@ -94,6 +94,8 @@ class RunObserver {
   virtual void on_summary(const Summary& /*summary*/) {}
   /// Comes instead of the summary, when a watch gives up a run or nothing can run.
   virtual void on_abandon() {}
+  /// The nodes that it was told of are about to go.
+  virtual void on_end() {}
 };
 
 }  // namespace assay

@@ -261,6 +261,11 @@ std::string_view noun_of(Purpose purpose) {
   return "test";
 }
 
+std::string why_nothing_runs(Purpose purpose, std::string_view absence) {
+  return absence.empty() ? fmt::format("the selection matches no {}", noun_of(purpose))
+                         : fmt::format("no selected {} can run. {}", noun_of(purpose), absence);
+}
+
 bool Selection::takes_whole(const std::string& folder) const {
   return !grep && !failed &&
          (selectors.empty() || std::ranges::any_of(selectors, [&](const Selector& selector) {
@@ -273,22 +278,14 @@ bool Selection::is_whole() const {
          !failed && excluded.empty();
 }
 
-std::vector<std::size_t> Selection::unmatched(const std::set<std::size_t>& matched) const {
-  // What the user wrote may stand for several, as a solution does for projects that have no tests
-  // too.
-  std::unordered_set<std::string_view> settled;
+std::vector<Selector> Selection::unmatched(const std::set<std::size_t>& matched) const {
+  std::vector<Selector> found;
   for (std::size_t index = 0; index < selectors.size(); ++index) {
-    if (matched.contains(index)) {
-      settled.insert(selectors[index].text);
+    if (!matched.contains(index)) {
+      found.push_back(selectors[index]);
     }
   }
-  std::vector<std::size_t> indexes;
-  for (std::size_t index = 0; index < selectors.size(); ++index) {
-    if (settled.insert(selectors[index].text).second) {
-      indexes.push_back(index);
-    }
-  }
-  return indexes;
+  return found;
 }
 
 bool Selection::reaches(std::string_view folder) const {

@@ -33,6 +33,10 @@ inline bool is_staged(Purpose purpose) {
 /// "test", "benchmark" or "fuzz target".
 std::string_view noun_of(Purpose purpose);
 
+/// Why a selection whose selectors all matched has nothing to run. `absence` is why a test that the
+/// source suggests was left out, if one was.
+std::string why_nothing_runs(Purpose purpose, std::string_view absence);
+
 /// The union of the selectors (everything, if there are none), narrowed by the rest.
 struct Selection {
   std::vector<Selector> selectors;
@@ -46,8 +50,8 @@ struct Selection {
   [[nodiscard]] bool is_whole() const;
   /// Whether it takes in a folder with all that is in it.
   [[nodiscard]] bool takes_whole(const std::string& folder) const;
-  /// The indexes of the selectors that are not in `matched`.
-  [[nodiscard]] std::vector<std::size_t> unmatched(const std::set<std::size_t>& matched) const;
+  /// The selectors whose indexes are not in `matched`.
+  [[nodiscard]] std::vector<Selector> unmatched(const std::set<std::size_t>& matched) const;
   /// Whether a folder or anything below it can hold selected tests.
   [[nodiscard]] bool reaches(std::string_view folder) const;
   /// Whether a selector names this folder, or something in it.
