@@ -72,7 +72,23 @@ need() {
     apt-get -qq install --no-install-recommends "${missing[@]}" >/dev/null
 }
 
-# Debian 12 has no QuickJS, so its source comes from Debian 13, through an apt state of its own.
+# from_debian_13 FOLDER deb|deb-src ARGUMENTS...: runs apt-get in an empty FOLDER, with a state of its
+# own that knows only that release.
+from_debian_13() (
+  work=$1 type=$2
+  shift 2
+  rm -rf "$work" && mkdir -p "$work"/{lists/partial,cache,none} && cd "$work" || exit
+  apt=(apt-get -qq -o "Dir::State::lists=$work/lists" -o "Dir::Cache=$work/cache" -o Debug::NoLocking=1)
+  # shellcheck disable=SC2016 # apt fills these in.
+  mirror=$("${apt[@]}" indextargets --no-release-info --format '$(REPO_URI) $(RELEASE)' |
+    awk '$2 !~ /[-\/]/ && $1 ~ /debian/ { print $1; exit }')
+  [ -n "$mirror" ] || die "apt knows no Debian mirror"
+  echo "$type [signed-by=/usr/share/keyrings/debian-archive-keyring.gpg] $mirror trixie main" >sources.list
+  apt+=(-o "Dir::Etc::sourcelist=$work/sources.list" -o "Dir::Etc::sourceparts=$work/none")
+  "${apt[@]}" update && "${apt[@]}" "$@"
+)
+
+# Debian 12 has no QuickJS.
 need_quickjs() {
   local version=2025.04.26 sum=ec81da5b3249ed648dbc7df4a1654988910e66a118d9b71cb63534216efcfbbe
   [ -z "${QUICKJS_ROOT:-}" ] || return 0
@@ -81,29 +97,34 @@ need_quickjs() {
   echo "dev: fetching QuickJS's source from Debian 13 into $QUICKJS_ROOT" >&2
   need xz-utils:xz
   local work=$tools/quickjs-apt
-  rm -rf "$work" && mkdir -p "$work"/{lists/partial,cache,none,source}
-  (
-    cd "$work" || exit
-    apt=(apt-get -qq -o "Dir::State::lists=$work/lists" -o "Dir::Cache=$work/cache" -o Debug::NoLocking=1)
-    # shellcheck disable=SC2016 # apt fills these in.
-    mirror=$("${apt[@]}" indextargets --no-release-info --format '$(REPO_URI) $(RELEASE)' |
-      awk '$2 !~ /[-\/]/ && $1 ~ /debian/ { print $1; exit }')
-    [ -n "$mirror" ] || die "apt knows no Debian mirror: set QUICKJS_ROOT to QuickJS's source, $version or later"
-    echo "deb-src [signed-by=/usr/share/keyrings/debian-archive-keyring.gpg] $mirror trixie main" >sources.list
-    apt+=(-o "Dir::Etc::sourcelist=$work/sources.list" -o "Dir::Etc::sourceparts=$work/none")
-    "${apt[@]}" update && "${apt[@]}" source --tar-only quickjs &&
-      echo "$sum  quickjs_$version.orig.tar.xz" | sha256sum --check --quiet &&
-      tar -xf "quickjs_$version.orig.tar.xz" -C source --strip-components=1
-  ) >&2 || die "QuickJS could not be fetched: set QUICKJS_ROOT to its source, $version or later"
+  local archive=$work/quickjs_$version.orig.tar.xz
+  {
+    from_debian_13 "$work" deb-src source --tar-only quickjs &&
+      echo "$sum  $archive" | sha256sum --check --quiet && mkdir "$work/source" &&
+      tar -xf "$archive" -C "$work/source" --strip-components=1
+  } >&2 || die "QuickJS could not be fetched: set QUICKJS_ROOT to its source, $version or later"
   mv "$work/source" "$QUICKJS_ROOT"
   rm -rf "$work"
+}
+
+# Debian 12 has only version 2, which cannot be installed beside it.
+need_catch2_3() {
+  [ -z "${ASSAY_TEST_CATCH2_3:-}" ] || return 0
+  export ASSAY_TEST_CATCH2_3=$tools/catch2-3/usr
+  [ ! -d "$ASSAY_TEST_CATCH2_3" ] || return 0
+  echo "dev: unpacking Catch2 3 from Debian 13 into $tools/catch2-3" >&2
+  local work=$tools/catch2-apt
+  {
+    from_debian_13 "$work" deb download libcatch2-dev && dpkg -x "$work"/libcatch2-dev_*.deb "$work/root" &&
+      mv "$work/root" "$tools/catch2-3" && rm -rf "$work"
+  } >&2
 }
 
 need_build_tools() {
   need g++:g++ cmake:cmake ninja-build:ninja ccache:ccache npm:npm ca-certificates \
     libboost1.81-dev libcli11-dev libexpected-dev libfmt-dev libgmock-dev libgtest-dev \
     libpugixml-dev libre2-dev libsqlite3-dev libtomlplusplus-dev libuv1-dev libxxhash-dev \
-    libminizip-dev libyaml-cpp-dev nlohmann-json3-dev zlib1g-dev
+    libdtl-dev libutf8proc-dev libminizip-dev libyaml-cpp-dev nlohmann-json3-dev zlib1g-dev
   need_quickjs
   if ! cmp -s package-lock.json node_modules/.installed-lock.json; then
     echo "dev: installing tree-sitter's sources and the JavaScript tools with npm" >&2
@@ -166,10 +187,11 @@ need_code_server() {
 need_test_tools() {
   need_build_tools
   need make:make libxml2-utils:xmllint curl:curl xvfb:Xvfb gdb:gdb neovim:nvim \
-    golang-github-stretchr-testify-dev libbenchmark-dev gotestsum:gotestsum \
+    golang-github-stretchr-testify-dev libbenchmark-dev catch2 doctest-dev gotestsum:gotestsum \
     zsh:zsh fish:fish man-db:man groff-base:groff
   export ASSAY_TEST_GOCODE=/usr/share/gocode
   [ -d "$ASSAY_TEST_GOCODE" ] || ASSAY_TEST_GOCODE=$unpacked/usr/share/gocode
+  need_catch2_3 || echo "dev: Catch2 3 will not be tested. Set ASSAY_TEST_CATCH2_3 to its prefix." >&2
   need_code_server || echo "dev: the Extension Host suites will be skipped. $how_to_get_a_host" >&2
   find_go || echo "dev: the Go suites will be skipped. $how_to_get_go" >&2
   find_delve || echo "dev: debugging Go will not be tested. $how_to_get_go" >&2
@@ -188,7 +210,7 @@ need_lint_tools() {
 
 print_exports() {
   local name
-  for name in PATH QUICKJS_ROOT ASSAY_TEST_GOCODE DOTNET_ROOT CMAKE_PREFIX_PATH LD_LIBRARY_PATH; do
+  for name in PATH QUICKJS_ROOT ASSAY_TEST_GOCODE ASSAY_TEST_CATCH2_3 DOTNET_ROOT CMAKE_PREFIX_PATH LD_LIBRARY_PATH; do
     [ -z "${!name:-}" ] || printf 'export %s=%q\n' "$name" "${!name}"
   done
 }

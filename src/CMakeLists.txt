@@ -18,7 +18,8 @@ function(assay_layer folder)
 endfunction()
 
 assay_layer(base PUBLIC vendor::expected vendor::fmt Threads::Threads ${CMAKE_DL_LIBS}
-                 PRIVATE vendor::json vendor::minizip vendor::re2 vendor::uv vendor::xxhash)
+                 PRIVATE vendor::json vendor::minizip vendor::re2 vendor::utf8proc vendor::uv
+                         vendor::xxhash)
 assay_layer(model PUBLIC assay_base PRIVATE vendor::boost_math)
 assay_layer(importers PUBLIC assay_model PRIVATE vendor::pugixml)
 assay_layer(syntax PUBLIC assay_base tree_sitter)
@@ -26,10 +27,10 @@ assay_layer(store PUBLIC assay_model PRIVATE vendor::sqlite)
 assay_layer(sessions PUBLIC assay_model)
 assay_layer(node PUBLIC assay_model)
 assay_layer(vscode PUBLIC assay_sessions assay_node)
-assay_layer(report PUBLIC assay_model PRIVATE assay_sessions vendor::pugixml)
+assay_layer(report PUBLIC assay_model PRIVATE assay_sessions vendor::dtl vendor::pugixml)
 assay_layer(smoke PUBLIC assay_vscode assay_report PRIVATE quickjs)
 assay_layer(ecosystems/go PUBLIC assay_sessions assay_node assay_syntax PRIVATE vendor::yaml)
-assay_layer(ecosystems/cmake PUBLIC assay_model)
+assay_layer(ecosystems/cmake PUBLIC assay_model vendor::pugixml)
 assay_layer(ecosystems/dotnet PUBLIC assay_sessions PRIVATE assay_importers vendor::pugixml)
 assay_layer(ecosystems/javascript PUBLIC assay_model assay_syntax PRIVATE assay_vscode)
 assay_layer(ecosystems PUBLIC assay_model

@@ -74,7 +74,10 @@ std::string bash_cases(const CommandOutline& command) {
   Strings names;
   for (const OptionOutline& option : command.options) {
     append(names, option.names);
-    for (const std::string& name : option.needs_value() ? option.names : Strings()) {
+    if (!option.needs_value()) {
+      continue;
+    }
+    for (const std::string& name : option.names) {
       cases += bash_case(in_quotes(command.name + ":" + name + ":") + "*", option.choices());
     }
   }

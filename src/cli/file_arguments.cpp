@@ -8,7 +8,7 @@
 namespace assay::cli {
 namespace {
 
-/// The values of the adapters' options that can name a file.
+/// The values of the ecosystems' options that can name a file.
 std::vector<std::string*> files_among(RunOptions& options) {
   std::vector<std::string*> values;
   for (const Ecosystem& ecosystem : all_ecosystems()) {

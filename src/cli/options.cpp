@@ -84,7 +84,7 @@ CLI::App* add_serve(CLI::App& app) {
   return serve;
 }
 
-/// An adapter's settings that have options of their own.
+/// An ecosystem's settings that have options of their own.
 void add_settings(CLI::App& command, const Ecosystem& ecosystem, RunOptions& options) {
   Settings& settings = options.settings[std::string(ecosystem.name)];
   for (const SettingSpec& spec : ecosystem.settings) {

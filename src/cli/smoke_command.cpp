@@ -31,7 +31,7 @@ Result<std::optional<SmokeReport>> earlier_report(const Invocation& invocation) 
   if (!file) {
     return std::nullopt;
   }
-  const Result<std::string> text = read_file(join_path(invocation.workspace.root(), *file));
+  const Result<std::string> text = read_text(join_path(invocation.workspace.root(), *file));
   const Result<SmokeReport> report = text.and_then(read_envelope);
   if (!report) {
     return fail("--against: {} is no report of `assay smoke --json`: {}", *file,
@@ -46,7 +46,7 @@ Result<std::optional<OutputFile>> claim_output(const Invocation& invocation) {
     return std::nullopt;
   }
   const auto is_envelope = [](std::string_view text) {
-    return !read_envelope(text).value_or(SmokeReport()).extension_id.empty() ||
+    return !read_envelope(without_bom(text)).value_or(SmokeReport()).extension_id.empty() ||
            text.starts_with(R"({"schemaVersion":1,"extensionId":)");
   };
   const OutputFormat format = invocation.arguments.json

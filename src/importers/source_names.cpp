@@ -40,8 +40,10 @@ class SourceFinder {
     constexpr std::size_t k_longest_path = 4096;
     const std::string path = with_slashes(name.size() > k_longest_path ? "" : name);
     Strings wholes;
-    for (const std::string& source : is_rooted(path) ? Strings() : m_sources) {
-      wholes.push_back(normal_path(join_path(with_slashes(source), path)));
+    if (!is_rooted(path)) {
+      for (const std::string& source : m_sources) {
+        wholes.push_back(normal_path(join_path(with_slashes(source), path)));
+      }
     }
     wholes.push_back(normal_path(path));
     std::map<Remapping, std::string> found;

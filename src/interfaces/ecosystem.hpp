@@ -1,7 +1,7 @@
 // All that assay knows of one kind of project: a build system, the test frameworks that its
 // programs can use, and some optional capabilities.
 //
-// The two halves are apart because they vary apart: CMake builds for three frameworks. Neither
+// The two halves are apart because they vary apart: CMake builds for several frameworks. Neither
 // decides what happens next. The engine calls both, in the order of engine/run/pipeline.hpp.
 #pragma once
 

@@ -1,6 +1,6 @@
 // What a test framework must implement: `scan` and `open`, `list` and `launch`, and a `Decoder`.
 //
-// It gives commands as data and turns bytes into events. The engine starts every process, finds
+// It gives commands as data and turns bytes into events. The engine runs the commands, finds
 // each event's node, and decides what a crash, a hang, a silence or an exit code means. So those
 // rules are the same for every framework, and a new one cannot get them wrong.
 #pragma once

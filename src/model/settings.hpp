@@ -22,7 +22,7 @@ struct SettingSpec {
   std::string_view help;
 };
 
-/// One adapter's section of `assay.toml`, already checked against its SettingSpecs.
+/// One ecosystem's section of `assay.toml`, already checked against its SettingSpecs.
 struct Settings {
   /// The value, or an empty one if it is not set.
   template <class Value>

@@ -93,7 +93,7 @@ class InputWalk {
   void add_outside_imports(const std::string& path) {
     static const Regex import(R"((?:from|import|require)\s*\(?\s*["'](\.\.?/[^"'\n]*))");
     const bool is_small = status_of(path).value_or(FileStatus()).size <= k_max_read_for_imports;
-    const std::string text = is_small ? read_file(path).value_or("") : "";
+    const std::string text = is_small ? read_text(path).value_or("") : "";
     for (std::string_view rest = text; const auto match = import.find(rest);) {
       rest = std::string_view(match->at(0).end(), rest.end());
       const std::string target = normal_path(join_path(parent_of(path), match->at(1)));
@@ -111,7 +111,7 @@ class InputWalk {
   /// A TypeScript configuration can extend, include and refer to what lies outside its package.
   void add_outside_references(const std::string& path) {
     static const Regex outside(R"re("(?:extends|path|include|files)"\s*:[^:]*?"(\.\./[^"*]*))re");
-    const std::string text = read_file(path).value_or("");
+    const std::string text = read_text(path).value_or("");
     for (std::string_view rest = text; const auto match = outside.find(rest);) {
       const std::string target = normal_path(join_path(parent_of(path), match->at(1)));
       if (is_file(target)) {
@@ -136,7 +136,7 @@ Result<Json> read_manifest(const std::string& folder) {
   if (!text) {
     return fail(text.error());
   }
-  auto manifest = Json::parse(without_bom(*text));
+  auto manifest = Json::parse(*text);
   if (!manifest || !manifest->is_object()) {
     const std::string why = manifest ? "it is not an object" : manifest.error().message;
     return fail("{} is not a valid manifest ({}). Correct it", path,

@@ -61,7 +61,11 @@ std::string error_of(const Node& group, const LiveProject& project) {
       error = project.failure_of(node).value_or(TestResult()).message;
     }
   };
-  group.parent == nullptr ? for_each_node(group, look_at) : look_at(group);
+  if (group.parent == nullptr) {
+    for_each_node(group, look_at);
+  } else {
+    look_at(group);
+  }
   return error;
 }
 
@@ -132,7 +136,11 @@ void TreeFeed::sync_project(Copy& copy, const LiveProject& project) {
     }
   };
   const Node& root = project.tree->root();
-  copy.is_followed ? for_each_node(root, sync_node) : sync_node(root);
+  if (copy.is_followed) {
+    for_each_node(root, sync_node);
+  } else {
+    sync_node(root);
+  }
   remove_outdated(copy);
 }
 

@@ -9,9 +9,9 @@
 
 namespace assay {
 
-/// The sessions of one owner: a single run, or a process that serves many.
+/// The sessions of a single run, or of a process that serves many.
 ///
-/// An owner that stays warm keeps each lasting session between runs, and beside it a spare that is
+/// A pool that stays warm keeps each lasting session between runs, and beside it a spare that is
 /// launched but has not yet loaded the code under test. An edit to that code costs only a waking.
 class SessionPool {
  public:
@@ -36,7 +36,7 @@ class SessionPool {
   bool expire(Duration idle);
   /// Waits until no spare is being launched, and no session closed.
   Task<> settle() { return m_background.join(); }
-  /// To be awaited before the owner goes.
+  /// To be awaited before the pool is destroyed.
   Task<> close_all();
 
  private:

@@ -20,7 +20,7 @@ Json field_at(Json json, std::string_view path) {
 
 Result<Json> json_in(const std::string& path) {
   return (is_absolute(path) ? read_manifest_file(path) : read_embedded_or_file(path))
-      .and_then([](const std::string& text) { return Json::parse(without_bom(text)); });
+      .and_then([](const std::string& text) { return Json::parse(text); });
 }
 
 Result<> check_profile(const Json& json) {

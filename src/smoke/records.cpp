@@ -138,7 +138,7 @@ Strings hooks_of(const SmokeRecords& records) {
 }
 
 Result<SmokeReport> read_envelope(std::string_view text) {
-  const Result<Json> json = Json::parse(without_bom(text));
+  const Result<Json> json = Json::parse(text);
   if (!json) {
     return fail(json.error());
   }

@@ -175,15 +175,16 @@ class ExtensionHost final : public SessionRecipe {
   Task<Result<>> install_others(Session& session, const Stage& stage, const BackEnd& back_end,
                                 const std::vector<Extension>& extensions) const {
     Strings wanted = m_options.installs;
-    for (const Extension& extension :
-         m_options.installs_dependencies ? extensions : std::vector<Extension>()) {
-      std::ranges::copy_if(
-          extension.dependencies, std::back_inserter(wanted), [&](const std::string& id) {
-            return std::ranges::count(extensions, id, &Extension::id) == 0 &&
-                   std::ranges::none_of(m_options.installs, [&](const std::string& given) {
-                     return contains(lowercase(given), lowercase(id));
-                   });
-          });
+    if (m_options.installs_dependencies) {
+      for (const Extension& extension : extensions) {
+        std::ranges::copy_if(
+            extension.dependencies, std::back_inserter(wanted), [&](const std::string& id) {
+              return std::ranges::count(extensions, id, &Extension::id) == 0 &&
+                     std::ranges::none_of(m_options.installs, [&](const std::string& given) {
+                       return contains(lowercase(given), lowercase(id));
+                     });
+            });
+      }
     }
     if (wanted.empty()) {
       co_return Result<>();

@@ -245,6 +245,13 @@ Result<> read_pieces(const std::string& path, const std::function<bool(std::stri
   }
 }
 
+Result<std::string> read_text(const std::string& path) {
+  return read_file(path).map([](std::string text) {
+    text.erase(0, text.size() - without_bom(text).size());
+    return text;
+  });
+}
+
 Result<std::string> read_file(const std::string& path) {
   const std::size_t size = status_of(path).value_or(FileStatus{}).size;
   if (size > k_max_file_size) {

@@ -79,7 +79,10 @@ std::vector<std::pair<std::string, FileStatus>> status_of_files(
 /// The paths below `folder` that match a shell pattern, sorted.
 Strings expand_pattern(const std::string& folder, std::string_view pattern);
 
+/// Its bytes.
 Result<std::string> read_file(const std::string& path);
+/// For a file that a person may have saved: without a byte order mark.
+Result<std::string> read_text(const std::string& path);
 /// At most `size` bytes of it.
 Result<std::string> read_start(const std::string& path, std::size_t size);
 /// Hands a file of any size to `take` in pieces, until it returns false.

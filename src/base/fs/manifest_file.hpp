@@ -14,7 +14,7 @@ inline Result<std::string> read_manifest_file(const std::string& path) {
   if (status_of(path).value_or(FileStatus()).size > k_max_manifest_size) {
     return fail("{} is larger than {} MiB", path, k_max_manifest_size >> 20);
   }
-  return read_file(path);
+  return read_text(path);
 }
 
 }  // namespace assay

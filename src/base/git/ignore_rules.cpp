@@ -46,8 +46,8 @@ IgnoreRules::IgnoreRules(std::string root) : m_root(std::move(root)), m_top(m_ro
 }
 
 void IgnoreRules::add_rules(const std::string& file, std::vector<Rule>& rules) {
-  const std::string text = read_file(file).value_or("");
-  for (std::string_view line : split_lines(without_bom(text))) {
+  const std::string text = read_text(file).value_or("");
+  for (std::string_view line : split_lines(text)) {
     while (line.ends_with(' ') && !line.ends_with("\\ ")) {
       line.remove_suffix(1);
     }

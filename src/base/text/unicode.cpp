@@ -1,6 +1,7 @@
 #include "base/text/unicode.hpp"
 
 #include <fmt/core.h>
+#include <utf8proc.h>
 #include <algorithm>
 #include <array>
 #include <cstdint>
@@ -48,34 +49,17 @@ CodePoint decode_utf8(std::string_view text) {
   if (lead < 0x80) {
     return {lead, 1, true};
   }
-  const std::size_t size = 2 + (lead >= 0xE0 ? 1 : 0) + (lead >= 0xF0 ? 1 : 0);
-  if (lead < 0xC2 || lead > 0xF4 || text.size() < size) {
-    return k_invalid;
-  }
-  char32_t value = lead & (0x7FU >> size);
-  for (const char byte : text.substr(1, size - 1)) {
-    if ((byte & 0xC0) != 0x80) {
-      return k_invalid;
-    }
-    value = (value << 6) | (byte & 0x3F);
-  }
-  constexpr std::array<char32_t, 3> k_smallest{0x80, 0x800, 0x10000};
-  if (value < k_smallest[size - 2] || value > 0x10FFFF || (value >= 0xD800 && value <= 0xDFFF)) {
-    return k_invalid;
-  }
-  return {value, size, true};
+  utf8proc_int32_t value = 0;
+  const utf8proc_ssize_t size = utf8proc_iterate(
+      reinterpret_cast<const utf8proc_uint8_t*>(text.data()), std::ssize(text), &value);
+  return size < 0 ? k_invalid
+                  : CodePoint{static_cast<char32_t>(value), static_cast<std::size_t>(size), true};
 }
 
 void append_utf8(std::string& text, char32_t value) {
-  if (value < 0x80) {
-    text += static_cast<char>(value);
-    return;
-  }
-  const int trailing = 1 + (value >= 0x800 ? 1 : 0) + (value >= 0x10000 ? 1 : 0);
-  text += static_cast<char>((0xFF80U >> trailing) | (value >> (6 * trailing)));
-  for (int shift = 6 * (trailing - 1); shift >= 0; shift -= 6) {
-    text += static_cast<char>(0x80U | ((value >> shift) & 0x3FU));
-  }
+  std::array<utf8proc_uint8_t, 4> bytes{};
+  const auto size = utf8proc_encode_char(static_cast<utf8proc_int32_t>(value), bytes.data());
+  text.append(bytes.begin(), bytes.begin() + size);
 }
 
 std::size_t utf16_length(std::string_view text) {
@@ -139,7 +123,7 @@ std::string fit_columns(std::string_view line, std::size_t columns) {
   std::size_t used = 0;
   for (std::size_t at = 0; at < line.size();) {
     const CodePoint c = decode_utf8(line.substr(at));
-    used += c.value < 0x1100 ? 1 : 2;
+    used += utf8proc_charwidth(static_cast<utf8proc_int32_t>(c.value));
     if (used >= columns) {
       return std::string(line.substr(0, at)) + "…";
     }

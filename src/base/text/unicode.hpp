@@ -28,7 +28,7 @@ bool is_printable(const CodePoint& c);
 std::string printable(std::string_view text);
 /// As `printable`, for a program's output: lines and tabs stay, and colour codes are dropped.
 std::string printable_block(std::string_view text);
-/// Cuts a printable line to at most `columns`, taking every non-Latin character as wide.
+/// Cuts a printable line to at most `columns` of a terminal.
 std::string fit_columns(std::string_view line, std::size_t columns);
 /// With JSON's escapes, such as `\u00e9`, for all that is not ASCII.
 std::string as_ascii(std::string_view text);

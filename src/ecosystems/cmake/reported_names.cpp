@@ -3,6 +3,18 @@
 namespace assay::cmake {
 namespace {
 
+/// Catch2 and doctest name a case alone, and a section after it with slashes. The mark keeps such
+/// a name from standing for a test of CTest.
+constexpr std::string_view k_case_mark = "\n";
+
+std::string case_name_of(const Node& test) {
+  std::string name = test.key;
+  for (const Node* above = test.parent; above->kind != Kind::group; above = above->parent) {
+    name.insert(0, above->key + "/");
+  }
+  return name.insert(0, k_case_mark);
+}
+
 Strings reported_names_of(const Node& node) {
   if (node.parent == nullptr || node.kind == Kind::bench) {
     return {};
@@ -12,10 +24,14 @@ Strings reported_names_of(const Node& node) {
   }
   // An instance has its whole name as its key.
   const bool is_instance = contains(node.key, ".");
-  return {is_instance ? node.key : node.parent->key + "." + node.key};
+  Strings names{is_instance ? node.key : node.parent->key + "." + node.key};
+  if (node.kind != Kind::group) {
+    names.push_back(case_name_of(node));
+  }
+  return names;
 }
 
-std::vector<NameCandidate> readings_of(const ReportedName& reported) {
+std::vector<NameCandidate> candidates_for(const ReportedName& reported) {
   // CTest gives a test's name as its class too.
   const std::string name =
       reported.suite == reported.name ? reported.name : reported.suite + "." + reported.name;
@@ -28,13 +44,17 @@ std::vector<NameCandidate> readings_of(const ReportedName& reported) {
       readings.push_back({std::string(suite) + test, name});
     }
   }
+  // Their class is `program.global` or a file, and no suite of GoogleTest has a dot.
+  if (reported.suite == reported.name || contains(reported.suite, ".")) {
+    readings.push_back({fmt::format("{}{}", k_case_mark, trim(reported.name))});
+  }
   return readings;
 }
 
 }  // namespace
 
 const ReportNameRules& reported_naming() {
-  static constexpr ReportNameRules k_naming{reported_names_of, readings_of};
+  static constexpr ReportNameRules k_naming{reported_names_of, candidates_for};
   return k_naming;
 }
 

@@ -51,7 +51,7 @@ Strings spellings_of(const TestCase& test) {
   return {join(labels, "."), join(keys, ".")};
 }
 
-std::vector<NameCandidate> readings_of(const ReportedName& reported) {
+std::vector<NameCandidate> candidates_for(const ReportedName& reported) {
   if (reported.name.empty() && reported.suite.empty()) {
     const std::string assembly = replace_all(reported.origin, "\\", "/");
     return {{k_group_mark + replace_all(name_of(assembly), ".dll", "")}};
@@ -85,7 +85,7 @@ std::vector<NameCandidate> readings_of(const ReportedName& reported) {
 }  // namespace
 
 const ReportNameRules& reported_naming() {
-  static constexpr ReportNameRules k_naming{reported_names_of, readings_of};
+  static constexpr ReportNameRules k_naming{reported_names_of, candidates_for};
   return k_naming;
 }
 

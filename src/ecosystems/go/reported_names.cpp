@@ -19,7 +19,7 @@ Strings reported_names_of(const Node& node) {
   return {node.root().label + "\n" + (node.parent == nullptr ? "" : slashed_name(node))};
 }
 
-std::vector<NameCandidate> readings_of(const ReportedName& reported) {
+std::vector<NameCandidate> candidates_for(const ReportedName& reported) {
   const std::string& name = reported.name;
   const std::string package = reported.suite + "\n";
   // What the two converters to JUnit call a package's own failure.
@@ -38,7 +38,7 @@ std::vector<NameCandidate> readings_of(const ReportedName& reported) {
 }  // namespace
 
 const ReportNameRules& reported_naming() {
-  static constexpr ReportNameRules k_naming{reported_names_of, readings_of};
+  static constexpr ReportNameRules k_naming{reported_names_of, candidates_for};
   return k_naming;
 }
 

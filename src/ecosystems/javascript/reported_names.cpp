@@ -24,7 +24,7 @@ Strings reported_names_of(const Node& node) {
   return names;
 }
 
-std::vector<NameCandidate> readings_of(const ReportedName& reported) {
+std::vector<NameCandidate> candidates_for(const ReportedName& reported) {
   const std::string& suite = reported.suite;
   const std::string& name = reported.name;
   // Vitest gives the file as the class, and as the name too if the file does not load.
@@ -41,7 +41,7 @@ std::vector<NameCandidate> readings_of(const ReportedName& reported) {
 }  // namespace
 
 const ReportNameRules& reported_naming() {
-  static constexpr ReportNameRules k_naming{reported_names_of, readings_of};
+  static constexpr ReportNameRules k_naming{reported_names_of, candidates_for};
   return k_naming;
 }
 

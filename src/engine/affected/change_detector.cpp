@@ -194,8 +194,10 @@ const CodeChange* ChangeDetector::edit_of(const std::string& file, Hash content)
 const StoredHits* ChangeDetector::stored_hits(const CoverageRecord& recording,
                                               const std::string& file) {
   const auto [entry, is_new] = m_hits.try_emplace(file);
-  for (StoredHits& hits : is_new ? m_store.hits(m_project.id(), file) : std::vector<StoredHits>()) {
-    entry->second.emplace(hits.recording, std::move(hits));
+  if (is_new) {
+    for (StoredHits& hits : m_store.hits(m_project.id(), file)) {
+      entry->second.emplace(hits.recording, std::move(hits));
+    }
   }
   const auto found = entry->second.find(recording.key);
   return found == entry->second.end() ? nullptr : &found->second;

@@ -60,7 +60,9 @@ class CoverageReader {
         if (recording->counts) {
           Use& use =
               m_uses.try_emplace(recording->key, Use{&changes_since, recording}).first->second;
-          use.tests.insert(use.tests.end(), holds ? 1 : 0, &test);
+          if (holds) {
+            use.tests.push_back(&test);
+          }
         }
       }
     };

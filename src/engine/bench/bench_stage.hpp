@@ -9,7 +9,7 @@
 
 namespace assay {
 
-/// Measures the enlisted benchmarks one at a time, once every build has ended, and compares them.
+/// Measures the deferred benchmarks one at a time, once every build has ended, and compares them.
 class BenchStage {
  public:
   BenchStage(RunContext& context, Baselines& baselines)

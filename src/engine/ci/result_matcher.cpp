@@ -151,12 +151,13 @@ std::optional<ResultMatcher::Candidate> ResultMatcher::choose(std::vector<Candid
 }
 
 Placement ResultMatcher::place_by_name(const ReportedTest& test) {
-  for (const LoadedProject& project :
-       m_indexes.empty() ? std::span(m_projects) : std::span<const LoadedProject>()) {
-    for_each_node(project.tree->root(), [&](const Node& node) { index(project, node); });
+  if (m_indexes.empty()) {
+    for (const LoadedProject& project : m_projects) {
+      for_each_node(project.tree->root(), [&](const Node& node) { index(project, node); });
+    }
   }
   for (const auto& [naming, names] : m_indexes) {
-    for (const auto& [name, child] : naming->readings_of(test.name)) {
+    for (const auto& [name, child] : naming->candidates_for(test.name)) {
       const auto found = names.find(name);
       if (found == names.end()) {
         continue;

@@ -45,7 +45,7 @@ class ResultMatcher {
   const std::vector<LoadedProject>& m_projects;
   std::string m_root;
   std::unordered_map<std::string_view, const LoadedProject*> m_by_id;
-  /// Made on first use, in the order of the adapters.
+  /// Made on first use, in the order of the ecosystems.
   std::vector<std::pair<const ReportNameRules*, Index>> m_indexes;
   std::unordered_map<std::string, Node> m_strays;
   /// How often the current report has had a node.

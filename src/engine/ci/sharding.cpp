@@ -17,8 +17,8 @@ std::vector<FileScan> fresh_scans(const LoadedProject& loaded, const std::string
   std::vector<FileScan> scans = loaded.tree->scans();
   for (FileScan& scan : scans) {
     if (!scan.parsed) {
-      const std::string text = read_file(join_path(root, scan.file)).value_or("");
-      scan = loaded.ecosystem->scan(std::string(scan.file), without_bom(text), nullptr);
+      const std::string text = read_text(join_path(root, scan.file)).value_or("");
+      scan = loaded.ecosystem->scan(std::string(scan.file), text, nullptr);
     }
   }
   return scans;
@@ -63,8 +63,10 @@ using Loads = std::map<std::pair<std::size_t, ShardAssignment::Unit>, Load>;
 Loads loads_of(std::vector<LoadedProject> projects, const std::string& root,
                const Selection& selection, const ImportedRun& timings) {
   // Timings bring nodes that must not reach the run.
-  for (LoadedProject& loaded : timings.tests.empty() ? std::span<LoadedProject>() : projects) {
-    loaded.tree = tree_of(loaded, loaded.tree->scans(), {});
+  if (!timings.tests.empty()) {
+    for (LoadedProject& loaded : projects) {
+      loaded.tree = tree_of(loaded, loaded.tree->scans(), {});
+    }
   }
   Durations durations;
   ResultMatcher matcher(projects, root);

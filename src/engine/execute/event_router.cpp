@@ -91,38 +91,39 @@ void EventRouter::emit(TestEvent event) {
   };
   TestProcess& process = m_process;
   std::visit(
-      Overloaded{[&](event::Started& started) {
-                   on_test(started.test, [&](const Node& test) { start(test); });
-                 },
-                 [&](event::Paused& paused) {
-                   on_test(paused.test, [&](const Node& test) { process.paused(test); });
-                 },
-                 [&](event::Resumed& resumed) {
-                   on_test(resumed.test, [&](const Node& test) { process.resumed(test); });
-                 },
-                 [&](event::Output& output) { process.output(node_of(output.test), output.bytes); },
-                 [&](event::Ended& ended) { end(ended.test, std::move(ended.result)); },
-                 [&](event::GroupFailed& failed) {
-                   on_node(failed.group, [&](const Node& group) {
-                     process.broke(group, std::move(failed.result));
-                   });
-                 },
-                 [&](event::Adopted& adopted) {
-                   on_test(adopted.test, [&](const Node& test) { process.adopt(test); });
-                 },
-                 [&](event::Withdrawn& withdrawn) {
-                   Nodes tests;
-                   for (const TestRef ref : withdrawn.tests) {
-                     on_test(ref, [&](const Node& test) { tests.push_back(&test); });
-                   }
-                   m_job.due().withdraw(tests);
-                 },
-                 [&](event::TimeLimit& limit) {
-                   on_node(limit.test, [&](const Node& node) { process.limit(node, limit.limit); });
-                 },
-                 [&](event::Waiting& waiting) { process.set_waiting(waiting.is_waiting); },
-                 [&](event::RanIn& ran) { m_job.name_host(*node_of(TestRef::group), ran.editor); },
-                 [&](event::Debuggable& debuggable) { process.offer(debuggable.target); }},
+      Overloaded{
+          [&](event::Started& started) {
+            on_test(started.test, [&](const Node& test) { start(test); });
+          },
+          [&](event::Paused& paused) {
+            on_test(paused.test, [&](const Node& test) { process.paused(test); });
+          },
+          [&](event::Resumed& resumed) {
+            on_test(resumed.test, [&](const Node& test) { process.resumed(test); });
+          },
+          [&](event::Output& output) { process.output(node_of(output.test), output.bytes); },
+          [&](event::Ended& ended) { end(ended.test, std::move(ended.result)); },
+          [&](event::GroupFailed& failed) {
+            on_node(failed.group, [&](const Node& group) {
+              process.fail_group(group, std::move(failed.result));
+            });
+          },
+          [&](event::Adopted& adopted) {
+            on_test(adopted.test, [&](const Node& test) { process.adopt(test); });
+          },
+          [&](event::Withdrawn& withdrawn) {
+            Nodes tests;
+            for (const TestRef ref : withdrawn.tests) {
+              on_test(ref, [&](const Node& test) { tests.push_back(&test); });
+            }
+            m_job.due().withdraw(tests);
+          },
+          [&](event::TimeLimit& limit) {
+            on_node(limit.test, [&](const Node& node) { process.limit(node, limit.limit); });
+          },
+          [&](event::Waiting& waiting) { process.set_waiting(waiting.is_waiting); },
+          [&](event::RanIn& ran) { m_job.record_editor(*node_of(TestRef::group), ran.editor); },
+          [&](event::Debuggable& debuggable) { process.offer(debuggable.target); }},
       event);
 }
 
@@ -163,7 +164,7 @@ void EventRouter::end_group(const Node& group, TestResult result) {
     }
   }
   if (own) {
-    m_process.broke(group, std::move(*own));
+    m_process.fail_group(group, std::move(*own));
   }
 }
 

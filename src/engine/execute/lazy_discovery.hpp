@@ -9,7 +9,7 @@
 namespace assay {
 
 /// Brings a unit's unlisted groups into the tree as its runner lists them, and their selected
-/// tests into the ledger. A group is taken in once, however many processes load it.
+/// tests into the run. A group is taken in once, however many processes load it.
 class LazyDiscovery {
  public:
   /// One batch, which grows as groups are listed.

@@ -82,7 +82,7 @@ Task<Result<Session*>> TestProcess::open(SessionPool::Recipe recipe) {
   }
   m_session = std::move(*session);
   if (const auto& host = m_session->host) {
-    m_job.name_host(*m_unit.group, *host);
+    m_job.record_editor(*m_unit.group, *host);
   }
   m_clock = TestClock(active_now());
   start_ticking();
@@ -207,7 +207,7 @@ ListingReply TestProcess::listed(const Node& group, std::vector<ListedNode> chil
   return m_listener.on_listing(group, std::move(children));
 }
 
-void TestProcess::broke(const Node& group, TestResult result) {
+void TestProcess::fail_group(const Node& group, TestResult result) {
   doubt_if_suspended(group, result);
   if (!is_stopped()) {
     if (!contains(m_outside.text(), result.output)) {

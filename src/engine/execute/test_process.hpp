@@ -35,7 +35,7 @@ class TestProcess {
 
   // See interfaces/events.hpp.
   ListingReply listed(const Node& group, std::vector<ListedNode> children);
-  void broke(const Node& group, TestResult result);
+  void fail_group(const Node& group, TestResult result);
   void limit(const Node& node, Duration duration);
   void set_waiting(bool waiting) { m_is_waiting = waiting; }
   void offer(const DebugTarget& target);

@@ -10,7 +10,7 @@
 
 namespace assay {
 
-/// The corpus files that a request selects, with a Host for their adapters to work on them.
+/// The corpus files that a request selects, with the services to work on them.
 class CrasherChoice {
  public:
   struct Target {

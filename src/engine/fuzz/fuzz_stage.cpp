@@ -20,7 +20,7 @@ constexpr Duration k_endless = 24h * 365;
 
 struct TargetState {
   ProjectJob* job = nullptr;
-  DeferredFuzzTarget enlisted;
+  DeferredFuzzTarget deferred;
   FuzzProgress so_far;
   Duration time_spent{};
   bool is_done = false;
@@ -31,9 +31,9 @@ class FuzzStage {
   FuzzStage(RunContext& context, Jobs& jobs)
       : m_context(context), m_budget(context.options.fuzz_budget.value_or(k_default_fuzz_budget)) {
     for (ProjectJob& job : jobs) {
-      for (const DeferredFuzzTarget& enlisted : job.fuzz_targets()) {
-        m_targets.push_back({&job, enlisted});
-        const std::string folder = job.ecosystem().corpus->folder_of(*enlisted.target);
+      for (const DeferredFuzzTarget& deferred : job.fuzz_targets()) {
+        m_targets.push_back({&job, deferred});
+        const std::string folder = job.ecosystem().corpus->folder_of(*deferred.target);
         if (!can_write(join_path(context.root(), folder))) {
           job.warn(fmt::format(
               "{} cannot be written, so a crasher would fail the search, and be lost", folder));
@@ -71,7 +71,7 @@ class FuzzStage {
   }
 
   Task<> take_turn(TargetState& state, Duration time, int workers) {
-    const Node& target = *state.enlisted.target;
+    const Node& target = *state.deferred.target;
     const Corpus& corpus = *state.job->ecosystem().corpus;
     const Strings before = corpus_files(m_context.root(), corpus, target);
     const std::uint64_t earlier = state.so_far.executions;
@@ -81,7 +81,7 @@ class FuzzStage {
                          }};
     const auto start = active_now();
     m_context.observer.on_busy(target, "");
-    TestResult result = co_await state.enlisted.fuzzer->search(target, turn);
+    TestResult result = co_await state.deferred.fuzzer->search(target, turn);
     m_context.observer.on_idle(target);
     state.time_spent += active_now() - start;
     std::ranges::set_difference(corpus_files(m_context.root(), corpus, target), before,
@@ -90,7 +90,7 @@ class FuzzStage {
   }
 
   void conclude(TargetState& state, TestResult result) const {
-    const Node& target = *state.enlisted.target;
+    const Node& target = *state.deferred.target;
     FuzzProgress& search = state.so_far;
     // Another search of the same target may have left the file.
     if (result.verdict == Verdict::passed) {

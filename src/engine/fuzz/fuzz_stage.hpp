@@ -17,7 +17,7 @@ struct Wave {
 /// Shares out what is left of the budget, and the cores, so that every target gets a turn.
 Wave next_wave(std::size_t targets_left, int cores, Duration time_left);
 
-/// Searches the enlisted targets, once every build has ended.
+/// Searches the deferred targets, once every build has ended.
 Task<> run_fuzz_stage(RunContext& context, Jobs& jobs);
 
 }  // namespace assay

@@ -69,16 +69,16 @@ class Promoter {
     });
     // One check serves them all, unless one of them is at fault.
     if (target.crashers.size() > 1) {
-      const Result<> planted = co_await plant(target, target.crashers);
-      if (planted) {
+      const Result<> added = co_await add_seeds(target, target.crashers);
+      if (added) {
         co_return;
       }
     }
     for (const Crasher& crasher : target.crashers) {
       const std::span<const Crasher> alone(&crasher, 1);
-      const Result<> planted = co_await plant(target, alone);
-      if (!planted) {
-        promotions.push_back({crasher, fail(planted.error())});
+      const Result<> added = co_await add_seeds(target, alone);
+      if (!added) {
+        promotions.push_back({crasher, fail(added.error())});
       }
     }
   }
@@ -86,28 +86,28 @@ class Promoter {
   std::vector<Promotion> promotions;
 
  private:
-  Task<Result<>> plant(const CrasherChoice::Target& target, std::span<const Crasher> crashers) {
+  Task<Result<>> add_seeds(const CrasherChoice::Target& target, std::span<const Crasher> crashers) {
     const std::string& file = target.node->location.file;
     if (m_is_unsaved && m_is_unsaved(file)) {
       co_return fail("{} has unsaved changes: save it first", file);
     }
     SourceTexts texts(m_scope.workspace.root());
     const Result<CorpusOwner> owner = m_choice.owner_of(target, texts);
-    const Result<SeedEdits> planting = owner.and_then(
-        [&](const CorpusOwner& known) { return target.corpus().plant(known, crashers); });
-    if (!planting) {
-      co_return fail(planting.error());
+    const Result<SeedEdits> seed_edits = owner.and_then(
+        [&](const CorpusOwner& known) { return target.corpus().add_seeds(known, crashers); });
+    if (!seed_edits) {
+      co_return fail(seed_edits.error());
     }
-    const std::string text = edited(std::string(owner->text), planting->edits);
+    const std::string text = edited(std::string(owner->text), seed_edits->edits);
     const Result<> checked = co_await target.corpus().check(*owner, text);
     if (const Result<> written =
-            checked.and_then([&] { return texts.apply({{file, planting->edits}}); });
+            checked.and_then([&] { return texts.apply({{file, seed_edits->edits}}); });
         !written) {
       co_return written;
     }
     for (std::size_t index = 0; index < crashers.size(); ++index) {
       promotions.push_back({crashers[index], retire(*target.project, crashers[index]).map([&] {
-                              return Location{file, planting->lines[index]};
+                              return Location{file, seed_edits->lines[index]};
                             })});
     }
     co_return Result<>();

@@ -129,7 +129,7 @@ void ProjectJob::note_lost_coverage() {
   }
 }
 
-void ProjectJob::name_host(const Node& group, const EditorVersion& host) {
+void ProjectJob::record_editor(const Node& group, const EditorVersion& host) {
   if (m_hosted.insert(&group).second) {
     m_context.observer.on_host(group, host);
   }

@@ -62,7 +62,7 @@ class ProjectJob final : public ProjectContext {
   /// Says, once, that a process has ended without giving its coverage.
   void note_lost_coverage();
   /// Tells the observer once for each group.
-  void name_host(const Node& group, const EditorVersion& host);
+  void record_editor(const Node& group, const EditorVersion& host);
 
   /// Ends kept services, and errs the selected tests that still have no result.
   Task<> finish();

@@ -1,4 +1,4 @@
-// The only way from a result to the tree, the store, the summary and the observer.
+// A run's only way from a result to the tree, the store, the summary and the observer.
 //
 // Many things can have a word on one test: its runner, a failed build, a cancellation, the sweep at
 // the end. Each simply publishes, and the first wins. That is what gives a test exactly one

@@ -29,7 +29,7 @@ struct Config {
   std::optional<int> jobs;
   std::optional<double> min_coverage;
   Environment environment;
-  /// Has an entry for every adapter.
+  /// Has an entry for every ecosystem.
   std::map<std::string, Settings, std::less<>> ecosystems;
 
   /// Takes what an editor's settings can give, where they give it.

@@ -128,8 +128,8 @@ void FailurePlaces::follow(const Node& node, TestResult& failure) {
 const std::vector<Hash>& FailurePlaces::lines_of(const std::string& file) {
   const auto [known, is_new] = m_lines.try_emplace(file);
   if (is_new) {
-    const std::string text = read_file(join_path(m_root, file)).value_or("");
-    for (const std::string_view line : split_lines(without_bom(text))) {
+    const std::string text = read_text(join_path(m_root, file)).value_or("");
+    for (const std::string_view line : split_lines(text)) {
       known->second.push_back(Hasher().add(trim(line)).value());
     }
   }

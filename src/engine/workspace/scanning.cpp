@@ -31,9 +31,9 @@ void refresh(SourceFile& source, const Ecosystem& ecosystem, const std::string& 
     source.scan = std::move(*earlier);
     return;
   }
-  const auto text = read_file(path);
+  const auto text = read_text(path);
   if (text) {
-    source.scan = ecosystem.scan(*source.path, without_bom(*text), nullptr);
+    source.scan = ecosystem.scan(*source.path, *text, nullptr);
   } else {
     source.scan = ecosystem.scan(*source.path, "", nullptr);
     source.scan.parsed = false;

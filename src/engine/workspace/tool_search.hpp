@@ -8,7 +8,7 @@
 namespace assay {
 
 /// Looks further for the tools that PATH lacks, as it does in an editor started from a desktop:
-/// first on the PATH of the user's login shell, then in each adapter's usual folders.
+/// first on the PATH of the user's login shell, then in each ecosystem's usual folders.
 class ToolSearch {
  public:
   /// Adds to the workspace's PATH, if a project needs that.

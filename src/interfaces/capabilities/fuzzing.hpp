@@ -1,4 +1,4 @@
-// An adapter's optional means of searching for inputs that fail, and of keeping them as seeds.
+// An ecosystem's optional means of searching for inputs that fail, and of keeping them as seeds.
 #pragma once
 
 #include <functional>
@@ -56,8 +56,8 @@ class Corpus {
   [[nodiscard]] virtual std::string objection_to(const Crasher& crasher,
                                                  std::string_view output) const = 0;
   /// The edits of the target's file that make seeds of them.
-  [[nodiscard]] virtual Result<SeedEdits> plant(const CorpusOwner& owner,
-                                                std::span<const Crasher> crashers) const = 0;
+  [[nodiscard]] virtual Result<SeedEdits> add_seeds(const CorpusOwner& owner,
+                                                    std::span<const Crasher> crashers) const = 0;
   /// Whether the project would compile with this text in that file.
   [[nodiscard]] virtual Task<Result<>> check(const CorpusOwner& owner, std::string text) const = 0;
 };

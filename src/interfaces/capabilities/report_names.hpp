@@ -17,7 +17,7 @@ struct NameCandidate {
 struct ReportNameRules {
   Strings (*names_of)(const Node& node) = nullptr;
   /// The likeliest first.
-  std::vector<NameCandidate> (*readings_of)(const ReportedName& reported) = nullptr;
+  std::vector<NameCandidate> (*candidates_for)(const ReportedName& reported) = nullptr;
 };
 
 }  // namespace assay

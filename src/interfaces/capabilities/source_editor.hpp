@@ -1,4 +1,4 @@
-// An adapter's optional means of changing sources. It only computes edits; the engine or the
+// An ecosystem's optional means of changing sources. It only computes edits; the engine or the
 // editor makes them.
 #pragma once
 

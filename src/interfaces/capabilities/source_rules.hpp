@@ -1,4 +1,4 @@
-// What an adapter knows of how a change to a file reaches a test. It only reads files.
+// What an ecosystem knows of how a change to a file reaches a test. It only reads files.
 #pragma once
 
 #include <algorithm>

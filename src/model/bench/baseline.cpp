@@ -61,7 +61,7 @@ std::string_view last_part(std::string_view name) {
 }
 
 Result<Baseline> Baseline::parse(std::string_view text) {
-  const Result<Json> document = Json::parse(without_bom(text));
+  const Result<Json> document = Json::parse(text);
   if (!document) {
     return fail(document.error());
   }

@@ -78,12 +78,12 @@ class InputCover {
   std::unordered_multimap<std::string_view, const Input*> m_by_path;
 };
 
-/// What an adapter remembers of its last build of a project.
+/// What a build system remembers of its last build of a project.
 struct BuildRecord {
   InputRecord inputs;
   /// Everything else that shaped the build: flags, variables, the workspace's place.
   Hash recipe = k_no_hash;
-  /// The adapter's own notes.
+  /// The build system's own notes.
   std::string notes;
 };
 

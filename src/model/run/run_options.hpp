@@ -77,7 +77,7 @@ struct RunOptions {
   Benchmarking bench;
   /// For all targets together. Zero is until they are stopped.
   std::optional<Duration> fuzz_budget;
-  /// By adapter. They override those of the configuration.
+  /// By ecosystem. They override those of the configuration.
   std::map<std::string, Settings, std::less<>> settings;
 };
 

@@ -78,7 +78,7 @@ struct FileScan {
   /// The line that stands for the whole file, such as Go's `package` clause.
   int heading_line = 1;
 
-  /// What the adapter needs to link it with the project's other scans, in a form of its own.
+  /// What the ecosystem needs to link it with the project's other scans, in a form of its own.
   std::string facts;
   /// From linking.
   std::vector<SourceDiagnostic> remarks;

@@ -18,7 +18,7 @@ Kind kind_named(std::string_view name);
 
 /// What a runner says about a node.
 struct NodeInfo {
-  /// Identifies the node among its siblings. The adapter normalises it.
+  /// Identifies the node among its siblings. The framework normalises it.
   std::string key;
   /// Tells apart siblings with one key, from 1.
   int occurrence = 1;
@@ -26,7 +26,7 @@ struct NodeInfo {
   std::string label;
   Kind kind = Kind::test;
   std::string description;
-  /// Whatever the adapter needs to ask its runner for this node.
+  /// Whatever the framework needs to ask its runner for this node.
   std::string handle;
   Location location;
 

@@ -185,8 +185,10 @@ const Node& Tree::take(const Node& parent, const NodeInfo& report, std::optional
   const NodeInfo before = node.confirmed ? report_of(node) : NodeInfo();
   if (known == nullptr && m_goes_by_name) {
     attach_by_name(node, report);
+  } else if (known == nullptr && m_files.empty()) {
+    attach_source(node, report);
   } else if (known == nullptr) {
-    m_files.empty() ? attach_source(node, report) : attach_in_file(node, report, match);
+    attach_in_file(node, report, match);
   }
   node.kind = report.kind;
   node.handle = report.handle;
@@ -240,9 +242,17 @@ void Tree::attach_source(Node& node, const NodeInfo& report) {
   }
   locate(node, std::ranges::min(sources, {}, [&](const Source& source) {
            const Declaration& declaration = *source.declaration;
-           return std::tuple(source.scan->file != report.location.file, source.scan,
+           return std::tuple(source.scan->file != report.location.file,
+                             locates_a_child(declaration, *node.parent), source.scan,
                              declaration.line);
          }));
+}
+
+/// Namesakes take their declarations in turn.
+bool Tree::locates_a_child(const Declaration& declaration, const Node& parent) const {
+  const auto located = m_located.find(&declaration);
+  return located != m_located.end() &&
+         std::ranges::count(located->second, &parent, &Node::parent) > 0;
 }
 
 void Tree::confirm_only(const Node& parent, const std::vector<ListedNode>& children) {

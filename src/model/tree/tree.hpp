@@ -95,6 +95,7 @@ class Tree {
   [[nodiscard]] NodeRecord record_of(const Node& node) const;
   void restore(std::vector<NodeRecord> records);
   void attach_source(Node& node, const NodeInfo& report);
+  [[nodiscard]] bool locates_a_child(const Declaration& declaration, const Node& parent) const;
   void apply(const Node& parent, const std::vector<ListedNode>& children);
   void remove(const Node& node);
   void forget(const Node& top);

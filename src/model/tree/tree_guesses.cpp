@@ -11,7 +11,11 @@ void Tree::withdraw_guesses() {
     std::erase_if(parent.children, [&](Node* child) {
       const bool is_guess = !child->confirmed && (child->declaration == nullptr ||
                                                   m_located.contains(child->declaration));
-      is_guess ? forget(*child) : self(self, *child);
+      if (is_guess) {
+        forget(*child);
+      } else {
+        self(self, *child);
+      }
       return is_guess;
     });
   };

@@ -27,7 +27,7 @@ Result<std::vector<AppProfile>> profiles_in_use(const Settings& settings, const 
 /// A manifest that is being edited stays its host's.
 bool is_of(const AppProfile& profile, const Json& manifest, const std::string& path) {
   return manifest.exists() ? profile.claims(manifest)
-                           : profile.seems_to_claim(read_file(path).value_or(""));
+                           : profile.seems_to_claim(read_text(path).value_or(""));
 }
 
 void gather_extensions(FileIndex& files, const std::string& folder, const Selection& selection,
@@ -102,7 +102,7 @@ Strings bundles_of(const Project& project, const AppProfile& profile, const File
 
 FileScan scan_manifest(const std::string& file, std::string_view text) {
   const Json manifest =
-      text.size() > k_max_manifest_size ? Json() : Json::parse(without_bom(text)).value_or(Json());
+      text.size() > k_max_manifest_size ? Json() : Json::parse(text).value_or(Json());
   FileScan scan{.file = file, .parsed = manifest.is_object()};
   const std::vector<AppProfile>& profiles = AppProfile::built_in();
   const auto profile = std::ranges::find_if(profiles, [&](const AppProfile& each) {

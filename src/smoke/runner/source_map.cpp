@@ -77,7 +77,7 @@ SourceMap::SourceMap(const Json& map, const std::string& folder, const std::stri
 
 std::optional<SourceMap> SourceMap::of_script(const std::string& script,
                                               const std::string& package) {
-  const std::string text = read_file(script).value_or("");
+  const std::string text = read_text(script).value_or("");
   std::string_view address = text;
   address.remove_prefix(std::min(text.rfind("//# sourceMappingURL="), text.size()));
   // A bundler can be told to leave the comment out.
@@ -90,12 +90,12 @@ std::optional<SourceMap> SourceMap::of_script(const std::string& script,
   }
   const Result<Json> map =
       Json::parse(is_inline ? from_base64(address.substr(address.find(',') + 1))
-                            : std::string(without_bom(read_file(file).value_or(""))));
+                            : std::string(read_text(file).value_or("")));
   if (!map) {
     return std::nullopt;
   }
   SourceMap read(*map, std::string(parent_of(file)), package);
-  read.m_script = without_bom(text);
+  read.m_script = text;
   return read;
 }
 

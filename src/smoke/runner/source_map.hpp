@@ -10,7 +10,8 @@
 
 namespace assay::smoke {
 
-/// A source map of version 3 (ECMA-426).
+/// A source map of version 3 (ECMA-426). Tests that run in Node use its own `SourceMap`, but a
+/// smoke run needs no Node.
 class SourceMap {
  public:
   /// `folder` is the map's own. webpack counts its paths from `package`.

@@ -36,7 +36,10 @@ void find_caches(const std::string& folder, int depth, Strings& found) {
     found.push_back(folder);
     return;
   }
-  for (const FolderEntry& entry : depth > 0 ? list_folder(folder) : std::vector<FolderEntry>()) {
+  if (depth == 0) {
+    return;
+  }
+  for (const FolderEntry& entry : list_folder(folder)) {
     const std::string child = join_path(folder, entry.name);
     if (entry.type == FileType::folder &&
         !is_one_of(entry.name, {".git", ".assay", "node_modules"})) {

@@ -21,7 +21,7 @@ namespace {
 std::string why_absent(const Node& test) {
   return fmt::format(
       "no program that CTest lists has this test: is {} built, and its program given to add_test "
-      "or gtest_discover_tests?",
+      "or to its framework's discover_tests?",
       test.location.file);
 }
 

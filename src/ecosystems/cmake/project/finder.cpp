@@ -94,7 +94,7 @@ class Finder {
 
  private:
   [[nodiscard]] Script read_script(const std::string& file) const {
-    return parse_script(read_file(m_files.absolute(file)).value_or(""));
+    return parse_script(read_text(m_files.absolute(file)).value_or(""));
   }
 
   void visit(const std::string& folder, Candidate* owner) {
@@ -161,7 +161,7 @@ class Finder {
 /// The workspace's folders that a script's `..` paths lead to, from its own folder or from `top`.
 Strings folders_named_in(FileIndex& files, const std::string& script, std::string_view top) {
   Strings folders;
-  const Script parsed = parse_script(read_file(files.absolute(script)).value_or(""));
+  const Script parsed = parse_script(read_text(files.absolute(script)).value_or(""));
   for (const Call& call : parsed.calls) {
     for (std::string_view path : call.arguments) {
       if (!contains(path, "..") || contains(path, "BINARY_DIR")) {

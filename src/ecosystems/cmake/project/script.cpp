@@ -97,7 +97,7 @@ class Parser {
 }  // namespace
 
 Script parse_script(std::string_view text) {
-  return Parser(replace_all(without_bom(text), "\r\n", "\n")).parse();
+  return Parser(replace_all(text, "\r\n", "\n")).parse();
 }
 
 FileScan scan_list_file(const std::string& file, std::string_view text) {

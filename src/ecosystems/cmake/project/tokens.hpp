@@ -7,10 +7,12 @@
 
 namespace assay::cmake {
 
-/// The words and single punctuation marks of C++, without comments, literals and directives.
+/// The words and single punctuation marks of C++, without comments and directives. Of the
+/// literals, only strings come, and only if they are asked for, each as it is written.
 class Tokens {
  public:
-  explicit Tokens(std::string_view text) : m_in(text) {}
+  explicit Tokens(std::string_view text, bool keeps_strings = false)
+      : m_in(text), m_keeps_strings(keeps_strings) {}
 
   [[nodiscard]] int line() const { return m_in.line(); }
   [[nodiscard]] bool has_alternatives() const { return m_has_alternatives; }
@@ -28,10 +30,14 @@ class Tokens {
 
  private:
   std::string_view take_token() {
+    const std::string_view start = m_in.rest();
+    const auto string_from_start = [&] {
+      return m_keeps_strings ? start.substr(0, start.size() - m_in.rest().size()) : "";
+    };
     const std::string_view word = m_in.take_word();
     if (is_one_of(word, {"R", "LR", "uR", "UR", "u8R"}) && m_in.consume("\"")) {
       skip_through(fmt::format("){}\"", m_in.take_through("(").value_or("")));
-      return {};
+      return string_from_start();
     }
     if (!word.empty()) {
       // 1'000 holds no character literal.
@@ -41,7 +47,11 @@ class Tokens {
       return word;
     }
     const std::string_view mark = m_in.take(1);
-    if (mark == "\"" || mark == "'") {
+    if (mark == "\"") {
+      skip_line_until(mark);
+      return string_from_start();
+    }
+    if (mark == "'") {
       skip_line_until(mark);
     } else if (mark == "#") {
       take_directive();
@@ -86,6 +96,7 @@ class Tokens {
   }
 
   TextCursor m_in;
+  bool m_keeps_strings;
   int m_disabled_depth = 0;
   bool m_has_alternatives = false;
   bool m_is_cut_short = false;

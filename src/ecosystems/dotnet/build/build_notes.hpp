@@ -10,7 +10,7 @@
 
 namespace assay::dotnet {
 
-/// What the adapter remembers of a build, besides its inputs.
+/// What is remembered of a build, besides its inputs.
 struct BuildNotes {
   /// The texts of the reports of the project and of all that it refers to.
   Strings reports;

@@ -49,7 +49,7 @@ Task<BuildOutcome> run_msbuild(RunServices& services, const MsBuildOrder& order)
                                             : std::string(trim(output));
   const std::string reports = join_path(*folder, "reports");
   for (const FolderEntry& entry : list_folder(reports)) {
-    outcome.reports.push_back(read_file(join_path(reports, entry.name)).value_or(""));
+    outcome.reports.push_back(read_text(join_path(reports, entry.name)).value_or(""));
   }
   co_return outcome;
 }

@@ -9,7 +9,7 @@ namespace assay::dotnet {
 
 BuildReport parse_build_report(std::string_view text) {
   std::map<std::string_view, Strings> values;
-  for (const std::string_view line : split_lines(without_bom(text))) {
+  for (const std::string_view line : split_lines(text)) {
     if (const std::size_t sign = line.find('='); sign < line.size() - 1) {
       values[line.substr(0, sign)].emplace_back(line.substr(sign + 1));
     }

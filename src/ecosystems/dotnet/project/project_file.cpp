@@ -126,8 +126,8 @@ Strings properties_read_in(std::string_view text) {
 
 /// Paket keeps a project's packages in a file beside it.
 bool paket_names_tests(std::string_view folder) {
-  const std::string text = read_file(join_path(folder, "paket.references")).value_or("");
-  return std::ranges::any_of(split_lines(without_bom(text)), [](std::string_view line) {
+  const std::string text = read_text(join_path(folder, "paket.references")).value_or("");
+  return std::ranges::any_of(split_lines(text), [](std::string_view line) {
     return is_test_package(split(trim(line), ' ').front());
   });
 }

@@ -156,7 +156,7 @@ class Lexer {
 }  // namespace
 
 Tokens::Tokens(std::string_view source, Language language) {
-  Lexer lexer(without_bom(source), language);
+  Lexer lexer(source, language);
   for (Token token; m_tokens.size() < k_max_tokens && lexer.next(token);) {
     token.partner = m_tokens.size();
     m_tokens.push_back(std::move(token));

@@ -8,7 +8,7 @@
 
 namespace assay::dotnet {
 
-/// With `keeps_spare`, a warm owner has the next one waiting.
+/// With `keeps_spare`, a warm pool has the next one waiting.
 std::shared_ptr<const SessionRecipe> vstest_testhost(const Assembly& assembly, bool keeps_spare);
 void order_run_in_host(Session& host, const Assembly& assembly, const Request& request);
 

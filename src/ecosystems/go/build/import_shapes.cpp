@@ -47,7 +47,7 @@ Hash ImportShapes::of_package(const Input& package) const {
   for (const auto& [name, status] : status_of_files(folder, name_filter(package))) {
     shape.add(name);
     if (name.ends_with(".go")) {
-      add_shape(without_bom(read_file(join_path(folder, name)).value_or("")), shape);
+      add_shape(read_text(join_path(folder, name)).value_or(""), shape);
     }
   }
   return shape.value();

@@ -104,13 +104,13 @@ std::string GoCorpus::objection_to(const Crasher& crasher, std::string_view outp
   return "";
 }
 
-Result<SeedEdits> GoCorpus::plant(const CorpusOwner& owner,
-                                  std::span<const Crasher> crashers) const {
+Result<SeedEdits> GoCorpus::add_seeds(const CorpusOwner& owner,
+                                      std::span<const Crasher> crashers) const {
   std::vector<Strings> seeds;
   for (const Crasher& crasher : crashers) {
     seeds.push_back(*crasher.input);
   }
-  return TargetSource(owner.text, owner.target).plant(seeds);
+  return TargetSource(owner.text, owner.target).add_seeds(seeds);
 }
 
 Task<Result<>> GoCorpus::check(const CorpusOwner& owner, std::string text) const {

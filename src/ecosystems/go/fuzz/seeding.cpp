@@ -82,7 +82,7 @@ std::optional<TextEdit> TargetSource::import_of_math() const {
   return TextEdit{offset_of(*later), 0, fmt::format("\t{}{}", k_math, m_newline)};
 }
 
-Result<SeedEdits> TargetSource::plant(const std::vector<Strings>& seeds) const {
+Result<SeedEdits> TargetSource::add_seeds(const std::vector<Strings>& seeds) const {
   if (!m_outline.balanced) {
     return fail("{} does not parse: repair it first", m_target.location.file);
   }
@@ -90,7 +90,7 @@ Result<SeedEdits> TargetSource::plant(const std::vector<Strings>& seeds) const {
     return fail("{} does not show where {} calls Fuzz: add the seed by hand",
                 m_target.location.file, m_target.label);
   }
-  SeedEdits planting;
+  SeedEdits seed_edits;
   Strings calls;
   Strings added;
   int lines_before = 1;
@@ -107,21 +107,21 @@ Result<SeedEdits> TargetSource::plant(const std::vector<Strings>& seeds) const {
   });
   if (const auto import =
           std::ranges::any_of(seeds, needs_math) ? import_of_math() : std::nullopt) {
-    planting.edits.insert(*import);
+    seed_edits.edits.insert(*import);
     ++lines_before;
   }
   const TextEdit insertion = insertion_of(added);
   if (!added.empty()) {
-    planting.edits.insert(insertion);
+    seed_edits.edits.insert(insertion);
   }
   for (const std::string& call : calls) {
     const bool is_new = !present.contains(call);
-    planting.lines.push_back(
+    seed_edits.lines.push_back(
         lines_before +
         lines_in(m_outline.source.substr(0, is_new ? insertion.offset : present[call])) +
         (is_new ? lines_in(insertion.text.substr(0, insertion.text.find(call))) : 0));
   }
-  return planting;
+  return seed_edits;
 }
 
 }  // namespace assay::go

@@ -17,7 +17,7 @@ class TargetSource {
 
   [[nodiscard]] const FuzzSite& site() const { return m_site; }
   /// Each seed is a list of arguments. One that the target has already is not added again.
-  [[nodiscard]] Result<SeedEdits> plant(const std::vector<Strings>& seeds) const;
+  [[nodiscard]] Result<SeedEdits> add_seeds(const std::vector<Strings>& seeds) const;
 
  private:
   [[nodiscard]] std::size_t offset_of(std::string_view part) const;

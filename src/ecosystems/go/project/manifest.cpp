@@ -40,7 +40,7 @@ bool Manifest::ignores(std::string_view folder) const {
 Manifest parse_manifest(std::string_view text) {
   Manifest manifest;
   std::string block;
-  for (const auto line : split_lines(without_bom(text))) {
+  for (const auto line : split_lines(text)) {
     Strings words = words_of(line);
     if (words.empty()) {
       continue;
@@ -68,7 +68,7 @@ Manifest parse_manifest(std::string_view text) {
 }
 
 Manifest read_manifest(const std::string& path) {
-  return parse_manifest(read_file(path).value_or(""));
+  return parse_manifest(read_text(path).value_or(""));
 }
 
 Strings used_folders(const std::string& work_file) {

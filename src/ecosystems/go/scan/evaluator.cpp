@@ -45,7 +45,9 @@ std::unordered_map<std::string_view, std::vector<const Item*>> declarers_in(
       rest.remove_prefix(std::max<std::size_t>(word.size(), 1));
       if (!word.empty()) {
         std::vector<const Item*>& items = declarers[word];
-        items.insert(items.end(), items.empty() || items.back() != &item ? 1 : 0, &item);
+        if (items.empty() || items.back() != &item) {
+          items.push_back(&item);
+        }
       }
     }
   }

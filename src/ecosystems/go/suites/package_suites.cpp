@@ -93,8 +93,8 @@ PackageSuites::PackageSuites(const std::string& root, const Project& project,
       m_overlay[join_path(root, source)];
       continue;
     }
-    const std::string text = read_file(join_path(root, source)).value_or("");
-    const Outline outline = outline_of(without_bom(text));
+    const std::string text = read_text(join_path(root, source)).value_or("");
+    const Outline outline = outline_of(text);
     Evaluator evaluator(outline, nullptr);
     FileFacts facts = facts_of(source, outline, evaluator);
     if (facts.is_external) {

@@ -28,8 +28,10 @@ std::vector<DeclaredType> declared_types(const Outline& outline) {
   Evaluator evaluator(outline, nullptr);
   std::vector<DeclaredType> types;
   for (const Item& item : outline.items) {
-    for (const syntax::Node& spec :
-         (item.keyword == "type" ? evaluator.parse(item) : syntax::Node()).children()) {
+    if (item.keyword != "type") {
+      continue;
+    }
+    for (const syntax::Node& spec : evaluator.parse(item).children()) {
       types.push_back({std::string(spec.field("name").text()), spec.line(), spec.end_line()});
       for (const syntax::Node& member : spec.field("type").children()) {
         if (member.type().starts_with("method_")) {
@@ -152,8 +154,8 @@ Result<NewFile> scaffold_for(FileIndex& files, const Subject& subject) {
   Skeleton skeleton;
   for (const std::string& name : files.list(subject.folder).files) {
     if (const std::string file = join_path(subject.folder, name); name.ends_with(".go")) {
-      const std::string text = read_file(files.absolute(file)).value_or("");
-      skeleton.take(subject, file, outline_of(without_bom(text)));
+      const std::string text = read_text(files.absolute(file)).value_or("");
+      skeleton.take(subject, file, outline_of(text));
     }
   }
   const std::string what = subject.type.empty() ? subject.file : subject.type;
@@ -206,13 +208,13 @@ Result<std::optional<NewFile>> scaffold_suite(FileIndex& files, const std::strin
   if (const auto groups = in_file.find(target)) {
     subject.file = inside(groups->at(1));
     subject.folder = parent_of(subject.file);
-    const auto text = read_file(files.absolute(subject.file));
+    const auto text = read_text(files.absolute(subject.file));
     if (!text || !is_product_file(subject.file)) {
       return text ? fail("{} holds tests: name the code that is to be tested", target)
                   : fail(text.error());
     }
     if (const auto line = parse_int(groups->at(2))) {
-      subject = {.folder = subject.folder, .type = type_on_line(without_bom(*text), *line)};
+      subject = {.folder = subject.folder, .type = type_on_line(*text, *line)};
       if (subject.type.empty()) {
         return fail("no type is declared at {}", target);
       }

@@ -47,14 +47,15 @@ TypeFacts type_facts(syntax::Node spec, const Imports& imports) {
   TypeFacts type{.name = std::string(spec.field("name").text()),
                  .line = spec.line(),
                  .end_line = spec.end_line(),
-
                  .is_struct = body.type() == "struct_type",
                  .is_generic = static_cast<bool>(spec.field("type_parameters"))};
   if (spec.type() == "type_alias" && !type.is_struct) {
     type.original = imports.resolve(body.text().substr(0, body.text().find('[')));
   }
-  for (const syntax::Node& field :
-       (type.is_struct ? body.first_child() : syntax::Node()).children()) {
+  if (!type.is_struct) {
+    return type;
+  }
+  for (const syntax::Node& field : body.first_child().children()) {
     const std::string field_type = imports.resolve(field.field("type").text());
     const auto names = field.fields("name");
     for (const syntax::Node& name : names) {
@@ -135,7 +136,7 @@ FileFacts facts_of(const std::string& file, const Outline& outline, Evaluator& e
 }
 
 FileFacts facts_of(const std::string& file, std::string_view text) {
-  const Outline outline = outline_of(without_bom(text));
+  const Outline outline = outline_of(text);
   Evaluator evaluator(outline, nullptr);
   return facts_of(file, outline, evaluator);
 }

@@ -64,7 +64,7 @@ class Finder {
     const auto read = node::read_manifest(absolute);
     const Json manifest = read.value_or(Json());
     const std::string broken_text =
-        read ? "" : read_file(join_path(absolute, node::k_manifest)).value_or("");
+        read ? "" : read_text(join_path(absolute, node::k_manifest)).value_or("");
     const bool is_configured = has_configuration(listing, manifest);
     const bool has_framework = std::ranges::any_of(k_frameworks, [&](const char* name) {
       return node::depends_on(manifest, name) || contains(broken_text, name);
@@ -126,7 +126,7 @@ std::set<std::string> outputs_named_in(FileIndex& files, const std::string& fold
         outputs.insert(join_path(folder, usual));
       }
     } else if (matches_pattern(file, "tsconfig*.json")) {
-      const std::string text = read_file(files.absolute(join_path(folder, file))).value_or("");
+      const std::string text = read_text(files.absolute(join_path(folder, file))).value_or("");
       if (const auto match = out_dir.find(text)) {
         outputs.insert(normal_path(join_path(folder, match->at(1))));
       }

@@ -1,4 +1,4 @@
-// The engine's side of runtime/javascript/protocol.d.ts.
+// The native side of runtime/javascript/protocol.d.ts.
 
 #pragma once
 

@@ -40,6 +40,8 @@ TEST(Unicode, ABlockKeepsItsLinesAndLosesItsColours) {
 TEST(Unicode, WideCharactersTakeTwoColumns) {
   EXPECT_EQ(fit_columns("世界世界", 6), "世界…");
   EXPECT_EQ(fit_columns("short", 10), "short");
+  EXPECT_EQ(fit_columns("привет", 7), "привет");
+  EXPECT_EQ(fit_columns("e\u0301e\u0301e\u0301", 4), "e\u0301e\u0301e\u0301");
 }
 
 TEST(Paths, AreNormalisedWithoutTheDisk) {

@@ -168,7 +168,9 @@ TEST(DotNetScanners, AFileAsWindowsSavesItGivesTheSame) {
     const std::string text =
         read_file(test::source_path(fmt::format("tests/fixtures/dotnet/{}", file))).value();
     EXPECT_FALSE(scan(text).declarations.empty());
-    EXPECT_EQ(scan("\xEF\xBB\xBF" + replace_all(text, "\n", "\r\n")), scan(text)) << file;
+    const test::Sandbox box;
+    box.write(file, "\xEF\xBB\xBF" + replace_all(text, "\n", "\r\n"));
+    EXPECT_EQ(scan(read_text(box.path(file)).value()), scan(text)) << file;
   }
 }
 

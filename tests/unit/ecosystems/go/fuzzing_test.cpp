@@ -28,10 +28,10 @@ std::string with_seeds(const std::string& text, const std::vector<Strings>& seed
   target.parent = &package;
   target.label = "FuzzA";
   target.location.file = "a_test.go";
-  const Result<SeedEdits> planting = go::TargetSource(text, target).plant(seeds);
-  return planting
-             ? fmt::format("{}{}", edited(text, planting->edits), fmt::join(planting->lines, ","))
-             : planting.error().message;
+  const Result<SeedEdits> seed_edits = go::TargetSource(text, target).add_seeds(seeds);
+  return seed_edits ? fmt::format("{}{}", edited(text, seed_edits->edits),
+                                  fmt::join(seed_edits->lines, ","))
+                    : seed_edits.error().message;
 }
 
 TEST(GoFuzzLog, ProgressAndACauseComeOutHoweverItIsCut) {

@@ -3,6 +3,7 @@
 #include "ecosystems/go/project/manifest.hpp"
 #include "ecosystems/go/scan/scanner.hpp"
 #include "support/outline.hpp"
+#include "support/sandbox.hpp"
 
 namespace assay::go {
 namespace {
@@ -164,10 +165,13 @@ TEST(GoScanner, SurvivesEveryTruncationAndDeepNesting) {
 }
 
 TEST(GoManifest, IsReadAsUsersSaveIt) {
-  const Manifest manifest = parse_manifest(
+  const test::Sandbox box;
+  box.write(
+      "go.mod",
       "\xEF\xBB\xBF// c\r\nmodule \"a.b/c\" // d\r\nuse (\r\n\t./x\r\n\r\n\t\"./y z\"\r\n)\r\nuse "
       "./w\r\n"
       "require (\n\tmodule v1\n)\nignore ./top\nignore any\n");
+  const Manifest manifest = read_manifest(box.path("go.mod"));
   EXPECT_EQ(manifest.module, "a.b/c");
   EXPECT_THAT(manifest.uses, ElementsAre("./x", "./y z", "./w"));
   EXPECT_TRUE(manifest.ignores("top/a") && manifest.ignores("a/any/b"));
