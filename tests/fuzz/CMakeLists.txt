@@ -7,7 +7,7 @@ include_directories(${PROJECT_SOURCE_DIR}/src ${PROJECT_SOURCE_DIR}/tests)
 add_compile_definitions(ASSAY_VERSION="${PROJECT_VERSION}" _GLIBCXX_ASSERTIONS)
 include_directories(SYSTEM $<TARGET_PROPERTY:tree_sitter,INTERFACE_INCLUDE_DIRECTORIES>)
 link_libraries(vendor::expected vendor::fmt vendor::json vendor::minizip vendor::pugixml vendor::re2
-               vendor::sqlite vendor::toml vendor::uv vendor::xxhash vendor::yaml)
+               vendor::sqlite vendor::toml vendor::utf8proc vendor::uv vendor::xxhash vendor::yaml)
 set(CMAKE_UNITY_BUILD ON)
 set_target_properties(tree_sitter quickjs PROPERTIES EXCLUDE_FROM_ALL ON)
 
@@ -46,8 +46,9 @@ instrument(ecosystems/go bench/bench_decoder build/build_log coverage/code_outli
            reported_names run/output_decoder failure_parser scan/evaluator scan/literals scan/names
            scan/scanner scan/signatures scan/subtests scan/top_level_scan suites/linking
            suites/scaffold suites/suite_facts suites/suites)
-instrument(ecosystems/cmake build/build_errors gcov ctest/entry ctest/output_match
-           frameworks/benchmark/report frameworks/benchmark/scanner frameworks/gtest/decoder
+instrument(ecosystems/cmake build/build_errors cases/scanner cases/xml_stream gcov ctest/entry
+           ctest/output_match frameworks/benchmark/report frameworks/benchmark/scanner
+           frameworks/catch2/decoder frameworks/doctest/decoder frameworks/gtest/decoder
            frameworks/gtest/report frameworks/gtest/scanner path_resolver project/script
            reported_names)
 instrument(ecosystems/dotnet build/build_errors build/build_notes project/build_report

@@ -2,6 +2,8 @@
 
 #include "base/text/frames.hpp"
 #include "ecosystems/cmake/build/build_errors.hpp"
+#include "ecosystems/cmake/frameworks/catch2/decoder.hpp"
+#include "ecosystems/cmake/frameworks/doctest/decoder.hpp"
 #include "ecosystems/cmake/frameworks/gtest/decoder.hpp"
 #include "ecosystems/dotnet/build/build_errors.hpp"
 #include "ecosystems/dotnet/project/build_report.hpp"
@@ -127,7 +129,25 @@ std::string account_of_gtest(std::string_view stream, unsigned seed) {
   return fmt::format("{} {} {}", account, decoder.has_ended(), decoder.failed_suite());
 }
 
+std::string account_of_xml(std::string_view stream, unsigned seed) {
+  std::string account;
+  cmake::XmlStream xml(
+      {.containers = {"TestCase", "Section"},
+       .records = {"Expression", "OverallResult"},
+       .on_element =
+           [&](const pugi::xml_node& each) { account += fmt::format("({})", each.name()); },
+       .on_close = [&](std::string_view name) { account += fmt::format("(/{})", name); },
+       .on_output = [&](std::string_view bytes) { account += bytes; }});
+  feed_all(xml, stream, seed);
+  xml.finish();
+  return account;
+}
+
 void check_cpp_output(std::string_view stream) {
+  require_same_in_chunks(stream, account_of_xml);
+  cmake::read_catch2_names(stream);
+  cmake::read_catch2_listing(stream);
+  cmake::read_doctest_listing(stream);
   require_same_in_chunks(stream, account_of_gtest);
   cmake::build_error(stream, cmake::PathResolver(scratch_folder(), {scratch_folder()}));
 }
@@ -219,6 +239,7 @@ Targets output_targets() {
        {"[==========] Running 2 tests\n[----------] Global test environment set-up.\n"
         "[----------] 2 tests from A\na.cpp:1: Failure\n[ RUN      ] A.b\n[  SKIPPED ] A.b (0 ms)\n"
         "[ RUN      ] A.c\nx[       OK ] A.c (0 ms)\n[==========] 2 tests ran.\n",
+        "<?xml v?>\n<TestCase name='a>b'>\n  x <b\n  <Expression><a/></Expression>\n</TestCase>",
         "[1/2] Building\nFAILED: a.o\nc++ a.cpp\na.cpp:1:2: error: \x1b[1mno\nCMake Error at "
         "a:3\n"}},
       {"dotnet_output",

@@ -21,7 +21,7 @@ void check_reported_name(const Fields& fields) {
                           std::string(fields[3])};
   for (const Ecosystem& ecosystem : all_ecosystems()) {
     if (const ReportNameRules* naming = ecosystem.report_names) {
-      naming->readings_of(name);
+      naming->candidates_for(name);
     }
   }
 }

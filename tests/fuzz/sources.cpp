@@ -105,7 +105,8 @@ func (s *CartTestSuite) F_TestAdd(t *gotest.T) {
        {"test \"a\" { () }\n\"\"``\n"}},
       {"cpp_source",
        [](std::string_view text) { check_source("cmake", "a.cpp", text); },
-       {"tests/fixtures/gtest/*.cpp", "examples/cmake/*.cpp"},
+       {"tests/fixtures/gtest/*.cpp", "tests/fixtures/catch2/*.cpp", "tests/fixtures/doctest/*.cpp",
+        "examples/cmake/*.cpp"},
        {"#if 0\n#else\nvoid f(benchmark::State& s) { R\"x()x\"; }\nBENCHMARK(f);\n"
         "BENCHMARK_F(A, b)(benchmark::State& s) { 1'000; }\n"}},
       {"cmake_script",

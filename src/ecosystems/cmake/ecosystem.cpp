@@ -5,6 +5,8 @@
 #include "ecosystems/cmake/build/builder.hpp"
 #include "ecosystems/cmake/ctest/framework.hpp"
 #include "ecosystems/cmake/frameworks/benchmark/framework.hpp"
+#include "ecosystems/cmake/frameworks/catch2/framework.hpp"
+#include "ecosystems/cmake/frameworks/doctest/framework.hpp"
 #include "ecosystems/cmake/frameworks/gtest/framework.hpp"
 #include "ecosystems/cmake/project/finder.hpp"
 #include "ecosystems/cmake/project/script.hpp"
@@ -63,6 +65,8 @@ class CMakeProjects final : public BuildSystem {
 Ecosystem make_ecosystem() {
   const NativeFrameworks native{
       make_gtest_framework(),
+      make_doctest_framework(),
+      make_catch2_framework(),
   };
   using enum SettingSpec::Type;
   Ecosystem ecosystem{
