@@ -39,6 +39,8 @@ struct Traits {
   bool reports_late = false;
   /// Its program prints its stacks when it is told to quit.
   bool can_dump_stacks = false;
+  /// A test's children are paths through it, so what they came to holds only until it runs again.
+  bool renews_children = false;
   bool can_shuffle = false;
   bool can_keep_order = false;
 };

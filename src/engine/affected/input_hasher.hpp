@@ -29,7 +29,7 @@ class InputHasher {
   bool is_current(const HashedInput& recorded);
   /// The files that an input takes in now, named as inputs are.
   [[nodiscard]] Strings files_of(const Input& input) const;
-  /// See Host::fingerprint and Host::recheck.
+  /// See their namesakes in RunServices.
   InputRecord fingerprint(std::vector<Input> inputs, WallTime since, const InputRecord& earlier);
   void recheck(InputRecord& record) const;
 

@@ -180,7 +180,8 @@ void ResultMerger::take_silence(const Node& test, std::string why) {
 }
 
 void ResultMerger::conclude(const Node& test, TestResult result) {
-  if (result.verdict == Verdict::passed && !has_failed_child(test)) {
+  if ((result.verdict == Verdict::passed && !has_failed_child(test)) ||
+      (is_failure(result) && m_runner.traits().renews_children)) {
     m_job.tree().retract_children(test, [&](const Node& child) { return find(child) == nullptr; });
   }
   conclude_below(test,

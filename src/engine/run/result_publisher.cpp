@@ -36,13 +36,19 @@ void ResultPublisher::emit_result(const Node& node, TestResult result, bool is_l
   if (counted) {
     m_context.summary.add(result);
   }
-  if (is_lasting) {
+  if (is_lasting && !would_hide_a_fault(node, result)) {
     remember(node, result);
   }
   m_context.observer.on_result(node, result, counted);
   if (is_bad(result.verdict) && m_context.options.fail_fast) {
     m_context.supervisor.stop(Supervisor::Stop::all_but_clean_up);
   }
+}
+
+/// That a part of a test passes does not disprove that the same code crashed or hung.
+bool ResultPublisher::would_hide_a_fault(const Node& node, const TestResult& result) const {
+  return result.partial && !is_bad(result.verdict) && node.last && node.last->inputs == m_inputs &&
+         (node.last->reason == Reason::crash || node.last->reason == Reason::timeout);
 }
 
 void ResultPublisher::remember(const Node& node, const TestResult& result) {

@@ -51,6 +51,7 @@ class ResultPublisher {
   };
 
   void emit_result(const Node& node, TestResult result, bool is_lasting);
+  [[nodiscard]] bool would_hide_a_fault(const Node& node, const TestResult& result) const;
   void remember(const Node& node, const TestResult& result);
 
   RunContext& m_context;

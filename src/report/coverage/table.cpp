@@ -57,8 +57,9 @@ Strings coverage_remarks(const CoverageReport& report) {
   return remarks;
 }
 
-std::string coverage_as_text(const CoverageReport& report, const Style& style) {
-  const std::vector<Strings> rows = coverage_rows(report);
+namespace {
+
+std::string table_of(const std::vector<Strings>& rows, const Style& style) {
   std::vector<std::size_t> widths(rows.front().size());
   for (const Strings& row : rows) {
     for (std::size_t column = 0; column < row.size(); ++column) {
@@ -66,7 +67,8 @@ std::string coverage_as_text(const CoverageReport& report, const Style& style) {
     }
   }
   std::string text;
-  for (const Strings& row : report.files.empty() ? std::span<const Strings>() : rows) {
+
+  for (const Strings& row : rows) {
     std::string line = fmt::format("{:<{}}", row.front(), widths.front());
     for (std::size_t column = 1; column < row.size(); ++column) {
       line += fmt::format("  {:>{}}", row[column], widths[column]);
@@ -74,6 +76,13 @@ std::string coverage_as_text(const CoverageReport& report, const Style& style) {
     const bool is_frame = &row == &rows.front() || &row == &rows.back();
     text += (is_frame ? style.paint(Colour::bold, line) : line) + "\n";
   }
+  return text;
+}
+
+}  // namespace
+
+std::string coverage_as_text(const CoverageReport& report, const Style& style) {
+  std::string text = report.files.empty() ? "" : table_of(coverage_rows(report), style);
   for (const std::string& remark : coverage_remarks(report)) {
     text += style.paint(Colour::yellow, remark) + "\n";
   }

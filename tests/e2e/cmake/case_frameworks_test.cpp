@@ -74,7 +74,7 @@ class CaseFrameworks : public AssayTest,
       expected["shapes > hidden"] = "skipped";
     }
     EXPECT_EQ(answer.verdicts(), expected);
-    const Json failure = answer["shapes > fails"];
+    const Json failure = run({box.place_of("shapes.cpp", "== 3")})["shapes > fails"];
     EXPECT_EQ(place(failure), box.place_of("shapes.cpp", "== 3"));
     EXPECT_EQ(failure["expected"].text() + " " + failure["actual"].text(), "3 2");
     EXPECT_THAT(failure["message"].text(), AllOf(HasSubstr("sum(1, 1) == 3"), HasSubstr("a note")));
@@ -178,6 +178,50 @@ INSTANTIATE_TEST_SUITE_P(Each, CaseFrameworks,
                            return std::get<0>(info.param) +
                                   (std::get<1>(info.param) ? "_discovered" : "_added");
                          });
+
+/// What real tests do, and what confuses a reader of their report.
+class CaseHabits : public CaseFrameworks {
+ protected:
+  [[nodiscard]] Answer run_line(std::string_view text) const {
+    return run({box.place_of("habits.cpp", text)});
+  }
+
+  void expect_the_frameworks_verdicts() const {
+    const Answer answer = run();
+    const Verdicts verdicts = answer.verdicts();
+    EXPECT_EQ(answer.totals(), "9 passed, 5 failed, 0 errored, 0 skipped");
+    EXPECT_EQ(verdicts.at("habits > captures > quiet"), "passed");
+    EXPECT_EQ(verdicts.at("habits > captures > hello"), "failed");
+    EXPECT_EQ(verdicts.at("habits > forks"), "passed");
+    EXPECT_EQ(verdicts.at("habits > checks last > wrong"), "failed");
+    EXPECT_THAT(answer["habits > raises > inside"]["message"].text(), HasSubstr("boom"));
+    EXPECT_EQ(run_line("control").totals(), "0 passed, 1 failed, 0 errored, 0 skipped");
+    EXPECT_EQ(run_line("lines").totals(), "0 passed, 1 failed, 0 errored, 0 skipped");
+    EXPECT_EQ(run_line("does not").code, 0);
+  }
+
+  void expect_a_section_to_hide_no_failure() {
+    environment["BREAK"] = "1";
+    EXPECT_THAT(run_line("breaks")["habits > breaks"]["output"].text(), HasSubstr("getenv"));
+    EXPECT_EQ(list().verdicts().at("habits > breaks > fatal"), "-");
+    EXPECT_EQ(run_line("harmless").code, 0);
+    EXPECT_EQ(run_line("right").code, 0);
+    const Verdicts shown = list().verdicts();
+    EXPECT_THAT(shown.at("habits > breaks"), HasSubstr("errored"));
+    EXPECT_EQ(shown.at("habits > checks last"), "failed");
+  }
+};
+
+TEST_P(CaseHabits, LeaveTheVerdictsTrue) {
+  box.edit("CMakeLists.txt", "shapes names crashes", "habits");
+  expect_the_frameworks_verdicts();
+  expect_a_section_to_hide_no_failure();
+}
+
+INSTANTIATE_TEST_SUITE_P(Each, CaseHabits,
+                         testing::Combine(testing::Values("catch2_2", "catch2_3", "doctest"),
+                                          testing::Values(false)),
+                         [](const auto& info) { return std::get<0>(info.param); });
 
 class Doctest : public AssayTest {
  protected:

@@ -20,8 +20,8 @@ namespace {
 
 std::string why_absent(const Node& test) {
   return fmt::format(
-      "no program that CTest lists has this test: is {} built, and its program given to add_test "
-      "or to its framework's discover_tests?",
+      "no program that CTest lists has this test: is {} built, and its program registered? One "
+      "that CTest judges by its output or its own report runs only as a whole",
       test.location.file);
 }
 

@@ -38,32 +38,72 @@ std::string text_of(const pugi::xml_node& element) {
   return std::string(trim(element.text().get()));
 }
 
+Strings spellings_of(std::string_view name) {
+  static const Regex escape(R"(\\x(0[1-8BCEF]|[189A-F][0-9A-F]|7F))");
+  std::string bytes;
+  std::string_view rest = name;
+  while (const auto match = escape.find(rest)) {
+    bytes.append(rest.begin(), match->at(0).begin());
+    bytes += static_cast<char>(std::stoi(std::string(match->at(1)), nullptr, 16));
+    rest = std::string_view(match->at(0).end(), rest.end());
+  }
+  return bytes.empty() ? Strings{std::string(name)}
+                       : Strings{std::string(name), bytes.append(rest)};
+}
+
 std::string case_identity(std::string_view name, std::string_view file, int line) {
-  return fmt::format("{} ({}:{})", trim(name), file, line);
+  return fmt::format("{} ({}:{})", spellings_of(trim(name)).back(), file, line);
 }
 
 CaseDecoder::CaseDecoder(std::vector<std::string_view> containers,
                          std::vector<std::string_view> records, const PathResolver& paths,
-                         EventSink& events)
+                         EventSink& events, RunExtent extent)
     : m_paths(paths),
       m_events(events),
+      m_extent(extent),
       m_xml({.containers = std::move(containers),
              .records = std::move(records),
              .on_element =
                  [this](const pugi::xml_node& element) {
                    m_has_begun = true;
+                   resume_after_child();
                    take(element);
                  },
-             .on_close = [this](std::string_view name) { take_close(name); },
+             .on_close =
+                 [this](std::string_view name) {
+                   resume_after_child();
+                   take_close(name);
+                 },
              .on_output =
                  [this](std::string_view bytes) { m_events.emit(event::Output{m_ref, bytes}); }}) {}
 
 Conclusion CaseDecoder::finish(const Exit& exit) {
   m_xml.finish();
+  emit_end();
+  // The crash or the hang may follow from an earlier failure, which gets no result of its own.
+  if (!m_open.empty()) {
+    print_failures(m_case);
+  }
   if (!m_has_ended || m_has_crashed) {
     return Vanished{.was_silent = !m_has_begun};
   }
   return conclusion(exit);
+}
+
+/// A report that goes on after a crash and its own end was ended by a child that the case forked.
+void CaseDecoder::resume_after_child() {
+  if (m_has_crashed && m_has_ended) {
+    m_has_crashed = m_has_ended = false;
+  }
+}
+
+void CaseDecoder::print_failures(const Section& section) {
+  if (const TestResult& result = section.result; result.verdict == Verdict::failed) {
+    print(fmt::format("{}:{}: {}", result.location.file, result.location.line, result.message));
+  }
+  for (const Section& child : section.children) {
+    print_failures(child);
+  }
 }
 
 Location CaseDecoder::place_of(const pugi::xml_node& element) const {
@@ -76,8 +116,10 @@ void CaseDecoder::start_case(const pugi::xml_node& element) {
   if (!m_open.empty()) {
     return;
   }
-  m_case = {};
+  emit_end();
+  m_case = {.info = {.location = place_of(element)}};
   m_open = {&m_case};
+  m_left.clear();
   m_ref = m_events.test(
       case_identity(element.attribute("name").value(), element.attribute("filename").value(),
                     element.attribute("line").as_int()),
@@ -104,26 +146,42 @@ void CaseDecoder::enter_section(const pugi::xml_node& element) {
   }
   section->entered = Clock::now();
   m_open.push_back(&*section);
+  m_left.clear();
 }
 
 void CaseDecoder::leave_section() {
-  if (m_open.size() > 1) {
+  if (m_open.size() > 1 && !m_has_crashed) {
+    if (m_left.empty()) {
+      m_left = m_open;
+    }
     m_open.back()->duration += Clock::now() - m_open.back()->entered;
     m_open.pop_back();
   }
 }
 
-void CaseDecoder::fail(const pugi::xml_node& element, std::string message,
+/// What follows a section depends on it, and fails with it. What precedes it starts the next pass.
+const std::vector<CaseDecoder::Section*>& CaseDecoder::path_to(const Location& failure) const {
+  if (m_left.empty()) {
+    return m_open;
+  }
+  const Location& section = m_left.back()->info.location;
+  const bool precedes = failure.file == section.file && failure.line < section.line &&
+                        failure.line >= m_case.info.location.line;
+  return precedes ? m_open : m_left;
+}
+
+void CaseDecoder::fail(const pugi::xml_node& element, std::string_view message,
                        std::optional<Comparison> comparison) {
   if (m_open.empty()) {
     print(message);
     return;
   }
-  for (Section* section : m_open) {
+  const Location place = place_of(element);
+  const std::vector<Section*>& path = path_to(place);
+  for (Section* section : path) {
     section->has_failure = true;
   }
-  TestResult& result = m_open.back()->result;
-  const Location place = place_of(element);
+  TestResult& result = path.back()->result;
   if (result.verdict != Verdict::failed) {
     result = {.verdict = Verdict::failed,
               .message = excerpt_of(message, k_max_message),
@@ -155,12 +213,6 @@ void CaseDecoder::skip(std::string why) {
 
 void CaseDecoder::crash(const pugi::xml_node& element, std::string_view message) {
   m_has_crashed = true;
-  // The crash may follow from an earlier failure, which now gets no result of its own.
-  for (const Section* section : m_open) {
-    if (const TestResult& result = section->result; result.verdict == Verdict::failed) {
-      print(fmt::format("{}:{}: {}", result.location.file, result.location.line, result.message));
-    }
-  }
   const Location place = m_open.size() > 1 && !element.attribute("line")
                              ? m_open.back()->info.location
                              : place_of(element);
@@ -185,8 +237,18 @@ void CaseDecoder::end_case(Verdict verdict, Duration duration) {
   if (has_failed && !m_case.has_failure) {
     result.message = "no assertion failed: was it to fail, to assert something, or to end in time?";
   }
-  m_events.emit(event::Ended{std::exchange(m_ref, TestRef::none), std::move(result)});
+  m_ended = std::move(result);
   m_open.clear();
+  // What a case leaves in the buffer of standard output only comes as the process exits.
+  if (m_extent == RunExtent::cases) {
+    emit_end();
+  }
+}
+
+void CaseDecoder::emit_end() {
+  if (auto result = std::exchange(m_ended, std::nullopt)) {
+    m_events.emit(event::Ended{std::exchange(m_ref, TestRef::none), std::move(*result)});
+  }
 }
 
 /// In a case that is allowed to fail, and so has not, neither has a section.

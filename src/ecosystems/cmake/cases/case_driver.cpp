@@ -2,8 +2,6 @@
 
 #include <algorithm>
 
-#include "ecosystems/cmake/cases/case_decoder.hpp"
-
 namespace assay::cmake {
 namespace {
 
@@ -18,9 +16,10 @@ bool is_section(const Node& test) {
 std::vector<ListedNode>& enter_group(std::vector<ListedNode>& siblings, const std::string& key,
                                      const Location& place, std::string& id) {
   id = child_id(id, key, 1);
-  auto group = std::find_if(siblings.rbegin(), siblings.rend(), [&](const ListedNode& each) {
-    return each.report.kind == Kind::group && each.report.key == key;
-  });
+  auto group =
+      std::ranges::find_if(siblings.rbegin(), siblings.rend(), [&](const ListedNode& each) {
+        return each.report.kind == Kind::group && each.report.key == key;
+      });
   if (group == siblings.rend()) {
     siblings.push_back({{.key = key, .kind = Kind::group, .location = place}});
     group = siblings.rbegin();
@@ -142,6 +141,13 @@ bool CaseDriver::is_whole(const Batch& batch) const {
          std::ranges::none_of(batch.tests, [](const Node* test) { return is_section(*test); });
 }
 
+RunExtent CaseDriver::extent_of(const Batch& batch) {
+  if (batch.tests.size() > 1) {
+    return RunExtent::cases;
+  }
+  return is_section(*batch.tests.front()) ? RunExtent::one_section : RunExtent::one_case;
+}
+
 Strings CaseDriver::sections_of(const Batch& batch) {
   Strings names;
   for (const Node* node = batch.tests.front(); is_section(*node); node = node->parent) {
@@ -173,7 +179,8 @@ bool has_option(const Strings& words, std::initializer_list<std::string_view> op
 }
 
 bool is_mangled_form(std::string_view filter, std::string_view name) {
-  const auto pieces = split(name, ';');
+  const std::string list = replace_all(name, "\n", ";");
+  const auto pieces = split(list, ';');
   return (contains(filter, ";") || pieces.size() > 1) &&
          std::ranges::any_of(split(filter, ';'), [&](std::string_view piece) {
            return !piece.empty() && std::ranges::count(pieces, piece) > 0;

@@ -5,6 +5,7 @@
 #include <map>
 #include <set>
 
+#include "ecosystems/cmake/cases/case_decoder.hpp"
 #include "ecosystems/cmake/native_framework.hpp"
 
 namespace assay::cmake {
@@ -43,6 +44,7 @@ class CaseDriver : public SimpleDriver {
   [[nodiscard]] const ListedCase& case_of(const Node& test) const;
   /// Whether the command as the project wrote it runs just this batch.
   [[nodiscard]] bool is_whole(const Batch& batch) const;
+  [[nodiscard]] static RunExtent extent_of(const Batch& batch);
   /// The names of the sections down to the batch's one test, if that is a section.
   [[nodiscard]] static Strings sections_of(const Batch& batch);
 
@@ -66,7 +68,7 @@ class CaseDriver : public SimpleDriver {
 /// Whether a word is one of these options, with or without a value joined to it.
 bool has_option(const Strings& words, std::initializer_list<std::string_view> options);
 
-/// CMake's lists cut a name at each `;`, and join names from an open `[` on.
+/// CMake's lists cut a name at each `;` and line break, and join names from an open `[` on.
 bool is_mangled_form(std::string_view filter, std::string_view name);
 
 }  // namespace assay::cmake

@@ -9,10 +9,13 @@
 namespace assay::cmake {
 namespace {
 
+bool has_ending(std::string_view name, std::initializer_list<std::string_view> endings) {
+  return is_one_of(lowercase(ending_of(name)), endings);
+}
+
 bool is_cpp(std::string_view name) {
-  return is_one_of(lowercase(ending_of(name)),
-                   {".cpp", ".cc", ".cxx", ".c++", ".cu", ".mm", ".h", ".hpp", ".hh", ".hxx",
-                    ".inl", ".ipp", ".inc", ".tpp"});
+  return has_ending(name, {".cpp", ".cc", ".cxx", ".c++", ".cu", ".mm", ".h", ".hpp", ".hh", ".hxx",
+                           ".inl", ".ipp", ".inc", ".tpp"});
 }
 
 bool is_build_folder(const std::string& folder, const FileIndex::FolderListing& listing) {
@@ -189,7 +192,7 @@ std::vector<Project> find_projects(FileIndex& files, const Selection& selection)
 }
 
 bool is_compiled(std::string_view name) {
-  return is_cpp(name) || is_one_of(lowercase(ending_of(name)), {".c", ".s", ".m", ".cppm", ".ixx"});
+  return is_cpp(name) || has_ending(name, {".c", ".s", ".m", ".cppm", ".ixx"});
 }
 
 Strings build_inputs(FileIndex& files, const std::string& folder) {
@@ -203,9 +206,8 @@ Strings build_inputs(FileIndex& files, const std::string& folder) {
       continue;
     }
     for (const std::string& name : listing.files) {
-      const bool is_script = name == k_list_file || lowercase(ending_of(name)) == ".cmake";
-      if (is_script || is_compiled(name) ||
-          is_one_of(lowercase(ending_of(name)), {".def", ".in"})) {
+      const bool is_script = name == k_list_file || has_ending(name, {".cmake"});
+      if (is_script || is_compiled(name) || has_ending(name, {".def", ".in"})) {
         inputs.push_back(join_path(inner, name));
       }
       if (is_script) {

@@ -321,9 +321,11 @@ class MsBuilder final : public Builder {
 }  // namespace
 
 Result<std::unique_ptr<Builder>> make_builder(RunServices& services) {
-  return find_installation(services.environment()).map([&](Installation found) {
-    return std::unique_ptr<Builder>(std::make_unique<MsBuilder>(services, std::move(found)));
-  });
+  Result<Installation> found = find_installation(services.environment());
+  if (!found) {
+    return fail(found.error());
+  }
+  return std::make_unique<MsBuilder>(services, std::move(*found));
 }
 
 }  // namespace assay::dotnet

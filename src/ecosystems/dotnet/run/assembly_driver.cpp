@@ -88,7 +88,7 @@ class AssemblyDriver final : public Driver {
     }
     m_tests = tests;
     m_tests.insert(m_tests.end(), passed_over.begin(), passed_over.end());
-    std::string debugger = m_context.settings().get<std::string>("debugger");
+    auto debugger = m_context.settings().get<std::string>("debugger");
     if (debugger.empty()) {
       debugger = k_default_debugger;
     }

@@ -68,14 +68,14 @@ const Variant* FixtureFinder::package(const std::string& import_path, bool is_ex
   std::vector<FileFacts>& files =
       m_files.emplace_back(is_own ? m_test_files : std::vector<FileFacts>());
   if (!is_external) {
-  for (const FolderEntry& entry : list_folder(folder)) {
-    if (entry.name.ends_with(".go") && !entry.name.ends_with("_test.go") &&
-        (!is_own || std::ranges::count(m_place.ignored_files, entry.name) == 0)) {
-      const std::string path = join_path(folder, entry.name);
-      files.push_back(facts_of(shorten_path(path, m_place.root), read_text(path).value_or("")));
+    for (const FolderEntry& entry : list_folder(folder)) {
+      if (entry.name.ends_with(".go") && !entry.name.ends_with("_test.go") &&
+          (!is_own || std::ranges::count(m_place.ignored_files, entry.name) == 0)) {
+        const std::string path = join_path(folder, entry.name);
+        files.push_back(facts_of(shorten_path(path, m_place.root), read_text(path).value_or("")));
+      }
     }
   }
-}
   return &m_packages.try_emplace({import_path, is_external}, files, is_external).first->second;
 }
 

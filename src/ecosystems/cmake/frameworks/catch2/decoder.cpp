@@ -11,17 +11,20 @@ constexpr int k_all_skipped_code = 4;
 
 std::vector<ListedCase> read_catch2_names(std::string_view output) {
   std::vector<ListedCase> cases;
+  std::string earlier_lines;
   for (const std::string_view line : split_lines(output)) {
     const std::size_t tab = line.rfind("\t@");
     const std::size_t colon = line.rfind(':');
     if (tab == std::string_view::npos || colon == std::string_view::npos || colon < tab) {
+      // A name can have several lines, but what precedes the list is the program's own output.
+      earlier_lines += cases.empty() ? "" : fmt::format("{}\n", line);
       continue;
     }
     std::string_view name = line.substr(0, tab);
     if (name.starts_with("\"#") && name.ends_with('"')) {
       name = name.substr(1, name.size() - 2);
     }
-    cases.push_back({.name = std::string(name),
+    cases.push_back({.name = std::exchange(earlier_lines, {}).append(name),
                      .file = std::string(line.substr(tab + 2, colon - tab - 2)),
                      .line = parse_int(line.substr(colon + 1)).value_or(0)});
   }
@@ -43,17 +46,19 @@ std::optional<std::vector<ListedCase>> read_catch2_listing(std::string_view outp
   return cases;
 }
 
-Catch2Decoder::Catch2Decoder(const PathResolver& paths, EventSink& events, bool accepts_skips)
+Catch2Decoder::Catch2Decoder(const PathResolver& paths, EventSink& events, RunExtent extent,
+                             bool accepts_skips)
     : CaseDecoder({"Catch", "Catch2TestRun", "Group", "TestCase", "Section"},
                   {"Expression", "Exception", "FatalErrorCondition", "Failure", "Skip", "Info",
                    "Warning", "OverallResult", "OverallResults", "OverallResultsCases",
                    "Randomness", "BenchmarkResults"},
-                  paths, events),
+                  paths, events, extent),
       m_accepts_skips(accepts_skips) {}
 
 void Catch2Decoder::take(const pugi::xml_node& element) {
   const std::string_view name = element.name();
   if (name == "TestCase") {
+    m_should_fail = contains(element.attribute("tags").value(), "[!shouldfail]");
     start_case(element);
   } else if (name == "Section") {
     enter_section(element);
@@ -102,7 +107,7 @@ void Catch2Decoder::take_result(const pugi::xml_node& element) {
   print(text_of(element.child("StdOut")));
   print(text_of(element.child("StdErr")));
   Verdict verdict = Verdict::passed;
-  if (!element.attribute("success").as_bool()) {
+  if (!element.attribute("success").as_bool() && !(m_should_fail && is_one_section())) {
     verdict = Verdict::failed;
   } else if (element.attribute("skips").as_int() > 0) {
     verdict = Verdict::skipped;
@@ -119,6 +124,9 @@ void Catch2Decoder::take_close(std::string_view name) {
 }
 
 Finished Catch2Decoder::conclusion(const Exit& exit) const {
+  if (m_should_fail && is_one_section()) {
+    return {.explains_exit = true};
+  }
   return {
       .reports_failure = m_reports_failure,
       .explains_exit = m_accepts_skips && !m_reports_failure && exit.code == k_all_skipped_code};

@@ -14,7 +14,7 @@ std::optional<std::vector<ListedCase>> read_catch2_listing(std::string_view outp
 class Catch2Decoder final : public CaseDecoder {
  public:
   /// Version 3 exits with 4 if every case was skipped. `accepts_skips` if that is no fault.
-  Catch2Decoder(const PathResolver& paths, EventSink& events, bool accepts_skips);
+  Catch2Decoder(const PathResolver& paths, EventSink& events, RunExtent extent, bool accepts_skips);
 
  private:
   void take(const pugi::xml_node& element) override;
@@ -26,6 +26,7 @@ class Catch2Decoder final : public CaseDecoder {
   bool m_accepts_skips;
   /// The messages of `INFO` and `CAPTURE`, which come before their assertion.
   std::string m_context;
+  bool m_should_fail = false;
   bool m_reports_failure = false;
 };
 

@@ -63,7 +63,9 @@ class Catch2Driver final : public CaseDriver {
 
   /// Version 2 exits with the number of failed assertions.
   [[nodiscard]] Traits traits() const override {
-    return {.failure_exit = Traits::FailureExit::any_code, .can_shuffle = true};
+    return {.failure_exit = Traits::FailureExit::any_code,
+            .renews_children = true,
+            .can_shuffle = true};
   }
 
   Result<Launch> launch(const Batch& batch, EventSink& events) override {
@@ -71,13 +73,15 @@ class Catch2Driver final : public CaseDriver {
     const bool accepts_skips =
         program().is_discovered ? program().entries.front().first.properties.skip_code.has_value()
                                 : !is_whole(batch);
-    ProcessLaunch launch{batch.command,
-                         std::make_shared<Catch2Decoder>(paths(), events, accepts_skips)};
+    ProcessLaunch launch{batch.command, std::make_shared<Catch2Decoder>(
+                                            paths(), events, extent_of(batch), accepts_skips)};
     Strings& words = launch.command.arguments;
     if (!is_whole(batch)) {
       Strings specs;
       for (const Node* test : batch.tests) {
-        specs.push_back(catch2_spec(case_of(*test).name));
+        for (const std::string& name : spellings_of(case_of(*test).name)) {
+          specs.push_back(catch2_spec(name));
+        }
       }
       words.push_back(join(specs, ","));
     }
@@ -86,7 +90,9 @@ class Catch2Driver final : public CaseDriver {
     }
     append(words, {"--reporter", "xml"});
     // It refuses an option that comes twice.
-    if (!has_option(words, {"-d", "--durations"})) {
+    static const Regex durations(R"(^(-[a-z]*d|--durations)\b)");
+    if (std::ranges::none_of(words,
+                             [](const std::string& word) { return durations.found_in(word); })) {
       append(words, {"--durations", "yes"});
     }
     if (const auto* shuffled = std::get_if<Shuffled>(&batch.order)) {

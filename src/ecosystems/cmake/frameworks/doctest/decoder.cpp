@@ -44,11 +44,11 @@ std::optional<std::vector<ListedCase>> read_doctest_listing(std::string_view out
   return cases;
 }
 
-DoctestDecoder::DoctestDecoder(const PathResolver& paths, EventSink& events)
+DoctestDecoder::DoctestDecoder(const PathResolver& paths, EventSink& events, RunExtent extent)
     : CaseDecoder({"doctest", "TestSuite", "TestCase", "SubCase"},
                   {"Options", "Expression", "Exception", "Message", "OverallResultsAsserts",
                    "OverallResultsTestCases"},
-                  paths, events) {}
+                  paths, events, extent) {}
 
 void DoctestDecoder::take(const pugi::xml_node& element) {
   const std::string_view name = element.name();
@@ -60,7 +60,10 @@ void DoctestDecoder::take(const pugi::xml_node& element) {
   } else if (name == "SubCase") {
     enter_section(element);
   } else if (name == "OverallResultsAsserts") {
-    end_case(has_passed(element) ? Verdict::passed : Verdict::failed,
+    m_is_excused =
+        m_is_excused || (is_one_section() &&
+                         (m_should_fail || element.attribute("expected_failures").as_int() > 0));
+    end_case(m_is_excused || has_passed(element) ? Verdict::passed : Verdict::failed,
              reported_seconds(element.attribute("duration").as_double()));
   } else if (name == "OverallResultsTestCases") {
     m_reports_failure = element.attribute("failures").as_int() > 0;
@@ -75,7 +78,10 @@ void DoctestDecoder::take_assertion(const pugi::xml_node& element) {
   if (name == "Exception" && element.attribute("crash").as_bool()) {
     crash(element, text_of(element));
   } else if (name == "Exception") {
-    fail(element, "unexpected exception: " + text_of(element));
+    // The exception itself is reported once it has left the case.
+    if (!text_of(element).starts_with("exception thrown in subcase")) {
+      fail(element, "unexpected exception: " + text_of(element));
+    }
   } else if (name == "Message" && only_warns) {
     print(text_of(element.child("Text")) + context_of(element));
   } else if (name == "Message") {
@@ -109,6 +115,9 @@ void DoctestDecoder::take_close(std::string_view name) {
 }
 
 Finished DoctestDecoder::conclusion(const Exit& /*exit*/) const {
+  if (m_is_excused) {
+    return {.explains_exit = true};
+  }
   return {.reports_failure = m_reports_failure};
 }
 

@@ -11,7 +11,7 @@ std::optional<std::vector<ListedCase>> read_doctest_listing(std::string_view out
 /// Follows `--reporters=xml`.
 class DoctestDecoder final : public CaseDecoder {
  public:
-  DoctestDecoder(const PathResolver& paths, EventSink& events);
+  DoctestDecoder(const PathResolver& paths, EventSink& events, RunExtent extent);
 
  private:
   void take(const pugi::xml_node& element) override;
@@ -22,6 +22,7 @@ class DoctestDecoder final : public CaseDecoder {
 
   bool m_may_fail = false;
   bool m_should_fail = false;
+  bool m_is_excused = false;
   bool m_reports_failure = false;
 };
 

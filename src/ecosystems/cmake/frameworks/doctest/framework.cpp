@@ -57,13 +57,18 @@ bool is_name_filter(std::string_view word) {
 
 /// A `*` has no escape, and `?` is the narrower wildcard.
 std::string doctest_pattern(std::string_view name) {
+  // An empty pattern is dropped, and so a position must pick that case.
+  if (name.empty()) {
+    return "*";
+  }
   return replace_all(replace_all(replace_all(name, "\\", "\\\\"), ",", "\\,"), "*", "?");
 }
 
 /// Whether the pattern of `name` lets in `other`.
 bool lets_in(std::string_view name, std::string_view other) {
-  return std::ranges::equal(name, other,
-                            [](char own, char c) { return own == c || own == '*' || own == '?'; });
+  return name.empty() || std::ranges::equal(name, other, [](char own, char c) {
+           return own == c || own == '*' || own == '?';
+         });
 }
 
 /// The patterns of the subcases beside the way to `test`. Naming those to run instead needs
@@ -81,7 +86,7 @@ Strings other_subcases(const Node& test) {
   }
   Strings patterns;
   for (const std::string& name : others) {
-    if (!name.empty() && std::ranges::none_of(wanted, std::bind_front(lets_in, name))) {
+    if (std::ranges::none_of(wanted, std::bind_front(lets_in, name))) {
       patterns.push_back(doctest_pattern(name));
       // `GIVEN` and its like align their colons.
       constexpr std::size_t k_colon = std::string_view("And when").size();
@@ -106,12 +111,17 @@ class DoctestDriver final : public CaseDriver {
                         std::bind_front(&DoctestDriver::read_runnable, this)};
   }
 
-  [[nodiscard]] Traits traits() const override { return {.can_shuffle = true}; }
+  [[nodiscard]] Traits traits() const override {
+    return {.renews_children = true, .can_shuffle = true};
+  }
 
   Result<Launch> launch(const Batch& batch, EventSink& events) override {
-    ProcessLaunch launch{batch.command, std::make_shared<DoctestDecoder>(paths(), events)};
+    ProcessLaunch launch{batch.command,
+                         std::make_shared<DoctestDecoder>(paths(), events, extent_of(batch))};
     Strings& words = launch.command.arguments;
-    append(words, {"--dt-reporters=xml", "--dt-duration=true", "--dt-no-skipped-summary=true"});
+    // By default the report goes through std::cout, which a test may capture or silence.
+    append(words, {"--dt-reporters=xml", "--dt-out=/dev/stdout", "--dt-duration=true",
+                   "--dt-no-skipped-summary=true"});
     const ListedCase& first = case_of(*batch.tests.front());
     const bool is_by_position = !is_whole(batch) && must_run_alone(first);
     if (!is_whole(batch)) {
@@ -140,7 +150,9 @@ class DoctestDriver final : public CaseDriver {
   void add_filter(const Batch& batch, Strings& words) const {
     Strings patterns;
     for (const Node* test : batch.tests) {
-      patterns.push_back(doctest_pattern(case_of(*test).name));
+      for (const std::string& name : spellings_of(case_of(*test).name)) {
+        patterns.push_back(doctest_pattern(name));
+      }
     }
     // The project's own would add to it.
     std::erase_if(words, is_name_filter);
