@@ -144,6 +144,21 @@ TEST_F(CMakeBuilds, TheProjectsOwnBuildFolderIsUsedWhateverItsGenerator) {
   EXPECT_EQ(run({"-C", copy.path()}).code, 0);
 }
 
+TEST_F(CMakeBuilds, AProjectThatATestBuildsIsNotRunAgainWithoutItsOptions) {
+  box.write("CMakeLists.txt", R"(cmake_minimum_required(VERSION 3.20)
+project(outer NONE)
+enable_testing()
+add_test(NAME consumer COMMAND ${CMAKE_CTEST_COMMAND}
+         --build-and-test ${CMAKE_CURRENT_SOURCE_DIR}/consumer consumer
+         --build-generator ${CMAKE_GENERATOR} --build-options -DTOOL=true
+         --test-command ${CMAKE_CTEST_COMMAND}))");
+  box.write("consumer/CMakeLists.txt", R"(cmake_minimum_required(VERSION 3.20)
+project(consumer NONE)
+enable_testing()
+add_test(NAME uses COMMAND ${TOOL}))");
+  EXPECT_EQ(run().verdicts(), (Verdicts{{"consumer", "passed"}}));
+}
+
 TEST_F(CMakeBuilds, ANestedProjectIsItsOwnUnlessItIsAdded) {
   for (const char* name : {"added", "apart"}) {
     box.write(fmt::format("{}/CMakeLists.txt", name),

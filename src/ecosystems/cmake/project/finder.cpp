@@ -51,6 +51,8 @@ struct Candidate {
   std::set<std::string> subdirectories;
   /// Folders whose scripts add subdirectories with computed names.
   Strings open_folders;
+  /// Projects that a test configures with options of its own, without which they may not build.
+  std::set<std::string> built_by_tests;
 
   [[nodiscard]] bool may_add(const std::string& folder) const {
     return subdirectories.contains(folder) ||
@@ -64,23 +66,42 @@ struct Candidate {
         project.hides_benchmarks || std::ranges::any_of(script.calls, is_about_benchmarks);
   }
 
+  /// What follows a variable with an unknown value is cut off, and `second` is then false.
+  [[nodiscard]] std::pair<std::string, bool> folder_at(std::string_view path,
+                                                       const std::string& current) const {
+    const bool is_from_top =
+        consume(path, "${PROJECT_SOURCE_DIR}/") || consume(path, "${CMAKE_SOURCE_DIR}/");
+    static_cast<void>(consume(path, "${CMAKE_CURRENT_SOURCE_DIR}/") ||
+                      consume(path, "${CMAKE_CURRENT_LIST_DIR}/"));
+    const std::size_t variable = path.find('$');
+    const bool is_whole = variable == std::string_view::npos;
+    return {normal_path(join_path(is_from_top ? project.name.folder : current,
+                                  is_whole ? path : parent_of(path.substr(0, variable)))),
+            is_whole};
+  }
+
   void take(const Script& script, const std::string& folder) {
     note_contents(script);
     for (const Call& call : script.calls) {
-      if (call.name != "add_subdirectory" || call.arguments.empty()) {
-        continue;
+      if (call.name == "add_test") {
+        note_built_folder(call, folder);
+      } else if (call.name == "add_subdirectory" && !call.arguments.empty()) {
+        if (const auto [added, is_whole] = folder_at(call.arguments[0], folder); is_whole) {
+          subdirectories.insert(added);
+        } else {
+          open_folders.push_back(added);
+        }
       }
-      std::string_view path = call.arguments[0];
-      const bool is_from_top =
-          consume(path, "${PROJECT_SOURCE_DIR}/") || consume(path, "${CMAKE_SOURCE_DIR}/");
-      static_cast<void>(consume(path, "${CMAKE_CURRENT_SOURCE_DIR}/") ||
-                        consume(path, "${CMAKE_CURRENT_LIST_DIR}/"));
-      const std::string& base = is_from_top ? project.name.folder : folder;
-      if (const auto variable = path.find('$'); variable != std::string_view::npos) {
-        open_folders.push_back(normal_path(join_path(base, parent_of(path.substr(0, variable)))));
-      } else {
-        subdirectories.insert(normal_path(join_path(base, path)));
-      }
+    }
+  }
+
+  void note_built_folder(const Call& test, const std::string& folder) {
+    const auto flag = std::ranges::find(test.arguments, "--build-and-test");
+    if (flag == test.arguments.end() || flag + 1 == test.arguments.end()) {
+      return;
+    }
+    if (const auto [built, is_whole] = folder_at(flag[1], folder); is_whole) {
+      built_by_tests.insert(built);
     }
   }
 };
@@ -110,6 +131,9 @@ class Finder {
     if (listing.has_file(k_list_file)) {
       const Script script = read_script(join_path(folder, k_list_file));
       if (owner == nullptr || !owner->may_add(folder)) {
+        if (owner != nullptr && owner->built_by_tests.contains(folder)) {
+          return;
+        }
         own = start_project(folder, script);
         owner = own ? &*own : owner;
       }
