@@ -28,7 +28,11 @@ tidy_folder() {
   printf '#include "%s"  // NOLINT(bugprone-suspicious-include)\n' "${changed[@]}" >"$unit"
   commands=$(<build/lint/compile_commands.json)
   echo "${commands//"${changed[0]}"/"$unit"}" >"$work/compile_commands.json"
-  clang-tidy-19 -p "$work" --quiet "$unit" 2>&1 | { grep -v 'warnings\? generated' || true; } &&
+  # Clang needs these for dtl: see src/CMakeLists.txt.
+  local flags=()
+  [ "$1" != src/report/run ] ||
+    flags=(--extra-arg=-fdelayed-template-parsing --extra-arg=-Wno-delayed-template-parsing-in-cxx20)
+  clang-tidy-19 -p "$work" --quiet "${flags[@]}" "$unit" 2>&1 | { grep -v 'warnings\? generated' || true; } &&
     touch "${stamps[@]}"
 }
 

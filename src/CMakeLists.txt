@@ -50,6 +50,12 @@ set_source_files_properties(
   ${CMAKE_CURRENT_BINARY_DIR}/runtime_files.cpp ${CMAKE_CURRENT_BINARY_DIR}/precompiled.cpp
   PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 
+# dtl 1.20 has a const member that assigns. Nothing calls it, but Clang 19 refuses it on sight.
+if(CMAKE_CXX_COMPILER_ID MATCHES Clang)
+  set_source_files_properties(report/run/diff.cpp PROPERTIES COMPILE_OPTIONS
+                              "-fdelayed-template-parsing;-Wno-delayed-template-parsing-in-cxx20")
+endif()
+
 set(runtime ${PROJECT_SOURCE_DIR}/runtime)
 set(profiles ${PROJECT_SOURCE_DIR}/profiles)
 file(GLOB_RECURSE embedded CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR} ${runtime}/*js

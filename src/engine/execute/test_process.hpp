@@ -40,7 +40,7 @@ class TestProcess {
   void set_waiting(bool waiting) { m_is_waiting = waiting; }
   void offer(const DebugTarget& target);
   Task<> hand_over(DebugTarget target, std::function<bool()> is_attached);
-  void adopt(const Node& test) { m_listener.on_adoption(test); }
+  void adopt(const Node& test) const { m_listener.on_adoption(test); }
   void started(const Node& test);
   void paused(const Node& test);
   void resumed(const Node& test);
