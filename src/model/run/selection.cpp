@@ -279,9 +279,17 @@ bool Selection::is_whole() const {
 }
 
 std::vector<Selector> Selection::unmatched(const std::set<std::size_t>& matched) const {
+  // What the user wrote may stand for several, as a solution does for projects that have no tests
+  // too.
+  std::set<std::string_view> settled;
+  for (std::size_t index = 0; index < selectors.size(); ++index) {
+    if (matched.contains(index)) {
+      settled.insert(selectors[index].text);
+    }
+  }
   std::vector<Selector> found;
   for (std::size_t index = 0; index < selectors.size(); ++index) {
-    if (!matched.contains(index)) {
+    if (settled.insert(selectors[index].text).second) {
       found.push_back(selectors[index]);
     }
   }
