@@ -288,9 +288,9 @@ std::vector<Selector> Selection::unmatched(const std::set<std::size_t>& matched)
     }
   }
   std::vector<Selector> found;
-  for (std::size_t index = 0; index < selectors.size(); ++index) {
-    if (settled.insert(selectors[index].text).second) {
-      found.push_back(selectors[index]);
+  for (const Selector& selector : selectors) {
+    if (settled.insert(selector.text).second) {
+      found.push_back(selector);
     }
   }
   return found;
