@@ -58,6 +58,10 @@ var benchmarks = []benchmark{
 	{"scale-serve", "Server start, until all of that tree is sent", "a tenth of it", 7, bounded, tenfold(1000, servingWholeTree)},
 	{"scale-file", "List 100,000 tests in one file, no stored state", "a tenth of them", 7, linear, tenfold(100_000, listingOneFile)},
 	{"scale-run", "Run 100,000 subtests, with a JUnit report", "a tenth of them", 3, linear, tenfold(100_000, runningSubtests)},
+	{"scale-since", "`--since` after one edit, among 10,000 JavaScript test files", "a tenth of them", 3, target{ratio: 12}, tenfold(10_000, sinceAnEdit)},
+	{"scale-crashes", "Run 1,000 Go tests that each crash", "a tenth of them", 3, target{ratio: 12}, tenfold(1000, crashing)},
+	{"ignored", "Run one Mocha test beside 200,000 ignored files, no stored state", "the same without them", 15, target{ratio: 1.1}, besideIgnoredFiles},
+	{"unaffected", "`--affected` after an edit to a file that no test opened: it runs nothing", "`go test ./...`, from its cache", 15, target{}, affectedByNothing},
 	{"scale-output", "Run a test that prints 200 MB", "a tenth of that", 5, linear, tenfold(200, printing)},
 }
 

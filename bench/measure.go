@@ -27,6 +27,8 @@ type side struct {
 	before func()
 	// proof must be in the output, to show that the work was done.
 	proof string
+	// fails is whether the command is meant to exit with an error.
+	fails bool
 	// figure reads from the output the time that is compared, in place of the command's own.
 	figure func(output []byte) time.Duration
 	// weighs is whether the command's memory counts.
@@ -99,7 +101,7 @@ func (s side) sample() (seconds, memory float64) {
 	start := time.Now()
 	output, memory, err := s.run()
 	elapsed := time.Since(start)
-	if err != nil || !bytes.Contains(output, []byte(s.proof)) {
+	if (err != nil) != s.fails || !bytes.Contains(output, []byte(s.proof)) {
 		log.Printf("%s", output[max(0, len(output)-8000):])
 		who := "the work"
 		if s.work == nil {

@@ -43,7 +43,7 @@ fi
 
 # Fixtures are test data: many are wrong on purpose, and tests depend on their lines.
 files() {
-  git ls-files --cached --others --exclude-standard -- "$@" ':!tests/fixtures' ':!tests/conformance/cases' |
+  git ls-files --cached --others --exclude-standard -- "$@" ':!tests/fixtures' ':!tests/conformance/cases' ':!tests/conformance/mutations' |
     while read -r file; do [ ! -e "$file" ] || echo "$file"; done
 }
 

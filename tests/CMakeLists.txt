@@ -52,6 +52,11 @@ foreach(case ${cases})
   add_test(NAME ${name} COMMAND node ${conformance}/run.mjs ${conformance}/cases/${case})
   list(APPEND conformance_tests ${name})
 endforeach()
+foreach(ecosystem go javascript cmake dotnet)
+  set(name InputMutation.SLOW_${ecosystem})
+  add_test(NAME ${name} COMMAND node ${conformance}/mutate.mjs ${conformance}/mutations/${ecosystem})
+  list(APPEND conformance_tests ${name})
+endforeach()
 add_test(NAME Conformance.harness COMMAND node --test ${conformance}/harness.test.mjs)
 set_tests_properties(
   ${conformance_tests} Conformance.harness

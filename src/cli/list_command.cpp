@@ -3,6 +3,7 @@
 #include <unordered_set>
 
 #include "cli/commands.hpp"
+#include "engine/affected/staleness.hpp"
 #include "engine/workspace/left_out_search.hpp"
 #include "report/run/json_report.hpp"
 #include "report/tree/list_text.hpp"
@@ -53,7 +54,7 @@ Result<ExitCode> list_command(const Invocation& invocation) {
     return status;
   }
 
-  const Statuses statuses = workspace.statuses(projects);
+  const Statuses statuses = statuses_of(workspace, projects);
   const Style style = invocation.style(Stream::output);
   std::set<std::size_t> matched;
   bool has_shown_any = false;

@@ -3,6 +3,7 @@
 #include "cli/commands.hpp"
 #include "cli/file_arguments.hpp"
 #include "cli/selectors.hpp"
+#include "engine/affected/file_survey.hpp"
 #include "engine/workspace/workspace_search.hpp"
 #include "server/server.hpp"
 #include "smoke/sandbox/sandbox.hpp"
@@ -63,7 +64,9 @@ Result<ExitCode> execute(const Arguments& given, Console& console) {
   const Arguments arguments = with_paths_from_root(given, workspace.root(), current);
   return selection_from(arguments, workspace.root(), current).and_then([&](Selection chosen) {
     const Selection selection = workspace.expand(std::move(chosen));
-    return dispatch({arguments, workspace, selection, console, current});
+    const Result<ExitCode> code = dispatch({arguments, workspace, selection, console, current});
+    remember_own_outputs(workspace);
+    return code;
   });
 }
 

@@ -1,4 +1,5 @@
 #include "cli/commands.hpp"
+#include "engine/affected/staleness.hpp"
 #include "engine/workspace/failure_places.hpp"
 #include "report/tree/spec_formats.hpp"
 
@@ -13,7 +14,7 @@ Result<ExitCode> spec_command(const Invocation& invocation) {
   }
   Workspace& workspace = invocation.workspace;
   const auto projects = workspace.load(invocation.selection);
-  const Statuses statuses = workspace.statuses(projects);
+  const Statuses statuses = statuses_of(workspace, projects);
   std::set<std::size_t> matched;
   Spec spec;
   for (const LoadedProject& project : projects) {

@@ -34,7 +34,7 @@ class TestRegistry {
   /// Brings a program's own listing into line with the register.
   virtual void reconcile(OpenProgram& program) = 0;
   /// Tests that only depend on the sources through what was built for them, each with a hash of
-  /// that.
+  /// that. The project's root stands for all that was built.
   virtual Task<std::vector<std::pair<const Node*, Hash>>> products(
       std::span<const OpenProgram> programs) = 0;
   virtual Task<Plan> plan(Nodes tests) = 0;
@@ -50,6 +50,11 @@ struct Built {
   Programs programs;
   /// With one, the programs are not looked at.
   Problem problem;
+  /// Its inputs are only those that are known. So the engine notes what the build opens, and takes
+  /// any change in the repository for a reason to build again.
+  bool reads_anything = false;
+  /// Files that it has made and its tests load, as absolute paths.
+  Strings outputs;
   std::shared_ptr<TestRegistry> registry;
   /// Explains a selected test that the source suggests and no program has.
   std::string (*why_absent)(const Node&) = nullptr;
@@ -123,12 +128,6 @@ class BuildSystem {
   /// Projects of one group are built together.
   [[nodiscard]] virtual std::string group_of(const ProjectContext& context) const {
     return context.root().id;
-  }
-  /// Files that another program builds and that its projects take as they are. A watch follows
-  /// them even if git ignores them.
-  [[nodiscard]] virtual Strings built_inputs(FileIndex& /*files*/,
-                                             const Settings& /*settings*/) const {
-    return {};
   }
   /// The projects that a file lists, if it is one that stands for them, as a solution does.
   [[nodiscard]] virtual Strings projects_in(FileIndex& /*files*/,

@@ -112,6 +112,8 @@ struct ProcessTrace {
   Nodes tests;
   /// What they opened or looked for, as absolute paths.
   Strings reads;
+  /// The names of the variables that they read.
+  Strings variables;
   /// With `records_coverage`. Regions need no order, and a file's other regions may have come in
   /// any trace of the project.
   std::optional<std::vector<FileCoverage>> coverage;
@@ -153,6 +155,9 @@ class ProjectContext {
   virtual Lease show(std::string_view step) = 0;
   virtual void warn(std::string_view message) = 0;
   virtual void offer(const SuggestedFix& fix) = 0;
+  /// For a step outside the engine's sight in which the project's code runs, as when it is
+  /// configured. What is opened while the lease lives counts as opened by its tests.
+  virtual Task<Lease> observe() = 0;
   /// Takes what some tests read and reached.
   virtual void record(ProcessTrace trace) = 0;
 

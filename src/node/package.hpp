@@ -8,7 +8,6 @@
 #include <vector>
 
 #include "base/text/json.hpp"
-#include "model/changes/inputs.hpp"
 
 namespace assay::node {
 
@@ -29,9 +28,5 @@ Strings files_meant_by(std::string_view folder, const std::string& target);
 bool is_named_as_test(std::string_view path);
 /// Only `a.test.js` and `a.spec.js`, since `run-test.js` may be the code under test.
 bool is_surely_test(std::string_view path);
-
-/// All that a package's build and tests can depend on, by absolute path: its files, those of the
-/// packages that it links to, and the records that package managers keep of `node_modules`.
-std::vector<Input> inputs_of_package(const std::string& folder);
 
 }  // namespace assay::node

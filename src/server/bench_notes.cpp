@@ -35,7 +35,7 @@ void gather_measured(const Node& node, const std::string& name, const LiveProjec
 }
 
 bool is_of_older_code(const PastMeasurement& past, const LiveProject& project) {
-  return project.saved.stale.at(past.inputs);
+  return project.saved.stale_inputs.at(past.inputs);
 }
 
 std::string when_text(const PastMeasurement& past, const LiveProject& project) {

@@ -52,7 +52,7 @@ Diagnostics::Found Diagnostics::find_in(const LiveProject& project) {
     return found;
   }
   for_each_node(project.tree->root(), [&](const Node& node) {
-    const bool shows = node.last && is_a_cause(node, *node.last) && project.still_holds(*node.last);
+    const bool shows = node.last && is_a_cause(node, *node.last) && project.still_holds(node);
     if (const auto result = shows ? project.failure_of(node) : std::nullopt;
         result && !result->location.file.empty() &&
         std::ranges::count(remarks, result->message, &SourceDiagnostic::message) == 0) {

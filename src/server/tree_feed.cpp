@@ -56,8 +56,7 @@ std::string error_of(const Node& group, const LiveProject& project) {
   std::string error;
   const auto look_at = [&](const Node& node) {
     if (error.empty() && node.last && node.last->verdict == Verdict::errored &&
-        (&node == &group || node.last->reason == Reason::build) &&
-        project.still_holds(*node.last)) {
+        (&node == &group || node.last->reason == Reason::build) && project.still_holds(node)) {
       error = project.failure_of(node).value_or(TestResult()).message;
     }
   };
@@ -80,7 +79,7 @@ std::string describe(const Node& node, const LiveProject& project, const Statuse
     add_result(result,
                project.failure_of(node).value_or(TestResult{
                    .verdict = last->verdict, .flaky = last->flaky, .duration = last->duration}));
-    json.object("result", result.flag("stale", project.is_stale(*last)));
+    json.object("result", result.flag("stale", project.is_stale(node)));
   }
   if (const std::string error = node.kind == Kind::group ? error_of(node, project) : "";
       !error.empty()) {

@@ -25,6 +25,8 @@ class SessionPool {
 
   explicit SessionPool(bool stays_warm) : m_stays_warm(stays_warm) {}
 
+  [[nodiscard]] bool stays_warm() const { return m_stays_warm; }
+
   /// A session that is ready, and as a new one would be.
   Task<Result<std::shared_ptr<Session>>> acquire(Recipe recipe, const User& user);
   /// Keeps a session if it can serve again. Otherwise closes it, and gives what it left running.

@@ -4,26 +4,6 @@
 
 namespace assay {
 
-std::optional<DataDependencies> Store::footprint(Hash key) {
-  std::optional<DataDependencies> footprint;
-  read([&](Database& database) {
-    database.query(
-        "SELECT record FROM footprints WHERE key = ?",
-        [&](Database::Row& row) { footprint = decode_footprint(row.text()); }, key);
-  });
-  return footprint;
-}
-
-Hash Store::latest_footprint(const std::string& project) {
-  Hash key = k_no_hash;
-  read([&](Database& database) {
-    database.query(
-        "SELECT key FROM footprints WHERE project = ? ORDER BY number DESC LIMIT 1",
-        [&](Database::Row& row) { key = row.number<Hash>(); }, project);
-  });
-  return key;
-}
-
 Versions Store::sources(Hash footprint) {
   Versions sources;
   read([&](Database& database) {
@@ -129,12 +109,6 @@ Hash Store::measured_content(const std::string& file) {
     database.query("SELECT content FROM measured WHERE file = ?", take, file);
   });
   return content;
-}
-
-void Store::put_footprint(std::string project, Hash key, const DataDependencies& footprint) {
-  write([project = std::move(project), key, bytes = encode(footprint)](Database& database) {
-    database.execute("INSERT INTO footprints VALUES (NULL, ?, ?, ?)", key, project, Blob{bytes});
-  });
 }
 
 void Store::put_sources(std::string project, Hash footprint, Versions sources) {

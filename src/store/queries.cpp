@@ -167,12 +167,15 @@ std::optional<BuildRecord> Store::build(const std::string& project) {
   std::optional<BuildRecord> build;
   const auto take = [&](Row& row) {
     if (auto inputs = decode_inputs(row.text())) {
-      build = {.inputs = std::move(*inputs), .recipe = row.number<Hash>(), .notes = row.text()};
+      build = {.inputs = std::move(*inputs),
+               .recipe = row.number<Hash>(),
+               .notes = row.text(),
+               .access = decode_build_access(row.text())};
     }
   };
   read([&](Database& database) {
     database.query(
-        "SELECT record, recipe, notes FROM builds JOIN inputs USING (project) "
+        "SELECT record, recipe, notes, access FROM builds JOIN inputs USING (project) "
         "WHERE project = ? AND digest = builds.inputs",
         take, project);
   });
@@ -301,9 +304,10 @@ void Store::put_inputs(std::string project, const InputRecord& record) {
 void Store::put_build(std::string project, const BuildRecord& build) {
   put_inputs(project, build.inputs);
   write([project = std::move(project), digest = build.inputs.digest(), recipe = build.recipe,
-         notes = build.notes](Database& database) {
-    database.execute("REPLACE INTO builds VALUES (?, ?, ?, ?)", project, digest, recipe,
-                     Blob{notes});
+         notes = build.notes,
+         access = build.access ? encode(*build.access) : ""](Database& database) {
+    database.execute("REPLACE INTO builds VALUES (?, ?, ?, ?, ?)", project, digest, recipe,
+                     Blob{notes}, Blob{access});
   });
 }
 

@@ -164,6 +164,18 @@ CREATE INDEX measurements_by_id ON measurements (project, platform, id);
 -- A failure's Origin. The declarations are a JSON array of {"file", "line", "endLine"}.
 ALTER TABLE results ADD COLUMN line_text INTEGER NOT NULL DEFAULT 0;
 ALTER TABLE results ADD COLUMN declarations TEXT NOT NULL DEFAULT '[]';
+)sql",
+                                  R"sql(
+ALTER TABLE builds ADD COLUMN access BLOB NOT NULL DEFAULT '';
+-- Earlier builds recorded too few of their inputs to be used again.
+UPDATE builds SET recipe = 0;
+
+ALTER TABLE footprints ADD COLUMN surroundings BLOB NOT NULL DEFAULT '';
+
+-- Lists of files and of variables, which footprints share. `used` grows with each use.
+CREATE TABLE lists (digest INTEGER PRIMARY KEY, used INTEGER NOT NULL, items BLOB NOT NULL);
+
+CREATE TABLE written (file TEXT PRIMARY KEY, author INTEGER NOT NULL, stamp INTEGER NOT NULL);
 )sql"};
 
 std::size_t version_of(Database& database) {

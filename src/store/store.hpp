@@ -56,6 +56,8 @@ class Store {
   static constexpr std::string_view k_imported = "import";
   static constexpr int k_history_length = 20;
   static constexpr int k_trend_length = 50;
+  /// A result whose list has been dropped counts as out of date.
+  static constexpr int k_lists_kept = 64;
   static constexpr std::size_t k_output_limit = std::size_t{32} << 10;
 
   /// Whether a file is one that some version of assay has made.
@@ -90,9 +92,12 @@ class Store {
   /// Oldest first.
   std::vector<HistoryEntry> history(const std::string& id);
   Trends trends(const std::string& project, const Platform& platform);
-  std::optional<DataDependencies> footprint(Hash key);
+  std::optional<Footprint> footprint(Hash key);
   /// The key of that of the project's last run.
   Hash latest_footprint(const std::string& project);
+  std::vector<Hash> footprint_keys(const std::string& project);
+  std::optional<Strings> list(Hash digest);
+  WrittenFiles written_files();
   Versions sources(Hash footprint);
   std::optional<CodeOutline> outline(Hash content);
   std::vector<CoverageRecord> recordings(const std::string& project);
@@ -119,7 +124,10 @@ class Store {
   void remove_results(const std::string& project);
   void put_inputs(std::string project, const InputRecord& record);
   void put_build(std::string project, const BuildRecord& build);
-  void put_footprint(std::string project, Hash key, const DataDependencies& footprint);
+  void put_footprint(const std::string& project, Hash key, const Footprint& footprint);
+
+  void put_list(Hash digest, const Strings& items);
+  void put_written_files(WrittenFiles changed, Strings removed);
   void put_sources(std::string project, Hash footprint, Versions sources);
   void put_outline(Hash content, const CodeOutline& outline);
   void put_recording(const std::string& project, CoverageRecord recording,

@@ -4,6 +4,7 @@
 
 #include "base/fs/paths.hpp"
 #include "node/package.hpp"
+#include "node/package_files.hpp"
 #include "sessions/runtime.hpp"
 #include "vscode/back_end.hpp"
 #include "vscode/choice.hpp"
@@ -290,7 +291,7 @@ Result<> check_port(const Debugging& debugging) {
 std::vector<Input> inputs_of(const HostOptions& options) {
   std::vector<Input> inputs;
   for (const std::string& folder : options.extensions) {
-    std::ranges::move(node::inputs_of_package(folder), std::back_inserter(inputs));
+    std::ranges::move(node::inputs_of_extension(folder), std::back_inserter(inputs));
   }
   Strings files = options.installs;
   files.push_back(options.vsix);

@@ -66,7 +66,7 @@ void check_records(std::string_view text) {
     match->finish();
   }
   go::KeptBuild::decode(text);
-  go::paths_in_test_log(text, "/w");
+  go::read_test_log(text, "/w");
   javascript::first_error_in(text, scratch_folder());
   if (const Result<Json> json = Json::parse(text)) {
     Regions regions = cmake::gcov_regions(*json);

@@ -69,6 +69,8 @@ void check_caches(std::string_view bytes) {
   require_stable(bytes, decode_outline);
   require_stable(bytes, decode_inputs);
   require_stable(bytes, decode_footprint);
+  require_stable(bytes, decode_surroundings);
+  require_stable(bytes, decode_build_access);
   require_stable(bytes, dotnet::decode_cases);
   decode_regions(bytes);
   dotnet::BuildNotes::decode(bytes);
@@ -89,7 +91,7 @@ Targets value_targets() {
        {},
        {encode(FileScan{.file = "a", .declarations = {{.key = "b", .children = {{.key = "c"}}}}}),
         encode(CodeOutline{.functions = {{.key = "a"}}}),
-        encode(InputRecord{.inputs = {{.input = {.path = "a"}}}}), encode(DataDependencies()),
+        encode(InputRecord{.inputs = {{.input = {.path = "a"}}}}), encode(Footprint()),
         encode(Regions{Region::of_line(Region::Type::statement, 1, 2)}),
         Packer().number(0).number(1 << 30).number(0).number(1 << 30).bytes() + std::string(5, '\0'),
         dotnet::encode({{.id = "a", .path = {"b"}}}),

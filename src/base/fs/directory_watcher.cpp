@@ -3,6 +3,7 @@
 #include <unordered_set>
 
 #include "base/async/uv_handle.hpp"
+#include "base/fs/access_log.hpp"
 #include "base/fs/paths.hpp"
 
 namespace assay {
@@ -47,16 +48,17 @@ Result<bool> DirectoryWatcher::watch(const Strings& folders) {
     }
     close_and_delete(added);
     if (error == UV_ENOSPC || error == UV_EMFILE) {
-      return fail(
-          "cannot watch {} for changes, as the system's limit is reached: raise "
-          "fs.inotify.max_user_{} with sysctl, or list large folders under `exclude` in assay.toml",
-          folder, error == UV_ENOSPC ? "watches" : "instances");
+      return fail(watch_limit_error(folder, -error));
     }
   }
   return has_added;
 }
 
 void DirectoryWatcher::take(const std::string& folder, const char* name, int events) {
+  // libuv reports the folder's own move or removal as that of an entry with the folder's name.
+  if (name != nullptr && name == name_of(folder) && (events & UV_RENAME) != 0) {
+    take(folder, nullptr, events);
+  }
   const std::string path = name == nullptr ? folder : join_path(folder, name);
   if ((events & UV_RENAME) != 0) {
     for (auto below = m_watches.lower_bound(path);

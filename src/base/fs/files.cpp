@@ -176,7 +176,9 @@ Result<std::string> real_path(const std::string& path) {
 std::vector<FolderEntry> list_folder(const std::string& path) {
   std::vector<FolderEntry> entries;
   for_each_entry(path, [&](int folder, const dirent& entry) {
-    entries.push_back({entry.d_name, type_of(folder, entry)});
+    const bool is_linked = entry.d_type == DT_LNK ||
+                           (entry.d_type == DT_UNKNOWN && is_link(join_path(path, entry.d_name)));
+    entries.push_back({entry.d_name, type_of(folder, entry), is_linked});
   });
   std::ranges::sort(entries, {}, &FolderEntry::name);
   return entries;

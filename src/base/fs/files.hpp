@@ -33,6 +33,7 @@ struct FolderEntry {
   std::string name;
   /// A link to a file is a file. A link to a folder is `other`, so that no walk can loop.
   FileType type = FileType::other;
+  bool is_link = false;
 };
 
 /// An open file, closed with its owner.

@@ -6,6 +6,7 @@
 #include <system_error>
 
 #include "base/fs/paths.hpp"
+#include "base/process/own_outputs.hpp"
 
 namespace assay {
 
@@ -30,7 +31,10 @@ Result<OutputFile> OutputFile::claim(std::string option, const std::string& fold
   }
   return file.check_content()
       .and_then([&] { return file.check_place(); })
-      .map([&] { return file; })
+      .map([&] {
+        note_own_output(normal_path(file.m_path));
+        return file;
+      })
       .map_error([&](const Error& error) { return file.with_option(error); });
 }
 

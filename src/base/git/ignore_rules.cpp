@@ -30,6 +30,15 @@ bool parts_match(const Strings& parts, const std::vector<std::string_view>& name
   return reached.back();
 }
 
+/// A quick look at the ends of a name, which rules out most patterns.
+bool could_match(std::string_view pattern, std::string_view name) {
+  constexpr std::string_view k_special = "*?[]\\";
+  const auto fits = [&](char wanted, char found) {
+    return wanted == found || k_special.find(wanted) != std::string_view::npos;
+  };
+  return !pattern.empty() && fits(pattern.back(), name.back()) && fits(pattern[0], name[0]);
+}
+
 }  // namespace
 
 bool is_editors_own(std::string_view name) {
@@ -83,13 +92,16 @@ const std::vector<IgnoreRules::Rule>& IgnoreRules::rules_in(std::string_view fol
 
 /// The last rule that matches in the nearest file decides.
 bool IgnoreRules::is_listed(const std::string& absolute, bool is_folder) {
+  const std::string_view name = name_of(absolute);
   for (std::string_view folder = absolute; folder != m_top;) {
     folder = parent_of(folder);
-    const std::string inner = shorten_path(absolute, folder);
-    const auto names = split(inner, '/');
     const std::vector<Rule>& rules = rules_in(folder);
     const auto last = std::ranges::find_if(rules.rbegin(), rules.rend(), [&](const Rule& rule) {
-      return (is_folder || !rule.needs_folder) && parts_match(rule.parts, names);
+      if ((rule.needs_folder && !is_folder) || !could_match(rule.parts.back(), name)) {
+        return false;
+      }
+      const std::string inner = shorten_path(absolute, folder);
+      return parts_match(rule.parts, split(inner, '/'));
     });
     if (last != rules.rend()) {
       // A repository around the workspace may want nothing of it. That says nothing of its files.

@@ -7,6 +7,7 @@
 
 #include "base/fs/files.hpp"
 #include "base/fs/paths.hpp"
+#include "base/text/regex.hpp"
 #include "base/text/text.hpp"
 
 namespace assay {
@@ -69,6 +70,15 @@ std::vector<std::string> open_files(int process) {
     }
   }
   return paths;
+}
+
+bool is_incidental_variable(std::string_view name) {
+  static const Regex incidental(
+      "^(_|PWD|OLDPWD|SHLVL|STY|WINDOW|WINDOWID|GPG_TTY|TERM_SESSION_ID|WT_SESSION|INVOCATION_ID|"
+      "JOURNAL_STREAM|SYSTEMD_EXEC_PID|DBUS_SESSION_BUS_ADDRESS|ASSAY_STATE_DIR|TMUX|TMUX_PANE)$|"
+      "^(SSH|VSCODE|XDG_SESSION|GNOME_TERMINAL|KONSOLE|KITTY|WEZTERM|ITERM|ALACRITTY|ZELLIJ|ATUIN|"
+      "STARSHIP)_");
+  return incidental.found_in(name);
 }
 
 std::string own_program() {

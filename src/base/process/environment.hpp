@@ -13,6 +13,8 @@ using Environment = std::map<std::string, std::string, std::less<>>;
 Environment own_environment();
 /// A variable's value; empty if it is not set.
 std::string value_of(const Environment& environment, std::string_view name);
+/// Whether a variable only tells one terminal, login or call of assay from another.
+bool is_incidental_variable(std::string_view name);
 /// The absolute path of a program on the environment's PATH.
 std::optional<std::string> find_program(std::string_view name, const Environment& environment);
 std::string temporary_folder(const Environment& environment);

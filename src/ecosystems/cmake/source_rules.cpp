@@ -1,5 +1,6 @@
 #include "ecosystems/cmake/source_rules.hpp"
 
+#include "base/fs/paths.hpp"
 #include "ecosystems/cmake/project/finder.hpp"
 
 namespace assay::cmake {

@@ -56,36 +56,31 @@ bool holds_unlisted_file(const Node* node) {
 
 class Assessor {
  public:
-  Assessor(Workspace& workspace, InputHasher& hasher, const LoadedProject& project)
-      : m_workspace(workspace), m_project(project), m_change_detector(workspace, hasher, project) {}
+  Assessor(FileSurvey& survey, const LoadedProject& project, const RunOptions& options)
+      : m_survey(survey),
+        m_workspace(survey.workspace()),
+        m_project(project),
+        m_options(options),
+        m_settings(settings_digest(m_workspace, *project.ecosystem, options)),
+        m_change_detector(survey, *project.ecosystem, project.project, project.tree->root()) {}
 
-  AffectedTests by_last_runs(const Selection& selection, bool measures_edits) {
+  AffectedTests by_last_runs(const Selection& selection) {
     m_affected_tests.has_change = m_change_detector.needs_build();
-    return judge(selection, m_affected_tests.has_change,
-                 [&](const Node& test) -> std::optional<AffectedReason> {
-                   if (!test.last || test.last->partial) {
-                     return AffectedReason();
-                   }
-                   const Changes& changes =
-                       m_change_detector.since(test.last->inputs, test.last->footprint);
-                   auto cause = cause_among(changes, test, test.last->footprint);
-                   if (!cause && measures_edits && source_rules().loads_sources_late()) {
-                     cause = cause_to_measure(changes, test);
-                   }
-                   m_affected_tests.has_change = m_affected_tests.has_change || cause.has_value();
-                   const DataDependencies* left = m_change_detector.footprint(test.last->footprint);
-                   if (cause && left != nullptr && left->products.contains(test.id) &&
-                       !holds_failure(&test) && !has_broken_group(test) &&
-                       std::ranges::all_of(changes, &Change::is_code)) {
-                     m_affected_tests.products[test.id] = left->products.at(test.id);
-                   }
-                   return cause;
-                 });
+    return judge(selection, m_affected_tests.has_change, [&](const Node& test) {
+      auto cause = cause_since_last_run(test);
+      if (!cause) {
+        note_pending(test);
+      } else if (test.last && !test.last->partial) {
+        m_affected_tests.has_change = true;
+        note_product(test, *test.last, *cause);
+      }
+      return cause;
+    });
   }
 
   AffectedTests by_git(const Selection& selection, const GitChanges& git,
                        const InputRecord& inputs) {
-    const Changes changes = concerning(git, inputs);
+    const auto [changes, others] = sort_changes(git, inputs);
     for (const auto& [file, text] : git.earlier_texts) {
       if (auto outline = std::ranges::count(changes, file, &Change::path) > 0
                              ? source_rules().outline(file, text)
@@ -94,12 +89,22 @@ class Assessor {
       }
     }
     return judge(selection, !changes.empty(), [&](const Node& test) {
-      auto cause = cause_among(changes, test, k_no_hash);
-      return cause || !has_link(changes, test) ? cause : cause_since_revision(changes, test);
+      auto cause = m_change_detector.cause_among(changes, test, k_no_hash);
+      if (!cause && has_link(changes, test)) {
+        cause = cause_since_revision(changes, test);
+      }
+      return cause ? cause : cause_by_record(others, test);
     });
   }
 
  private:
+  /// A file that was edited since the revision, and is no input of the build.
+  struct OtherEdit {
+    std::string file;
+    /// What it means to a test that has no record.
+    std::optional<Change> otherwise;
+  };
+
   [[nodiscard]] const SourceRules& source_rules() const {
     return *m_project.ecosystem->source_rules;
   }
@@ -114,6 +119,7 @@ class Assessor {
       std::optional<AffectedReason> cause = cause_of(test);
       if (holds_failure(&test) || has_broken_group(test)) {
         cause = {.type = AffectedReason::Type::failed};
+        m_affected_tests.pending.erase(test.id);
       }
       if (cause) {
         m_affected_tests.chosen.emplace(test.id, std::move(*cause));
@@ -123,7 +129,7 @@ class Assessor {
     }
     gather_spared(root, spared, m_affected_tests.spared);
     m_affected_tests.needs_build =
-        has_changed ||
+        has_changed || !m_affected_tests.pending.empty() ||
         std::ranges::any_of(picks.nodes,
                             [](const Pick& pick) {
                               return holds_failure(pick.node) || holds_unlisted_file(pick.node);
@@ -138,37 +144,85 @@ class Assessor {
     });
   }
 
-  /// `last_run` is the footprint of the run that the changes have come after, if there is one.
-  std::optional<AffectedReason> cause_among(const Changes& changes, const Node& test,
-                                            Hash last_run) {
-    const auto& recordings = m_change_detector.recordings_of(test);
-    const bool is_recorded = !recordings.empty() && recordings.front()->is_per_test;
-    std::optional<AffectedReason> cause;
-    for (const Change& change : changes) {
-      const Link link = m_change_detector.link(test, change);
-      if (link == Link::reads) {
-        return AffectedReason{.type = AffectedReason::Type::dependency, .file = change.path};
-      }
-      if (link == Link::runs && !cause) {
-        cause = {.type = AffectedReason::Type::dependency, .file = change.path};
+  std::optional<AffectedReason> cause_since_last_run(const Node& test) {
+    if (!test.last || test.last->partial) {
+      return AffectedReason();
+    }
+    const LastResult& last = *test.last;
+    const Footprint* left = m_change_detector.footprint(last.footprint);
+    if (left == nullptr || !left->surroundings) {
+      return AffectedReason{.type = AffectedReason::Type::unrecorded};
+    }
+    const Duration limit = m_options.timeout.value_or(Duration::zero());
+    if (left->surroundings->settings != m_settings ||
+        (limit != Duration::zero() && last.duration > limit)) {
+      return AffectedReason{.type = AffectedReason::Type::settings};
+    }
+    if (auto variable = m_change_detector.changed_variable(last)) {
+      return AffectedReason{.type = AffectedReason::Type::settings,
+                            .variable = std::move(*variable)};
+    }
+    const Changes& changes = m_change_detector.since(last.inputs, last.footprint);
+    auto cause = m_change_detector.cause_among(changes, test, last.footprint);
+    const bool measures_edits = m_options.records_coverage && source_rules().loads_sources_late();
+    return cause || !measures_edits ? cause : cause_to_measure(changes, test);
+  }
+
+  /// For a test that only changes to sources reach.
+  void note_product(const Node& test, const LastResult& last, const AffectedReason& cause) {
+    const Footprint* left = m_change_detector.footprint(last.footprint);
+    if (cause.type == AffectedReason::Type::dependency && left != nullptr &&
+        left->products.contains(test.id) && !holds_failure(&test) && !has_broken_group(test) &&
+        std::ranges::all_of(m_change_detector.since(last.inputs, last.footprint),
+                            &Change::is_code)) {
+      m_affected_tests.products[test.id] = left->products.at(test.id);
+    }
+  }
+
+  /// For a test that its record spares.
+  void note_pending(const Node& test) {
+    const Footprint* left = m_change_detector.footprint(test.last.value_or(LastResult()).footprint);
+    if (!m_is_build_in_doubt) {
+      m_is_build_in_doubt = m_change_detector.is_build_in_doubt();
+    }
+    if (left != nullptr && !left->products.empty() &&
+        m_change_detector.have_other_files_changed(*left)) {
+      const auto own = left->products.find(test.id);
+      const auto whole = left->products.find(m_project.id());
+      const auto product = own == left->products.end() ? whole : own;
+      m_affected_tests.pending[test.id] =
+          product == left->products.end() ? k_no_hash : product->second;
+    } else if (m_is_build_in_doubt == true) {
+      m_affected_tests.pending[test.id] = k_no_hash;
+    }
+  }
+
+  /// A record shows what a test opens only while nothing else has changed for that test.
+  std::optional<AffectedReason> cause_by_record(const std::vector<OtherEdit>& edits,
+                                                const Node& test) {
+    if (edits.empty()) {
+      return std::nullopt;
+    }
+    const Hash key = test.last.value_or(LastResult()).footprint;
+    const Footprint* left = m_change_detector.footprint(key);
+    const bool holds = left != nullptr && left->surroundings && !left->surroundings->unseen_since &&
+                       !cause_since_last_run(test);
+    for (const auto& [file, otherwise] : edits) {
+      const bool is_opened = left != nullptr && left->data.find(file) != nullptr;
+      const bool is_certain =
+          is_opened && left->surroundings && !left->surroundings->uncertain_code.contains(file);
+      if (is_certain || (otherwise && (is_opened || !holds) &&
+                         m_change_detector.link(test, *otherwise) != Link::none)) {
+        return AffectedReason{
+            .type = AffectedReason::Type::dependency,
+            .file = file,
+            .doubt = is_opened ? "" : "no record shows that it does not open that"};
       }
     }
-    if (!cause || !is_recorded) {
-      return cause;
+    if (holds) {
+      note_pending(test);
     }
-    for (const CoverageRecord* recording : recordings) {
-      const DataDependencies* left = m_change_detector.footprint(recording->footprint);
-      auto outdated = m_change_detector.outdates(*recording, test);
-      if (outdated && (last_run == recording->footprint || last_run == k_no_hash)) {
-        return outdated;
-      }
-      if (outdated || left == nullptr || is_unsound(*left, test)) {
-        cause->doubt = "its coverage is out of date";
-      } else if (recording->starts_programs) {
-        cause->doubt = "it runs programs that coverage cannot follow";
-      }
-    }
-    return cause->doubt.empty() ? std::nullopt : cause;
+    return std::nullopt;
   }
 
   /// An edit to a function that no test runs leaves its file stale until one test loads it.
@@ -190,11 +244,6 @@ class Assessor {
     return std::nullopt;
   }
 
-  static bool is_unsound(const DataDependencies& footprint, const Node& test) {
-    return test.kind != Kind::group &&
-           (footprint.unsound.contains(test.id) || is_unsound(footprint, *test.parent));
-  }
-
   /// For a test whose recordings hold for the files as they are now.
   std::optional<AffectedReason> cause_since_revision(const Changes& changes, const Node& test) {
     for (const Change& change : changes) {
@@ -205,7 +254,8 @@ class Assessor {
       const auto now = m_workspace.sources().of(change.path, &source_rules()).outline;
       std::optional<CodeChange> undoing;
       if (now && earlier != m_earlier.end()) {
-        undoing.emplace(*now, earlier->second);
+        undoing.emplace(*now, earlier->second,
+                        [this] { return m_change_detector.can_see_positions(); });
       }
       for (const CoverageRecord* recording : m_change_detector.recordings_of(test)) {
         if (!undoing || !undoing->is_within_functions() ||
@@ -221,39 +271,50 @@ class Assessor {
     return std::nullopt;
   }
 
-  Changes concerning(const GitChanges& git, const InputRecord& inputs) {
-    const InputCover built(inputs);
-    std::unordered_set<std::string_view> data(m_change_detector.data_files().begin(),
-                                              m_change_detector.data_files().end());
-    data.insert(k_config_file);
-    // What is gone is in no list, but may have lain beside what is.
-    std::unordered_set<std::string_view> folders;
-    for (const HashedInput& each : inputs.inputs) {
-      if (each.input.shape == Input::Shape::path && source_rules().is_source(each.input.path)) {
-        folders.insert(parent_of(each.input.path));
-      }
+  std::optional<Change> change_without_record(const std::string& file, const InputRecord& inputs) {
+    auto change = m_change_detector.change_by(file, inputs);
+    if (!change && m_change_detector.shows(&SourceHints::builds_other_code, inputs)) {
+      change = {file, Change::Reach::everything};
     }
-    const DataDependencies* latest =
-        m_change_detector.footprint(m_workspace.store().latest_footprint(m_project.id()));
-    Changes changes;
-    for (const std::string& file : git.files) {
-      const bool was_near =
-          !status_of(join_path(m_workspace.root(), file)) &&
-          (folders.contains(parent_of(file)) ||
-           (!is_absolute(file) && is_within(file, m_project.project.name.folder)));
-      const bool was_read =
-          latest != nullptr && (latest->readers.contains(file) ||
-                                latest->listings.contains(std::string(parent_of(file))));
-      if (built.has(file) || data.contains(file) || was_near || was_read) {
-        changes.push_back({file, built.has(file) && !was_read && source_rules().is_source(file)});
-      }
-    }
-    return changes;
+    return change;
   }
 
+  /// Into the changes that no record can rule out, and the rest.
+  std::pair<Changes, std::vector<OtherEdit>> sort_changes(const GitChanges& git,
+                                                          const InputRecord& inputs) {
+    const InputCover cover(inputs);
+    Changes changes;
+    std::vector<OtherEdit> others;
+    for (const std::string& file : git.files) {
+      if (git.untracked.contains(file) && m_survey.is_output(file)) {
+        continue;
+      }
+      if (file == k_config_file) {
+        changes.push_back({file, Change::Reach::everything});
+      } else if (cover.has(file)) {
+        const bool is_code = source_rules().is_source(file);
+        changes.push_back({file, is_code ? Change::Reach::code : Change::Reach::data});
+        // A test can read a source as well as run it.
+        others.push_back({file});
+      } else if (m_survey.repository().is_irrelevant(file)) {
+        continue;
+      } else if (git.edited.contains(file) && m_survey.is_listed(file) &&
+                 !m_survey.listing().links.contains(file)) {
+        others.push_back({file, change_without_record(file, inputs)});
+      } else if (auto change = change_without_record(file, inputs)) {
+        changes.push_back(std::move(*change));
+      }
+    }
+    return {std::move(changes), std::move(others)};
+  }
+
+  FileSurvey& m_survey;
   Workspace& m_workspace;
   const LoadedProject& m_project;
+  const RunOptions& m_options;
+  Hash m_settings;
   ChangeDetector m_change_detector;
+  std::optional<bool> m_is_build_in_doubt;
   AffectedTests m_affected_tests;
   std::map<std::string, CodeOutline> m_earlier;
   std::set<std::string> m_considered;
@@ -261,15 +322,69 @@ class Assessor {
 
 }  // namespace
 
-AffectedTests assess(Workspace& workspace, InputHasher& hasher, const LoadedProject& project,
-                     const Selection& selection, bool measures_edits) {
-  return Assessor(workspace, hasher, project).by_last_runs(selection, measures_edits);
+Hash settings_digest(const Workspace& workspace, const Ecosystem& ecosystem,
+                     const RunOptions& options) {
+  Hasher digest;
+  digest.add(options.forbid_focus ? 1 : 0).add(options.is_ci == true ? 1 : 0);
+  for (const auto& [name, value] : workspace.settings(ecosystem, options).values) {
+    digest.add(name);
+    if (const auto* items = std::get_if<Strings>(&value)) {
+      digest.add(join(*items, "\n"));
+    } else if (const auto* text = std::get_if<std::string>(&value)) {
+      digest.add(*text);
+    } else {
+      digest.add(std::get<bool>(value) ? 1 : 0);
+    }
+  }
+  return digest.value();
 }
 
-AffectedTests assess(Workspace& workspace, const LoadedProject& project, const Selection& selection,
-                     const GitChanges& changes, const InputRecord& inputs) {
-  InputHasher hasher(workspace.root(), workspace.state_folder());
-  return Assessor(workspace, hasher, project).by_git(selection, changes, inputs);
+AffectedTests assess(FileSurvey& survey, const LoadedProject& project, const Selection& selection,
+                     const RunOptions& options) {
+  return Assessor(survey, project, options).by_last_runs(selection);
+}
+
+AffectedTests assess(FileSurvey& survey, const LoadedProject& project, const Selection& selection,
+                     const RunOptions& options, const GitChanges& changes,
+                     const InputRecord& inputs) {
+  return Assessor(survey, project, options).by_git(selection, changes, inputs);
+}
+
+Choices affected_by_build(FileSurvey& survey, const LoadedProject& project,
+                          const AffectedTests& affected_tests, const BuildRecord& build) {
+  InputHasher hasher(survey.workspace().root(), survey.workspace().state_folder());
+  ChangeDetector detector(survey, *project.ecosystem, project.project, project.tree->root());
+  detector.take_build(build, hasher);
+  Choices choices;
+  for (const auto& [id, product] : affected_tests.pending) {
+    const Node* test = project.tree->find(id);
+    if (test == nullptr || !test->last) {
+      continue;
+    }
+    const Changes& changes = detector.since(test->last->inputs, test->last->footprint);
+    if (auto cause = detector.cause_among(changes, *test, test->last->footprint)) {
+      choices.emplace(id, std::move(*cause));
+    }
+  }
+  return choices;
+}
+
+void choose_after_all(AffectedTests& affected_tests, const Tree& tree, const Choices& choices) {
+  NodeSet spared;
+  const std::function<void(const Node*)> add_tests = [&](const Node* node) {
+    if (node != nullptr && node->kind == Kind::group) {
+      std::ranges::for_each(node->children, add_tests);
+    } else if (node != nullptr && !choices.contains(node->id)) {
+      spared.insert(node);
+    }
+  };
+  for (const std::string& id : std::exchange(affected_tests.spared, {})) {
+    add_tests(tree.find(id));
+  }
+  gather_spared(tree.root(), spared, affected_tests.spared);
+  affected_tests.chosen.insert(choices.begin(), choices.end());
+  std::erase_if(affected_tests.pending,
+                [&](const auto& each) { return choices.contains(each.first); });
 }
 
 AffectedTests narrowed(AffectedTests affected_tests, const Tree& tree,

@@ -11,9 +11,7 @@ namespace {
 class CoverageReader {
  public:
   CoverageReader(Workspace& workspace, const CoverageQuery& query)
-      : m_workspace(workspace),
-        m_query(query),
-        m_hasher(workspace.root(), workspace.state_folder()) {}
+      : m_workspace(workspace), m_query(query), m_survey(workspace) {}
 
   CoverageReport read() {
     std::vector<MeasuredFile> files = m_workspace.store().measured_files();
@@ -46,7 +44,8 @@ class CoverageReader {
   };
 
   void add_project(const LoadedProject& project) {
-    ChangeDetector& changes_since = m_drifts.emplace_back(m_workspace, m_hasher, project);
+    ChangeDetector& changes_since =
+        m_drifts.emplace_back(m_survey, *project.ecosystem, project.project, project.tree->root());
     const auto add_test = [&](const Node& test, bool is_top) {
       const auto& recordings = changes_since.recordings_of(test);
       if (recordings.empty() ||
@@ -54,7 +53,8 @@ class CoverageReader {
         return;
       }
       const bool holds = std::ranges::none_of(recordings, [&](const CoverageRecord* recording) {
-        return changes_since.outdates(*recording, test).has_value();
+        return !m_query.just_recorded.contains(recording->footprint) &&
+               changes_since.outdates(*recording, test).has_value();
       });
       for (const CoverageRecord* recording : recordings) {
         if (recording->counts) {
@@ -131,7 +131,7 @@ class CoverageReader {
 
   Workspace& m_workspace;
   const CoverageQuery& m_query;
-  InputHasher m_hasher;
+  FileSurvey m_survey;
   std::vector<LoadedProject> m_projects;
   std::deque<ChangeDetector> m_drifts;
   std::unordered_map<Hash, Use> m_uses;

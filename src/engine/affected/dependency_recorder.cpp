@@ -14,21 +14,31 @@ Hash random_key() {
 
 }  // namespace
 
-DependencyRecorder::DependencyRecorder(Workspace& workspace, const LoadedProject& project,
-                                       bool records_coverage)
-    : m_workspace(workspace),
+DependencyRecorder::DependencyRecorder(FileSurvey& survey, RunAccess& access,
+                                       const LoadedProject& project, RunEvidence evidence)
+    : m_survey(survey),
+      m_workspace(survey.workspace()),
+      m_access(access),
       m_project(project),
-      m_records_coverage(records_coverage),
-      m_key(random_key()) {}
+      m_evidence(std::move(evidence)),
+      m_key(random_key()) {
+  for_each_node(project.tree->root(), [&](const Node& node) {
+    if (node.last) {
+      m_evidence.earlier.insert(node.last->footprint);
+    }
+  });
+}
+
+void DependencyRecorder::use_build(const BuildRecord& build, const Strings& outputs) {
+  m_evidence.build = build;
+  m_evidence.outputs = outputs;
+}
 
 Task<> DependencyRecorder::prepare() {
   if (!std::exchange(m_is_preparing, true)) {
-    co_await offload([this] {
-      m_survey.emplace(m_workspace, m_project);
-      if (m_records_coverage) {
-        read_sources();
-      }
-    });
+    if (records_coverage()) {
+      co_await offload([this] { read_sources(); });
+    }
     m_prepared.open();
   }
   co_await m_prepared.wait();
@@ -37,7 +47,7 @@ Task<> DependencyRecorder::prepare() {
 void DependencyRecorder::read_sources() {
   const SourceRules& source_rules = *m_project.ecosystem->source_rules;
   InputHasher hasher(m_workspace.root(), m_workspace.state_folder());
-  for (const HashedInput& recorded : m_inputs.inputs) {
+  for (const HashedInput& recorded : m_evidence.build.inputs.inputs) {
     const Input& input = recorded.input;
     if (is_absolute(input.path) || input.shape == Input::Shape::pattern ||
         (input.shape == Input::Shape::path && !source_rules.is_source(input.path))) {
@@ -56,13 +66,8 @@ void DependencyRecorder::read_sources() {
 void DependencyRecorder::take(ProcessTrace trace) {
   Strings tests;
   std::ranges::transform(trace.tests, std::back_inserter(tests), &Node::id);
-  for (const std::string& path : trace.reads) {
-    const std::string file = shorten_path(path, m_workspace.root());
-    if (!is_absolute(file) && !is_within(path, m_workspace.state_folder()) &&
-        !is_within(file, ".git")) {
-      append(m_reads[file], tests);
-    }
-  }
+  m_evidence.reported.insert(trace.reads.begin(), trace.reads.end());
+  m_evidence.variables.insert(trace.variables.begin(), trace.variables.end());
   if (!trace.coverage) {
     return;
   }
@@ -95,7 +100,7 @@ void DependencyRecorder::take(ProcessTrace trace) {
 }
 
 void DependencyRecorder::note_result(const Node& node, const TestResult& result) {
-  if (!m_records_coverage) {
+  if (!records_coverage()) {
     return;
   }
   if (is_bad(result.verdict)) {
@@ -109,10 +114,9 @@ void DependencyRecorder::note_result(const Node& node, const TestResult& result)
   }
 }
 
-std::optional<std::string> DependencyRecorder::source_changed_since(
-    const DataDependencies& footprint) const {
+std::optional<std::string> DependencyRecorder::changed_source() const {
   for (const auto& [file, version] : m_sources) {
-    if (!footprint.outputs.contains(file) &&
+    if (m_access.author_of(file) != WrittenFile::Author::tests &&
         m_workspace.sources().of(file).content != version.content) {
       return file;
     }
@@ -185,7 +189,7 @@ void DependencyRecorder::store_coverage(bool is_whole) {
       store.put_outline(version.content, *version.outline);
     }
   }
-  const Hash inputs = m_inputs.digest();
+  const Hash inputs = m_evidence.build.inputs.digest();
   for (auto& [recording, hits] : m_taken) {
     std::vector<MeasuredFile> encoded;
     encoded.reserve(hits.size());
@@ -204,29 +208,28 @@ void DependencyRecorder::store_coverage(bool is_whole) {
   store.put_measured(m_project.id(), std::move(places), is_whole && !m_taken.empty());
 }
 
-Task<Strings> DependencyRecorder::finish(bool is_whole, bool was_stopped) {
-  co_await prepare();
-  Strings warnings;
-  co_await offload([&] {
-    DataDependencies footprint =
-        m_survey ? m_survey->conclude(m_inputs, m_reads, was_stopped) : DataDependencies();
-    footprint.products = std::move(m_products);
-    if (!m_outdated && m_project.ecosystem->source_rules->loads_sources_late()) {
-      m_outdated = source_changed_since(footprint);
-    }
-    footprint.measured = std::move(m_seen);
-    footprint.unsound = std::move(m_unsound);
-    m_workspace.store().put_footprint(m_project.id(), m_key, footprint);
-    if (m_outdated && !m_taken.empty()) {
-      warnings.push_back(
-          fmt::format("the coverage of {} is not kept, as {} changed during the run: run it again",
-                      m_project.project.label, *m_outdated));
-    } else if (!m_outdated && (!m_places.empty() || !m_concluded.empty())) {
-      store_coverage(is_whole);
-    }
-  });
-  m_workspace.store().drop_unused_records(m_project.id());
-  co_return warnings;
+std::optional<std::string> DependencyRecorder::save(InputHasher& hasher) {
+  if (!m_is_whole) {
+    return std::nullopt;
+  }
+  Footprint footprint = make_footprint(m_evidence, m_access, m_survey, hasher);
+  footprint.products = std::move(m_products);
+  footprint.measured = std::move(m_seen);
+  footprint.unsound = std::move(m_unsound);
+  Store& store = m_workspace.store();
+  store.put_footprint(m_project.id(), m_key, footprint);
+  if (!m_outdated && m_evidence.rules->loads_sources_late()) {
+    m_outdated = changed_source();
+  }
+  if (!m_outdated && (!m_places.empty() || !m_concluded.empty())) {
+    store_coverage(*m_is_whole);
+  }
+  store.drop_unused_records(m_project.id());
+  if (!m_outdated || m_taken.empty()) {
+    return std::nullopt;
+  }
+  return fmt::format("the coverage of {} is not kept, as {} changed during the run: run it again",
+                     m_project.project.label, *m_outdated);
 }
 
 }  // namespace assay

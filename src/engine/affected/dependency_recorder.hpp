@@ -4,28 +4,35 @@
 #include <optional>
 
 #include "base/async/loop.hpp"
-#include "engine/affected/data_file_tracker.hpp"
+#include "engine/affected/footprint_maker.hpp"
 
 namespace assay {
 
 /// Gathers what one project's tests depend on and what they reach in one run, for the store.
 class DependencyRecorder {
  public:
-  DependencyRecorder(Workspace& workspace, const LoadedProject& project, bool records_coverage);
+  /// `evidence` has what is known before the build.
+  DependencyRecorder(FileSurvey& survey, RunAccess& access, const LoadedProject& project,
+                     RunEvidence evidence);
 
   [[nodiscard]] Hash key() const { return m_key; }
-  [[nodiscard]] bool records_coverage() const { return m_records_coverage; }
+  [[nodiscard]] bool records_coverage() const { return m_evidence.records_coverage; }
   /// The files whose coverage it has stored.
   [[nodiscard]] const Strings& measured() const { return m_measured; }
 
-  void use_inputs(const InputRecord& inputs) { m_inputs = inputs; }
+  void use_build(const BuildRecord& build, const Strings& outputs);
   void use_product(const Node& test, Hash product) { m_products[test.id] = product; }
   /// To be awaited before any test starts.
   Task<> prepare();
+  /// For as long as any of the project's code runs.
+  Task<Lease> observe() { return m_access.observe_tests(m_evidence.spans); }
   void take(ProcessTrace trace);
   void note_result(const Node& node, const TestResult& result);
-  /// With `is_whole`, all of the project's tests have run. Gives what the user should know.
-  Task<Strings> finish(bool is_whole, bool was_stopped);
+  /// After the last test. With `is_whole`, all of the project's tests have run.
+  void end(bool is_whole) { m_is_whole = is_whole; }
+  /// Once the run's `RunAccess` has stopped, and only after `end`. It blocks, and gives what the
+  /// user should know.
+  std::optional<std::string> save(InputHasher& hasher);
 
  private:
   struct Taken {
@@ -34,23 +41,24 @@ class DependencyRecorder {
   };
 
   void read_sources();
-  [[nodiscard]] std::optional<std::string> source_changed_since(
-      const DataDependencies& footprint) const;
+  [[nodiscard]] std::optional<std::string> changed_source() const;
   void share_state();
   void store_coverage(bool is_whole);
 
+  FileSurvey& m_survey;
   Workspace& m_workspace;
+  RunAccess& m_access;
   const LoadedProject& m_project;
-  bool m_records_coverage;
+  RunEvidence m_evidence;
   Hash m_key;
-  InputRecord m_inputs;
+  std::optional<bool> m_is_whole;
   bool m_is_preparing = false;
   Latch m_prepared;
-  std::optional<DataFileTracker> m_survey;
+
   std::map<std::string, SourceHashCache::Version> m_sources;
   /// A source that is no longer what was built.
   std::optional<std::string> m_outdated;
-  std::map<std::string, Strings> m_reads;
+
   std::map<std::string, Hash> m_products;
   std::map<std::string, Regions> m_places;
   std::set<std::string> m_seen;

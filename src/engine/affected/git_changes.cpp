@@ -36,11 +36,17 @@ Task<Result<GitChanges>> read_git_changes(
     co_return fail(found.error());
   }
   const auto& [top, commit] = *found;
-  const std::vector<Strings> queries{
-      {"diff", "--name-only", "--no-renames", "--ignore-submodules=none", "-z", commit, "--"},
-      {"ls-files", "--others", "--exclude-standard", "-z"}};
+  const auto diff = [&](const char* filter) {
+    return Strings{"diff", "--name-only", "--no-renames", "--ignore-submodules=none",
+                   filter, "-z",          commit,         "--"};
+  };
   GitChanges changes;
-  for (const Strings& query : queries) {
+  std::set<std::string> added_or_removed;
+  const std::vector<std::pair<Strings, std::set<std::string>*>> queries{
+      {diff("--diff-filter=M"), &changes.edited},
+      {diff("--diff-filter=m"), &added_or_removed},
+      {{"ls-files", "--others", "--exclude-standard", "-z"}, &changes.untracked}};
+  for (const auto& [query, kind] : queries) {
     const Result<std::string> names = co_await ask_git(services, top, query);
     if (!names) {
       co_return fail("--since: {}", names.error().message);
@@ -49,10 +55,11 @@ Task<Result<GitChanges>> read_git_changes(
       if (name.empty()) {
         continue;
       }
-      const std::string file = shorten_path(join_path(top, name), services.root());
+      const std::string file = shorten_path(normal_path(join_path(top, name)), services.root());
       changes.files.push_back(file);
+      kind->insert(file);
       co_await add_nested_files(services, normal_path(join_path(top, name)), changes.files);
-      if (&query == &queries.front() && changes.earlier_texts.size() < k_max_earlier_texts &&
+      if (kind == &changes.edited && changes.earlier_texts.size() < k_max_earlier_texts &&
           needs_text(file)) {
         const Strings arguments{"cat-file", "blob", fmt::format("{}:{}", commit, name)};
         if (Result<std::string> text = co_await ask_git(services, top, arguments)) {

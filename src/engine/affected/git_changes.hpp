@@ -1,6 +1,7 @@
 #pragma once
 
 #include <map>
+#include <set>
 #include <string>
 
 #include "interfaces/services.hpp"
@@ -11,6 +12,9 @@ namespace assay {
 /// outside it.
 struct GitChanges {
   Strings files;
+  /// Those of them that were there then, and are there now.
+  std::set<std::string> edited;
+  std::set<std::string> untracked;
   /// What some of them held then.
   std::map<std::string, std::string> earlier_texts;
 };

@@ -10,6 +10,9 @@
 namespace assay {
 namespace {
 
+/// A larger file goes by its stamp.
+constexpr std::uint64_t k_max_hashed_size = std::uint64_t{64} << 20;
+
 /// Visits the files of an input, and the folders in which one could appear.
 template <class Visit>
 class Walker {
@@ -95,9 +98,6 @@ InputHasher::Survey InputHasher::remembered_survey(const Input& input, WallTime 
 }
 
 Hash InputHasher::content_of(const Input& input, const Survey& surveyed) {
-  if (is_absolute(input.path)) {
-    return surveyed.stamp;
-  }
   {
     const std::lock_guard lock(m_mutex);
     if (const auto known = m_contents.find(surveyed.stamp); known != m_contents.end()) {
@@ -109,6 +109,13 @@ Hash InputHasher::content_of(const Input& input, const Survey& surveyed) {
   Hasher content;
   for (const std::string& file : files) {
     content.add(shorten_path(file, m_root));
+    if (const auto status = status_of(file); status && status->size > k_max_hashed_size) {
+      content.add(status->stamp);
+      continue;
+    }
+    if (is_program(file)) {
+      content.add("executable");
+    }
     const auto read = read_pieces(file, [&](std::string_view piece) {
       content.add(piece);
       return true;
@@ -141,6 +148,16 @@ bool InputHasher::is_current(const InputRecord& record) {
   return current;
 }
 
+bool InputHasher::confirm(InputRecord& record) {
+  if (!is_current(record)) {
+    return false;
+  }
+  for (HashedInput& recorded : record.inputs) {
+    recorded.stamp = remembered_survey(recorded.input, WallTime()).stamp;
+  }
+  return true;
+}
+
 Strings InputHasher::files_of(const Input& input) const {
   Strings files;
   survey(input, &files);
@@ -150,6 +167,20 @@ Strings InputHasher::files_of(const Input& input) const {
   return files;
 }
 
+std::set<std::string> InputHasher::folders_of(const Input& input) const {
+  std::set<std::string> folders;
+  const std::string top = join_path(m_root, input.path);
+  if (input.shape == Input::Shape::files_in) {
+    return {top};
+  }
+  Walker(m_state_folder, [&](const std::string& path, const FileStatus& status) {
+    if (status.type == FileType::folder || path != top) {
+      folders.emplace(status.type == FileType::folder ? path : parent_of(path));
+    }
+  }).walk(top, input);
+  return folders;
+}
+
 InputRecord InputHasher::fingerprint(std::vector<Input> inputs, WallTime since,
                                      const InputRecord& earlier) {
   for (Input& input : inputs) {
@@ -157,8 +188,9 @@ InputRecord InputHasher::fingerprint(std::vector<Input> inputs, WallTime since,
   }
   std::ranges::sort(inputs);
   inputs.erase(std::ranges::unique(inputs).begin(), inputs.end());
-  InputRecord record;
-  for (Input& input : inputs) {
+  InputRecord record{std::vector<HashedInput>(inputs.size())};
+  parallel_for(inputs.size(), [&](std::size_t index) {
+    Input& input = inputs[index];
     const Survey now = remembered_survey(input, since);
     const auto known = std::ranges::lower_bound(earlier.inputs, input, {}, &HashedInput::input);
     const bool unchanged =
@@ -167,18 +199,18 @@ InputRecord InputHasher::fingerprint(std::vector<Input> inputs, WallTime since,
     if (now.changed <= since || unchanged) {
       content = unchanged ? known->content : content_of(input, now);
     }
-    record.inputs.push_back({std::move(input), content, now.stamp});
-  }
+    record.inputs[index] = {std::move(input), content, now.stamp};
+  });
   return record;
 }
 
 void InputHasher::recheck(InputRecord& record) const {
-  for (HashedInput& recorded : record.inputs) {
-    // Only content can change and change back. A stamp that has moved stays moved.
-    if (!is_absolute(recorded.input.path) && survey(recorded.input).stamp != recorded.stamp) {
+  parallel_for(record.inputs.size(), [&](std::size_t index) {
+    HashedInput& recorded = record.inputs[index];
+    if (survey(recorded.input).stamp != recorded.stamp) {
       recorded.content = k_no_hash;
     }
-  }
+  });
 }
 
 }  // namespace assay

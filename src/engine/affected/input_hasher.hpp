@@ -1,13 +1,13 @@
 // Compares inputs with the disk.
 //
-// Inside the workspace an input is its content, so a `touch` or a round trip between branches
-// changes nothing. Outside it (toolchains, downloaded modules) an input is its files' stamps, which
-// spares reading megabytes that almost never change.
+// An input is its content, so a `touch`, a round trip between branches or a toolchain that is
+// unpacked again changes nothing. A file is read only when its stamp has moved.
 #pragma once
 
 #include <map>
 #include <mutex>
 #include <optional>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -25,10 +25,14 @@ class InputHasher {
 
   /// Looks at all of them side by side, so that later questions are quick.
   void survey_ahead(const InputRecord& record);
+  /// If it is, it gets today's stamps, which spare the next check from reading the files.
+  bool confirm(InputRecord& record);
   bool is_current(const InputRecord& record);
   bool is_current(const HashedInput& recorded);
   /// The files that an input takes in now, named as inputs are.
   [[nodiscard]] Strings files_of(const Input& input) const;
+  /// The folders in which a change to it would show, other than its parent. They are absolute.
+  [[nodiscard]] std::set<std::string> folders_of(const Input& input) const;
   /// See their namesakes in RunServices.
   InputRecord fingerprint(std::vector<Input> inputs, WallTime since, const InputRecord& earlier);
   void recheck(InputRecord& record) const;

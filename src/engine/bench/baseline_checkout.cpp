@@ -84,9 +84,9 @@ Task<Result<>> BaselineCheckout::build(std::string revision, const Jobs& jobs) {
   }
   m_folders = std::move(*folders);
   RunObserver& listener = *this;
-  InputHasher& hasher = m_hasher.emplace(m_workspace->root(), m_workspace->state_folder());
+
   RunContext& aside =
-      m_aside.emplace(*m_workspace, hasher, m_context, m_selection, *m_folders, listener);
+      m_aside.emplace(m_survey.emplace(*m_workspace), m_context, m_selection, *m_folders, listener);
   for (LoadedProject& project : m_projects) {
     if (takes_part(project, m_selection, {.nodes = {{&project.tree->root(), Intent::implied}}})) {
       m_jobs.emplace_back(aside, project, std::nullopt);

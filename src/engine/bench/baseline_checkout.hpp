@@ -33,7 +33,7 @@ class BaselineCheckout final : private RunObserver {
   Selection m_selection{.purpose = Purpose::bench};
   std::vector<LoadedProject> m_projects;
   std::unique_ptr<RunFolders> m_folders;
-  std::optional<InputHasher> m_hasher;
+  std::optional<FileSurvey> m_survey;
   std::optional<RunContext> m_aside;
   Jobs m_jobs;
   std::string m_build_error;

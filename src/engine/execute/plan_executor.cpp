@@ -51,6 +51,7 @@ Task<> execute_unit(ProjectJob& job, const TestUnit& unit, const ResultSink& sin
     claim.locks.push_back(child_id(job.root().id, lock, 1));
   }
   const Lease slots = co_await context.test_slots.reserve(std::move(claim));
+  const Lease observed = co_await job.observe();
   UnitExecutor executor(job, unit, sink);
   co_await executor.run();
   job.results().save_tree();

@@ -13,6 +13,11 @@ constexpr int k_max_lone_ends = 8;
 /// More are halved, rather than run one by one.
 constexpr std::size_t k_max_suspects = 4;
 
+/// A filter for all the tests that are left costs time in each new process. So after this many have
+/// ended early, a batch takes only so many times what the last one got through.
+constexpr int k_max_whole_restarts = 8;
+constexpr std::size_t k_batch_growth = 8;
+
 /// Counts the runnable tests below a node off `left`. False if there are more than that.
 bool count_off(const Node& node, std::size_t& left) {
   if (node.kind == Kind::group) {
@@ -90,15 +95,24 @@ Task<> UnitExecutor::drive_unlisted() {
 
 Task<> UnitExecutor::drive(Nodes tests, bool everything) {
   const auto is_done = [&](const Node* test) { return m_merger.is_done(*test); };
-  for (; !is_stopping() && !tests.empty(); everything = false) {
+  std::size_t limit = tests.size();
+  for (int early_ends = 0; !is_stopping() && !tests.empty(); everything = false) {
+    const Nodes offered(tests.begin(),
+                        tests.begin() + static_cast<int>(std::min(limit, tests.size())));
     const auto fitting_end =
-        tests.begin() + static_cast<int>(m_unit.runner->capacity(tests, everything));
+        tests.begin() + static_cast<int>(m_unit.runner->capacity(offered, everything));
     const auto due_end = std::remove_if(tests.begin(), fitting_end, is_done);
     const Nodes due(tests.begin(), due_end);
     tests.erase(due_end, fitting_end);
-    if (!due.empty()) {
-      const Batch batch = next_batch(due, everything && due.size() == tests.size());
-      co_await run_batch(batch);
+    if (due.empty()) {
+      continue;
+    }
+    const Batch batch = next_batch(due, everything && due.size() == tests.size());
+    co_await run_batch(batch);
+    const auto done = static_cast<std::size_t>(std::ranges::count_if(due, is_done));
+    early_ends += done < due.size() ? 1 : 0;
+    if (early_ends > k_max_whole_restarts) {
+      limit = k_batch_growth * (done + 1);
     }
   }
 }

@@ -70,7 +70,7 @@ Task<Result<>> CrasherChoice::choose() {
     co_return fail(folders.error());
   }
   m_folders = std::move(*folders);
-  m_context = std::make_unique<RunContext>(workspace, m_hasher, m_warm_state, m_scope.selection,
+  m_context = std::make_unique<RunContext>(m_survey, m_warm_state, m_scope.selection,
                                            m_scope.options, *m_folders, m_scope.observer);
   m_watch = std::make_unique<Cancellation::Watch>(
       m_scope.cancellation, [this] { m_context->supervisor.stop(Supervisor::Stop::all); });

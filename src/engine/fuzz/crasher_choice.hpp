@@ -42,7 +42,7 @@ class CrasherChoice {
 
   WarmState& m_warm_state;
   const RunScope& m_scope;
-  InputHasher m_hasher{m_scope.workspace.root(), m_scope.workspace.state_folder()};
+  FileSurvey m_survey{m_scope.workspace};
   std::unique_ptr<RunFolders> m_folders;
   std::unique_ptr<RunContext> m_context;
   std::unique_ptr<Cancellation::Watch> m_watch;

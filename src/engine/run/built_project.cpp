@@ -95,7 +95,7 @@ class BuiltProject : public std::enable_shared_from_this<BuiltProject> {
       for (const auto& [test, product] : products) {
         m_job.recorder().use_product(*test, product);
       }
-      m_due.spare_unchanged(products);
+      m_due.take_products(products);
     }
     const bool is_listed = has_any_listing();
     const Nodes selected = is_listed ? m_due.select_in(m_job.root()) : Nodes();

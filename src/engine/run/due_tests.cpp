@@ -62,16 +62,48 @@ Task<bool> DueTests::is_needed(const InputRecord& inputs) {
     co_return true;
   }
   AffectedTests affected;
-  co_await offload(
-      [&] { affected = assess(m_context.workspace, m_loaded, m_selection, *changes, inputs); });
+  co_await offload([&] {
+    affected = assess(m_context.survey, m_loaded, m_selection, m_context.options, *changes, inputs);
+  });
   append(m_selection.excluded, affected.spared);
   co_return m_affected.emplace(std::move(affected)).takes_part();
 }
 
-void DueTests::spare_unchanged(const std::vector<std::pair<const Node*, Hash>>& products) {
+void DueTests::choose_after_all(const Choices& choices) {
+  if (!m_affected || choices.empty()) {
+    return;
+  }
+  // The spared are the last of them.
+  m_selection.excluded.resize(m_selection.excluded.size() - m_affected->spared.size());
+  assay::choose_after_all(*m_affected, *m_loaded.tree, choices);
+  append(m_selection.excluded, m_affected->spared);
+}
+
+Task<> DueTests::take_build(const BuildRecord& build) {
+  if (m_affected && !m_affected->pending.empty()) {
+    const AffectedTests& affected = *m_affected;
+    Choices choices;
+    co_await offload(
+        [&] { choices = affected_by_build(m_context.survey, m_loaded, affected, build); });
+    choose_after_all(choices);
+  }
+}
+
+void DueTests::take_products(const std::vector<std::pair<const Node*, Hash>>& products) {
   if (!m_affected) {
     return;
   }
+  std::unordered_map<std::string, Hash> now;
+  for (const auto& [test, product] : products) {
+    now[test->id] = product;
+  }
+  Choices rebuilt;
+  for (const auto& [id, earlier] : m_affected->pending) {
+    if (earlier != k_no_hash && earlier != (now.contains(id) ? now[id] : now[root().id])) {
+      rebuilt[id].type = AffectedReason::Type::rebuilt;
+    }
+  }
+  choose_after_all(rebuilt);
   Strings unchanged;
   bool has_any_changed = false;
   for (const auto& [test, product] : products) {

@@ -28,7 +28,9 @@ class DueTests {
 
   /// False if `--since` shows that a project with these inputs has nothing to do.
   Task<bool> is_needed(const InputRecord& inputs);
-  void spare_unchanged(const std::vector<std::pair<const Node*, Hash>>& products);
+  void take_products(const std::vector<std::pair<const Node*, Hash>>& products);
+  /// This one widens it, by the spared tests that a build has turned out to affect.
+  Task<> take_build(const BuildRecord& build);
   /// Gives the shards their shares of the tests that only a listing has shown.
   void share_listed();
 
@@ -77,6 +79,7 @@ class DueTests {
   [[nodiscard]] Nodes due_within(const Node& scope) const;
   [[nodiscard]] bool is_in_share(const Node& test) const;
   [[nodiscard]] bool has_spared() const { return m_affected && !m_affected->spared.empty(); }
+  void choose_after_all(const Choices& choices);
   Picks resolve(const Node& scope);
   void explain_choice(const Nodes& tests);
   void fail(const Node& scope, const TestResult& result);

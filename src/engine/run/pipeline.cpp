@@ -23,28 +23,41 @@ class GroupRun {
     for (ProjectJob* job : jobs) {
       co_await reuse_or_order(*job);
     }
+    for (auto& [job, building] : m_building) {
+      building.observed = co_await job->context().access.observe_build(building.spans);
+    }
     co_await m_builder.build(std::move(m_orders));
+    for (auto& [job, building] : m_building) {
+      building.observed.reset();
+    }
     co_await m_projects.join();
   }
 
  private:
-  /// The one rule for "is the build current?": its recipe is the same, and every input is known and
-  /// as it was.
-  static Task<bool> is_current(const BuildKey& key, const BuildOrder& order, RunContext& context) {
-    const BuildRecord& last = order.last;
+  struct Building {
+    std::optional<BuildAccess> earlier;
+    RunAccess::Spans spans;
+    Lease observed;
+  };
+
+  /// The one rule for "is the build current?": its recipe is the same, every input is known and as
+  /// it was, and if it can read anything, so is the rest of the repository.
+  static bool is_current(const BuildKey& key, BuildOrder& order, FileSurvey& survey) {
+    BuildRecord& last = order.last;
     if (key.recipe == k_no_hash || key.recipe != last.recipe) {
-      co_return false;
+      return false;
     }
-    if (key.inputs) {
-      co_return last.inputs.is_known() && last.inputs.digest() == order.inputs.digest();
-    }
-    co_return co_await context.is_current(last.inputs);
+    const bool has_same_inputs =
+        key.inputs ? last.inputs.is_known() && last.inputs.digest() == order.inputs.digest()
+                   : survey.hasher().confirm(last.inputs);
+    return has_same_inputs &&
+           (!last.access || assay::is_current(*last.access, last.inputs, survey));
   }
 
   Task<> reuse_or_order(ProjectJob& job) {
     BuildOrder order{.context = &job,
                      .is_needed = std::bind_front(&ProjectJob::is_needed, &job),
-                     .deliver = std::bind_front(&GroupRun::start, this, std::ref(job))};
+                     .deliver = std::bind_front(&GroupRun::take_built, this, std::ref(job))};
     order.last = co_await job.last_build();
     const Result<BuildKey> key = co_await m_builder.key(job, order.last);
     if (!key) {
@@ -55,7 +68,8 @@ class GroupRun {
       order.inputs =
           co_await job.context().fingerprint(*inputs, WallTime::max(), order.last.inputs);
     }
-    const bool is_reusable = co_await is_current(*key, order, job.context());
+    bool is_reusable = false;
+    co_await offload([&] { is_reusable = is_current(*key, order, job.context().survey); });
     if (is_reusable || key->inputs) {
       const bool is_needed = co_await job.is_needed(key->inputs ? order.inputs : order.last.inputs);
       if (!is_needed) {
@@ -72,21 +86,40 @@ class GroupRun {
     }
     if (built) {
       built->record = std::move(order.last);
-      start(job, std::move(*built));
+      m_projects.start(start(job, std::move(*built)));
     } else {
+      m_building[&job].earlier = order.last.access;
       m_orders.push_back(std::move(order));
     }
   }
 
-  void start(ProjectJob& job, Built built) {
-    job.use_build(built.record);
+  void take_built(ProjectJob& job, Built built) {
+    Building& building = m_building.at(&job);
+    building.observed.reset();
+    m_projects.start(record_and_start(job, std::move(built), building));
+  }
+
+  static Task<> record_and_start(ProjectJob& job, Built built, const Building& building) {
+    if (built.reads_anything) {
+      co_await offload([&] {
+        built.record.access = job.context().access.access_of_build(
+            building.spans, *job.ecosystem().source_rules, built.record.inputs, building.earlier);
+      });
+    }
+    co_await start(job, std::move(built));
+  }
+
+  static Task<> start(ProjectJob& job, Built built) {
+    job.use_build(built);
     if (!job.is_spared()) {
-      m_projects.start(run_built_project(job, std::move(built)));
+      co_await job.due().take_build(built.record);
+      co_await run_built_project(job, std::move(built));
     }
   }
 
   Builder& m_builder;
   std::vector<BuildOrder> m_orders;
+  std::map<ProjectJob*, Building> m_building;
   TaskGroup m_projects;
 };
 
@@ -138,6 +171,7 @@ Task<> run_jobs(RunContext& context, Jobs& jobs) {
     by_ecosystem[&job.ecosystem()].push_back(&job);
   }
   TaskGroup ecosystems;
+  ecosystems.start(context.access.start());
   for (auto& [ecosystem, own] : by_ecosystem) {
     ecosystems.start(run_ecosystem(context, std::move(own)));
   }

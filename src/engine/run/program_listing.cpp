@@ -7,6 +7,7 @@ Task<ListingStep> ask(ProjectJob& job, ListingStep step) {
   RunContext& context = job.context();
   const Lease slot = co_await context.build_slot();
   const Lease shown = job.show("listing tests");
+  const Lease observed = co_await job.observe();
   if (const auto* query = std::get_if<SessionQuery>(&step)) {
     const Result<> answer = co_await context.query_session(query->recipe, query->limit, query->ask);
     co_return query->read(answer);

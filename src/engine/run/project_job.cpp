@@ -7,7 +7,12 @@ namespace assay {
 namespace {
 
 Hash identity_of(const BuildRecord& build) {
-  return Hasher().add(encode(build.inputs)).add(build.recipe).add(build.notes).value();
+  return Hasher()
+      .add(encode(build.inputs))
+      .add(build.recipe)
+      .add(build.notes)
+      .add(build.access ? encode(*build.access) : "")
+      .value();
 }
 
 bool is_to_record(RunContext& context, const LoadedProject& loaded) {
@@ -19,15 +24,19 @@ bool is_to_record(RunContext& context, const LoadedProject& loaded) {
 }
 
 ProjectContext::Facts facts_of(RunContext& context, const LoadedProject& loaded) {
-  Settings settings = context.workspace.settings(*loaded.ecosystem);
-  const auto& given = context.options.settings;
-  if (const auto own = given.find(loaded.ecosystem->name); own != given.end()) {
-    settings.take(own->second);
-  }
   return {.project = loaded.project,
           .root = loaded.tree->root(),
-          .settings = std::move(settings),
+          .settings = context.workspace.settings(*loaded.ecosystem, context.options),
           .records_coverage = is_to_record(context, loaded)};
+}
+
+RunEvidence evidence_for(const RunContext& context, const Ecosystem& ecosystem,
+                         bool records_coverage) {
+  const SourceRules& rules = *ecosystem.source_rules;
+  return {.rules = &rules,
+          .keeps_processes = rules.loads_sources_late() && context.warm_state.sessions.stays_warm(),
+          .records_coverage = records_coverage,
+          .settings = settings_digest(context.workspace, ecosystem, context.options)};
 }
 
 }  // namespace
@@ -37,7 +46,8 @@ ProjectJob::ProjectJob(RunContext& context, LoadedProject& loaded,
     : ProjectContext(context, facts_of(context, loaded)),
       m_context(context),
       m_loaded(loaded),
-      m_recorder(context.workspace, loaded, records_coverage()),
+      m_recorder(context.survey, context.access, loaded,
+                 evidence_for(context, *loaded.ecosystem, records_coverage())),
       m_results(context, *loaded.tree, m_recorder),
       m_due(context, loaded, m_results, std::move(affected)) {}
 
@@ -80,9 +90,10 @@ Task<bool> ProjectJob::is_needed(const InputRecord& inputs) {
   co_return m_is_needed;
 }
 
-void ProjectJob::use_build(const BuildRecord& build) {
+void ProjectJob::use_build(const Built& built) {
+  const BuildRecord& build = built.record;
   m_results.use_inputs(build.inputs.digest());
-  m_recorder.use_inputs(build.inputs);
+  m_recorder.use_build(build, built.outputs);
   if (m_stored_build != identity_of(build)) {
     m_context.workspace.store().put_build(root().id, build);
   }
@@ -164,10 +175,8 @@ Task<> ProjectJob::finish() {
   const bool is_whole =
       !m_due.has_exclusions() && !m_loaded.shard_assignment && !m_context.is_stopping() &&
       m_context.selects_whole(is_absolute(manifest) ? "." : std::string(parent_of(manifest)));
-  const Strings warnings = co_await m_recorder.finish(is_whole, m_context.is_stopping());
-  if (!m_context.is_stopping()) {
-    std::ranges::for_each(warnings, std::bind_front(&ProjectJob::warn, this));
-  }
+  co_await m_recorder.prepare();
+  m_recorder.end(is_whole);
 }
 
 }  // namespace assay

@@ -32,6 +32,7 @@ class ProjectJob final : public ProjectContext {
   Lease show(std::string_view step) override;
   void warn(std::string_view message) override { m_context.observer.on_warning(message); }
   void offer(const SuggestedFix& fix) override;
+  Task<Lease> observe() override { return m_recorder.observe(); }
   void record(ProcessTrace trace) override { m_recorder.take(std::move(trace)); }
 
   [[nodiscard]] const Ecosystem& ecosystem() const { return *m_loaded.ecosystem; }
@@ -47,7 +48,7 @@ class ProjectJob final : public ProjectContext {
   Task<bool> is_needed(const InputRecord& inputs);
   [[nodiscard]] bool is_spared() const { return !m_is_needed; }
   /// Names the build that the coming results belong to, and remembers it if it is new.
-  void use_build(const BuildRecord& build);
+  void use_build(const Built& built);
 
   /// Keeps a unit of benchmarks or fuzz targets for their stage, with all that it refers to.
   void defer(const TestUnit& unit, Lease programs);

@@ -46,7 +46,7 @@ class Run {
     if (const auto& affected = m_options.affected; affected && affected->since.empty()) {
       bool has_change = false;
       co_await offload([&] { has_change = assess_parts(); });
-      if (affected->needs_change && !has_change) {
+      if (affected->needs_change && (!has_change || m_scope.cancellation.is_requested())) {
         co_return RunOutcome{.has_begun = false};
       }
     }
@@ -108,11 +108,11 @@ class Run {
     if (const auto build = m_parts.empty()
                                ? std::nullopt
                                : workspace.store().build(m_parts.front().project->id())) {
-      m_hasher.survey_ahead(build->inputs);
+      m_survey.hasher().survey_ahead(build->inputs);
     }
     parallel_for(m_parts.size(), [&](std::size_t index) {
-      m_parts[index].affected_tests = assess(workspace, m_hasher, *m_parts[index].project,
-                                             m_scope.selection, m_options.records_coverage);
+      m_parts[index].affected_tests =
+          assess(m_survey, *m_parts[index].project, m_scope.selection, m_options);
     });
     // Sources that no test depends on count in the totals too, and any one project of a manifest
     // measures them.
@@ -195,7 +195,7 @@ class Run {
     if (!folders) {
       co_return fail(folders.error());
     }
-    RunContext context(workspace, m_hasher, m_warm_state, m_scope.selection, m_options, **folders,
+    RunContext context(m_survey, m_warm_state, m_scope.selection, m_options, **folders,
                        m_scope.observer);
     const Cancellation::Watch watch(m_scope.cancellation,
                                     [&] { context.supervisor.stop(Supervisor::Stop::all); });
@@ -213,6 +213,7 @@ class Run {
       if (is_staged(context.purpose())) {
         done = co_await run_stage(context, rest);
       }
+      co_await save_records(context, jobs, rest);
       done = done.and_then([&] { return settle_refusals(context, rest); }).and_then([&] {
         return settle_refusals(context, jobs);
       });
@@ -243,6 +244,7 @@ class Run {
     for (Part& part : m_parts) {
       const AffectedTests affected_tests = part.affected_tests.value_or(AffectedTests());
       AffectedTests first = narrowed(affected_tests, *part.project->tree, is_last_failure);
+      first.pending.clear();
       if (first.chosen.empty()) {
         rest.push_back(std::move(part));
       } else {
@@ -255,13 +257,42 @@ class Run {
     co_await run_jobs(context, jobs);
     for (std::size_t index = 0; index < halves.size(); ++index) {
       if (auto& affected_tests = halves[index].affected_tests;
-          affected_tests && !affected_tests->chosen.empty() &&
+          affected_tests && (!affected_tests->chosen.empty() || !affected_tests->pending.empty()) &&
           !jobs[index].due().has_failed_to_build()) {
         append(affected_tests->spared, jobs[index].due().ids());
         rest.push_back(std::move(halves[index]));
       }
     }
     m_parts = std::move(rest);
+  }
+
+  /// After the last test of all, so that reading their files does not count as a test's doing.
+  Task<> save_records(RunContext& context, Jobs& first, Jobs& rest) {
+    Workspace& workspace = m_scope.workspace;
+    const bool is_stopping = context.is_stopping();
+    Strings warnings;
+    co_await offload([&] {
+      if (const auto problem = context.access.stop(is_stopping)) {
+        warnings.push_back(fmt::format(
+            "this run has no record of the files that tests opened, so any change affects them: {}",
+            problem->message));
+      }
+      InputHasher hasher(workspace.root(), workspace.state_folder());
+      for (Jobs* jobs : {&first, &rest}) {
+        for (ProjectJob& job : *jobs) {
+          m_recorded.insert(job.recorder().key());
+          if (auto warning = job.recorder().save(hasher)) {
+            warnings.push_back(std::move(*warning));
+          }
+        }
+      }
+      for (const FileSurvey::List* list : {&m_survey.names(), &m_survey.variables()}) {
+        workspace.store().put_list(list->digest, list->items);
+      }
+    });
+    for (const std::string& warning : is_stopping ? Strings() : warnings) {
+      m_scope.observer.on_warning(warning);
+    }
   }
 
   void take_stock(const RunContext& context, Jobs& jobs) {
@@ -288,7 +319,7 @@ class Run {
       if (m_scope.selection.purpose == Purpose::test && !m_options.only_discover) {
         m_outcome.summary.left_out = find_left_out(workspace, m_scope.selection, m_scope.projects);
       }
-      CoverageQuery query;
+      CoverageQuery query{.just_recorded = m_recorded};
       if (!m_scope.selection.selectors.empty() && !m_outcome.has_spared) {
         query.wants_file = [&](const std::string& file) { return m_measured.contains(file); };
       }
@@ -309,10 +340,11 @@ class Run {
   const RunScope& m_scope;
   const RunOptions& m_options;
   Baselines m_baselines{m_scope.workspace, m_options.bench, m_scope.observer};
-  InputHasher m_hasher{m_scope.workspace.root(), m_scope.workspace.state_folder()};
+  FileSurvey m_survey{m_scope.workspace};
   std::vector<Part> m_parts;
   std::set<std::size_t> m_matched;
   std::set<std::string> m_measured;
+  std::set<Hash> m_recorded;
   RunOutcome m_outcome;
 };
 

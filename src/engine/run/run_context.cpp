@@ -21,30 +21,29 @@ RunOptions with_timeout(RunOptions options, const Config& config) {
 
 }  // namespace
 
-RunContext::RunContext(Workspace& workspace, InputHasher& hasher, WarmState& warm_state,
-                       const Selection& selection, const RunOptions& options, RunFolders& folders,
-                       RunObserver& observer)
-    : RunContext(workspace, hasher, warm_state, selection, options, folders, observer, nullptr) {}
+RunContext::RunContext(FileSurvey& survey, WarmState& warm_state, const Selection& selection,
+                       const RunOptions& options, RunFolders& folders, RunObserver& observer)
+    : RunContext(survey, warm_state, selection, options, folders, observer, nullptr) {}
 
-RunContext::RunContext(Workspace& revision, InputHasher& hasher, RunContext& run,
-                       const Selection& selection, RunFolders& folders, RunObserver& observer)
-    : RunContext(revision, hasher, run.warm_state, selection, run.options, folders, observer,
-                 &run) {}
+RunContext::RunContext(FileSurvey& revision, RunContext& run, const Selection& selection,
+                       RunFolders& folders, RunObserver& observer)
+    : RunContext(revision, run.warm_state, selection, run.options, folders, observer, &run) {}
 
-RunContext::RunContext(Workspace& workspace, InputHasher& hasher, WarmState& warm_state,
-                       const Selection& selection, const RunOptions& options, RunFolders& folders,
-                       RunObserver& observer, const RunContext* parent)
-    : RunServices({.files = workspace.files(),
-                   .environment = workspace.environment(),
+RunContext::RunContext(FileSurvey& survey, WarmState& warm_state, const Selection& selection,
+                       const RunOptions& options, RunFolders& folders, RunObserver& observer,
+                       const RunContext* parent)
+    : RunServices({.files = survey.workspace().files(),
+                   .environment = survey.workspace().environment(),
                    .selection = selection,
-                   .options = with_timeout(options, workspace.config()),
-                   .users_root = parent == nullptr ? workspace.root() : parent->root(),
-                   .parallelism = jobs_for(options, workspace.config()),
+                   .options = with_timeout(options, survey.workspace().config()),
+                   .users_root = parent == nullptr ? survey.workspace().root() : parent->root(),
+                   .parallelism = jobs_for(options, survey.workspace().config()),
                    .profile_path =
                        [&folders, &options](const Node& benchmark) {
                          return folders.profile_path(benchmark.id, options.bench.profile);
                        }}),
-      workspace(workspace),
+      survey(survey),
+      workspace(survey.workspace()),
       warm_state(warm_state),
       selection(selection),
       options(options),
@@ -53,8 +52,7 @@ RunContext::RunContext(Workspace& workspace, InputHasher& hasher, WarmState& war
       shared_supervisor(parent == nullptr ? std::make_shared<Supervisor>()
                                           : parent->shared_supervisor),
       test_slots(options.debugging ? 1 : parallelism()),
-      m_build_slots(parallelism()),
-      m_hasher(hasher) {}
+      m_build_slots(parallelism()) {}
 
 TestResult RunContext::cancellation() const {
   if (purpose() == Purpose::fuzz) {
@@ -199,16 +197,11 @@ Task<Lease> RunContext::await_lock(std::string folder, Sharing sharing, std::str
   co_return nullptr;
 }
 
-Task<bool> RunContext::is_current(const InputRecord& record) {
-  bool current = false;
-  co_await offload([&] { current = m_hasher.is_current(record); });
-  co_return current;
-}
-
 Task<InputRecord> RunContext::fingerprint(std::vector<Input> inputs, WallTime since,
                                           const InputRecord& earlier) {
   InputRecord record;
-  co_await offload([&] { record = m_hasher.fingerprint(std::move(inputs), since, earlier); });
+  co_await offload(
+      [&] { record = survey.hasher().fingerprint(std::move(inputs), since, earlier); });
   co_return record;
 }
 
@@ -229,7 +222,7 @@ Task<Result<>> RunContext::read_changes() {
 }
 
 Task<> RunContext::recheck(InputRecord& record) {
-  co_await offload([&] { m_hasher.recheck(record); });
+  co_await offload([&] { survey.hasher().recheck(record); });
 }
 
 }  // namespace assay

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "engine/affected/git_changes.hpp"
-#include "engine/affected/input_hasher.hpp"
+#include "engine/affected/run_access.hpp"
 #include "engine/run/run_folders.hpp"
 #include "engine/run/scheduler.hpp"
 #include "engine/run/supervisor.hpp"
@@ -16,12 +16,11 @@ namespace assay {
 /// What the jobs of one run share. Build systems and frameworks see only its `RunServices`.
 class RunContext final : public RunServices {
  public:
-  RunContext(Workspace& workspace, InputHasher& hasher, WarmState& warm_state,
-             const Selection& selection, const RunOptions& options, RunFolders& folders,
-             RunObserver& observer);
+  RunContext(FileSurvey& survey, WarmState& warm_state, const Selection& selection,
+             const RunOptions& options, RunFolders& folders, RunObserver& observer);
   /// For another revision of the workspace of `run`, which it stops with.
-  RunContext(Workspace& revision, InputHasher& hasher, RunContext& run, const Selection& selection,
-             RunFolders& folders, RunObserver& observer);
+  RunContext(FileSurvey& revision, RunContext& run, const Selection& selection, RunFolders& folders,
+             RunObserver& observer);
 
   [[nodiscard]] bool is_stopping() const override { return supervisor.is_stopping(); }
   std::string scratch_path(std::string_view name) override { return folders.scratch_path(name); }
@@ -37,8 +36,6 @@ class RunContext final : public RunServices {
                                 const InputRecord& earlier) override;
   Task<> recheck(InputRecord& record) override;
 
-  /// Whether every input is as the record has it.
-  Task<bool> is_current(const InputRecord& record);
   /// The result of a test that the run's early end has kept from running.
   [[nodiscard]] TestResult cancellation() const;
 
@@ -54,7 +51,9 @@ class RunContext final : public RunServices {
   /// The limit for each test of a unit. Zero is no limit.
   [[nodiscard]] Duration timeout_for(const TestUnit& unit) const;
 
+  FileSurvey& survey;
   Workspace& workspace;
+  RunAccess access{survey};
   WarmState& warm_state;
   const Selection& selection;
   const RunOptions& options;
@@ -67,16 +66,15 @@ class RunContext final : public RunServices {
   std::optional<GitChanges> git_changes;
 
  private:
-  RunContext(Workspace& workspace, InputHasher& hasher, WarmState& warm_state,
-             const Selection& selection, const RunOptions& options, RunFolders& folders,
-             RunObserver& observer, const RunContext* parent);
+  RunContext(FileSurvey& survey, WarmState& warm_state, const Selection& selection,
+             const RunOptions& options, RunFolders& folders, RunObserver& observer,
+             const RunContext* parent);
   /// `notice` is for when it has to wait.
   Task<Lease> await_lock(std::string folder, Sharing sharing, std::string_view notice);
   Task<Result<Exit>> supervise(const Command& command, OutputSinks sinks, Duration limit);
 
   Lease m_presence;
   Scheduler m_build_slots;
-  InputHasher& m_hasher;
 };
 
 }  // namespace assay

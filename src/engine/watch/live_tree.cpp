@@ -36,12 +36,8 @@ std::map<std::string, TestResult> show_hidden_failures(const Tree& saved, Tree& 
 
 }  // namespace
 
-bool LiveProject::is_stale(const LastResult& result) const {
-  return saved.stale.at(result.inputs);
-}
-
 Statuses LiveProject::statuses() const {
-  return statuses_of(tree->root(), [&](Hash digest) { return saved.stale.at(digest); });
+  return statuses_of(tree->root(), std::bind_front(&LiveProject::is_stale, this));
 }
 
 std::optional<TestResult> LiveProject::failure_of(const Node& node) const {
@@ -64,8 +60,9 @@ bool LiveTree::adopt(const Snapshot& snapshot) {
   for (const auto& [id, saved] : snapshot.projects) {
     LiveProject& project = m_projects[id];
     has_changed = has_changed || project.saved.tree != saved.tree ||
-                  (project.saved.stale != saved.stale && !saved.trends->empty());
-    if (project.saved.tree != saved.tree || project.saved.stale != saved.stale) {
+                  project.saved.stale_inputs != saved.stale_inputs;
+    if (project.saved.tree != saved.tree || project.saved.stale != saved.stale ||
+        project.saved.stale_inputs != saved.stale_inputs) {
       project.saved = saved;
       m_outdated.insert(id);
     }

@@ -5,6 +5,7 @@
 #include <optional>
 
 #include "engine/watch/snapshot.hpp"
+#include "model/tree/status.hpp"
 #include "syntax/memory.hpp"
 
 namespace assay {
@@ -20,11 +21,11 @@ struct LiveProject {
   std::uint64_t version = 0;
 
   [[nodiscard]] Statuses statuses() const;
-  [[nodiscard]] bool is_stale(const LastResult& result) const;
+  [[nodiscard]] bool is_stale(const Node& node) const { return saved.stale.contains(node.id); }
   /// Whether nothing is known to have changed since. An error from before any build names no
   /// inputs.
-  [[nodiscard]] bool still_holds(const LastResult& result) const {
-    return result.inputs == k_no_hash || !is_stale(result);
+  [[nodiscard]] bool still_holds(const Node& node) const {
+    return node.last && (node.last->inputs == k_no_hash || !is_stale(node));
   }
   /// The details of a node's own bad result, with their lines as the unsaved text has them.
   [[nodiscard]] std::optional<TestResult> failure_of(const Node& node) const;

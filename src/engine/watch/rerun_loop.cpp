@@ -14,30 +14,8 @@ constexpr Duration k_longest_wait = std::chrono::milliseconds(500);
 constexpr int k_max_chain_by_data = 3;
 constexpr int k_max_chain_by_sources = 20;
 
-void gather_folders(VisibleFiles& files, const std::string& folder, Strings& folders) {
-  folders.push_back(join_path(files.root(), folder));
-  for (const std::string& inner : files.folders_in(folder)) {
-    gather_folders(files, inner, folders);
-  }
-}
-
-/// Adds the folders on the way to them.
-Strings gather_built_inputs(Workspace& workspace, Strings& folders) {
-  Strings inputs;
-  for (const Ecosystem& ecosystem : all_ecosystems()) {
-    append(inputs,
-           ecosystem.build_system->built_inputs(workspace.files(), workspace.settings(ecosystem)));
-  }
-  for (const std::string& input : inputs) {
-    for (std::string_view above = parent_of(input); above != "."; above = parent_of(above)) {
-      const std::string folder = workspace.files().absolute(above);
-      if (is_folder(folder) && std::ranges::count(folders, folder) == 0) {
-        folders.push_back(folder);
-      }
-    }
-  }
-  return inputs;
-}
+/// libuv does not say when events were lost, which takes far more of them than this.
+constexpr int k_max_trusted_events = 1000;
 
 }  // namespace
 
@@ -69,17 +47,23 @@ bool RerunLoop::has_new_content(const std::string& file) {
 void RerunLoop::take_event(const std::string& path) {
   const std::string file = shorten_path(path, m_root);
   const bool is_of_folder = m_watched.contains(path) || is_folder(path);
-  const bool leads_to_input = std::ranges::any_of(
-      m_built_inputs, [&](const std::string& input) { return is_within(input, file); });
-  if (is_within(path, m_state_folder) || name_of(path) == ".git" ||
-      (m_files && !leads_to_input && m_files->ignores(file, is_of_folder))) {
+  if (is_within(path, m_state_folder) || name_of(path) == ".git") {
+    return;
+  }
+  const bool is_listed = !m_inputs || m_inputs->is_listed(file, is_of_folder);
+  const bool may_have_lost_events = ++m_events_since_folders == k_max_trusted_events;
+  if (may_have_lost_events) {
+    m_needs_folders = m_may_have_missed = true;
+    m_woken.raise();
+  }
+  if (!is_listed && !m_inputs->is_recorded(file)) {
     return;
   }
   m_needs_folders =
       m_needs_folders || is_of_folder || is_one_of(name_of(file), {".gitignore", k_config_file});
-  const bool is_code = !is_of_folder && is_source(file);
+  const bool is_code = is_listed && !is_of_folder && is_source(file);
   const bool is_news = (is_code || m_hand_edited.contains(file)) && has_new_content(file);
-  if (m_running == nullptr && !is_code && !is_of_folder && m_changed.empty()) {
+  if (m_running == nullptr && is_listed && !is_code && !is_of_folder && m_changed.empty()) {
     m_hand_edited.insert(file);
   }
   m_changed = file;
@@ -112,35 +96,36 @@ Task<> RerunLoop::await_quiet() {
 }
 
 /// Until no folder is new, since more can have come into one before it was watched.
-Task<> RerunLoop::watch_folders() {
+Task<bool> RerunLoop::watch_folders() {
+  bool has_any_added = false;
   while (std::exchange(m_needs_folders, false)) {
+    m_events_since_folders = 0;
     std::string root;
     std::string state_folder;
-    std::unique_ptr<VisibleFiles> files;
-    Strings folders;
-    Strings built_inputs;
+    std::unique_ptr<FollowedInputs> inputs;
     co_await offload([&] {
       // Without a workspace, only its configuration matters, which may be mended.
       root = real_path(m_folder).value_or(m_folder);
+      state_folder = join_path(root, StateFolder::k_default_name);
       if (const auto workspace = Workspace::open(m_folder)) {
         state_folder = (*workspace)->state_folder();
-        files = std::make_unique<VisibleFiles>((*workspace)->fresh_files());
-        gather_folders(*files, ".", folders);
-        built_inputs = gather_built_inputs(**workspace, folders);
+        inputs = std::make_unique<FollowedInputs>(**workspace);
       }
     });
     m_root = root;
-    m_built_inputs = std::move(built_inputs);
-    m_state_folder = files ? state_folder : join_path(root, StateFolder::k_default_name);
-    m_files = std::move(files);
+    m_state_folder = state_folder;
+    m_inputs = std::move(inputs);
+    const Strings folders = m_inputs ? m_inputs->folders() : Strings{root};
     m_watched = {folders.begin(), folders.end()};
-    const Result<bool> has_added = m_watch.watch(folders.empty() ? Strings{root} : folders);
+    const Result<bool> has_added = m_watch.watch(folders);
+    has_any_added = has_any_added || has_added.value_or(false);
     m_needs_folders = m_needs_folders || has_added.value_or(false);
     const std::string problem = has_added ? "" : has_added.error().message;
     if (std::exchange(m_watch_problem, problem) != problem && !problem.empty()) {
       m_client.on_warning(problem);
     }
   }
+  co_return has_any_added;
 }
 
 Task<> RerunLoop::take_turn() {
@@ -152,7 +137,7 @@ Task<> RerunLoop::take_turn() {
     options.affected = {.runs_failures_first = true, .needs_change = !owed};
   }
   m_changed.clear();
-  m_has_source_changed = false;
+  m_has_source_changed = m_may_have_missed = false;
   Cancellation cancellation;
   m_running = &cancellation;
   const std::optional<RunOutcome> outcome = co_await m_client.run(selection, options, cancellation);
@@ -161,6 +146,12 @@ Task<> RerunLoop::take_turn() {
   if (cancellation.is_requested() && !m_owed && (has_run || owed)) {
     m_owed = owed.value_or(Scope::affected);
   }
+  if (has_run && !m_owed && !m_is_stopping) {
+    // The run may have come upon new inputs.
+    m_needs_folders = true;
+    const bool has_added = co_await watch_folders();
+    m_may_have_missed = m_may_have_missed || has_added;
+  }
   m_chained = has_run && !m_changed.empty() ? m_chained + 1 : 0;
   if (is_looping()) {
     m_client.on_warning(fmt::format(
@@ -168,9 +159,12 @@ Task<> RerunLoop::take_turn() {
         "write it, add it to .gitignore",
         m_changed, std::exchange(m_chained, 0)));
     m_changed.clear();
+    m_may_have_missed = false;
     m_owed.reset();
   }
-  if (has_run && !m_owed && !m_is_stopping) {
+  m_is_busy = m_is_busy || has_run;
+  if (m_is_busy && !m_owed && !m_may_have_missed && !m_is_stopping) {
+    m_is_busy = false;
     m_client.on_waiting();
   }
 }
@@ -188,7 +182,7 @@ Task<> RerunLoop::run(Cancellation& stop) {
     co_await watch_folders();
   }
   while (!m_is_stopping) {
-    if (!m_owed && m_changed.empty()) {
+    if (!m_owed && m_changed.empty() && !m_may_have_missed) {
       co_await m_woken.wait();
       continue;
     }

@@ -8,6 +8,7 @@
 
 #include "base/fs/directory_watcher.hpp"
 #include "engine/run/run.hpp"
+#include "engine/watch/followed_inputs.hpp"
 
 namespace assay {
 
@@ -44,7 +45,8 @@ class RerunLoop {
   [[nodiscard]] bool is_source(const std::string& file) const;
   bool has_new_content(const std::string& file);
   Task<> await_quiet();
-  Task<> watch_folders();
+  /// Returns whether any folder is new.
+  Task<bool> watch_folders();
   Task<> take_turn();
   [[nodiscard]] bool is_looping() const;
 
@@ -55,17 +57,20 @@ class RerunLoop {
   DirectoryWatcher m_watch;
   std::string m_root;
   std::string m_state_folder;
-  Strings m_built_inputs;
-  std::unique_ptr<VisibleFiles> m_files;
+  /// Null while the workspace cannot be opened.
+  std::unique_ptr<FollowedInputs> m_inputs;
   std::set<std::string> m_watched;
   std::string m_watch_problem;
   bool m_needs_folders = true;
+  int m_events_since_folders = 0;
 
   /// A run that is owed, whether or not anything has changed.
   std::optional<Scope> m_owed = Scope::affected;
   /// The last file that has changed since a run began. Empty if none has.
   std::string m_changed;
   bool m_has_source_changed = false;
+  /// Something may have changed in a folder before it was watched.
+  bool m_may_have_missed = false;
   Clock::time_point m_last_event;
   std::unordered_map<std::string, Hash> m_contents;
   /// Files that have changed between runs, and so are not written by tests.
@@ -73,6 +78,8 @@ class RerunLoop {
   /// Runs in a row that each followed from a change during the one before.
   int m_chained = 0;
   Cancellation* m_running = nullptr;
+  /// The client has yet to be told that the loop waits.
+  bool m_is_busy = false;
   bool m_is_stopping = false;
   Signal m_woken;
 };

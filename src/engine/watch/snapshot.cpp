@@ -3,7 +3,7 @@
 #include "base/async/parallel.hpp"
 #include "base/fs/files.hpp"
 #include "base/fs/paths.hpp"
-#include "engine/affected/input_hasher.hpp"
+#include "engine/affected/staleness.hpp"
 #include "engine/workspace/failure_places.hpp"
 #include "engine/workspace/scanning.hpp"
 
@@ -35,7 +35,6 @@ void read_verdicts(ProjectSnapshot& project, Workspace& workspace) {
   bool has_failures = false;
   for_each_node(root, [&](const Node& node) {
     if (node.last) {
-      project.stale.try_emplace(node.last->inputs);
       has_failures = has_failures || is_bad(node.last->verdict);
     }
   });
@@ -48,7 +47,7 @@ void read_verdicts(ProjectSnapshot& project, Workspace& workspace) {
   project.trends = std::make_shared<const Trends>(
       store.trends(root.id, project.ecosystem->platform(workspace.environment())));
   for (const auto& [id, trend] : *project.trends) {
-    project.stale.try_emplace(trend.back().inputs);
+    project.stale_inputs.try_emplace(trend.back().inputs);
   }
 }
 
@@ -59,19 +58,21 @@ bool have_failures_stayed(const ProjectSnapshot& project, const std::string& roo
   });
 }
 
-void check_staleness(Snapshot& snapshot, Workspace& workspace) {
-  std::vector<ProjectSnapshot*> projects;
-  projects.reserve(snapshot.projects.size());
-  for (auto& [id, project] : snapshot.projects) {
-    projects.push_back(&project);
-  }
-  InputHasher hasher(workspace.root(), workspace.state_folder());
-  parallel_for(projects.size(), [&](std::size_t index) {
-    for (auto& [digest, is_stale] : projects[index]->stale) {
-      const auto record = workspace.store().inputs(projects[index]->tree->root().id, digest);
-      is_stale = !record || !hasher.is_current(*record);
+void check_staleness(Snapshot& snapshot, Workspace& workspace,
+                     const std::vector<LoadedProject>& found) {
+  FileSurvey survey(workspace);
+  parallel_for(found.size(), [&](std::size_t index) {
+    const std::string id = project_id(found[index].project.name);
+    ProjectSnapshot& project = snapshot.projects.at(id);
+    project.stale =
+        stale_nodes(survey, *project.ecosystem, found[index].project, project.tree->root());
+    for (auto& [digest, is_stale] : project.stale_inputs) {
+      const auto record = workspace.store().inputs(id, digest);
+      is_stale = !record || !survey.hasher().is_current(*record);
     }
   });
+  // A change to any file of the repository can make a verdict stale.
+  append(snapshot.folders, survey.listing().folders);
 }
 
 }  // namespace
@@ -91,7 +92,7 @@ Snapshot sketch_of(Workspace& workspace) {
 }
 
 Snapshot snapshot_of(Workspace& workspace, const Snapshot& earlier) {
-  std::vector<LoadedProject> found = workspace.detect({});
+  const std::vector<LoadedProject> found = workspace.detect({});
   Snapshot snapshot{.folders = workspace.files().folders_read()};
   if (found.empty()) {
     return snapshot;
@@ -101,7 +102,7 @@ Snapshot snapshot_of(Workspace& workspace, const Snapshot& earlier) {
   auto revisions = store.revisions();
   snapshot.import_revision = revisions[std::string(Store::k_imported)];
   std::vector<LoadedProject> changed;
-  for (LoadedProject& each : found) {
+  for (const LoadedProject& each : found) {
     const std::string id = project_id(each.project.name);
     const Hash signature = signature_of(each.project, revisions[id], workspace.root());
     const auto known = earlier.projects.find(id);
@@ -111,7 +112,7 @@ Snapshot snapshot_of(Workspace& workspace, const Snapshot& earlier) {
       snapshot.projects.insert(*known);
     } else {
       snapshot.projects[id] = {.ecosystem = each.ecosystem, .signature = signature};
-      changed.push_back(std::move(each));
+      changed.push_back(each);
     }
   }
   workspace.build_trees(changed);
@@ -120,7 +121,7 @@ Snapshot snapshot_of(Workspace& workspace, const Snapshot& earlier) {
     project.tree = std::move(each.tree);
     read_verdicts(project, workspace);
   }
-  check_staleness(snapshot, workspace);
+  check_staleness(snapshot, workspace, found);
   snapshot.warnings = workspace.flush();
   return snapshot;
 }

@@ -4,6 +4,7 @@
 
 #include <map>
 #include <memory>
+#include <unordered_set>
 
 #include "engine/workspace/workspace.hpp"
 
@@ -20,8 +21,10 @@ struct ProjectSnapshot {
   std::shared_ptr<const Trends> trends = std::make_shared<const Trends>();
   /// Stands for those sources and records. With `k_no_hash`, they are read again.
   Hash signature = k_no_hash;
-  /// Whether each of the input records that its verdicts refer to is out of date.
-  std::map<Hash, bool> stale;
+  /// The ids of the nodes whose verdicts are out of date.
+  std::unordered_set<std::string> stale;
+  /// Whether the inputs of each benchmark's last measurement are, by their digest.
+  std::map<Hash, bool> stale_inputs;
 };
 
 struct Snapshot {

@@ -119,7 +119,8 @@ Settings read_settings(Reader& reader, const toml::table& section, const Ecosyst
 Result<Config> read_config(const toml::table& table) {
   Config config;
   Reader reader;
-  Strings known{"exclude", "timeout", "retries", "jobs", "min_coverage", "[env]"};
+  Strings known{"exclude", "affects_nothing", "timeout", "retries",
+                "jobs",    "min_coverage",    "[env]"};
   for (const Ecosystem& ecosystem : all_ecosystems()) {
     const toml::node* node = table.get(ecosystem.name);
     config.ecosystems.emplace(
@@ -132,6 +133,8 @@ Result<Config> read_config(const toml::table& table) {
     const std::string_view name = key.str();
     if (name == "exclude") {
       config.exclude = reader.list(node, name);
+    } else if (name == "affects_nothing") {
+      config.affects_nothing = reader.list(node, name);
     } else if (name == "timeout") {
       config.timeout = reader.duration(node, name);
     } else if (name == "retries") {

@@ -24,6 +24,7 @@ constexpr bool is_percentage(double value) {
 /// The contents of `assay.toml`.
 struct Config {
   Strings exclude;
+  Strings affects_nothing;
   std::optional<Duration> timeout;
   std::optional<int> retries;
   std::optional<int> jobs;

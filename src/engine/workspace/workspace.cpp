@@ -4,7 +4,6 @@
 
 #include "base/async/parallel.hpp"
 #include "base/fs/paths.hpp"
-#include "engine/affected/input_hasher.hpp"
 #include "engine/workspace/scanning.hpp"
 
 namespace assay {
@@ -68,6 +67,14 @@ const Settings& Workspace::settings(const Ecosystem& ecosystem) const {
   static const Settings none;
   const auto own = m_config.ecosystems.find(ecosystem.name);
   return own == m_config.ecosystems.end() ? none : own->second;
+}
+
+Settings Workspace::settings(const Ecosystem& ecosystem, const RunOptions& options) const {
+  Settings all = settings(ecosystem);
+  if (const auto own = options.settings.find(ecosystem.name); own != options.settings.end()) {
+    all.take(own->second);
+  }
+  return all;
 }
 
 void Workspace::extend_path(const Strings& folders) {
@@ -179,23 +186,6 @@ void Workspace::forget_all_but(const std::vector<LoadedProject>& projects) {
       m_state.forget_project(id, m_environment);
     }
   }
-}
-
-Statuses Workspace::statuses(const std::vector<LoadedProject>& projects) {
-  InputHasher hasher(root(), state_folder());
-  Statuses statuses;
-  for (const LoadedProject& project : projects) {
-    std::unordered_map<Hash, bool> stale;
-    statuses.merge(statuses_of(project.tree->root(), [&](Hash digest) {
-      const auto [entry, is_new] = stale.try_emplace(digest);
-      if (is_new) {
-        const auto record = store().inputs(project.id(), digest);
-        entry->second = !record || !hasher.is_current(*record);
-      }
-      return entry->second;
-    }));
-  }
-  return statuses;
 }
 
 Result<> Workspace::clear(void (Store::*remove)(const std::string&)) {

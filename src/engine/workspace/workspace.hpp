@@ -10,7 +10,6 @@
 #include "engine/workspace/config.hpp"
 #include "engine/workspace/state_folder.hpp"
 #include "interfaces/ecosystem.hpp"
-#include "model/tree/status.hpp"
 #include "store/store.hpp"
 
 namespace assay {
@@ -43,6 +42,8 @@ class Workspace {
   [[nodiscard]] const std::string& root() const { return m_files.root(); }
   [[nodiscard]] const Config& config() const { return m_config; }
   [[nodiscard]] const Settings& settings(const Ecosystem& ecosystem) const;
+  /// With a run's own on top.
+  [[nodiscard]] Settings settings(const Ecosystem& ecosystem, const RunOptions& options) const;
   /// The one that it was opened with, and the configuration's on top.
   [[nodiscard]] const Environment& environment() const { return m_environment; }
   void set_variable(const std::string& name, std::string value) {
@@ -69,8 +70,6 @@ class Workspace {
   void build_trees(std::vector<LoadedProject>& projects);
   /// The folders that git ignores and in which `detect` has passed over a project for that reason.
   [[nodiscard]] const std::set<std::string>& folders_set_aside() const { return m_set_aside; }
-  /// Each node's verdict, and whether it is stale.
-  Statuses statuses(const std::vector<LoadedProject>& projects);
   /// Forgets every node's last result. Their history stays.
   Result<> clear_results() { return clear(&Store::remove_results); }
   Result<> clear_coverage();

@@ -1,13 +1,11 @@
 // What an ecosystem knows of how a change to a file reaches a test. It only reads files.
 #pragma once
 
-#include <algorithm>
 #include <memory>
 #include <optional>
 #include <string>
 #include <string_view>
 
-#include "base/git/visible_files.hpp"
 #include "interfaces/services.hpp"
 #include "model/changes/code_outline.hpp"
 
@@ -30,6 +28,20 @@ class DependencyGraph {
   virtual Link link(const Node& test, const std::string& file) = 0;
 };
 
+/// What a file's text shows that its tests may use, where no record can tell.
+struct SourceHints {
+  /// Its tests may read, compile or load code that is no input of their build.
+  bool uses_other_code = false;
+  /// Its build may. That counts only where no build has been compared with the last one.
+  bool builds_other_code = false;
+  /// It may ask where its callers are in their files.
+  bool sees_positions = false;
+  /// It may read variables that it does not name, as by starting a program.
+  bool reads_any_variable = false;
+  /// What it names that could be variables.
+  Strings variables;
+};
+
 class SourceRules {
  public:
   virtual ~SourceRules() = default;
@@ -44,18 +56,13 @@ class SourceRules {
   /// Whether an edit still reaches tests that are running.
   [[nodiscard]] virtual bool loads_sources_late() const { return false; }
 
-  /// Every file that a project's tests may depend on and that its build's inputs may not cover.
-  [[nodiscard]] virtual Strings files_of(const Project& project, VisibleFiles& files) const {
-    const std::string& folder = project.name.folder;
-    Strings found = files.below(folder, [&](const std::string& inner) {
-      return inner != join_path(folder, "coverage") && !is_built(files.root(), inner);
-    });
-    Strings sources = project.sources;
-    std::ranges::copy_if(files.files_in(folder), std::back_inserter(sources),
-                         [&](const std::string& file) { return is_source(file); });
-    drop_reports(found, files.root(), folder, sources);
-    return found;
-  }
+  /// Whether its inputs hold all the code that its tests run, so that `hints` can rule things out.
+  [[nodiscard]] virtual bool has_all_code_in_inputs() const { return false; }
+  /// Whether a variable counts though no test is known to read it. For one that has all
+  /// code in its inputs.
+  [[nodiscard]] virtual bool matters_to_tools(std::string_view /*variable*/) const { return false; }
+  /// For each of the inputs of a build, by its absolute path. Called from many threads.
+  [[nodiscard]] virtual SourceHints hints(const std::string& /*file*/) const { return {}; }
   /// Nothing for a file whose every change counts. Pure, and called from many threads.
   [[nodiscard]] virtual std::optional<CodeOutline> outline(const std::string& /*file*/,
                                                            std::string_view /*text*/) const {
@@ -64,8 +71,7 @@ class SourceRules {
   /// Without one, each test depends on all the inputs of its project.
   [[nodiscard]] virtual std::unique_ptr<DependencyGraph> graph(const Project& /*project*/,
                                                                const Node& /*top*/,
-                                                               const std::string& /*root*/,
-                                                               const Settings& /*settings*/) const {
+                                                               const std::string& /*root*/) const {
     return nullptr;
   }
 };

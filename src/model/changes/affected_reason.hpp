@@ -15,6 +15,12 @@ struct AffectedReason {
     function,
     /// The dependency graph leads from the test to a change.
     dependency,
+    /// A flag, a setting or a variable differs from its last run.
+    settings,
+    /// Its last run left no record of what it opened.
+    unrecorded,
+    /// A build has changed the programs that it uses.
+    rebuilt,
   };
 
   Type type = Type::never_ran;
@@ -23,6 +29,7 @@ struct AffectedReason {
   std::string function;
   /// Why coverage could not rule the test out, if there is any.
   std::string_view doubt;
+  std::string variable;
 
   [[nodiscard]] std::string_view code() const;
   [[nodiscard]] std::string message() const;

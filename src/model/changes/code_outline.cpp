@@ -52,7 +52,8 @@ bool was_run(const CodeFunction& function, const Regions& hits) {
   });
 }
 
-CodeChange::CodeChange(const CodeOutline& before, const CodeOutline& after)
+CodeChange::CodeChange(const CodeOutline& before, const CodeOutline& after,
+                       const std::function<bool()>& does_moving_count)
     : m_is_within_functions(before.skeleton == after.skeleton) {
   std::unordered_map<std::string_view, const CodeFunction*> later;
   for (const CodeFunction& function : after.functions) {
@@ -61,7 +62,14 @@ CodeChange::CodeChange(const CodeOutline& before, const CodeOutline& after)
   for (const CodeFunction& function : before.functions) {
     const auto found = later.find(function.key);
     const CodeFunction* same = found == later.end() ? nullptr : found->second;
-    if (same == nullptr || same->code != function.code) {
+    const bool has_moved = same != nullptr &&
+                           (same->start != function.start || same->end.line != function.end.line) &&
+                           does_moving_count();
+    if (function.name.empty()) {
+      m_is_within_functions = m_is_within_functions && !has_moved;
+      continue;
+    }
+    if (same == nullptr || same->code != function.code || has_moved) {
       m_changed.push_back(&function);
     }
     if (same != nullptr) {

@@ -1,6 +1,7 @@
 // A source file as functions, whose running coverage can see, and a skeleton, which it cannot.
 #pragma once
 
+#include <functional>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -14,6 +15,7 @@ namespace assay {
 struct CodeFunction {
   /// Unique in its file, and the same after an edit that leaves the skeleton alone.
   std::string key;
+  /// Empty for code of the skeleton that runs before the tests. Only its place counts here.
   std::string name;
   Position start;
   /// Where its own code begins, after its signature.
@@ -44,11 +46,15 @@ bool was_run(const CodeFunction& function, const Regions& hits);
 /// How two versions of a file differ. It refers to both.
 class CodeChange {
  public:
-  CodeChange(const CodeOutline& before, const CodeOutline& after);
+  /// `does_moving_count` is asked if code has moved, which a test of a logger or a stack trace
+  /// sees.
+  CodeChange(const CodeOutline& before, const CodeOutline& after,
+             const std::function<bool()>& does_moving_count);
 
   /// Whether only the code of functions has changed, so that only what ran them can notice.
   [[nodiscard]] bool is_within_functions() const { return m_is_within_functions; }
-  /// The first changed function that the hits of the earlier version show to have run, or null.
+  /// The first changed or moved function that the hits of the earlier version show to have run, or
+  /// null.
   [[nodiscard]] const CodeFunction* first_run(const Regions& hits) const;
   /// The hits of the earlier version at their places in the later, where those are known.
   [[nodiscard]] Regions move(Regions hits) const;

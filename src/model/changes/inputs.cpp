@@ -114,4 +114,23 @@ std::optional<InputRecord> decode_inputs(std::string_view bytes) {
   return record;
 }
 
+std::string encode(const BuildAccess& access) {
+  return Packer()
+      .number(access.other_files)
+      .text(encode(access.read))
+      .text(encode(access.written))
+      .bytes();
+}
+
+std::optional<BuildAccess> decode_build_access(std::string_view bytes) {
+  Unpacker in(bytes);
+  const Hash other_files = in.number();
+  auto read = decode_inputs(in.text());
+  auto written = decode_inputs(in.text());
+  if (!in.ok() || !read || !written) {
+    return std::nullopt;
+  }
+  return BuildAccess{other_files, std::move(*read), std::move(*written)};
+}
+
 }  // namespace assay

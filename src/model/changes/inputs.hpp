@@ -78,6 +78,19 @@ class InputCover {
   std::unordered_multimap<std::string_view, const Input*> m_by_path;
 };
 
+/// What is known of a build that can read anything, besides its inputs.
+struct BuildAccess {
+  /// Stands for the state of the repository's other files. Any of them could matter.
+  Hash other_files = k_no_hash;
+  /// What it and earlier builds were seen to open. An incremental build opens only what it redoes,
+  /// so these add to the inputs and prove nothing of the rest.
+  InputRecord read;
+  InputRecord written;
+};
+
+std::string encode(const BuildAccess& access);
+std::optional<BuildAccess> decode_build_access(std::string_view bytes);
+
 /// What a build system remembers of its last build of a project.
 struct BuildRecord {
   InputRecord inputs;
@@ -85,6 +98,8 @@ struct BuildRecord {
   Hash recipe = k_no_hash;
   /// The build system's own notes.
   std::string notes;
+  /// The engine adds this.
+  std::optional<BuildAccess> access;
 };
 
 std::string encode(const InputRecord& record);

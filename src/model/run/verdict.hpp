@@ -115,7 +115,7 @@ struct LastResult {
   Duration duration{};
   /// The digest of the InputRecord that it was reached with.
   Hash inputs = k_no_hash;
-  /// The key of its run's DataDependencies.
+  /// The key of its run's Footprint.
   Hash footprint = k_no_hash;
 };
 

@@ -5,10 +5,11 @@
 namespace assay {
 namespace {
 
-Status collect(const Node& node, const std::function<bool(Hash)>& is_stale, Statuses& statuses) {
+Status collect(const Node& node, const std::function<bool(const Node&)>& is_stale,
+               Statuses& statuses) {
   Status status;
   if (node.last) {
-    status = {node.last->verdict, is_stale(node.last->inputs)};
+    status = {node.last->verdict, is_stale(node)};
   }
   const bool speaks_for_children = node.kind != Kind::group && node.last && !node.last->partial;
   for (const Node* child : node.children) {
@@ -28,7 +29,7 @@ Status collect(const Node& node, const std::function<bool(Hash)>& is_stale, Stat
 
 }  // namespace
 
-Statuses statuses_of(const Node& root, const std::function<bool(Hash)>& is_stale) {
+Statuses statuses_of(const Node& root, const std::function<bool(const Node&)>& is_stale) {
   Statuses statuses;
   collect(root, is_stale, statuses);
   return statuses;

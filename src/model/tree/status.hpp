@@ -20,6 +20,6 @@ using Statuses = std::unordered_map<const Node*, Status>;
 
 /// Works out the status of each node. A group, and a test that last ran only in part, show the
 /// worst of what they hold.
-Statuses statuses_of(const Node& root, const std::function<bool(Hash inputs)>& is_stale);
+Statuses statuses_of(const Node& root, const std::function<bool(const Node&)>& is_stale);
 
 }  // namespace assay

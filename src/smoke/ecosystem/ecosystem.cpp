@@ -1,7 +1,7 @@
 #include "smoke/ecosystem/ecosystem.hpp"
 
 #include "base/fs/paths.hpp"
-#include "node/package.hpp"
+#include "node/package_files.hpp"
 #include "smoke/ecosystem/finder.hpp"
 #include "smoke/ecosystem/hook_driver.hpp"
 #include "smoke/settings.hpp"
@@ -12,17 +12,12 @@ namespace {
 class SmokeSourceRules final : public SourceRules {
  public:
   [[nodiscard]] bool is_source(std::string_view /*file*/) const override { return false; }
-  /// A host loads nothing but the inputs of the build.
-  [[nodiscard]] Strings files_of(const Project& /*project*/,
-                                 VisibleFiles& /*files*/) const override {
-    return {};
-  }
 };
 
 std::vector<Input> inputs_of(const Project& project, const AppProfile& profile, FileIndex& files) {
   const std::string& folder = project.name.folder;
   if (!profile.runs_in_sandbox()) {
-    return node::inputs_of_package(files.absolute(folder));
+    return node::inputs_of_extension(files.absolute(folder));
   }
   Strings paths = bundles_of(project, profile, files);
   append(paths, {project.manifest, join_path(folder, "smoke.corpus.json"), "assay.toml"});
@@ -71,16 +66,6 @@ class Extensions final : public BuildSystem {
   [[nodiscard]] std::vector<Project> detect(FileIndex& files, const Selection& selection,
                                             const Settings& settings) const override {
     return find_extensions(files, selection, settings);
-  }
-
-  [[nodiscard]] Strings built_inputs(FileIndex& files, const Settings& settings) const override {
-    Strings bundles;
-    for (const Project& project : find_extensions(files, {}, settings)) {
-      if (const auto profile = profile_of(project, files, settings)) {
-        append(bundles, bundles_of(project, *profile, files));
-      }
-    }
-    return bundles;
   }
 
   [[nodiscard]] Result<std::vector<Tool>> tools(const Environment& /*environment*/) const override {

@@ -176,7 +176,8 @@ TEST_F(JobControl, KillingASuspendedRunLeavesNothingRunningAndLosesNothing) {
       EXPECT_TRUE(await_end(parse_int(split(box.read("pids"), ' ').front()).value()));
     }
     expect_nothing_running();
-    EXPECT_EQ(list().verdicts().at("TestFirst"), "passed");
+    // The run has left new files, so it may be stale.
+    EXPECT_THAT(list().verdicts().at("TestFirst"), testing::StartsWith("passed"));
   }
 }
 

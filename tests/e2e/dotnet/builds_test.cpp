@@ -24,14 +24,16 @@ class DotNetBuilds : public DotNetTest {
       "public class T { [Xunit.Fact] public void M() {} }";
 };
 
-TEST_F(DotNetBuilds, OnlyAChangedInputStartsOne) {
+TEST_F(DotNetBuilds, OnlyAChangeThatMsBuildCouldReadStartsOne) {
   write_tests_of_a_library();
+  box.write("assay.toml", R"(affects_nothing = ["*.md"])");
   // The first build then also unpacks the packages, some of which hold sources.
   environment["NUGET_PACKAGES"] = box.path(".packages");
   EXPECT_TRUE(builds());
   box.write("A/README.md", "words");
-  box.write("elsewhere/Other.cs", "class Other;");
   EXPECT_FALSE(builds());
+  box.write("elsewhere/Other.cs", "class Other;");
+  EXPECT_TRUE(builds()) << "a target could read it";
 
   box.edit_covertly("Lib/Tests.cs", "42", "41");
   EXPECT_EQ(list().verdicts().at("T > Answers"), "passed (stale)");

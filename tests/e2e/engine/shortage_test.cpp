@@ -138,6 +138,7 @@ class FullDisk : public Shortage {
       GTEST_SKIP() << "needs user namespaces, to mount a small file system";
     }
     box.write("disk/keep", "");
+    box.write(".gitignore", "disk");
     m_mounter.emplace(
         Command{{"unshare", "-Urm", "sh", "-c",
                  "mount -t tmpfs -o size=32m tmpfs disk && echo mounted && read line"},

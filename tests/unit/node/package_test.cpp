@@ -1,4 +1,4 @@
-#include "node/package.hpp"
+#include "node/package_files.hpp"
 
 #include <gmock/gmock.h>
 
@@ -21,7 +21,7 @@ TEST(NodePackage, WhatItImportsFromOutsideIsAnInputHoweverItIsNamed) {
     box.write(file, "");
     box.write("other.js", "");
     Strings paths;
-    std::ranges::transform(inputs_of_package(box.path("package")), std::back_inserter(paths),
+    std::ranges::transform(inputs_of_extension(box.path("package")), std::back_inserter(paths),
                            &Input::path);
     EXPECT_THAT(paths, testing::Contains(box.path(file))) << written;
     EXPECT_THAT(paths, testing::Not(testing::Contains(box.path("other.js"))));

@@ -88,7 +88,7 @@ class CMakeBuilder final : public Builder {
 
   Task<> build(std::vector<BuildOrder> orders) override {
     for (const BuildOrder& order : orders) {
-      Built built{.record = {order.inputs}};
+      Built built{.record = {order.inputs}, .reads_anything = true};
       Result<> outcome = co_await configure_and_compile(order);
       built.record.notes = Packer().number(WallClock::now().time_since_epoch().count()).bytes();
       if (outcome && is_for_benchmarks()) {

@@ -178,6 +178,10 @@ class CTestRegistry final : public TestRegistry {
       }
       found.emplace_back(test.node, Hasher(shared).add(known->second).value());
     }
+    for (const std::string_view program : opened) {
+      shared.add(status_of(std::string(program)).value_or(FileStatus()).stamp);
+    }
+    found.emplace_back(&m_context.root(), shared.value());
     return found;
   }
 

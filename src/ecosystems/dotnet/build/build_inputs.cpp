@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <set>
 
+#include "base/fs/files.hpp"
 #include "base/fs/paths.hpp"
 #include "base/text/regex.hpp"
 
@@ -19,9 +20,8 @@ std::string_view plain_ending_of(std::string_view path) {
   return groups ? groups->front() : "";
 }
 
-/// Any target of the build could read any file, so this names only what hardly ever matters. Such a
-/// file still counts if it is an item.
-constexpr std::string_view k_unused_files = "!.md !.txt !.log !.trx !.binlog !.swp !~ !assay.toml ";
+/// What the SDK's wildcards compile. The engine learns what else a build opens.
+constexpr std::string_view k_compiled_files = ".cs .fs .fsi .vb .resx .razor .cshtml .xaml";
 
 class InputGatherer {
  public:
@@ -68,13 +68,14 @@ class InputGatherer {
  private:
   static Input folder_input(std::string_view project) {
     return {std::string(parent_of(project)), Input::Shape::files_below,
-            fmt::format("{} {}", k_output_folders, k_unused_files)};
+            fmt::format("{} {}", k_output_folders, k_compiled_files)};
   }
 
   void add_definition(const std::string& project) {
     for (const std::string& file : m_layout.definition_of(project)) {
       m_read.insert(file);
       m_definitions.insert(file);
+      add_named_files(file);
       for (const std::string& source : m_layout.read(file).included) {
         if (!is_within(source, parent_of(project))) {
           add_path_or_wildcard(source);
@@ -97,6 +98,19 @@ class InputGatherer {
     }
   }
 
+  /// A custom target can read a file beyond the repository, where no record sees it.
+  void add_named_files(const std::string& definition) {
+    static const Regex upwards(R"(\.\.[/\\][\w./\\-]*\w)");
+    const std::string text = read_file(definition).value_or("");
+    for (std::string_view rest = text; const auto match = upwards.find(rest);) {
+      rest = std::string_view(match->at(0).end(), rest.end());
+      if (std::string path = resolve_msbuild_path(parent_of(definition), match->at(0));
+          !is_within(path, m_layout.files().root()) && is_file(path)) {
+        m_inputs.insert({std::move(path)});
+      }
+    }
+  }
+
   void add_path_or_wildcard(const std::string& path) {
     const std::size_t wildcard = path.find_first_of("*?");
     m_inputs.insert(wildcard == std::string::npos ? Input{path}
@@ -109,8 +123,9 @@ class InputGatherer {
     for (const std::string& item : report.items) {
       if (!is_within(item, folder.path) || !is_covered(item) ||
           contains(item.substr(folder.path.size()), "/.")) {
-        // A wildcard may have found it, and would find its new neighbours.
-        const std::string_view ending = plain_ending_of(item);
+        // A wildcard may have found it, and would find its new neighbours. Beside the project's own
+        // files, those are as likely to be reports, and the engine sees them come.
+        const std::string_view ending = is_within(item, folder.path) ? "" : plain_ending_of(item);
         m_inputs.insert(ending.empty() ? Input{item}
                                        : Input{std::string(parent_of(item)), Input::Shape::files_in,
                                                std::string(ending)});

@@ -39,6 +39,18 @@ Hash state_of_outputs(const std::string& project, const std::vector<BuildReport>
   return stamps.value();
 }
 
+Strings assemblies_beside(const std::string& assembly) {
+  Strings paths;
+  const std::string folder(parent_of(assembly));
+  for (const FolderEntry& entry :
+       assembly.empty() ? std::vector<FolderEntry>() : list_folder(folder)) {
+    if (entry.name.ends_with(".dll")) {
+      paths.push_back(join_path(folder, entry.name));
+    }
+  }
+  return paths;
+}
+
 /// MSBuild goes by modification times. It would miss a file that was put back with an old one, and
 /// one that was saved while the compiler ran.
 void touch_unnoticed_changes(const BuildNotes& last) {
@@ -190,7 +202,7 @@ class MsBuilder final : public Builder {
 
   [[nodiscard]] Built built_of(const ProjectContext& context, const BuildRecord& record,
                                std::vector<Target> targets) const {
-    Built built{.record = record, .why_absent = why_absent};
+    Built built{.record = record, .reads_anything = true, .why_absent = why_absent};
     for (Target& target : targets) {
       // Each of several target frameworks is a node of its own.
       if (targets.size() > 1) {
@@ -199,6 +211,7 @@ class MsBuilder final : public Builder {
       target.installation = m_installation;
       target.build = identity_of(record);
       if (target.is_wanted) {
+        append(built.outputs, assemblies_beside(target.report.assembly));
         built.programs.push_back(std::make_shared<Target>(std::move(target)));
       }
     }
@@ -305,7 +318,9 @@ class MsBuilder final : public Builder {
     record.notes = notes.encode();
     const BuildOrder& order = *pending.order;
     if (failures == std::ssize(targets)) {
-      order.deliver({.record = record, .problem = targets.front().failure.value_or(TestResult())});
+      order.deliver({.record = record,
+                     .problem = targets.front().failure.value_or(TestResult()),
+                     .reads_anything = true});
       co_return;
     }
     // Only MSBuild knows all of a project's inputs.

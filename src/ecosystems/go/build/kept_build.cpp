@@ -7,7 +7,8 @@ namespace assay::go {
 std::string KeptBuild::encode() const {
   Packer out;
   out.text(binary).number(size).texts(flags).text(facts.goroot).texts(facts.ignored_files);
-  return out.number(facts.is_reusable ? 1 : 0).number(facts.shape).number(harness).bytes();
+  out.number(facts.is_reusable ? 1 : 0).number(facts.shape).number(facts.has_includes ? 1 : 0);
+  return out.number(harness).bytes();
 }
 
 KeptBuild KeptBuild::decode(std::string_view notes) {
@@ -15,7 +16,7 @@ KeptBuild KeptBuild::decode(std::string_view notes) {
   const KeptBuild build{in.text(),
                         in.number(),
                         in.texts(),
-                        {in.text(), in.texts(), in.number<bool>(), in.number()},
+                        {in.text(), in.texts(), in.number<bool>(), in.number(), in.number<bool>()},
                         in.number()};
   return in.ok() ? build : KeptBuild();
 }

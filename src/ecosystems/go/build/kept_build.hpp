@@ -16,6 +16,8 @@ struct PackageFacts {
   bool is_reusable = false;
   /// The facts hold for as long as ImportShapes gives this.
   Hash shape = k_no_hash;
+  /// Its C or assembly includes files that the go command does not know of.
+  bool has_includes = false;
 };
 
 /// What is remembered of a package's build, as the notes of its BuildRecord.

@@ -28,10 +28,26 @@ struct Pending {
   /// The facts are from `go list`, and may be incomplete unless the build succeeds.
   bool is_newly_listed = false;
   bool is_needed = true;
+  /// An edit to its C or assembly can change its inputs.
+  bool can_include = false;
   SharedSuites suites;
   Result<BuiltBinary> binary;
   Latch built;
 };
+
+Strings compiler_flags(const Json& go_env) {
+  Strings flags;
+  for (const char* name : {"CGO_CPPFLAGS", "CGO_CFLAGS", "CGO_CXXFLAGS"}) {
+    const std::string value = go_env[name].text();
+    std::ranges::transform(split(value, ' '), std::back_inserter(flags),
+                           [](std::string_view flag) { return std::string(flag); });
+  }
+  return flags;
+}
+
+bool had_includes(const Pending& package) {
+  return KeptBuild::decode(package.order.last.notes).facts.has_includes;
+}
 
 std::string why_absent(const Node& test) {
   if (test.description.empty()) {
@@ -175,6 +191,9 @@ class ModuleBuilder final : public Builder {
     // Listing the inputs beside the build costs no time, and `m_started` makes it as safe.
     TaskGroup steps;
     steps.start(take_inputs());
+    if (std::ranges::any_of(m_pending, had_includes)) {
+      co_await m_listed.wait();
+    }
     if (!m_services.run_options().affected.value_or(Affected()).since.empty()) {
       co_await m_listed.wait();
       co_await drop_needless(all);
@@ -184,9 +203,15 @@ class ModuleBuilder final : public Builder {
     const bool builds_together = m_services.purpose() != Purpose::fuzz || m_pending.size() == 1;
     if (!all.empty() && builds_together) {
       m_retries_failures = m_setup->measures_coverage();
+      m_began_unlisted = !m_listed.is_open();
       remarks = co_await run_go_test(all);
     }
     co_await steps.join();
+    if (must_build_again()) {
+      std::ranges::for_each(all, [](Pending* package) { package->built = {}; });
+      m_building_again.open();
+      remarks = co_await run_go_test(all);
+    }
     std::erase_if(all, [](const Pending* package) { return package->built.is_open(); });
     if (std::exchange(m_retries_failures, false) && !all.empty() && !m_services.is_stopping()) {
       co_await build_measuring_less(all);
@@ -205,6 +230,9 @@ class ModuleBuilder final : public Builder {
       }
     }
   }
+
+  /// The go command's cache may have served code that was compiled from older includes.
+  [[nodiscard]] bool must_build_again() const { return m_began_unlisted && !m_cache_flags.empty(); }
 
   /// Under -coverpkg, one broken package fails every test of the command, whatever those import.
   Task<> build_measuring_less(const std::vector<Pending*>& packages) {
@@ -275,7 +303,9 @@ class ModuleBuilder final : public Builder {
         }
       }
     });
-    const Command command = m_setup->build_command(patterns_of(packages), m_work_folder, *m_overlay,
+    Strings flags = *m_overlay;
+    append(flags, m_cache_flags);
+    const Command command = m_setup->build_command(patterns_of(packages), m_work_folder, flags,
                                                    m_services.parallelism());
     OutputSinks sinks{.output = [&](std::string_view bytes) { log.feed(bytes); }};
     Captured outcome;
@@ -330,31 +360,45 @@ class ModuleBuilder final : public Builder {
     const Command command = m_setup->list_command(patterns_of(packages));
     const Captured listed = co_await m_services.capture(command, Duration::zero());
     co_await queries.join();
+    const auto go_env = Json::parse(m_go_env_text);
     std::optional<PackageGraph> parsed;
     if (listed.ok()) {
-      co_await offload([&] { parsed = PackageGraph::parse(listed.output); });
+      co_await offload([&] {
+        parsed = PackageGraph::parse(listed.output, compiler_flags(go_env.value_or(Json())));
+      });
     }
     m_module_is_broken = !parsed;
     const PackageGraph graph = std::move(parsed).value_or(PackageGraph());
-    const auto go_env = Json::parse(m_go_env_text);
     const auto common = go_env ? m_setup->inputs(*go_env) : std::vector<Input>();
+    std::map<std::string, Hash> included;
     for (Pending* package : packages) {
       const std::string folder = folder_of(*package->context);
+      const auto includes = graph.includes(folder);
+      for (const auto& [path, files] : includes) {
+        const InputRecord state =
+            co_await m_services.fingerprint(files, WallTime::max(), package->order.last.inputs);
+        included[path] = state.digest();
+      }
+      package->can_include = graph.can_include(folder);
       package->is_newly_listed = true;
       package->facts = {.goroot = go_env ? (*go_env)["GOROOT"].text() : "",
                         .ignored_files = graph.ignored_files(folder),
                         .is_reusable = graph.knows_all_inputs(folder) && go_env &&
-                                       m_setup->can_reuse_builds(*go_env)};
+                                       m_setup->can_reuse_builds(*go_env),
+                        .has_includes = !includes.empty()};
       auto inputs = graph.test_inputs(folder);
       inputs.insert(inputs.end(), common.begin(), common.end());
-      const InputRecord none;
-      co_await fingerprint(*package, std::move(inputs), none);
+      co_await fingerprint(*package, std::move(inputs), package->order.last.inputs);
     }
+    m_cache_flags = m_setup->cache_flags(included, go_env.value_or(Json()));
   }
 
   Task<> deliver_when_built(Pending& package) {
     ProjectContext& context = *package.context;
     co_await m_listed.wait();
+    if (must_build_again()) {
+      co_await m_building_again.wait();
+    }
     co_await package.built.wait();
     co_await m_services.recheck(package.inputs);
     package.shown.reset();
@@ -362,7 +406,8 @@ class ModuleBuilder final : public Builder {
       co_return;
     }
     KeptBuild build{.facts = package.facts, .harness = package.suites->identity()};
-    if (!package.inputs.is_known() || (package.is_newly_listed && !package.binary)) {
+    if (!package.inputs.is_known() || package.can_include ||
+        (package.is_newly_listed && !package.binary)) {
       build.facts.shape = k_no_hash;
     }
     std::string binary;
@@ -379,6 +424,7 @@ class ModuleBuilder final : public Builder {
     }
     package.order.deliver({.record = {std::move(package.inputs), m_recipe, build.encode()},
                            .programs = {program},
+                           .reads_anything = !build.facts.is_reusable,
                            .why_absent = why_absent});
   }
 
@@ -418,6 +464,9 @@ class ModuleBuilder final : public Builder {
   bool m_module_is_broken = false;
   bool m_retries_failures = false;
   Latch m_listed;
+  Strings m_cache_flags;
+  bool m_began_unlisted = false;
+  Latch m_building_again;
 };
 
 }  // namespace

@@ -70,6 +70,7 @@ std::string function_name(const Item& item, std::string_view signature) {
 std::optional<CodeOutline> outline_functions(std::string_view source) {
   static const Regex opaque(R"re((?m)^//line |/\*line |^\s*(import\s+)?"C"\s*$)re");
   static const Regex type_at_end(R"(\b(struct|interface) ?$)");
+  static const Regex calls(R"([\w\])}]\()");
   const Outline items = outline_of(without_bom(source));
   if (!items.balanced || opaque.found_in(source)) {
     return std::nullopt;
@@ -78,10 +79,20 @@ std::optional<CodeOutline> outline_functions(std::string_view source) {
   const auto position = [&](const char* at) { return lines.at(at - source.data()); };
   CodeOutline outline;
   std::string skeleton;
+  int start_ups = 0;
   std::unordered_set<std::string> names;
   const char* done = items.source.data();
   for (const Item& item : items.items) {
     const std::string_view body = item.last_block;
+
+    if ((item.keyword == "var" && calls.found_in(item.text)) ||
+        (item.keyword == "func" && item.name == "init")) {
+      const Position end = position(item.text.end());
+      outline.functions.push_back({.key = std::to_string(++start_ups),
+                                   .start = position(item.text.begin()),
+                                   .body = end,
+                                   .end = end});
+    }
     if (item.keyword != "func" || body.empty() || body.end() != item.text.end()) {
       continue;
     }

@@ -1,21 +1,21 @@
 #include "ecosystems/go/coverage/source_rules.hpp"
 
-#include <algorithm>
-#include <set>
-
+#include "base/fs/paths.hpp"
+#include "base/text/regex.hpp"
 #include "ecosystems/go/coverage/code_outline.hpp"
+#include "ecosystems/go/project/module_setup.hpp"
 #include "ecosystems/go/project/package_graph.hpp"
 
 namespace assay::go {
 namespace {
 
-/// The string literals that start with `prefix`, up to their closing quotes.
-void add_literals(std::string_view text, std::string_view prefix, std::set<std::string>& found) {
-  for (auto at = text.find(prefix); at != std::string_view::npos; at = text.find(prefix, at + 1)) {
-    if (at > 0 && (text[at - 1] == '"' || text[at - 1] == '`')) {
-      found.emplace(text.substr(at, text.find_first_of("\"`\n", at) - at));
+bool is_of_go_itself(const std::string& file) {
+  for (auto at = file.find("/src/"); at != std::string::npos; at = file.find("/src/", at + 1)) {
+    if (is_file(file.substr(0, at) + "/src/runtime/extern.go")) {
+      return true;
     }
   }
+  return false;
 }
 
 }  // namespace
@@ -26,50 +26,38 @@ bool GoSourceRules::is_source(std::string_view file) const {
   return has_ending(file) && !file.starts_with("testdata/") && !contains(file, "/testdata/");
 }
 
-// A test's own log names what it opens. This is for what the log misses: `init`, TestMain, other
-// programs, and a checkout in which nothing has run yet.
-Strings GoSourceRules::files_of(const Project& project, VisibleFiles& files) const {
-  const std::string& folder = project.name.folder;
-  Strings found = files.files_in(folder);
-  Strings sources;
-  std::ranges::copy_if(found, std::back_inserter(sources),
-                       [&](const std::string& file) { return is_source(file); });
-  std::erase_if(
-      found, [&](const std::string& file) { return is_source(file) || file.ends_with(".test"); });
-  drop_reports(found, files.root(), folder, sources);
-  const Strings inner = files.folders_in(folder);
-  std::set<std::string> named{"testdata"};
-  bool builds = false;
-  for (const std::string& source : project.sources) {
-    const std::string text = read_file(join_path(files.root(), source)).value_or("");
-    builds = builds || (contains(text, R"("os/exec")") && contains(text, R"("go",)"));
-    // The arguments of filepath.Join.
-    add_literals(replace_all(text, R"(", ")", "/"), "../", named);
-    add_literals(text, "../", named);
-    add_literals(text, "./", named);
-    for (const std::string& each : inner) {
-      const std::string name(name_of(each));
-      if (contains(text, '"' + name + '"') || contains(text, '"' + name + '/')) {
-        named.insert(name);
-      }
-    }
+bool GoSourceRules::matters_to_tools(std::string_view variable) const {
+  return shapes_builds(variable) || variable == "PATH" || variable.starts_with("GO") ||
+         variable.starts_with("LD_");
+}
+
+// A test's own log misses what `init`, TestMain and other programs do.
+SourceHints GoSourceRules::hints(const std::string& file) const {
+  static const Regex handles_sources(
+      R"re(\.go["`]|"go/(parser|build|importer)"|"golang\.org/x/tools/go/|Command(Context)?\([^)]*"(go|make)")re");
+  static const Regex walks(R"re("os/exec"|\bWalk(Dir)?\()re");
+  static const Regex computes_names(
+      R"re("os/exec"|\b(Environ|ExpandEnv)\(|\b(Getenv|LookupEnv)\b([^(]|\([^"]|\("[^"]*"[^)])|\bgetenv\()re");
+  static const Regex asks_for_callers(
+      R"re(\b(Callers?|CallersFrames|Stack|PrintStack|FuncForPC|GoroutineProfile)\b|\bL(short|long)file\b|\bAddSource\b|\b(SetFlags|log\.New)\(|"runtime/(pprof|trace)"|"log/slog")re");
+  static const Regex named(R"re(\b(?:Getenv|LookupEnv)\("([^"]+)")re");
+  if (!is_source(name_of(file))) {
+    return {};
   }
-  for (const std::string& literal : named) {
-    const std::string path = normal_path(join_path(folder, literal.substr(0, literal.find('*'))));
-    if (path.starts_with("..") || is_within(folder, path)) {
-      continue;
-    }
-    if (const auto status = status_of(join_path(files.root(), path));
-        status && !files.ignores(path, status->type == FileType::folder)) {
-      append(found, status->type == FileType::folder ? files.below(path) : Strings{path});
-    }
+  const std::string text = read_file(file).value_or("");
+  SourceHints hints{.uses_other_code = handles_sources.found_in(text) ||
+                                       (file.ends_with("_test.go") && walks.found_in(text)),
+                    .sees_positions = asks_for_callers.found_in(text),
+                    .reads_any_variable = computes_names.found_in(text)};
+  // The standard library does these things only for callers that name them.
+  if ((hints.sees_positions || hints.reads_any_variable) && is_of_go_itself(file)) {
+    hints = {};
   }
-  // The go command can build any package, whatever the tests import.
-  const std::string module(is_absolute(project.manifest) ? "." : parent_of(project.manifest));
-  std::ranges::copy_if(
-      builds ? files.below(module) : Strings(), std::back_inserter(found),
-      [&](const std::string& file) { return is_source(file) && !file.ends_with("_test.go"); });
-  return found;
+  for (std::string_view rest = text; const auto match = named.find(rest);) {
+    rest = std::string_view(match->at(0).end(), rest.end());
+    hints.variables.emplace_back(match->at(1));
+  }
+  return hints;
 }
 
 std::optional<CodeOutline> GoSourceRules::outline(const std::string& file,

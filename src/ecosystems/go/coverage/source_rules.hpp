@@ -8,7 +8,9 @@ namespace assay::go {
 class GoSourceRules final : public SourceRules {
  public:
   [[nodiscard]] bool is_source(std::string_view file) const override;
-  [[nodiscard]] Strings files_of(const Project& project, VisibleFiles& files) const override;
+  [[nodiscard]] bool has_all_code_in_inputs() const override { return true; }
+  [[nodiscard]] bool matters_to_tools(std::string_view variable) const override;
+  [[nodiscard]] SourceHints hints(const std::string& file) const override;
   [[nodiscard]] std::optional<CodeOutline> outline(const std::string& file,
                                                    std::string_view text) const override;
 };

@@ -5,17 +5,19 @@
 
 namespace assay::go {
 
-std::map<std::string, bool> paths_in_test_log(std::string_view log, std::string folder) {
-  std::map<std::string, bool> opened;
+TestLog read_test_log(std::string_view log, std::string folder) {
+  TestLog found;
   for (std::string_view line : split_lines(log)) {
     const bool opens = consume(line, "open ");
     if (opens || consume(line, "stat ")) {
-      opened[normal_path(join_path(folder, line))] |= opens;
+      found.paths[normal_path(join_path(folder, line))] |= opens;
     } else if (consume(line, "chdir ")) {
       folder = join_path(folder, line);
+    } else if (consume(line, "getenv ")) {
+      found.variables.emplace(line);
     }
   }
-  return opened;
+  return found;
 }
 
 }  // namespace assay::go

@@ -2,13 +2,20 @@
 #pragma once
 
 #include <map>
+#include <set>
 #include <string>
 #include <string_view>
 
 namespace assay::go {
 
-/// The paths that a test process, started in `folder`, has looked at, each with whether it was
-/// opened. Starting a program counts as opening it.
-std::map<std::string, bool> paths_in_test_log(std::string_view log, std::string folder);
+struct TestLog {
+  /// The paths that it has looked at, each with whether it was opened. Starting a program counts as
+  /// opening it.
+  std::map<std::string, bool> paths;
+  std::set<std::string> variables;
+};
+
+/// Of a test process that was started in `folder`.
+TestLog read_test_log(std::string_view log, std::string folder);
 
 }  // namespace assay::go

@@ -50,22 +50,14 @@ Tracer::Outputs Tracer::prepare(Command& command) {
 
 void Tracer::read_log(std::string_view log, ProcessTrace& trace) const {
   const std::string folder = join_path(m_services.root(), m_context.project().name.folder);
-  std::map<std::string, bool> packages;
-  for (const auto& [path, is_open] : paths_in_test_log(log, folder)) {
+  const TestLog found = read_test_log(log, folder);
+  for (const auto& [path, is_open] : found.paths) {
     if (is_open || !is_folder(path)) {
       trace.reads.push_back(path);
     }
-    if (is_open && is_program(path)) {
-      trace.starts_programs = true;
-      // It can build any package, whatever the test imports.
-      if (name_of(path) == "go") {
-        find_packages(m_setup.folder(), packages);
-      }
-    }
+    trace.starts_programs = trace.starts_programs || (is_open && is_program(path));
   }
-  for (const auto& [package, has_tests] : packages) {
-    trace.reads.push_back(package);
-  }
+  trace.variables.assign(found.variables.begin(), found.variables.end());
 }
 
 Task<> Tracer::read_profile(std::string path, ProcessTrace& trace) {

@@ -35,15 +35,6 @@ Strings flags_for_listing(const Strings& flags) {
   return kept;
 }
 
-bool shapes_builds(std::string_view variable) {
-  const bool is_for_run_time =
-      is_one_of(variable, {"GOMAXPROCS", "GOGC", "GOMEMLIMIT", "GOTRACEBACK", "GORACE"});
-  return (variable.starts_with("GO") && !contains(variable, "_") && !is_for_run_time) ||
-         variable.starts_with("CGO_") || variable.starts_with("PKG_CONFIG") ||
-         is_one_of(variable, {"GO_EXTLINK_ENABLED", "AR", "CC", "CXX", "FC", "CPATH",
-                              "C_INCLUDE_PATH", "LIBRARY_PATH", "HOME", "XDG_CONFIG_HOME"});
-}
-
 /// The last that is given. Empty if there is none.
 std::string overlay_among(const Strings& flags) {
   std::string file;
@@ -57,6 +48,15 @@ std::string overlay_among(const Strings& flags) {
 }
 
 }  // namespace
+
+bool shapes_builds(std::string_view variable) {
+  const bool is_for_run_time =
+      is_one_of(variable, {"GOMAXPROCS", "GOGC", "GOMEMLIMIT", "GOTRACEBACK", "GORACE"});
+  return (variable.starts_with("GO") && !contains(variable, "_") && !is_for_run_time) ||
+         variable.starts_with("CGO_") || variable.starts_with("PKG_CONFIG") ||
+         is_one_of(variable, {"GO_EXTLINK_ENABLED", "AR", "CC", "CXX", "FC", "CPATH",
+                              "C_INCLUDE_PATH", "LIBRARY_PATH", "HOME", "XDG_CONFIG_HOME"});
+}
 
 void add_snapshot_rules(const RunOptions& options, Environment& environment) {
   if (options.is_ci) {
@@ -177,7 +177,8 @@ Result<> ModuleSetup::check_flags() const {
 
 Command ModuleSetup::env_command() const {
   return command({"env", "-json", "GOROOT", "GOVERSION", "GOTOOLDIR", "GOENV", "GOWORK", "GOFLAGS",
-                  "GOOS", "GOARCH", "GOEXPERIMENT", "CGO_ENABLED", "CC"});
+                  "GOOS", "GOARCH", "GOEXPERIMENT", "CGO_ENABLED", "CC", "CGO_CFLAGS",
+                  "CGO_CPPFLAGS", "CGO_CXXFLAGS"});
 }
 
 Command ModuleSetup::list_command(const Strings& packages) const {
@@ -194,7 +195,7 @@ Command ModuleSetup::list_command(const Strings& packages) const {
 // built, and links debug information that `go test` leaves out. With `-exec`, one go command
 // builds exactly what `go test` would run, and shows how it would pass the user's flags.
 Command ModuleSetup::build_command(const Strings& packages, const std::string& work_folder,
-                                   const Strings& overlay, int parallelism) const {
+                                   const Strings& own_flags, int parallelism) const {
   Strings arguments{"test",     "-json",
                     "-count=1", fmt::format("-p={}", parallelism),
                     "-work",    R"(-exec=printf '%s\0')"};
@@ -207,10 +208,30 @@ Command ModuleSetup::build_command(const Strings& packages, const std::string& w
   }
   append(arguments, m_fuzzes ? Strings{"-fuzz=."} : Strings());
   append(arguments, m_flags);
-  arguments.insert(std::ranges::find(arguments, "-args"), overlay.begin(), overlay.end());
+  arguments.insert(std::ranges::find(arguments, "-args"), own_flags.begin(), own_flags.end());
   Command build = command(std::move(arguments));
   build.environment["GOTMPDIR"] = work_folder;
   return build;
+}
+
+// The cache goes by a package's compiler flags, and -D, which is for relative imports, changes no
+// code in a module.
+Strings ModuleSetup::cache_flags(const std::map<std::string, Hash>& states,
+                                 const Json& go_env) const {
+  // Only the last -gcflags that matches a package applies, so the user's have to be repeated.
+  std::string common;
+  bool is_repeatable = !contains(go_env["GOFLAGS"].text(), "-gcflags");
+  for (std::string_view flag : m_flags) {
+    if (flag_name(flag) == "-gcflags") {
+      is_repeatable = consume(flag, "-gcflags=all=");
+      common = std::string(flag) + " ";
+    }
+  }
+  Strings flags;
+  for (const auto& [package, state] : states) {
+    flags.push_back(fmt::format("-gcflags={}={}-D=includes{}", package, common, to_hex(state)));
+  }
+  return is_repeatable || flags.empty() ? flags : Strings{"-a"};
 }
 
 Result<Strings> ModuleSetup::write_overlay(const std::map<std::string, std::string>& texts,

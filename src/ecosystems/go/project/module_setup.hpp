@@ -49,7 +49,11 @@ class ModuleSetup {
   [[nodiscard]] Command list_command(const Strings& packages) const;
   /// Builds test binaries below `work_folder` and prints their commands instead of running them.
   [[nodiscard]] Command build_command(const Strings& packages, const std::string& work_folder,
-                                      const Strings& overlay, int parallelism) const;
+                                      const Strings& own_flags, int parallelism) const;
+  /// Flags under which the go command's cache has nothing for packages whose includes have changed.
+  /// `states` has a hash of those for each import path.
+  [[nodiscard]] Strings cache_flags(const std::map<std::string, Hash>& states,
+                                    const Json& go_env) const;
   /// Gives the flags that make a build see `texts` at their paths, and none where a text is empty.
   [[nodiscard]] Result<Strings> write_overlay(const std::map<std::string, std::string>& texts,
                                               const std::string& work_folder,
@@ -90,6 +94,8 @@ class ModuleSetup {
   RouteRules m_route_rules;
 };
 
+/// Whether the go command, or a compiler that it starts, goes by a variable.
+bool shapes_builds(std::string_view variable);
 /// The variables that gotest's snapshots go by.
 void add_snapshot_rules(const RunOptions& options, Environment& environment);
 /// The program that the setting `gotest` names. Empty without it.

@@ -3,10 +3,20 @@
 #include <algorithm>
 #include <unordered_set>
 
+#include "base/fs/files.hpp"
 #include "base/text/json.hpp"
+#include "ecosystems/go/project/includes.hpp"
 
 namespace assay::go {
 namespace {
+
+Strings texts_of(const Json& entry, std::initializer_list<const char*> fields) {
+  Strings texts;
+  for (const char* field : fields) {
+    append(texts, entry[field].texts());
+  }
+  return texts;
+}
 
 void add_embeds(const std::string& folder, const Strings& patterns, std::vector<Input>& inputs) {
   for (std::string_view pattern : patterns) {
@@ -17,7 +27,8 @@ void add_embeds(const std::string& folder, const Strings& patterns, std::vector<
 
 }  // namespace
 
-std::optional<PackageGraph> PackageGraph::parse(std::string_view json) {
+std::optional<PackageGraph> PackageGraph::parse(std::string_view json,
+                                                const Strings& compiler_flags) {
   // The objects follow each other, and only their own braces are not indented.
   const auto listed = Json::parse("[" + replace_all(json, "\n}\n{", "\n},{") + "]");
   if (!listed) {
@@ -39,6 +50,16 @@ std::optional<PackageGraph> PackageGraph::parse(std::string_view json) {
          std::ranges::any_of(entry["CgoLDFLAGS"].texts(), [](const auto& flag) {
            return contains(flag, "/") || flag.starts_with("-L") || flag.ends_with(".a");
          }));
+    const Strings sources = texts_of(entry, {"CgoFiles", "CFiles", "CXXFiles", "MFiles", "HFiles",
+                                             "SFiles", "SwigFiles", "SwigCXXFiles"});
+    // Nobody edits the standard library or the module cache.
+    package.can_include =
+        !sources.empty() && !entry["Standard"].is_true() && !contains(package.folder, "@v");
+    if (package.can_include) {
+      Strings flags = texts_of(entry, {"CgoCPPFLAGS", "CgoCFLAGS", "CgoCXXFLAGS"});
+      append(flags, compiler_flags);
+      package.includes = included_by(package.folder, sources, flags);
+    }
     if (!entry["ForTest"].exists()) {
       // `p` comes before `p.test`, which shares its folder.
       graph.m_import_paths.emplace(package.folder, path);
@@ -62,6 +83,22 @@ std::vector<const PackageGraph::Package*> PackageGraph::closure(const std::strin
   return {seen.begin(), seen.end()};
 }
 
+std::map<std::string, std::vector<Input>> PackageGraph::includes(const std::string& folder) const {
+  std::map<std::string, std::vector<Input>> found;
+  const auto is_there = [](const Input& input) { return status_of(input.path).has_value(); };
+  for (const Package* package : closure(folder)) {
+    if (const auto path = m_import_paths.find(package->folder);
+        path != m_import_paths.end() && std::ranges::any_of(package->includes, is_there)) {
+      found[path->second] = package->includes;
+    }
+  }
+  return found;
+}
+
+bool PackageGraph::can_include(const std::string& folder) const {
+  return std::ranges::any_of(closure(folder), &Package::can_include);
+}
+
 bool PackageGraph::knows_all_inputs(const std::string& folder) const {
   const auto packages = closure(folder);
   return !packages.empty() && std::ranges::none_of(packages, &Package::links_own_libraries);
@@ -77,6 +114,7 @@ std::vector<Input> PackageGraph::test_inputs(const std::string& folder) const {
       inputs.push_back({package->folder, Input::Shape::files_in, without_tests});
     }
     add_embeds(package->folder, package->embeds, inputs);
+    inputs.insert(inputs.end(), package->includes.begin(), package->includes.end());
     for (const std::string& manifest : package->manifests) {
       inputs.push_back({.path = manifest});
     }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <map>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -18,17 +19,25 @@ constexpr std::string_view k_source_endings =
 
 constexpr std::string_view k_listed_fields =
     "ImportPath,Dir,Imports,ForTest,Module,IgnoredGoFiles,EmbedPatterns,TestEmbedPatterns,"
-    "XTestEmbedPatterns,Standard,CgoLDFLAGS,CgoPkgConfig";
+    "XTestEmbedPatterns,Standard,CgoLDFLAGS,CgoPkgConfig,CgoCFLAGS,CgoCPPFLAGS,CgoCXXFLAGS,"
+    "CgoFiles,CFiles,CXXFiles,MFiles,HFiles,SFiles,SwigFiles,SwigCXXFiles";
 
 /// The output of `go list -e -test -deps -json`.
 class PackageGraph {
  public:
-  static std::optional<PackageGraph> parse(std::string_view json);
+  /// Reads the C and assembly of the packages that can be edited. `compiler_flags` are for all of
+  /// them.
+  static std::optional<PackageGraph> parse(std::string_view json,
+                                           const Strings& compiler_flags = {});
 
   /// False for an unknown package, and if cgo links in libraries from a place of their own.
   [[nodiscard]] bool knows_all_inputs(const std::string& folder) const;
   /// What the test binary of the package in a folder is built from.
   [[nodiscard]] std::vector<Input> test_inputs(const std::string& folder) const;
+  /// What the packages in a test binary include from other folders, by their import paths.
+  [[nodiscard]] std::map<std::string, std::vector<Input>> includes(const std::string& folder) const;
+  /// Whether an edit to its C or assembly could bring in another file.
+  [[nodiscard]] bool can_include(const std::string& folder) const;
   /// The names of the files in a folder that build constraints leave out.
   [[nodiscard]] Strings ignored_files(const std::string& folder) const;
 
@@ -41,6 +50,8 @@ class PackageGraph {
     Strings embeds;
     Strings test_embeds;
     bool links_own_libraries = false;
+    bool can_include = false;
+    std::vector<Input> includes;
   };
 
   /// The package in a folder, and all that its test binary imports.

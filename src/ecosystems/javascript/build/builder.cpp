@@ -10,6 +10,7 @@
 #include "ecosystems/javascript/project/compile_steps.hpp"
 #include "ecosystems/javascript/project/configurations.hpp"
 #include "ecosystems/javascript/project/finder.hpp"
+#include "ecosystems/javascript/project/package_inputs.hpp"
 #include "node/package.hpp"
 
 namespace assay::javascript {
@@ -63,7 +64,7 @@ class PackageBuilder final : public Builder {
 
   Task<Result<BuildKey>> key(ProjectContext& /*context*/, const BuildRecord& /*last*/) override {
     BuildKey key{.recipe = recipe()};
-    co_await offload([&] { key.inputs = node::inputs_of_package(m_folder); });
+    key.inputs = co_await find_inputs();
     co_return key;
   }
 
@@ -76,9 +77,10 @@ class PackageBuilder final : public Builder {
       InputRecord inputs = order.inputs;
       const std::optional<TestResult> failure = co_await compile(inputs);
       if (failure) {
-        order.deliver({.record = {std::move(inputs)}, .problem = *failure});
+        order.deliver({.record = {std::move(inputs)}, .problem = *failure, .reads_anything = true});
       } else {
         Built built = co_await configure(inputs);
+        built.reads_anything = !m_steps.empty();
         order.deliver(std::move(built));
       }
     }
@@ -86,9 +88,21 @@ class PackageBuilder final : public Builder {
   }
 
  private:
+  Task<std::vector<Input>> find_inputs() {
+    PackageInputs found;
+    co_await offload([&] { found = inputs_of_package(m_folder, !m_steps.empty()); });
+    m_files_state = found.state;
+    co_return std::move(found.inputs);
+  }
+
   [[nodiscard]] Hash recipe() const {
     Hasher recipe;
-    recipe.add(m_folder).add(value_of(m_services.environment(), "NODE_ENV"));
+    recipe.add(m_folder);
+    for (const auto& [name, value] : m_steps.empty() ? Environment() : m_services.environment()) {
+      if (!is_incidental_variable(name)) {
+        recipe.add(name).add(value);
+      }
+    }
     for (const Strings& step : m_steps) {
       recipe.add(join(step, "\n"));
     }
@@ -104,8 +118,7 @@ class PackageBuilder final : public Builder {
     const Lease step = m_context.show("compiling");
     std::optional<TestResult> failure = co_await run_steps(m_services, m_folder, m_steps);
     if (!failure) {
-      std::vector<Input> files;
-      co_await offload([&] { files = node::inputs_of_package(m_folder); });
+      std::vector<Input> files = co_await find_inputs();
       const InputRecord before = std::move(inputs);
       inputs = co_await m_services.fingerprint(std::move(files), WallClock::now(), before);
       doubt_edited_sources(m_context.project(), before, inputs);
@@ -117,7 +130,7 @@ class PackageBuilder final : public Builder {
     m_lock.reset();
     Built built{.record = {inputs, recipe()}};
     const auto configurations =
-        co_await evaluate_configurations(m_services, m_context, inputs.digest());
+        co_await evaluate_configurations(m_services, m_context, m_files_state);
     if (!configurations) {
       built.problem = Refusal{configurations.error().message};
       co_return built;
@@ -141,6 +154,7 @@ class PackageBuilder final : public Builder {
   std::string m_folder;
   std::vector<Strings> m_steps;
   Lease m_lock;
+  Hash m_files_state = k_no_hash;
 };
 
 }  // namespace

@@ -87,6 +87,10 @@ class FunctionFinder {
       visit_function(node, parent, scope, depth);
       return;
     }
+    // What runs as the module loads can look at its line number too.
+    if (scope.key.empty() && is_one_of(node.type(), {"call_expression", "new_expression"})) {
+      scope.code.add(position(node.text().begin()).line);
+    }
     if (node.type() == "variable_declarator" || node.type() == "for_in_statement") {
       declare(node.field(node.type() == "variable_declarator" ? "name" : "left"), scope);
     } else if (node.type() == "identifier") {

@@ -3,11 +3,11 @@
 #include <unordered_map>
 #include <unordered_set>
 
+#include "base/fs/paths.hpp"
 #include "base/text/regex.hpp"
 #include "ecosystems/javascript/coverage/script_facts.hpp"
 #include "ecosystems/javascript/coverage/shared_state.hpp"
 #include "ecosystems/javascript/coverage/source_rules.hpp"
-#include "ecosystems/javascript/project/compile_steps.hpp"
 #include "ecosystems/javascript/project/finder.hpp"
 #include "node/package.hpp"
 
@@ -19,18 +19,13 @@ bool is_for_tests(std::string_view inner) {
   return node::is_named_as_test(inner) || folder.found_in(inner);
 }
 
-bool is_for_people(std::string_view file) {
-  static const Regex document(R"((?i)\.md$|^(licen[sc]e|changelog|\.gitignore$))");
-  return document.found_in(name_of(file)) || (is_report(name_of(file)) && !file.ends_with("ml"));
-}
-
 class ImportGraph final : public DependencyGraph {
  public:
-  ImportGraph(const Project& project, const Node& top, std::string root, const Settings& settings)
+  ImportGraph(const Project& project, const Node& top, std::string root)
       : m_project(project), m_root(std::move(root)) {
     const std::string folder = join_path(m_root, project.name.folder);
     const Json manifest = node::read_manifest(folder).value_or(Json());
-    m_is_compiled = !compile_steps(folder, manifest, settings).empty();
+
     m_is_extension = is_extension(manifest);
     for (const std::string& source : project.sources) {
       m_by_stem.emplace(stem_of(source), source);
@@ -42,6 +37,9 @@ class ImportGraph final : public DependencyGraph {
     });
     for (auto& [file, reach] : m_reaches) {
       follow(file, Link::runs, reach);
+      for (const auto& [reached, how] : reach.files) {
+        m_reached.insert(reached);
+      }
     }
     follow_set_up(manifest);
   }
@@ -62,7 +60,6 @@ class ImportGraph final : public DependencyGraph {
     std::unordered_map<std::string, Link> files;
     /// To the scripts that it does not name.
     Link to_all = Link::none;
-    std::set<std::string, std::less<>> mentions;
 
     [[nodiscard]] Link to(const std::string& file) const {
       const auto found = files.find(file);
@@ -82,6 +79,14 @@ class ImportGraph final : public DependencyGraph {
     const auto [entry, is_new] = m_facts.try_emplace(file);
     if (is_new && node::is_script(file)) {
       entry->second = read_script_facts(m_root, file);
+    }
+    return entry->second;
+  }
+
+  bool is_compiled(const std::string& file) {
+    const auto [entry, is_new] = m_compiled.try_emplace(file);
+    if (is_new) {
+      entry->second = is_compiled_output(m_root, file);
     }
     return entry->second;
   }
@@ -114,7 +119,6 @@ class ImportGraph final : public DependencyGraph {
         pending.emplace_back(imported, how);
       }
       for (const std::string& name : facts.mentions) {
-        reach.mentions.insert(name);
         const auto [from, to] = m_by_stem.equal_range(node::is_script(name) ? stem_of(name) : "");
         for (auto named = from; named != to; ++named) {
           pending.emplace_back(named->second, is_of_tests ? Link::reads : Link::runs);
@@ -152,14 +156,11 @@ class ImportGraph final : public DependencyGraph {
     }
   }
 
-  [[nodiscard]] bool is_reached(const std::string& file) const {
-    return std::ranges::any_of(
-        m_reaches, [&](const auto& reach) { return reach.second.files.contains(file); });
-  }
+  [[nodiscard]] bool is_reached(const std::string& file) const { return m_reached.contains(file); }
 
   Link link_between(const std::string& test_file, const std::string& file) {
-    if (is_compiled_output(m_root, file)) {
-      return m_is_compiled ? Link::none : Link::reads;
+    if (is_compiled(file)) {
+      return Link::reads;
     }
     const auto own = m_reaches.find(test_file);
     if (own == m_reaches.end()) {
@@ -171,9 +172,7 @@ class ImportGraph final : public DependencyGraph {
                                                                                   : Link::none;
     }
     if (!node::is_script(file)) {
-      const bool may_read = !is_for_people(file) || reach.to(file) != Link::none ||
-                            reach.mentions.contains(name_of(file));
-      return may_read ? Link::reads : Link::none;
+      return Link::reads;
     }
     const bool is_test = m_reaches.contains(file) ||
                          (node::is_surely_test(file) && !is_file(join_path(m_root, file)));
@@ -188,13 +187,15 @@ class ImportGraph final : public DependencyGraph {
 
   const Project& m_project;
   std::string m_root;
-  bool m_is_compiled = false;
+
   bool m_is_extension = false;
   std::unordered_multimap<std::string, std::string> m_by_stem;
   std::unordered_map<std::string, ScriptFacts> m_facts;
   std::unordered_map<std::string, SharedState> m_states;
   /// By test file.
   std::map<std::string, Reach> m_reaches;
+  std::unordered_set<std::string> m_reached;
+  std::unordered_map<std::string, bool> m_compiled;
   Reach m_set_up;
   std::map<std::pair<std::string, std::string>, Link> m_links;
 };
@@ -202,8 +203,8 @@ class ImportGraph final : public DependencyGraph {
 }  // namespace
 
 std::unique_ptr<DependencyGraph> import_graph(const Project& project, const Node& top,
-                                              const std::string& root, const Settings& settings) {
-  return std::make_unique<ImportGraph>(project, top, root, settings);
+                                              const std::string& root) {
+  return std::make_unique<ImportGraph>(project, top, root);
 }
 
 }  // namespace assay::javascript

@@ -1,7 +1,10 @@
 #include "ecosystems/javascript/coverage/source_rules.hpp"
 
+#include "base/fs/paths.hpp"
+#include "base/text/regex.hpp"
 #include "ecosystems/javascript/coverage/code_outline.hpp"
 #include "ecosystems/javascript/coverage/import_graph.hpp"
+#include "ecosystems/javascript/coverage/script_facts.hpp"
 #include "ecosystems/javascript/project/finder.hpp"
 #include "node/package.hpp"
 
@@ -32,6 +35,24 @@ bool JavaScriptSourceRules::is_source(std::string_view file) const {
   return node::is_script(file);
 }
 
+SourceHints JavaScriptSourceRules::hints(const std::string& file) const {
+  static const Regex builds(R"re("(pretest|(pre)?(build|compile))[^"]*"\s*:|"test"\s*:.*(&&|;))re");
+  static const Regex redirects(
+      R"re(\b(alias|moduleNameMapper|setupFiles|globalSetup)\b|"(paths|imports)"\s*:)re");
+  if (name_of(file) == node::k_manifest || name_of(file).starts_with("tsconfig")) {
+    const std::string text = read_file(file).value_or("");
+    return {.uses_other_code = redirects.found_in(text) || contains(text, "../"),
+            .builds_other_code = builds.found_in(text)};
+  }
+  if (!node::is_script(file)) {
+    return {};
+  }
+  const ScriptFacts facts = read_script_facts("/", file);
+  return {.uses_other_code = facts.runs_anything || facts.reads_anything ||
+                             std::ranges::any_of(facts.mentions, node::is_script) ||
+                             redirects.found_in(read_file(file).value_or(""))};
+}
+
 std::optional<CodeOutline> JavaScriptSourceRules::outline(const std::string& file,
                                                           std::string_view text) const {
   return node::is_script(file) && !node::is_surely_test(file) ? outline_functions(file, text)
@@ -40,9 +61,8 @@ std::optional<CodeOutline> JavaScriptSourceRules::outline(const std::string& fil
 
 std::unique_ptr<DependencyGraph> JavaScriptSourceRules::graph(const Project& project,
                                                               const Node& top,
-                                                              const std::string& root,
-                                                              const Settings& settings) const {
-  return import_graph(project, top, root, settings);
+                                                              const std::string& root) const {
+  return import_graph(project, top, root);
 }
 
 }  // namespace assay::javascript

@@ -14,11 +14,11 @@ class JavaScriptSourceRules final : public SourceRules {
     return is_compiled_output(root, path);
   }
   [[nodiscard]] bool loads_sources_late() const override { return true; }
+  [[nodiscard]] SourceHints hints(const std::string& file) const override;
   [[nodiscard]] std::optional<CodeOutline> outline(const std::string& file,
                                                    std::string_view text) const override;
   [[nodiscard]] std::unique_ptr<DependencyGraph> graph(const Project& project, const Node& top,
-                                                       const std::string& root,
-                                                       const Settings& settings) const override;
+                                                       const std::string& root) const override;
 };
 
 }  // namespace assay::javascript

@@ -118,6 +118,7 @@ Task<Result<std::vector<Configuration>>> evaluate_configurations(RunServices& se
   if (!request) {
     co_return fail(request.error());
   }
+  const Lease observed = co_await context.observe();
   const std::string folder = services.files().absolute(context.project().name.folder);
   const std::function<Task<Captured>()> ask = [&] { return ask_node(services, folder, *request); };
   const Hash question = Hasher().add(inputs).add(*request).value();

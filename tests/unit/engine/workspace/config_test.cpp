@@ -26,7 +26,8 @@ TEST(Config, EachMistakeGetsItsLineAndItsRemedy) {
   for (const auto& [text, message] : std::initializer_list<std::pair<std::string, const char*>>{
            {"\ntimeout = 30", ":2: timeout must be a duration in quotes"},
            {"timeout = \"30\"", ":1: '30' is not a duration"},
-           {"timout = \"1s\"", ":1: unknown key 'timout': use one of exclude, timeout"},
+           {"timout = \"1s\"",
+            ":1: unknown key 'timout': use one of exclude, affects_nothing, timeout"},
            {"jobs = 0", "jobs must be a whole number from 1"},
            {"retries = 1.5", "retries must be a whole number from 0"},
            {"go = 1", "go must be a section"},

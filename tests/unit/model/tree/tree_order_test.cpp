@@ -85,7 +85,7 @@ class Subject {
 
   /// Sorted, as siblings that no source places stand in the order of their reports.
   [[nodiscard]] std::string text() const {
-    const Statuses statuses = statuses_of(m_tree->root(), [](Hash) { return false; });
+    const Statuses statuses = statuses_of(m_tree->root(), [](const Node&) { return false; });
     Strings lines;
     for_each_node(m_tree->root(), [&](const Node& node) {
       const auto status = statuses.find(&node);

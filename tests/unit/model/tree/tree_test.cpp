@@ -189,7 +189,8 @@ TEST_F(TreeTest, APartialPassDoesNotHideAFailingSibling) {
   tree->set_result(confirm({"A", "x"}), {.verdict = Verdict::failed, .inputs = 1});
   tree->set_result(confirm({"A", "y"}), {.verdict = Verdict::passed, .inputs = 2});
   tree->set_result(confirm({"A"}), {.verdict = Verdict::passed, .partial = true, .inputs = 2});
-  const Statuses statuses = statuses_of(tree->root(), [](Hash inputs) { return inputs == 1; });
+  const Statuses statuses = statuses_of(
+      tree->root(), [](const Node& node) { return node.last.value_or(LastResult()).inputs == 1; });
   EXPECT_EQ(statuses.at(&tree->root()).verdict, Verdict::failed);
   EXPECT_TRUE(statuses.at(&confirm({"A"})).stale);
   EXPECT_FALSE(statuses.at(&confirm({"A", "y"})).stale);

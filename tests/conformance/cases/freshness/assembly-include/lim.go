@@ -1,0 +1,5 @@
+package lim
+
+var limit int32
+
+func Limit() int { return int(limit) }

@@ -1,0 +1,2 @@
+int limit(void);
+int main(void) { return limit() != 10; }

@@ -1,0 +1,1 @@
+static class Copied { public const string Limit = "10"; }

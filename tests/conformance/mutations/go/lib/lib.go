@@ -1,0 +1,5 @@
+package lib
+
+const Limit = "10"
+
+const File = "../lib/limit.txt"

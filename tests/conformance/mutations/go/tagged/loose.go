@@ -1,0 +1,5 @@
+//go:build !strict
+
+package tagged
+
+const limit = "10"

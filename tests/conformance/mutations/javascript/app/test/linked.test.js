@@ -1,0 +1,2 @@
+const { equal } = require("assert");
+it("linked", () => equal(require("../linked/limit.js"), 10));

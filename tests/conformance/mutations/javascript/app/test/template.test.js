@@ -1,0 +1,2 @@
+const { equal } = require("assert");
+it("template", () => equal(require("../dist/values.js").template, 10));

@@ -1,0 +1,2 @@
+exports.limit = 10;
+exports.data = require("./limit.json");

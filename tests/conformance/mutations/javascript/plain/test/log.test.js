@@ -1,0 +1,3 @@
+const { equal } = require("assert");
+const fs = require("fs");
+it("log", () => equal(fs.readFileSync("limit.log", "utf8"), 10));

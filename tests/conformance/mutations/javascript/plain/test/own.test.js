@@ -1,0 +1,2 @@
+const { equal } = require("assert");
+it("own", () => equal(require("../own.js"), 10));

@@ -1,0 +1,2 @@
+const { equal } = require("assert");
+it("sibling", () => equal(require("shop-lib").limit, 10));

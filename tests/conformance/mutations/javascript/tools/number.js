@@ -1,0 +1,1 @@
+module.exports = (text) => Number(/\d+/.exec(text)[0]) + 0;
