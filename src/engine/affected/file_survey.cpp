@@ -30,10 +30,12 @@ FileSurvey::List list_of(Strings items) {
   return {std::move(items), digest.value()};
 }
 
-WrittenFiles own_outputs_in(const std::string& root) {
+WrittenFiles own_outputs_in(const std::string& root, const RepositoryFiles& repository) {
   WrittenFiles files;
   for (const std::string& path : own_outputs()) {
-    files[shorten_path(path, root)] = {Author::assay};
+    if (repository.holds(path)) {
+      files[shorten_path(path, root)] = {Author::assay};
+    }
   }
   return files;
 }
@@ -65,7 +67,7 @@ const WrittenFiles& FileSurvey::written() {
   }
   // `tee` starts beside assay. If its file is in the listing, it has that open by now.
   listing();
-  WrittenFiles& files = m_written.emplace(own_outputs_in(m_workspace.root()));
+  WrittenFiles& files = m_written.emplace(own_outputs_in(m_workspace.root(), m_repository));
   for (const auto& [file, written] : m_workspace.store().written_files()) {
     const auto status = status_of(join_path(m_workspace.root(), file));
     if (status && (written.author == Author::assay || status->stamp == written.stamp)) {
@@ -240,7 +242,8 @@ void remember_own_outputs(Workspace& workspace) {
   if (!is_file(join_path(workspace.state_folder(), Store::k_file_name))) {
     return;
   }
-  if (WrittenFiles files = own_outputs_in(workspace.root()); !files.empty()) {
+  const RepositoryFiles repository(workspace.root(), workspace.environment(), {});
+  if (WrittenFiles files = own_outputs_in(workspace.root(), repository); !files.empty()) {
     workspace.store().put_written_files(std::move(files), {});
   }
 }

@@ -45,12 +45,16 @@ class InputGatherer {
   }
 
   BuildInputs take() {
+    static const Regex runs_code(R"(<(Exec|UsingTask)\s|EnvironmentVariable)");
     std::set<std::string> names;
     std::set<std::string> properties;
     for (const std::string& file : m_read) {
       const ProjectFile& content = m_layout.read(file);
       names.insert(content.imported_names.begin(), content.imported_names.end());
       properties.insert(content.properties.begin(), content.properties.end());
+      if (runs_code.found_in(read_file(file).value_or(""))) {
+        properties.insert("*");
+      }
     }
     names.erase("");
     if (!names.empty()) {

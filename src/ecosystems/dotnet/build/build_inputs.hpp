@@ -15,7 +15,7 @@ struct BuildInputs {
   Strings projects;
   /// The files that a restore depends on, whether they exist or not.
   Strings definitions;
-  /// The properties that those read.
+  /// The properties that those read. `*` stands for every variable.
   Strings properties;
   std::vector<Input> all;
 };

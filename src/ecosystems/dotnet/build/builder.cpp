@@ -5,6 +5,7 @@
 #include <set>
 
 #include "base/fs/paths.hpp"
+#include "base/text/regex.hpp"
 #include "ecosystems/dotnet/build/build_inputs.hpp"
 #include "ecosystems/dotnet/build/build_notes.hpp"
 #include "ecosystems/dotnet/build/msbuild.hpp"
@@ -19,6 +20,12 @@ std::string why_absent(const Node& test) {
       "the built project does not have this test of {}: is it behind an #if, does it have no rows, "
       "is its class private or without [TestClass], or does the program not run its list?",
       test.location.file);
+}
+
+/// The SDK's own files read hundreds of properties, and the environment can set each.
+bool is_named_as_property(std::string_view variable) {
+  static const Regex property("^[A-Z][A-Za-z]*[a-z][A-Za-z]*$");
+  return property.found_in(variable);
 }
 
 /// Anyone can build into these folders, or clean them.
@@ -184,10 +191,12 @@ class MsBuilder final : public Builder {
     recipe.add(ASSAY_VERSION).add(pending.project).add(join(pending.arguments, "\n"));
     recipe.add(m_installation.sdks)
         .add(pending.context->settings().get<std::string>("run_settings"));
-    std::set<std::string> names{"configuration", "platform", "defineconstants", "nuget_packages"};
+    std::set<std::string> names{"configuration", "platform", "defineconstants", "nuget_packages",
+                                "version"};
     std::ranges::transform(properties, std::inserter(names, names.end()), lowercase);
     for (const auto& [name, value] : m_services.environment()) {
-      if (names.contains(lowercase(name))) {
+      if (names.contains(lowercase(name)) ||
+          (names.contains("*") && !is_incidental_variable(name)) || is_named_as_property(name)) {
         recipe.add(name).add(value);
       }
     }
