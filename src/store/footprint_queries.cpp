@@ -40,13 +40,14 @@ std::vector<Hash> Store::footprint_keys(const std::string& project) {
 }
 
 void Store::put_footprint(const std::string& project, Hash key, const Footprint& footprint) {
+  const Surroundings surroundings = footprint.surroundings.value_or(Surroundings());
   // It decides which results are stale, so it is a new revision of them.
-  revise(project, [project, key, bytes = encode(footprint),
-                   surroundings = footprint.surroundings ? encode(*footprint.surroundings)
-                                                         : ""](Database& database) {
-    database.execute("INSERT INTO footprints VALUES (NULL, ?, ?, ?, ?)", key, project, Blob{bytes},
-                     Blob{surroundings});
-  });
+  revise(project,
+         [project, key, bytes = encode(footprint), around = encode(surroundings),
+          files = surroundings.files, variables = surroundings.variables](Database& database) {
+           database.execute("INSERT INTO footprints VALUES (NULL, ?, ?, ?, ?, ?, ?)", key, project,
+                            Blob{bytes}, Blob{around}, files, variables);
+         });
 }
 
 std::optional<Strings> Store::list(Hash digest) {
@@ -63,13 +64,11 @@ std::optional<Strings> Store::list(Hash digest) {
 
 void Store::put_list(Hash digest, const Strings& items) {
   write([digest, bytes = Packer().texts(items).bytes()](Database& database) {
+    database.execute("INSERT OR IGNORE INTO lists VALUES (?, ?)", digest, Blob{bytes});
     database.execute(
-        "INSERT INTO lists VALUES (?1, (SELECT coalesce(max(used), 0) + 1 FROM lists), ?2) "
-        "ON CONFLICT DO UPDATE SET used = excluded.used",
-        digest, Blob{bytes});
-    database.execute(
-        "DELETE FROM lists WHERE digest NOT IN (SELECT digest FROM lists ORDER BY used DESC LIMIT "
-        "?)",
+        "DELETE FROM lists WHERE digest NOT IN (SELECT variables FROM footprints) AND digest NOT "
+        "IN "
+        "(SELECT files FROM footprints GROUP BY files ORDER BY max(number) DESC LIMIT ?)",
         k_lists_kept);
   });
 }

@@ -171,9 +171,12 @@ ALTER TABLE builds ADD COLUMN access BLOB NOT NULL DEFAULT '';
 UPDATE builds SET recipe = 0;
 
 ALTER TABLE footprints ADD COLUMN surroundings BLOB NOT NULL DEFAULT '';
+-- The digests of the two lists that those name.
+ALTER TABLE footprints ADD COLUMN files INTEGER NOT NULL DEFAULT 0;
+ALTER TABLE footprints ADD COLUMN variables INTEGER NOT NULL DEFAULT 0;
 
--- Lists of files and of variables, which footprints share. `used` grows with each use.
-CREATE TABLE lists (digest INTEGER PRIMARY KEY, used INTEGER NOT NULL, items BLOB NOT NULL);
+-- Lists of files and of variables, which footprints share. 
+CREATE TABLE lists (digest INTEGER PRIMARY KEY, items BLOB NOT NULL);
 
 CREATE TABLE written (file TEXT PRIMARY KEY, author INTEGER NOT NULL, stamp INTEGER NOT NULL);
 )sql"};

@@ -56,7 +56,7 @@ class Store {
   static constexpr std::string_view k_imported = "import";
   static constexpr int k_history_length = 20;
   static constexpr int k_trend_length = 50;
-  /// A result whose list has been dropped counts as out of date.
+  /// Of files. A result whose list has been dropped counts as out of date.
   static constexpr int k_lists_kept = 64;
   static constexpr std::size_t k_output_limit = std::size_t{32} << 10;
 
@@ -126,6 +126,7 @@ class Store {
   void put_build(std::string project, const BuildRecord& build);
   void put_footprint(const std::string& project, Hash key, const Footprint& footprint);
 
+  /// After the footprints that name it. Lists that none names are dropped.
   void put_list(Hash digest, const Strings& items);
   void put_written_files(WrittenFiles changed, Strings removed);
   void put_sources(std::string project, Hash footprint, Versions sources);

@@ -18,8 +18,14 @@ const isLong = "ASSAY_TEST_FULL" in process.env;
 const WAYS = {
   "plain run": { words: ["run"], isStored: true },
   "--affected": { words: ["run", "--affected"], isStored: true },
-  "--since, with a stored run": { words: ["run", "--since", "HEAD"], isStored: true },
-  "--since, on a fresh checkout": { words: ["run", "--since", "HEAD"], isStored: false },
+  "--since, with a stored run": {
+    words: ["run", "--since", "HEAD"],
+    isStored: true,
+  },
+  "--since, on a fresh checkout": {
+    words: ["run", "--since", "HEAD"],
+    isStored: false,
+  },
 };
 
 let seed = 19;
@@ -33,10 +39,15 @@ function rounds() {
   const { edits } = plan;
   if (!isLong) {
     const kinds = [...new Set(edits.map(({ kind }) => kind))];
-    return kinds.map((kind) => [pick(edits.filter((edit) => edit.kind === kind))]);
+    return kinds.map((kind) => [
+      pick(edits.filter((edit) => edit.kind === kind)),
+    ]);
   }
   const others = (edit) => edits.filter((other) => other.file !== edit.file);
-  return [...edits.map((edit) => [edit]), ...edits.map((edit) => [edit, pick(others(edit))])];
+  return [
+    ...edits.map((edit) => [edit]),
+    ...edits.map((edit) => [edit, pick(others(edit))]),
+  ];
 }
 
 function checkOut() {
@@ -48,8 +59,10 @@ function checkOut() {
 
 function apply(project, edits) {
   for (const { file, from, to, text } of edits.filter((edit) => edit.file)) {
-    if (from !== undefined) project.change({ kind: "edit", edit: { file, from, to } });
-    else if (text !== undefined) project.change({ kind: "write", write: { [file]: text } });
+    if (from !== undefined)
+      project.change({ kind: "edit", edit: { file, from, to } });
+    else if (text !== undefined)
+      project.change({ kind: "write", write: { [file]: text } });
     else rmSync(project.path(file));
   }
 }
@@ -64,11 +77,15 @@ function askNatively(edits, step) {
   const project = checkOut();
   try {
     apply(project, edits);
-    for (const words of plan.prepare ?? []) project.succeed(words.split(" "), step);
+    for (const words of plan.prepare ?? [])
+      project.succeed(words.split(" "), step);
     return new Map(
       plan.native.flatMap((command, index) => {
         const report = join(project.top, `report${index}`);
-        const { output } = project.run(oracle.command(command.split(" "), report), step);
+        const { output } = project.run(
+          oracle.command(command.split(" "), report),
+          step,
+        );
         return oracle.read({ project, step, output, report });
       }),
     );
@@ -82,7 +99,9 @@ function askAssay(project, words, step) {
   assert(exit === 0 || exit === 1, text);
   const lines = output.split("\n").filter(Boolean).map(JSON.parse);
   const results = lines.filter(({ type }) => type === "result");
-  return new Map(results.map(({ id, verdict }) => [oracle.nameOf(id), verdict]));
+  return new Map(
+    results.map(({ id, verdict }) => [oracle.nameOf(id), verdict]),
+  );
 }
 
 function check(way, edits, step, expected) {
@@ -91,7 +110,8 @@ function check(way, edits, step, expected) {
     apply(project, edits);
     const found = askAssay(project, way.words, step);
     for (const [name, verdict] of expected) {
-      if (verdict === "failed" || found.has(name)) assert.equal(found.get(name), verdict, name);
+      if (verdict === "failed" || found.has(name))
+        assert.equal(found.get(name), verdict, name);
     }
     way.ran = (way.ran ?? 0) + found.size;
     way.total = (way.total ?? 0) + expected.size;
@@ -99,7 +119,10 @@ function check(way, edits, step, expected) {
     undo(project);
     // A failure is always chosen, which would hide a miss in the next round.
     const mended = askAssay(project, ["run", "--affected"], {});
-    assert.deepEqual([...mended].filter(([, verdict]) => verdict !== "passed"), []);
+    assert.deepEqual(
+      [...mended].filter(([, verdict]) => verdict !== "passed"),
+      [],
+    );
   } finally {
     if (!way.isStored) project.remove();
   }
@@ -112,22 +135,36 @@ function mutate() {
   }
   const all = rounds();
   for (const edits of all) {
-    const title = edits.map(({ kind, file, env }) => `${kind} (${file ?? Object.keys(env)})`).join(" and ");
+    const title = edits
+      .map(({ kind, file, env }) => `${kind} (${file ?? Object.keys(env)})`)
+      .join(" and ");
     const step = { env: Object.assign({}, ...edits.map(({ env }) => env)) };
     const expected = askNatively(edits, step);
-    const failures = [...expected.values()].filter((verdict) => verdict === "failed").length;
-    assert.equal(failures > 0, edits.some(({ kind }) => kind !== "harmless"), `the oracle, after ${title}`);
+    const failures = [...expected.values()].filter(
+      (verdict) => verdict === "failed",
+    ).length;
+    assert.equal(
+      failures > 0,
+      edits.some(({ kind }) => kind !== "harmless"),
+      `the oracle, after ${title}`,
+    );
     for (const [name, way] of Object.entries(WAYS)) {
       // A variable is no change in git.
-      if (way.words.includes("--since") && edits.some(({ env }) => env)) continue;
+      if (way.words.includes("--since") && edits.some(({ env }) => env))
+        continue;
       console.log(`${title}, ${name}`);
       check(way, edits, step, expected);
     }
   }
   for (const [name, { ran, total }] of Object.entries(WAYS)) {
-    console.log(`${all.length} rounds, ${name}: ${ran} of ${total} tests ran, and no failure was missed`);
+    console.log(
+      `${all.length} rounds, ${name}: ${ran} of ${total} tests ran, and no failure was missed`,
+    );
   }
-  assert(WAYS["--affected"].ran < WAYS["--affected"].total, "--affected has spared no test");
+  assert(
+    WAYS["--affected"].ran < WAYS["--affected"].total,
+    "--affected has spared no test",
+  );
 }
 
 const missing = missingTools(plan);

@@ -6,10 +6,12 @@
 // nameOf(id)              the tool's name for the test that has this id
 import { readFileSync } from "node:fs";
 import { createRequire } from "node:module";
-import { join, relative } from "node:path";
+import { relative } from "node:path";
 
 function partsOf(id) {
-  const [project, ...keys] = id.split("::").map((part) => part.replace(/@\d+$/, ""));
+  const [project, ...keys] = id
+    .split("::")
+    .map((part) => part.replace(/@\d+$/, ""));
   const folder = project.slice(project.indexOf(":") + 1);
   return [folder, ...keys].map(decodeURIComponent);
 }
@@ -18,32 +20,49 @@ const readJson = (file) => JSON.parse(readFileSync(file, "utf8"));
 
 function elementsIn(file, name) {
   const { JSDOM } = createRequire(import.meta.url)("jsdom");
-  const { document } = new JSDOM(readFileSync(file), { contentType: "text/xml" }).window;
+  const { document } = new JSDOM(readFileSync(file), {
+    contentType: "text/xml",
+  }).window;
   return [...document.getElementsByTagName(name)];
 }
 
 /** npm passes on only what follows `--`. */
 const withFlags = (words, ...flags) =>
-  words[0] === "npm" && !words.includes("--") ? [...words, "--", ...flags] : [...words, ...flags];
+  words[0] === "npm" && !words.includes("--")
+    ? [...words, "--", ...flags]
+    : [...words, ...flags];
 
 function scriptName(id) {
-  const [folder, file, ...titles] = partsOf(id);
-  return `${join(folder, file)}: ${titles.join(" ")}`;
+  const [, file, ...titles] = partsOf(id);
+  return `${file}: ${titles.join(" ")}`;
 }
 
 const go = {
-  command: ([program, verb, ...rest]) => [program, verb, "-json", "-count=1", ...rest],
+  command: ([program, verb, ...rest]) => [
+    program,
+    verb,
+    "-json",
+    "-count=1",
+    ...rest,
+  ],
   read({ project, step, output }) {
     const verdicts = { pass: "passed", fail: "failed", skip: "skipped" };
     const events = output.split("\n").filter(Boolean).map(JSON.parse);
     const folders = new Map();
-    for (const name of new Set(events.map((event) => event.Test && event.Package))) {
-      const listed = name && project.run(["go", "list", "-f", "{{.Dir}}", name], step);
-      if (listed) folders.set(name, relative(project.root, listed.output.trim()) || ".");
+    for (const name of new Set(
+      events.map((event) => event.Test && event.Package),
+    )) {
+      const listed =
+        name && project.run(["go", "list", "-f", "{{.Dir}}", name], step);
+      if (listed)
+        folders.set(name, relative(project.root, listed.output.trim()) || ".");
     }
     return events
       .filter(({ Test, Action }) => Test && Action in verdicts)
-      .map(({ Package, Test, Action }) => [`${folders.get(Package)}: ${Test}`, verdicts[Action]]);
+      .map(({ Package, Test, Action }) => [
+        `${folders.get(Package)}: ${Test}`,
+        verdicts[Action],
+      ]);
   },
   nameOf(id) {
     const [folder, ...keys] = partsOf(id);
@@ -53,19 +72,32 @@ const go = {
 
 const mocha = {
   command: (words, report) =>
-    withFlags(words, "--reporter", "json", "--reporter-option", `output=${report}`),
+    withFlags(
+      words,
+      "--reporter",
+      "json",
+      "--reporter-option",
+      `output=${report}`,
+    ),
   read({ project, report }) {
     const { passes, failures, pending } = readJson(report);
-    return Object.entries({ passed: passes, failed: failures, skipped: pending }).flatMap(
-      ([verdict, tests]) =>
-        tests.map((test) => [`${relative(project.root, test.file)}: ${test.fullTitle}`, verdict]),
+    return Object.entries({
+      passed: passes,
+      failed: failures,
+      skipped: pending,
+    }).flatMap(([verdict, tests]) =>
+      tests.map((test) => [
+        `${relative(project.root, test.file)}: ${test.fullTitle}`,
+        verdict,
+      ]),
     );
   },
   nameOf: scriptName,
 };
 
 const vitest = {
-  command: (words, report) => withFlags(words, "--reporter=json", `--outputFile=${report}`),
+  command: (words, report) =>
+    withFlags(words, "--reporter=json", `--outputFile=${report}`),
   read: ({ project, report }) =>
     readJson(report).testResults.flatMap(({ name, assertionResults }) =>
       assertionResults.map(({ ancestorTitles, title, status }) => [
@@ -85,7 +117,10 @@ const ctest = {
       const why = test.querySelector("skipped")?.getAttribute("message");
       const isSkipped = status === "disabled" || why?.startsWith("SKIP_");
       const unlessPassed = isSkipped ? "skipped" : "failed";
-      return [test.getAttribute("name"), status === "run" ? "passed" : unlessPassed];
+      return [
+        test.getAttribute("name"),
+        status === "run" ? "passed" : unlessPassed,
+      ];
     }),
   nameOf(id) {
     const [, first, ...rest] = partsOf(id);
@@ -94,7 +129,11 @@ const ctest = {
 };
 
 const dotnet = {
-  command: (words, report) => [...words, "--logger", `trx;LogFileName=${report}`],
+  command: (words, report) => [
+    ...words,
+    "--logger",
+    `trx;LogFileName=${report}`,
+  ],
   read({ report }) {
     const verdicts = { Passed: "passed", NotExecuted: "skipped" };
     return elementsIn(report, "UnitTestResult").map((result) => [

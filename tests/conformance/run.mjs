@@ -8,7 +8,9 @@ import { checkAssay, checkNative, missingTools } from "./checks.mjs";
 const SKIPPED = 77;
 
 const { values, positionals } = parseArgs({
-  options: { native: { type: "boolean", default: "ASSAY_TEST_FULL" in process.env } },
+  options: {
+    native: { type: "boolean", default: "ASSAY_TEST_FULL" in process.env },
+  },
   allowPositionals: true,
 });
 if (positionals.length === 0) throw new Error("name the folder of a case");
@@ -18,7 +20,9 @@ for (const folder of positionals) {
     const record = readCase(folder);
     const missing = missingTools(record);
     if (missing.length > 0) {
-      console.log(`SKIP ${folder}: it needs ${missing.join(" and ")} on PATH: see ./dev env`);
+      console.log(
+        `SKIP ${folder}: it needs ${missing.join(" and ")} on PATH: see ./dev env`,
+      );
       process.exitCode ||= SKIPPED;
       continue;
     }

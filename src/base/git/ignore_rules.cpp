@@ -44,7 +44,9 @@ bool could_match(std::string_view pattern, std::string_view name) {
 bool is_editors_own(std::string_view name) {
   // Vim makes and removes 4913 to see whether it may write.
   static const Regex usual(R"(~$|^\..*\.sw[a-px]$|^\.#|^#.*#$|^4913$|___jb_(tmp|old)___$)");
-  return usual.found_in(name);
+  const bool may_be = !name.empty() && (contains(".#4", name.substr(0, 1)) || name.back() == '~' ||
+                                        name.back() == '_');
+  return may_be && usual.found_in(name);
 }
 
 IgnoreRules::IgnoreRules(std::string root) : m_root(std::move(root)), m_top(m_root) {
@@ -99,6 +101,9 @@ bool IgnoreRules::is_listed(const std::string& absolute, bool is_folder) {
     const auto last = std::ranges::find_if(rules.rbegin(), rules.rend(), [&](const Rule& rule) {
       if ((rule.needs_folder && !is_folder) || !could_match(rule.parts.back(), name)) {
         return false;
+      }
+      if (rule.parts.size() == 2 && rule.parts[0] == "**") {
+        return matches_pattern(std::string(name), rule.parts[1]);
       }
       const std::string inner = shorten_path(absolute, folder);
       return parts_match(rule.parts, split(inner, '/'));

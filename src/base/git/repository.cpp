@@ -53,6 +53,18 @@ bool Repository::tracks(std::string_view path) const {
   });
 }
 
+Hash Repository::state_of_references() const {
+  const std::string head = read_file(join_path(m_own_folder, "HEAD")).value_or("");
+  std::string_view branch = trim(head);
+  Hasher state;
+  state.add(head).add(
+      consume(branch, "ref: ") ? read_file(join_path(m_common_folder, branch)).value_or("") : "");
+  for (const char* name : {"packed-refs", "refs/tags", "reftable"}) {
+    state.add(status_of(join_path(m_common_folder, name)).value_or(FileStatus()).stamp);
+  }
+  return state.value();
+}
+
 Strings Repository::exclude_files(const Environment& environment) const {
   static const Regex setting(R"((?im)^\s*excludesfile\s*=\s*"?([^"#;\r\n]*))");
   const std::string home = value_of(environment, "HOME");

@@ -6,6 +6,7 @@
 #include <string>
 #include <string_view>
 
+#include "base/hash.hpp"
 #include "base/process/environment.hpp"
 #include "base/text/text.hpp"
 
@@ -19,6 +20,8 @@ class Repository {
   [[nodiscard]] const std::string& top() const { return m_top; }
   /// Whether the index has this absolute path, or one below it.
   [[nodiscard]] bool tracks(std::string_view path) const;
+  /// Changes with the commit that is checked out, and with the tags.
+  [[nodiscard]] Hash state_of_references() const;
   /// The files whose patterns hold for the whole work tree, the weaker first: the user's, and
   /// `info/exclude`.
   [[nodiscard]] Strings exclude_files(const Environment& environment) const;

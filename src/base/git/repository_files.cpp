@@ -21,6 +21,17 @@ std::optional<Repository> repository_of(const std::string& root, const Environme
   return is_foreign ? std::nullopt : found;
 }
 
+/// Programs look for such files and go on without them, which no record shows: `.env`,
+/// `config.local.js`, `App.csproj.user`.
+bool may_be_local_settings(std::string_view name) {
+  return name.starts_with('.') || name.ends_with(".user") || contains(name, "local");
+}
+
+/// What it leads to can change unseen. Emacs locks a file with a link.
+bool is_shown_link(const std::string& absolute) {
+  return is_link(absolute) && !is_editors_own(name_of(absolute));
+}
+
 }  // namespace
 
 RepositoryFiles::RepositoryFiles(const std::string& root, const Environment& environment,
@@ -37,19 +48,31 @@ bool RepositoryFiles::holds(const std::string& path) const {
   return is_within(join_path(m_root, path), m_top);
 }
 
-bool RepositoryFiles::leaves_out(const std::string& path) const {
-  const std::string inner = shorten_path(path, m_top);
-  const auto names = split(inner, '/');
-  return std::ranges::any_of(names,
-                             [](std::string_view name) {
-                               return is_one_of(name, {".git", ".assay", "node_modules"});
-                             }) ||
-         is_irrelevant(path);
+bool RepositoryFiles::is_closed(const std::string& absolute) {
+  if (name_of(absolute) != "node_modules") {
+    return is_one_of(name_of(absolute), {".git", ".assay"});
+  }
+  const std::lock_guard lock(m_mutex);
+  const auto [entry, is_new] = m_installs.try_emplace(absolute);
+  if (is_new) {
+    // One that git tracks is a fixture.
+    entry->second = is_link(absolute) || !m_repository || !m_repository->tracks(absolute);
+  }
+  return entry->second;
+}
+
+bool RepositoryFiles::leaves_out(const std::string& path) {
+  const std::string absolute = join_path(m_root, path);
+  for (std::string_view each = absolute; each != m_top && each != "/"; each = parent_of(each)) {
+    if (is_closed(std::string(each))) {
+      return true;
+    }
+  }
+  return is_irrelevant(path);
 }
 
 bool RepositoryFiles::is_irrelevant(const std::string& path) const {
-  return is_within(path, m_state_folder) || is_editors_own(name_of(path)) ||
-         m_irrelevant.excludes(path);
+  return is_within(path, m_state_folder) || m_irrelevant.excludes(path);
 }
 
 bool RepositoryFiles::is_ignored(const std::string& absolute, bool is_folder) {
@@ -59,7 +82,11 @@ bool RepositoryFiles::is_ignored(const std::string& absolute, bool is_folder) {
     return true;
   }
   const std::lock_guard lock(m_mutex);
-  return m_rules.ignores(shorten_path(absolute, m_top), is_folder);
+  if (m_rules.ignores(shorten_path(absolute, m_top), is_folder) &&
+      (is_folder || !may_be_local_settings(name_of(absolute)))) {
+    return true;
+  }
+  return is_editors_own(name_of(absolute));
 }
 
 bool RepositoryFiles::shows(const std::string& path, bool is_folder) {
@@ -68,7 +95,8 @@ bool RepositoryFiles::shows(const std::string& path, bool is_folder) {
   }
   const std::string absolute = join_path(m_root, path);
   for (std::string_view each = absolute; each != m_top; each = parent_of(each)) {
-    if (is_ignored(std::string(each), is_folder || each != absolute)) {
+    if (is_ignored(std::string(each), is_folder || each != absolute) &&
+        (each != absolute || !is_shown_link(absolute))) {
       return false;
     }
   }
@@ -92,13 +120,16 @@ RepositoryFiles::Listing RepositoryFiles::list() {
       std::string absolute = join_path(folder, entry.name);
       std::string path = shorten_path(absolute, m_root);
       const bool is_folder = entry.type == FileType::folder;
-      if (leaves_out(path)) {
+      if (is_closed(absolute) || is_irrelevant(path)) {
         continue;
       }
-      const bool is_shown = !is_ignored(absolute, is_folder);
+      const bool is_shown =
+          !is_ignored(absolute, is_folder) || (entry.is_link && is_shown_link(absolute));
       if (is_folder) {
         (is_shown ? listing.folders : listing.unlisted).push_back(std::move(absolute));
-      } else if (is_shown && (entry.is_link || entry.type == FileType::file)) {
+      } else if (!is_shown) {
+        listing.ignored.push_back(std::move(path));
+      } else if (entry.is_link || entry.type == FileType::file) {
         listing.files.push_back(std::move(path));
         if (entry.is_link) {
           add_link(absolute, listing);

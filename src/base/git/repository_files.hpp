@@ -15,8 +15,10 @@ namespace assay {
 class RepositoryFiles {
  public:
   struct Listing {
-    /// Those that git does not ignore, sorted.
+    /// Those that git does not ignore, sorted. Ignored links and local settings are among them.
     Strings files;
+    /// The other files beside those.
+    Strings ignored;
     /// Where each link among them leads.
     std::map<std::string, std::string> links;
     /// The folders that were listed, as absolute paths. The first is the top.
@@ -40,13 +42,15 @@ class RepositoryFiles {
   [[nodiscard]] bool shows(const std::string& path, bool is_folder);
   /// Whether it is in the repository, or else in the workspace.
   [[nodiscard]] bool holds(const std::string& path) const;
-  /// Whether it can affect no test, by the options or as an editor's own file.
+  /// Whether it can affect no test, by the options.
   [[nodiscard]] bool is_irrelevant(const std::string& path) const;
-  /// Whether it is irrelevant, or lies where nothing is listed: in `.git` or `node_modules`.
-  [[nodiscard]] bool leaves_out(const std::string& path) const;
+  /// Whether it is irrelevant, or lies where nothing is listed: in `.git`, or among installed
+  /// packages.
+  [[nodiscard]] bool leaves_out(const std::string& path);
 
  private:
   bool is_ignored(const std::string& absolute, bool is_folder);
+  bool is_closed(const std::string& absolute);
   void add_link(const std::string& absolute, Listing& listing) const;
 
   std::string m_root;
@@ -57,6 +61,7 @@ class RepositoryFiles {
   std::string m_state_folder;
   std::mutex m_mutex;
   IgnoreRules m_rules;
+  std::map<std::string, bool> m_installs;
 };
 
 }  // namespace assay

@@ -1,17 +1,21 @@
-// Which tests `--affected` runs. Whatever is not shown to be beyond a change's reach is within it.
 #pragma once
 
+#include <functional>
 #include <unordered_map>
+#include <unordered_set>
 
-#include "engine/affected/change_detector.hpp"
-#include "engine/affected/git_changes.hpp"
+#include "model/changes/affected_reason.hpp"
+#include "model/tree/tree.hpp"
 
 namespace assay {
 
+/// By the ids of tests.
+using Choices = std::unordered_map<std::string, AffectedReason>;
+
 /// What becomes of one project's selected tests.
 struct AffectedTests {
-  /// By id. Tests that only the runner knows of yet are chosen too.
-  std::unordered_map<std::string, AffectedReason> chosen;
+  /// Tests that only the runner knows of yet are chosen too.
+  Choices chosen;
   /// The ids of the topmost nodes that hold nothing else.
   Strings spared;
   /// Tests that only its sources' changes reach, by id, with what had been built for each.
@@ -27,24 +31,8 @@ struct AffectedTests {
   [[nodiscard]] bool takes_part() const { return needs_build || !chosen.empty(); }
 };
 
-/// Stands for the flags and settings of a run that can change a verdict.
-Hash settings_digest(const Workspace& workspace, const Ecosystem& ecosystem,
-                     const RunOptions& options);
-
-/// By the changes since each test's last run. For a run that records coverage, enough tests are
-/// chosen to leave no file's coverage stale.
-AffectedTests assess(FileSurvey& survey, const LoadedProject& project, const Selection& selection,
-                     const RunOptions& options);
-/// By git's changes, for a project that is built from `inputs`.
-AffectedTests assess(FileSurvey& survey, const LoadedProject& project, const Selection& selection,
-                     const RunOptions& options, const GitChanges& changes,
-                     const InputRecord& inputs);
-
-using Choices = std::unordered_map<std::string, AffectedReason>;
-
-/// Those of the pending tests that a new build has affected.
-Choices affected_by_build(FileSurvey& survey, const LoadedProject& project,
-                          const AffectedTests& affected_tests, const BuildRecord& build);
+/// Of the nodes that hold some of `tests` and nothing else.
+Strings topmost_ids(const Node& root, const std::unordered_set<const Node*>& tests);
 /// Chooses tests that were spared.
 void choose_after_all(AffectedTests& affected_tests, const Tree& tree, const Choices& choices);
 

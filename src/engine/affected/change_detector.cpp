@@ -99,7 +99,7 @@ void ChangeDetector::add_change(const std::string& file, Reach reach, const Foot
                                 Changes& changes) {
   const Author author = m_survey.author_of(file);
   // Or two tests that write one file would wake each other for ever.
-  if (author == Author::tests || author == Author::assay) {
+  if (author == Author::tests || m_survey.is_own_output(file)) {
     return;
   }
   const bool is_rebuilt = footprint != nullptr && footprint->surroundings && build() != nullptr &&

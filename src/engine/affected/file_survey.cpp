@@ -67,7 +67,8 @@ const WrittenFiles& FileSurvey::written() {
   }
   // `tee` starts beside assay. If its file is in the listing, it has that open by now.
   listing();
-  WrittenFiles& files = m_written.emplace(own_outputs_in(m_workspace.root(), m_repository));
+  m_own_outputs = own_outputs_in(m_workspace.root(), m_repository);
+  WrittenFiles& files = m_written.emplace(m_own_outputs);
   for (const auto& [file, written] : m_workspace.store().written_files()) {
     const auto status = status_of(join_path(m_workspace.root(), file));
     if (status && (written.author == Author::assay || status->stamp == written.stamp)) {
@@ -80,6 +81,11 @@ const WrittenFiles& FileSurvey::written() {
 Author FileSurvey::author_of(const std::string& file) {
   const auto found = written().find(file);
   return found == written().end() ? Author::unknown : found->second.author;
+}
+
+bool FileSurvey::is_own_output(const std::string& file) {
+  written();
+  return m_own_outputs.contains(file);
 }
 
 bool FileSurvey::is_output(const std::string& file) {
@@ -204,6 +210,12 @@ Hash FileSurvey::other_files(const InputRecord& inputs, const std::set<std::stri
       state.add(all[index].state);
     }
   }
+  const WrittenFiles& outputs = written();
+  for (const std::string& file : listing().ignored) {
+    if (!outputs.contains(file) && !new_outputs.contains(file) && !is_editors_own(name_of(file))) {
+      state.add(file);
+    }
+  }
   for (const auto& [link, target] : listing().links) {
     state.add(link).add(target);
   }
@@ -214,7 +226,8 @@ Hash FileSurvey::names_in(const std::string& folder) {
   Hasher names;
   for (const FolderEntry& entry : list_folder(join_path(m_workspace.root(), folder))) {
     const std::string path = shorten_path(join_path(folder, entry.name), m_workspace.root());
-    if (!m_repository.leaves_out(path) && author_of(path) != Author::assay) {
+    if (!m_repository.leaves_out(path) && author_of(path) != Author::assay &&
+        !is_editors_own(entry.name)) {
       names.add(entry.name);
     }
   }
@@ -233,7 +246,11 @@ const SourceHints& FileSurvey::hints(const SourceRules& rules, const std::string
 }
 
 bool is_current(const BuildAccess& access, const InputRecord& inputs, FileSurvey& survey) {
+  const auto is_as_listed = [&](const auto& each) {
+    return survey.names_in(each.first) == each.second;
+  };
   return access.other_files == survey.other_files(inputs) &&
+         std::ranges::all_of(access.listings, is_as_listed) &&
          survey.hasher().is_current(access.read) && survey.hasher().is_current(access.written);
 }
 

@@ -32,6 +32,8 @@ class FileSurvey {
   /// Those that are still as their authors left them.
   const WrittenFiles& written();
   WrittenFile::Author author_of(const std::string& file);
+  /// Whether it holds the output of this very process.
+  bool is_own_output(const std::string& file);
   /// Whether assay, a build or a test has written it, so that it is nobody's edit.
   bool is_output(const std::string& file);
 
@@ -45,7 +47,8 @@ class FileSurvey {
   const Strings* variables_changed_since(Hash list);
   /// The listed files that are no output, and have been written after a moment.
   Strings changed_after(WallTime moment);
-  /// Stands for the state of the listed files that are neither output nor among `inputs`.
+  /// Stands for the state of the listed files that are neither output nor among `inputs`, and for
+  /// the names of the ignored ones beside them.
   Hash other_files(const InputRecord& inputs, const std::set<std::string>& new_outputs = {});
   /// Stands for the names in a folder.
   Hash names_in(const std::string& folder);
@@ -71,6 +74,7 @@ class FileSurvey {
   std::recursive_mutex m_mutex;
   std::optional<RepositoryFiles::Listing> m_listing;
   std::optional<WrittenFiles> m_written;
+  WrittenFiles m_own_outputs;
   std::optional<List> m_names;
   std::optional<List> m_variables;
   std::optional<std::vector<Stamped>> m_stamps;

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "engine/affected/assessment.hpp"
 #include "engine/ci/shard_assignment.hpp"
 
 namespace assay {

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <map>
 
+#include "engine/record/build_access.hpp"
 #include "engine/run/built_project.hpp"
 
 namespace assay {
@@ -102,8 +103,9 @@ class GroupRun {
   static Task<> record_and_start(ProjectJob& job, Built built, const Building& building) {
     if (built.reads_anything) {
       co_await offload([&] {
-        built.record.access = job.context().access.access_of_build(
-            building.spans, *job.ecosystem().source_rules, built.record.inputs, building.earlier);
+        built.record.access =
+            access_of_build(job.context().access, job.context().survey, building.spans,
+                            *job.ecosystem().source_rules, built.record.inputs, building.earlier);
       });
     }
     co_await start(job, std::move(built));

@@ -1,6 +1,7 @@
 #include "engine/run/project_job.hpp"
 
 #include "base/fs/paths.hpp"
+#include "engine/affected/assessment.hpp"
 #include "engine/ci/shard_assignment.hpp"
 
 namespace assay {

@@ -8,7 +8,7 @@
 #include <optional>
 #include <vector>
 
-#include "engine/affected/dependency_recorder.hpp"
+#include "engine/record/dependency_recorder.hpp"
 #include "engine/run/run_context.hpp"
 #include "engine/workspace/failure_places.hpp"
 #include "model/run/result_counts.hpp"

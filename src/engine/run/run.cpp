@@ -4,6 +4,7 @@
 #include <set>
 
 #include "base/async/parallel.hpp"
+#include "engine/affected/assessment.hpp"
 #include "engine/affected/coverage_reader.hpp"
 #include "engine/bench/bench_stage.hpp"
 #include "engine/ci/shard_assignment.hpp"

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "engine/affected/git_changes.hpp"
-#include "engine/affected/run_access.hpp"
+#include "engine/record/run_access.hpp"
 #include "engine/run/run_folders.hpp"
 #include "engine/run/scheduler.hpp"
 #include "engine/run/supervisor.hpp"

@@ -12,16 +12,22 @@ std::set<Input> recorded_inputs(Store& store) {
       inputs.insert(each.input);
     }
   };
+  const auto add_folders = [&](const std::map<std::string, Hash>& listings) {
+    for (const auto& [folder, names] : listings) {
+      inputs.insert({folder, Input::Shape::files_in, ""});
+    }
+  };
   for (const std::string& id : store.projects()) {
     const BuildRecord build = store.build(id).value_or(BuildRecord());
     add(build.inputs);
-    add(build.access.value_or(BuildAccess()).read);
+    if (build.access) {
+      add(build.access->read);
+      add_folders(build.access->listings);
+    }
     for (const Hash key : store.footprint_keys(id)) {
       const Footprint footprint = store.footprint(key).value_or(Footprint());
       add(footprint.data);
-      for (const auto& [folder, names] : footprint.listings) {
-        inputs.insert({folder, Input::Shape::files_in, ""});
-      }
+      add_folders(footprint.listings);
     }
   }
   return inputs;

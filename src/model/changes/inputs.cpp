@@ -115,11 +115,12 @@ std::optional<InputRecord> decode_inputs(std::string_view bytes) {
 }
 
 std::string encode(const BuildAccess& access) {
-  return Packer()
-      .number(access.other_files)
-      .text(encode(access.read))
-      .text(encode(access.written))
-      .bytes();
+  Packer out;
+  out.number(access.other_files).text(encode(access.read)).text(encode(access.written));
+  for (const auto& [folder, names] : access.listings) {
+    out.text(folder).number(names);
+  }
+  return out.bytes();
 }
 
 std::optional<BuildAccess> decode_build_access(std::string_view bytes) {
@@ -127,10 +128,14 @@ std::optional<BuildAccess> decode_build_access(std::string_view bytes) {
   const Hash other_files = in.number();
   auto read = decode_inputs(in.text());
   auto written = decode_inputs(in.text());
+  std::map<std::string, Hash> listings;
+  while (!in.at_end()) {
+    listings.insert({in.text(), in.number()});
+  }
   if (!in.ok() || !read || !written) {
     return std::nullopt;
   }
-  return BuildAccess{other_files, std::move(*read), std::move(*written)};
+  return BuildAccess{other_files, std::move(*read), std::move(*written), std::move(listings)};
 }
 
 }  // namespace assay

@@ -8,6 +8,7 @@
 #include <string_view>
 #include <vector>
 
+#include <map>
 #include <unordered_map>
 #include "base/hash.hpp"
 
@@ -86,6 +87,8 @@ struct BuildAccess {
   /// so these add to the inputs and prove nothing of the rest.
   InputRecord read;
   InputRecord written;
+  /// The ignored folders that it listed or made, each with a hash of the names in it.
+  std::map<std::string, Hash> listings;
 };
 
 std::string encode(const BuildAccess& access);

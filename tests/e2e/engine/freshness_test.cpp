@@ -76,6 +76,28 @@ TEST_F(Freshness, ItsOwnOutputOutdatesNothing) {
   }
 }
 
+TEST_F(Freshness, ItsOutputCountsOnceATestReadsIt) {
+  write_reader("tree.golden");
+  run();
+  ASSERT_EQ(shell(R"("$0" list > tree.golden)").code, 0);
+  box.write("tree.golden", "ok");
+  run();
+  box.write("tree.golden", "no");
+  EXPECT_EQ(run({"--affected"}).verdicts(), m_failure);
+}
+
+TEST_F(Freshness, NoNameHidesAFileThatGitTracks) {
+  for (const char* file : {"testdata/a.txt~", "testdata/node_modules/dep/package.json"}) {
+    write_reader(file);
+    commit();
+    run();
+    box.write(file, "no");
+    EXPECT_EQ(run({"--affected"}).verdicts(), m_failure) << file;
+    box.remove(".assay");
+    EXPECT_EQ(run({"--since", "HEAD"}).verdicts(), m_failure) << file;
+  }
+}
+
 TEST_F(Freshness, TheMinimumJudgesTheRunThatHasJustEnded) {
   box.write("one.go", "package p\nfunc One() int { return 1 }\n");
   box.write("count.txt", "");
@@ -276,6 +298,44 @@ TEST_F(ScriptFreshness, AChangeThatLeavesTheOutputAloneRunsTheScriptAndNoTest) {
   run();
   box.remove("gen");
   EXPECT_EQ(run().code, 0);
+}
+
+TEST_F(ScriptFreshness, WhatGitIgnoresReachesScriptsAndTestsToo) {
+  box.write(".gitignore", "gen\nparts\ntmp\nnode_modules\n*.extra\n.env\n");
+  box.write("package.json", R"({"scripts":{"pretest":"sh make.sh","test":"mocha"}})");
+  box.write("make.sh",
+            "rm -rf tmp; mkdir -p gen tmp; (cat parts/* *.extra; git tag) >gen/all.txt; true");
+  box.write("parts/empty", "");
+  box.write("plugins/one/keep", "");
+  box.write("test/a.test.js", R"(const fs = require("fs"), { equal } = require("assert");
+    it("holds", () => {
+      fs.writeFileSync("tmp/lock", "", { flag: "wx" });
+      equal(fs.readFileSync("gen/all.txt", "utf8"), "");
+      equal(fs.readdirSync("plugins").length + fs.existsSync(".env"), 1);
+    });)");
+  git({"init", "-q"});
+  git({"add", "."});
+  git({"commit", "-qm", "first"});
+  for (const char* file : {"parts/more", "one.extra", ".env", "plugins/two.extra"}) {
+    EXPECT_EQ(run().code, 0) << file;
+    box.write(file, "x");
+    EXPECT_EQ(run({"--affected"}).code, 1) << file;
+    box.remove(file);
+  }
+  box.edit("test/a.test.js", R"(fs.writeFileSync("tmp/lock", "", { flag: "wx" });)", "");
+  EXPECT_EQ(run().code, 0);
+  git({"tag", "v2"});
+  EXPECT_EQ(run().code, 1);
+}
+
+TEST_F(ScriptFreshness, ASourceThatAScriptGeneratesSettles) {
+  box.write("package.json", R"({"scripts":{"pretest":"sh make.sh","test":"mocha"}})");
+  box.write("make.sh", "echo exports.now = $(date +%N)1 / 2 | sed 's/= 0*/= /' >version.js");
+  box.write("version.js", "");
+  box.write("test/a.test.js", R"(it("loads", () => require("../version.js"));)");
+  const Answer measured = run({"--min-coverage", "10"});
+  EXPECT_EQ(measured.code, 0) << measured.errors;
+  EXPECT_THAT(names_in(run({"--affected"})), IsEmpty());
 }
 
 }  // namespace

@@ -5,6 +5,7 @@
 #include <set>
 
 #include "base/fs/paths.hpp"
+#include "base/git/repository.hpp"
 #include "base/text/regex.hpp"
 #include "ecosystems/dotnet/build/build_inputs.hpp"
 #include "ecosystems/dotnet/build/build_notes.hpp"
@@ -194,6 +195,11 @@ class MsBuilder final : public Builder {
     std::set<std::string> names{"configuration", "platform", "defineconstants", "nuget_packages",
                                 "version"};
     std::ranges::transform(properties, std::inserter(names, names.end()), lowercase);
+    // Code that the build runs can also ask git for a version.
+    if (const auto repository =
+            names.contains("*") ? Repository::around(pending.project) : std::nullopt) {
+      recipe.add(repository->state_of_references());
+    }
     for (const auto& [name, value] : m_services.environment()) {
       if (names.contains(lowercase(name)) ||
           (names.contains("*") && !is_incidental_variable(name)) || is_named_as_property(name)) {

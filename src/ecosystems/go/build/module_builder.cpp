@@ -35,8 +35,14 @@ struct Pending {
   Latch built;
 };
 
-Strings compiler_flags(const Json& go_env) {
+Strings compiler_flags(const Json& go_env, const Environment& environment) {
   Strings flags;
+  for (const char* name : {"CPATH", "C_INCLUDE_PATH", "CPLUS_INCLUDE_PATH"}) {
+    const std::string value = value_of(environment, name);
+    for (const std::string_view folder : split(value, ':')) {
+      append(flags, {"-I", folder.empty() ? "." : std::string(folder)});
+    }
+  }
   for (const char* name : {"CGO_CPPFLAGS", "CGO_CFLAGS", "CGO_CXXFLAGS"}) {
     const std::string value = go_env[name].text();
     std::ranges::transform(split(value, ' '), std::back_inserter(flags),
@@ -364,7 +370,8 @@ class ModuleBuilder final : public Builder {
     std::optional<PackageGraph> parsed;
     if (listed.ok()) {
       co_await offload([&] {
-        parsed = PackageGraph::parse(listed.output, compiler_flags(go_env.value_or(Json())));
+        parsed = PackageGraph::parse(
+            listed.output, compiler_flags(go_env.value_or(Json()), m_setup->environment()));
       });
     }
     m_module_is_broken = !parsed;

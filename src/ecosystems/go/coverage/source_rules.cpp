@@ -35,7 +35,7 @@ bool GoSourceRules::matters_to_tools(std::string_view variable) const {
 SourceHints GoSourceRules::hints(const std::string& file) const {
   static const Regex handles_sources(
       R"re(\.go["`]|"go/(parser|build|importer)"|"golang\.org/x/tools/go/|Command(Context)?\([^)]*"(go|make)")re");
-  static const Regex walks(R"re("os/exec"|\bWalk(Dir)?\()re");
+  static const Regex walks(R"re(\bexec\.(Command|Cmd)|\bStartProcess\(|\bWalk(Dir)?\()re");
   static const Regex computes_names(
       R"re("os/exec"|\b(Environ|ExpandEnv)\(|\b(Getenv|LookupEnv)\b([^(]|\([^"]|\("[^"]*"[^)])|\bgetenv\()re");
   static const Regex asks_for_callers(
@@ -45,8 +45,10 @@ SourceHints GoSourceRules::hints(const std::string& file) const {
     return {};
   }
   const std::string text = read_file(file).value_or("");
-  SourceHints hints{.uses_other_code = handles_sources.found_in(text) ||
-                                       (file.ends_with("_test.go") && walks.found_in(text)),
+  // A test that starts its own program again brings in no other code.
+  const bool may_search = file.ends_with("_test.go") &&
+                          walks.found_in(replace_all(text, "exec.Command(os.Args[0]", ""));
+  SourceHints hints{.uses_other_code = handles_sources.found_in(text) || may_search,
                     .sees_positions = asks_for_callers.found_in(text),
                     .reads_any_variable = computes_names.found_in(text)};
   // The standard library does these things only for callers that name them.

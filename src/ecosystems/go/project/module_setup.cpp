@@ -54,8 +54,9 @@ bool shapes_builds(std::string_view variable) {
       is_one_of(variable, {"GOMAXPROCS", "GOGC", "GOMEMLIMIT", "GOTRACEBACK", "GORACE"});
   return (variable.starts_with("GO") && !contains(variable, "_") && !is_for_run_time) ||
          variable.starts_with("CGO_") || variable.starts_with("PKG_CONFIG") ||
-         is_one_of(variable, {"GO_EXTLINK_ENABLED", "AR", "CC", "CXX", "FC", "CPATH",
-                              "C_INCLUDE_PATH", "LIBRARY_PATH", "HOME", "XDG_CONFIG_HOME"});
+         is_one_of(variable,
+                   {"GO_EXTLINK_ENABLED", "AR", "CC", "CXX", "FC", "CPATH", "C_INCLUDE_PATH",
+                    "CPLUS_INCLUDE_PATH", "LIBRARY_PATH", "HOME", "XDG_CONFIG_HOME"});
 }
 
 void add_snapshot_rules(const RunOptions& options, Environment& environment) {

@@ -1,8 +1,5 @@
 #include "ecosystems/javascript/build/builder.hpp"
 
-#include <algorithm>
-
-#include <unordered_set>
 #include "base/async/loop.hpp"
 #include "base/fs/paths.hpp"
 #include "base/text/regex.hpp"
@@ -15,18 +12,6 @@
 
 namespace assay::javascript {
 namespace {
-
-/// What else changed during the steps is their output. A source that did may not be in it.
-void doubt_edited_sources(const Project& project, const InputRecord& before, InputRecord& after) {
-  const std::unordered_set<std::string_view> sources(project.sources.begin(),
-                                                     project.sources.end());
-  for (HashedInput& now : after.inputs) {
-    const HashedInput* old = before.find(now.input.path);
-    if (sources.contains(now.input.path) && (old == nullptr || old->content != now.content)) {
-      now.content = k_no_hash;
-    }
-  }
-}
 
 Task<std::optional<TestResult>> run_steps(RunServices& services, const std::string& folder,
                                           const std::vector<Strings>& steps) {
@@ -63,9 +48,9 @@ class PackageBuilder final : public Builder {
         m_lock(std::move(lock)) {}
 
   Task<Result<BuildKey>> key(ProjectContext& /*context*/, const BuildRecord& /*last*/) override {
-    BuildKey key{.recipe = recipe()};
-    key.inputs = co_await find_inputs();
-    co_return key;
+    std::vector<Input> inputs = co_await find_inputs();
+    co_await offload([this] { m_recipe = recipe(); });
+    co_return BuildKey{m_recipe, std::move(inputs)};
   }
 
   Task<std::optional<Built>> reuse(ProjectContext& /*context*/, const BuildRecord& last) override {
@@ -98,7 +83,11 @@ class PackageBuilder final : public Builder {
   [[nodiscard]] Hash recipe() const {
     Hasher recipe;
     recipe.add(m_folder);
-    for (const auto& [name, value] : m_steps.empty() ? Environment() : m_services.environment()) {
+    if (m_steps.empty()) {
+      return recipe.value();
+    }
+    recipe.add(state_beyond_the_record(m_folder));
+    for (const auto& [name, value] : m_services.environment()) {
       if (!is_incidental_variable(name)) {
         recipe.add(name).add(value);
       }
@@ -121,14 +110,13 @@ class PackageBuilder final : public Builder {
       std::vector<Input> files = co_await find_inputs();
       const InputRecord before = std::move(inputs);
       inputs = co_await m_services.fingerprint(std::move(files), WallClock::now(), before);
-      doubt_edited_sources(m_context.project(), before, inputs);
     }
     co_return failure;
   }
 
   Task<Built> configure(const InputRecord& inputs) {
     m_lock.reset();
-    Built built{.record = {inputs, recipe()}};
+    Built built{.record = {inputs, m_recipe}};
     const auto configurations =
         co_await evaluate_configurations(m_services, m_context, m_files_state);
     if (!configurations) {
@@ -154,6 +142,7 @@ class PackageBuilder final : public Builder {
   std::string m_folder;
   std::vector<Strings> m_steps;
   Lease m_lock;
+  Hash m_recipe = k_no_hash;
   Hash m_files_state = k_no_hash;
 };
 

@@ -17,4 +17,8 @@ struct PackageInputs {
 /// For one that `is_compiled`, the output counts too, so that it is made again if it goes.
 PackageInputs inputs_of_package(const std::string& folder, bool is_compiled);
 
+/// Stands for what scripts often build in and no record covers: the commit, the tags, and the files
+/// of the package's installed dependencies.
+Hash state_beyond_the_record(const std::string& folder);
+
 }  // namespace assay::javascript

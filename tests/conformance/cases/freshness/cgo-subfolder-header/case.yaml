@@ -9,7 +9,11 @@ steps:
   - assay: run
     exit: 1
     prints: [got 11]
-  - write: { inc/limit.h: '#include "../deep/more.inc"', deep/more.inc: "#define LIMIT 10" }
+  - write:
+      {
+        inc/limit.h: '#include "../deep/more.inc"',
+        deep/more.inc: "#define LIMIT 10",
+      }
   - assay: run
     exit: 0
   - edit: { file: deep/more.inc, from: "10", to: "12" }

@@ -1,4 +1,4 @@
-#include "engine/affected/footprint_maker.hpp"
+#include "engine/record/footprint_maker.hpp"
 
 #include <algorithm>
 
@@ -61,14 +61,27 @@ class FootprintMaker {
       m_reads_own_output =
           m_reads_own_output || m_access.author_of(file) == WrittenFile::Author::tests;
       if (access.is_folder) {
-        if (!access.is_new && !m_survey.repository().shows(file, true) &&
-            (is_alone || !may_be_of_others(file + "/"))) {
+        if (!access.is_new && !holds_code(file) && (is_alone || !may_be_of_others(file + "/"))) {
           m_folders.insert(file);
         }
       } else if (!m_cover.has(file) && (!access.is_new || is_file(join_path(m_root, file)))) {
         m_files[file] = is_alone || !may_be_of_others(file);
       }
     }
+  }
+
+  /// Frameworks and assay list such folders in search of tests, and pay no heed to what else is
+  /// there.
+  bool holds_code(const std::string& folder) {
+    const Strings& files = m_survey.listing().files;
+    const std::string prefix = folder == "." ? "" : folder + "/";
+    for (auto at = std::ranges::lower_bound(files, prefix);
+         at != files.end() && at->starts_with(prefix); ++at) {
+      if (m_evidence.rules->is_source(*at)) {
+        return true;
+      }
+    }
+    return is_within(m_root, folder);
   }
 
   /// Builds and other projects' tests open much code. Counting all that would spare no project.
@@ -83,8 +96,7 @@ class FootprintMaker {
 
   void add_reported(const std::string& path) {
     const std::string file = shorten_path(path, m_root);
-    if (m_survey.repository().leaves_out(file) ||
-        m_access.author_of(file) == WrittenFile::Author::assay) {
+    if (m_survey.repository().leaves_out(file) || m_survey.is_own_output(file)) {
       return;
     }
     const auto status = status_of(path);

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "engine/affected/run_access.hpp"
+#include "engine/record/run_access.hpp"
 
 namespace assay {
 

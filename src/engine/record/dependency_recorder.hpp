@@ -4,7 +4,7 @@
 #include <optional>
 
 #include "base/async/loop.hpp"
-#include "engine/affected/footprint_maker.hpp"
+#include "engine/record/footprint_maker.hpp"
 
 namespace assay {
 

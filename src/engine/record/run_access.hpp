@@ -33,15 +33,20 @@ class RunAccess {
 
   // The rest blocks.
 
-  /// For a build that can read anything, once it has ended.
-  BuildAccess access_of_build(const Spans& spans, const SourceRules& rules,
-                              const InputRecord& inputs, const std::optional<BuildAccess>& earlier);
+  /// Files that were only written are left out.
+  [[nodiscard]] Accesses read_in(const Spans& spans) const;
+  [[nodiscard]] Accesses written_in(const Spans& spans) const;
+  /// Says that a build which can write anywhere was at work.
+  void note_open_build(const Spans& spans);
+  [[nodiscard]] bool is_complete() const { return !m_log.problem(); }
+  /// Whether a file that was written while a build or tests ran is their work.
+  bool is_made_by_run(const std::string& file, const AccessLog::Access& access, bool is_of_build,
+                      bool was_cut_short);
   /// After the last test: decides who wrote what, and stores that. Gives any loss of events.
   std::optional<Error> stop(bool was_cut_short);
 
   // The rest is for after `stop`.
 
-  [[nodiscard]] Accesses read_in(const Spans& spans) const;
   /// Whether nothing else was at work in these spans of tests.
   [[nodiscard]] bool were_alone(const Spans& spans) const;
   [[nodiscard]] WrittenFile::Author author_of(const std::string& file) const;
@@ -49,15 +54,11 @@ class RunAccess {
   [[nodiscard]] bool is_in_doubt(const std::string& file) const {
     return m_in_doubt.contains(file);
   }
-  [[nodiscard]] bool is_complete() const { return !m_log.problem(); }
   [[nodiscard]] WallTime end() const { return m_end; }
 
  private:
   Task<Lease> observe(Spans& spans, Spans& all);
   [[nodiscard]] Accesses named(const Accesses& absolute) const;
-  [[nodiscard]] Accesses written_in(const Spans& spans) const;
-  bool is_made_by_run(const std::string& file, const AccessLog::Access& access, bool is_of_build,
-                      bool was_cut_short);
   bool has_relatives(const std::string& file);
 
   FileSurvey& m_survey;

@@ -1,4 +1,4 @@
-#include "engine/affected/dependency_recorder.hpp"
+#include "engine/record/dependency_recorder.hpp"
 
 #include <algorithm>
 #include <numeric>

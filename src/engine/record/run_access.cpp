@@ -1,4 +1,4 @@
-#include "engine/affected/run_access.hpp"
+#include "engine/record/run_access.hpp"
 
 #include <algorithm>
 
@@ -32,13 +32,6 @@ bool is_any_built(const std::string& root, const std::string& file) {
   return std::ranges::any_of(all_ecosystems(), [&](const Ecosystem& each) {
     return each.source_rules->is_built(root, file);
   });
-}
-
-std::vector<Input> inputs_named(const std::set<std::string>& files) {
-  std::vector<Input> inputs;
-  std::ranges::transform(files, std::back_inserter(inputs),
-                         [](const std::string& file) { return Input{file}; });
-  return inputs;
 }
 
 }  // namespace
@@ -81,7 +74,7 @@ RunAccess::Accesses RunAccess::named(const Accesses& absolute) const {
   Accesses found;
   for (const auto& [path, access] : absolute) {
     if (std::string file = shorten_path(path, m_survey.workspace().root());
-        !m_survey.repository().leaves_out(file) && m_survey.author_of(file) != Author::assay) {
+        !m_survey.repository().leaves_out(file) && !m_survey.is_own_output(file)) {
       found.emplace(std::move(file), access);
     }
   }
@@ -101,7 +94,7 @@ RunAccess::Accesses RunAccess::written_in(const Spans& spans) const {
   for (const Span& span : merged(spans)) {
     found.merge(m_log.written_between(span.first, span.end));
   }
-  std::erase_if(found, [](const auto& each) { return each.second.is_folder; });
+
   return named(found);
 }
 
@@ -116,69 +109,9 @@ bool RunAccess::were_alone(const Spans& spans) const {
          std::ranges::none_of(m_builds, is_foreign_and_near);
 }
 
-BuildAccess RunAccess::access_of_build(const Spans& spans, const SourceRules& rules,
-                                       const InputRecord& inputs,
-                                       const std::optional<BuildAccess>& earlier) {
-  const WallTime ended = WallClock::now();
-  {
-    const std::lock_guard lock(m_mutex);
-    m_open_builds.insert(m_open_builds.end(), spans.begin(), spans.end());
-  }
-  const std::string& root = m_survey.workspace().root();
-  const BuildAccess before = earlier.value_or(BuildAccess());
-  InputHasher hasher(root, m_survey.workspace().state_folder());
-  std::set<std::string> written;
-  std::set<std::string> read;
-  std::set<std::string> overtaken;
-  for (const HashedInput& each : before.written.inputs) {
-    if (hasher.is_current(each)) {
-      written.insert(each.input.path);
-    }
-  }
-  std::set<std::string> outputs;
-  for (const auto& [file, access] : written_in(spans)) {
-    const bool was_written =
-        m_survey.written().contains(file) || before.written.find(file) != nullptr;
-    // What a build has read, now or earlier, may have been edited by a person.
-    const bool was_read = access.is_written_after_read || before.read.find(file) != nullptr;
-    if (access.is_new || was_written || !was_read) {
-      written.insert(file);
-    } else if (access.is_written_after_read &&
-               (m_survey.is_listed(file) || !rules.is_built(root, file))) {
-      overtaken.insert(file);
-    }
-    if (m_survey.is_listed(file) && is_made_by_run(file, access, true, false)) {
-      outputs.insert(file);
-    }
-  }
-  for (const HashedInput& each : before.read.inputs) {
-    read.insert(each.input.path);
-  }
-  for (const auto& [file, access] : read_in(spans)) {
-    // Projects are built together, and `other_files` has every listed source anyway.
-    if (!access.is_folder && !(rules.is_source(file) && m_survey.is_listed(file))) {
-      read.insert(file);
-    }
-  }
-  const InputCover cover(inputs);
-  const auto is_needless = [&](const std::string& file) {
-    return cover.has(file) || m_survey.repository().leaves_out(file) ||
-           !is_file(join_path(root, file)) || rules.is_built(root, file);
-  };
-  std::erase_if(
-      read, [&](const std::string& file) { return written.contains(file) || is_needless(file); });
-  // An empty file is a mark, and holds nothing that could be old.
-  std::erase_if(written, [&](const std::string& file) {
-    return is_needless(file) || status_of(join_path(root, file)).value_or(FileStatus()).size == 0;
-  });
-  read.insert(overtaken.begin(), overtaken.end());
-  BuildAccess access{m_survey.other_files(inputs, outputs),
-                     hasher.fingerprint(inputs_named(read), ended, before.read),
-                     hasher.fingerprint(inputs_named(written), ended, before.written)};
-  for (HashedInput& each : access.read.inputs) {
-    each.content = overtaken.contains(each.input.path) ? k_no_hash : each.content;
-  }
-  return access;
+void RunAccess::note_open_build(const Spans& spans) {
+  const std::lock_guard lock(m_mutex);
+  m_open_builds.insert(m_open_builds.end(), spans.begin(), spans.end());
 }
 
 /// Whether files with its ending lay beside it before the run.
@@ -211,9 +144,9 @@ bool RunAccess::is_made_by_run(const std::string& file, const AccessLog::Access&
   if (is_of_build && access.is_new && !m_survey.is_listed(file)) {
     return true;
   }
-  // People save sources often enough to hit any rule.
+  // People save sources often enough to hit any rule, unless it is loaded only after each write.
   if (!is_built && is_any_source(file)) {
-    return false;
+    return is_again && access.is_read && !access.is_written_after_read;
   }
   return is_again || (!m_survey.is_listed(file) && !has_relatives(file));
 }
@@ -227,6 +160,9 @@ std::optional<Error> RunAccess::stop(bool was_cut_short) {
   const Accesses read = all.empty() ? Accesses() : read_in(m_tests);
   Workspace& workspace = m_survey.workspace();
   for (const auto& [file, access] : all) {
+    if (access.is_folder) {
+      continue;
+    }
     const bool is_of_build = by_builds.contains(file);
     const bool is_of_run = is_of_build || by_tests.contains(file);
     const bool is_made = is_of_run && is_made_by_run(file, access, is_of_build, was_cut_short);
@@ -234,7 +170,8 @@ std::optional<Error> RunAccess::stop(bool was_cut_short) {
       m_in_doubt.insert(file);
     }
     const auto status = status_of(join_path(workspace.root(), file));
-    if (is_of_run && status && (read.contains(file) || m_survey.repository().shows(file, false))) {
+    if (is_of_run && status &&
+        (read.contains(file) || m_survey.repository().shows(std::string(parent_of(file)), true))) {
       const Author author = is_of_build ? Author::build : Author::tests;
       m_written[file] = {is_made ? author : Author::unknown, status->stamp};
     }
