@@ -135,6 +135,13 @@ Picks DueTests::select(const Selection& selection, const Node* scope) const {
   return assay::select(selection, *m_loaded.tree, m_loaded.project.name, scope);
 }
 
+std::optional<Selection> DueTests::selection_for(const Node& scope) const {
+  if (!m_exclusions) {
+    m_exclusions.emplace(m_selection.excluded);
+  }
+  return m_exclusions->narrow(m_selection, scope);
+}
+
 bool DueTests::is_in_share(const Node& test) const {
   return !m_loaded.shard_assignment || m_loaded.shard_assignment->has(test);
 }
@@ -156,7 +163,9 @@ Nodes DueTests::preview() const {
 }
 
 bool DueTests::may_select(const Node& group) const {
-  return assay::may_select(m_selection, *m_loaded.tree, m_loaded.project.name, group) &&
+  const std::optional<Selection> narrowed = selection_for(group);
+  return assay::may_select(narrowed ? *narrowed : m_selection, *m_loaded.tree,
+                           m_loaded.project.name, group) &&
          (!m_loaded.shard_assignment || m_loaded.shard_assignment->reaches(group));
 }
 
@@ -175,7 +184,8 @@ bool DueTests::may_match_names() const {
 }
 
 Picks DueTests::resolve(const Node& scope) {
-  Picks found = select(m_selection, &scope);
+  const std::optional<Selection> narrowed = selection_for(scope);
+  Picks found = select(narrowed ? *narrowed : m_selection, &scope);
   if (m_context.selection.failed) {
     found.named.clear();
     found.matched_selectors.clear();

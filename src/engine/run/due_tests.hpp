@@ -73,6 +73,7 @@ class DueTests {
  private:
   [[nodiscard]] const Node& root() const { return m_loaded.tree->root(); }
   [[nodiscard]] Picks select(const Selection& selection, const Node* scope = nullptr) const;
+  [[nodiscard]] std::optional<Selection> selection_for(const Node& scope) const;
   /// Those that fit the purpose, and fall to this shard.
   [[nodiscard]] std::vector<Pick> runnable(const std::vector<Pick>& picks) const;
   [[nodiscard]] Nodes tests_of(const Selection& selection) const;
@@ -88,6 +89,8 @@ class DueTests {
   LoadedProject& m_loaded;
   ResultPublisher& m_results;
   Selection m_selection;
+  /// Made when the first group is asked about, by when the exclusions are settled.
+  mutable std::optional<ExclusionIndex> m_exclusions;
   std::optional<AffectedTests> m_affected;
   WhyAbsent m_why_absent;
   Picks m_picks;

@@ -320,6 +320,34 @@ bool Selection::reaches(const ProjectName& project, const Strings& sources) cons
          });
 }
 
+ExclusionIndex::ExclusionIndex(const Strings& ids) {
+  for (const std::string& id : ids) {
+    m_ending.emplace(last_segment(id), id);
+    for (std::string_view above = id; depth_of(above) > 0;
+         above = above.substr(0, above.rfind("::"))) {
+      m_through.emplace(last_segment(above), id);
+    }
+  }
+}
+
+std::optional<Selection> ExclusionIndex::narrow(const Selection& selection,
+                                                const Node& scope) const {
+  if (selection.excluded.empty() || !encloses(scope)) {
+    return std::nullopt;
+  }
+  Selection narrowed{.selectors = selection.selectors,
+                     .grep = selection.grep,
+                     .failed = selection.failed,
+                     .purpose = selection.purpose};
+  for (const Node* node = &scope; node != nullptr; node = node->parent) {
+    const auto [first, last] =
+        (node == &scope ? m_through : m_ending).equal_range(std::string(last_segment(node->id)));
+    std::transform(first, last, std::back_inserter(narrowed.excluded),
+                   [](const auto& each) { return each.second; });
+  }
+  return narrowed;
+}
+
 bool may_select(const Selection& selection, const Tree& tree, const ProjectName& project,
                 const Node& group) {
   if (Exclusions(selection.excluded, tree).cover(group)) {

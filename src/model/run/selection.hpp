@@ -5,6 +5,7 @@
 #include <optional>
 #include <set>
 #include <string>
+#include <unordered_map>
 #include <vector>
 
 #include "base/text/regex.hpp"
@@ -93,5 +94,20 @@ bool may_select(const Selection& selection, const Tree& tree, const ProjectName&
                 const Node& group);
 /// Replaces groups with what they hold, and keeps what fits the purpose.
 std::vector<Pick> runnable(const std::vector<Pick>& picks, Purpose purpose = Purpose::test);
+
+/// Resolving every exclusion for each of many files would take quadratic time.
+class ExclusionIndex {
+ public:
+  explicit ExclusionIndex(const Strings& ids);
+
+  /// The selection, with only the exclusions that can concern `scope`. Nothing if that may be all.
+  [[nodiscard]] std::optional<Selection> narrow(const Selection& selection,
+                                                const Node& scope) const;
+
+ private:
+  /// The ids, by each of their segments and by the last.
+  std::unordered_multimap<std::string, std::string> m_through;
+  std::unordered_multimap<std::string, std::string> m_ending;
+};
 
 }  // namespace assay
