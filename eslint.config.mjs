@@ -4,7 +4,16 @@ import typescript from "typescript-eslint";
 
 export default [
   // Fixtures are test data: many are wrong on purpose, and tests depend on their lines.
-  { ignores: ["build/", "tests/fixtures/", "tests/conformance/cases/", "tests/conformance/mutations/", "**/out/", "**/.assay/"] },
+  {
+    ignores: [
+      "build/",
+      "tests/fixtures/",
+      "tests/conformance/cases/",
+      "tests/conformance/mutations/",
+      "**/out/",
+      "**/.assay/",
+    ],
+  },
   js.configs.recommended,
   ...typescript.configs.recommended.map((each) => ({ ...each, files: ["**/*.{ts,mts}"] })),
   {

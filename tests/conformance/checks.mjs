@@ -7,9 +7,7 @@ import { ASSAY, Project } from "./project.mjs";
 
 export function missingTools({ needs }) {
   const folders = process.env.PATH.split(delimiter);
-  return needs.filter(
-    (tool) => !folders.some((folder) => existsSync(join(folder, tool))),
-  );
+  return needs.filter((tool) => !folders.some((folder) => existsSync(join(folder, tool))));
 }
 
 /** `take` gets each step that runs assay. */
@@ -38,10 +36,8 @@ function withOutput(text, check) {
 }
 
 function checkText(name, text, has = [], lacks = []) {
-  for (const part of [has].flat())
-    assert(text.includes(part), `${name} lacks ${part}`);
-  for (const part of [lacks].flat())
-    assert(!text.includes(part), `${name} has ${part}`);
+  for (const part of [has].flat()) assert(text.includes(part), `${name} lacks ${part}`);
+  for (const part of [lacks].flat()) assert(!text.includes(part), `${name} has ${part}`);
 }
 
 function contentsOf(project, paths = []) {
@@ -69,11 +65,7 @@ export function checkAssay(record) {
     const words = [ASSAY, ...step.words, ...(readsJson ? ["--json"] : [])];
     const { exit, output, text } = project.run(words, step);
     withOutput(text, () => {
-      assert.equal(
-        exit,
-        step.exit,
-        `assay exits with ${exit}, not ${step.exit}`,
-      );
+      assert.equal(exit, step.exit, `assay exits with ${exit}, not ${step.exit}`);
       if (readsJson) checkJson(output, step);
       checkText("the output", text, step.prints, step.omits);
       assert.deepEqual(contentsOf(project, step.keeps), kept);
@@ -81,9 +73,7 @@ export function checkAssay(record) {
         assert(!existsSync(project.path(path)), `${path} exists`);
       }
       for (const [path, { has, lacks }] of Object.entries(step.files ?? {})) {
-        const texts = project
-          .filesIn(path)
-          .map((file) => project.read(file, "utf8"));
+        const texts = project.filesIn(path).map((file) => project.read(file, "utf8"));
         checkText(path, texts.join("\n"), has, lacks);
       }
     });
@@ -105,26 +95,17 @@ export function checkNative(record) {
     for (const words of native.prepare) project.succeed(words, step);
     const oracle = native.verdicts && ORACLES[native.framework];
     const report = join(project.top, `report of ${step.place}`);
-    const words = oracle
-      ? oracle.command(native.command, report)
-      : native.command;
+    const words = oracle ? oracle.command(native.command, report) : native.command;
     const { exit, output, text } = project.run(words, step);
     withOutput(text, () => {
       // Each has its own code for a failure.
-      assert.equal(
-        exit === 0,
-        native.exit === 0,
-        `${words.join(" ")} exits with ${exit}`,
-      );
+      assert.equal(exit === 0, native.exit === 0, `${words.join(" ")} exits with ${exit}`);
       if (!oracle) return;
       const recorded = Object.entries(native.verdicts).map(([id, verdict]) => [
         oracle.nameOf(id),
         plainVerdict(verdict),
       ]);
-      assert.deepEqual(
-        oracle.read({ project, step, output, report }).sort(),
-        recorded.sort(),
-      );
+      assert.deepEqual(oracle.read({ project, step, output, report }).sort(), recorded.sort());
     });
   });
 }

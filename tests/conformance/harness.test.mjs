@@ -10,14 +10,8 @@ import { checkAssay, checkNative } from "./checks.mjs";
 
 const folder = mkdtempSync(join(tmpdir(), "assay-case-"));
 after(() => rmSync(folder, { recursive: true }));
-writeFileSync(
-  join(folder, "package.json"),
-  '{ "scripts": { "test": "mocha a.test.js" } }',
-);
-writeFileSync(
-  join(folder, "a.test.js"),
-  'it("fails", () => { throw new Error("broken"); });',
-);
+writeFileSync(join(folder, "package.json"), '{ "scripts": { "test": "mocha a.test.js" } }');
+writeFileSync(join(folder, "a.test.js"), 'it("fails", () => { throw new Error("broken"); });');
 writeFileSync(join(folder, "r.xml"), "");
 
 const ID = "js:.::a.test.js::fails";
@@ -25,10 +19,7 @@ const RIGHT = { assay: "run --junit r.xml", native: "npm test", exit: 1 };
 
 function caseWith(changes) {
   const steps = [{ ...RIGHT, verdicts: { [ID]: "failed" }, ...changes }];
-  writeFileSync(
-    join(folder, CASE_FILE),
-    stringify({ framework: "mocha", steps }),
-  );
+  writeFileSync(join(folder, CASE_FILE), stringify({ framework: "mocha", steps }));
   return readCase(folder);
 }
 

@@ -39,15 +39,10 @@ function rounds() {
   const { edits } = plan;
   if (!isLong) {
     const kinds = [...new Set(edits.map(({ kind }) => kind))];
-    return kinds.map((kind) => [
-      pick(edits.filter((edit) => edit.kind === kind)),
-    ]);
+    return kinds.map((kind) => [pick(edits.filter((edit) => edit.kind === kind))]);
   }
   const others = (edit) => edits.filter((other) => other.file !== edit.file);
-  return [
-    ...edits.map((edit) => [edit]),
-    ...edits.map((edit) => [edit, pick(others(edit))]),
-  ];
+  return [...edits.map((edit) => [edit]), ...edits.map((edit) => [edit, pick(others(edit))])];
 }
 
 function checkOut() {
@@ -59,10 +54,8 @@ function checkOut() {
 
 function apply(project, edits) {
   for (const { file, from, to, text } of edits.filter((edit) => edit.file)) {
-    if (from !== undefined)
-      project.change({ kind: "edit", edit: { file, from, to } });
-    else if (text !== undefined)
-      project.change({ kind: "write", write: { [file]: text } });
+    if (from !== undefined) project.change({ kind: "edit", edit: { file, from, to } });
+    else if (text !== undefined) project.change({ kind: "write", write: { [file]: text } });
     else rmSync(project.path(file));
   }
 }
@@ -77,15 +70,11 @@ function askNatively(edits, step) {
   const project = checkOut();
   try {
     apply(project, edits);
-    for (const words of plan.prepare ?? [])
-      project.succeed(words.split(" "), step);
+    for (const words of plan.prepare ?? []) project.succeed(words.split(" "), step);
     return new Map(
       plan.native.flatMap((command, index) => {
         const report = join(project.top, `report${index}`);
-        const { output } = project.run(
-          oracle.command(command.split(" "), report),
-          step,
-        );
+        const { output } = project.run(oracle.command(command.split(" "), report), step);
         return oracle.read({ project, step, output, report });
       }),
     );
@@ -99,9 +88,7 @@ function askAssay(project, words, step) {
   assert(exit === 0 || exit === 1, text);
   const lines = output.split("\n").filter(Boolean).map(JSON.parse);
   const results = lines.filter(({ type }) => type === "result");
-  return new Map(
-    results.map(({ id, verdict }) => [oracle.nameOf(id), verdict]),
-  );
+  return new Map(results.map(({ id, verdict }) => [oracle.nameOf(id), verdict]));
 }
 
 function check(way, edits, step, expected) {
@@ -110,8 +97,7 @@ function check(way, edits, step, expected) {
     apply(project, edits);
     const found = askAssay(project, way.words, step);
     for (const [name, verdict] of expected) {
-      if (verdict === "failed" || found.has(name))
-        assert.equal(found.get(name), verdict, name);
+      if (verdict === "failed" || found.has(name)) assert.equal(found.get(name), verdict, name);
     }
     way.ran = (way.ran ?? 0) + found.size;
     way.total = (way.total ?? 0) + expected.size;
@@ -140,9 +126,7 @@ function mutate() {
       .join(" and ");
     const step = { env: Object.assign({}, ...edits.map(({ env }) => env)) };
     const expected = askNatively(edits, step);
-    const failures = [...expected.values()].filter(
-      (verdict) => verdict === "failed",
-    ).length;
+    const failures = [...expected.values()].filter((verdict) => verdict === "failed").length;
     assert.equal(
       failures > 0,
       edits.some(({ kind }) => kind !== "harmless"),
@@ -150,8 +134,7 @@ function mutate() {
     );
     for (const [name, way] of Object.entries(WAYS)) {
       // A variable is no change in git.
-      if (way.words.includes("--since") && edits.some(({ env }) => env))
-        continue;
+      if (way.words.includes("--since") && edits.some(({ env }) => env)) continue;
       console.log(`${title}, ${name}`);
       check(way, edits, step, expected);
     }
@@ -161,10 +144,7 @@ function mutate() {
       `${all.length} rounds, ${name}: ${ran} of ${total} tests ran, and no failure was missed`,
     );
   }
-  assert(
-    WAYS["--affected"].ran < WAYS["--affected"].total,
-    "--affected has spared no test",
-  );
+  assert(WAYS["--affected"].ran < WAYS["--affected"].total, "--affected has spared no test");
 }
 
 const missing = missingTools(plan);

@@ -9,9 +9,7 @@ import { createRequire } from "node:module";
 import { relative } from "node:path";
 
 function partsOf(id) {
-  const [project, ...keys] = id
-    .split("::")
-    .map((part) => part.replace(/@\d+$/, ""));
+  const [project, ...keys] = id.split("::").map((part) => part.replace(/@\d+$/, ""));
   const folder = project.slice(project.indexOf(":") + 1);
   return [folder, ...keys].map(decodeURIComponent);
 }
@@ -28,9 +26,7 @@ function elementsIn(file, name) {
 
 /** npm passes on only what follows `--`. */
 const withFlags = (words, ...flags) =>
-  words[0] === "npm" && !words.includes("--")
-    ? [...words, "--", ...flags]
-    : [...words, ...flags];
+  words[0] === "npm" && !words.includes("--") ? [...words, "--", ...flags] : [...words, ...flags];
 
 function scriptName(id) {
   const [, file, ...titles] = partsOf(id);
@@ -38,31 +34,18 @@ function scriptName(id) {
 }
 
 const go = {
-  command: ([program, verb, ...rest]) => [
-    program,
-    verb,
-    "-json",
-    "-count=1",
-    ...rest,
-  ],
+  command: ([program, verb, ...rest]) => [program, verb, "-json", "-count=1", ...rest],
   read({ project, step, output }) {
     const verdicts = { pass: "passed", fail: "failed", skip: "skipped" };
     const events = output.split("\n").filter(Boolean).map(JSON.parse);
     const folders = new Map();
-    for (const name of new Set(
-      events.map((event) => event.Test && event.Package),
-    )) {
-      const listed =
-        name && project.run(["go", "list", "-f", "{{.Dir}}", name], step);
-      if (listed)
-        folders.set(name, relative(project.root, listed.output.trim()) || ".");
+    for (const name of new Set(events.map((event) => event.Test && event.Package))) {
+      const listed = name && project.run(["go", "list", "-f", "{{.Dir}}", name], step);
+      if (listed) folders.set(name, relative(project.root, listed.output.trim()) || ".");
     }
     return events
       .filter(({ Test, Action }) => Test && Action in verdicts)
-      .map(({ Package, Test, Action }) => [
-        `${folders.get(Package)}: ${Test}`,
-        verdicts[Action],
-      ]);
+      .map(({ Package, Test, Action }) => [`${folders.get(Package)}: ${Test}`, verdicts[Action]]);
   },
   nameOf(id) {
     const [folder, ...keys] = partsOf(id);
@@ -72,13 +55,7 @@ const go = {
 
 const mocha = {
   command: (words, report) =>
-    withFlags(
-      words,
-      "--reporter",
-      "json",
-      "--reporter-option",
-      `output=${report}`,
-    ),
+    withFlags(words, "--reporter", "json", "--reporter-option", `output=${report}`),
   read({ project, report }) {
     const { passes, failures, pending } = readJson(report);
     return Object.entries({
@@ -86,18 +63,14 @@ const mocha = {
       failed: failures,
       skipped: pending,
     }).flatMap(([verdict, tests]) =>
-      tests.map((test) => [
-        `${relative(project.root, test.file)}: ${test.fullTitle}`,
-        verdict,
-      ]),
+      tests.map((test) => [`${relative(project.root, test.file)}: ${test.fullTitle}`, verdict]),
     );
   },
   nameOf: scriptName,
 };
 
 const vitest = {
-  command: (words, report) =>
-    withFlags(words, "--reporter=json", `--outputFile=${report}`),
+  command: (words, report) => withFlags(words, "--reporter=json", `--outputFile=${report}`),
   read: ({ project, report }) =>
     readJson(report).testResults.flatMap(({ name, assertionResults }) =>
       assertionResults.map(({ ancestorTitles, title, status }) => [
@@ -117,10 +90,7 @@ const ctest = {
       const why = test.querySelector("skipped")?.getAttribute("message");
       const isSkipped = status === "disabled" || why?.startsWith("SKIP_");
       const unlessPassed = isSkipped ? "skipped" : "failed";
-      return [
-        test.getAttribute("name"),
-        status === "run" ? "passed" : unlessPassed,
-      ];
+      return [test.getAttribute("name"), status === "run" ? "passed" : unlessPassed];
     }),
   nameOf(id) {
     const [, first, ...rest] = partsOf(id);
@@ -129,11 +99,7 @@ const ctest = {
 };
 
 const dotnet = {
-  command: (words, report) => [
-    ...words,
-    "--logger",
-    `trx;LogFileName=${report}`,
-  ],
+  command: (words, report) => [...words, "--logger", `trx;LogFileName=${report}`],
   read({ report }) {
     const verdicts = { Passed: "passed", NotExecuted: "skipped" };
     return elementsIn(report, "UnitTestResult").map((result) => [

@@ -11,17 +11,14 @@ const checkout = resolve(dirname(fileURLToPath(import.meta.url)), "../..");
 export const ASSAY = process.env.ASSAY_BINARY ?? join(checkout, "build/assay");
 
 /** Whatever would make a case depend on where it runs. */
-const INHERITED =
-  /^(CI|GITHUB_\w+|ASSAY_\w+|GOFLAGS|GOWORK|NODE_TEST_CONTEXT|GIT_\w+|npm_\w+)$/;
+const INHERITED = /^(CI|GITHUB_\w+|ASSAY_\w+|GOFLAGS|GOWORK|NODE_TEST_CONTEXT|GIT_\w+|npm_\w+)$/;
 
 function environmentIn(top) {
   const caches = process.env.XDG_CACHE_HOME ?? join(homedir(), ".cache");
   return {
     // Compilers' caches are shared with other cases, and assay's is not.
     GOCACHE: join(caches, "go-build"),
-    ...Object.fromEntries(
-      Object.entries(process.env).filter(([name]) => !INHERITED.test(name)),
-    ),
+    ...Object.fromEntries(Object.entries(process.env).filter(([name]) => !INHERITED.test(name))),
     XDG_CACHE_HOME: join(top, "cache"),
     XDG_CONFIG_HOME: join(top, "config"),
     GIT_CONFIG_GLOBAL: "/dev/null",
@@ -44,17 +41,14 @@ export class Project {
     const filter = (file) => file !== join(folder, CASE_FILE);
     fs.cpSync(folder, this.root, { recursive: true, filter });
     this.#environment = { ...environmentIn(this.top), ...env };
-    if (this.filesIn(".").some((file) => file.endsWith("package.json")))
-      this.#linkPackages();
+    if (this.filesIn(".").some((file) => file.endsWith("package.json"))) this.#linkPackages();
   }
 
   /** Every case shares the checkout's npm packages, so none installs anything. */
   #linkPackages() {
     const installed = join(checkout, "node_modules");
     fs.mkdirSync(this.path("node_modules"));
-    for (const name of fs
-      .readdirSync(installed)
-      .filter((each) => !each.startsWith(".vite"))) {
+    for (const name of fs.readdirSync(installed).filter((each) => !each.startsWith(".vite"))) {
       fs.symlinkSync(join(installed, name), this.path(`node_modules/${name}`));
     }
   }
@@ -68,9 +62,7 @@ export class Project {
     if (!fs.lstatSync(this.path(path)).isDirectory()) return [path];
     return fs
       .readdirSync(this.path(path))
-      .flatMap((name) =>
-        this.filesIn(relative(this.root, join(this.path(path), name))),
-      );
+      .flatMap((name) => this.filesIn(relative(this.root, join(this.path(path), name))));
   }
 
   /** Byte for byte. Of a link, where it leads. */
@@ -125,22 +117,10 @@ export class Project {
         text.replace(from, () => to),
       );
     } else {
-      const author = [
-        "-c",
-        "user.name=test",
-        "-c",
-        "user.email=test@example.com",
-      ];
+      const author = ["-c", "user.name=test", "-c", "user.email=test@example.com"];
       this.succeed(["git", "init", "--quiet", "--initial-branch", "main"]);
       this.succeed(["git", "add", "--all"]);
-      this.succeed([
-        "git",
-        ...author,
-        "commit",
-        "--quiet",
-        "--message",
-        step.commit,
-      ]);
+      this.succeed(["git", ...author, "commit", "--quiet", "--message", step.commit]);
     }
   }
 

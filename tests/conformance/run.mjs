@@ -20,9 +20,7 @@ for (const folder of positionals) {
     const record = readCase(folder);
     const missing = missingTools(record);
     if (missing.length > 0) {
-      console.log(
-        `SKIP ${folder}: it needs ${missing.join(" and ")} on PATH: see ./dev env`,
-      );
+      console.log(`SKIP ${folder}: it needs ${missing.join(" and ")} on PATH: see ./dev env`);
       process.exitCode ||= SKIPPED;
       continue;
     }
