@@ -126,11 +126,15 @@ need_build_tools() {
     libpugixml-dev libre2-dev libsqlite3-dev libtomlplusplus-dev libuv1-dev libxxhash-dev \
     libdtl-dev libutf8proc-dev libminizip-dev libyaml-cpp-dev nlohmann-json3-dev zlib1g-dev
   need_quickjs
-  if ! cmp -s package-lock.json node_modules/.installed-lock.json; then
-    echo "dev: installing tree-sitter's sources and the JavaScript tools with npm" >&2
-    npm ci --silent >&2
-    cp package-lock.json node_modules/.installed-lock.json
-  fi
+  need_npm_packages . "tree-sitter's sources and the JavaScript tools"
+}
+
+# need_npm_packages FOLDER WHAT
+need_npm_packages() {
+  ! cmp -s "$1/package-lock.json" "$1/node_modules/.installed-lock.json" || return 0
+  echo "dev: installing $2 with npm" >&2
+  (cd "$1" && npm ci --silent >&2)
+  cp "$1/package-lock.json" "$1/node_modules/.installed-lock.json"
 }
 
 # from_conda NAME PACKAGE: installs it into $tools/NAME, unless it is there. Fails without micromamba.
@@ -184,6 +188,11 @@ need_code_server() {
   need chromium:chromium fonts-dejavu-core
 }
 
+# node:test is a part of Node, so its newest version needs one of its own.
+find_newest_node() {
+  [ -n "${ASSAY_TEST_NODE_24:-}" ] || { from_conda node-24 nodejs=24 && export ASSAY_TEST_NODE_24=$tools/node-24/bin; }
+}
+
 need_test_tools() {
   need_build_tools
   need make:make libxml2-utils:xmllint curl:curl xvfb:Xvfb gdb:gdb neovim:nvim \
@@ -192,6 +201,9 @@ need_test_tools() {
   export ASSAY_TEST_GOCODE=/usr/share/gocode
   [ -d "$ASSAY_TEST_GOCODE" ] || ASSAY_TEST_GOCODE=$unpacked/usr/share/gocode
   need_catch2_3 || echo "dev: Catch2 3 will not be tested. Set ASSAY_TEST_CATCH2_3 to its prefix." >&2
+  need_npm_packages tests/versions/oldest "the oldest JavaScript frameworks"
+  need_npm_packages tests/versions/older "older JavaScript frameworks"
+  find_newest_node || echo "dev: Node 24 will not be tested. Set ASSAY_TEST_NODE_24 to its bin folder." >&2
   need_code_server || echo "dev: the Extension Host suites will be skipped. $how_to_get_a_host" >&2
   find_go || echo "dev: the Go suites will be skipped. $how_to_get_go" >&2
   find_delve || echo "dev: debugging Go will not be tested. $how_to_get_go" >&2
@@ -210,7 +222,7 @@ need_lint_tools() {
 
 print_exports() {
   local name
-  for name in PATH QUICKJS_ROOT ASSAY_TEST_GOCODE ASSAY_TEST_CATCH2_3 DOTNET_ROOT CMAKE_PREFIX_PATH LD_LIBRARY_PATH; do
+  for name in PATH QUICKJS_ROOT ASSAY_TEST_GOCODE ASSAY_TEST_CATCH2_3 ASSAY_TEST_NODE_24 DOTNET_ROOT CMAKE_PREFIX_PATH LD_LIBRARY_PATH; do
     [ -z "${!name:-}" ] || printf 'export %s=%q\n' "$name" "${!name}"
   done
 }

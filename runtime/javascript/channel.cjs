@@ -1,14 +1,13 @@
 "use strict";
-/** @import { Event, Listing, Order, Wanted } from "./protocol.js" */
+/** @import { Answers, Event, Order, Question } from "./protocol.js" */
 
 // Tests replace globals and the members of modules, so these are taken before any test runs.
-const { writeSync } = require("node:fs");
+const { readSync, writeSync } = require("node:fs");
 const { connect } = require("node:net");
-const { createInterface } = require("node:readline");
 const { parse, stringify } = JSON;
 
 const OUTPUT_PIECE = 64 * 1024;
-const pause = new Int32Array(new SharedArrayBuffer(4));
+const ANSWER_PIECE = 16 * 1024;
 
 /** @template Item */
 class Queue {
@@ -36,43 +35,58 @@ class Queue {
 /** A connection to assay. An event has left the process when `send` returns, so no crash loses it. */
 class Channel {
   #socket;
-  /** @type {Queue<Order>} */
-  #orders = new Queue();
-  /** @type {Queue<Wanted>} */
-  #answers = new Queue();
-  /** @type {((event: Event) => void) | undefined} Sees each event before it goes. */
+  /** @type {Queue<Order> | undefined} */
+  #orders;
+  /** @type {((event: Event | Question) => void) | undefined} Sees each event before it goes. */
   onSend;
 
-  /** @returns {Promise<Channel>} */
+  /** For a process that waits for orders. @returns {Promise<Channel>} */
   static open(path = process.env.ASSAY_SOCKET ?? "") {
     return new Promise((resolve, reject) => {
-      const socket = connect(path, () => resolve(new Channel(socket))).on("error", reject);
+      const socket = connect(path, () => resolve(Channel.over(socket))).on("error", reject);
     });
+  }
+
+  /** It can be used at once, and does not keep the process alive. @param {string} path */
+  static join(path) {
+    return Channel.over(connect(path).unref());
+  }
+
+  /** @param {import("node:net").Socket} socket */
+  static over(socket) {
+    socket.on("error", () => socket.destroy());
+    Reflect.get(socket, "_handle").setBlocking(true);
+    return new Channel(socket);
   }
 
   /** @param {import("node:net").Socket} socket */
   constructor(socket) {
     this.#socket = socket;
-    createInterface({ input: socket })
-      .on("line", (line) => {
-        const order = parse(line);
-        (order.type === "wanted" ? this.#answers : this.#orders).put(order);
-      })
-      .on("error", () => socket.destroy());
-    socket.on("close", () => this.#orders.put({ type: "quit" }));
   }
 
-  /** @param {Event} event */
+  /** @returns {number} */
+  get descriptor() {
+    return Reflect.get(this.#socket, "_handle").fd;
+  }
+
+  /** @param {() => number} transfer @returns {number} how many bytes; none if assay has gone */
+  #persist(transfer) {
+    while (!this.#socket.destroyed) {
+      try {
+        return transfer();
+      } catch (error) {
+        if (/** @type {NodeJS.ErrnoException} */ (error).code !== "EINTR") this.#socket.destroy();
+      }
+    }
+    return 0;
+  }
+
+  /** @param {Event | Question} event */
   send(event) {
     this.onSend?.(event);
     const bytes = Buffer.from(`${stringify(event)}\n`);
     for (let sent = 0; sent < bytes.length && !this.#socket.destroyed;) {
-      try {
-        sent += writeSync(Reflect.get(this.#socket, "_handle").fd, bytes, sent);
-      } catch (error) {
-        if (/** @type {NodeJS.ErrnoException} */ (error).code !== "EAGAIN") this.#socket.destroy();
-        Atomics.wait(pause, 0, 0, 1);
-      }
+      sent += this.#persist(() => writeSync(this.descriptor, bytes, sent));
     }
   }
 
@@ -85,14 +99,33 @@ class Channel {
     }
   }
 
-  /** @param {Listing} listing @returns {Promise<Wanted>} */
-  ask(listing) {
-    this.send(listing);
-    return this.#answers.take();
+  /**
+   * It blocks, since frameworks declare tests where nothing can be awaited.
+   * @template {Question} Asked @param {Asked} question @returns {Answers[Asked["type"]]}
+   */
+  ask(question) {
+    this.send(question);
+    /** @type {Buffer[]} */
+    const pieces = [];
+    while (!pieces.at(-1)?.includes("\n")) {
+      const piece = Buffer.allocUnsafe(ANSWER_PIECE);
+      const size = this.#persist(() => readSync(this.descriptor, piece, 0, piece.length, null));
+      if (size === 0) throw new Error("assay has closed its connection");
+      pieces.push(piece.subarray(0, size));
+    }
+    return parse(Buffer.concat(pieces).toString().split("\n")[0]);
   }
 
   /** @returns {Promise<Order>} */
   nextOrder() {
+    if (!this.#orders) {
+      const orders = (this.#orders = new Queue());
+      require("node:readline")
+        .createInterface({ input: this.#socket })
+        .on("line", (line) => orders.put(parse(line)))
+        .on("error", () => this.#socket.destroy());
+      this.#socket.on("close", () => orders.put({ type: "quit" }));
+    }
     return this.#orders.take();
   }
 

@@ -1,5 +1,5 @@
 "use strict";
-/** @import { Failure, Frame } from "./protocol.js" */
+/** @import { Failure, Frame, Outcome } from "./protocol.js" */
 /** @import { SourceMaps } from "./source_maps.cjs" */
 
 const { isAbsolute } = require("node:path");
@@ -96,4 +96,32 @@ function failureOf(thrown, maps, testFile) {
   };
 }
 
-module.exports = { failureOf, framesIn, messageOf };
+/**
+ * A test that a named helper declares belongs where the helper is called.
+ * @param {Frame[]} frames of its declaration @param {string} source
+ */
+function lineOfDeclaration(frames, source) {
+  const own = frames.filter(({ file }) => file === source);
+  return (own.find(({ name }) => name === "" || name.startsWith("Suite.")) ?? own[0])?.line ?? 0;
+}
+
+/** @param {SourceMaps} maps */
+function callingFrames(maps) {
+  const limit = Error.stackTraceLimit;
+  Error.stackTraceLimit = 30;
+  const { stack } = new Error();
+  Error.stackTraceLimit = limit;
+  return framesIn(String(stack), maps);
+}
+
+/** @type {Outcome} */
+const FORBIDDEN_FOCUS = { verdict: "failed", message: "`.only` is forbidden here: remove it" };
+
+module.exports = {
+  FORBIDDEN_FOCUS,
+  callingFrames,
+  failureOf,
+  framesIn,
+  lineOfDeclaration,
+  messageOf,
+};

@@ -5,28 +5,49 @@
 const MAX_SUITE_DEPTH = 200;
 
 /**
- * Lists a configuration's files.
+ * Lists the files that a framework is about to run.
  * @template Item
  * @param {Channel} channel
  * @param {Item[]} items
  * @param {(item: Item) => FileEntry} describe
- * @returns {Promise<Map<Item, number>>} the wanted ones, with their numbers
+ * @returns {Map<Item, number>} the wanted ones, with their numbers
  */
-async function listFiles(channel, items, describe) {
-  const { first, nodes } = await channel.ask({ type: "files", files: items.map(describe) });
+function listFiles(channel, items, describe) {
+  const { first, nodes } = channel.ask({ type: "files", files: items.map(describe) });
   return new Map(nodes.map((node) => [items[node - first], node]));
 }
 
 /**
- * Lists a file's suites and tests.
+ * As `listFiles`, for a framework whose projects can share a file.
  * @template Item
  * @param {Channel} channel
- * @param {number} file
+ * @param {Item[]} items
+ * @param {(item: Item) => Required<FileEntry>} describe
+ */
+function listVariants(channel, items, describe) {
+  const entries = new Map(items.map((item) => [item, describe(item)]));
+  /** @type {Map<string, number>} */
+  const uses = new Map();
+  for (const { file } of entries.values()) uses.set(file, (uses.get(file) ?? 0) + 1);
+  const keys = new Map([...entries].map(([item, each]) => [item, `${each.file}\0${each.variant}`]));
+  const sorted = [...items].sort((a, b) => (String(keys.get(a)) < String(keys.get(b)) ? -1 : 1));
+  return listFiles(channel, sorted, (item) => {
+    const { file, variant } = describe(item);
+    return { file, variant: uses.get(file) === 1 ? undefined : variant };
+  });
+}
+
+/**
+ * Lists all of a file's suites and tests, or with "more", some that a node has gained.
+ * @template Item
+ * @param {Channel} channel
+ * @param {number} node
  * @param {Item[]} items
  * @param {(item: Item) => { title: string, line: number, children?: Item[] }} describe
- * @returns {Promise<{ numbers: Map<Item, number>, wanted: Set<Item> }>}
+ * @param {"listing" | "more"} type
+ * @returns {{ numbers: Map<Item, number>, wanted: Set<Item> }}
  */
-async function listTests(channel, file, items, describe) {
+function listTests(channel, node, items, describe, type = "listing") {
   /** @type {Item[]} */
   const inOrder = [];
   let isTooDeep = false;
@@ -41,14 +62,14 @@ async function listTests(channel, file, items, describe) {
   const children = items.map((item) => entryOf(item, 1));
   if (isTooDeep) {
     const message = `its suites nest more than ${MAX_SUITE_DEPTH} deep: flatten them`;
-    channel.send({ type: "broke", node: file, verdict: "errored", reason: "crash", message });
+    channel.send({ type: "broke", node, verdict: "errored", reason: "crash", message });
     return { numbers: new Map(), wanted: new Set() };
   }
-  const { first, nodes } = await channel.ask({ type: "listing", node: file, children });
+  const { first, nodes } = channel.ask({ type, node, children });
   return {
     numbers: new Map(inOrder.map((item, index) => [item, first + index])),
-    wanted: new Set(nodes.map((node) => inOrder[node - first])),
+    wanted: new Set(nodes.map((each) => inOrder[each - first])),
   };
 }
 
-module.exports = { listFiles, listTests };
+module.exports = { listFiles, listTests, listVariants };

@@ -22,14 +22,16 @@ function replace(owner, name, value) {
 /** @type {Sink | undefined} A stream that a module has kept from an earlier run writes here too. */
 let currentSink;
 
-/** @param {"stdout" | "stderr"} name @returns {Undo[]} */
-function divertStream(name) {
+/** @param {"stdout" | "stderr"} name @param {boolean} passesOn @returns {Undo[]} */
+function divertStream(name, passesOn) {
   const stream = process[name];
+  const own = stream._write.bind(stream);
   const decoder = new StringDecoder();
   /** @param {Buffer | string} chunk @param {BufferEncoding} encoding @param {() => void} done */
   const write = (chunk, encoding, done) => {
     currentSink?.(decoder.write(typeof chunk === "string" ? Buffer.from(chunk, encoding) : chunk));
-    done();
+    if (passesOn) own(chunk, encoding, done);
+    else done();
   };
   // An Extension Host has locked `write`, and repeats its text on the console. Elsewhere, tests may
   // stub it.
@@ -41,11 +43,12 @@ function divertStream(name) {
 /**
  * Sends what the process prints to `sink`, in step with the events around it.
  * @param {Sink} sink
+ * @param {boolean} passesOn it is also printed, for whatever reads it
  * @returns {Undo}
  */
-function divertOutput(sink) {
+function divertOutput(sink, passesOn = false) {
   currentSink = sink;
-  const undos = [...divertStream("stdout"), ...divertStream("stderr")];
+  const undos = [...divertStream("stdout", passesOn), ...divertStream("stderr", passesOn)];
   /** @param {unknown[]} values */
   const print = (...values) => currentSink?.(`${format(...values)}\n`);
   for (const name of ["log", "info", "warn", "error", "debug"]) {
@@ -60,4 +63,26 @@ function divertOutput(sink) {
   };
 }
 
-module.exports = { divertOutput, replace };
+/**
+ * Shows `takes` each write to a stream. Those for which it returns true go no further.
+ * @param {NodeJS.WritableStream} stream @param {(chunk: string | Uint8Array) => boolean} takes
+ * @returns {Undo}
+ */
+function tapWrites(stream, takes) {
+  const own = stream.write;
+  return replace(
+    stream,
+    "write",
+    (/** @type {[string | Uint8Array, ...unknown[]]} */ ...values) => {
+      if (!takes(values[0])) return Reflect.apply(own, stream, values);
+      const done = values.at(-1);
+      if (typeof done === "function") process.nextTick(done);
+      return true;
+    },
+  );
+}
+
+/** @param {string | Uint8Array} chunk */
+const textOf = (chunk) => (typeof chunk === "string" ? chunk : Buffer.from(chunk).toString());
+
+module.exports = { divertOutput, replace, tapWrites, textOf };

@@ -70,14 +70,6 @@ interface MochaBase {
   ownVariables: string[];
 }
 
-export interface MochaCliSuite extends MochaBase {
-  kind: "mocha";
-  cwd: string;
-  /** Mocha's package folder. */
-  mocha: string;
-  arguments: string[];
-}
-
 export interface TestCliSuite extends MochaBase {
   kind: "test-cli";
   mocha: string;
@@ -92,17 +84,7 @@ export interface IndexSuite extends MochaBase {
   index: string;
 }
 
-export interface VitestSuite {
-  kind: "vitest";
-  cwd: string;
-  project: Project;
-  arguments: string[];
-  /** For the plugin, over its own options. */
-  host: Partial<Host>;
-}
-
-export type MochaSuite = MochaCliSuite | TestCliSuite | IndexSuite;
-export type Suite = MochaSuite | VitestSuite;
+export type Suite = TestCliSuite | IndexSuite;
 
 // configure/main.cjs
 
@@ -124,35 +106,58 @@ export interface Configuration {
   problem?: string;
   /** The sources of its tests, if they are known before it runs. */
   files?: string[];
-  /** Without this it runs in Node, with `arguments` and `env`. */
+  /** For tests in an Extension Host that assay starts itself. */
   host?: Host;
+  suite?: Suite;
+  /** For the others: shell text of the project's, with choices for Vitest's plugin. */
+  command?: { text: string; cwd: string; env: Record<string, string>; host: Partial<Host> };
   versions?: string[];
   usesHost: boolean;
-  arguments?: string[];
-  env?: Record<string, string>;
-  suite: Suite;
 }
 
 // Orders
 
-export interface RunOrder<Kind extends Suite = Suite> {
-  type: "run";
-  suite: Kind;
+export interface Options {
   forbidOnly: boolean;
   /** Null leaves it to the framework. */
   isCi: boolean | null;
   updatesSnapshots: boolean;
   bail: boolean;
-  workers: number;
+  /** Only if the user has chosen a number. */
+  workers?: number;
   /** Zero lifts every limit. */
   timeoutMs?: number;
   coverage?: CoverageRules;
   debug?: Debugging;
 }
 
+/** For an Extension Host. */
+export interface RunOrder<Kind extends Suite = Suite> extends Options {
+  type: "run";
+  suite: Kind;
+}
+
+/** For the frameworks that a test command starts. It is the session's file `order.json`. */
+export interface CommandOrder extends Options {
+  project: Project;
+  /** Nothing is left out, so the framework's own coverage and its thresholds apply. */
+  isWhole: boolean;
+  /** The names of the variables that the command started with. */
+  inherited: string[];
+  host: Partial<Host>;
+}
+
+/** What a framework's main process tells its workers. */
+export interface Work {
+  /** Its `serve` gets this. */
+  module: string;
+  step: string;
+  library?: string;
+  files: Record<string, { node: number; source: string }>;
+}
+
 /** Answers a listing. Its entries are numbered from `first`, parents before their children. */
 export interface Wanted {
-  type: "wanted";
   first: number;
   nodes: number[];
 }
@@ -228,23 +233,60 @@ export interface Trace {
   sources: CoveredSource[];
 }
 
-export type Listing =
-  { type: "files"; files: FileEntry[] } | { type: "listing"; node: number; children: Entry[] };
+/** Each is answered with one line. A step is named as in the variable ASSAY_STEP. */
+export type Question =
+  /** A package manager is about to start a script, within a step. */
+  | {
+      type: "script";
+      step: string;
+      name: string;
+      folder: string;
+      shell: string;
+      text: string;
+      env: Record<string, string>;
+    }
+  /** A framework's first words. A quiet one prints nothing itself, so all output is its tests'. */
+  | { type: "launch"; step: string; isWorker?: boolean; isQuiet?: boolean }
+  /** The step's framework cannot be followed. */
+  | { type: "opaque"; step: string; message: string }
+  /** Those that this launch has. */
+  | { type: "files"; files: FileEntry[] }
+  /** All that a file declares as it loads. */
+  | { type: "listing"; node: number; children: Entry[] }
+  /** What a hook has declared since. */
+  | { type: "late"; node: number; children: Entry[] }
+  /** The next of a file's items, until it is `listed`, or a test's next subtest. */
+  | { type: "more"; node: number; children: Entry[] }
+  /** Which of these files has nothing listed? */
+  | { type: "unheard"; files: number[] };
+
+export interface Answers extends Record<"files" | "listing" | "late" | "more", Wanted> {
+  /** What to run in its place. */
+  script: { text: string };
+  launch: { isWanted: boolean };
+  opaque: object;
+  unheard: { nodes: number[] };
+}
 
 /** A null node stands for the whole configuration. */
 export type Event =
-  | Listing
+  /** From the shell of a script. */
+  | { type: "step"; step: string; code?: number }
+  /** Of a script, or of a framework's process. */
+  | { type: "exit"; code: number }
+  | { type: "listed"; node: number }
   | { type: "hello" }
   | { type: "awake"; version: string; loadedEarly: boolean; problem?: string }
   | { type: "lending"; socket?: string; problem?: string }
   | { type: "returned"; sound: boolean }
   /** The file or suite whose own code runs now. A crash outside a test is charged to it. */
   | { type: "place"; node: number | null }
-  | { type: "start"; node: number }
+  | { type: "start" | "pause" | "resume"; node: number }
   /** What the node does now has this long. */
   | { type: "limit"; node: number; ms: number }
   | { type: "output"; node: number | null; text: string }
-  | ({ type: "end"; node: number } & Outcome)
+  /** A test that only ran for another's sake has no node, but its failure explains an exit code. */
+  | ({ type: "end"; node: number | null } & Outcome)
   /** A group failed outside its tests. */
   | ({ type: "broke"; node: number | null } & Outcome)
   /** The file holds `tests`, the numbers of those that started, and `traces`. */

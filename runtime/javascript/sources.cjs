@@ -133,4 +133,16 @@ function traceSources(files, project, maps) {
   };
 }
 
-module.exports = { TEST_CALL, isWithin, traceSources };
+/**
+ * For a framework whose files run whether or not they have a source.
+ * @param {string[]} files @param {Project} project @param {SourceMaps} maps
+ * @returns {(file: string) => string}
+ */
+function sourceFinder(files, project, maps) {
+  const own = new Set(project.sources);
+  const others = files.filter((file) => !own.has(file));
+  const sources = others.length > 0 ? traceSources(others, project, maps).sources : undefined;
+  return (file) => sources?.get(file) ?? file;
+}
+
+module.exports = { TEST_CALL, isWithin, sourceFinder, traceSources };

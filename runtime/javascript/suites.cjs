@@ -3,29 +3,25 @@
 /** @import { RunOrder } from "./protocol.js" */
 
 const { failureOf } = require("./failure.cjs");
+const { runMocha } = require("./mocha/hosted.cjs");
 const { Refusal } = require("./refusal.cjs");
 const { SourceMaps } = require("./source_maps.cjs");
 
 /** @param {Channel} channel @param {RunOrder} order @returns {Promise<boolean>} cut short */
 async function start(channel, order) {
   const { suite } = order;
-  if ("cwd" in suite) process.chdir(suite.cwd);
-  if (suite.kind === "vitest") {
-    return require("./vitest/main.cjs").runVitest(channel, { ...order, suite });
-  }
-  const { runMocha } = require("./mocha/main.cjs");
-  if (!order.coverage) return runMocha(channel, { ...order, suite });
+  if (!order.coverage) return runMocha(channel, order);
   const { Recorder, sendUnloaded } = require("./coverage/recorder.cjs");
   const rules = { ...order.coverage, ...("coverage" in suite && suite.coverage) };
   const recorder = new Recorder(channel, rules, true);
-  const cutShort = await runMocha(channel, { ...order, suite });
+  const cutShort = await runMocha(channel, order);
   recorder.flush();
   sendUnloaded(channel, rules);
   return cutShort;
 }
 
 /**
- * Carries out a run, in Node or in an Extension Host.
+ * Carries out a run in an Extension Host.
  * @param {Channel} channel @param {RunOrder} order
  */
 async function runSuite(channel, order) {

@@ -6,6 +6,7 @@
 #pragma once
 
 #include <cstddef>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <variant>
@@ -59,6 +60,16 @@ struct GroupFailed {
   TestRef group;
   TestResult result;
 };
+/// A group that was listed in parts gets no more of them.
+struct ListingEnded {
+  TestRef group;
+  /// The parts were all that it holds. Otherwise only the `missing` are known to be gone.
+  bool is_complete = true;
+  /// Its children that hold selected tests, and that no part had.
+  Nodes missing;
+  /// What kept those from being listed. They then get this result, and stay.
+  std::optional<TestResult> obstacle;
+};
 /// A test that is new, and about to start, is one that the selection may have meant.
 struct Adopted {
   TestRef test;
@@ -86,9 +97,10 @@ struct Debuggable {
 
 }  // namespace event
 
-using TestEvent = std::variant<event::Started, event::Paused, event::Resumed, event::Output,
-                               event::Ended, event::GroupFailed, event::Adopted, event::Withdrawn,
-                               event::TimeLimit, event::Waiting, event::RanIn, event::Debuggable>;
+using TestEvent =
+    std::variant<event::Started, event::Paused, event::Resumed, event::Output, event::Ended,
+                 event::GroupFailed, event::ListingEnded, event::Adopted, event::Withdrawn,
+                 event::TimeLimit, event::Waiting, event::RanIn, event::Debuggable>;
 
 /// What becomes of a group's tests that were listed in mid-run.
 struct ListingReply {
@@ -110,6 +122,10 @@ class EventSink {
   virtual TestRef ref_of(const Node& node) = 0;
   /// Takes the complete account of a group. Occurrences are left to the engine.
   virtual ListingReply listed(TestRef group, std::vector<ListedNode> children) = 0;
+  /// Takes some children of a group, with their occurrences. `ListingEnded` follows the last.
+  virtual ListingReply listed_more(TestRef group, std::vector<ListedNode> children) = 0;
+  /// Null for a name that has no node.
+  [[nodiscard]] virtual const Node* node_of(TestRef ref) const = 0;
   virtual void emit(TestEvent event) = 0;
 };
 

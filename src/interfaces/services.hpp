@@ -70,6 +70,12 @@ class RunServices {
   [[nodiscard]] bool selects_whole(const std::string& folder) const {
     return m_facts.selection.takes_whole(folder);
   }
+  /// Whether a selector names a folder, or something in it.
+  [[nodiscard]] bool points_into(const std::string& folder) const {
+    return m_facts.selection.points_into(folder);
+  }
+  /// Such a selection can match tests that no source shows.
+  [[nodiscard]] bool selects_by_name() const { return m_facts.selection.grep.has_value(); }
   /// Where a benchmark's profile is kept until its next.
   [[nodiscard]] std::string profile_path(const Node& benchmark) const {
     return m_facts.profile_path(benchmark);
@@ -146,6 +152,8 @@ class ProjectContext {
   /// Because that was asked for, or to renew what `--affected` goes by.
   [[nodiscard]] bool records_coverage() const { return m_facts.records_coverage; }
 
+  /// Whether every test of it is to run, whatever has changed.
+  [[nodiscard]] virtual bool runs_whole() const = 0;
   /// A folder of the project's own that lasts between runs. It may not exist yet.
   [[nodiscard]] virtual std::string state_folder() const = 0;
   /// Another, outside the workspace, for files that its tools could take for sources or tests.

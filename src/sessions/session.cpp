@@ -88,6 +88,29 @@ Task<> Session::watch(Process& process, std::string name, std::shared_ptr<Excerp
   co_await process.finish();
 }
 
+void Session::open_to_all() {
+  m_has_main = false;
+  m_arrivals = k_main_peer + 1;
+}
+
+Result<> Session::run(Command command) {
+  const auto take = [this](std::string_view bytes) { take_output(bytes, Output::relayed); };
+  return start(std::move(command), {.output = take}).map([this](Process* process) {
+    m_watchers.start(relay_exit(*process));
+  });
+}
+
+Task<> Session::relay_exit(Process& process) {
+  const Result<Exit> exit = co_await process.wait();
+  const Strings strays = co_await process.finish();
+  if (!exit) {
+    stop(exit.error().message);
+  } else if (m_ending.empty()) {
+    append(m_strays, strays);
+    m_messages.put({.kind = Message::Kind::exit, .exit = *exit});
+  }
+}
+
 Task<Captured> Session::capture(Command command) {
   Excerpt output;
   Excerpt errors;
@@ -234,14 +257,14 @@ void Session::stop(std::string why) {
   }
   m_changed.raise();
   // A main peer's last words come before its departure.
-  if (m_main_has_left || m_arrivals == 0) {
+  if (!m_has_main || m_main_has_left || m_arrivals == 0) {
     m_messages.close();
   }
 }
 
 Task<Strings> Session::close() {
   m_is_closing = true;
-  const bool can_be_asked = m_arrivals > 0 && !m_farewell.empty();
+  const bool can_be_asked = m_has_main && m_arrivals > 0 && !m_farewell.empty();
   if (is_alive() && can_be_asked) {
     m_peers.at(k_main_peer)->send(m_farewell);
     limit(k_quit_grace, "it did not quit");

@@ -27,6 +27,8 @@ struct Message {
     departure,
     /// From the standard streams of a process that was spawned with `Output::relayed`.
     output,
+    /// A process that `Session::run` started has ended, with all that it left.
+    exit,
   };
 
   Kind kind = Kind::event;
@@ -34,6 +36,7 @@ struct Message {
   int peer = 0;
   Json event;
   std::string output;
+  Exit exit;
 };
 
 /// Processes that serve test runs, with a private folder and a socket on which they exchange
@@ -79,6 +82,10 @@ class Session {
   Result<int> listen(Framing framing, std::string farewell, int peers = 1);
   /// Starts a process without which the session cannot go on. `name` is for messages.
   Result<> spawn(std::string name, Command command, Output output = Output::logged);
+  /// For a session whose peers come and go, so that none is the main one.
+  void open_to_all();
+  /// Starts a process that may end. Its output and its exit come as messages.
+  Result<> run(Command command);
   /// Runs a helper to its end.
   Task<Captured> capture(Command command);
   /// Waits for the log to match, and gives the first group. Nothing if the session ends first.
@@ -127,6 +134,7 @@ class Session {
   void take_as_it_is(int peer, const Json& event);
   void take_departure(int peer);
   void take_output(std::string_view bytes, Output output);
+  Task<> relay_exit(Process& process);
   Task<> watch(Process& process, std::string name, std::shared_ptr<Excerpt> last_words);
 
   std::string m_folder;
@@ -145,6 +153,7 @@ class Session {
   std::string m_ending;
   std::optional<Exit> m_exit;
   std::string m_farewell = R"({"type":"quit"})";
+  bool m_has_main = true;
   bool m_main_has_left = false;
   bool m_is_closing = false;
   Latch m_main_left;

@@ -64,7 +64,7 @@ function readStep(step, framework, place) {
 
 export function readCase(folder) {
   const record = parse(readFileSync(join(folder, CASE_FILE), "utf8"));
-  checkKeys(record, ["about", "needs", "slow", "framework", "env", "steps"], CASE_FILE);
+  checkKeys(record, ["about", "needs", "slow", "framework", "packages", "env", "steps"], CASE_FILE);
   const steps = record.steps.map((step, index) =>
     readStep(step, record.framework, `step ${index + 1}`),
   );

@@ -37,16 +37,17 @@ export class Project {
   root = join(this.top, "project");
   #environment;
 
-  constructor({ folder, env }) {
+  constructor({ folder, env, packages }) {
     const filter = (file) => file !== join(folder, CASE_FILE);
     fs.cpSync(folder, this.root, { recursive: true, filter });
     this.#environment = { ...environmentIn(this.top), ...env };
-    if (this.filesIn(".").some((file) => file.endsWith("package.json"))) this.#linkPackages();
+    if (this.filesIn(".").some((file) => file.endsWith("package.json")))
+      this.#linkPackages(packages);
   }
 
   /** Every case shares the checkout's npm packages, so none installs anything. */
-  #linkPackages() {
-    const installed = join(checkout, "node_modules");
+  #linkPackages(set) {
+    const installed = join(checkout, set ? `tests/versions/${set}` : "", "node_modules");
     fs.mkdirSync(this.path("node_modules"));
     for (const name of fs.readdirSync(installed).filter((each) => !each.startsWith(".vite"))) {
       fs.symlinkSync(join(installed, name), this.path(`node_modules/${name}`));

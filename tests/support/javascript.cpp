@@ -12,10 +12,13 @@ namespace fs = std::filesystem;
 NodeTest::NodeTest() : temporary(make_unique_folder("/tmp/at-").value()) {
   fs::create_directory(box.path("node_modules"));
   for (const auto& entry : fs::directory_iterator(source_path("node_modules"))) {
-    if (!entry.path().filename().string().starts_with(".vite")) {
-      fs::create_symlink(entry.path(), box.path("node_modules") / entry.path().filename());
+    const std::string name = entry.path().filename();
+    if (!name.starts_with(".vite") && name != ".bin") {
+      fs::create_symlink(entry.path(), box.path("node_modules/" + name));
     }
   }
+  fs::copy(source_path("node_modules/.bin"), box.path("node_modules/.bin"),
+           fs::copy_options::recursive | fs::copy_options::copy_symlinks);
   for (const char* name : {"DISPLAY", "WAYLAND_DISPLAY", "ASSAY_VSCODE", "ASSAY_BROWSER",
                            "http_proxy", "HTTP_PROXY", "all_proxy", "npm_config_proxy"}) {
     environment.erase(name);
@@ -32,7 +35,15 @@ NodeTest::~NodeTest() {
 void NodeTest::use_package(std::string_view name, std::string_view installed) const {
   const std::string link = join_path(box.path("node_modules"), name);
   fs::remove(link);
-  fs::create_symlink(join_path(source_path("node_modules"), installed), link);
+  const std::string set = source_path(join_path("tests/versions", installed));
+  fs::create_symlink(is_folder(set) ? join_path(set + "/node_modules", name)
+                                    : join_path(source_path("node_modules"), installed),
+                     link);
+  const Json programs = read_file(link + "/package.json").and_then(Json::parse).value()["bin"];
+  const std::string program = join_path(box.path("node_modules/.bin"), name);
+  fs::remove(program);
+  fs::create_symlink(join_path(link, (programs.is_text() ? programs : programs[name]).text()),
+                     program);
 }
 
 bool NodeTest::use_node_22() {
@@ -41,6 +52,14 @@ bool NodeTest::use_node_22() {
     environment["PATH"] = fmt::format("{}:{}", parent_of(*server), environment["PATH"]);
   }
   return server.has_value();
+}
+
+bool NodeTest::use_node_24() {
+  const std::string folder = value_of(own_environment(), "ASSAY_TEST_NODE_24");
+  if (!folder.empty()) {
+    environment["PATH"] = fmt::format("{}:{}", folder, environment["PATH"]);
+  }
+  return !folder.empty();
 }
 
 std::string NodeTest::stop_at(Child& run, std::string_view file, int line) {

@@ -10,10 +10,12 @@ class NodeTest : public AssayTest {
   NodeTest();
   ~NodeTest() override;
 
-  /// Puts a package of the checkout in the place of another: `vitest5` as `vitest`.
+  /// Puts a package of the checkout in the place of another: `vitest5` as `vitest`. A folder of
+  /// tests/versions, such as `oldest`, stands for its own version of the package.
   void use_package(std::string_view name, std::string_view installed) const;
   /// Puts the Node that comes with code-server first on PATH. False if there is none.
   [[nodiscard]] bool use_node_22();
+  [[nodiscard]] bool use_node_24();
   /// Waits for a debug run's notice, stops at a line of a file, and lets it go on.
   [[nodiscard]] std::string stop_at(Child& run, std::string_view file, int line);
   /// The folders of sessions that are still there.

@@ -25,6 +25,8 @@ describe("${LONG}", () => {
 
 describe("the HTML pages", () => {
   const workspace = fs.mkdtempSync(path.join(os.tmpdir(), "assay-pages-"));
+  // A new file in the workspace would make its results stale.
+  const pages = fs.mkdtempSync(path.join(os.tmpdir(), "assay-pages-"));
   let browser, page;
   const copied = async () => {
     await page.getByRole("button", { name: "Copy" }).click();
@@ -33,7 +35,7 @@ describe("the HTML pages", () => {
   };
   const focused = () => page.locator(":focus").innerText();
   const open = async (command, heading) => {
-    const file = path.join(workspace, `${command}.html`);
+    const file = path.join(pages, `${command}.html`);
     fs.writeFileSync(file, assay(workspace, command, "--format", "html"));
     await page.goto(`${pathToFileURL(file)}`);
     await photograph(page, `${command}-page`);
@@ -60,7 +62,7 @@ describe("the HTML pages", () => {
 
   after(async () => {
     await browser?.close();
-    fs.rmSync(workspace, { recursive: true, force: true });
+    for (const folder of [workspace, pages]) fs.rmSync(folder, { recursive: true, force: true });
   });
 
   it("show a failure's values and place, and copy what the editor does", async () => {

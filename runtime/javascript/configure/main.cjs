@@ -1,4 +1,5 @@
-// node main.cjs REQUEST ANSWER: finds the ways in which a project's tests run.
+// node main.cjs REQUEST ANSWER: finds the ways in which the tests of an extension run, or those of a
+// package that has no test script.
 "use strict";
 /** @import { Configuration, Request } from "../protocol.js" */
 /** @import { Invocation } from "./scripts.cjs" */
@@ -7,12 +8,11 @@ const { existsSync, writeFileSync } = require("node:fs");
 const path = require("node:path");
 const { packageFolder, readJson } = require("../packages.cjs");
 const { Refusal } = require("../refusal.cjs");
-const { configureMocha } = require("./mocha.cjs");
+const { VITEST_FILES, configureCommand } = require("./command.cjs");
 const { configureRunTest } = require("./run_test.cjs");
 const { testInvocations } = require("./scripts.cjs");
 const { TEST_CLI_FILES, configureTestCli } = require("./test_cli.cjs");
 const { withVariants } = require("./variants.cjs");
-const { VITEST_FILES, configureVitest } = require("./vitest.cjs");
 
 const exit = process.exit.bind(process);
 
@@ -39,11 +39,12 @@ function unscripted(folder, manifest, scripted) {
     !kinds.has("vitest") &&
     (has(VITEST_FILES) || (kinds.size + found.length === 0 && uses("vitest")))
   ) {
-    add("vitest", "");
+    add("vitest", "vitest run");
   }
+  if (kinds.size + found.length === 0 && uses("jest")) add("jest", "jest");
   if (kinds.size + found.length > 0) return found;
   if (has(["out/test/runTest.js"])) add("runTest", "node out/test/runTest.js");
-  else add("mocha", "");
+  else add("mocha", "mocha");
   return found;
 }
 
@@ -57,8 +58,9 @@ async function configure(request, warn) {
   /** @type {Configuration[]} */
   const configurations = await configureTestCli(request, ofKind("vscode-test"), warn);
   for (const each of ofKind("runTest")) configurations.push(...configureRunTest(request, each));
-  for (const each of ofKind("mocha")) configurations.push(await configureMocha(request, each));
-  for (const each of ofKind("vitest")) configurations.push(configureVitest(request, each));
+  for (const kind of /** @type {const} */ (["mocha", "vitest", "jest", "node:test"])) {
+    configurations.push(...ofKind(kind).map((each) => configureCommand(request, each)));
+  }
   return withVariants(request, configurations);
 }
 

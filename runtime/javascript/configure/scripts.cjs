@@ -7,7 +7,7 @@ const path = require("node:path");
 
 /**
  * @typedef {object} Invocation
- * @property {"mocha" | "vitest" | "vscode-test" | "runTest"} kind
+ * @property {"mocha" | "vitest" | "jest" | "node:test" | "vscode-test" | "runTest"} kind
  * @property {string} name of the script
  * @property {string} command as it is written there
  * @property {string[]} arguments
@@ -18,7 +18,7 @@ const path = require("node:path");
 const QUOTED = String.raw`'[^']*'|"(?:\\.|[^"\\])*"|\$\([^)]*\)|\\.`;
 const COMMAND = new RegExp(String.raw`(?:${QUOTED}|>&|[^&|;\n])+`, "g");
 const WORD = new RegExp(String.raw`(?:${QUOTED}|\S)+`, "g");
-const FRAMEWORK = /(?:^|\/)_?(mocha|vitest|vscode-test)(?:\.[cm]?js)?$/;
+const FRAMEWORK = /(?:^|\/)_?(mocha|vitest|jest|vscode-test)(?:\.[cm]?js)?$/;
 /** Programs that run the rest of their command. */
 const WRAPPER = /^(npx|npm|pnpm|yarn|node|env|cross-env|dotenv|nyc|c8|xvfb-run|xvfb-maybe)$/;
 /** Scripts that repeat the tests in another mode. */
@@ -110,6 +110,8 @@ function invocationsIn(name, folder, scripts, seen, inherited = {}) {
         { kind, name, command, env, cwd, arguments: expanded(written.slice(position + 1), cwd) },
       ];
     }
+    if (words.includes("--test"))
+      return [{ kind: "node:test", name, command, env, cwd, arguments: [] }];
     return launchesVsCode(words, cwd)
       ? [{ kind: "runTest", name, command, env, cwd, arguments: [] }]
       : [];

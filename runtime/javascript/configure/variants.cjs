@@ -17,10 +17,10 @@ function makeNamesUnique(configurations) {
 
 /** @param {Configuration} configuration @param {Partial<Host>} choices @returns {Configuration} */
 function withHost(configuration, choices) {
-  const { host, suite } = configuration;
+  const { host, command } = configuration;
   const installs = [...(host?.installs ?? []), ...(choices.installs ?? [])];
-  return suite.kind === "vitest"
-    ? { ...configuration, suite: { ...suite, host: choices } }
+  return command
+    ? { ...configuration, command: { ...command, host: choices } }
     : { ...configuration, host: host && { ...host, ...choices, installs } };
 }
 

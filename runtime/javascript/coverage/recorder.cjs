@@ -1,7 +1,7 @@
 // Follows the events that a process sends, and gives what runs between them to the tests of the time.
 "use strict";
 /** @import { Channel } from "../channel.cjs" */
-/** @import { CoverageRules, Event, Trace } from "../protocol.js" */
+/** @import { CoverageRules, Event, Question, Trace } from "../protocol.js" */
 /** @import { Take } from "./profiler.cjs" */
 
 const { randomUUID } = require("node:crypto");
@@ -49,7 +49,7 @@ class Recorder {
     channel.onSend = (event) => this.#observe(event);
   }
 
-  /** @param {Event} event */
+  /** @param {Event | Question} event */
   #observe(event) {
     if (event.type === "start") {
       // A take is slow, and only the framework runs from one of Mocha's tests to the next.
@@ -57,7 +57,7 @@ class Recorder {
       this.#isBetweenTests = false;
       this.#running.add(event.node);
       this.#started.add(event.node);
-    } else if (event.type === "end" && this.#running.has(event.node)) {
+    } else if (event.type === "end" && event.node !== null && this.#running.has(event.node)) {
       this.#closeWindow();
       this.#running.delete(event.node);
       this.#isBetweenTests = true;

@@ -11,8 +11,11 @@ const { IDENTITY, SourceMapping } = require("./mapping.cjs");
 const { isMeasured } = require("./rules.cjs");
 const { Text } = require("./text.cjs");
 
-/** What Vitest puts around each module. Its map does not count that. */
-const WRAPPER = /^'use strict';async \([^)]*\)=>\{\{/;
+/** What Vitest, and Jest before 30, put around each module. Its map does not count that. */
+const WRAPPERS = [
+  { start: /^'use strict';async \([^)]*\)=>\{\{/, end: "\n}}" },
+  { start: /^\(\{"Object\.<anonymous>":function\([^)]*\)\{/, end: "\n}});" },
+];
 /** Vitest maps its own first line to the source's, for debuggers to stop on. */
 const FIRST_LINE_STAND_IN = /^AAAA,CAAA(?=;)/;
 /** Longer lines on average are those of a minifier, which folds functions into their callers. */
@@ -66,8 +69,9 @@ class Script {
    * @param {string} file @param {string} text as it runs @param {CoverageRules} rules
    */
   constructor(file, text, rules) {
-    this.#shift = WRAPPER.exec(text)?.[0].length ?? 0;
-    const code = this.#shift > 0 ? text.slice(this.#shift, -"\n}}".length) : text;
+    const wrapper = WRAPPERS.find(({ start }) => start.test(text));
+    this.#shift = wrapper?.start.exec(text)?.[0].length ?? 0;
+    const code = wrapper ? text.slice(this.#shift, -wrapper.end.length) : text;
     this.#length = code.length;
     const map = readMap(file, code, rules.folder);
     this.#files = map?.sources ?? [file];
@@ -100,7 +104,7 @@ class Script {
   /** @param {Profiler.FunctionCoverage} entry */
   #isTop({ functionName, ranges }) {
     const [start, end] = this.#extentOf(ranges[0]);
-    return functionName === "" && start === 0 && end === this.#length;
+    return ["", "Object.<anonymous>"].includes(functionName) && start === 0 && end === this.#length;
   }
 
   /** Whether the script's top level ran. @param {Profiler.FunctionCoverage[]} functions */

@@ -1,10 +1,12 @@
 // Loads the wanted files into a prepared Mocha, lists them, and runs exactly the wanted tests.
 "use strict";
-/** @import { MochaSuite, RunOrder } from "../protocol.js" */
+/** @import { Options, Project } from "../protocol.js" */
+/** @import { Item } from "./outline.cjs" */
 /** @import { Report } from "./report.cjs" */
 
 const { existsSync, readFileSync, statSync } = require("node:fs");
 const path = require("node:path");
+const { FORBIDDEN_FOCUS } = require("../failure.cjs");
 const { listFiles, listTests } = require("../listing.cjs");
 const { Refusal } = require("../refusal.cjs");
 const { TEST_CALL, traceSources } = require("../sources.cjs");
@@ -17,9 +19,16 @@ const ROOT_HOOK =
 
 /** @typedef {(file: string) => Promise<void>} Load */
 /** @typedef {{ sources: Map<string, string>, wanted: Map<string, number> }} Files */
+/**
+ * @typedef {object} Way
+ * @property {Files} files
+ * @property {Load} load
+ * @property {(name: string, value: string) => boolean} isOwnVariable the project has set it
+ * @property {boolean} [runsAnyway] even with no test, for the hooks and the result
+ */
 
-/** @param {Mocha} mocha @param {Report} report @param {MochaSuite} suite @returns {Promise<Files>} */
-async function chooseFiles(mocha, { channel, maps }, { project }) {
+/** @param {Mocha} mocha @param {Report} report @param {Project} project @returns {Files} */
+function chooseFiles(mocha, { channel, maps }, project) {
   const files = [...new Set(mocha.files.map((file) => path.resolve(file)))];
   const { sources, orphans, uncompiled } = traceSources(files, project, maps);
   for (const file of orphans) {
@@ -30,7 +39,7 @@ async function chooseFiles(mocha, { channel, maps }, { project }) {
     throw new Refusal("Mocha was given no test file: check the pattern, and the compile step");
   }
   const all = [...new Set([...sources.values(), ...uncompiled])];
-  const wanted = await listFiles(channel, all, (file) => ({ file }));
+  const wanted = listFiles(channel, all, (file) => ({ file }));
   for (const [source, node] of [...wanted].filter(([each]) => uncompiled.includes(each))) {
     const message = `${path.relative(project.folder, source)} has no compiled output: make the compile step include it`;
     channel.send({ type: "broke", node, verdict: "errored", reason: "build", message });
@@ -82,10 +91,13 @@ async function loadFiles(mocha, report, { sources, wanted }, load) {
 }
 
 /** @param {Report} report @param {Outline} outline @param {Map<string, number>} files */
-async function listAll(report, outline, files) {
-  const listings = [...files].map(async ([source, file]) => {
-    const items = outline.items.filter((item) => item.source === source);
-    const { numbers, wanted } = await listTests(report.channel, file, items, (item) => ({
+function listAll(report, outline, files) {
+  /** @type {Map<string, Item[]>} */
+  const bySource = new Map([...files.keys()].map((source) => [source, []]));
+  for (const item of outline.items) bySource.get(item.source)?.push(item);
+  for (const [source, file] of files) {
+    const items = bySource.get(source) ?? [];
+    const { numbers, wanted } = listTests(report.channel, file, items, (item) => ({
       title: String(item.subject.title),
       line: item.source === source ? item.line : 0,
       children: item.children,
@@ -93,25 +105,38 @@ async function listAll(report, outline, files) {
     for (const [item, node] of numbers) {
       report.know(item.subject, { node, file, source }, wanted.has(item));
     }
-  });
-  await Promise.all(listings);
+  }
+}
+
+/**
+ * Lists a test or a suite that was declared after its file had loaded, once Mocha gets to it.
+ * @param {Report} report @param {Item | undefined} item @param {Map<string, number>} files
+ */
+function listLate(report, item, files) {
+  const file = item && files.get(item.source);
+  if (!item || file === undefined || report.nodeOf(item.subject) !== null) return;
+  const { subject, source, line } = item;
+  const entry = { title: String(subject.title), line, children: item.children && [] };
+  const parent = report.nodeOf(subject.parent) ?? file;
+  const { first } = report.channel.ask({ type: "late", node: parent, children: [entry] });
+  report.know(subject, { node: first, file, source }, true);
 }
 
 /**
  * A filter that comes from the environment was meant for some other run.
- * @param {Mocha} mocha @param {MochaSuite} suite
+ * @param {Mocha} mocha @param {Way} way
  * @returns {RegExp | undefined} the project's own filter
  */
-function takeFilter({ options }, suite) {
+function takeFilter({ options }, { isOwnVariable }) {
   const filter = options.grep ? new RegExp(options.grep) : undefined;
   options.grep = undefined;
   const texts = [filter?.source, filter?.source.replaceAll("\\", ""), String(filter)];
   const isInherited = Object.entries(process.env).some(
     ([name, value = ""]) =>
-      !suite.ownVariables.includes(name) &&
+      !isOwnVariable(name, value) &&
       (name === "MOCHA_OPTIONS"
         ? /(^|\s)(--f?grep|-[fg])\b/.test(value)
-        : texts.includes(value) && !("arguments" in suite && suite.arguments.includes(value))),
+        : texts.includes(value) && !process.argv.includes(value)),
   );
   return isInherited ? undefined : filter;
 }
@@ -132,7 +157,7 @@ function narrow(mocha, report, outline, filter, forbidsOnly) {
   const isFocusing = !forbidsOnly && [...report.owed].some((test) => focused?.has(test));
   for (const test of report.owed) {
     if (forbidsOnly && focused?.has(test)) {
-      report.end(test, { verdict: "failed", message: "`.only` is forbidden here: remove it" });
+      report.end(test, FORBIDDEN_FOCUS);
     } else if (isFocusing && !focused?.has(test)) {
       report.end(test, { verdict: "skipped", message: "`.only` is on another test" });
     } else if (isFilteredOut(test, mocha, filter)) {
@@ -145,8 +170,11 @@ function narrow(mocha, report, outline, filter, forbidsOnly) {
   outline.keepOnly(report.owed);
 }
 
-/** @param {Mocha} mocha @param {Relay} relay @returns {Promise<void>} */
-function run(mocha, relay) {
+/**
+ * @param {Mocha} mocha @param {(runner: Mocha.Runner) => void} follow
+ * @returns {Promise<unknown>} what Mocha gives its caller
+ */
+function run(mocha, follow) {
   return new Promise((resolve, reject) => {
     // Mocha drops the promise that these reject, and then never ends.
     for (const name of ["runGlobalSetup", "runGlobalTeardown"].filter((each) => each in mocha)) {
@@ -155,17 +183,23 @@ function run(mocha, relay) {
       const guarded = (...values) => new Promise((done) => own(...values).then(done, reject));
       Reflect.set(mocha, name, guarded);
     }
-    /** @param {Mocha.Runner} runner */
-    function Reporter(runner) {
-      relay.follow(runner);
+    const Own = Reflect.get(mocha, "_reporter");
+    /** @param {Mocha.Runner} runner @param {unknown} options */
+    function Reporter(runner, options) {
+      follow(runner);
+      return new Own(runner, options);
     }
-    mocha.files = [];
-    mocha.reporter(Object(Reporter)).run(() => resolve());
+    Reflect.set(mocha, "_reporter", Reporter);
+    mocha.run(resolve);
   });
 }
 
-/** @param {Mocha} mocha @param {Report} report @param {RunOrder<MochaSuite>} order @param {Load} load */
-async function drive(mocha, report, order, load) {
+/**
+ * @param {Mocha} mocha @param {Report} report @param {Options} order @param {Way} way
+ * @returns {Promise<unknown>} what Mocha gives its caller, if it has run
+ */
+async function drive(mocha, report, order, way) {
+  const { files } = way;
   const { options } = mocha;
   const forbidsOnly = order.forbidOnly || Boolean(options.forbidOnly);
   Object.assign(options, {
@@ -173,19 +207,20 @@ async function drive(mocha, report, order, load) {
     dryRun: false,
     failHookAffectedTests: false,
     fullTrace: true,
+    // As Mocha 6 calls it.
+    fullStackTrace: true,
   });
-  if (options.parallel) mocha.parallelMode(false);
   if (order.timeoutMs !== undefined) mocha.suite.timeout(order.timeoutMs);
   if (order.bail) mocha.suite.bail(true);
-  const files = await chooseFiles(mocha, report, order.suite);
-  const outline = await loadFiles(mocha, report, files, load);
-  await listAll(report, outline, files.wanted);
-  const filter = takeFilter(mocha, order.suite);
+  const outline = await loadFiles(mocha, report, files, way.load);
+  listAll(report, outline, files.wanted);
+  const filter = takeFilter(mocha, way);
   /** @type {Mocha.Test[]} */
   const loaded = [];
   mocha.suite.eachTest((test) => loaded.push(test));
   if (
     filter &&
+    !Object(options).isWorker &&
     files.wanted.size === files.sources.size &&
     loaded.every((test) => isFilteredOut(test, mocha, filter))
   ) {
@@ -194,13 +229,18 @@ async function drive(mocha, report, order, load) {
       report.end(test, { verdict: "errored", reason: "not-run", message });
   }
   narrow(mocha, report, outline, filter, forbidsOnly);
-  if (report.owed.size === 0) return;
+  if (report.owed.size === 0 && !way.runsAnyway) return undefined;
+  const relay = new Relay(report, order.timeoutMs === 0, (subject) =>
+    listLate(report, outline.bySubject.get(subject), files.wanted),
+  );
+  mocha.files = [];
   try {
-    await run(mocha, new Relay(report, order.timeoutMs === 0));
+    return await run(mocha, (runner) => relay.follow(runner));
   } catch (error) {
     if (report.owed.size === 0) throw error;
     report.keptFromRunning(mocha.suite, "the global set-up", report.failureOf(error));
+    return undefined;
   }
 }
 
-module.exports = { drive };
+module.exports = { chooseFiles, drive, run };

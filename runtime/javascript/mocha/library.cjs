@@ -4,7 +4,6 @@
 const { EventEmitter } = require("node:events");
 const { existsSync } = require("node:fs");
 const path = require("node:path");
-const { pathToFileURL } = require("node:url");
 const { replace } = require("../output.cjs");
 const { packageFolder } = require("../packages.cjs");
 const { Refusal } = require("../refusal.cjs");
@@ -30,25 +29,41 @@ function libraryIn(folder) {
   return require(scriptAt(path.join(folder, "lib/mocha")));
 }
 
-/** @param {string} folder @param {string} name a module of Mocha's command line */
-async function cliPart(folder, name) {
-  const part = await import(pathToFileURL(scriptAt(path.join(folder, "lib/cli", name))).href);
-  return part.default ?? part;
+/**
+ * Notes each instance's interface, and keeps files from being loaded before `run()`.
+ * @param {Library} Mocha @param {Record<string, unknown>} others more methods to put in place
+ * @returns {() => void} puts Mocha's own back
+ */
+function holdBack({ prototype }, others) {
+  const { ui } = prototype;
+  const substitutes = {
+    /** @this {Mocha} @param {Parameters<Mocha["ui"]>[0]} name */
+    ui(name) {
+      interfaces.set(this, name);
+      return ui.call(this, name);
+    },
+    /** @param {() => void} [done] */
+    loadFiles: (done) => done?.(),
+    loadFilesAsync: async () => {},
+    ...others,
+  };
+  const undos = Object.entries(substitutes)
+    .filter(([name]) => name in prototype)
+    .map(([name, substitute]) => replace(prototype, name, substitute));
+  return () => undos.splice(0).forEach((undo) => undo());
 }
 
 /**
- * Catches the next `run()`, and keeps files from being loaded before it.
+ * Catches the next `run()` of a module that prepares Mocha itself.
  * @param {Library} Mocha
  * @returns {{ taken: Promise<Taken>, release: () => void }}
  */
-function takeOver({ prototype }) {
-  /** @type {(() => void)[]} */
-  const undos = [];
-  const { ui } = prototype;
+function takeOver(Mocha) {
+  let release = () => {};
   let runs = 0;
   /** @type {Promise<Taken>} */
   const taken = new Promise((resolve) => {
-    const substitutes = {
+    release = holdBack(Mocha, {
       /** @this {Mocha} @param {(failures: number) => void} [done] */
       run(done) {
         const runner = Object.assign(new EventEmitter(), { stats: { failures: 0 }, failures: 0 });
@@ -61,24 +76,13 @@ function takeOver({ prototype }) {
         resolve({ mocha: this, conclude, isRepeated: () => runs > 1 });
         return runner;
       },
-      /** @this {Mocha} @param {Parameters<Mocha["ui"]>[0]} name */
-      ui(name) {
-        interfaces.set(this, name);
-        return ui.call(this, name);
-      },
       /** @this {Mocha} */
       reporter() {
         return this;
       },
-      /** @param {() => void} [done] */
-      loadFiles: (done) => done?.(),
-      loadFilesAsync: async () => {},
-    };
-    for (const [name, substitute] of Object.entries(substitutes)) {
-      if (name in prototype) undos.push(replace(prototype, name, substitute));
-    }
+    });
   });
-  return { taken, release: () => undos.splice(0).forEach((undo) => undo()) };
+  return { taken, release };
 }
 
 /**
@@ -89,4 +93,4 @@ function resetInterface(mocha) {
   mocha.ui(interfaces.get(mocha) ?? mocha.options.ui ?? "bdd");
 }
 
-module.exports = { cliPart, findMocha, libraryIn, resetInterface, takeOver };
+module.exports = { findMocha, holdBack, libraryIn, resetInterface, takeOver };

@@ -1,7 +1,7 @@
 "use strict";
 /** @import { SourceMaps } from "../source_maps.cjs" */
 
-const { framesIn } = require("../failure.cjs");
+const { callingFrames, lineOfDeclaration } = require("../failure.cjs");
 
 /**
  * A suite or a test, as it was declared.
@@ -16,6 +16,8 @@ const { framesIn } = require("../failure.cjs");
 class Outline {
   /** @type {Item[]} */
   items = [];
+  /** @type {Map<unknown, Item>} */
+  bySubject = new Map();
   /** The source of the file that is being loaded. */
   loading = "";
   #root;
@@ -32,29 +34,26 @@ class Outline {
 
   /** @param {Mocha.Suite} suite @param {Item[]} items @param {string} [source] of the suite */
   #watch(suite, items, source) {
-    suite.on("test", (test) => items.push({ subject: test, ...this.#caller(source) }));
+    /** @param {Item} item */
+    const add = (item) => {
+      items.push(item);
+      this.bySubject.set(item.subject, item);
+    };
+    suite.on("test", (test) => add({ subject: test, ...this.#caller(source) }));
     suite.on("suite", (child) => {
       /** @type {Item[]} */
       const children = [];
       const caller = this.#caller(source);
-      items.push({ subject: child, ...caller, children });
+      add({ subject: child, ...caller, children });
       this.#watch(child, children, caller.source);
     });
   }
 
-  /**
-   * A test that a named helper declares belongs where the helper is called.
-   * @param {string | undefined} parentsSource
-   */
+  /** @param {string | undefined} parentsSource */
   #caller(parentsSource) {
-    const limit = Error.stackTraceLimit;
-    Error.stackTraceLimit = 30;
-    const frames = framesIn(String(new Error().stack), this.#maps);
-    Error.stackTraceLimit = limit;
+    const frames = callingFrames(this.#maps);
     const source = parentsSource ?? this.#declarer(frames.map(({ file }) => file));
-    const own = frames.filter(({ file }) => file === source);
-    const frame = own.find(({ name }) => name === "" || name.startsWith("Suite.")) ?? own[0];
-    return { source, line: frame?.line ?? 0 };
+    return { source, line: lineOfDeclaration(frames, source) };
   }
 
   /**

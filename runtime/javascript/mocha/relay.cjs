@@ -20,21 +20,28 @@ class Relay {
   #consequences = [];
   /** @type {Set<Mocha.Runnable>} */
   #timed = new Set();
-  /** @type {Mocha.Runnable[]} */
-  #failed = [];
   #report;
   #liftsLimits;
+  #meet;
 
-  /** @param {Report} report @param {boolean} liftsLimits */
-  constructor(report, liftsLimits) {
+  /**
+   * @param {Report} report @param {boolean} liftsLimits
+   * @param {(subject: Mocha.Suite | Mocha.Test) => void} meet sees each before it is reported
+   */
+  constructor(report, liftsLimits, meet) {
     this.#report = report;
     this.#liftsLimits = liftsLimits;
+    this.#meet = meet;
   }
 
   /** @param {Mocha.Runner} runner */
   follow(runner) {
     const closeTurn = () => this.#closeTurn();
+    this.#report.muteListenersOf(runner);
     runner
+      .on("suite", this.#meet)
+      .on("test", this.#meet)
+      .on("pending", this.#meet)
       .on("suite", closeTurn)
       .on("suite end", closeTurn)
       .on("test", (test) => this.#begin(test))
@@ -43,13 +50,7 @@ class Relay {
       .on("pass", () => this.#pass())
       .on("pending", (test) => this.#conclude(test, { verdict: "skipped" }))
       .on("retry", (test, error) => this.#retry(test, error))
-      .on("fail", (runnable, error) => {
-        this.#fail(runnable, error);
-        // What timed out still runs, and could pass or fail the tests after it.
-        queueMicrotask(() => {
-          if (runnable.timedOut) runner.abort();
-        });
-      })
+      .on("fail", (runnable, error) => this.#fail(runnable, error))
       .on("end", () => this.#end(runner));
   }
 
@@ -132,7 +133,7 @@ class Relay {
     const report = this.#report;
     const test = /** @type {Mocha.Test} */ (runnable);
     const failure = report.failureOf(error, report.sourceOf(runnable));
-    this.#failed.push(runnable);
+    report.hasTimedOut ||= Boolean(runnable.timedOut);
     if (Object(runnable).type === "hook" && this.#timed.has(runnable)) {
       this.#failHook(runnable, failure);
     } else if (this.#turn?.attempt === test || report.owed.has(test)) {
@@ -197,7 +198,7 @@ class Relay {
         report.end(test, { verdict: "errored", reason: "not-run", message });
       }
     }
-    report.isCutShort = report.owed.size > 0 || this.#failed.some((each) => each.timedOut);
+    report.isCutShort = report.owed.size > 0;
   }
 }
 

@@ -15,6 +15,9 @@ class Report {
   /** @type {Set<Mocha.Test>} The wanted tests that have no verdict yet. */
   owed = new Set();
   isCutShort = false;
+  hasFailed = false;
+  hasTimedOut = false;
+  #isMuted = false;
   /** @type {Map<Subject, Known>} */
   #known = new Map();
   /** @type {number | null} */
@@ -53,17 +56,27 @@ class Report {
     return failureOf(error, this.maps, source);
   }
 
+  /** What the project's reporter prints is no test's output. @param {Mocha.Runner} runner */
+  muteListenersOf(runner) {
+    const emit = runner.emit.bind(runner);
+    runner.emit = (/** @type {string} */ name, /** @type {unknown[]} */ ...values) => {
+      const wasMuted = this.#isMuted;
+      this.#isMuted = true;
+      try {
+        return emit(name, ...values);
+      } finally {
+        this.#isMuted = wasMuted;
+      }
+    };
+  }
+
   /** @param {string} text */
   print(text) {
+    if (this.#isMuted) return;
     this.channel.sendOutput(this.#running, text);
     if (this.#running === null) {
       this.#idleOutput = (this.#idleOutput + text).slice(-IDLE_OUTPUT_LIMIT);
     }
-  }
-
-  /** What has been printed outside tests since the last `enter`. */
-  idleOutput() {
-    return this.#idleOutput.trim();
   }
 
   /** @param {number | null} node the group whose own code runs next */
@@ -81,6 +94,7 @@ class Report {
   /** @param {Mocha.Test} test @param {Outcome} outcome */
   end(test, outcome) {
     const node = this.nodeOf(test);
+    this.hasFailed ||= outcome.verdict === "failed" || outcome.verdict === "errored";
     if (node === this.#running) this.#running = null;
     if (node !== null && this.owed.delete(test))
       this.channel.send({ type: "end", node, ...outcome });
@@ -88,6 +102,7 @@ class Report {
 
   /** @param {number | null} node @param {Failure} failure */
   broke(node, failure) {
+    this.hasFailed = true;
     this.channel.send({ type: "broke", node, verdict: "errored", reason: "crash", ...failure });
   }
 
@@ -103,7 +118,7 @@ class Report {
       }
       if (output) {
         this.start(test);
-        this.print(output);
+        this.channel.sendOutput(this.#running, output);
         output = "";
       }
       this.end(test, { ...failure, verdict: "errored", reason: "not-run", message });

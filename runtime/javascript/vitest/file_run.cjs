@@ -4,14 +4,16 @@
 /** @import { Failure, Outcome } from "../protocol.js" */
 
 const { AsyncLocalStorage } = require("node:async_hooks");
-const { failureOf, messageOf } = require("../failure.cjs");
+const { FORBIDDEN_FOCUS } = require("../failure.cjs");
+const { lenientLimit } = require("../limits.cjs");
 const { listTests } = require("../listing.cjs");
-const { divertOutput } = require("../output.cjs");
+const { divertOutput, tapWrites, textOf } = require("../output.cjs");
 const { SourceMaps } = require("../source_maps.cjs");
 const { Namesakes } = require("./namesakes.cjs");
+const { failureIn } = require("./results.cjs");
 
 /** @param {RunnerTask} task @returns {RunnerTestCase[]} */
-const testsIn = (task) => (task.type === "test" ? [task] : task.tasks.flatMap(testsIn));
+const testsIn = (task) => (task.type === "suite" ? task.tasks.flatMap(testsIn) : [task]);
 /** @param {RunnerTask} task */
 const isToRun = ({ mode }) => mode === "run" || mode === "queued";
 
@@ -31,37 +33,42 @@ class FileRun {
   #channel;
   #node;
   #maps;
-  #restoreOutput;
+  #undos;
+  /** Whether Vitest fails a test that has blocked past its timeout. */
+  #isStrict;
 
-  /** @param {Channel} channel @param {number} node @param {string} folder */
-  constructor(channel, node, folder) {
+  /**
+   * @param {Channel} channel @param {number} node
+   * @param {import("./runner.cjs").Settings} settings @param {Console} console
+   */
+  constructor(channel, node, { folder, version }, console) {
     this.#channel = channel;
     this.#node = node;
+    this.#isStrict = parseInt(version) >= 4;
     // Vite has mapped the frames of what it transformed. These are for the scripts that it has not.
     this.#maps = new SourceMaps(folder);
     channel.send({ type: "place", node });
-    this.#restoreOutput = divertOutput((text) => {
-      const [only] = this.#running.size === 1 ? this.#running : [];
-      const test = this.#speaker.getStore() ?? only;
-      channel.sendOutput(this.#running.has(test) ? this.#nodeOf(test) : null, text);
-    });
+    // Vitest's console has streams of its own, which lead to `onConsoleLog`.
+    const streams = [Object(console)._stdout, Object(console)._stderr].filter(
+      (stream) => stream && stream !== process.stdout && stream !== process.stderr,
+    );
+    this.#undos = [
+      divertOutput((text) => this.#print(text)),
+      ...streams.map((stream) => tapWrites(stream, (chunk) => this.#print(textOf(chunk)))),
+    ];
+  }
+
+  /** @param {string} text */
+  #print(text) {
+    const [only] = this.#running.size === 1 ? this.#running : [];
+    const test = this.#speaker.getStore() ?? only;
+    this.#channel.sendOutput(this.#running.has(test) ? this.#nodeOf(test) : null, text);
+    return false;
   }
 
   /** @param {RunnerTask} task */
   #nodeOf(task) {
     return this.#numbers.get(task) ?? this.#node;
-  }
-
-  /**
-   * The first of the errors, with the messages of all.
-   * @param {RunnerTask} task @returns {Failure}
-   */
-  #failureIn(task, [first, ...others] = task.result?.errors ?? []) {
-    // Vitest has turned both sides into text, and says by `diff` whether they are worth showing.
-    const error = { ...first, stack: first?.stack, showDiff: Boolean(first?.diff) };
-    const failure = failureOf(error, this.#maps, task.file.filepath);
-    const messages = [failure.message, ...others.map((each) => messageOf(each, false))];
-    return { ...failure, message: [...new Set(messages)].join("\n") };
   }
 
   /** One for each attempt that failed. @param {RunnerTestCase} test @returns {Failure[]} */
@@ -70,7 +77,7 @@ class FileRun {
     return starts
       .map((start, index) => test.result?.errors?.slice(start, starts[index + 1]) ?? [])
       .filter((errors) => errors.length > 0)
-      .map((errors) => this.#failureIn(test, errors));
+      .map((errors) => failureIn(test, this.#maps, errors));
   }
 
   /** @param {RunnerTestCase} test @param {Outcome} outcome */
@@ -78,6 +85,8 @@ class FileRun {
     this.#running.delete(test);
     if (this.#owed.delete(test)) {
       this.#channel.send({ type: "end", node: this.#nodeOf(test), ...outcome });
+    } else if (this.#namesakes.counts(test) && outcome.verdict !== "passed") {
+      this.#channel.send({ type: "end", node: null, ...outcome });
     }
   }
 
@@ -93,20 +102,15 @@ class FileRun {
    */
   async select(file, mayBeEmpty, snapshotFile) {
     if (file.result?.state === "fail") {
-      this.#broke(file, this.#failureIn(file));
+      this.#broke(file, failureIn(file, this.#maps));
     } else if (file.tasks.length === 0 && !mayBeEmpty) {
       this.#broke(file, { message: "the file holds no test: add one, or exclude it" });
     } else {
-      const { numbers, wanted } = await listTests(
-        this.#channel,
-        this.#node,
-        file.tasks,
-        (task) => ({
-          title: task.name,
-          line: task.location?.line ?? 0,
-          children: task.type === "suite" ? task.tasks : undefined,
-        }),
-      );
+      const { numbers, wanted } = listTests(this.#channel, this.#node, file.tasks, (task) => ({
+        title: task.name,
+        line: task.location?.line ?? 0,
+        children: task.type === "suite" ? task.tasks : undefined,
+      }));
       this.#numbers = numbers;
       this.#owed = wanted;
       this.#namesakes = new Namesakes(testsIn(file).filter(isToRun), wanted);
@@ -129,12 +133,7 @@ class FileRun {
     const isRefused = task.result?.state === "fail";
     if (isRefused || !isToRun(task)) {
       for (const test of testsIn(task)) {
-        this.#end(
-          test,
-          isRefused
-            ? { verdict: "failed", message: "`.only` is forbidden here: remove it" }
-            : { verdict: "skipped" },
-        );
+        this.#end(test, isRefused ? FORBIDDEN_FOCUS : { verdict: "skipped" });
       }
     }
     if (task.type === "suite") task.tasks.forEach((child) => this.#narrow(child));
@@ -165,7 +164,7 @@ class FileRun {
   endSuite(suite) {
     this.#sweep();
     if (suite.result?.errors?.length) {
-      const failure = this.#failureIn(suite);
+      const failure = failureIn(suite, this.#maps);
       const kept = testsIn(suite).filter((test) => this.#owed.has(test));
       const message = `a hook of "${suite.name}" failed: ${failure.message}`;
       for (const test of kept) {
@@ -178,6 +177,7 @@ class FileRun {
 
   /** @param {RunnerTestCase} test */
   beginTest(test) {
+    this.#namesakes.current = test;
     this.#sweep();
     if (isToRun(test) && this.#owed.has(test)) {
       this.#running.add(test);
@@ -198,11 +198,8 @@ class FileRun {
   async runBody(test, body) {
     if (this.#namesakes.counts(test)) return void (await body());
     const node = this.#nodeOf(test);
-    this.#channel.send({
-      type: "limit",
-      node,
-      ms: Number.isFinite(test.timeout) ? test.timeout : 0,
-    });
+    const ms = Number.isFinite(test.timeout) ? test.timeout : 0;
+    this.#channel.send({ type: "limit", node, ms: this.#isStrict ? ms : lenientLimit(ms) });
     try {
       await this.#speaker.run(test, body);
     } finally {
@@ -229,7 +226,7 @@ class FileRun {
 
   finish() {
     this.#sweep();
-    this.#restoreOutput();
+    this.#undos.forEach((undo) => undo());
     this.#speaker.disable();
     this.#channel.send({ type: "place", node: null });
   }

@@ -1,122 +1,73 @@
-// Runs the project's own Vitest. Its workers report to assay themselves: see runner.cjs.
+// Follows Vitest's own command line. Its workers report to assay themselves: see runner.cjs.
 "use strict";
+/** @import { RunnerTask } from "vitest" with { "resolution-mode": "import" } */
 /** @import { TestSpecification, Vitest } from "vitest/node" with { "resolution-mode": "import" } */
-/** @import { Channel } from "../channel.cjs" */
-/** @import { CoverageRules, Event, RunOrder, VitestSuite } from "../protocol.js" */
-/** @import { Settings } from "./runner.cjs" */
+/** @import { CommandOrder, CoverageRules, Event } from "../protocol.js" */
 
-const { mkdtempSync, realpathSync, writeFileSync } = require("node:fs");
-const { createRequire } = require("node:module");
+const Module = require("node:module");
 const path = require("node:path");
-const { pathToFileURL } = require("node:url");
-const { sendUnloaded } = require("../coverage/recorder.cjs");
-const { patternsOf } = require("../coverage/rules.cjs");
+const { reportEnded, unheardFiles } = require("../afterwards.cjs");
 const { failureOf, messageOf } = require("../failure.cjs");
-const { listFiles } = require("../listing.cjs");
-const { divertOutput } = require("../output.cjs");
-const { packageFolder, readJson } = require("../packages.cjs");
-const { Refusal } = require("../refusal.cjs");
-const { SourceMaps } = require("../source_maps.cjs");
+const { Launch, leaveAlone } = require("../listen/launch.cjs");
+const session = require("../listen/session.cjs");
+const { listVariants } = require("../listing.cjs");
+const { partsOf, vitestClass, writeRunner } = require("./library.cjs");
+const { endedOf } = require("./results.cjs");
 
 const HOST_POOL = "vscode-extension-host";
 
-/**
- * Vitest has read CI itself, which the tests should still see. What the project has chosen stays.
- * @param {Vitest} vitest @param {{ allowOnly?: boolean, update?: unknown }} flags
- */
-function undoCiDefaults(vitest, flags) {
-  for (const { config, vite } of [vitest, ...vitest.projects]) {
-    const chosen = { ...vitest.vite.config.test, ...vite.config.test, ...flags };
-    config.allowOnly = chosen.allowOnly ?? true;
-    if (!chosen.update && config.snapshotOptions.updateSnapshot === "none") {
-      config.snapshotOptions.updateSnapshot = "new";
+/** @typedef {{ launch: Launch, library: string, version: string }} Context */
+/** @typedef {Map<TestSpecification, number>} Wanted */
+
+/** @param {any} owner Vitest, or one of its projects @returns {import("vite", { with: { "resolution-mode": "import" } }).ResolvedConfig} */
+const viteConfigOf = (owner) => (owner.vite ?? owner.server).config;
+
+/** @param {Vitest} vitest @param {CommandOrder} order */
+function configure(vitest, order) {
+  for (const owner of [vitest, ...vitest.projects]) {
+    const { config } = owner;
+    const chosen = { ...viteConfigOf(vitest).test, ...viteConfigOf(owner).test };
+    Object.assign(config, { watch: false, includeTaskLocation: true });
+    if (!order.isWhole && config.coverage) config.coverage.enabled = false;
+    if (order.bail) config.bail = 1;
+    if (order.timeoutMs !== undefined) config.testTimeout = config.hookTimeout = order.timeoutMs;
+    // Vitest has read CI itself, which the tests should still see. What the project has chosen stays.
+    if (order.isCi === false && !process.argv.some((word) => /allow-?only/i.test(word))) {
+      config.allowOnly = chosen.allowOnly ?? true;
     }
+    const isUnset = !chosen.update && !process.argv.some((word) => /^(-u|--update)/.test(word));
+    const { snapshotOptions: snapshots } = config;
+    if (order.updatesSnapshots) snapshots.updateSnapshot = "all";
+    else if (order.isCi === false && isUnset) snapshots.updateSnapshot = "new";
+    if (order.forbidOnly) config.allowOnly = false;
   }
 }
 
-/** @param {string} library @param {RunOrder<VitestSuite>} order */
-async function create(library, order) {
-  Object.assign(process.env, { TEST: "true", VITEST: "true" });
-  process.env.NODE_ENV ??= "test";
-  if (order.isCi) process.env.CI ||= "true";
-  process.env.ASSAY_HOST_CHOICES = JSON.stringify({
-    ...order.suite.host,
-    debug: order.debug,
-    recordsCoverage: order.coverage && true,
-  });
-  try {
-    /** @type {typeof import("vitest/node", { with: { "resolution-mode": "import" } })} */
-    const { createVitest, parseCLI } = await import(pathToFileURL(`${library}/dist/node.js`).href);
-    const { filter, options } = parseCLI(["vitest", ...order.suite.arguments]);
-    const vitest = await createVitest("test", {
-      ...options,
-      ...(order.updatesSnapshots && { update: true }),
-      ...{ watch: false, run: true, ui: false, reporter: undefined, reporters: [{}] },
-      ...(order.bail && { bail: 1 }),
-      coverage: { enabled: false },
-    });
-    if (order.isCi === false) undoCiDefaults(vitest, options);
-    return { vitest, filter };
-  } catch (error) {
-    throw new Refusal(
-      `Vitest did not start under Node ${process.version}: ${messageOf(error, false)}`,
-    );
-  }
+/** One port serves one process. @param {any} config @param {string} version */
+function keepToOneProcess(config, version) {
+  Object.assign(config, { pool: "forks", isolate: false });
+  if (parseInt(version) < 4) config.poolOptions = { forks: { singleFork: true, isolate: false } };
 }
 
-/**
- * Vitest takes its runner by path.
- * @param {string} library @param {string | undefined} projectsRunner @param {Settings} settings
- */
-function writeRunner(library, projectsRunner, settings) {
-  const text = JSON.stringify;
-  const isEarly = readJson(`${library}/package.json`).version.startsWith("4.0.");
-  const imports = isEarly
-    ? `import { VitestTestRunner as TestRunner } from ${text(`${library}/dist/runners.js`)};
-       import { getFn } from ${text(`${library}/dist/suite.js`)};`
-    : `import { TestRunner } from ${text(`${library}/dist/index.js`)};
-       const getFn = TestRunner.getTestFn;`;
-  const folder = mkdtempSync(path.join(process.env.ASSAY_SESSION_FOLDER ?? "", "vitest-"));
-  const file = path.join(realpathSync(folder), "runner.mjs");
-  writeFileSync(
-    file,
-    `import { createRequire } from "node:module";
-     ${imports}
-     ${projectsRunner ? `import Base from ${text(projectsRunner)};` : "const Base = TestRunner;"}
-     const { extend } = createRequire(${text(__filename)})("./runner.cjs");
-     export default extend(Base, getFn, ${text(settings)});`,
-  );
-  return file;
-}
-
-/**
- * @param {string} library @param {Vitest} vitest @param {RunOrder<VitestSuite>} order
- * @param {Map<TestSpecification, number>} wanted
- */
-function adapt(library, vitest, order, wanted) {
-  for (const project of vitest.projects) {
+/** @param {Context} context @param {Vitest} vitest @param {Wanted} wanted @param {CoverageRules} [coverage] */
+function addRunners({ launch: { order }, library, version }, vitest, wanted, coverage) {
+  for (const project of vitest.projects.filter(({ config }) => !config.browser?.enabled)) {
     const { config } = project;
-    const own = [...wanted].filter(([specification]) => specification.project === project);
+    const own = [...wanted].filter(
+      ([each]) => partsOf(each).project === project && !partsOf(each).isOfTypes,
+    );
     const isInHost = config.pool === HOST_POOL;
-    Object.assign(config, {
-      includeTaskLocation: true,
-      disableConsoleIntercept: true,
-      allowOnly: config.allowOnly && !order.forbidOnly,
-      runner: writeRunner(library, config.runner, {
-        socket: process.env.ASSAY_SOCKET ?? "",
-        folder: order.suite.project.folder,
-        files: Object.fromEntries(own.map(([{ moduleId }, node]) => [moduleId, node])),
-        debug: isInHost ? undefined : order.debug,
-        coverage: order.coverage,
-      }),
+    config.runner = writeRunner(library, config.runner, {
+      ...{ socket: session.SOCKET, step: session.step, version, coverage },
+      folder: order.project.folder,
+      files: Object.fromEntries(own.map(([each, node]) => [partsOf(each).file, node])),
+      debug: isInHost ? undefined : order.debug,
     });
     // Under jsdom and the like, Vite's client side loads the runner, and reads only what is allowed.
-    project.vite.config.server.fs.allow.push(path.dirname(config.runner ?? ""));
-    if (order.timeoutMs !== undefined) config.testTimeout = config.hookTimeout = order.timeoutMs;
-    // One port serves one process.
-    if (order.debug && !isInHost) Object.assign(config, { pool: "forks", isolate: false });
+    viteConfigOf(project).server.fs.allow.push(path.dirname(config.runner));
+    if (order.debug && !isInHost) keepToOneProcess(config, version);
     if (order.debug) config.maxWorkers = 1;
-    else config.maxWorkers ??= vitest.config.maxWorkers ?? order.workers;
+    else if (order.workers) config.maxWorkers ??= vitest.config.maxWorkers ?? order.workers;
   }
 }
 
@@ -125,83 +76,140 @@ function adapt(library, vitest, order, wanted) {
  * @param {string} library @param {Vitest} vitest @param {CoverageRules} rules
  * @returns {CoverageRules}
  */
-function withSettings(library, { config, vite }, rules) {
-  const { include, exclude } = vite.config.test?.coverage ?? {};
-  const load = createRequire(path.join(library, "package.json"));
+function withSettings(library, vitest, rules) {
+  const { patternsOf } = require("../coverage/rules.cjs");
+  const { root } = vitest.config;
+  const { include, exclude } = viteConfigOf(vitest).test?.coverage ?? {};
+  const load = Module.createRequire(path.join(library, "package.json"));
+  // Before Vitest 3 these are only there by way of other packages.
+  const has = (/** @type {string} */ name) =>
+    require("../packages.cjs").packageFolder(name, library);
+  if (!has("picomatch")) return rules;
   const patterns = patternsOf({ include, exclude }, (glob) =>
     load("picomatch").makeRe(glob, { dot: true }),
   );
   const ignore = ["**/node_modules/**"];
   const all =
-    include && load("tinyglobby").globSync(include, { cwd: config.root, absolute: true, ignore });
-  return { ...rules, ...patterns, base: config.root, all };
+    include &&
+    has("tinyglobby") &&
+    load("tinyglobby").globSync(include, { cwd: root, absolute: true, ignore });
+  return { ...rules, ...patterns, base: root, all };
 }
 
-/** @param {Channel} channel @param {TestSpecification[]} all */
-async function chooseFiles(channel, all) {
-  /** @param {TestSpecification} specification */
-  const isForeign = ({ pool }) => pool === "browser" || pool === "typescript";
-  if (all.some(isForeign)) {
-    const message = "Vitest's browser tests and type tests are left out: run them with vitest";
-    channel.send({ type: "warning", message });
+/** Browser tests and type tests have no runner. @param {Launch} launch @param {Vitest} vitest @param {Wanted} wanted */
+function reportUnheard({ channel, maps }, vitest, wanted) {
+  const unheard = unheardFiles(channel, [...wanted.values()]);
+  for (const [specification, node] of [...wanted].filter(([, each]) => unheard.has(each))) {
+    const { file, name, isOfTypes } = partsOf(specification);
+    const own = vitest.state.getFiles([file]).filter((each) => (each.projectName ?? "") === name);
+    const task = own.find((each) => Boolean(Object(each.meta).typecheck) === isOfTypes) ?? own[0];
+    if (!task?.result) continue;
+    const { children = [], outcome } = endedOf(task, maps);
+    if (children.length > 0 || !outcome) reportEnded(channel, node, children);
+    if (outcome) channel.send({ type: "broke", node, ...outcome });
   }
-  const own = all.filter((each) => !isForeign(each));
-  if (own.length === 0) throw new Refusal("Vitest found no test file: check test.include");
-  /** @type {Map<string, number>} */
-  const uses = new Map();
-  for (const { moduleId } of own) uses.set(moduleId, (uses.get(moduleId) ?? 0) + 1);
-  /** @param {TestSpecification} specification */
-  const key = ({ moduleId, project }) => `${moduleId}\0${project.name}`;
-  own.sort((one, other) => (key(one) < key(other) ? -1 : 1));
-  return listFiles(channel, own, ({ moduleId, project }) => ({
-    file: moduleId,
-    variant: uses.get(moduleId) === 1 ? undefined : project.name,
-  }));
 }
 
-/** A filter that skips every test would make a pass of nothing. @param {Channel} channel @param {Vitest} vitest */
-function checkFilter(channel, { config: { testNamePattern }, state }) {
-  const tests = state.getTestModules().flatMap(({ children }) => [...children.allTests()]);
-  const names = tests.flatMap(({ fullName }) => [fullName, fullName.replaceAll(" > ", " ")]);
-  if (testNamePattern && !names.some((name) => name.match(testNamePattern))) {
+/** @param {Launch} launch @param {Vitest} vitest */
+function reportUnhandled(launch, { state, config }) {
+  const errors = state.getUnhandledErrors();
+  if (errors.length === 0 || config.dangerouslyIgnoreUnhandledErrors) return;
+  const messages = new Set(errors.map((error) => messageOf(error, false)));
+  const message = `an error outside the tests: ${[...messages].join("\n")}`;
+  launch.broke(null, { ...failureOf(errors[0], launch.maps), message });
+}
+
+/** A filter that skips every test would make a pass of nothing. @param {Launch} launch @param {Vitest} vitest */
+function checkFilter({ channel }, { config: { testNamePattern }, state }) {
+  /** @param {RunnerTask} task @returns {string[]} */
+  const namesIn = (task) =>
+    task.type === "suite"
+      ? task.tasks.flatMap(namesIn).map((name) => `${task.name} > ${name}`)
+      : [task.name];
+  if (!testNamePattern) return;
+  const names = state.getFiles().flatMap(({ tasks }) => tasks.flatMap(namesIn));
+  if (
+    !names.some(
+      (name) => name.match(testNamePattern) ?? name.replaceAll(" > ", " ").match(testNamePattern),
+    )
+  ) {
     const message = `the project's test name pattern ${testNamePattern} matches no test at all: correct it`;
     channel.send({ type: "broke", node: null, verdict: "errored", reason: "not-run", message });
   }
 }
 
-/** @param {Channel} channel @param {RunOrder<VitestSuite>} order @returns {Promise<boolean>} cut short */
-async function runVitest(channel, order) {
-  const { folder } = order.suite.project;
-  const library = packageFolder("vitest", folder) ?? "";
-  const restore = divertOutput((text) => channel.sendOutput(null, text));
-  // The plugin of packages/vitest-vscode tells of its host in this way.
-  /** @type {NodeJS.EventEmitter} */ (process).on("assay:host", (/** @type {Event} */ event) =>
-    channel.send(event),
-  );
-  const { vitest, filter } = await create(library, order);
+/**
+ * @param {Context} context @param {Vitest} vitest @param {TestSpecification[]} all
+ * @param {(own: TestSpecification[]) => Promise<unknown>} run
+ */
+async function runWanted(context, vitest, all, run) {
+  const { launch, library } = context;
+  const { channel, order } = launch;
+  const wanted = listVariants(channel, all, (specification) => {
+    const { file, name, isOfTypes } = partsOf(specification);
+    return { file, variant: [name, isOfTypes && "types"].filter(Boolean).join(", ") };
+  });
+  if (wanted.size === 0) return { testModules: [], unhandledErrors: [] };
+  const coverage = order.coverage && withSettings(library, vitest, order.coverage);
+  if (coverage) require("../coverage/recorder.cjs").sendUnloaded(channel, coverage);
+  addRunners(context, vitest, wanted, coverage && { ...coverage, all: [] });
+  let answer;
   try {
-    await (vitest.standalone ? vitest.standalone() : vitest.init());
-    const all = await vitest.globTestSpecifications(filter);
-    const wanted = await chooseFiles(channel, all);
-    if (wanted.size === 0) return false;
-    const coverage = order.coverage && withSettings(library, vitest, order.coverage);
-    if (coverage) sendUnloaded(channel, coverage);
-    adapt(library, vitest, { ...order, coverage: coverage && { ...coverage, all: [] } }, wanted);
-    const { unhandledErrors } = await vitest.runTestSpecifications([...wanted.keys()]);
-    if (unhandledErrors.length > 0 && !vitest.config.dangerouslyIgnoreUnhandledErrors) {
-      const messages = unhandledErrors.map((error) => messageOf(error, false));
-      channel.send({
-        ...failureOf(unhandledErrors[0], new SourceMaps(folder)),
-        ...{ type: "broke", node: null, verdict: "errored", reason: "crash" },
-        message: `an error outside the tests: ${[...new Set(messages)].join("\n")}`,
-      });
-    }
-    if (wanted.size === all.length) checkFilter(channel, vitest);
-    return false;
-  } finally {
-    await vitest.close();
-    restore();
+    answer = await run(all.filter((each) => wanted.has(each)));
+  } catch (error) {
+    launch.broke(null, failureOf(error, launch.maps));
+    throw error;
   }
+  reportUnheard(launch, vitest, wanted);
+  reportUnhandled(launch, vitest);
+  if (wanted.size === all.length) checkFilter(launch, vitest);
+  return answer;
 }
 
-module.exports = { runVitest };
+/** @param {Context} context @param {any} prototype of Vitest */
+function follow(context, prototype) {
+  const { start, runFiles } = prototype;
+  const { launch } = context;
+  /** @this {Vitest} @param {unknown[]} values */
+  prototype.start = async function (...values) {
+    prototype.start = start;
+    session.stopListening();
+    configure(this, launch.order);
+    try {
+      return await start.apply(this, values);
+    } finally {
+      // Vitest keeps its own watch on what outlives it.
+      launch.channel.send({ type: "done", cutShort: false });
+    }
+  };
+  /** @this {Vitest} @param {TestSpecification[]} all @param {boolean} isAll */
+  prototype.runFiles = function (all, isAll) {
+    prototype.runFiles = runFiles;
+    return runWanted(context, this, all, (own) =>
+      runFiles.call(this, own, isAll && own.length === all.length),
+    );
+  };
+}
+
+/** @param {string} library the folder of Vitest's package */
+function attach(library) {
+  const { version } = require(path.join(library, "package.json"));
+  if (/^(bench|list|typecheck)$/.test(process.argv[2])) return;
+  const { runMain } = Module;
+  Module.runMain = async (...values) => {
+    const launch = new Launch();
+    const { order, channel } = launch;
+    // The plugin of packages/vitest-vscode takes its orders and tells of its host in these ways.
+    const choices = { ...order.host, debug: order.debug, recordsCoverage: order.coverage && true };
+    process.env.ASSAY_HOST_CHOICES = JSON.stringify(choices);
+    /** @type {NodeJS.EventEmitter} */ (process).on("assay:host", (/** @type {Event} */ event) =>
+      channel.send(event),
+    );
+    const Vitest = parseInt(version) > 0 && (await vitestClass(library));
+    if (Vitest) follow({ launch, library, version }, Vitest.prototype);
+    else leaveAlone("Vitest", version, "1 to 5");
+    runMain(...values);
+  };
+}
+
+module.exports = { attach };

@@ -7,13 +7,16 @@
 const { existsSync, readFileSync } = require("node:fs");
 
 /** @param {RunnerTask} task @returns {string} */
-const fullName = ({ suite, name }) => (suite ? `${fullName(suite)} > ${name}` : name);
+const fullName = ({ suite, name }) =>
+  suite?.name && !("filepath" in suite) ? `${fullName(suite)} > ${name}` : name;
 
 class Namesakes {
   /** @type {Map<RunnerTestCase, RunnerTestCase[]>} For a wanted test, the unwanted ones before it. */
   #before = new Map();
   /** @type {Set<RunnerTask>} */
   #counters = new Set();
+  /** @type {RunnerTestCase | undefined} Before Vitest 3, a snapshot does not name its test. */
+  current;
 
   /** @param {RunnerTestCase[]} tests those that a whole run would run @param {Set<RunnerTask>} wanted */
   constructor(tests, wanted) {
@@ -57,7 +60,7 @@ class Namesakes {
     for (const method of ["match", "processDomainSnapshot"].filter((name) => name in state)) {
       const compare = state[method].bind(state);
       state[method] = (/** @type {{ testId: string }} */ options) => {
-        const test = tests.get(options.testId);
+        const test = tests.get(options.testId ?? this.current?.id);
         if (!test || this.#isNumberedRightly(test)) return compare(options);
         const mode = state._updateSnapshot;
         state._updateSnapshot = "none";

@@ -11,21 +11,30 @@ const { FileRun } = require("./file_run.cjs");
 /**
  * @typedef {object} Settings
  * @property {string} socket
+ * @property {string} step
+ * @property {string} version of Vitest
  * @property {string} folder of the project
  * @property {Record<string, number>} files the wanted ones, with their numbers
  * @property {Debugging} [debug]
  * @property {CoverageRules} [coverage]
  */
 
-/** @type {Promise<Channel> | undefined} */
-let opening;
+/** @type {Channel | undefined} */
+let joined;
 /** @type {Recorder | undefined} */
 let recorder;
+
+/** @param {Settings} settings */
+function join({ socket, step }) {
+  const channel = Channel.join(socket);
+  channel.ask({ type: "launch", step, isWorker: true });
+  return channel;
+}
 
 /** @param {Channel} channel @param {CoverageRules} rules @param {TestRunner["config"]} config */
 function record(channel, rules, config) {
   // Vitest 5 leaves source maps in the scripts only where it expects a debugger.
-  Object.assign(config.inspector, { openInMainProcess: true });
+  Object.assign(config.inspector ?? {}, { openInMainProcess: true });
   recorder ??= new (require("../coverage/recorder.cjs").Recorder)(channel, rules, false);
 }
 
@@ -33,8 +42,9 @@ function record(channel, rules, config) {
  * @param {typeof TestRunner} Base
  * @param {(test: RunnerTestCase) => () => unknown} bodyOf
  * @param {Settings} settings
+ * @param {() => Console} consoleOfTests
  */
-function extend(Base, bodyOf, settings) {
+function extend(Base, bodyOf, settings, consoleOfTests) {
   /** A project's own runner may lack any of the methods. */
   const inherited = Object(Base.prototype);
   return class extends Base {
@@ -43,10 +53,10 @@ function extend(Base, bodyOf, settings) {
 
     /** @param {string[]} paths */
     async onBeforeCollect(paths) {
-      const channel = await (opening ??= Channel.open(settings.socket));
+      const channel = (joined ??= join(settings));
       if (settings.debug) openDebugger(channel, settings.debug);
       if (settings.coverage) record(channel, settings.coverage, this.config);
-      this.#run = new FileRun(channel, settings.files[paths[0]], settings.folder);
+      this.#run = new FileRun(channel, settings.files[paths[0]], settings, consoleOfTests());
       await inherited.onBeforeCollect?.call(this, paths);
     }
 
@@ -64,8 +74,10 @@ function extend(Base, bodyOf, settings) {
       await inherited.onBeforeRunSuite?.call(this, suite);
       // A project's own runner may take no snapshots.
       const { snapshotClient } = Object(this);
-      if (suite === suite.file && suite.mode !== "skip" && snapshotClient) {
-        this.#run?.guardSnapshots(() => snapshotClient.getSnapshotState(suite.file.filepath));
+      if ("filepath" in suite && suite.mode !== "skip" && snapshotClient) {
+        this.#run?.guardSnapshots(
+          () => snapshotClient.snapshotState ?? snapshotClient.getSnapshotState(suite.filepath),
+        );
       }
       this.#run?.beginSuite(suite);
     }

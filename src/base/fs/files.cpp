@@ -306,6 +306,12 @@ std::string draft_path(const std::string& path) {
   return fmt::format("{}.{}.tmp", path, random_token().substr(0, 8));
 }
 
+Result<> write_program(const std::string& path, std::string_view content) {
+  return write_file(path, content).and_then([&] {
+    return chmod(path.c_str(), S_IRWXU) == 0 ? Result<>() : cannot("write", path);
+  });
+}
+
 Result<> write_file(const std::string& path, std::string_view content) {
   const std::string draft = draft_path(path);
   if (Result<> written = write_exclusively(draft, content, path); !written) {

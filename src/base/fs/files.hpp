@@ -97,6 +97,8 @@ bool write_all(int descriptor, std::string_view bytes);
 /// Replaces a file in one step, so that a reader sees the old content or the new. A link is
 /// replaced, not followed.
 Result<> write_file(const std::string& path, std::string_view content);
+/// As `write_file`, for a script that this user may run.
+Result<> write_program(const std::string& path, std::string_view content);
 /// As `write_file`, but it fails if anything has the path.
 Result<> write_new_file(const std::string& path, std::string_view content);
 

@@ -3,6 +3,7 @@
 #include "ecosystems/javascript/project/compile_steps.hpp"
 #include "ecosystems/javascript/project/configurations.hpp"
 #include "ecosystems/javascript/project/finder.hpp"
+#include "ecosystems/javascript/project/test_command.hpp"
 #include "node/package.hpp"
 #include "vscode/choice.hpp"
 
@@ -60,6 +61,10 @@ Result<DoctorLine> examine_host(const vscode::Extension& extension, const Settin
 std::string describe_project(const Project& project, FileIndex& files, const Settings& settings) {
   const std::string folder = files.absolute(project.name.folder);
   const Json manifest = node::read_manifest(folder).value_or(Json());
+  if (is_run_by_script(folder, manifest)) {
+    return fmt::format("package {}, run by `{} test`", project.label,
+                       manager_named_for(folder).first);
+  }
   Strings steps;
   for (const Strings& step : compile_steps(folder, manifest, settings)) {
     steps.push_back(fmt::format("`{}`", replace_all(join(step, " "), " --silent", "")));
@@ -84,6 +89,9 @@ std::vector<DoctorLine> examine_project(const Project& project, FileIndex& files
     return findings;
   }
   is_fine(check_installed(folder, *manifest));
+  if (is_run_by_script(folder, *manifest)) {
+    is_fine(package_manager_of(folder, environment));
+  }
   const auto extension = vscode::read_extension(folder);
   if (!is_extension(*manifest) || !is_fine(extension)) {
     return findings;

@@ -6,7 +6,8 @@
 #include "ecosystems/javascript/project/finder.hpp"
 #include "ecosystems/javascript/project/other_runners.hpp"
 #include "ecosystems/javascript/reported_names.hpp"
-#include "ecosystems/javascript/run/bridge_driver.hpp"
+#include "ecosystems/javascript/run/command_driver.hpp"
+#include "ecosystems/javascript/run/host_driver.hpp"
 #include "ecosystems/javascript/scan/scanner.hpp"
 #include "node/package.hpp"
 
@@ -57,7 +58,7 @@ class NpmPackages final : public BuildSystem {
   }
 };
 
-/// Mocha and Vitest, each through its part of runtime/javascript.
+/// Every framework, each through its part of runtime/javascript.
 class Bridge final : public Framework {
  public:
   void scan(FileScan& found, std::string_view text, syntax::Memory* memory) const override {
@@ -66,7 +67,10 @@ class Bridge final : public Framework {
 
   [[nodiscard]] std::shared_ptr<Driver> open(const Program& program,
                                              ProjectContext& context) const override {
-    return make_bridge_driver(dynamic_cast<const ConfiguredTests&>(program), context);
+    if (const auto* tests = dynamic_cast<const CommandTests*>(&program)) {
+      return make_command_driver(*tests, context);
+    }
+    return make_host_driver(dynamic_cast<const ConfiguredTests&>(program), context);
   }
 };
 
@@ -82,7 +86,7 @@ class JavaScriptEditor final : public SourceEditor {
 Ecosystem make_ecosystem() {
   using enum SettingSpec::Type;
   return {.name = k_ecosystem_name,
-          .looks_for = "package.json with Mocha, Vitest or VS Code extension tests",
+          .looks_for = "package.json with a test script or a test framework",
           .settings = {{"compile", list},
                        {"labels", list, "--label", "LABEL",
                         "Run only this configuration; can be repeated"},
@@ -103,6 +107,7 @@ Ecosystem make_ecosystem() {
           .build_system = std::make_shared<NpmPackages>(),
           .frameworks = {std::make_shared<Bridge>()},
           .source_rules = std::make_shared<JavaScriptSourceRules>(),
+          .scan_version = 2,
           .editor = std::make_shared<JavaScriptEditor>(),
           .report_names = &reported_naming()};
 }

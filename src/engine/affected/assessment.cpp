@@ -100,6 +100,10 @@ class Assessor {
     NodeSet spared;
     for (const Pick& pick : runnable(picks.nodes)) {
       const Node& test = *pick.node;
+      if (source_rules().is_check(test)) {
+        spared.insert(&test);
+        continue;
+      }
       std::optional<AffectedReason> cause = cause_of(test);
       if (holds_failure(&test) || has_broken_group(test)) {
         cause = {.type = AffectedReason::Type::failed};

@@ -78,6 +78,11 @@ ListingReply EventRouter::listed(TestRef group, std::vector<ListedNode> children
   return node == nullptr ? ListingReply() : m_process.listed(*node, std::move(children));
 }
 
+ListingReply EventRouter::listed_more(TestRef group, std::vector<ListedNode> children) {
+  const Node* node = node_of(group);
+  return node == nullptr ? ListingReply() : m_process.listed_more(*node, std::move(children));
+}
+
 void EventRouter::emit(TestEvent event) {
   const auto on_node = [this](TestRef ref, const auto& act) {
     if (const Node* node = node_of(ref)) {
@@ -107,6 +112,9 @@ void EventRouter::emit(TestEvent event) {
             on_node(failed.group, [&](const Node& group) {
               process.fail_group(group, std::move(failed.result));
             });
+          },
+          [&](event::ListingEnded& ended) {
+            on_node(ended.group, [&](const Node& group) { process.end_listing(group, ended); });
           },
           [&](event::Adopted& adopted) {
             on_test(adopted.test, [&](const Node& test) { process.adopt(test); });

@@ -23,10 +23,11 @@ class EventRouter final : public EventSink {
   TestRef child(TestRef parent, const NodeInfo& info) override;
   TestRef ref_of(const Node& node) override { return add({.node = &node}); }
   ListingReply listed(TestRef group, std::vector<ListedNode> children) override;
+  ListingReply listed_more(TestRef group, std::vector<ListedNode> children) override;
   void emit(TestEvent event) override;
 
   /// Null unless it is followed.
-  [[nodiscard]] const Node* node_of(TestRef ref) const;
+  [[nodiscard]] const Node* node_of(TestRef ref) const override;
   [[nodiscard]] const ProcessTally& tally() const { return m_tally; }
 
  private:

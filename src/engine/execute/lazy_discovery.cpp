@@ -32,6 +32,7 @@ LazyDiscovery::Round::Round(Batch& batch)
 LazyDiscovery::LazyDiscovery(ProjectJob& job, const TestUnit& unit, ResultMerger& merger)
     : m_job(job),
       m_merger(merger),
+      m_top(*unit.group),
       m_groups(unit.unlisted),
       m_unlisted(m_groups.begin(), m_groups.end()) {}
 
@@ -62,22 +63,91 @@ void LazyDiscovery::admit(Round& round, const Node& group,
       continue;
     }
     holds_unlisted = true;
-    if (const Node* child = child_in(m_job.tree(), group, report); m_job.due().may_select(*child)) {
-      m_groups.push_back(child);
-      m_unlisted.insert(child);
-      round.batch.unlisted.push_back(child);
-      round.groups.insert(child);
-    }
+    await_listing(round, *child_in(m_job.tree(), group, report));
   }
   // The root's other files may yet be listed by another unit.
-  if (holds_unlisted || (group.parent == nullptr && children.empty())) {
+  if (!holds_unlisted && (group.parent != nullptr || !children.empty())) {
+    add_selected(round, group);
+  }
+}
+
+void LazyDiscovery::await_listing(Round& round, const Node& group) {
+  if (m_job.due().may_select(group)) {
+    m_groups.push_back(&group);
+    m_unlisted.insert(&group);
+    round.batch.unlisted.push_back(&group);
+    round.groups.insert(&group);
+  }
+}
+
+void LazyDiscovery::add_selected(Round& round, const Node& scope) {
+  for (const Node* test : m_job.due().select_in(scope)) {
+    if (!m_merger.is_wanted(*test)) {
+      m_merger.add(*test);
+      round.batch.tests.push_back(test);
+      round.asked.insert(test);
+      add_with_parents(test->parent, round.groups);
+    }
+  }
+}
+
+ListingReply LazyDiscovery::take_more(Round& round, const Node& group,
+                                      std::vector<ListedNode> children) {
+  m_opened.insert(&group);
+  for (auto& [report, own_children] : children) {
+    const Node& node = m_job.tree().confirm(group, report);
+    if (own_children) {
+      number_occurrences(*own_children, node.declaration);
+    }
+    if (!m_admitted.insert(&node).second) {
+      continue;
+    }
+    ++m_progress;
+    if (own_children && !own_children->empty()) {
+      m_job.tree().confirm_only(node, *own_children);
+    }
+    if (report.kind == Kind::group && !own_children) {
+      await_listing(round, node);
+    } else {
+      add_selected(round, node);
+    }
+  }
+  ListingReply listed;
+  place(round, &group, children, listed);
+  return listed;
+}
+
+void LazyDiscovery::end_listing(const Node& group, const event::ListingEnded& end) {
+  if (m_unlisted.erase(&group) == 0) {
     return;
   }
-  for (const Node* test : m_job.due().select_in(group)) {
-    m_merger.add(*test);
-    round.batch.tests.push_back(test);
-    round.asked.insert(test);
+  ++m_progress;
+  if (end.obstacle) {
+    for (const Node* child : end.missing) {
+      m_job.due().take_problem(*child, *end.obstacle);
+    }
+    return;
   }
+  const std::unordered_set<const Node*> missing(end.missing.begin(), end.missing.end());
+  m_job.tree().close_account(group, [&](const Node& child) {
+    return end.is_complete ? !m_admitted.contains(&child) : missing.contains(&child);
+  });
+  for (const Node* child : &group == &m_top ? std::vector<Node*>() : group.children) {
+    if (!child->confirmed) {
+      m_job.due().select_in(*child);
+    }
+  }
+}
+
+/// For a group of which only some parts were listed.
+void LazyDiscovery::abandon(const Node& group, TestResult result) {
+  event::ListingEnded end{.obstacle = TestResult::errored(Reason::not_run, result.message)};
+  std::ranges::copy_if(group.children, std::back_inserter(end.missing), [&](const Node* child) {
+    return !m_admitted.contains(child) && (child->confirmed || &group != &m_top) &&
+           m_job.due().may_select(*child);
+  });
+  end_listing(group, end);
+  m_merger.take(group, std::move(result));
 }
 
 void LazyDiscovery::place(const Round& round, const Node* parent,
@@ -86,7 +156,8 @@ void LazyDiscovery::place(const Round& round, const Node* parent,
     const Node* node = parent == nullptr ? nullptr : child_in(m_job.tree(), *parent, report);
     const bool is_wanted = report.kind == Kind::group
                                ? !own_children && round.groups.contains(node)
-                               : round.asked.contains(node) && !m_merger.is_done(*node);
+                               : round.groups.contains(node) ||
+                                     (round.asked.contains(node) && !m_merger.is_done(*node));
     if (is_wanted) {
       listed.wanted.push_back(listed.nodes.size());
     }
@@ -105,7 +176,9 @@ void LazyDiscovery::adopt(Round& round, const Node& test) {
 }
 
 void LazyDiscovery::take_failure(const Node& group, TestResult result) {
-  if (m_unlisted.erase(&group) > 0) {
+  if (m_opened.contains(&group) && &group != &m_top) {
+    abandon(group, std::move(result));
+  } else if (!m_opened.contains(&group) && m_unlisted.erase(&group) > 0) {
     ++m_progress;
     m_job.due().take_problem(group, std::move(result));
   } else {
@@ -115,7 +188,9 @@ void LazyDiscovery::take_failure(const Node& group, TestResult result) {
 
 void LazyDiscovery::give_up(const Nodes& groups, const std::string& why) {
   for (const Node* group : groups) {
-    if (m_unlisted.contains(group)) {
+    if (m_unlisted.contains(group) && m_opened.contains(group)) {
+      abandon(*group, TestResult::errored(Reason::not_run, why));
+    } else if (m_unlisted.contains(group)) {
       take_failure(*group, TestResult::errored(Reason::not_run, why));
     }
   }

@@ -29,6 +29,9 @@ class LazyDiscovery {
   [[nodiscard]] std::size_t progress() const { return m_progress; }
 
   ListingReply take(Round& round, const Node& group, std::vector<ListedNode> children);
+  /// For a group that is listed in parts.
+  ListingReply take_more(Round& round, const Node& group, std::vector<ListedNode> children);
+  void end_listing(const Node& group, const event::ListingEnded& end);
   void adopt(Round& round, const Node& test);
   /// Takes a group's own error. If it is unlisted, that is the end of the tests that it may hold.
   void take_failure(const Node& group, TestResult result);
@@ -39,13 +42,20 @@ class LazyDiscovery {
 
  private:
   void admit(Round& round, const Node& group, const std::vector<ListedNode>& children);
+  void await_listing(Round& round, const Node& group);
+  void add_selected(Round& round, const Node& scope);
+  void abandon(const Node& group, TestResult result);
   void place(const Round& round, const Node* parent, const std::vector<ListedNode>& children,
              ListingReply& listed) const;
 
   ProjectJob& m_job;
   ResultMerger& m_merger;
+  const Node& m_top;
   Nodes m_groups;
   std::unordered_set<const Node*> m_unlisted;
+  /// The groups that have had a part listed, and the nodes of those parts.
+  std::unordered_set<const Node*> m_opened;
+  std::unordered_set<const Node*> m_admitted;
   std::size_t m_progress = 0;
 };
 

@@ -58,11 +58,7 @@ ResultMerger::ResultMerger(ProjectJob& job, const TestUnit& unit, bool wants_eve
       m_planned(unit.tests.begin(), unit.tests.end()),
       m_last_round(job.context().retries()) {
   for (const Node* test : unit.tests) {
-    m_entries[test].owed = true;
-    for (const Node* above = test->parent; above->kind != Kind::group; above = above->parent) {
-      m_parents.insert(above);
-      m_entries.try_emplace(above);
-    }
+    owe(*test);
   }
   for (const Node* test : job.due().picks().named) {
     if (!unit.tests.empty() && test->parent->kind != Kind::group && is_wanted(*test)) {
@@ -77,7 +73,15 @@ ResultMerger::ResultMerger(ProjectJob& job, const TestUnit& unit, bool wants_eve
 void ResultMerger::add(const Node& test) {
   m_tests.push_back(&test);
   m_planned.insert(&test);
+  owe(test);
+}
+
+void ResultMerger::owe(const Node& test) {
   m_entries[&test].owed = true;
+  for (const Node* above = test.parent; above->kind != Kind::group; above = above->parent) {
+    m_parents.insert(above);
+    m_entries.try_emplace(above);
+  }
 }
 
 const ResultMerger::Entry* ResultMerger::find(const Node& node) const {

@@ -65,6 +65,7 @@ class ResultMerger {
 
   [[nodiscard]] const Entry* find(const Node& node) const;
   [[nodiscard]] bool has_failed_child(const Node& node) const;
+  void owe(const Node& test);
   void conclude(const Node& test, TestResult result);
   void conclude_below(const Node& test, const TestResult& result);
   void take_partial(const Node& parent, TestResult result);

@@ -207,6 +207,17 @@ ListingReply TestProcess::listed(const Node& group, std::vector<ListedNode> chil
   return m_listener.on_listing(group, std::move(children));
 }
 
+ListingReply TestProcess::listed_more(const Node& group, std::vector<ListedNode> children) {
+  m_clock.note_activity(active_now());
+  return m_listener.on_more(group, std::move(children));
+}
+
+void TestProcess::end_listing(const Node& group, const event::ListingEnded& end) {
+  if (!is_stopped()) {
+    m_listener.on_listing_end(group, end);
+  }
+}
+
 void TestProcess::fail_group(const Node& group, TestResult result) {
   doubt_if_suspended(group, result);
   if (!is_stopped()) {

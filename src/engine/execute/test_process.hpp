@@ -18,6 +18,8 @@ class TestProcess {
     std::function<void(const Node&)> on_start;
     std::function<void(const Node&, TestResult)> on_end;
     std::function<ListingReply(const Node&, std::vector<ListedNode>)> on_listing;
+    std::function<ListingReply(const Node&, std::vector<ListedNode>)> on_more;
+    std::function<void(const Node&, const event::ListingEnded&)> on_listing_end;
     std::function<void(const Node&, TestResult)> on_group_failure;
     std::function<void(const Node&)> on_adoption;
   };
@@ -35,6 +37,8 @@ class TestProcess {
 
   // See interfaces/events.hpp.
   ListingReply listed(const Node& group, std::vector<ListedNode> children);
+  ListingReply listed_more(const Node& group, std::vector<ListedNode> children);
+  void end_listing(const Node& group, const event::ListingEnded& end);
   void fail_group(const Node& group, TestResult result);
   void limit(const Node& node, Duration duration);
   void set_waiting(bool waiting) { m_is_waiting = waiting; }

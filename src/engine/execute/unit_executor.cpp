@@ -158,6 +158,8 @@ TestProcess::Listener UnitExecutor::listener_for(LazyDiscovery::Round& round,
                 }
               },
           .on_listing = std::bind_front(&LazyDiscovery::take, &m_discovery, std::ref(round)),
+          .on_more = std::bind_front(&LazyDiscovery::take_more, &m_discovery, std::ref(round)),
+          .on_listing_end = std::bind_front(&LazyDiscovery::end_listing, &m_discovery),
           .on_group_failure = std::bind_front(&LazyDiscovery::take_failure, &m_discovery),
           .on_adoption = std::bind_front(&LazyDiscovery::adopt, &m_discovery, std::ref(round))};
 }

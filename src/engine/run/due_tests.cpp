@@ -139,7 +139,7 @@ std::optional<Selection> DueTests::selection_for(const Node& scope) const {
   if (!m_exclusions) {
     m_exclusions.emplace(m_selection.excluded);
   }
-  return m_exclusions->narrow(m_selection, scope);
+  return m_exclusions->narrow(m_selection, scope.kind == Kind::group ? scope : *scope.parent);
 }
 
 bool DueTests::is_in_share(const Node& test) const {
@@ -160,6 +160,16 @@ Nodes DueTests::tests_of(const Selection& selection) const {
 
 Nodes DueTests::preview() const {
   return tests_of(m_selection);
+}
+
+bool DueTests::takes_all() const {
+  const RunOptions& options = m_context.options;
+  if (options.affected || options.is_watching || options.only_discover ||
+      m_loaded.shard_assignment || m_context.selection.failed) {
+    return false;
+  }
+  const std::vector<Pick> picks = select(m_selection).nodes;
+  return !picks.empty() && picks.front().node == &root();
 }
 
 bool DueTests::may_select(const Node& group) const {

@@ -36,6 +36,8 @@ class DueTests {
 
   /// The tests that the selection reaches in the tree as it is now. It settles nothing.
   [[nodiscard]] Nodes preview() const;
+  /// Whether it takes the whole project, whatever has changed.
+  [[nodiscard]] bool takes_all() const;
   /// Whether the selection could reach tests of a group that is not listed yet.
   [[nodiscard]] bool may_select(const Node& group) const;
   /// False if `--grep` matches no name in the tree, and the sources show none that is computed.

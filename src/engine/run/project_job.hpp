@@ -27,6 +27,7 @@ class ProjectJob final : public ProjectContext {
  public:
   ProjectJob(RunContext& context, LoadedProject& loaded, std::optional<AffectedTests> affected);
 
+  [[nodiscard]] bool runs_whole() const override { return m_due.takes_all(); }
   [[nodiscard]] std::string state_folder() const override;
   [[nodiscard]] std::string cache_folder() const override;
   Lease show(std::string_view step) override;

@@ -53,6 +53,8 @@ class SourceRules {
                                       std::string_view /*path*/) const {
     return false;
   }
+  /// Whether a node is a check beside the tests, such as a linter, which no change selects.
+  [[nodiscard]] virtual bool is_check(const Node& /*test*/) const { return false; }
   /// Whether an edit still reaches tests that are running.
   [[nodiscard]] virtual bool loads_sources_late() const { return false; }
 

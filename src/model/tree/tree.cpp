@@ -265,6 +265,14 @@ void Tree::confirm_only(const Node& parent, const std::vector<ListedNode>& child
   }
 }
 
+void Tree::close_account(const Node& parent, const std::function<bool(const Node&)>& is_gone) {
+  retract_children(parent, is_gone);
+  withdraw_placeholders(parent);
+  if (parent.declaration == nullptr) {
+    place_files();
+  }
+}
+
 void Tree::apply(const Node& parent, const std::vector<ListedNode>& children) {
   std::unordered_set<const Node*> listed;
   for (const ListedNode& child : children) {

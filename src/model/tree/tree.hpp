@@ -54,6 +54,8 @@ class Tree {
   const Node& confirm(const Node& parent, const NodeInfo& report);
   /// Takes in a runner's complete account of a node's children. Others are no longer confirmed.
   void confirm_only(const Node& parent, const std::vector<ListedNode>& children);
+  /// After the last of the children that a runner has reported one by one.
+  void close_account(const Node& parent, const std::function<bool(const Node&)>& is_gone);
   /// Ends the confirmation of children that their runner no longer reports. Each is removed, or
   /// loses its result if the source still suggests it.
   void retract_children(const Node& parent, const std::function<bool(const Node&)>& is_gone);

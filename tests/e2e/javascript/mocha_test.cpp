@@ -28,7 +28,7 @@ class MochaVersions : public Mocha, public testing::WithParamInterface<const cha
  protected:
   MochaVersions() { use_package("mocha", GetParam()); }
 };
-INSTANTIATE_TEST_SUITE_P(, MochaVersions, testing::Values("mocha", "mocha12"),
+INSTANTIATE_TEST_SUITE_P(, MochaVersions, testing::Values("oldest", "mocha", "mocha12"),
                          [](const auto& info) { return info.param; });
 
 TEST_P(MochaVersions, EveryTestGetsItsOwnVerdict) {
@@ -224,15 +224,23 @@ class Compiled : public NodeTest {
   }
 };
 
-TEST_F(Compiled, CompilesOnlyWhenAnInputChangedAndMapsToTheSource) {
+TEST_F(Compiled, ANarrowedRunCompilesOnlyWhenAnInputChangedAndMapsToTheSource) {
   EXPECT_EQ(place(run()["src/a.test.ts > a"]), "src/a.test.ts:4");
-  run();
-  EXPECT_EQ(box.read(".compiles"), "\n");
+  run({"src"});
+  run({"src"});
+  EXPECT_EQ(box.read(".compiles"), "\n\n");
   box.edit_covertly("src/a.test.ts", "throw", "void ");
-  EXPECT_EQ(run().verdicts(), (Verdicts{{"src/a.test.ts > a", "passed"}}));
+  EXPECT_EQ(run({"src"}).verdicts(), (Verdicts{{"src/a.test.ts > a", "passed"}}));
   box.remove("out");
-  EXPECT_EQ(run().code, 0);
-  EXPECT_EQ(box.read(".compiles"), "\n\n\n");
+  EXPECT_EQ(run({"src"}).code, 0);
+  EXPECT_EQ(box.read(".compiles"), "\n\n\n\n");
+}
+
+TEST_F(Compiled, AFailedBuildErrsItsTestsAtItsFirstError) {
+  box.write("src/a.test.ts", "it('a', () => {\n  let a; let a;\n});");
+  const Json result = run()["src/a.test.ts > a"];
+  EXPECT_EQ(result["reason"].text(), "build");
+  EXPECT_EQ(place(result), "src/a.test.ts:2");
 }
 
 TEST_F(Compiled, OutputWithNoSourceDoesNotRunAndSourceWithNoOutputIsAnError) {
@@ -246,7 +254,8 @@ TEST_F(Compiled, OutputWithNoSourceDoesNotRunAndSourceWithNoOutputIsAnError) {
   EXPECT_THAT(answer.errors, HasSubstr("out/also.test.js is not run"));
 }
 
-TEST_F(Compiled, ABundlerIsFollowedByTheTypeCheck) {
+TEST_F(Compiled, WithoutATestScriptABundlerIsFollowedByTheTypeCheck) {
+  box.edit("package.json", R"("pretest": "npm run compile", "test":)", R"("test:unit":)");
   box.write("tsconfig.json", R"({"compilerOptions": {"types": ["mocha"], "lib": ["es5"]}})");
   box.write("src/a.test.ts", "it('a', () => {\n  const size: number = 'large';\n});");
   const Json result = run()["src/a.test.ts > a"];

@@ -19,13 +19,15 @@ class Vitest : public NodeTest, public testing::WithParamInterface<const char*> 
     }
   }
 
+  [[nodiscard]] static bool is_oldest() { return GetParam() == std::string_view("oldest"); }
+
   void write_only(std::string_view tests) const {
     box.remove("test");
     box.write("test/a.test.ts", fmt::format("import {{ it }} from 'vitest';\n{}", tests));
   }
 };
 
-INSTANTIATE_TEST_SUITE_P(, Vitest, testing::Values("vitest", "vitest5"),
+INSTANTIATE_TEST_SUITE_P(, Vitest, testing::Values("oldest", "older", "vitest", "vitest5"),
                          [](const auto& info) { return info.param; });
 
 TEST_P(Vitest, EveryTestGetsItsOwnVerdict) {
@@ -72,7 +74,7 @@ TEST_P(Vitest, AFailureHasItsLineInEveryPool) {
 TEST_P(Vitest, ASyntaxErrorInAnImportIsShownThere) {
   write_only("import '../sum.js';\nit('adds', () => {});");
   box.write("sum.js", "export const a = 1;\nfunction (\n");
-  EXPECT_EQ(run()["test/a.test.ts"]["file"].text(), "sum.js");
+  EXPECT_EQ(run()["test/a.test.ts"]["file"].text(), is_oldest() ? "test/a.test.ts" : "sum.js");
 }
 
 TEST_P(Vitest, ALinePicksExactlyItsTests) {
@@ -85,11 +87,14 @@ TEST_P(Vitest, ALinePicksExactlyItsTests) {
 TEST_P(Vitest, ACrashOrAHangCostsOneTest) {
   box.edit("vitest.config.js", "test/*", "faults/*");
   const std::string file = "faults/faults.test.ts > ";
-  EXPECT_EQ(run().verdicts(), (Verdicts{{file + "first", "passed"},
-                                        {file + "is killed", "errored:crash"},
-                                        {file + "never ends", "errored:timeout"},
-                                        {file + "loops", "errored:timeout"},
-                                        {file + "last", "passed"}}));
+  // Before Vitest 4, a test that blocks past its timeout can pass, so that does not end it.
+  const bool is_strict = std::string_view(GetParam()).starts_with("vitest");
+  EXPECT_EQ(run(is_strict ? Strings() : Strings{"--timeout", "1s"}).verdicts(),
+            (Verdicts{{file + "first", "passed"},
+                      {file + "is killed", "errored:crash"},
+                      {file + "never ends", "errored:timeout"},
+                      {file + "loops", "errored:timeout"},
+                      {file + "last", "passed"}}));
 }
 
 TEST_P(Vitest, CiRefusesFocusAndAStrayErrorFailsTheRun) {
@@ -137,8 +142,11 @@ TEST_P(Vitest, ATestInAPageHasItsLineAndItsCoverage) {
 }
 
 TEST_P(Vitest, AFileInTwoProjectsHasAVerdictInEach) {
-  box.write("vitest.config.js", R"(export default { test: { projects: ["good", "bad"].map((name) =>
-    ({ test: { name, include: ["test/*.test.ts"], env: { SIDE: name }, pool: "threads" } })) } };)");
+  const std::string projects = R"(["good", "bad"].map((name) =>
+    ({ test: { name, include: ["test/*.test.ts"], env: { SIDE: name }, pool: "threads" } })))";
+  box.write(
+      is_oldest() ? "vitest.workspace.js" : "vitest.config.js",
+      "export default " + (is_oldest() ? projects : "{ test: { projects: " + projects + " } }"));
   write_only("it('a', ({ expect }) => expect(process.env.SIDE).toBe('good'));");
   EXPECT_EQ(run().verdicts(), (Verdicts{{"test/a.test.ts (bad) > a", "failed"},
                                         {"test/a.test.ts (good) > a", "passed"}}));

@@ -2,49 +2,67 @@
 
 #include "base/async/loop.hpp"
 #include "base/fs/paths.hpp"
-#include "base/text/regex.hpp"
-#include "base/text/unicode.hpp"
+#include "ecosystems/javascript/build/programs.hpp"
+#include "ecosystems/javascript/project/build_failure.hpp"
 #include "ecosystems/javascript/project/compile_steps.hpp"
-#include "ecosystems/javascript/project/configurations.hpp"
 #include "ecosystems/javascript/project/finder.hpp"
 #include "ecosystems/javascript/project/package_inputs.hpp"
+#include "ecosystems/javascript/project/step_record.hpp"
 #include "node/package.hpp"
 
 namespace assay::javascript {
 namespace {
 
-Task<std::optional<TestResult>> run_steps(RunServices& services, const std::string& folder,
-                                          const std::vector<Strings>& steps) {
-  for (const Strings& step : steps) {
-    Command command{step, folder, services.environment()};
+Task<std::optional<TestResult>> run_steps(RunServices& services, const std::vector<Stage>& steps) {
+  for (const Stage& step : steps) {
+    Command command = step.command;
     command.environment["npm_config_update_notifier"] = "false";
     Excerpt output;
     const OutputSinks sinks{.output = [&](std::string_view bytes) { output.append(bytes); }};
     const Result<Exit> exit = co_await services.run_tool(command, sinks);
     if (!exit || !exit->ok()) {
-      const std::string text = printable_block(output.text());
       const std::string how =
-          exit ? fmt::format("`{}` {}", replace_all(join(step, " "), " --silent", ""),
-                             exit->describe())
-               : exit.error().message;
-      TestResult failure = TestResult::errored(
-          Reason::build, excerpt_of(fmt::format("{}\n{}", how, trim(text)), k_max_message));
-      failure.location = first_error_in(text, folder);
-      failure.location.file = shorten_path(failure.location.file, services.root());
-      co_return failure;
+          exit ? fmt::format("`{}` {}", step.text, exit->describe()) : exit.error().message;
+      co_return build_failure(how, output.text(), command.folder, services.root());
     }
   }
   co_return std::nullopt;
 }
 
+std::vector<Stage> stages_of(const std::vector<Strings>& steps, const std::string& folder,
+                             const Environment& environment) {
+  std::vector<Stage> stages;
+  stages.reserve(steps.size());
+  for (const Strings& step : steps) {
+    stages.push_back({replace_all(join(step, " "), " --silent", ""), {step, folder, environment}});
+  }
+  return stages;
+}
+
+/// Hands the builds of an earlier run to the engine, which skips them while they are current.
+std::vector<Stage> take_builds_from_record(const ProjectContext& context, CommandTests& tests) {
+  const RunServices& services = context.services();
+  if (!tests.is_test_script || is_whole_run(context)) {
+    return {};
+  }
+  std::optional<RecordedSteps> record = read_step_record(context);
+  if (!record || (record->omits_runners && services.selects_whole(context.project().name.folder))) {
+    return {};
+  }
+  tests.replay = std::move(record->rest);
+  return std::move(record->builds);
+}
+
 class PackageBuilder final : public Builder {
  public:
-  PackageBuilder(ProjectContext& context, std::string folder, std::vector<Strings> steps,
-                 Lease lock)
+  /// Without `scripted`, the package has configurations.
+  PackageBuilder(ProjectContext& context, std::string folder, std::vector<Stage> steps,
+                 std::shared_ptr<const CommandTests> scripted, Lease lock)
       : m_context(context),
         m_services(context.services()),
         m_folder(std::move(folder)),
         m_steps(std::move(steps)),
+        m_scripted(std::move(scripted)),
         m_lock(std::move(lock)) {}
 
   Task<Result<BuildKey>> key(ProjectContext& /*context*/, const BuildRecord& /*last*/) override {
@@ -92,8 +110,8 @@ class PackageBuilder final : public Builder {
         recipe.add(name).add(value);
       }
     }
-    for (const Strings& step : m_steps) {
-      recipe.add(join(step, "\n"));
+    for (const Stage& step : m_steps) {
+      recipe.add(step.command.folder).add(join(step.command.arguments, "\n"));
     }
     return recipe.value();
   }
@@ -105,7 +123,7 @@ class PackageBuilder final : public Builder {
     }
     const Lease slot = co_await m_services.build_slot();
     const Lease step = m_context.show("compiling");
-    std::optional<TestResult> failure = co_await run_steps(m_services, m_folder, m_steps);
+    std::optional<TestResult> failure = co_await run_steps(m_services, m_steps);
     if (!failure) {
       std::vector<Input> files = co_await find_inputs();
       const InputRecord before = std::move(inputs);
@@ -117,22 +135,16 @@ class PackageBuilder final : public Builder {
   Task<Built> configure(const InputRecord& inputs) {
     m_lock.reset();
     Built built{.record = {inputs, m_recipe}};
-    const auto configurations =
-        co_await evaluate_configurations(m_services, m_context, m_files_state);
-    if (!configurations) {
-      built.problem = Refusal{configurations.error().message};
+    if (m_scripted) {
+      built.programs.push_back(m_scripted);
       co_return built;
     }
-    const auto shared_inputs = std::make_shared<const InputRecord>(inputs);
-    for (const Configuration& configuration : *configurations) {
-      auto program = std::make_shared<ConfiguredTests>();
-      // A lone configuration needs no node of its own.
-      if (configurations->size() > 1) {
-        program->node.key = configuration.name;
-      }
-      program->configuration = configuration;
-      program->inputs = shared_inputs;
-      built.programs.push_back(std::move(program));
+    const auto configurations =
+        co_await evaluate_configurations(m_services, m_context, m_files_state);
+    if (configurations) {
+      built.programs = programs_of(*configurations, inputs, m_services.environment());
+    } else {
+      built.problem = Refusal{configurations.error().message};
     }
     co_return built;
   }
@@ -140,26 +152,14 @@ class PackageBuilder final : public Builder {
   ProjectContext& m_context;
   RunServices& m_services;
   std::string m_folder;
-  std::vector<Strings> m_steps;
+  std::vector<Stage> m_steps;
+  std::shared_ptr<const CommandTests> m_scripted;
   Lease m_lock;
   Hash m_recipe = k_no_hash;
   Hash m_files_state = k_no_hash;
 };
 
 }  // namespace
-
-Location first_error_in(std::string_view output, const std::string& folder) {
-  // tsc writes `file(line,column)` or `file:line:column`, as bundlers do.
-  static const Regex place(R"(^\s*(.+?\.[cm]?[jt]sx?)[(:](\d+)[,:]\d+)");
-  for (const auto line : split_lines(output)) {
-    if (const auto match = place.find(line)) {
-      if (std::string file = normal_path(join_path(folder, match->at(1))); is_file(file)) {
-        return {std::move(file), parse_int(match->at(2)).value_or(0)};
-      }
-    }
-  }
-  return {};
-}
 
 Task<Result<std::unique_ptr<Builder>>> make_builder(ProjectContext& context) {
   const std::string folder = context.services().files().absolute(context.project().name.folder);
@@ -168,9 +168,24 @@ Task<Result<std::unique_ptr<Builder>>> make_builder(ProjectContext& context) {
       !usable) {
     co_return fail(usable.error());
   }
+  const Environment& environment = context.services().environment();
+  std::vector<Stage> steps;
+  std::shared_ptr<CommandTests> scripted;
+  if (is_run_by_script(folder, *manifest)) {
+    auto tests = scripted_tests(context, *manifest);
+    if (!tests) {
+      co_return fail(tests.error());
+    }
+    scripted = std::move(*tests);
+    steps = scripted->skips_builds ? stages_of(chosen_compile_steps(*manifest, context.settings()),
+                                               folder, environment)
+                                   : take_builds_from_record(context, *scripted);
+  } else {
+    steps = stages_of(compile_steps(folder, *manifest, context.settings()), folder, environment);
+  }
   Lease lock = co_await context.services().lock(folder);
-  co_return std::make_unique<PackageBuilder>(
-      context, folder, compile_steps(folder, *manifest, context.settings()), std::move(lock));
+  co_return std::make_unique<PackageBuilder>(context, folder, std::move(steps), std::move(scripted),
+                                             std::move(lock));
 }
 
 }  // namespace assay::javascript

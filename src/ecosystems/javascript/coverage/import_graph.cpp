@@ -9,6 +9,7 @@
 #include "ecosystems/javascript/coverage/shared_state.hpp"
 #include "ecosystems/javascript/coverage/source_rules.hpp"
 #include "ecosystems/javascript/project/finder.hpp"
+#include "ecosystems/javascript/project/test_command.hpp"
 #include "node/package.hpp"
 
 namespace assay::javascript {
@@ -31,7 +32,7 @@ class ImportGraph final : public DependencyGraph {
       m_by_stem.emplace(stem_of(source), source);
     }
     for_each_node(top, [&](const Node& node) {
-      if (node.kind != Kind::group) {
+      if (node.kind != Kind::group && name_of(node.location.file) != node::k_manifest) {
         m_reaches.try_emplace(node.location.file);
       }
     });
@@ -41,7 +42,7 @@ class ImportGraph final : public DependencyGraph {
         m_reached.insert(reached);
       }
     }
-    follow_set_up(manifest);
+    follow_set_up();
   }
 
   Link link(const Node& test, const std::string& file) override {
@@ -128,25 +129,34 @@ class ImportGraph final : public DependencyGraph {
   }
 
   /// What a framework loads for every test: its configuration, what that names, and loose helpers.
-  void follow_set_up(const Json& manifest) {
+  void follow_set_up() {
     static const Regex configuration(
-        R"(^(\.vscode-test|\.mocharc|vite(st)?\.(config|workspace))\.)");
-    std::string named = manifest["scripts"].dump() + manifest["mocha"].dump();
+        R"(^(\.vscode-test|\.mocharc|(jest|babel)\.config|vite(st)?\.(config|workspace))\.)");
+    std::string named;
     Link how = Link::runs;
-    for (const FolderEntry& entry : list_folder(join_path(m_root, m_project.name.folder))) {
-      if (const std::string file = join_path(m_project.name.folder, entry.name);
-          configuration.found_in(entry.name)) {
-        named += read_file(join_path(m_root, file)).value_or("");
-        m_set_up.files[file] = Link::reads;
-        for (const std::string& imported : facts_of(file).imports) {
-          follow(imported, Link::reads, m_set_up);
+    const Strings packages = packages_of(m_project, m_root);
+    for (const std::string& package : packages) {
+      const Json manifest = node::read_manifest(join_path(m_root, package)).value_or(Json());
+      named += manifest["scripts"].dump() + manifest["mocha"].dump() + manifest["jest"].dump();
+      how = contains(manifest["jest"].dump(), "globalSetup") ? Link::reads : how;
+      for (const FolderEntry& entry : list_folder(join_path(m_root, package))) {
+        if (const std::string file = join_path(package, entry.name);
+            configuration.found_in(entry.name)) {
+          named += read_file(join_path(m_root, file)).value_or("");
+          m_set_up.files[file] = Link::reads;
+          for (const std::string& imported : facts_of(file).imports) {
+            follow(imported, Link::reads, m_set_up);
+          }
+          // That runs in a process which records nothing.
+          how = facts_of(file).has_global_setup ? Link::reads : how;
         }
-        // That runs in a process which records nothing.
-        how = facts_of(file).has_global_setup ? Link::reads : how;
       }
     }
     for (const std::string& source : m_project.sources) {
-      const std::string inner = shorten_path(source, m_project.name.folder);
+      const auto package = std::find_if(packages.rbegin(), packages.rend(),
+                                        [&](const auto& each) { return is_within(source, each); });
+      const std::string inner =
+          package == packages.rend() ? source : shorten_path(source, *package);
       const bool is_test = m_reaches.contains(source);
       if (!is_test && contains(named, inner.substr(0, inner.rfind('.')))) {
         follow(source, how, m_set_up);

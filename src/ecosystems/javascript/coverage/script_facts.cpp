@@ -49,7 +49,7 @@ void add_import(const std::string& root, const std::string& file, std::string_vi
 
 ScriptFacts read_script_facts(const std::string& root, const std::string& file) {
   static const Regex literal(
-      R"re((\b(?:from|import|require|mock|doMock|importActual)\s*\(?\s*)?['"`]([^'"`\s]+)['"`])re");
+      R"re((\b(?:from|import|require|mock|doMock|importActual|requireActual|unstable_mockModule)\s*\(?\s*)?['"`]([^'"`\s]+)['"`])re");
   static const Regex file_name(R"(\w\.\w{1,8}$)");
   static const Regex computed(
       R"re(\b(require|import)\s*\(\s*([^'"\s)]|['"][^'"]*['"]\s*[^'"\s),])|import\.meta\.glob|\b(child_process|worker_threads|execa|proxyquire|rewire|esmock)\b|['"](node:)?(vm|cluster)['"])re");

@@ -6,6 +6,7 @@
 #include "ecosystems/javascript/coverage/import_graph.hpp"
 #include "ecosystems/javascript/coverage/script_facts.hpp"
 #include "ecosystems/javascript/project/finder.hpp"
+#include "ecosystems/javascript/project/test_command.hpp"
 #include "node/package.hpp"
 
 namespace assay::javascript {
@@ -33,6 +34,10 @@ bool is_compiled_output(const std::string& root, std::string_view path) {
 
 bool JavaScriptSourceRules::is_source(std::string_view file) const {
   return node::is_script(file);
+}
+
+bool JavaScriptSourceRules::is_check(const Node& test) const {
+  return is_one_of(test.handle, {k_check_handle, k_gate_handle});
 }
 
 SourceHints JavaScriptSourceRules::hints(const std::string& file) const {

@@ -13,6 +13,7 @@ class JavaScriptSourceRules final : public SourceRules {
   [[nodiscard]] bool is_built(const std::string& root, std::string_view path) const override {
     return is_compiled_output(root, path);
   }
+  [[nodiscard]] bool is_check(const Node& test) const override;
   [[nodiscard]] bool loads_sources_late() const override { return true; }
   [[nodiscard]] SourceHints hints(const std::string& file) const override;
   [[nodiscard]] std::optional<CodeOutline> outline(const std::string& file,

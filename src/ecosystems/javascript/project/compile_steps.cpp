@@ -166,9 +166,11 @@ class Planner {
 
 std::vector<Strings> compile_steps(const std::string& folder, const Json& manifest,
                                    const Settings& settings) {
-  if (!settings.values.contains("compile")) {
-    return Planner(folder, manifest).plan();
-  }
+  return settings.values.contains("compile") ? chosen_compile_steps(manifest, settings)
+                                             : Planner(folder, manifest).plan();
+}
+
+std::vector<Strings> chosen_compile_steps(const Json& manifest, const Settings& settings) {
   std::vector<Strings> steps;
   for (const std::string& name : settings.get<Strings>("compile")) {
     if (manifest["scripts"][name].exists()) {

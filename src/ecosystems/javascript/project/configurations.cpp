@@ -70,13 +70,10 @@ Configuration read_configuration(const Json& json, const std::string& root) {
                               .problem = json["problem"].text(),
                               .host = json["host"],
                               .uses_host = json["usesHost"].is_true(),
-                              .arguments = json["arguments"].texts(),
+                              .command = json["command"],
                               .suite = json["suite"]};
   for (const std::string& file : json["files"].texts()) {
     configuration.files.push_back(shorten_path(file, root));
-  }
-  for (const auto& [name, value] : json["env"].members()) {
-    configuration.variables[name] = value.text();
   }
   return configuration;
 }

@@ -22,9 +22,8 @@ struct Configuration {
   Json host;
   /// Its tests start an Extension Host, either way.
   bool uses_host = false;
-  /// Otherwise: Node's arguments, and variables for it.
-  Strings arguments;
-  Environment variables;
+  /// Otherwise: the command that starts its framework.
+  Json command;
   /// For the bridge.
   Json suite;
 };

@@ -4,16 +4,18 @@
 #include <set>
 
 #include "base/fs/paths.hpp"
+#include "ecosystems/javascript/project/test_command.hpp"
 #include "node/package.hpp"
 
 namespace assay::javascript {
 namespace {
 
-constexpr std::array k_frameworks{"mocha", "vitest", "@vscode/test-cli"};
+constexpr std::array k_frameworks{"mocha", "vitest", "jest", "@vscode/test-cli"};
 
 bool has_configuration(const FileIndex::FolderListing& listing, const Json& manifest) {
-  static const Regex name(R"(^(\.vscode-test|\.mocharc|vitest\.config)\.\w+$)");
-  static const Regex command(R"(\b(_?mocha|vitest|vscode-test|[rR]un-?[tT]ests?)\b)");
+  static const Regex name(R"(^(\.vscode-test|\.mocharc|(vitest|jest)\.config)\.\w+$)");
+  static const Regex command(
+      R"(\b(_?mocha|vitest|jest|vscode-test|[rR]un-?[tT]ests?)\b|\s--test\b)");
   return std::ranges::any_of(listing.files,
                              [](const std::string& file) { return name.found_in(file); }) ||
          std::ranges::any_of(manifest["scripts"].members(), [](const auto& script) {
@@ -24,6 +26,62 @@ bool has_configuration(const FileIndex::FolderListing& listing, const Json& mani
 bool looks_like_test(const std::string& path) {
   static const Regex folder(R"((^|/)(tests?|__tests__|spec)/)");
   return node::is_named_as_test(path) || folder.found_in(path);
+}
+
+/// A folder named `build` or `coverage` is somebody's source if it has tests, and nothing shows
+/// that a tool writes there.
+bool holds_written_tests(FileIndex& files, const std::string& folder) {
+  static const Regex generated(R"(\.(map|d\.ts)$)");
+  const Strings& names = files.list(folder).files;
+  if (is_one_of(name_of(folder), {"out", "dist"}) ||
+      std::ranges::none_of(names, node::is_surely_test) ||
+      std::ranges::any_of(names,
+                          [](const std::string& name) { return generated.found_in(name); })) {
+    return false;
+  }
+  const std::string package = files.absolute(parent_of(folder));
+  const Regex ignored(fmt::format(R"((?m)^/?{}/?\r?$)", name_of(folder)).c_str());
+  return !ignored.found_in(read_text(join_path(package, ".gitignore")).value_or(""));
+}
+
+/// Whether anything that a package depends on is there.
+bool is_installed(const std::string& folder, const Json& manifest) {
+  bool has_dependency = false;
+  for (const char* kind : {"devDependencies", "dependencies"}) {
+    for (const auto& [name, range] : manifest[kind].members()) {
+      has_dependency = true;
+      if (node::installed_package(folder, name)) {
+        return true;
+      }
+    }
+  }
+  return !has_dependency;
+}
+
+/// Yarn can install without node_modules.
+bool uses_plug_and_play(std::string_view folder) {
+  return is_file(join_path(folder, ".pnp.cjs")) ||
+         (folder != parent_of(folder) && uses_plug_and_play(parent_of(folder)));
+}
+
+/// The project around a package.
+struct Owner {
+  std::string folder;
+  /// Its test script is what runs its tests.
+  bool is_scripted = false;
+  bool has_workspaces = false;
+  /// All the commands that that script may reach.
+  std::string commands;
+};
+
+Owner owner_at(FileIndex& files, const std::string& folder, const Json& manifest) {
+  const FileIndex::FolderListing& listing = files.list(folder);
+  return {.folder = folder,
+          .is_scripted = is_run_by_script(files.absolute(folder), manifest),
+          .has_workspaces = manifest["workspaces"].exists() ||
+                            listing.has_file("pnpm-workspace.yaml") ||
+                            listing.has_file("lerna.json"),
+          .commands = join(Scripts(manifest).reached_by("npm run test"), "\n")};
 }
 
 class Finder {
@@ -38,13 +96,12 @@ class Finder {
 
  private:
   static bool holds_no_tests(std::string_view name) {
-    return is_one_of(lowercase(name),
-                     {"fixture", "fixtures", "__fixtures__", "testfixture", "testfixtures",
-                      "test-fixtures", "testdata", "vendor", "coverage"});
+    return is_one_of(lowercase(name), {"fixture", "fixtures", "__fixtures__", "testfixture",
+                                       "testfixtures", "test-fixtures", "testdata", "vendor"});
   }
 
   void search(const std::string& folder) {
-    if (!m_selection.reaches(folder) || add_project(folder, false)) {
+    if (!m_selection.reaches(folder) || add_project(folder, nullptr)) {
       return;
     }
     for (const std::string& name : m_files.list(folder).folders) {
@@ -54,8 +111,19 @@ class Finder {
     }
   }
 
-  /// Within another project, a package that only depends on a framework is run by that one.
-  bool add_project(const std::string& folder, bool is_nested) {
+  /// So that each test runs once, and after the builds of the root's script.
+  bool is_run_by(const Owner& owner, const std::string& folder, const Json& manifest) {
+    const std::string absolute = m_files.absolute(folder);
+    if (!owner.is_scripted) {
+      return !has_test_script(manifest) && !has_configuration(m_files.list(folder), manifest);
+    }
+    return !uses_hosts(absolute, manifest) &&
+           (owner.has_workspaces || !has_test_script(manifest) ||
+            contains(owner.commands, shorten_path(folder, owner.folder)) ||
+            !is_installed(absolute, manifest));
+  }
+
+  bool add_project(const std::string& folder, const Owner* owner) {
     const FileIndex::FolderListing& listing = m_files.list(folder);
     if (!listing.has_file(node::k_manifest)) {
       return false;
@@ -69,7 +137,10 @@ class Finder {
     const bool has_framework = std::ranges::any_of(k_frameworks, [&](const char* name) {
       return node::depends_on(manifest, name) || contains(broken_text, name);
     });
-    if (!is_configured && (is_nested || !has_framework)) {
+    const bool is_scripted =
+        has_test_script(manifest) && (folder == "." || is_installed(absolute, manifest));
+    if ((!is_configured && !has_framework && !is_scripted) ||
+        (owner != nullptr && is_run_by(*owner, folder, manifest))) {
       return false;
     }
     const std::string name = manifest["name"].text();
@@ -77,17 +148,18 @@ class Finder {
                     .label = name.empty() ? std::string(name_of(absolute)) : name,
                     .manifest = join_path(folder, node::k_manifest)};
     std::set<std::string> outputs;
-    gather(folder, outputs, project.sources);
+    gather(owner_at(m_files, folder, manifest), folder, outputs, project.sources);
     const auto is_test = [&](const std::string& path) {
       return looks_like_test(shorten_path(path, folder));
     };
-    if (is_configured || std::ranges::any_of(project.sources, is_test)) {
+    if (is_configured || is_scripted || std::ranges::any_of(project.sources, is_test)) {
       m_projects.push_back(std::move(project));
     }
     return true;
   }
 
-  void gather(const std::string& folder, std::set<std::string>& outputs, Strings& sources) {
+  void gather(const Owner& owner, const std::string& folder, std::set<std::string>& outputs,
+              Strings& sources) {
     outputs.merge(outputs_named_in(m_files, folder));
     const FileIndex::FolderListing& listing = m_files.list(folder);
     for (const std::string& file : listing.files) {
@@ -100,8 +172,8 @@ class Finder {
     }
     for (const std::string& name : listing.folders) {
       const std::string path = join_path(folder, name);
-      if (!holds_no_tests(name) && !outputs.contains(path) && !add_project(path, true)) {
-        gather(path, outputs, sources);
+      if (!holds_no_tests(name) && !outputs.contains(path) && !add_project(path, &owner)) {
+        gather(owner, path, outputs, sources);
       }
     }
   }
@@ -122,8 +194,10 @@ std::set<std::string> outputs_named_in(FileIndex& files, const std::string& fold
   std::set<std::string> outputs;
   for (const std::string& file : files.list(folder).files) {
     if (file == node::k_manifest) {
-      for (const char* usual : {"out", "dist", "build"}) {
-        outputs.insert(join_path(folder, usual));
+      for (const char* usual : {"out", "dist", "build", "coverage"}) {
+        if (std::string path = join_path(folder, usual); !holds_written_tests(files, path)) {
+          outputs.insert(std::move(path));
+        }
       }
     } else if (matches_pattern(file, "tsconfig*.json")) {
       const std::string text = read_text(files.absolute(join_path(folder, file))).value_or("");
@@ -140,11 +214,19 @@ bool is_extension(const Json& manifest) {
 }
 
 Result<> check_installed(const std::string& folder, const Json& manifest) {
+  if (uses_plug_and_play(folder)) {
+    return {};
+  }
+  const auto manager = [&] { return manager_named_for(folder).first; };
   for (const char* name : k_frameworks) {
     if (node::depends_on(manifest, name) && !node::installed_package(folder, name)) {
-      return fail("{} depends on {}, which is not in node_modules: run `npm install` in {}",
-                  node::k_manifest, name, folder);
+      return fail("{} depends on {}, which is not in node_modules: run `{} install` in {}",
+                  node::k_manifest, name, manager(), folder);
     }
+  }
+  if (has_test_script(manifest) && !is_installed(folder, manifest) && !is_extension(manifest)) {
+    return fail("nothing that {} depends on is in node_modules: run `{} install` in {}",
+                node::k_manifest, manager(), folder);
   }
   return {};
 }

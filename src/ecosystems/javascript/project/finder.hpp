@@ -11,8 +11,9 @@ namespace assay::javascript {
 
 constexpr std::string_view k_ecosystem_name = "js";
 
-/// A project is a package that configures, scripts or depends on one of the frameworks. Its
-/// sources are its scripts, less compiled output, fixtures and the projects within it.
+/// A project is a package that has a test script or a framework, with the packages that its script
+/// stands for. Its sources are its scripts, less compiled output, fixtures and the projects within
+/// it.
 std::vector<Project> find_projects(FileIndex& files, const Selection& selection);
 
 /// The folders that compilers write to, by the manifest and the configurations in one folder.

@@ -5,6 +5,7 @@
 
 #include "base/fs/files.hpp"
 #include "base/fs/paths.hpp"
+#include "ecosystems/javascript/project/test_command.hpp"
 #include "node/package.hpp"
 
 namespace assay::javascript {
@@ -18,11 +19,15 @@ struct OtherRunner {
   const char* command;
   /// Its tests need import nothing. A pattern for what they call instead.
   const char* globals = nullptr;
+  /// assay runs it, unless the test script names only another.
+  bool is_known = false;
 };
 
-constexpr std::array<OtherRunner, 13> k_other_runners{{
-    {"Jest", "jest", R"(\bjest\b|(react-scripts|craco) test\b)", R"(\b(expect|test)\(|\bjest\.)"},
-    {"node:test", "node:test", R"(\b(node|tsx)\b[^&|;]* --test\b|\bborp\b)"},
+constexpr std::array<OtherRunner, 14> k_other_runners{{
+    {"Jest", "jest", R"(\bjest\b|(react-scripts|craco) test\b)", R"(\b(expect|test)\(|\bjest\.)",
+     true},
+    {"node:test", "node:test", R"(\b(node|tsx)\b[^&|;]* --test\b|\bborp\b)", nullptr, true},
+    {"Vitest", "vitest", R"(\bvitest\b)", nullptr, true},
     {"AVA", "ava", R"(\bava\b)"},
     {"tap", "tap", R"(\btap( |$))"},
     {"tape", "tape", R"(\btape\b)"},
@@ -75,18 +80,19 @@ bool is_ours(std::string_view text) {
   return signs.found_in(text);
 }
 
-/// What a package.json says of the runners that assay lacks.
+/// What a package.json says of those runners.
 struct Mentions {
   Runners started;
   /// With those that it only depends on.
   Runners all;
   bool has_test_script = false;
+  /// Those that its test script starts, which then run as steps.
+  Runners run;
 };
 
 Mentions mentions_in(const Json& manifest) {
-  const std::string test = manifest["scripts"]["test"].text();
-  static const Regex for_no_scripts(R"(^((echo|go|dotnet|ctest|cargo|make|assay)\b|$))");
-  Mentions mentions{.has_test_script = !for_no_scripts.found_in(test)};
+  Mentions mentions{.has_test_script = has_test_script(manifest)};
+  const std::string reached = join(Scripts(manifest).reached_by("npm run test"), " ; ");
   std::string commands;
   for (const auto& [name, script] : manifest["scripts"].members()) {
     commands += script.text() + " ; ";
@@ -94,6 +100,12 @@ Mentions mentions_in(const Json& manifest) {
   for (const RunnerSigns& signs : runner_signs()) {
     if (signs.command.found_in(commands)) {
       mentions.started.insert(&signs);
+    }
+    if (signs.command.found_in(reached) ||
+        (signs.runner->is_known &&
+         (!starts_framework(reached) || !mentions.started.contains(&signs) ||
+          manifest["engines"]["vscode"].exists()))) {
+      mentions.run.insert(&signs);
     }
     if (mentions.started.contains(&signs) || node::depends_on(manifest, signs.runner->module)) {
       mentions.all.insert(&signs);
@@ -121,8 +133,9 @@ class RunnerSurvey {
       const Mentions& own = mentions_of(folder);
       mentions.started.insert(own.started.begin(), own.started.end());
       mentions.all.insert(own.all.begin(), own.all.end());
+      mentions.run.insert(own.run.begin(), own.run.end());
       if (m_project_folders.contains(folder)) {
-        package.empty() ? take_beside_ours(path, mentions) : take_below_ours(path, package);
+        take_beside_ours(path, mentions);
         return;
       }
       if (package.empty() && (own.has_test_script || !own.all.empty())) {
@@ -156,6 +169,9 @@ class RunnerSurvey {
     }
     const std::string text = read_file(m_files.absolute(path)).value_or("");
     for (const RunnerSigns* signs : mentions.all) {
+      if (mentions.run.contains(signs)) {
+        continue;
+      }
       if (signs->imports.found_in(text) || (mentions.started.contains(signs) && signs->globals &&
                                             signs->globals->found_in(text) && !is_ours(text))) {
         // A helper stands for the tests beside it, which get the runner through it.
@@ -164,13 +180,6 @@ class RunnerSurvey {
                                                                    : std::string(parent_of(path)));
         return;
       }
-    }
-  }
-
-  /// Its package has a runner of its own, though one above may run some of its files too.
-  void take_below_ours(const std::string& path, const std::string& package) {
-    if (!is_ours(read_file(m_files.absolute(path)).value_or(""))) {
-      take_unclaimed(path, package);
     }
   }
 

@@ -31,7 +31,93 @@ std::size_t first_command_size(std::string_view script) {
   return script.size();
 }
 
+/// Without what only leads to its program, such as variables and `npx`.
+std::string_view from_program(std::string_view step) {
+  static const Regex lead(
+      R"(^(?:(?:\w+=(?:'[^']*'|"[^"]*"|\S)*|cross-env|npx|(?:pnpm|yarn) exec|-\S+)\s+)*(?:\S*/\.bin/)?)");
+  const auto match = lead.find(step);
+  return step.substr(match ? match->front().size() : 0);
+}
+
+bool is_check(std::string_view command) {
+  static const Regex program(
+      R"(^(?:(?:pnpm|yarn) )?(?:(?:es|ts|style|ox|dts|pub|markdown|json|yaml|html)lint|publint|jshint|prettier|biome|dprint|oxfmt|xo|(?:semi|ts-)?standard|tsd|tstyche|attw|knip|cspell|flow|codecov|coveralls|size-limit|(?:c8|nyc) (?:check-coverage|report)|(?:tsc|tsgo|vue-tsc)\b.* --noEmit)(?:\s|$))");
+  return program.found_in(command) && !contains(command, "--noEmit false");
+}
+
 }  // namespace
+
+Strings steps_of(std::string_view script) {
+  // What binds across `&&`, or could hide one from a search that only knows quotes and brackets.
+  static const Regex entangled(
+      R"(\|\||<<|(^|\s)#|(^|[^&>])&($|[^&>])|"[^"]*(\$\(|`)[^")]*"|&&\s*(&&|$))");
+  Strings steps;
+  for (std::string_view rest = script; !entangled.found_in(rest);) {
+    const std::size_t size = first_command_size(rest);
+    steps.emplace_back(trim(rest.substr(0, size)));
+    rest.remove_prefix(size);
+    if (rest.empty()) {
+      return steps;
+    }
+    if (!consume(rest, "&&")) {
+      break;
+    }
+  }
+  return {std::string(script)};
+}
+
+bool starts_framework(std::string_view command) {
+  static const Regex framework(
+      R"((^|[\s/])(_?mocha|ts-mocha|vitest|jest|borp)(\.[cm]?js)?(\s|$)|\s--test(\s|$)|(react-scripts|craco) test\b)");
+  return framework.found_in(command);
+}
+
+Role role_of(std::string_view step, std::string_view script) {
+  static const Regex compound(R"([;\n`|]|\$\(|&&|(^|[^>])&($|[^>]))");
+  static const Regex setting(
+      R"(^(cd|export|source|\.|set|unset|umask|ulimit|trap|eval|alias)\s|^\w+=('[^']*'|"[^"]*"|\S)*$)");
+  static const Regex remark(R"(^((echo|printf)\b[^>]*|true|:|exit 0)$)");
+  static const Regex call(R"(^(npm|pnpm|yarn|run-s|npm-run-all)\s[^$<>]*$)");
+  static const Regex does_more(
+      R"(\s(install|ci|i|add|pack|link|publish|exec|dlx|rebuild|prune|version|-p|--parallel)(\s|$))");
+  static const Regex host(R"((^|[\s/])vscode-test(\s|$))");
+  static const Regex runner(
+      R"(^((c8|nyc) (-\S+ )*)?(ava|tap|tape|uvu|qunit|jasmine|karma|playwright test|cypress run|bun test|deno test|ng test)(\s|$))");
+  static const Regex builds(
+      R"(^(tsc|tsgo|esbuild|webpack|rollup|rolldown|babel|swc|tsup|tsdown|unbuild|rimraf|rm|cp|mkdir)(\s|$)|(^|[\s/:])(build|compile|bundle)(\.\w+|\s|$))");
+  static const Regex named_build(R"((^|:|pre|post)(build|compile|bundle)\b)");
+  static const Regex named_check(
+      R"((^|:)(lint|eslint|prettier|format|typecheck|type-check|check-types)(:|$))");
+  const std::string_view command = from_program(step);
+  if (setting.found_in(step)) {
+    return Role::setting;
+  }
+  if (compound.found_in(step)) {
+    return Role::other;
+  }
+  if (host.found_in(step)) {
+    return Role::host;
+  }
+  if (remark.found_in(step)) {
+    return Role::remark;
+  }
+  if (is_check(command)) {
+    return Role::check;
+  }
+  if (starts_framework(step)) {
+    return Role::other;
+  }
+  if (call.found_in(step) && !does_more.found_in(step)) {
+    return Role::call;
+  }
+  if (runner.found_in(command)) {
+    return Role::runner;
+  }
+  if (builds.found_in(command) || named_build.found_in(script)) {
+    return Role::build;
+  }
+  return named_check.found_in(script) ? Role::check : Role::other;
+}
 
 Strings commands_of(std::string_view script) {
   // Its parts make no sense alone.

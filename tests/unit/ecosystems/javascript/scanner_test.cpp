@@ -38,7 +38,21 @@ TEST(JavaScriptScanner, PassesOverWhatOnlyLooksLikeATest) {
     function helper() { it("elsewhere", f); }
     it("real", () => { it("inner", f); });)js"),
             "real@4");
-  EXPECT_EQ(scanned("import { it } from 'node:test'; it('foreign', f);"), "");
+  EXPECT_EQ(scanned("import { it } from 'bun:test'; it('foreign', f);"), "");
+}
+
+TEST(JavaScriptScanner, FindsTestFunctionsUnderOtherNames) {
+  EXPECT_EQ(scanned(R"(import { test as base, describe as group } from "vitest";
+    const db = base.extend<{ db: Db }>({}), more: TestAPI = db.extend({});
+    group("a", () => { db.skip("b", f); more("c", f); other("d", f); });)"),
+            "a@3{b@3 skip, c@3}");
+  EXPECT_EQ(scanned("import * as vt from 'vitest'; vt.describe('a', () => vt.it.only('b', f));"),
+            "a@1{b@1 only}");
+  EXPECT_EQ(scanned("import check from 'node:test'; check('a', f); check.suite('b', f);"),
+            "a@1, b@1{}");
+  EXPECT_EQ(scanned("const { it: should } = require('node:test'); should('a', f);"), "a@1");
+  EXPECT_EQ(scanned("fit('a', f); xtest('b', f); test.failing('c', f);"),
+            "a@1 only, b@1 skip, c@1");
 }
 
 TEST(JavaScriptScanner, AFileAsWindowsSavesItGivesTheSame) {

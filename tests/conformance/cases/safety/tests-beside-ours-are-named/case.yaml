@@ -16,8 +16,8 @@ steps:
       tests/a.rs: *rust
       js/unit/a.test.js: "it('a', () => {});"
       js/src/b.test.js: "test('b', () => require('assert').ok(0));"
-      js/inner/package.json: '{"scripts": {"test": "node test.js"}}'
-      js/inner/test.js: "process.exit(1);"
+      bare/package.json: '{"scripts": {"test": "node test.js"}, "devDependencies": {"absent": "*"}}'
+      bare/test.js: "process.exit(1);"
       scripts/load_test.py: "print('load')"
       cgo/test_helper.c: "int helper(void) { return 0; }"
       tool/package.json: '{"scripts": {"test": "go test ./..."}}'
@@ -26,9 +26,9 @@ steps:
     exit: 0
     summary:
       leftOut:
+        - { path: bare, what: npm test }
         - { path: c/python/test_a.py, what: Python }
         - { path: java, what: Java }
-        - { path: js/inner, what: npm test }
         - { path: js/src/b.test.js, what: Jest }
         - { path: loose/a_test.go, what: Go without a module }
         - { path: meson/tests/sum.cpp, what: C or C++ without CTest }

@@ -1,0 +1,70 @@
+// What a process of the test command knows of assay. Tools such as Turborepo drop the variables
+// that they do not know, so the session is found by this file's own place.
+"use strict";
+/** @import { Work } from "../protocol.js" */
+
+const fs = require("node:fs");
+const path = require("node:path");
+
+const FOLDER = path.resolve(__dirname, "../..");
+const SOCKET = path.join(FOLDER, "socket");
+const HOOK = path.join(__dirname, "hook.cjs");
+/** As src/ecosystems/javascript/run/command_session.cpp writes it. */
+const HOOK_OPTION = `--require ${JSON.stringify(HOOK)}`;
+/** It has a `node` that restores the hook where a script has set NODE_OPTIONS itself. */
+const SHIMS = path.join(FOLDER, "bin");
+
+const step = process.env.ASSAY_STEP ?? "";
+/** The command's first process, whose output assay reads. */
+const top = (process.env.ASSAY_TOP ??= String(process.pid));
+let isListening = true;
+
+/** What such a step starts may be the fixtures of its own tests. */
+const isOpaqueStep = () => step.endsWith("!");
+
+/** @param {NodeJS.Dict<string>} env */
+function removeHook(env) {
+  const options = env.NODE_OPTIONS?.replaceAll(HOOK_OPTION, "").trim();
+  if (options) env.NODE_OPTIONS = options;
+  else delete env.NODE_OPTIONS;
+  if (env.PATH) env.PATH = env.PATH.replaceAll(`${SHIMS}:`, "");
+  delete env.ASSAY_STEP;
+  delete env.ASSAY_TOP;
+}
+
+/** @param {NodeJS.Dict<string>} env */
+function addHook(env) {
+  if (!env.NODE_OPTIONS?.includes(HOOK_OPTION)) {
+    env.NODE_OPTIONS = `${env.NODE_OPTIONS ?? ""} ${HOOK_OPTION}`.trim();
+  }
+  if (env.PATH) env.PATH = `${SHIMS}:${env.PATH.replaceAll(`${SHIMS}:`, "")}`;
+}
+
+/** Tests, and the programs that they start, get the variables that they would have without assay. */
+function stopListening() {
+  isListening = false;
+  removeHook(process.env);
+}
+
+/** Whether no pipe or redirection waits for what this process prints. */
+function isOutputAssays() {
+  const own = fs.fstatSync(1);
+  return (
+    !own.isFile() && own.ino === fs.statSync(`/proc/${top}/fd/1`, { throwIfNoEntry: false })?.ino
+  );
+}
+
+/** @returns {Work | undefined} if this is a framework's worker */
+function takeWork() {
+  const file = process.env.ASSAY_WORK;
+  if (!file) return undefined;
+  delete process.env.ASSAY_WORK;
+  process.execArgv.splice(process.execArgv.indexOf(HOOK) - 1, 2);
+  return JSON.parse(fs.readFileSync(file, "utf8"));
+}
+
+module.exports = {
+  ...{ FOLDER, HOOK, SOCKET, step },
+  isListening: () => isListening,
+  ...{ addHook, isOpaqueStep, isOutputAssays, removeHook, stopListening, takeWork },
+};

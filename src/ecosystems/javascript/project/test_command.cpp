@@ -1,0 +1,133 @@
+#include "ecosystems/javascript/project/test_command.hpp"
+
+#include <algorithm>
+#include <set>
+
+#include "base/fs/paths.hpp"
+#include "base/text/regex.hpp"
+#include "node/package.hpp"
+
+namespace assay::javascript {
+namespace {
+
+struct ManagerSign {
+  std::string_view file;
+  std::string_view manager;
+};
+
+/// What did the install says more than a lock file, of which a project can have several.
+constexpr std::array<ManagerSign, 8> k_manager_signs{{{"node_modules/.modules.yaml", "pnpm"},
+                                                      {"node_modules/.yarn-state.yml", "yarn"},
+                                                      {"node_modules/.yarn-integrity", "yarn"},
+                                                      {".pnp.cjs", "yarn"},
+                                                      {"node_modules/.package-lock.json", "npm"},
+                                                      {"package-lock.json", "npm"},
+                                                      {"pnpm-lock.yaml", "pnpm"},
+                                                      {"yarn.lock", "yarn"}}};
+
+}  // namespace
+
+std::pair<std::string, std::string> manager_named_for(std::string folder) {
+  for (;; folder = std::string(parent_of(folder))) {
+    const std::string named = node::read_manifest(folder).value_or(Json())["packageManager"].text();
+    if (std::string name = named.substr(0, named.find('@'));
+        is_one_of(name, {"npm", "pnpm", "yarn"})) {
+      return {std::move(name), join_path(folder, node::k_manifest)};
+    }
+    for (const auto& [file, manager] : k_manager_signs) {
+      if (std::string path = join_path(folder, file); is_file(path)) {
+        return {std::string(manager), std::move(path)};
+      }
+    }
+    if (folder == parent_of(folder) || status_of(join_path(folder, ".git"))) {
+      return {"npm", ""};
+    }
+  }
+}
+
+bool has_test_script(const Json& manifest) {
+  static const Regex placeholder(R"(^\s*(echo\b[^&;|]*((&&|;)\s*exit \d)?|exit \d|true|:)?\s*$)");
+  static const Regex foreign(R"(^(npx +)?(assay|go test|dotnet test|ctest|cargo test)(\s|$))");
+  const Scripts scripts(manifest);
+  return !placeholder.found_in(scripts.text("test")) &&
+         std::ranges::none_of(scripts.reached_by("npm run test"),
+                              [](const std::string& each) { return foreign.found_in(each); });
+}
+
+bool uses_hosts(const std::string& folder, const Json& manifest) {
+  static const Regex command(R"(\b(vscode-test|[rR]un-?[tT]ests?)\b)");
+  const bool names_framework =
+      std::ranges::any_of(Scripts(manifest).reached_by("npm run test"), starts_framework);
+  const bool is_scripted = manifest["engines"]["vscode"].exists()
+                               ? command.found_in(manifest["scripts"].dump()) || !names_framework
+                               : contains(manifest["scripts"]["test"].text(), "vscode-test");
+  return is_scripted || node::depends_on(manifest, "@assay/vitest-vscode") ||
+         std::ranges::any_of(
+             list_folder(folder),
+             [&](const FolderEntry& entry) {
+               return entry.type == FileType::file &&
+                      (entry.name.starts_with(".vscode-test.") ||
+                       (entry.name.starts_with("vite") &&
+                        contains(read_file(join_path(folder, entry.name)).value_or(""),
+                                 "vscodeExtensionHost")));
+             }) ||
+         (manifest["engines"]["vscode"].exists() &&
+          (node::depends_on(manifest, "@vscode/test-electron") ||
+           node::depends_on(manifest, "vscode-test")));
+}
+
+bool is_run_by_script(const std::string& folder, const Json& manifest) {
+  return has_test_script(manifest) && !uses_hosts(folder, manifest);
+}
+
+bool is_whole_run(const ProjectContext& context) {
+  return context.runs_whole() && !context.records_coverage() &&
+         !context.services().run_options().debugging &&
+         context.settings().get<Strings>("labels").empty();
+}
+
+Strings packages_of(const Project& project, const std::string& root) {
+  const std::string& top = project.name.folder;
+  std::set<std::string> folders;
+  for (const std::string& source : project.sources) {
+    std::string_view folder = parent_of(source);
+    while (folder != top && folder != parent_of(folder) && folders.emplace(folder).second) {
+      folder = parent_of(folder);
+    }
+  }
+  Strings packages{top};
+  std::ranges::copy_if(folders, std::back_inserter(packages), [&](const std::string& folder) {
+    return is_file(join_path(join_path(root, folder), node::k_manifest));
+  });
+  return packages;
+}
+
+Result<std::string> package_manager_of(const std::string& folder, const Environment& environment) {
+  const auto [manager, sign] = manager_named_for(folder);
+  if (find_program(manager, environment)) {
+    return manager;
+  }
+  if (manager == "npm") {
+    return fail(
+        "the test script of {} needs npm, which is not on PATH: install it (on Debian, apt install "
+        "npm)",
+        folder);
+  }
+  return fail(
+      "{} shows that the project uses {}, which is not on PATH: run `npm install -g {}`, or "
+      "`corepack enable`",
+      sign, manager, manager);
+}
+
+Result<Stage> script_stage(const std::string& folder, const std::string& script,
+                           const Environment& environment) {
+  return package_manager_of(folder, environment).map([&](const std::string& manager) {
+    Command command{{manager, "run", script}, folder, environment};
+    if (script == "test") {
+      command.arguments = {manager, script};
+    }
+    return Stage{join(command.arguments, " "), std::move(command)};
+  });
+}
+
+}  // namespace assay::javascript

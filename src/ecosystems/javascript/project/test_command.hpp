@@ -1,0 +1,84 @@
+// The command that runs a package's tests, and what can be told of it without running it.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "base/text/json.hpp"
+#include "ecosystems/javascript/project/scripts.hpp"
+#include "interfaces/framework.hpp"
+
+namespace assay::javascript {
+
+// The handles of the nodes that are steps of a script.
+constexpr std::string_view k_step_handle = "step";
+constexpr std::string_view k_check_handle = "check";
+/// It holds a framework, and has failed though the tests passed, as a coverage threshold does.
+constexpr std::string_view k_gate_handle = "gate";
+
+/// A command that assay starts itself.
+struct Stage {
+  /// What users know it by.
+  std::string text;
+  Command command;
+  Role role = Role::call;
+  /// It has started a framework before.
+  bool holds_tests = false;
+};
+
+/// The steps that a test script came down to, once its package manager had done its work.
+struct RecordedSteps {
+  /// The first ones, if all that come before the first framework only build.
+  std::vector<Stage> builds;
+  std::vector<Stage> rest;
+  /// It lacks frameworks that assay cannot look into.
+  bool omits_runners = false;
+};
+
+/// Tests that are followed in the processes that a project's own command starts.
+struct CommandTests final : Program {
+  /// They run in turn.
+  std::vector<Stage> stages;
+  /// For a narrowed run, in their place. Its builds have been made.
+  std::optional<std::vector<Stage>> replay;
+  /// Whether what they come down to is worth recording.
+  bool is_test_script = false;
+  /// The packages within it that have test scripts of their own.
+  Strings members;
+  /// If there are any, only the frameworks that these scripts lead to run.
+  Strings labels;
+  /// How many frameworks the scripts' text names.
+  int named_launches = 0;
+  /// Its only framework has no workers.
+  bool is_light = false;
+  /// The `compile` setting has taken the place of the steps that build.
+  bool skips_builds = false;
+  bool is_chosen = true;
+  /// Its Vitest borrows an Extension Host, with these choices.
+  bool uses_host = false;
+  std::string host = "{}";
+};
+
+/// False for none, for npm's placeholder, and for one that runs assay or another ecosystem's tests.
+bool has_test_script(const Json& manifest);
+/// Whether some of a package's tests may need an Extension Host.
+bool uses_hosts(const std::string& folder, const Json& manifest);
+/// Whether a package is run by its test script. The others have configurations.
+bool is_run_by_script(const std::string& folder, const Json& manifest);
+
+/// Whether the test script runs as it is. assay's coverage would disturb the project's own.
+bool is_whole_run(const ProjectContext& context);
+
+/// The folders of a project's packages, each after those around it.
+Strings packages_of(const Project& project, const std::string& root);
+
+/// npm, pnpm or yarn, and the file that shows it.
+std::pair<std::string, std::string> manager_named_for(std::string folder);
+/// An error if that is not installed.
+Result<std::string> package_manager_of(const std::string& folder, const Environment& environment);
+/// Has a package's own manager run one of its scripts.
+Result<Stage> script_stage(const std::string& folder, const std::string& script,
+                           const Environment& environment);
+
+}  // namespace assay::javascript
