@@ -3,6 +3,8 @@
 
 const Module = require("node:module");
 
+const OLDEST_MAJOR = 27;
+
 /**
  * @param {RegExp} pattern of a CommonJS module's path
  * @param {(exports: any, file: string) => unknown} change gives what it is to export
@@ -17,10 +19,18 @@ function changeOnLoad(pattern, change) {
   Reflect.set(Module.prototype, "load", load);
 }
 
+/** @param {string} folder of one of Jest's packages */
+function checkVersion(folder) {
+  const { version } = require(`${folder}/package.json`);
+  if (parseInt(version) < OLDEST_MAJOR) {
+    require("../listen/launch.cjs").leaveAlone("Jest", version, `${OLDEST_MAJOR} and later`);
+  }
+}
+
 function awaitJest() {
   changeOnLoad(/\/@jest\/core\/build\/(index|jest)\.js$/, (core, file) =>
     require("./main.cjs").followed(core, file),
   );
 }
 
-module.exports = { awaitJest, changeOnLoad };
+module.exports = { awaitJest, changeOnLoad, checkVersion };

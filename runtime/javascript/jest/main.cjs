@@ -11,13 +11,12 @@ const { reportEnded, unheardFiles } = require("../afterwards.cjs");
 const { failureOf } = require("../failure.cjs");
 const { LONGEST_TIMER_MS } = require("../limits.cjs");
 const { equipWorkers } = require("../listen/children.cjs");
-const { Launch, leaveAlone } = require("../listen/launch.cjs");
+const { Launch } = require("../listen/launch.cjs");
 const session = require("../listen/session.cjs");
 const { listVariants } = require("../listing.cjs");
 const { sourceFinder } = require("../sources.cjs");
+const { checkVersion } = require("./arrival.cjs");
 const { followCircus, keyOf } = require("./circus.cjs");
-
-const OLDEST_MAJOR = 27;
 
 /** @typedef {typeof import("@jest/core")} Core */
 /** @typedef {import("@jest/test-result").Test} JestTest */
@@ -129,10 +128,9 @@ function takeOverScheduling(core, launch) {
 /** @param {Core} core @param {string} file of that module @returns {Core} */
 function followed(core, file) {
   if (!session.isListening()) return core;
-  const { version } = require(path.resolve(file, "../../package.json"));
   /** @type {Core["runCLI"]} */
   async function runCLI(argv, projects) {
-    if (parseInt(version) < OLDEST_MAJOR) leaveAlone("Jest", version, `${OLDEST_MAJOR} and later`);
+    if (session.isListening()) checkVersion(path.resolve(file, "../.."));
     if (!session.isListening() || argv.listTests || argv.showConfig || argv.clearCache) {
       return core.runCLI(argv, projects);
     }

@@ -9,6 +9,7 @@ const path = require("node:path");
 const PROGRAMS = [
   { name: "mocha", inner: /\/(bin\/_?mocha(\.js)?|lib\/cli\/cli\.c?js)$/ },
   { name: "vitest", inner: /\/(vitest\.mjs|dist\/cli(-wrapper)?\.js)$/ },
+  { name: "jest", inner: /\/bin\/jest\.js$/ },
 ];
 
 /** @returns {string} the real path of the main script; empty if there is none */
@@ -40,6 +41,15 @@ function mayUseNodeTest(script) {
   return isOwn && !isRunner && fs.readFileSync(script, "utf8").includes("node:test");
 }
 
+/** @param {string} script */
+function follow(script) {
+  const framework = frameworkOf(script);
+  if (framework?.name === "mocha") require("../mocha/command.cjs").attach(framework.folder);
+  else if (framework?.name === "vitest") require("../vitest/main.cjs").attach(framework.folder);
+  else if (framework) require("../jest/arrival.cjs").checkVersion(framework.folder);
+  else if (mayUseNodeTest(script)) require("../node_test/main.cjs").attach(script);
+}
+
 function attach() {
   const session = require("./session.cjs");
   const work = session.takeWork();
@@ -52,12 +62,16 @@ function attach() {
     return;
   }
   require("./children.cjs").followScripts();
-  const script = mainScript();
-  const framework = frameworkOf(script);
-  if (framework?.name === "mocha") require("../mocha/command.cjs").attach(framework.folder);
-  else if (framework) require("../vitest/main.cjs").attach(framework.folder);
-  else if (mayUseNodeTest(script)) require("../node_test/main.cjs").attach(script);
-  else require("../jest/arrival.cjs").awaitJest();
+  require("../jest/arrival.cjs").awaitJest();
+  follow(mainScript());
+  // A wrapper such as nyc 14 runs in the framework's own process, and then changes the main script.
+  const Module = require("node:module");
+  const { runMain } = Module;
+  const [, first] = process.argv;
+  Module.runMain = (...values) => {
+    if (process.argv[1] !== first) follow(mainScript());
+    runMain(...values);
+  };
 }
 
 if (require("node:worker_threads").isMainThread) attach();

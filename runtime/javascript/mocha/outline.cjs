@@ -2,6 +2,7 @@
 /** @import { SourceMaps } from "../source_maps.cjs" */
 
 const { callingFrames, lineOfDeclaration } = require("../failure.cjs");
+const { replace } = require("../output.cjs");
 
 /**
  * A suite or a test, as it was declared.
@@ -11,6 +12,16 @@ const { callingFrames, lineOfDeclaration } = require("../failure.cjs");
  * @property {number} line
  * @property {Item[]} [children] of a suite
  */
+
+/** @param {Mocha.Suite} suite @param {"addTest" | "addSuite"} name @param {(added: any) => void} take */
+function afterCall(suite, name, take) {
+  const own = suite[name].bind(suite);
+  replace(suite, name, (/** @type {any} */ added) => {
+    const answer = own(added);
+    take(added);
+    return answer;
+  });
+}
 
 /** Notes the order and the lines of declarations, neither of which Mocha keeps. */
 class Outline {
@@ -39,8 +50,9 @@ class Outline {
       items.push(item);
       this.bySubject.set(item.subject, item);
     };
-    suite.on("test", (test) => add({ subject: test, ...this.#caller(source) }));
-    suite.on("suite", (child) => {
+    // Mocha 8 has deprecated listening to a suite for these.
+    afterCall(suite, "addTest", (test) => add({ subject: test, ...this.#caller(source) }));
+    afterCall(suite, "addSuite", (child) => {
       /** @type {Item[]} */
       const children = [];
       const caller = this.#caller(source);

@@ -172,6 +172,22 @@ TEST_F(TestScript, AWorkspaceThatTheRootLeavesOutIsNamedAndRunsWhenSelected) {
   EXPECT_EQ(run({"inner"}).verdicts(), (Verdicts{{"inner/test/b.js > b", "passed"}}));
 }
 
+TEST_F(TestScript, APackageOutsideTheWorkspacesIsAProjectOnceItIsInstalled) {
+  use_scripts(R"("test":"mocha")");
+  use_scripts(R"("test":"sh -c 'exit 1'")", "example/package.json");
+  box.write("example/index.js", "");
+  EXPECT_EQ(run().verdicts(), only_a);
+  box.write("example/node_modules/.package-lock.json", "{}");
+  EXPECT_EQ(run().totals(), "1 passed, 1 failed, 0 errored, 0 skipped");
+}
+
+TEST_F(TestScript, AWrapperThatRunsMochaInItsOwnProcessIsFollowed) {
+  use_scripts(R"("test":"node --throw-deprecation wrap.js node_modules/mocha/bin/_mocha")");
+  box.write("wrap.js", R"(process.argv.splice(1, 2, require("path").resolve(process.argv[2]));
+    require("module").runMain();)");
+  EXPECT_EQ(run().verdicts(), only_a);
+}
+
 TEST_F(TestScript, AMissingPackageManagerOrInstallNamesTheRemedy) {
   box.write("package.json", R"({"packageManager":"pnpm@10.0.0","scripts":{"test":"mocha"}})");
   if (!find_program("pnpm", environment)) {

@@ -111,7 +111,8 @@ class Finder {
     }
   }
 
-  /// So that each test runs once, and after the builds of the root's script.
+  /// So that each test runs once, and after the builds of the root's script. A package that
+  /// somebody has installed by itself is a project, unless that script stands for it.
   bool is_run_by(const Owner& owner, const std::string& folder, const Json& manifest) {
     const std::string absolute = m_files.absolute(folder);
     if (!owner.is_scripted) {
@@ -120,7 +121,7 @@ class Finder {
     return !uses_hosts(absolute, manifest) &&
            (owner.has_workspaces || !has_test_script(manifest) ||
             contains(owner.commands, shorten_path(folder, owner.folder)) ||
-            !is_installed(absolute, manifest));
+            !is_folder(join_path(absolute, "node_modules")));
   }
 
   bool add_project(const std::string& folder, const Owner* owner) {

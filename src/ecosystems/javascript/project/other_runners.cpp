@@ -24,8 +24,8 @@ struct OtherRunner {
 };
 
 constexpr std::array<OtherRunner, 14> k_other_runners{{
-    {"Jest", "jest", R"(\bjest\b|(react-scripts|craco) test\b)", R"(\b(expect|test)\(|\bjest\.)",
-     true},
+    {"Jest", "jest", R"((^|[\s/])jest(\s|$)|(react-scripts|craco) test\b)",
+     R"(\b(expect|test)\(|\bjest\.)", true},
     {"node:test", "node:test", R"(\b(node|tsx)\b[^&|;]* --test\b|\bborp\b)", nullptr, true},
     {"Vitest", "vitest", R"(\bvitest\b)", nullptr, true},
     {"AVA", "ava", R"(\bava\b)"},
@@ -168,10 +168,14 @@ class RunnerSurvey {
       return;
     }
     const std::string text = read_file(m_files.absolute(path)).value_or("");
+    if (std::ranges::any_of(mentions.run, [&](const RunnerSigns* signs) {
+          return signs->imports.found_in(text) ||
+                 (mentions.started.contains(signs) && signs->globals &&
+                  signs->globals->found_in(text));
+        })) {
+      return;
+    }
     for (const RunnerSigns* signs : mentions.all) {
-      if (mentions.run.contains(signs)) {
-        continue;
-      }
       if (signs->imports.found_in(text) || (mentions.started.contains(signs) && signs->globals &&
                                             signs->globals->found_in(text) && !is_ours(text))) {
         // A helper stands for the tests beside it, which get the runner through it.

@@ -190,7 +190,9 @@ void CommandRun::take_event(Session& session, int number, const Json& event) {
     Step& step = *m_log.find(event["step"].text());
     step.stage.role = Role::runner;
     step.has_launch = false;
-    m_context.warn(event["message"].text());
+    if (m_warnings.insert(event["message"].text()).second) {
+      m_context.warn(event["message"].text());
+    }
     session.send(number, JsonObject());
   } else if (type == "done") {
     m_is_cut_short = m_is_cut_short || event["cutShort"].is_true();

@@ -1,0 +1,28 @@
+package main
+
+import (
+	"fmt"
+	"strings"
+)
+
+// Each test sorts 2,000 numbers, which takes about as long as a test of a small library does.
+func wholeRun(script, heading string) func(workplace) (assay, peer side) {
+	return func(w workplace) (assay, peer side) {
+		const files, tests = 20, 50
+		w.mochaPackage()
+		w.write("package.json", fmt.Sprintf(`{"scripts":{"test":%q}}`, script))
+		w.write("lib.js", "exports.sorted = (size, step) =>\n"+
+			"  Array.from({ length: size }, (_, n) => (n * step) % size).sort((a, b) => a - b);\n")
+		var source strings.Builder
+		source.WriteString(heading + "const assert = require('node:assert');\nconst { sorted } = require('../lib');\n")
+		for index := range tests {
+			fmt.Fprintf(&source, "it('sorts %d', () => {\n  assert.equal(sorted(2000, %d)[0], 0);\n});\n", index, 7919+index)
+		}
+		for file := range files {
+			w.subfolder("test").write(fmt.Sprintf("m%d.test.js", file), source.String())
+		}
+		total := fmt.Sprint(files * tests)
+		return w.assayIn(w.folder, total+" passed", "run"),
+			side{folder: w.folder, proof: total, arguments: []string{"npm", "test"}}
+	}
+}
