@@ -53,6 +53,11 @@ struct Built {
   /// Its inputs are only those that are known. So the engine notes what the build opens, and takes
   /// any change in the repository for a reason to build again.
   bool reads_anything = false;
+  /// The command of its tests builds too, so nothing shows beforehand what a change does to them.
+  bool builds_late = false;
+  /// Gives the record anew once that command has made its first builds, which it tells by
+  /// `ProjectContext::take_late_build`. It may be empty.
+  std::function<Task<BuildRecord>()> record_late_build;
   /// Files that it has made and its tests load, as absolute paths.
   Strings outputs;
   std::shared_ptr<TestRegistry> registry;

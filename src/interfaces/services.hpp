@@ -166,6 +166,9 @@ class ProjectContext {
   /// For a step outside the engine's sight in which the project's code runs, as when it is
   /// configured. What is opened while the lease lives counts as opened by its tests.
   virtual Task<Lease> observe() = 0;
+  /// For a test command that builds first: from its start, until its first test is about to load.
+  virtual Task<> observe_late_build() = 0;
+  virtual Task<> take_late_build() = 0;
   /// Takes what some tests read and reached.
   virtual void record(ProcessTrace trace) = 0;
 

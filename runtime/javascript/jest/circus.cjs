@@ -23,7 +23,9 @@ function followCircus(launch, files) {
     /** @param {[Config.GlobalConfig, Config.ProjectConfig, JestEnvironment, unknown, string]} values */
     return async (...values) => {
       const [, config, environment, , file] = values;
-      const run = new FileRun(launch, files[keyOf(config, file)], environment);
+      const known = files[keyOf(config, file)];
+      if (!known) return own(...values);
+      const run = new FileRun(launch, known, environment);
       const theirs = environment.handleTestEvent?.bind(environment);
       environment.handleTestEvent = (event, state) => {
         // Some events must be handled at once, so this returns only the environment's own promise.

@@ -90,7 +90,11 @@ async function runWanted(launch, scheduler, tests, schedule) {
   }
   followCircus(launch, files);
   const module = require.resolve("./circus.cjs");
-  equipWorkers(/\/jest-worker\/build\/.*processChild\.js$/, { module, step: session.step, files });
+  const release = equipWorkers(/\/jest-worker\/build\/.*processChild\.js$/, {
+    module,
+    step: session.step,
+    files,
+  });
   /** @param {JestTest} test @param {TestResult} result */
   const onTestResult = (test, result) => {
     const { node, source } = files[keyOf(test.context.config, test.path)];
@@ -100,7 +104,13 @@ async function runWanted(launch, scheduler, tests, schedule) {
     if (result.testExecError) launch.broke(node, faultOf(launch, result, source));
   };
   scheduler.addReporter({ onTestResult });
-  return schedule(tests.filter((test) => wanted.has(test)));
+  try {
+    return await schedule(tests.filter((test) => wanted.has(test)));
+  } finally {
+    // A script that runs Jest again in this process judges that run itself.
+    release();
+    for (const key of Object.keys(files)) delete files[key];
+  }
 }
 
 /** The scheduler's class is only to be had from an instance. @param {Core} core @param {Launch} launch */

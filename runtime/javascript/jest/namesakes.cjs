@@ -24,6 +24,8 @@ function countNamesakes(tests, wanted, source, environment, state) {
   }
   const matchers = Object(Reflect.get(environment.global, Symbol.for("$$jest-matchers-object")));
   const snapshots = matchers.state?.snapshotState;
+  // Before Jest 30, a skipped test's snapshot with a hint would count as obsolete.
+  if (snapshots && wanted.size < tests.length) snapshots._uncheckedKeys.clear();
   if (counters.size === 0 || !snapshots) return new Set();
   if (
     Object.keys(snapshots._snapshotData).length === 0 &&

@@ -81,16 +81,19 @@ function followScripts() {
 /**
  * Has a framework's worker processes load a module of assay's first.
  * @param {RegExp} script their main one @param {Work} work
+ * @returns {() => void} ends that
  */
 function equipWorkers(script, work) {
   const file = path.join(session.FOLDER, `work-${process.pid}.json`);
   writeFileSync(file, JSON.stringify(work));
+  let isOver = false;
   changeSpawning((options) => {
     const [program, ...rest] = options.args;
-    if (!rest.some((word) => script.test(word))) return options;
+    if (isOver || !rest.some((word) => script.test(word))) return options;
     const envPairs = [...options.envPairs, `ASSAY_WORK=${file}`];
     return { ...options, args: [program, "--require", session.HOOK, ...rest], envPairs };
   });
+  return () => (isOver = true);
 }
 
 module.exports = { equipWorkers, followScripts };

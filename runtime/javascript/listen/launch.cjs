@@ -60,6 +60,8 @@ class Launch {
       const failure = failureOf(error, this.maps);
       this.broke(null, { ...failure, message: `after the last test: ${failure.message}` });
     });
+    // A script of the project's own may have more to do.
+    if (!process.argv[1].includes("/node_modules/")) return;
     const ms = this.order.isWhole ? LINGER_MS.whole : LINGER_MS.narrowed;
     setTimeout(() => {
       const message = `the tests' process was still running ${ms / 1000}s after its last test, and was ended: close the timers and servers that they leave`;

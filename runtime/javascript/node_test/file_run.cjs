@@ -129,7 +129,7 @@ class FileRun {
   /** Lists an item with what it holds, unless that has been done. @param {NodeTest} item */
   #list(item) {
     const { parent } = item;
-    if (!parent || this.#numbers.has(item) || item.filtered) return;
+    if (!parent || this.#numbers.has(item) || (item.filtered && isSuite(item))) return;
     if (parent.parent) this.#list(parent);
     const isLate = isSubtest(item);
     if (this.#numbers.has(item) || (isLate && !this.#running.has(parent))) return;
@@ -195,7 +195,7 @@ class FileRun {
 
   /** @param {NodeTest} test @returns {Outcome} */
   #outcomeOf({ skipped, isTodo, passed, message, error, timeout, parent }) {
-    if ((skipped && passed) || isTodo || parent?.skipped)
+    if ((skipped && passed) || isTodo || (parent?.parent && parent.skipped))
       return { verdict: "skipped", message: message ?? undefined };
     if (passed) return { verdict: "passed" };
     switch (error?.failureType) {

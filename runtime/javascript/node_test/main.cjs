@@ -22,19 +22,25 @@ function surround(prototype, name, substitute) {
   Reflect.set(prototype, name, method);
 }
 
-/** Hooks are tests too, with no parent. @param {object} prototype @param {() => FileRun} fileRun */
+/** Hooks are tests with no parent, and `run()` makes a test of each file. @param {NodeTest} test */
+const isDeclared = (test) => test.parent !== null && test.constructor.name !== "FileTest";
+
+/** @param {object} prototype @param {() => FileRun} fileRun */
 function followTests(prototype, fileRun) {
   surround(prototype, "createSubtest", (_parent, own, values) => {
+    if (Object(values[0]).name === "FileTest") return own();
     const frames = callingFrames(fileRun().maps);
     // Node 20 sets `only` on every test that no focus leaves out.
     const isFocused = values.some((each) => typeof each === "object" && Object(each).only);
     return fileRun().declare(own(), frames, isFocused);
   });
-  surround(prototype, "run", (test, own) => (test.parent ? fileRun().runTest(test, own) : own()));
+  surround(prototype, "run", (test, own) =>
+    isDeclared(test) ? fileRun().runTest(test, own) : own(),
+  );
   surround(prototype, "postRun", (test, own) => {
-    if (test.hookType) return own();
-    if (test.parent) return fileRun().endTest(test, own);
-    return test.subtests.length > 0 ? fileRun().endRoot(test, own) : own();
+    if (isDeclared(test)) return fileRun().endTest(test, own);
+    const isRoot = !test.parent && !test.hookType;
+    return isRoot && test.subtests.some(isDeclared) ? fileRun().endRoot(test, own) : own();
   });
 }
 

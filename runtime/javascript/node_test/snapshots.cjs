@@ -39,7 +39,10 @@ class Snapshots {
     let manager = harness.snapshotManager;
     Object.defineProperty(harness, "snapshotManager", {
       get: () => manager,
-      set: (made) => this.#follow((manager = made)),
+      set: (made) => {
+        manager = made;
+        this.#follow(made);
+      },
     });
   }
 

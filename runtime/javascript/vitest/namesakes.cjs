@@ -17,9 +17,11 @@ class Namesakes {
   #counters = new Set();
   /** @type {RunnerTestCase | undefined} Before Vitest 3, a snapshot does not name its test. */
   current;
+  #isWhole;
 
   /** @param {RunnerTestCase[]} tests those that a whole run would run @param {Set<RunnerTask>} wanted */
   constructor(tests, wanted) {
+    this.#isWhole = tests.every((test) => wanted.has(test));
     /** @type {Map<string, RunnerTestCase[]>} */
     const unwanted = new Map();
     for (const test of tests) {
@@ -51,8 +53,11 @@ class Namesakes {
 
   /** @param {() => object} stateOfFile gives Vitest's SnapshotState */
   guard(stateOfFile) {
-    if (this.#before.size === 0) return;
+    if (this.#isWhole) return;
     const state = Object(stateOfFile());
+    // Before Vitest 3, a skipped test's snapshot with a hint would count as obsolete.
+    state._uncheckedKeys?.clear();
+    if (this.#before.size === 0) return;
     const tests = new Map(
       [...this.#before.keys(), ...this.#counters].map((each) => [each.id, each]),
     );

@@ -21,6 +21,8 @@ struct Command {
   bool is_held = false;
   /// It is stopped as by Ctrl-C, on which it saves its work.
   bool takes_interrupt = false;
+  /// For a build tool: its exit is to tell whether it has left a process, which takes a moment.
+  bool looks_for_leftovers = false;
 };
 
 using ByteSink = std::function<void(std::string_view)>;
@@ -35,6 +37,8 @@ struct Exit {
   int code = 0;
   /// The signal that ended the process, or 0.
   int signal = 0;
+  /// Something that it had started was still running, and has been ended.
+  bool left_processes = false;
 
   [[nodiscard]] bool ok() const { return code == 0 && signal == 0; }
   /// From outside, with no chance to object.

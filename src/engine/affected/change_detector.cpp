@@ -108,10 +108,8 @@ void ChangeDetector::add_change(const std::string& file, Reach reach, const Foot
                           m_source_rules.is_built(m_workspace.root(), file);
   if (!is_rebuilt) {
     changes.push_back({file, reach});
-  } else if (const Hash then = footprint->surroundings->other_files;
-             then != k_no_hash && then != build()->access->other_files) {
-    // Otherwise the known inputs explain it, and they say better which tests it reaches. A run
-    // whose own command did the building has what that read among its data.
+  } else if (build()->access->other_files != footprint->surroundings->other_files) {
+    // Otherwise the known inputs explain it, and they say better which tests it reaches.
     changes.push_back({file, Reach::everything});
   }
 }

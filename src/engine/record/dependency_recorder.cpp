@@ -44,6 +44,14 @@ Task<> DependencyRecorder::prepare() {
   co_await m_prepared.wait();
 }
 
+Task<> DependencyRecorder::prepare_again() {
+  if (records_coverage()) {
+    m_sources.clear();
+    m_outdated.reset();
+    co_await offload([this] { read_sources(); });
+  }
+}
+
 void DependencyRecorder::read_sources() {
   const SourceRules& source_rules = *m_project.ecosystem->source_rules;
   InputHasher hasher(m_workspace.root(), m_workspace.state_folder());

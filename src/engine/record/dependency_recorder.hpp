@@ -24,6 +24,8 @@ class DependencyRecorder {
   void use_product(const Node& test, Hash product) { m_products[test.id] = product; }
   /// To be awaited before any test starts.
   Task<> prepare();
+  /// After a build that came later than that.
+  Task<> prepare_again();
   /// For as long as any of the project's code runs.
   Task<Lease> observe() { return m_access.observe_tests(m_evidence.spans); }
   void take(ProcessTrace trace);

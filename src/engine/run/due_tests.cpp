@@ -80,12 +80,18 @@ void DueTests::choose_after_all(const Choices& choices) {
   append(m_selection.excluded, m_affected->spared);
 }
 
-Task<> DueTests::take_build(const BuildRecord& build) {
+Task<> DueTests::take_build(const BuildRecord& build, bool is_incomplete) {
   if (m_affected && !m_affected->pending.empty()) {
     const AffectedTests& affected = *m_affected;
     Choices choices;
-    co_await offload(
-        [&] { choices = affected_by_build(m_context.survey, m_loaded, affected, build); });
+    if (is_incomplete) {
+      for (const auto& [id, product] : affected.pending) {
+        choices[id].type = AffectedReason::Type::rebuilt;
+      }
+    } else {
+      co_await offload(
+          [&] { choices = affected_by_build(m_context.survey, m_loaded, affected, build); });
+    }
     choose_after_all(choices);
   }
 }

@@ -30,7 +30,7 @@ class DueTests {
   Task<bool> is_needed(const InputRecord& inputs);
   void take_products(const std::vector<std::pair<const Node*, Hash>>& products);
   /// This one widens it, by the spared tests that a build has turned out to affect.
-  Task<> take_build(const BuildRecord& build);
+  Task<> take_build(const BuildRecord& build, bool is_incomplete);
   /// Gives the shards their shares of the tests that only a listing has shown.
   void share_listed();
 

@@ -114,7 +114,7 @@ class GroupRun {
   static Task<> start(ProjectJob& job, Built built) {
     job.use_build(built);
     if (!job.is_spared()) {
-      co_await job.due().take_build(built.record);
+      co_await job.due().take_build(built.record, built.builds_late);
       co_await run_built_project(job, std::move(built));
     }
   }

@@ -3,6 +3,7 @@
 #include "base/fs/paths.hpp"
 #include "engine/affected/assessment.hpp"
 #include "engine/ci/shard_assignment.hpp"
+#include "engine/record/build_access.hpp"
 
 namespace assay {
 namespace {
@@ -97,7 +98,32 @@ void ProjectJob::use_build(const Built& built) {
   m_recorder.use_build(build, built.outputs);
   if (m_stored_build != identity_of(build)) {
     m_context.workspace.store().put_build(root().id, build);
+    m_stored_build = identity_of(build);
   }
+  m_late_build.record = built.record_late_build;
+  m_late_build.earlier = build.access;
+}
+
+Task<> ProjectJob::observe_late_build() {
+  if (m_late_build.record && !is_observing_late_build()) {
+    m_late_build.observed = co_await m_context.access.observe_build(m_late_build.spans);
+  }
+}
+
+Task<> ProjectJob::take_late_build() {
+  if (!is_observing_late_build()) {
+    co_return;
+  }
+  Built built;
+  built.record = co_await m_late_build.record();
+  m_late_build.observed.reset();
+  co_await offload([&] {
+    built.record.access =
+        access_of_build(m_context.access, m_context.survey, m_late_build.spans,
+                        *ecosystem().source_rules, built.record.inputs, m_late_build.earlier);
+  });
+  use_build(built);
+  co_await m_recorder.prepare_again();
 }
 
 void ProjectJob::defer(const TestUnit& unit, Lease programs) {
@@ -148,6 +174,7 @@ void ProjectJob::record_editor(const Node& group, const EditorVersion& host) {
 }
 
 Task<> ProjectJob::finish() {
+  m_late_build.observed.reset();
   for (const auto& [test, process] : m_services) {
     const Strings strays = co_await process->finish();
     warn_of_strays(*test, strays);

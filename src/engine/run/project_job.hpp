@@ -34,6 +34,8 @@ class ProjectJob final : public ProjectContext {
   void warn(std::string_view message) override { m_context.observer.on_warning(message); }
   void offer(const SuggestedFix& fix) override;
   Task<Lease> observe() override { return m_recorder.observe(); }
+  Task<> observe_late_build() override;
+  Task<> take_late_build() override;
   void record(ProcessTrace trace) override { m_recorder.take(std::move(trace)); }
 
   [[nodiscard]] const Ecosystem& ecosystem() const { return *m_loaded.ecosystem; }
@@ -70,12 +72,24 @@ class ProjectJob final : public ProjectContext {
   Task<> finish();
 
  private:
+  struct LateBuild {
+    std::function<Task<BuildRecord>()> record;
+    std::optional<BuildAccess> earlier;
+    RunAccess::Spans spans;
+    Lease observed;
+  };
+
+  [[nodiscard]] bool is_observing_late_build() const {
+    return m_late_build.observed.use_count() > 0;
+  }
+
   RunContext& m_context;
   LoadedProject& m_loaded;
   DependencyRecorder m_recorder;
   ResultPublisher m_results;
   DueTests m_due;
   std::optional<Hash> m_stored_build;
+  LateBuild m_late_build;
   bool m_is_needed = true;
   Lease m_programs;
   std::vector<DeferredBenchmark> m_benchmarks;

@@ -100,8 +100,13 @@ Task<Result<Exit>> RunContext::supervise(const Command& command, OutputSinks sin
   Result<Exit> exit = co_await process.wait();
   deadline.reset();
   // What a build tool leaves behind, such as a compiler's server, is not worth a warning.
-  process.stop();
-  co_await process.finish();
+  if (!command.looks_for_leftovers) {
+    process.stop();
+  }
+  const Strings strays = co_await process.finish();
+  if (exit) {
+    exit->left_processes = !strays.empty();
+  }
   if (expired) {
     co_return fail("{} did not end within {}", command.arguments.front(), format_duration(limit));
   }

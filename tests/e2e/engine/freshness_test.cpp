@@ -287,7 +287,7 @@ TEST_F(ScriptFreshness, AChangeThatLeavesTheOutputAloneRunsTheScriptAndNoTest) {
   box.write("test/a.test.js",
             R"(it("is ten", () => require("assert").equal(require("../gen/limit.json"), 10));)");
   run();
-  run();
+  EXPECT_THAT(names_in(run({"--affected"})), IsEmpty());
   EXPECT_EQ(top.read("runs"), "\n");
   box.write("notes.txt", "two");
   EXPECT_THAT(names_in(run({"--affected"})), IsEmpty());

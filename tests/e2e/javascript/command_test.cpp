@@ -80,6 +80,52 @@ TEST_F(TestScript, AFailedPreparationRunsNoTest) {
   EXPECT_THAT(narrowed.output, HasSubstr("no database"));
 }
 
+TEST_F(TestScript, AServiceThatAStepStartsIsThereForANarrowedRunToo) {
+  use_scripts(R"("pretest":"sh serve.sh","test":"mocha")");
+  box.write("serve.sh", "tail -f /dev/null >/dev/null 2>&1 &\necho $! >../service");
+  box.write(
+      "test/a.js",
+      "it('a', () => { process.kill(Number(require('fs').readFileSync('../service')), 0); });");
+  EXPECT_EQ(run().verdicts(), only_a);
+  EXPECT_EQ(run({"test/a.js"}).verdicts(), only_a);
+}
+
+TEST_F(TestScript, ANarrowedRunTakesDownWhatItHasSetUp) {
+  use_scripts(
+      R"("pretest":"mv own.json kept.json","test":"mocha","posttest":"mv kept.json own.json")");
+  box.write("own.json", "{}");
+  for (int turn = 0; turn < 2; ++turn) {
+    EXPECT_EQ(run({"test/a.js"}).verdicts(), only_a);
+    EXPECT_TRUE(box.exists("own.json"));
+  }
+}
+
+TEST_F(TestScript, AReplayDoesWhatTheScriptWouldDoToday) {
+  box.write("test/a.js", "it('a', () => require('../made/lib.js'));");
+  for (
+      const char* scripts :
+      {R"("build":"cd src; mkdir -p ../made; cp lib.js ../made","test":"npm run build && mocha")",
+       R"sh("test":"export D=$(mktemp -d) && cp src/lib.js $D && cp $D/lib.js made && mocha")sh"}) {
+    use_scripts(scripts);
+    box.write("src/lib.js", "");
+    EXPECT_EQ(run().code, 0) << scripts;
+    EXPECT_EQ(run({"test/a.js"}).verdicts(), only_a) << scripts;
+    box.write("src/lib.js", "throw new Error();");
+    EXPECT_EQ(run({"test/a.js"}).verdicts(), (Verdicts{{"test/a.js > a", "failed"}})) << scripts;
+  }
+  use_scripts(R"("test":"npm run unit -- more/*.js","unit":"mocha")");
+  box.write("more/b.js", "it('b', () => {});");
+  run();
+  box.write("more/c.js", "it('c', () => {});");
+  EXPECT_EQ(run({"more/c.js"}).verdicts(), (Verdicts{{"more/c.js > c", "passed"}}));
+}
+
+TEST_F(TestScript, AShardFailsWithAStepThatHoldsItsTests) {
+  use_scripts(R"("test":"mocha; sh -c 'exit 1'")");
+  EXPECT_EQ(run({"--shard", "1/1"}).code, 1);
+  EXPECT_EQ(run({"test/a.js"}).verdicts(), only_a);
+}
+
 TEST_F(TestScript, TheShellKeepsItsMeaning) {
   use_scripts(R"("test":"sh -c 'exit 1' || mocha | grep '1 passing'")");
   EXPECT_EQ(run().verdicts(), only_a);
@@ -112,7 +158,7 @@ TEST_F(TestScript, AWrappersThresholdFailsOnlyAWholeRun) {
 }
 
 TEST_F(TestScript, AFileThatRunsTwiceHasAVerdictForEach) {
-  use_scripts(R"("test":"mocha && MODE=strict mocha")");
+  use_scripts(R"("test":"npm run unit && MODE=strict npm run unit","unit":"mocha")");
   box.write("test/a.js", "it('a', () => { if (process.env.MODE) throw new Error(); });");
   EXPECT_EQ(run({"test/a.js"}).verdicts(),
             (Verdicts{{"test/a.js > a", "passed"}, {"test/a.js (run 2) > a", "failed"}}));
@@ -177,7 +223,7 @@ TEST_F(TestScript, APackageOutsideTheWorkspacesIsAProjectOnceItIsInstalled) {
   use_scripts(R"("test":"sh -c 'exit 1'")", "example/package.json");
   box.write("example/index.js", "");
   EXPECT_EQ(run().verdicts(), only_a);
-  box.write("example/node_modules/.package-lock.json", "{}");
+  box.write("example/node_modules/helper/package.json", "{}");
   EXPECT_EQ(run().totals(), "1 passed, 1 failed, 0 errored, 0 skipped");
 }
 

@@ -74,7 +74,7 @@ TEST_P(JestVersions, OnlyTheSelectedTestsSnapshotIsUpdated) {
   box.write("a.test.js",
             "it('a', () => expect('one').toMatchSnapshot());\n"
             "it('a', () => expect('two').toMatchSnapshot());\n"
-            "it('b', () => expect('three').toMatchSnapshot());");
+            "it('b', () => expect('three').toMatchSnapshot('hint'));");
   EXPECT_EQ(run({"--ci"}).code, 1);
   EXPECT_EQ(run({"--update-snapshots"}).code, 0);
   EXPECT_EQ(run({"a.test.js:2"}).verdicts(), (Verdicts{{"a.test.js > a@2", "passed"}}));
@@ -161,9 +161,18 @@ TEST_F(Jest, GlobalHooksAndWatchModeDoNotHideAResult) {
   }
 }
 
+TEST_F(Jest, AScriptCanRunItTwice) {
+  use_script("node twice.js");
+  box.write("a.test.js", "it('a', () => {});");
+  box.write("twice.js",
+            R"(const run = () => require("jest").runCLI({ _: [], runInBand: true }, ["."]);
+    run().then(run).then(({ results }) => { process.exitCode = results.numPassedTests - 1; });)");
+  EXPECT_EQ(run().verdicts(), (Verdicts{{"a.test.js > a", "passed"}}));
+}
+
 TEST_F(Jest, ADebuggerStopsInATest) {
   box.write("a.test.js", "it('a', () => {\n  const size = 3;\n  return void size;\n});");
-  Child debugged(command({"debug", "--wait", "a.test.js:1"}));
+  Child debugged(command({"debug", "--wait", "--port", "0", "a.test.js:1"}));
   EXPECT_THAT(stop_at(debugged, "a.test.js", 3), HasSubstr("stopped at 3"));
   EXPECT_EQ(debugged.wait().code, 0);
 }

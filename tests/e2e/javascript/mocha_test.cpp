@@ -227,13 +227,12 @@ class Compiled : public NodeTest {
 TEST_F(Compiled, ANarrowedRunCompilesOnlyWhenAnInputChangedAndMapsToTheSource) {
   EXPECT_EQ(place(run()["src/a.test.ts > a"]), "src/a.test.ts:4");
   run({"src"});
-  run({"src"});
-  EXPECT_EQ(box.read(".compiles"), "\n\n");
+  EXPECT_EQ(box.read(".compiles"), "\n");
   box.edit_covertly("src/a.test.ts", "throw", "void ");
   EXPECT_EQ(run({"src"}).verdicts(), (Verdicts{{"src/a.test.ts > a", "passed"}}));
   box.remove("out");
   EXPECT_EQ(run({"src"}).code, 0);
-  EXPECT_EQ(box.read(".compiles"), "\n\n\n\n");
+  EXPECT_EQ(box.read(".compiles"), "\n\n\n");
 }
 
 TEST_F(Compiled, AFailedBuildErrsItsTestsAtItsFirstError) {

@@ -129,6 +129,17 @@ TEST_P(NodeRunner, AFileThatRunsItselfAndTypeScriptThroughTsxAreFollowed) {
   EXPECT_EQ(place(answer["b.test.ts > b 1"]), "b.test.ts:4");
 }
 
+TEST_P(NodeRunner, TheProjectsNamePatternAndItsOwnCallOfRunApply) {
+  write_tests("it('a', () => {});\nit('b', () => { throw new Error(); });");
+  use_script("node --test --test-name-pattern=^a$");
+  EXPECT_EQ(run().verdicts(),
+            (Verdicts{{"a.test.mjs > a", "passed"}, {"a.test.mjs > b", "skipped"}}));
+  use_script("node all.cjs");
+  box.write("all.cjs", "require('node:test').run({ files: ['a.test.mjs'] }).resume();");
+  EXPECT_EQ(run().verdicts(),
+            (Verdicts{{"a.test.mjs > a", "passed"}, {"a.test.mjs > b", "failed"}}));
+}
+
 TEST_P(NodeRunner, EachTestHasItsOwnCoverage) {
   box.write("lib.mjs",
             "export function a() {\n  return 1;\n}\nexport function b() {\n  return 2;\n}\n");
@@ -141,7 +152,7 @@ TEST_P(NodeRunner, EachTestHasItsOwnCoverage) {
 
 TEST_P(NodeRunner, ADebuggerStopsInATest) {
   write_tests("it('a', () => {\n  const size = 3;\n  return void size;\n});");
-  Child debugged(command({"debug", "--wait", "a.test.mjs:2"}));
+  Child debugged(command({"debug", "--wait", "--port", "0", "a.test.mjs:2"}));
   EXPECT_THAT(stop_at(debugged, "a.test.mjs", 4), HasSubstr("stopped at 4"));
   EXPECT_EQ(debugged.wait().code, 0);
 }

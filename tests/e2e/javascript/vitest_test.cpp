@@ -110,7 +110,8 @@ TEST_P(Vitest, CiRefusesFocusAndAStrayErrorFailsTheRun) {
 TEST_P(Vitest, OnlyTheSelectedTestsSnapshotIsUpdated) {
   write_only(
       "it('a', ({ expect }) => expect('one').toMatchSnapshot());\n"
-      "it('a', ({ expect }) => expect('two').toMatchSnapshot());");
+      "it('a', ({ expect }) => expect('two').toMatchSnapshot());\n"
+      "it('b', ({ expect }) => expect('three').toMatchSnapshot('hint'));");
   EXPECT_EQ(run().code, 0);
   EXPECT_EQ(run({"test/a.test.ts:3"}).verdicts(), (Verdicts{{"test/a.test.ts > a@2", "passed"}}));
   box.edit("test/a.test.ts", "one", "1st");
@@ -118,7 +119,8 @@ TEST_P(Vitest, OnlyTheSelectedTestsSnapshotIsUpdated) {
   EXPECT_EQ(run({"test/a.test.ts:3"}).code, 1);
   EXPECT_EQ(run({"test/a.test.ts:3", "--update-snapshots"}).code, 0);
   EXPECT_THAT(box.read("test/__snapshots__/a.test.ts.snap"),
-              testing::AllOf(HasSubstr(R"(1`] = `"one")"), HasSubstr(R"(2`] = `"2nd")")));
+              testing::AllOf(HasSubstr(R"(1`] = `"one")"), HasSubstr(R"(2`] = `"2nd")"),
+                             HasSubstr("three")));
 }
 
 TEST_P(Vitest, ATestInAPageHasItsLineAndItsCoverage) {

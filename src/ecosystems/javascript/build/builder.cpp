@@ -1,74 +1,36 @@
 #include "ecosystems/javascript/build/builder.hpp"
 
+#include <algorithm>
+
 #include "base/async/loop.hpp"
-#include "base/fs/paths.hpp"
 #include "ecosystems/javascript/build/programs.hpp"
+#include "ecosystems/javascript/build/work.hpp"
 #include "ecosystems/javascript/project/build_failure.hpp"
-#include "ecosystems/javascript/project/compile_steps.hpp"
 #include "ecosystems/javascript/project/finder.hpp"
 #include "ecosystems/javascript/project/package_inputs.hpp"
-#include "ecosystems/javascript/project/step_record.hpp"
 #include "node/package.hpp"
 
 namespace assay::javascript {
 namespace {
 
-Task<std::optional<TestResult>> run_steps(RunServices& services, const std::vector<Stage>& steps) {
-  for (const Stage& step : steps) {
-    Command command = step.command;
-    command.environment["npm_config_update_notifier"] = "false";
-    Excerpt output;
-    const OutputSinks sinks{.output = [&](std::string_view bytes) { output.append(bytes); }};
-    const Result<Exit> exit = co_await services.run_tool(command, sinks);
-    if (!exit || !exit->ok()) {
-      const std::string how =
-          exit ? fmt::format("`{}` {}", step.text, exit->describe()) : exit.error().message;
-      co_return build_failure(how, output.text(), command.folder, services.root());
-    }
-  }
-  co_return std::nullopt;
-}
-
-std::vector<Stage> stages_of(const std::vector<Strings>& steps, const std::string& folder,
-                             const Environment& environment) {
-  std::vector<Stage> stages;
-  stages.reserve(steps.size());
-  for (const Strings& step : steps) {
-    stages.push_back({replace_all(join(step, " "), " --silent", ""), {step, folder, environment}});
-  }
-  return stages;
-}
-
-/// Hands the builds of an earlier run to the engine, which skips them while they are current.
-std::vector<Stage> take_builds_from_record(const ProjectContext& context, CommandTests& tests) {
-  const RunServices& services = context.services();
-  if (!tests.is_test_script || is_whole_run(context)) {
-    return {};
-  }
-  std::optional<RecordedSteps> record = read_step_record(context);
-  if (!record || (record->omits_runners && services.selects_whole(context.project().name.folder))) {
-    return {};
-  }
-  tests.replay = std::move(record->rest);
-  return std::move(record->builds);
-}
-
 class PackageBuilder final : public Builder {
  public:
-  /// Without `scripted`, the package has configurations.
-  PackageBuilder(ProjectContext& context, std::string folder, std::vector<Stage> steps,
-                 std::shared_ptr<const CommandTests> scripted, Lease lock)
+  PackageBuilder(ProjectContext& context, std::string folder, Work work, Lease lock)
       : m_context(context),
         m_services(context.services()),
         m_folder(std::move(folder)),
-        m_steps(std::move(steps)),
-        m_scripted(std::move(scripted)),
+        m_work(std::move(work)),
         m_lock(std::move(lock)) {}
 
   Task<Result<BuildKey>> key(ProjectContext& /*context*/, const BuildRecord& /*last*/) override {
     std::vector<Input> inputs = co_await find_inputs();
     co_await offload([this] { m_recipe = recipe(); });
-    co_return BuildKey{m_recipe, std::move(inputs)};
+    // A step that is no build may reset a database, which no file shows.
+    const bool can_skip =
+        !m_work.builds_first && std::ranges::all_of(m_work.steps, [](const Stage& step) {
+          return step.role == Role::build;
+        });
+    co_return BuildKey{can_skip ? m_recipe : k_no_hash, std::move(inputs)};
   }
 
   Task<std::optional<Built>> reuse(ProjectContext& /*context*/, const BuildRecord& last) override {
@@ -81,19 +43,25 @@ class PackageBuilder final : public Builder {
       const std::optional<TestResult> failure = co_await compile(inputs);
       if (failure) {
         order.deliver({.record = {std::move(inputs)}, .problem = *failure, .reads_anything = true});
-      } else {
-        Built built = co_await configure(inputs);
-        built.reads_anything = !m_steps.empty();
-        order.deliver(std::move(built));
+        continue;
       }
+      Built built = co_await configure(inputs);
+      built.reads_anything = is_compiled();
+      if (m_work.builds_first) {
+        built.record.recipe = k_no_hash;
+        built.record_late_build = std::bind_front(&PackageBuilder::record_late_build, this, inputs);
+      }
+      order.deliver(std::move(built));
     }
     m_lock.reset();
   }
 
  private:
+  [[nodiscard]] bool is_compiled() const { return !m_work.steps.empty() || m_work.builds_late; }
+
   Task<std::vector<Input>> find_inputs() {
     PackageInputs found;
-    co_await offload([&] { found = inputs_of_package(m_folder, !m_steps.empty()); });
+    co_await offload([&] { found = inputs_of_package(m_folder, is_compiled()); });
     m_files_state = found.state;
     co_return std::move(found.inputs);
   }
@@ -101,7 +69,7 @@ class PackageBuilder final : public Builder {
   [[nodiscard]] Hash recipe() const {
     Hasher recipe;
     recipe.add(m_folder);
-    if (m_steps.empty()) {
+    if (!is_compiled()) {
       return recipe.value();
     }
     recipe.add(state_beyond_the_record(m_folder));
@@ -110,33 +78,70 @@ class PackageBuilder final : public Builder {
         recipe.add(name).add(value);
       }
     }
-    for (const Stage& step : m_steps) {
-      recipe.add(step.command.folder).add(join(step.command.arguments, "\n"));
+    // The test script's own steps follow from its manifests, which are inputs.
+    if (m_work.scripted && !m_work.scripted->skips_builds) {
+      return recipe.add(join(m_work.scripted->labels, "\n")).value();
+    }
+    for (const Stage& step : m_work.steps) {
+      recipe.add(join(step.command.arguments, "\n"));
     }
     return recipe.value();
   }
 
+  Task<InputRecord> inputs_after_build(InputRecord before) {
+    std::vector<Input> files = co_await find_inputs();
+    co_return co_await m_services.fingerprint(std::move(files), WallClock::now(), before);
+  }
+
+  Task<BuildRecord> record_late_build(InputRecord before) {
+    InputRecord inputs = co_await inputs_after_build(std::move(before));
+    co_return BuildRecord{std::move(inputs), m_recipe};
+  }
+
+  Task<std::optional<TestResult>> run_step(const Stage& step) {
+    Command command = step.command;
+    command.environment["npm_config_update_notifier"] = "false";
+    command.looks_for_leftovers = step.role != Role::build;
+    Excerpt output;
+    const OutputSinks sinks{.output = [&](std::string_view bytes) { output.append(bytes); }};
+    const Result<Exit> exit = co_await m_services.run_tool(command, sinks);
+    if (exit && exit->ok()) {
+      m_starts_service = m_starts_service || (command.looks_for_leftovers && exit->left_processes);
+      co_return std::nullopt;
+    }
+    const std::string how =
+        exit ? fmt::format("`{}` {}", step.text, exit->describe()) : exit.error().message;
+    co_return build_failure(how, output.text(), command.folder, m_services.root());
+  }
+
   /// Unless they fail, `inputs` becomes the state of the package's files after the steps.
   Task<std::optional<TestResult>> compile(InputRecord& inputs) {
-    if (m_steps.empty()) {
+    if (m_work.steps.empty()) {
       co_return std::nullopt;
     }
     const Lease slot = co_await m_services.build_slot();
-    const Lease step = m_context.show("compiling");
-    std::optional<TestResult> failure = co_await run_steps(m_services, m_steps);
-    if (!failure) {
-      std::vector<Input> files = co_await find_inputs();
-      const InputRecord before = std::move(inputs);
-      inputs = co_await m_services.fingerprint(std::move(files), WallClock::now(), before);
+    const Lease shown = m_context.show("compiling");
+    for (const Stage& step : m_work.steps) {
+      std::optional<TestResult> failure = co_await run_step(step);
+      if (failure) {
+        co_return failure;
+      }
+      // Later steps and the tests need that service, so the script itself must run them.
+      if (m_starts_service && m_work.scripted) {
+        m_work.scripted->replay.reset();
+        m_work.builds_first = m_work.builds_late = true;
+        break;
+      }
     }
-    co_return failure;
+    inputs = co_await inputs_after_build(inputs);
+    co_return std::nullopt;
   }
 
   Task<Built> configure(const InputRecord& inputs) {
     m_lock.reset();
-    Built built{.record = {inputs, m_recipe}};
-    if (m_scripted) {
-      built.programs.push_back(m_scripted);
+    Built built{.record = {inputs, m_recipe}, .builds_late = m_work.builds_late};
+    if (m_work.scripted) {
+      built.programs.push_back(m_work.scripted);
       co_return built;
     }
     const auto configurations =
@@ -152,11 +157,11 @@ class PackageBuilder final : public Builder {
   ProjectContext& m_context;
   RunServices& m_services;
   std::string m_folder;
-  std::vector<Stage> m_steps;
-  std::shared_ptr<const CommandTests> m_scripted;
+  Work m_work;
   Lease m_lock;
   Hash m_recipe = k_no_hash;
   Hash m_files_state = k_no_hash;
+  bool m_starts_service = false;
 };
 
 }  // namespace
@@ -168,24 +173,12 @@ Task<Result<std::unique_ptr<Builder>>> make_builder(ProjectContext& context) {
       !usable) {
     co_return fail(usable.error());
   }
-  const Environment& environment = context.services().environment();
-  std::vector<Stage> steps;
-  std::shared_ptr<CommandTests> scripted;
-  if (is_run_by_script(folder, *manifest)) {
-    auto tests = scripted_tests(context, *manifest);
-    if (!tests) {
-      co_return fail(tests.error());
-    }
-    scripted = std::move(*tests);
-    steps = scripted->skips_builds ? stages_of(chosen_compile_steps(*manifest, context.settings()),
-                                               folder, environment)
-                                   : take_builds_from_record(context, *scripted);
-  } else {
-    steps = stages_of(compile_steps(folder, *manifest, context.settings()), folder, environment);
+  Result<Work> work = plan_work(context, *manifest);
+  if (!work) {
+    co_return fail(work.error());
   }
   Lease lock = co_await context.services().lock(folder);
-  co_return std::make_unique<PackageBuilder>(context, folder, std::move(steps), std::move(scripted),
-                                             std::move(lock));
+  co_return std::make_unique<PackageBuilder>(context, folder, std::move(*work), std::move(lock));
 }
 
 }  // namespace assay::javascript

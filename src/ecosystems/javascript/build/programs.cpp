@@ -29,6 +29,27 @@ Result<Strings> scripts_for(const Strings& labels, const Scripts& scripts) {
   return chosen.empty() ? Strings{"test"} : chosen;
 }
 
+/// One for each time that a script, with its hooks, names a framework. `path` is the way to it.
+void add_launches(const Scripts& scripts, const std::string& name, Strings path,
+                  Strings& launches) {
+  constexpr std::size_t k_max_depth = 8;
+  if (std::ranges::count(path, name) > 0 || path.size() > k_max_depth) {
+    return;
+  }
+  path.push_back(name);
+  for (const std::string& script : {"pre" + name, name, "post" + name}) {
+    for (const std::string& command : commands_of(scripts.text(script))) {
+      const Strings called = scripts.called_by(command);
+      if (called.empty() && starts_framework(command)) {
+        launches.push_back(command);
+      }
+      for (const std::string& each : called) {
+        add_launches(scripts, each, path, launches);
+      }
+    }
+  }
+}
+
 std::shared_ptr<CommandTests> tests_of(const Configuration& configuration,
                                        Environment environment) {
   const Json& given = configuration.command;
@@ -76,10 +97,7 @@ Result<std::shared_ptr<CommandTests>> scripted_tests(const ProjectContext& conte
       return fail(stage.error());
     }
     tests->stages.push_back(std::move(*stage));
-    std::ranges::copy_if(scripts.reached_by("npm run " + script), std::back_inserter(launches),
-                         [&](const std::string& command) {
-                           return starts_framework(command) && scripts.called_by(command).empty();
-                         });
+    add_launches(scripts, script, {}, launches);
   }
   tests->named_launches = static_cast<int>(launches.size());
   tests->is_light = !launches.empty() && std::ranges::all_of(launches, [](const std::string& each) {

@@ -28,20 +28,41 @@ bool looks_like_test(const std::string& path) {
   return node::is_named_as_test(path) || folder.found_in(path);
 }
 
-/// A folder named `build` or `coverage` is somebody's source if it has tests, and nothing shows
-/// that a tool writes there.
-bool holds_written_tests(FileIndex& files, const std::string& folder) {
+/// Whether a folder beside a manifest is where a tool writes. Its name alone only shows that for
+/// `out` and `dist`, since tests can be in one named `build` or `coverage`.
+bool is_output(FileIndex& files, const std::string& folder, const Strings& ignored) {
+  static const Regex usual(R"(^(out|dist|build|lib|coverage)([-_.].*)?$)");
   static const Regex generated(R"(\.(map|d\.ts)$)");
-  const Strings& names = files.list(folder).files;
-  if (is_one_of(name_of(folder), {"out", "dist"}) ||
-      std::ranges::none_of(names, node::is_surely_test) ||
-      std::ranges::any_of(names,
-                          [](const std::string& name) { return generated.found_in(name); })) {
+  const std::string name(name_of(folder));
+  if (!usual.found_in(name)) {
     return false;
   }
-  const std::string package = files.absolute(parent_of(folder));
-  const Regex ignored(fmt::format(R"((?m)^/?{}/?\r?$)", name_of(folder)).c_str());
-  return !ignored.found_in(read_text(join_path(package, ".gitignore")).value_or(""));
+  if (is_one_of(name, {"out", "dist"}) ||
+      std::ranges::any_of(ignored,
+                          [&](const std::string& each) { return matches_pattern(name, each); })) {
+    return true;
+  }
+  const Strings& names = files.list(folder).files;
+  return is_one_of(name, {"build", "coverage"}) &&
+         (std::ranges::none_of(names, node::is_surely_test) ||
+          std::ranges::any_of(names,
+                              [](const std::string& each) { return generated.found_in(each); }));
+}
+
+/// The patterns for its own entries in a folder's .gitignore.
+Strings ignored_in(const std::string& folder) {
+  const std::string text = read_text(join_path(folder, ".gitignore")).value_or("");
+  Strings patterns;
+  for (const std::string_view line : split_lines(text)) {
+    std::string_view pattern = trim(line);
+    consume(pattern, "/");
+    pattern.remove_suffix(pattern.ends_with('/') ? 1 : 0);
+    // A file that ignores everything goes on to name what it keeps.
+    if (pattern != "*") {
+      patterns.emplace_back(pattern);
+    }
+  }
+  return patterns;
 }
 
 /// Whether anything that a package depends on is there.
@@ -121,7 +142,9 @@ class Finder {
     return !uses_hosts(absolute, manifest) &&
            (owner.has_workspaces || !has_test_script(manifest) ||
             contains(owner.commands, shorten_path(folder, owner.folder)) ||
-            !is_folder(join_path(absolute, "node_modules")));
+            std::ranges::all_of(
+                list_folder(join_path(absolute, "node_modules")),
+                [](const FolderEntry& entry) { return entry.name.starts_with('.'); }));
   }
 
   bool add_project(const std::string& folder, const Owner* owner) {
@@ -195,8 +218,11 @@ std::set<std::string> outputs_named_in(FileIndex& files, const std::string& fold
   std::set<std::string> outputs;
   for (const std::string& file : files.list(folder).files) {
     if (file == node::k_manifest) {
-      for (const char* usual : {"out", "dist", "build", "coverage"}) {
-        if (std::string path = join_path(folder, usual); !holds_written_tests(files, path)) {
+      const Strings ignored = ignored_in(files.absolute(folder));
+      Strings names = files.list(folder).folders;
+      append(names, {"out", "dist", "build"});
+      for (const std::string& name : names) {
+        if (std::string path = join_path(folder, name); is_output(files, path, ignored)) {
           outputs.insert(std::move(path));
         }
       }

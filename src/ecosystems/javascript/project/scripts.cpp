@@ -72,11 +72,17 @@ bool starts_framework(std::string_view command) {
   return framework.found_in(command);
 }
 
+bool only_starts_framework(std::string_view step) {
+  static const Regex plain(
+      R"(^(\S*/)?(_?mocha|ts-mocha|vitest|jest|borp|react-scripts|craco|node|tsx|c8|nyc|dotenv)(\.[cm]?js)?(\s[^;|&`\n]*)?$)");
+  return starts_framework(step) && plain.found_in(from_program(step));
+}
+
 Role role_of(std::string_view step, std::string_view script) {
   static const Regex compound(R"([;\n`|]|\$\(|&&|(^|[^>])&($|[^>]))");
   static const Regex setting(
       R"(^(cd|export|source|\.|set|unset|umask|ulimit|trap|eval|alias)\s|^\w+=('[^']*'|"[^"]*"|\S)*$)");
-  static const Regex remark(R"(^((echo|printf)\b[^>]*|true|:|exit 0)$)");
+  static const Regex remark(R"(^((echo|printf)\b[^>]*|true|:|exit 0|date|pwd)$)");
   static const Regex call(R"(^(npm|pnpm|yarn|run-s|npm-run-all)\s[^$<>]*$)");
   static const Regex does_more(
       R"(\s(install|ci|i|add|pack|link|publish|exec|dlx|rebuild|prune|version|-p|--parallel)(\s|$))");
@@ -84,12 +90,15 @@ Role role_of(std::string_view step, std::string_view script) {
   static const Regex runner(
       R"(^((c8|nyc) (-\S+ )*)?(ava|tap|tape|uvu|qunit|jasmine|karma|playwright test|cypress run|bun test|deno test|ng test)(\s|$))");
   static const Regex builds(
-      R"(^(tsc|tsgo|esbuild|webpack|rollup|rolldown|babel|swc|tsup|tsdown|unbuild|rimraf|rm|cp|mkdir)(\s|$)|(^|[\s/:])(build|compile|bundle)(\.\w+|\s|$))");
+      R"(^(tsc|tsgo|esbuild|webpack|rollup|rolldown|babel|swc|tsup|tsdown|unbuild|rimraf|rm|mkdir)(\s|$)|(^|[\s/:])(build|compile|bundle)(\.\w+|\s|$))");
   static const Regex named_build(R"((^|:|pre|post)(build|compile|bundle)\b)");
   static const Regex named_check(
-      R"((^|:)(lint|eslint|prettier|format|typecheck|type-check|check-types)(:|$))");
+      R"((^|:)(lint|eslint|prettier|typecheck|type-check|check-types)(:|$))");
   const std::string_view command = from_program(step);
-  if (setting.found_in(step)) {
+  if (step.starts_with("! ")) {
+    return Role::runner;
+  }
+  if (setting.found_in(step) && first_command_size(step) == step.size() && !contains(step, "||")) {
     return Role::setting;
   }
   if (compound.found_in(step)) {
@@ -116,7 +125,8 @@ Role role_of(std::string_view step, std::string_view script) {
   if (builds.found_in(command) || named_build.found_in(script)) {
     return Role::build;
   }
-  return named_check.found_in(script) ? Role::check : Role::other;
+  static const Regex names_tests("test|spec");
+  return named_check.found_in(script) && !names_tests.found_in(step) ? Role::check : Role::other;
 }
 
 Strings commands_of(std::string_view script) {

@@ -38,6 +38,9 @@ Role role_of(std::string_view step, std::string_view script);
 /// Whether a command names a framework that assay can look into.
 bool starts_framework(std::string_view command);
 
+/// Whether it does no more than that, by way of the usual wrappers at most.
+bool only_starts_framework(std::string_view step);
+
 class Scripts {
  public:
   explicit Scripts(const Json& manifest) : m_scripts(manifest["scripts"]) {}

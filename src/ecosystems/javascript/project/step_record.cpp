@@ -73,12 +73,14 @@ std::optional<RecordedSteps> read_step_record(const ProjectContext& context) {
   std::erase_if(steps, [](const Stage& step) {
     return step.role != Role::build && step.role != Role::call && step.role != Role::other;
   });
-  // Any other step could start a service, which the tests need running.
-  auto rest = std::ranges::find_if(steps, &Stage::holds_tests);
-  if (!std::all_of(steps.begin(), rest,
-                   [](const Stage& step) { return step.role == Role::build; })) {
-    rest = steps.begin();
-  }
+  const auto rest = std::ranges::find_if(steps, &Stage::holds_tests);
+  const auto last = std::find_if(steps.rbegin(), steps.rend(), [](const Stage& step) {
+    return step.holds_tests || step.role == Role::call || starts_framework(step.text);
+  });
+  // A step that holds a framework may do more, as a shell script does.
+  record.builds_late = std::any_of(rest, std::max(rest, last.base()), [](const Stage& step) {
+    return !only_starts_framework(step.text);
+  });
   record.builds.assign(steps.begin(), rest);
   record.rest.assign(rest, steps.end());
   return record;

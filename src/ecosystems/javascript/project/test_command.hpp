@@ -29,9 +29,11 @@ struct Stage {
 
 /// The steps that a test script came down to, once its package manager had done its work.
 struct RecordedSteps {
-  /// The first ones, if all that come before the first framework only build.
+  /// Those that come before the first framework.
   std::vector<Stage> builds;
   std::vector<Stage> rest;
+  /// Some of the rest may build for a later framework.
+  bool builds_late = false;
   /// It lacks frameworks that assay cannot look into.
   bool omits_runners = false;
 };
@@ -42,6 +44,8 @@ struct CommandTests final : Program {
   std::vector<Stage> stages;
   /// For a narrowed run, in their place. Its builds have been made.
   std::optional<std::vector<Stage>> replay;
+  /// Some of those were no plain builds.
+  bool has_set_up = false;
   /// Whether what they come down to is worth recording.
   bool is_test_script = false;
   /// The packages within it that have test scripts of their own.

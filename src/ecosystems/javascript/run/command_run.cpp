@@ -20,10 +20,13 @@ int code_of(const Exit& exit) {
   return exit.signal == 0 ? exit.code : k_killed + exit.signal;
 }
 
-/// Whether a step that holds a framework could also set a bar for all its tests together.
-bool may_judge_all_tests(std::string_view step) {
-  static const Regex judge(R"(\b(c8|nyc|istanbul)\b|coverage|[|;])");
-  return judge.found_in(step);
+/// Whether a step that holds a framework has failed for the tests that were left out, or for a
+/// check.
+bool is_for_a_whole_run(const Step& step, Breadth breadth) {
+  static const Regex threshold(
+      R"((?i)coverage.*(threshold|not meet|not enough)|threshold.*coverage)");
+  return threshold.found_in(step.output.text()) ||
+         (breadth == Breadth::narrow && step.stage.text.find_first_of("|;") != std::string::npos);
 }
 
 /// If one cannot be made, more of the command runs, or a failure ends it as it would without assay.
@@ -50,6 +53,7 @@ Task<Conclusion> CommandRun::follow(Session& session) {
       !written) {
     co_return written.error();
   }
+  co_await m_context.observe_late_build();
   const bool replays =
       m_program.replay && m_scope.breadth() != Breadth::whole && !m_scope.awaits_a_step();
   for (const Stage& stage : replays ? *m_program.replay : m_program.stages) {
@@ -124,6 +128,10 @@ Task<std::optional<Conclusion>> CommandRun::run_stage(Session& session, Stage st
     const std::optional<Message> message = co_await session.receive();
     if (!message) {
       co_return conclude_crash({m_tests->only_place()});
+    }
+    // The framework waits for its answer, so it has loaded nothing yet.
+    if (message->event["type"].text() == "launch") {
+      co_await m_context.take_late_build();
     }
     take(session, *message);
     if (m_crash && (m_crashed_step == nullptr || !m_crashed_step->is_running())) {
@@ -226,7 +234,8 @@ void CommandRun::take_test_event(Peer& peer, const Json& event) {
       raise_flag(m_flags.forgiven + step->name);
     }
   }
-  if (!m_is_served &&
+  // What a step has set up, a later one may take down.
+  if (!m_is_served && !m_program.has_set_up && !m_log.has_set_up() &&
       m_scope.is_served(static_cast<int>(m_launches.size()), m_tests->wants_a_file())) {
     m_is_served = true;
     raise_flag(m_flags.served);
@@ -265,7 +274,7 @@ bool CommandRun::goes_on(const Step& top) const {
                           return child->confirmed && child->kind == Kind::group;
                         });
   return m_scope.breadth() == Breadth::whole && top.has_failed() && has_more &&
-         std::ranges::all_of(StepLog::faults_in(top), [](const Step* step) {
+         m_warnings.empty() && std::ranges::all_of(StepLog::faults_in(top), [](const Step* step) {
            return step->has_files || step->stage.role == Role::check ||
                   step->stage.role == Role::runner;
          });
@@ -295,7 +304,8 @@ Conclusion CommandRun::conclude() {
   }
   // A threshold that the chosen tests miss is no failure.
   std::erase_if(faults, [&](const Step* step) {
-    return step->is_forgiven && may_judge_all_tests(step->stage.text) && !m_scope.awaits(*step);
+    return step->is_forgiven && is_for_a_whole_run(*step, m_scope.breadth()) &&
+           !m_scope.awaits(*step);
   });
   const Step* fault = faults.empty() ? nullptr : faults.front();
   if (fault != nullptr && m_launches.empty()) {

@@ -59,6 +59,7 @@ class CommandRun {
   std::vector<Step*> m_stages;
   /// Those in which a framework has listed its files.
   std::set<const Step*> m_launches;
+  /// Of frameworks that cannot be followed.
   std::set<std::string> m_warnings;
   std::size_t m_noted_files = 0;
   std::optional<Vanished> m_crash;

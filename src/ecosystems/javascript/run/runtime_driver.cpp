@@ -51,7 +51,7 @@ std::shared_ptr<TestEvents> RuntimeDriver::follow_tests(const Batch& batch, Even
 
 Task<> RuntimeDriver::collect(std::shared_ptr<const TestEvents> tests) {
   const Nodes unfinished = tests->unfinished();
-  m_has_crashed = m_has_crashed || !unfinished.empty() || tests->is_busy();
+  m_has_crashed = m_has_crashed || tests->is_busy();
   std::ranges::copy_if(unfinished, std::inserter(m_unfinished, m_unfinished.end()),
                        [](const Node* test) { return test->parent->kind == Kind::group; });
   for (const std::string& file : tests->coverage_files()) {

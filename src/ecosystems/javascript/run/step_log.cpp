@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "base/fs/paths.hpp"
+#include "base/text/regex.hpp"
 
 namespace assay::javascript {
 namespace {
@@ -42,7 +43,9 @@ Environment variables_in(const Json& event) {
 void add_flattened(const Step& step, std::vector<Stage>& stages) {
   for (const Step* child : step.children) {
     const bool is_alone = child->stage.command.arguments.back() == child->stage.text;
-    if (child->stage.role == Role::call && is_alone && !child->children.empty()) {
+    // The shell has turned a pattern into the files of that day.
+    const bool has_pattern = child->stage.text.find_first_of("*?[") != std::string::npos;
+    if (child->stage.role == Role::call && is_alone && !has_pattern && !child->children.empty()) {
       add_flattened(*child, stages);
     } else {
       stages.push_back(child->stage);
@@ -89,12 +92,12 @@ Step* StepLog::find(const std::string& name) {
   if (index && static_cast<std::size_t>(*index) < m_steps.size()) {
     return &m_steps[*index];
   }
-  // A task runner may have dropped the variable.
-  const auto running = std::find_if(m_steps.rbegin(), m_steps.rend(), [](const Step& step) {
-    return step.is_running() && step.stage.role == Role::other && !step.has_launch &&
-           (step.parent == nullptr || step.parent->parent == nullptr);
+  // A task runner may have dropped the variable. It is then the outermost step that assay does not
+  // know.
+  const auto runner = std::ranges::find_if(m_steps, [](const Step& step) {
+    return step.is_running() && step.stage.role == Role::other;
   });
-  return running != m_steps.rend() ? &*running : &m_steps.front();
+  return runner != m_steps.end() ? &*runner : &m_steps.front();
 }
 
 StepLog::Script StepLog::add_script(const Json& event, const Flags& flags,
@@ -174,13 +177,19 @@ bool StepLog::is_preparation(const Step& step) const {
          });
 }
 
+bool StepLog::has_set_up() const {
+  return std::ranges::any_of(m_steps, [](const Step& step) {
+    return step.turn > 0 && step.stage.role == Role::other && !step.has_launch;
+  });
+}
+
 std::optional<std::vector<Stage>> StepLog::flattened(const Step& top) {
   std::vector<Stage> stages;
   add_flattened(top, stages);
-  // A setting that starts a framework, as `. ./test.sh` may, would be run again for each later
-  // step.
+  // Each step repeats the settings before it, so those must only be words.
+  static const Regex computes(R"(\$\(|`|^(\.|source|eval|trap)\s)");
   const bool is_sound = std::ranges::none_of(stages, [](const Stage& stage) {
-    return stage.holds_tests && role_of(stage.text, "") == Role::setting;
+    return role_of(stage.text, "") == Role::setting && computes.found_in(stage.text);
   });
   return is_sound && std::ranges::any_of(stages, &Stage::holds_tests) ? std::optional(stages)
                                                                       : std::nullopt;

@@ -65,7 +65,6 @@ class StepLog {
   /// Takes a `script` question of protocol.d.ts, and leaves out the steps that `runs` refuses.
   Script add_script(const Json& event, const Flags& flags,
                     const std::function<bool(const Step&)>& runs);
-  /// Null if there is none of that name.
   Step* find(const std::string& name);
 
   void start(Step& step);
@@ -79,6 +78,8 @@ class StepLog {
   static std::vector<const Step*> faults_in(const Step& top);
   /// Whether a step came ahead of a framework in its package, so that it may have set that up.
   [[nodiscard]] bool is_preparation(const Step& step) const;
+  /// Whether a step has run that a later one may have to undo.
+  [[nodiscard]] bool has_set_up() const;
   /// What `top` came down to, without the package manager's own part. Nothing if that is not known.
   static std::optional<std::vector<Stage>> flattened(const Step& top);
 

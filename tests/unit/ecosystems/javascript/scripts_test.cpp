@@ -34,6 +34,8 @@ TEST(ScriptSteps, OnlyWhatSurelyChecksIsACheck) {
   }
   EXPECT_EQ(role_of("node rules.js", "test:lint"), Role::check);
   EXPECT_EQ(role_of("mocha rules.js", "test:lint"), Role::other);
+  EXPECT_EQ(role_of("node test/lint.test.js", "test:lint"), Role::other);
+  EXPECT_EQ(role_of("cd src; cp a b", "build"), Role::other);
   EXPECT_EQ(role_of("tsc", "lint"), Role::build);
   EXPECT_EQ(role_of("c8 ava", "test"), Role::runner);
   EXPECT_EQ(role_of("npm test --workspaces", "test"), Role::call);
