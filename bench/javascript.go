@@ -14,12 +14,12 @@ func wholeRun(script, heading string) func(workplace) (assay, peer side) {
 		w.write("lib.js", "exports.sorted = (size, step) =>\n"+
 			"  Array.from({ length: size }, (_, n) => (n * step) % size).sort((a, b) => a - b);\n")
 		var source strings.Builder
-		source.WriteString(heading + "const assert = require('node:assert');\nconst { sorted } = require('../lib');\n")
+		source.WriteString(heading + "const assert = require('node:assert');\nconst { sorted } = require('../lib');\ndescribe('sorted', () => {\n")
 		for index := range tests {
 			fmt.Fprintf(&source, "it('sorts %d', () => {\n  assert.equal(sorted(2000, %d)[0], 0);\n});\n", index, 7919+index)
 		}
 		for file := range files {
-			w.subfolder("test").write(fmt.Sprintf("m%d.test.js", file), source.String())
+			w.subfolder("test").write(fmt.Sprintf("m%d.test.js", file), source.String()+"});\n")
 		}
 		total := fmt.Sprint(files * tests)
 		return w.assayIn(w.folder, total+" passed", "run"),

@@ -14,7 +14,10 @@ function unheardFiles(channel, files) {
 
 /** A suite has an outcome only if it failed itself. @param {Channel} channel @param {number} file @param {Ended[]} items */
 function reportEnded(channel, file, items) {
-  const { numbers, wanted } = listTests(channel, file, items, (item) => item);
+  const { numbers, wanted } = listTests(channel, file, items, (item) => ({
+    ...item,
+    line: () => item.line,
+  }));
   for (const [item, node] of numbers) {
     if (item.outcome && item.children) channel.send({ type: "broke", node, ...item.outcome });
     else if (item.outcome && wanted.has(item)) channel.send({ type: "end", node, ...item.outcome });

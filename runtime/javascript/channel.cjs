@@ -37,6 +37,8 @@ class Channel {
   #socket;
   /** @type {Queue<Order> | undefined} */
   #orders;
+  #unsent = "";
+  #isGathering = false;
   /** @type {((event: Event | Question) => void) | undefined} Sees each event before it goes. */
   onSend;
 
@@ -84,7 +86,24 @@ class Channel {
   /** @param {Event | Question} event */
   send(event) {
     this.onSend?.(event);
-    const bytes = Buffer.from(`${stringify(event)}\n`);
+    this.#unsent += `${stringify(event)}\n`;
+    if (!this.#isGathering) this.#flush();
+  }
+
+  /** Sends the events of `work` in one write, which saves time. It must run no test's code. @param {() => void} work */
+  gather(work) {
+    this.#isGathering = true;
+    try {
+      work();
+    } finally {
+      this.#isGathering = false;
+      this.#flush();
+    }
+  }
+
+  #flush() {
+    const bytes = Buffer.from(this.#unsent);
+    this.#unsent = "";
     for (let sent = 0; sent < bytes.length && !this.#socket.destroyed;) {
       sent += this.#persist(() => writeSync(this.descriptor, bytes, sent));
     }

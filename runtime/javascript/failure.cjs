@@ -105,13 +105,13 @@ function lineOfDeclaration(frames, source) {
   return (own.find(({ name }) => name === "" || name.startsWith("Suite.")) ?? own[0])?.line ?? 0;
 }
 
-/** @param {SourceMaps} maps */
+/** Reading a stack costs more than taking it. @param {SourceMaps} maps @returns {() => Frame[]} */
 function callingFrames(maps) {
   const limit = Error.stackTraceLimit;
   Error.stackTraceLimit = 30;
-  const { stack } = new Error();
+  const error = new Error();
   Error.stackTraceLimit = limit;
-  return framesIn(String(stack), maps);
+  return () => framesIn(String(error.stack), maps);
 }
 
 /** @type {Outcome} */

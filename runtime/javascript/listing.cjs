@@ -39,25 +39,29 @@ function listVariants(channel, items, describe) {
 
 /**
  * Lists all of a file's suites and tests, or with "more", some that a node has gained.
+ *
+ * A line takes a stack trace to find, so assay only asks for them if the source does not show them.
  * @template Item
  * @param {Channel} channel
  * @param {number} node
  * @param {Item[]} items
- * @param {(item: Item) => { title: string, line: number, children?: Item[] }} describe
+ * @param {(item: Item) => { title: string, line: () => number, children?: Item[] }} describe
  * @param {"listing" | "more"} type
  * @returns {{ numbers: Map<Item, number>, wanted: Set<Item> }}
  */
 function listTests(channel, node, items, describe, type = "listing") {
-  /** @type {Item[]} */
-  const inOrder = [];
+  /** @type {Map<Item, Entry>} Parents first. */
+  const entries = new Map();
   let isTooDeep = false;
   /** @param {Item} item @param {number} depth @returns {Entry} */
   const entryOf = (item, depth) => {
-    inOrder.push(item);
-    const { title, line, children } = describe(item);
+    const { title, children } = describe(item);
+    /** @type {Entry} */
+    const entry = { title };
+    entries.set(item, entry);
     isTooDeep ||= children !== undefined && depth > MAX_SUITE_DEPTH;
-    const below = isTooDeep ? [] : children;
-    return { title, line, children: below?.map((child) => entryOf(child, depth + 1)) };
+    entry.children = (isTooDeep ? [] : children)?.map((child) => entryOf(child, depth + 1));
+    return entry;
   };
   const children = items.map((item) => entryOf(item, 1));
   if (isTooDeep) {
@@ -65,7 +69,13 @@ function listTests(channel, node, items, describe, type = "listing") {
     channel.send({ type: "broke", node, verdict: "errored", reason: "crash", message });
     return { numbers: new Map(), wanted: new Set() };
   }
-  const { first, nodes } = channel.ask({ type, node, children });
+  let answer = type === "listing" && channel.ask({ type, node, children, lacksLines: true });
+  if (!answer || answer.needsLines) {
+    for (const [item, entry] of entries) entry.line = describe(item).line();
+    answer = channel.ask({ type, node, children });
+  }
+  const { first, nodes } = answer;
+  const inOrder = [...entries.keys()];
   return {
     numbers: new Map(inOrder.map((item, index) => [item, first + index])),
     wanted: new Set(nodes.map((each) => inOrder[each - first])),

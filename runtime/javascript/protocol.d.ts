@@ -160,6 +160,8 @@ export interface Work {
 export interface Wanted {
   first: number;
   nodes: number[];
+  /** The listing is not taken, and must come again with its lines. */
+  needsLines?: boolean;
 }
 
 export type Order =
@@ -179,7 +181,7 @@ export interface FileEntry {
 
 export interface Entry {
   title: string;
-  line: number;
+  line?: number;
   /** Only a suite has them. */
   children?: Entry[];
 }
@@ -252,7 +254,7 @@ export type Question =
   /** Those that this launch has. */
   | { type: "files"; files: FileEntry[] }
   /** All that a file declares as it loads. */
-  | { type: "listing"; node: number; children: Entry[] }
+  | { type: "listing"; node: number; children: Entry[]; lacksLines?: boolean }
   /** What a hook has declared since. */
   | { type: "late"; node: number; children: Entry[] }
   /** The next of a file's items, until it is `listed`, or a test's next subtest. */

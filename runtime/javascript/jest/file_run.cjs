@@ -93,9 +93,10 @@ class FileRun {
         return this.#begin(event.test);
       case "test_fn_start":
         return this.#limit(event.test, event.test.timeout || state.testTimeout);
-      case "test_fn_success":
-      case "test_fn_failure":
-        return this.#limit(event.test, 0);
+      case "hook_start":
+        return event.hook.type === "afterEach"
+          ? this.#limit(state.currentlyRunningTest, 0)
+          : undefined;
       case "hook_failure":
         return this.#noteHookFailure(event);
       case "test_skip":
@@ -117,7 +118,7 @@ class FileRun {
     const { children } = state.rootDescribeBlock;
     const { numbers, wanted } = listTests(channel, node, children, (item) => ({
       title: item.name,
-      line:
+      line: () =>
         item.type === "test"
           ? lineOfDeclaration(framesIn(String(item.asyncError.stack), maps), source)
           : 0,
@@ -159,9 +160,9 @@ class FileRun {
     this.#launch.channel.send({ type, node: this.#nodeOf(test) });
   }
 
-  /** @param {Test} test @param {number} ms */
+  /** @param {Test | null | undefined} test @param {number} ms */
   #limit(test, ms) {
-    if (!this.#running.has(test)) return;
+    if (!test || !this.#running.has(test)) return;
     this.#launch.channel.send({ type: "limit", node: this.#nodeOf(test), ms: lenientLimit(ms) });
   }
 

@@ -99,7 +99,7 @@ function listAll(report, outline, files) {
     const items = bySource.get(source) ?? [];
     const { numbers, wanted } = listTests(report.channel, file, items, (item) => ({
       title: String(item.subject.title),
-      line: item.source === source ? item.line : 0,
+      line: () => (item.source === source ? item.line() : 0),
       children: item.children,
     }));
     for (const [item, node] of numbers) {
@@ -116,7 +116,7 @@ function listLate(report, item, files) {
   const file = item && files.get(item.source);
   if (!item || file === undefined || report.nodeOf(item.subject) !== null) return;
   const { subject, source, line } = item;
-  const entry = { title: String(subject.title), line, children: item.children && [] };
+  const entry = { title: String(subject.title), line: line(), children: item.children && [] };
   const parent = report.nodeOf(subject.parent) ?? file;
   const { first } = report.channel.ask({ type: "late", node: parent, children: [entry] });
   report.know(subject, { node: first, file, source }, true);

@@ -9,7 +9,7 @@ const { replace } = require("../output.cjs");
  * @typedef {object} Item
  * @property {Mocha.Suite | Mocha.Test} subject
  * @property {string} source
- * @property {number} line
+ * @property {() => number} line
  * @property {Item[]} [children] of a suite
  */
 
@@ -64,8 +64,8 @@ class Outline {
   /** @param {string | undefined} parentsSource */
   #caller(parentsSource) {
     const frames = callingFrames(this.#maps);
-    const source = parentsSource ?? this.#declarer(frames.map(({ file }) => file));
-    return { source, line: lineOfDeclaration(frames, source) };
+    const source = parentsSource ?? this.#declarer(frames().map(({ file }) => file));
+    return { source, line: () => lineOfDeclaration(frames(), source) };
   }
 
   /**

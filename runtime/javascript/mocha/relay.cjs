@@ -44,7 +44,7 @@ class Relay {
       .on("pending", this.#meet)
       .on("suite", closeTurn)
       .on("suite end", closeTurn)
-      .on("test", (test) => this.#begin(test))
+      .on("test", (test) => this.#report.channel.gather(() => this.#begin(test)))
       .on("hook", (hook) => this.#beginHook(hook))
       .on("hook end", (hook) => this.#endHook(hook))
       .on("pass", () => this.#pass())

@@ -137,7 +137,7 @@ class FileRun {
     /** @param {NodeTest} each */
     const describe = (each) => ({
       title: each.name,
-      line: this.#lines.get(each) ?? 0,
+      line: () => this.#lines.get(each) ?? 0,
       children: isSuite(each) && !isLate ? each.subtests : undefined,
     });
     const { numbers, wanted } = listTests(channel, this.#nodeOf(parent), [item], describe, "more");

@@ -29,7 +29,7 @@ const isDeclared = (test) => test.parent !== null && test.constructor.name !== "
 function followTests(prototype, fileRun) {
   surround(prototype, "createSubtest", (_parent, own, values) => {
     if (Object(values[0]).name === "FileTest") return own();
-    const frames = callingFrames(fileRun().maps);
+    const frames = callingFrames(fileRun().maps)();
     // Node 20 sets `only` on every test that no focus leaves out.
     const isFocused = values.some((each) => typeof each === "object" && Object(each).only);
     return fileRun().declare(own(), frames, isFocused);

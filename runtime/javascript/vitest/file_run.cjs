@@ -108,7 +108,7 @@ class FileRun {
     } else {
       const { numbers, wanted } = listTests(this.#channel, this.#node, file.tasks, (task) => ({
         title: task.name,
-        line: task.location?.line ?? 0,
+        line: () => task.location?.line ?? 0,
         children: task.type === "suite" ? task.tasks : undefined,
       }));
       this.#numbers = numbers;
@@ -201,7 +201,8 @@ class FileRun {
     const ms = Number.isFinite(test.timeout) ? test.timeout : 0;
     this.#channel.send({ type: "limit", node, ms: this.#isStrict ? ms : lenientLimit(ms) });
     try {
-      await this.#speaker.run(test, body);
+      // Following what a test awaits slows every promise.
+      await (test.concurrent ? this.#speaker.run(test, body) : body());
     } finally {
       this.#channel.send({ type: "limit", node, ms: 0 });
     }

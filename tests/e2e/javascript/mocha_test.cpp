@@ -225,7 +225,7 @@ class Compiled : public NodeTest {
 };
 
 TEST_F(Compiled, ANarrowedRunCompilesOnlyWhenAnInputChangedAndMapsToTheSource) {
-  EXPECT_EQ(place(run()["src/a.test.ts > a"]), "src/a.test.ts:4");
+  EXPECT_EQ(place(run({"src"})["src/a.test.ts > a"]), "src/a.test.ts:4");
   run({"src"});
   EXPECT_EQ(box.read(".compiles"), "\n");
   box.edit_covertly("src/a.test.ts", "throw", "void ");

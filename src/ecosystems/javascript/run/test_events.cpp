@@ -79,6 +79,15 @@ void add_late(const Node& group, std::vector<ListedNode>& listings) {
   }
 }
 
+/// Whether the source shows exactly these, so that it gives their lines.
+bool is_declared(const std::vector<ListedNode>& listings, const Declaration& parent) {
+  return std::ranges::equal(
+      listings, parent.children, [](const auto& listing, const Declaration& own) {
+        return listing.report.key == own.key && listing.report.kind == own.kind &&
+               own.pattern.empty() && (!listing.children || is_declared(*listing.children, own));
+      });
+}
+
 bool is_late(const Node* node) {
   return node != nullptr && node->handle == k_late_handle;
 }
@@ -221,6 +230,10 @@ JsonObject TestEvents::take_listing(TestRef file, const Json& event) {
   }
   m_heard.insert(file);
   std::vector<ListedNode> listings = listings_in(event["children"], node->location.file);
+  if (event["lacksLines"].is_true() &&
+      (node->declaration == nullptr || !is_declared(listings, *node->declaration))) {
+    return JsonObject().flag("needsLines", true);
+  }
   add_late(*node, listings);
   std::vector<NodeInfo> reports;
   flatten(listings, reports);
