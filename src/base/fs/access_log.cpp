@@ -128,6 +128,7 @@ Strings AccessLog::watch_trees(Strings pending) {
 
 void AccessLog::drain() {
   alignas(inotify_event) std::array<char, std::size_t{32} << 10> buffer;  // NOLINT(*-member-init)
+  // NOLINTNEXTLINE(clang-analyzer-unix.BlockInCriticalSection): the descriptor does not block.
   for (ssize_t size = 0; (size = read(m_events.get(), buffer.data(), buffer.size())) > 0;) {
     for (const char* at = buffer.data(); at < buffer.data() + size;) {
       const auto& event = *reinterpret_cast<const inotify_event*>(at);

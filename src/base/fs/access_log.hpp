@@ -14,7 +14,7 @@
 
 #include "base/fs/files.hpp"
 
-struct inotify_event;
+struct inotify_event;  // NOLINT(readability-identifier-naming): the name is Linux's.
 
 namespace assay {
 

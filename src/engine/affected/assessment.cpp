@@ -1,6 +1,7 @@
 #include "engine/affected/assessment.hpp"
 
 #include <algorithm>
+#include <tuple>
 #include <unordered_set>
 
 #include "base/fs/paths.hpp"
@@ -64,7 +65,9 @@ class Assessor {
 
   AffectedTests by_git(const Selection& selection, const GitChanges& git,
                        const InputRecord& inputs) {
-    const auto [changes, others] = sort_changes(git, inputs);
+    Changes changes;
+    std::vector<OtherEdit> others;
+    std::tie(changes, others) = sort_changes(git, inputs);
     for (const auto& [file, text] : git.earlier_texts) {
       if (auto outline = std::ranges::count(changes, file, &Change::path) > 0
                              ? source_rules().outline(file, text)

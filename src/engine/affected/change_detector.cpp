@@ -102,13 +102,15 @@ void ChangeDetector::add_change(const std::string& file, Reach reach, const Foot
   if (author == Author::tests || m_survey.is_own_output(file)) {
     return;
   }
-  const bool is_rebuilt = footprint != nullptr && footprint->surroundings && build() != nullptr &&
-                          build()->access &&
-                          (author == Author::build || !m_survey.repository().shows(file, false)) &&
-                          m_source_rules.is_built(m_workspace.root(), file);
-  if (!is_rebuilt) {
+  const BuildRecord* last = build();
+  const auto is_rebuilt = [&] {
+    return (author == Author::build || !m_survey.repository().shows(file, false)) &&
+           m_source_rules.is_built(m_workspace.root(), file);
+  };
+  if (footprint == nullptr || !footprint->surroundings || last == nullptr || !last->access ||
+      !is_rebuilt()) {
     changes.push_back({file, reach});
-  } else if (build()->access->other_files != footprint->surroundings->other_files) {
+  } else if (last->access->other_files != footprint->surroundings->other_files) {
     // Otherwise the known inputs explain it, and they say better which tests it reaches.
     changes.push_back({file, Reach::everything});
   }

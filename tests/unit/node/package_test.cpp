@@ -1,5 +1,6 @@
 #include "node/package_files.hpp"
 
+#include <fmt/format.h>
 #include <gmock/gmock.h>
 
 #include "support/sandbox.hpp"

@@ -153,10 +153,7 @@ class ImportGraph final : public DependencyGraph {
       }
     }
     for (const std::string& source : m_project.sources) {
-      const auto package = std::find_if(packages.rbegin(), packages.rend(),
-                                        [&](const auto& each) { return is_within(source, each); });
-      const std::string inner =
-          package == packages.rend() ? source : shorten_path(source, *package);
+      const std::string inner = shorten_path(source, package_holding(packages, source));
       const bool is_test = m_reaches.contains(source);
       if (!is_test && contains(named, inner.substr(0, inner.rfind('.')))) {
         follow(source, how, m_set_up);

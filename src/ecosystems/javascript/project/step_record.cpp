@@ -1,6 +1,7 @@
 #include "ecosystems/javascript/project/step_record.hpp"
 
 #include <algorithm>
+#include <ranges>
 #include <set>
 
 #include "base/fs/paths.hpp"
@@ -74,7 +75,7 @@ std::optional<RecordedSteps> read_step_record(const ProjectContext& context) {
     return step.role != Role::build && step.role != Role::call && step.role != Role::other;
   });
   const auto rest = std::ranges::find_if(steps, &Stage::holds_tests);
-  const auto last = std::find_if(steps.rbegin(), steps.rend(), [](const Stage& step) {
+  const auto last = std::ranges::find_if(std::views::reverse(steps), [](const Stage& step) {
     return step.holds_tests || step.role == Role::call || starts_framework(step.text);
   });
   // A step that holds a framework may do more, as a shell script does.

@@ -102,6 +102,16 @@ Strings packages_of(const Project& project, const std::string& root) {
   return packages;
 }
 
+std::string package_holding(const Strings& packages, std::string_view path) {
+  std::string innermost;
+  for (const std::string& package : packages) {
+    if (is_within(path, package)) {
+      innermost = package;
+    }
+  }
+  return innermost;
+}
+
 Result<std::string> package_manager_of(const std::string& folder, const Environment& environment) {
   const auto [manager, sign] = manager_named_for(folder);
   if (find_program(manager, environment)) {

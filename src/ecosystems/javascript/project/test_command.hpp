@@ -77,6 +77,9 @@ bool is_whole_run(const ProjectContext& context);
 /// The folders of a project's packages, each after those around it.
 Strings packages_of(const Project& project, const std::string& root);
 
+/// The last of such folders that holds a path. Empty if none does.
+std::string package_holding(const Strings& packages, std::string_view path);
+
 /// npm, pnpm or yarn, and the file that shows it.
 std::pair<std::string, std::string> manager_named_for(std::string folder);
 /// An error if that is not installed.

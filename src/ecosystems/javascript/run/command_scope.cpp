@@ -65,9 +65,7 @@ bool CommandScope::is_open_ended() const {
 }
 
 std::string CommandScope::member_holding(const std::string& path) const {
-  const auto found = std::find_if(m_tests.members.rbegin(), m_tests.members.rend(),
-                                  [&](const std::string& each) { return is_within(path, each); });
-  return found == m_tests.members.rend() ? "" : *found;
+  return package_holding(m_tests.members, path);
 }
 
 void CommandScope::choose_members() {
