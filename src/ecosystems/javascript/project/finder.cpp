@@ -42,11 +42,13 @@ bool is_output(FileIndex& files, const std::string& folder, const Strings& ignor
                           [&](const std::string& each) { return matches_pattern(name, each); })) {
     return true;
   }
+  if (!is_one_of(name, {"build", "coverage"})) {
+    return false;
+  }
   const Strings& names = files.list(folder).files;
-  return is_one_of(name, {"build", "coverage"}) &&
-         (std::ranges::none_of(names, node::is_surely_test) ||
-          std::ranges::any_of(names,
-                              [](const std::string& each) { return generated.found_in(each); }));
+  return std::ranges::none_of(names, node::is_surely_test) ||
+         std::ranges::any_of(names,
+                             [](const std::string& each) { return generated.found_in(each); });
 }
 
 /// The patterns for its own entries in a folder's .gitignore.

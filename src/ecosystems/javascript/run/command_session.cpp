@@ -59,6 +59,8 @@ Command with_hook(Command command, const Session& session, std::string_view step
   environment["PATH"].insert(0, shim_folder(session) + ":");
   environment["ASSAY_STEP"] = step;
   environment.erase("ASSAY_TOP");
+  // If assay itself runs in a test, this would mark every process as a file of node:test's.
+  environment.erase("NODE_TEST_CONTEXT");
   if (command.arguments.size() == 3 && command.arguments[1] == "-c") {
     command.arguments[2].insert(0, "export ASSAY_TOP=$$; ");
   }
