@@ -10,6 +10,8 @@ import (
 	_os "os"
 	_reflect "reflect"
 	_debug "runtime/debug"
+	_strconv "strconv"
+	_strings "strings"
 	_atomic "sync/atomic"
 	_testing "testing"
 	_time "time"
@@ -31,6 +33,8 @@ type _assaySuite struct {
 	isExclusive bool
 	// Its BeforeEach writes to the suite instead of returning a context.
 	sharesState bool
+	// A test or a hook that it has from an embedded type, which the harness would not call.
+	promoted string
 
 	guard               func() string
 	config              func() interface{}
@@ -53,6 +57,23 @@ type _assayFixture struct {
 	name                                       string
 	config                                     func() interface{}
 	beforeAll, afterAll, beforeEach, afterEach func(_context.Context) error
+}
+
+func _assayPromoted(suite interface{}, known ...string) string {
+	names := " " + _strings.Join(known, " ") + " "
+	for kind, index := _reflect.TypeOf(suite), 0; index < kind.NumMethod(); index++ {
+		method := kind.Method(index)
+		name := _strings.TrimPrefix(_strings.TrimPrefix(method.Name, "F_"), "X_")
+		takesT := method.Type.NumIn() > 1 && _strings.HasSuffix(method.Type.In(1).String(), ".T")
+		rest, isTest := _strings.CutPrefix(name, "Test")
+		isTest = isTest && rest != "" && (rest[0] < 'a' || rest[0] > 'z')
+		isHook := _strings.Contains(" BeforeAll AfterAll BeforeEach AfterEach ", " "+name+" ")
+		isRead := takesT && (isTest || isHook) || name == "SuiteConfig" || name == "SuiteGuard"
+		if isRead && !_strings.Contains(names, " "+method.Name+" ") {
+			return method.Name
+		}
+	}
+	return ""
 }
 
 // A configuration is read by field name, so any version of gotest's will do, and so will a struct
@@ -97,9 +118,21 @@ func (s *_assaySuite) limit(c _assayConfig, field string, usual _time.Duration) 
 	case declared < 0, declared == 0 && zeroIsNone, _os.Getenv("ASSAY_DEBUGGING") != "":
 		return _assayLimit{}
 	case declared == 0:
-		return _assayLimit{field, usual, false}
+		return _assayLimit{field, _assayScaled(usual), false}
 	}
-	return _assayLimit{field, declared, s.release >= _assayTimeoutsFail}
+	return _assayLimit{field, _assayScaled(declared), s.release >= _assayTimeoutsFail}
+}
+
+func _assayScaled(limit _time.Duration) _time.Duration {
+	scale, err := _strconv.ParseFloat(_os.Getenv("GOTEST_TIMEOUT_SCALE"), 64)
+	if err != nil || !(scale > 0) {
+		return limit
+	}
+	const longest = 1 << 62
+	if scaled := scale * float64(limit); scaled < longest {
+		return _time.Duration(scaled)
+	}
+	return longest
 }
 
 func (l _assayLimit) bound(parent _context.Context) (_context.Context, func()) {
@@ -107,6 +140,43 @@ func (l _assayLimit) bound(parent _context.Context) (_context.Context, func()) {
 		return _context.WithCancel(parent)
 	}
 	return _context.WithTimeout(parent, l.duration)
+}
+
+// The context of BeforeAll. Its deadline holds until `lift`, and what BeforeAll has started can then
+// use it for as long as the suite lasts.
+type _assaySetUpContext struct {
+	_context.Context
+	deadline _time.Time
+	timer    *_time.Timer
+	isLifted _atomic.Bool
+}
+
+func (c *_assaySetUpContext) Deadline() (_time.Time, bool) {
+	if c.timer == nil || c.isLifted.Load() {
+		return _time.Time{}, false
+	}
+	return c.deadline, true
+}
+
+func (c *_assaySetUpContext) Err() error {
+	if c.Context.Err() == nil {
+		return nil
+	}
+	return _context.Cause(c.Context)
+}
+
+func (c *_assaySetUpContext) lift() {
+	c.isLifted.Store(c.timer != nil && c.timer.Stop())
+}
+
+func (l _assayLimit) setUpContext(t _testing.TB) *_assaySetUpContext {
+	inner, cancel := _context.WithCancelCause(_context.Background())
+	t.Cleanup(func() { cancel(nil) })
+	context := &_assaySetUpContext{Context: inner, deadline: _time.Now().Add(l.duration)}
+	if l.duration != 0 {
+		context.timer = _time.AfterFunc(l.duration, func() { cancel(_context.DeadlineExceeded) })
+	}
+	return context
 }
 
 func (l _assayLimit) overrun(start _time.Time) error {
@@ -142,11 +212,14 @@ func _assayContextOf(t interface{}) _context.Context {
 }
 
 func (l _assayLimit) call(t _testing.TB, parent _context.Context, what string, run func(*_assayCall)) {
-	call := &_assayCall{tb: t, limit: l, start: _time.Now(), timesHooks: true}
-	call.t, _ = t.(*_testing.T)
-	var cancel func()
-	call.context, cancel = l.bound(parent)
+	context, cancel := l.bound(parent)
 	t.Cleanup(cancel)
+	l.callWith(t, context, what, run)
+}
+
+func (l _assayLimit) callWith(t _testing.TB, context _context.Context, what string, run func(*_assayCall)) {
+	call := &_assayCall{tb: t, context: context, limit: l, start: _time.Now(), timesHooks: true}
+	call.t, _ = t.(*_testing.T)
 	defer func() {
 		if !call.end.IsZero() {
 			call.start = call.start.Add(_time.Since(call.end))
@@ -364,6 +437,9 @@ func (s *_assaySuite) fuzz(f *_testing.F, method string) {
 
 // Runs the guard, the fixtures and BeforeAll, and leaves their ends to t.
 func (s *_assaySuite) start(t _testing.TB) _assayConfig {
+	if s.promoted != "" {
+		t.Fatalf("%s has %s from an embedded type, and a suite takes no tests or hooks from one: hold that type in a named field, and call it", s.name, s.promoted)
+	}
 	if s.release >= _assayGuardComesFirst {
 		s.checkGuard(t)
 	}
@@ -383,11 +459,14 @@ func (s *_assaySuite) start(t _testing.TB) _assayConfig {
 	}
 	limit := s.limit(config, "SetupTimeout", 30*_time.Second)
 	if s.afterAll != nil {
-		// The test's own context has ended by then.
-		t.Cleanup(func() { limit.call(t, _context.Background(), "AfterAll", s.afterAll) })
+		// Cleanups run last first, so this one precedes those of BeforeAll. The test's own context has
+		// ended by then.
+		defer t.Cleanup(func() { limit.call(t, _context.Background(), "AfterAll", s.afterAll) })
 	}
 	if s.beforeAll != nil {
-		limit.call(t, _assayContextOf(t), "BeforeAll", s.beforeAll)
+		context := limit.setUpContext(t)
+		defer context.lift()
+		limit.callWith(t, context, "BeforeAll", s.beforeAll)
 	}
 	return config
 }

@@ -54,6 +54,7 @@ Result<> check_narrowing(const Unchecked& unchecked, Arguments& arguments) {
     options.min_coverage = minimum;
     options.records_coverage = true;
   }
+  options.records_coverage = options.records_coverage || options.records_per_test;
   if (unchecked.since == "") {
     return fail("--since is empty: give a git revision, such as HEAD or origin/main");
   }

@@ -38,7 +38,8 @@ std::string tests_at_line(const CoverageReport& report, int line, const Style& s
   } else if (std::ranges::none_of(regions, [](const Region& each) { return each.count > 0; })) {
     text = fmt::format("No test reaches {}.\n", place);
   } else if (file.tests.empty()) {
-    text = fmt::format("Tests reach {}. Only Go and JavaScript tell which.\n", place);
+    text = fmt::format(
+        "Tests reach {}. For Go and JavaScript, `assay run --per-test` tells which.\n", place);
   } else {
     text = fmt::format("{} is reached by {}:\n", place, count_of(file.tests.size(), "test"));
   }
@@ -69,7 +70,7 @@ Result<ExitCode> coverage_command(const Invocation& invocation) {
   if (!query) {
     return fail(query.error());
   }
-  query->wants_text = *format == CoverageFormat::html;
+  query->wants_text = *format == CoverageFormat::html || *format == CoverageFormat::go;
   const CoverageReport report = read_coverage(workspace, *query);
   std::ranges::for_each(workspace.flush(), [&](const auto& warning) { invocation.warn(warning); });
   if (report.files.empty()) {

@@ -59,6 +59,9 @@ Result<ExitCode> list_command(const Invocation& invocation) {
   std::set<std::size_t> matched;
   bool has_shown_any = false;
   for (const LoadedProject& project : projects) {
+    if (!project.is_shown()) {
+      continue;
+    }
     const Picks picks = select(invocation.selection, *project.tree, project.project.name);
     matched.insert(picks.matched_selectors.begin(), picks.matched_selectors.end());
     std::string text;

@@ -162,6 +162,8 @@ CLI::App* add_testing(CLI::App* command, Arguments& arguments, Unchecked& unchec
   add_text(*command, "-j,--jobs", "N", unchecked.jobs,
            "Processes at once (default: all processors)");
   command->add_flag("--coverage", arguments.run.records_coverage, "Record coverage, and show it");
+  command->add_flag("--per-test", arguments.run.records_per_test,
+                    "As --coverage, for each test, so that later runs select by function");
   command->add_flag("--explain", arguments.explains, "Say why each affected test is chosen");
   return command;
 }
@@ -210,7 +212,7 @@ CLI::App* add_coverage(CLI::App& app, Arguments& arguments, Unchecked& unchecked
   add_selection(*coverage, arguments);
   coverage->get_option("PATH")->description("A folder or a file of sources, or FILE:LINE");
   coverage->get_option("--json")->description("The same as --format json");
-  add_text(*coverage, "--format", "text|markdown|json|html|lcov|cobertura", arguments.format,
+  add_text(*coverage, "--format", "text|markdown|json|html|lcov|cobertura|go", arguments.format,
            "How to write it (default: text)");
   add_minimum(*coverage, unchecked);
   coverage->add_flag("--clear", arguments.clears, "Forget all recorded coverage")

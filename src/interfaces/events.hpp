@@ -44,6 +44,8 @@ struct Paused {
 };
 struct Resumed {
   TestRef test;
+  /// It runs once more, so its time limit starts anew.
+  bool starts_over = false;
 };
 struct Output {
   TestRef test;

@@ -58,6 +58,8 @@ struct Finished {
   std::string exit_fault;
   /// It gave up part of the way. The rest can go on in another process.
   bool is_cut_short = false;
+  /// The project's own code chose to run no test, for this reason.
+  std::string declined;
 };
 
 /// It has ended without saying so.
@@ -68,10 +70,15 @@ struct Vanished {
   std::string how;
   /// It never said which test it was running.
   bool was_silent = false;
+  /// Its exit is the one for a failed test, so a test that fails alone accounts for it.
+  bool has_only_failed = false;
 };
 
 /// The user ended it from a debugger, which says nothing about the code.
 struct Abandoned {};
+
+/// It was ended for a reason that says nothing about its tests. Those that are left start again.
+struct Preempted {};
 
 /// The batch goes on in this process, with the same decoder.
 struct Continued {
@@ -79,7 +86,7 @@ struct Continued {
 };
 
 /// An `Error` says that no test could be started.
-using Conclusion = std::variant<Finished, Vanished, Abandoned, Continued, Error>;
+using Conclusion = std::variant<Finished, Vanished, Abandoned, Preempted, Continued, Error>;
 
 /// Turns what a process prints into events. Its input can be cut at any byte.
 class Decoder {

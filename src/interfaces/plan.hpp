@@ -42,6 +42,8 @@ struct TestUnit {
   Nodes set_up_by;
   /// It undoes earlier work, so it runs even after `--fail-fast` has stopped the rest.
   bool cleans_up = false;
+  /// The project's own flags ask for what `--fail-fast` does.
+  bool fails_fast = false;
 
   std::shared_ptr<const Debugger> debugger;
   /// In place of the runner, when the tests are fuzz targets to search.
@@ -80,6 +82,8 @@ struct Marking {
   std::vector<Focus> levels;
   /// Why it is skipped. Empty if it is not.
   std::string exclusion;
+  /// The same for a flag of the project's. A test that is asked for by itself is then not run.
+  std::string filtered;
 };
 
 }  // namespace assay

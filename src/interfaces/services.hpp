@@ -22,6 +22,7 @@
 
 namespace assay {
 
+class Cancellation;
 class Session;
 class SessionRecipe;
 
@@ -34,6 +35,8 @@ struct Project {
   /// The files to scan.
   Strings sources;
   bool has_tests = true;
+  /// It has no tests, but a run fails if it does not build. It is only shown then.
+  bool only_builds = false;
   /// It may have benchmarks that scanning does not find.
   bool hides_benchmarks = false;
   /// The file that makes it a part of something larger, as a solution does. Empty if none does.
@@ -88,6 +91,9 @@ class RunServices {
 
   /// Runs a build tool or a query.
   virtual Task<Result<Exit>> run_tool(const Command& command, OutputSinks sinks) = 0;
+  /// For one that serves the tests until `end` is requested.
+  virtual Task<Result<Exit>> run_until(const Command& command, OutputSinks sinks,
+                                       Cancellation& end) = 0;
   /// As `run_tool`, keeping its output. A `limit` that is not zero stops it after that time.
   virtual Task<Captured> capture(const Command& command, Duration limit) = 0;
   /// The answer to a query, which holds until `inputs` changes. A process that serves many runs
@@ -137,6 +143,8 @@ class ProjectContext {
     const Node& root;
     Settings settings;
     bool records_coverage = false;
+    bool records_per_test = false;
+    bool run_has_focus = false;
   };
 
   ProjectContext(RunServices& services, Facts facts)
@@ -151,6 +159,10 @@ class ProjectContext {
   [[nodiscard]] bool only_discovers() const { return m_services.run_options().only_discover; }
   /// Because that was asked for, or to renew what `--affected` goes by.
   [[nodiscard]] bool records_coverage() const { return m_facts.records_coverage; }
+  /// The coverage is to tell the tests apart.
+  [[nodiscard]] bool records_per_test() const { return m_facts.records_per_test; }
+  /// Whether a focused test of its ecosystem is selected, in any project.
+  [[nodiscard]] bool run_has_focus() const { return m_facts.run_has_focus; }
 
   /// Whether every test of it is to run, whatever has changed.
   [[nodiscard]] virtual bool runs_whole() const = 0;

@@ -57,7 +57,8 @@ Result<RunOrder> read_run_order(const Json& params, std::string_view mode) {
       .selection = {.failed = params["failed"].is_true(), .excluded = params["exclude"].texts()},
       .options = {.updates_snapshots = params["updateSnapshots"].is_true(),
                   .only_discover = mode == "discover",
-                  .records_coverage = mode == "coverage"},
+                  .records_coverage = mode == "coverage",
+                  .records_per_test = mode == "coverage" && params["perTest"].is_true()},
       .name = params["run"].is_null() ? "" : params["run"].dump()};
   if (mode == "debug") {
     order.options.debugging = {

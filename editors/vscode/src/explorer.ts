@@ -25,6 +25,8 @@ export class Explorer {
   readonly folders = new Map<string, Folder>();
   readonly watches = new WatchStatus();
   readonly profiles: Record<protocol.Mode, vscode.TestRunProfile>;
+  /** Coverage that tells the tests apart, at the cost of more time. */
+  readonly perTest: vscode.TestRunProfile;
   readonly results: Results;
 
   constructor(
@@ -40,6 +42,7 @@ export class Explorer {
       bench: this.makeProfile("Bench", "bench", Run),
       fuzz: this.makeProfile("Fuzz", "fuzz", Run),
     };
+    this.perTest = this.makeProfile("Coverage per Test", "coverage", Coverage, false);
     this.results = new Results(this.controller, this.folders, this.profiles.run, memory);
     this.controller.resolveHandler = (item) => item && this.ownerOf(item)?.expand(item);
     this.controller.refreshHandler = async (token) =>
@@ -80,7 +83,12 @@ export class Explorer {
     this.controller.dispose();
   }
 
-  private makeProfile(label: string, mode: protocol.Mode, kind: vscode.TestRunProfileKind) {
+  private makeProfile(
+    label: string,
+    mode: protocol.Mode,
+    kind: vscode.TestRunProfileKind,
+    canBeDefault = true,
+  ) {
     // Benchmarks and searches never happen as a side effect.
     const isDeliberate = mode === "bench" || mode === "fuzz";
     const profile = this.controller.createRunProfile(
@@ -90,7 +98,7 @@ export class Explorer {
         request.continuous
           ? this.watch(request, this.sharesOf(request), token)
           : this.serve(request, this.sharesOf(request)),
-      !isDeliberate,
+      canBeDefault && !isDeliberate,
       tagOf(mode),
       !isDeliberate && mode !== "debug",
     );
@@ -108,6 +116,7 @@ export class Explorer {
   }
 
   private modeOf({ profile }: vscode.TestRunRequest): protocol.Mode {
+    if (profile === this.perTest) return "coverage";
     return protocol.MODES.find((mode) => profile === this.profiles[mode]) ?? "run";
   }
 
@@ -126,7 +135,11 @@ export class Explorer {
       const excluded = own(request.exclude ?? []);
       if (items.length === 0 || excluded.some(isTop)) return [];
       const isWhole = !request.include || items.some(isTop);
-      const wish = { ids: isWhole ? undefined : idsOf(items), exclude: idsOf(excluded) };
+      const wish = {
+        ids: isWhole ? undefined : idsOf(items),
+        exclude: idsOf(excluded),
+        perTest: request.profile === this.perTest || undefined,
+      };
       return { folder, wish, items };
     });
   }

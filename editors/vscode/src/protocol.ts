@@ -108,6 +108,8 @@ export type Mode = (typeof MODES)[number];
 /** What a lens or a command asks of a run. */
 export interface Wish extends Selection {
   count?: number;
+  /** With coverage. */
+  perTest?: boolean;
   /** A baseline's file, or true for the configured one. */
   save?: string | true;
   against?: string | true;

@@ -21,6 +21,8 @@ struct Command {
   bool is_held = false;
   /// It is stopped as by Ctrl-C, on which it saves its work.
   bool takes_interrupt = false;
+  /// The same, and it may then take half a minute to undo what it has set up.
+  bool tears_down = false;
   /// For a build tool: its exit is to tell whether it has left a process, which takes a moment.
   bool looks_for_leftovers = false;
 };

@@ -44,6 +44,13 @@ uv_stdio_container_t inherit(const Descriptor& descriptor) {
   return {.flags = UV_INHERIT_FD, .data = {.fd = descriptor.get()}};
 }
 
+char stop_request_for(const Command& command) {
+  if (command.tears_down) {
+    return reaper::k_tear_down;
+  }
+  return command.takes_interrupt ? reaper::k_interrupt : reaper::k_stop;
+}
+
 }  // namespace
 
 bool Exit::was_killed() const {
@@ -104,7 +111,7 @@ class Process::Reader {
 };
 
 Process::Process(const Command& command)
-    : m_program(command.arguments.front()), m_takes_interrupt(command.takes_interrupt) {}
+    : m_program(command.arguments.front()), m_stop_request(stop_request_for(command)) {}
 
 Process::~Process() {
   if (m_reaper != nullptr) {
@@ -209,7 +216,7 @@ Task<Strings> Process::finish() {
 }
 
 void Process::stop() {
-  m_link->request(m_takes_interrupt ? reaper::k_interrupt : reaper::k_stop);
+  m_link->request(m_stop_request);
 }
 
 void Process::stop_with_stacks() {

@@ -46,7 +46,7 @@ class Process {
   void settle(Result<Exit> exit);
 
   std::string m_program;
-  bool m_takes_interrupt;
+  char m_stop_request;
   uv_process_s* m_reaper = nullptr;
   std::unique_ptr<Reader> m_socket;
   std::unique_ptr<ReaperLink> m_link;

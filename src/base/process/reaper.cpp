@@ -25,6 +25,7 @@ using namespace std::chrono_literals;
 /// Time for the child to print its stacks, or to delete half-written files.
 constexpr Duration k_dump_grace = 3s;
 constexpr Duration k_stop_grace = 1s;
+constexpr Duration k_tear_down_grace = 30s;
 /// Time for a process that is already on its way out, before it counts as a stray.
 constexpr Duration k_stray_grace = 100ms;
 constexpr std::size_t k_max_strays = 20;
@@ -238,10 +239,11 @@ class Reaper {
 
   void ask_to_end(char request) {
     m_stopping = true;
-    const Duration grace = request == k_dump_stacks ? k_dump_grace : k_stop_grace;
+    Duration grace = request == k_dump_stacks ? k_dump_grace : k_stop_grace;
+    grace = request == k_tear_down ? k_tear_down_grace : grace;
     end_within(m_is_holding ? 0s : grace);
     if (m_child != 0) {
-      const int stop_signal = request == k_interrupt ? SIGINT : SIGTERM;
+      const int stop_signal = request == k_interrupt || request == k_tear_down ? SIGINT : SIGTERM;
       kill(request == k_dump_stacks ? m_child : -m_child,
            request == k_dump_stacks ? SIGQUIT : stop_signal);
     }

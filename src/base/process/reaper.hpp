@@ -21,6 +21,7 @@ constexpr int k_socket = 3;
 constexpr char k_dump_stacks = 'q';
 constexpr char k_stop = 't';
 constexpr char k_interrupt = 'i';
+constexpr char k_tear_down = 'T';
 constexpr char k_finish = 'f';
 constexpr char k_kill = 'k';
 constexpr char k_suspend = 'z';

@@ -30,6 +30,10 @@ Regex::Regex(const char* pattern, Subject subject) : m_compiled(make(pattern, su
   assert(m_compiled->ok());
 }
 
+const std::string& Regex::pattern() const {
+  return m_compiled->pattern();
+}
+
 bool Regex::found_in(std::string_view text) const {
   return found_in(text, 0, text.size());
 }

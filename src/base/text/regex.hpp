@@ -24,6 +24,7 @@ class Regex {
   /// For a pattern in assay's own source, which is known to be valid.
   explicit Regex(const char* pattern, Subject subject = Subject::bytes);
 
+  [[nodiscard]] const std::string& pattern() const;
   [[nodiscard]] bool found_in(std::string_view text) const;
   /// Searches part of `text`. `^` and `$` still mean the ends of the whole.
   [[nodiscard]] bool found_in(std::string_view text, std::size_t begin, std::size_t end) const;

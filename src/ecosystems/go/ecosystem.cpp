@@ -147,7 +147,7 @@ Ecosystem make_ecosystem() {
           .build_system = std::make_shared<GoModules>(),
           .frameworks = {std::make_shared<GoTesting>()},
           .source_rules = std::make_shared<GoSourceRules>(),
-          .scan_version = 4,
+          .scan_version = 5,
           .scan_is_complete = true,
           .linker = link_suites,
           .editor = std::make_shared<GoEditor>(),

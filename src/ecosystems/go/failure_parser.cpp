@@ -6,6 +6,7 @@
 #include "base/fs/paths.hpp"
 #include "base/text/excerpt.hpp"
 #include "base/text/regex.hpp"
+#include "ecosystems/go/comparisons.hpp"
 #include "ecosystems/go/scan/names.hpp"
 #include "ecosystems/go/suites/suite_facts.hpp"
 
@@ -162,9 +163,13 @@ void FailureParser::explain_logs(const Node& test, TestResult& result) const {
     if (place && result.location.file.empty() && result.verdict == Verdict::failed) {
       result.location = *place;
     }
+    if (!result.comparison && result.verdict == Verdict::failed) {
+      result.comparison = comparison_in_log(entry.text);
+    }
     messages.emplace_back(trim(entry.text));
   }
-  if (messages.empty() && test.key.starts_with("Example")) {
+  if (messages.empty() && test.key.starts_with("Example") && !result.output.empty()) {
+    result.comparison = comparison_in_example(result.output);
     messages.emplace_back(trim(result.output));
   }
   if (const auto race = result.output.find("WARNING: DATA RACE");
@@ -192,9 +197,14 @@ void FailureParser::explain_crash(TestResult& result) const {
   if (stacks == std::string_view::npos || start == std::string_view::npos) {
     return;
   }
-  const std::string_view cause = head.substr(start);
+  std::string_view cause = head.substr(start);
   result.message = excerpt_of(cause.substr(0, cause.find(" [recovered")), k_max_message);
   result.location = first_own_frame(output.substr(stacks)).value_or(Location());
+  if (result.reason == Reason::crash && consume(cause, "panic: test timed out after ")) {
+    result.reason = Reason::timeout;
+    result.message = fmt::format("Go's -timeout of {} for the whole package has passed",
+                                 cause.substr(0, cause.find('\n')));
+  }
 }
 
 void FailureParser::explain_hang(const Node& test, TestResult& result) const {

@@ -302,7 +302,7 @@ std::optional<AffectedReason> ChangeDetector::cause_among(const Changes& changes
       cause = {.type = AffectedReason::Type::dependency, .file = change.path};
     }
   }
-  if (!cause || recordings_of(test).empty() || !recordings_of(test).front()->is_per_test) {
+  if (!cause || recordings_of(test).empty() || !m_is_all_per_test) {
     return cause;
   }
   for (const CoverageRecord* recording : recordings_of(test)) {
@@ -323,6 +323,7 @@ std::optional<AffectedReason> ChangeDetector::cause_among(const Changes& changes
 const std::vector<const CoverageRecord*>& ChangeDetector::recordings_of(const Node& test) {
   if (!m_recordings) {
     for (const CoverageRecord& recording : m_recordings.emplace(m_store.recordings(m_root.id))) {
+      m_is_all_per_test = m_is_all_per_test && (recording.is_per_test || recording.tests.empty());
       for (const std::string& id : recording.tests) {
         m_recordings_by_test[id].push_back(&recording);
       }

@@ -117,6 +117,8 @@ class ChangeDetector {
   std::unordered_map<Hash, Edit> m_edits;
   std::optional<std::vector<CoverageRecord>> m_recordings;
   std::unordered_map<std::string_view, std::vector<const CoverageRecord*>> m_recordings_by_test;
+  /// Tests that were recorded together may need each other, so then none is spared by function.
+  bool m_is_all_per_test = true;
   std::unordered_map<std::string, std::unordered_map<Hash, StoredHits>> m_hits;
 };
 

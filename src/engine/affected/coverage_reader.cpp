@@ -97,6 +97,12 @@ class CoverageReader {
     CoveredFile file{.file = measured.file,
                      .regions = decode_regions(measured.regions),
                      .text = m_query.wants_text ? *text : ""};
+    for (const Ecosystem& ecosystem : all_ecosystems()) {
+      if (m_query.wants_text && file.profile_name.empty()) {
+        file.profile_name =
+            ecosystem.source_rules->profile_name(join_path(m_workspace.root(), file.file));
+      }
+    }
     const Regions deciding = regions_at(file.regions, m_query.line);
     std::set<std::size_t> tests;
     bool is_reached = false;

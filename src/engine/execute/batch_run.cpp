@@ -122,13 +122,16 @@ class BatchRun {
     if (!m_process.hung().empty()) {
       return outcome::Hung{culprit, reporting};
     }
+    if (std::holds_alternative<Preempted>(conclusion)) {
+      return outcome::Interrupted{};
+    }
     if (finished == nullptr || !m_process.running().empty()) {
       return outcome::Crashed{
           death.how.empty() ? "the test process " + m_exit.describe() : death.how, culprit,
-          reporting};
+          reporting, death.has_only_failed};
     }
     return outcome::Completed{m_exit, fault_of(*finished, m_exit, m_traits, m_router.tally()),
-                              culprit, finished->is_cut_short};
+                              culprit, finished->is_cut_short, finished->declined};
   }
 
   ProjectJob& m_job;

@@ -23,19 +23,22 @@ struct Completed {
   std::string fault;
   const Node* culprit = nullptr;
   bool is_cut_short = false;
+  std::string declined;
 };
 struct Crashed {
   /// "the test process exited with code 2".
   std::string how;
   const Node* culprit = nullptr;
   Reporting reporting = Reporting::live;
+  /// See `Vanished`.
+  bool has_only_failed = false;
 };
 /// It was stopped for `TestProcess::hung`.
 struct Hung {
   const Node* culprit = nullptr;
   Reporting reporting = Reporting::live;
 };
-/// The run is ending, or Ctrl-Z may have caused a failure. No test is to blame.
+/// The run is ending, Ctrl-Z may have caused a failure, or it was `Preempted`. No test is to blame.
 struct Interrupted {};
 
 }  // namespace outcome

@@ -104,7 +104,8 @@ void EventRouter::emit(TestEvent event) {
             on_test(paused.test, [&](const Node& test) { process.paused(test); });
           },
           [&](event::Resumed& resumed) {
-            on_test(resumed.test, [&](const Node& test) { process.resumed(test); });
+            on_test(resumed.test,
+                    [&](const Node& test) { process.resumed(test, resumed.starts_over); });
           },
           [&](event::Output& output) { process.output(node_of(output.test), output.bytes); },
           [&](event::Ended& ended) { end(ended.test, std::move(ended.result)); },

@@ -20,7 +20,13 @@ Task<> execute_in_turn(ProjectJob& job, const TestUnit& unit, std::span<Latch> e
   for (const std::size_t earlier : unit.after) {
     co_await ends[earlier].wait();
   }
-  const ResultSink publish = std::bind_front(&ResultPublisher::publish, &job.results());
+  const ResultSink publish = [&](const Node& node, TestResult result) {
+    const bool stops = unit.fails_fast && is_bad(result.verdict);
+    job.results().publish(node, std::move(result));
+    if (stops) {
+      job.context().supervisor.stop(Supervisor::Stop::all_but_clean_up);
+    }
+  };
   if (const std::string why = obstacle_to(job, unit); !why.empty()) {
     for (const Node* test : unit.tests) {
       publish(*test, TestResult::errored(Reason::not_run, why));

@@ -4,6 +4,7 @@
 
 #include "base/fs/files.hpp"
 #include "model/run/sanitizers.hpp"
+#include "model/tree/subtests.hpp"
 
 namespace assay {
 namespace {
@@ -55,10 +56,15 @@ ResultMerger::ResultMerger(ProjectJob& job, const TestUnit& unit, bool wants_eve
       m_publish(publish),
       m_tests(unit.tests),
       m_wants_everything(wants_everything),
-      m_planned(unit.tests.begin(), unit.tests.end()),
       m_last_round(job.context().retries()) {
   for (const Node* test : unit.tests) {
     owe(*test);
+    if (job.due().is_searched(*test)) {
+      m_searched.insert(test);
+      m_parents.insert(test);
+    } else {
+      m_planned.insert(test);
+    }
   }
   for (const Node* test : job.due().picks().named) {
     if (!unit.tests.empty() && test->parent->kind != Kind::group && is_wanted(*test)) {
@@ -109,11 +115,13 @@ bool ResultMerger::has_started(const Node& node) const {
   return entry != nullptr && entry->started;
 }
 
+bool ResultMerger::has_failed(const Node& node) const {
+  const Entry* entry = find(node);
+  return entry != nullptr && entry->failed;
+}
+
 bool ResultMerger::has_failed_child(const Node& node) const {
-  return std::ranges::any_of(node.children, [&](const Node* child) {
-    const Entry* entry = find(*child);
-    return entry != nullptr && entry->failed;
-  });
+  return std::ranges::any_of(node.children, [&](const Node* child) { return has_failed(*child); });
 }
 
 bool ResultMerger::is_half_done(const Node& test) const {
@@ -135,7 +143,20 @@ void ResultMerger::add_fatal_below(const Node& test, Nodes& fatal) const {
   }
 }
 
+bool ResultMerger::is_found(const Node& test) const {
+  const std::optional<Regex>& grep = m_job.context().selection.grep;
+  const Node* above = test.parent;
+  while (above != nullptr && !m_searched.contains(above)) {
+    above = above->parent;
+  }
+  return above != nullptr && grep && grep->found_in(grep_text(test));
+}
+
 void ResultMerger::note_start(const Node& test) {
+  if (!m_searched.empty() && !is_wanted(test) && is_found(test)) {
+    m_planned.insert(&test);
+    owe(test);
+  }
   Entry& entry = m_entries[&test];
   entry.started = true;
   entry.owed = is_wanted(test);
@@ -158,6 +179,8 @@ void ResultMerger::take(const Node& node, TestResult result) {
     m_group_errors.emplace_back(&node, std::move(result));
   } else if (is_wanted(node)) {
     conclude(node, std::move(result));
+  } else if (m_searched.contains(&node)) {
+    end_search(node, std::move(result));
   } else if (m_parents.contains(&node)) {
     take_partial(node, std::move(result));
   } else if (is_bad(result.verdict)) {
@@ -167,6 +190,49 @@ void ResultMerger::take(const Node& node, TestResult result) {
   }
 }
 
+/// One that held no match has a result only if something went wrong in it.
+void ResultMerger::end_search(const Node& test, TestResult result) {
+  ++m_progress;
+  m_entries[&test].done_in_round = m_round;
+  const auto holds_match = [&](const Node* child) {
+    return m_planned.contains(child) || m_parents.contains(child);
+  };
+  if (is_bad(result.verdict) || std::ranges::any_of(test.children, holds_match)) {
+    take_partial(test, std::move(result));
+  }
+}
+
+bool ResultMerger::widen_from(const Node& subtest) {
+  if (!m_job.context().selection.failed || subtest.declaration != nullptr ||
+      !starts_children(*subtest.parent) || has_started(subtest) || is_done(subtest)) {
+    return false;
+  }
+  const Node* gone = &subtest;
+  while (gone->parent->declaration == nullptr && starts_children(*gone->parent->parent) &&
+         !has_started(*gone->parent)) {
+    gone = gone->parent;
+  }
+  Entry& parent = m_entries[gone->parent];
+  if (!parent.started) {
+    return false;
+  }
+  m_entries[&subtest] = {.done_in_round = m_round};
+  m_job.due().withdraw({gone, &subtest});
+  if (std::ranges::count(m_widened, gone->parent) == 0) {
+    m_widened.push_back(gone->parent);
+  }
+  return true;
+}
+
+Nodes ResultMerger::take_widened() {
+  for (const Node* parent : m_widened) {
+    m_parents.erase(parent);
+    m_entries[parent].pending.reset();
+    add(*parent);
+  }
+  return std::exchange(m_widened, {});
+}
+
 void ResultMerger::take_silence(const Node& test, std::string why) {
   for (const Node* above = test.parent; m_parents.contains(above); above = above->parent) {
     if (const auto& parent = m_entries[above].pending;
@@ -174,6 +240,9 @@ void ResultMerger::take_silence(const Node& test, std::string why) {
       conclude(test, {.verdict = Verdict::skipped, .message = parent->message});
       return;
     }
+  }
+  if (widen_from(test)) {
+    return;
   }
   if (m_job.due().is_optional(test) && !has_started(test)) {
     m_entries[&test].done_in_round = m_round;

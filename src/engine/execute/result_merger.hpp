@@ -14,7 +14,8 @@ using ResultSink = std::function<void(const Node&, TestResult)>;
 /// Turns what the processes of one unit report, over crashes and retries, into one result a test.
 ///
 /// A process also runs tests that were not asked for. The parents of a wanted subtest get a
-/// partial result. Neighbours that an inexact filter lets through get none.
+/// partial result. Neighbours that an inexact filter lets through get none. A test that is only
+/// searched is such a parent, of the subtests that turn out to match.
 class ResultMerger {
  public:
   ResultMerger(ProjectJob& job, const TestUnit& unit, bool wants_everything,
@@ -30,6 +31,7 @@ class ResultMerger {
   [[nodiscard]] bool is_done(const Node& node) const;
   /// Whether it, or something below it, crashed or hung.
   [[nodiscard]] bool is_fatal(const Node& node) const;
+  [[nodiscard]] bool has_failed(const Node& node) const;
   [[nodiscard]] bool has_started(const Node& node) const;
   /// Goes up whenever a test is done.
   [[nodiscard]] std::size_t progress() const { return m_progress; }
@@ -44,6 +46,11 @@ class ResultMerger {
   void take(const Node& node, TestResult result);
   /// For a test that an orderly process never mentioned.
   void take_silence(const Node& test, std::string why);
+
+  /// Under `--failed`, the parents of subtests whose names did not come again. They are to run
+  /// whole.
+  [[nodiscard]] bool has_widened() const { return !m_widened.empty(); }
+  Nodes take_widened();
 
   /// Starts another round if there are failures and retries left, and returns its tests.
   Nodes retry();
@@ -66,6 +73,9 @@ class ResultMerger {
   [[nodiscard]] const Entry* find(const Node& node) const;
   [[nodiscard]] bool has_failed_child(const Node& node) const;
   void owe(const Node& test);
+  [[nodiscard]] bool is_found(const Node& test) const;
+  bool widen_from(const Node& subtest);
+  void end_search(const Node& test, TestResult result);
   void conclude(const Node& test, TestResult result);
   void conclude_below(const Node& test, const TestResult& result);
   void take_partial(const Node& parent, TestResult result);
@@ -79,6 +89,8 @@ class ResultMerger {
   std::unordered_set<const Node*> m_planned;
   /// The tests above planned subtests.
   std::unordered_set<const Node*> m_parents;
+  std::unordered_set<const Node*> m_searched;
+  Nodes m_widened;
   std::unordered_map<const Node*, Entry> m_entries;
   /// The parents that a neighbour's failure made fail.
   std::unordered_set<const Node*> m_tainted;

@@ -41,6 +41,11 @@ void TestClock::resume(const Node& test, Clock::time_point now) {
   }
 }
 
+void TestClock::renew(const Node& test) {
+  Times& times = m_tests.at(&test);
+  times.charged = times.charged_with_children = {};
+}
+
 Duration TestClock::end(const Node& test, Clock::time_point now) {
   const auto entry = m_tests.extract(&test);
   if (entry.empty() || entry.mapped().paused) {

@@ -18,6 +18,8 @@ class TestClock {
   void start(const Node& test, Clock::time_point now);
   void pause(const Node& test, Clock::time_point now);
   void resume(const Node& test, Clock::time_point now);
+  /// Forgets the time that has counted against an open test's limit.
+  void renew(const Node& test);
   /// Returns the test's duration, without the time that it was paused.
   Duration end(const Node& test, Clock::time_point now);
 

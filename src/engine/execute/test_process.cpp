@@ -281,8 +281,11 @@ void TestProcess::paused(const Node& test) {
   m_job.context().observer.on_idle(test);
 }
 
-void TestProcess::resumed(const Node& test) {
+void TestProcess::resumed(const Node& test, bool starts_over) {
   if (m_clock.is_open(test)) {
+    if (starts_over) {
+      m_clock.renew(test);
+    }
     m_clock.resume(test, active_now());
     m_job.context().observer.on_busy(test, "");
   }

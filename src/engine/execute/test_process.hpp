@@ -47,7 +47,7 @@ class TestProcess {
   void adopt(const Node& test) const { m_listener.on_adoption(test); }
   void started(const Node& test);
   void paused(const Node& test);
-  void resumed(const Node& test);
+  void resumed(const Node& test, bool starts_over);
   void output(const Node* test, std::string_view bytes);
   void ended(const Node& test, TestResult result);
 

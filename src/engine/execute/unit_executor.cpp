@@ -27,13 +27,13 @@ bool count_off(const Node& node, std::size_t& left) {
   return !node.confirmed || node.kind == Kind::bench || left-- > 0;
 }
 
-bool covers_group(const TestUnit& unit) {
+bool covers_group(const TestUnit& unit, const DueTests& due) {
   std::size_t left = unit.tests.size() + unit.passed_over.size();
   return unit.unlisted.empty() &&
          std::ranges::all_of(unit.tests,
-                             [](const Node* test) {
+                             [&](const Node* test) {
                                return test->parent->kind == Kind::group &&
-                                      test->kind != Kind::bench;
+                                      test->kind != Kind::bench && !due.is_searched(*test);
                              }) &&
          count_off(*unit.group, left);
 }
@@ -55,7 +55,7 @@ std::string labels_of(const Nodes& tests) {
 UnitExecutor::UnitExecutor(ProjectJob& job, const TestUnit& unit, const ResultSink& sink)
     : m_job(job),
       m_unit(unit),
-      m_everything(covers_group(unit)),
+      m_everything(covers_group(unit, job.due())),
       m_merger(job, unit, m_everything, sink),
       m_discovery(job, unit, m_merger) {}
 
@@ -70,6 +70,10 @@ bool UnitExecutor::is_stopping() const {
 Task<> UnitExecutor::run() {
   co_await drive_unlisted();
   co_await drive(m_merger.tests(), m_everything);
+  while (!is_stopping() && m_merger.has_widened()) {
+    Nodes parents = m_merger.take_widened();
+    co_await drive(std::move(parents), false);
+  }
   while (!is_stopping()) {
     Nodes failed = m_merger.retry();
     if (failed.empty()) {
@@ -119,10 +123,11 @@ Task<> UnitExecutor::drive(Nodes tests, bool everything) {
 
 Batch UnitExecutor::next_batch(const Nodes& tests, bool everything) const {
   const RunOptions& options = m_job.context().options;
-  Batch batch{.command = m_unit.command.value_or(Command()),
-              .everything = everything,
-              .stop_at_failure = options.fail_fast && m_merger.is_last_round(),
-              .order = options.order};
+  Batch batch{
+      .command = m_unit.command.value_or(Command()),
+      .everything = everything,
+      .stop_at_failure = (options.fail_fast || m_unit.fails_fast) && m_merger.is_last_round(),
+      .order = options.order};
   // Half-finished tests go first and apart, which keeps the runner's filters small.
   std::ranges::copy_if(tests, std::back_inserter(batch.tests),
                        [&](const Node* test) { return m_merger.is_half_done(*test); });
@@ -219,7 +224,11 @@ void UnitExecutor::take_completion(TestProcess& process, const Batch& batch,
                         "a sanitizer or the race detector reported a fault outside any test"));
   }
   for (const Node* test : batch.tests) {
-    m_merger.take_silence(*test, why);
+    if (end.declined.empty()) {
+      m_merger.take_silence(*test, why);
+    } else {
+      m_merger.take(*test, m_job.due().left_out(*test, end.declined));
+    }
   }
   m_discovery.give_up(batch.unlisted, why);
 }
@@ -264,6 +273,15 @@ Task<std::string> UnitExecutor::charge_hang(TestProcess& process, const Batch& b
 Task<> UnitExecutor::charge_crash(TestProcess& process, const Batch& batch,
                                   const outcome::Crashed& crash) {
   const std::string& how = crash.how;
+  if (crash.has_only_failed) {
+    co_await drive_each_alone(batch.tests);
+    const auto has_failed = [&](const Node* test) { return m_merger.has_failed(*test); };
+    if (std::ranges::none_of(batch.tests, has_failed) && !is_stopping()) {
+      charge(*m_unit.group, process.errored(*m_unit.group, Reason::crash,
+                                            how + ", but none of its tests fails alone"));
+    }
+    co_return;
+  }
   if (crash.reporting == Reporting::silent) {
     co_await charge_blindly(process, batch, Reason::crash, how);
     co_return;

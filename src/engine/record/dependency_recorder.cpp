@@ -146,7 +146,8 @@ void DependencyRecorder::share_state() {
   for (std::size_t index = 0; index < m_taken.size(); ++index) {
     for (const auto& [file, hits] : m_taken[index].hits) {
       const auto source = m_sources.find(file);
-      if (source == m_sources.end() || !source->second.outline) {
+      if (!m_taken[index].recording.is_per_test || source == m_sources.end() ||
+          !source->second.outline) {
         continue;
       }
       for (const CodeFunction& function : source->second.outline->functions) {

@@ -153,11 +153,23 @@ class BuiltProject : public std::enable_shared_from_this<BuiltProject> {
   Nodes apply_markings(const OpenProgram& program, Nodes& tests) {
     Nodes passed_over;
     const bool forbids_focus = m_job.context().options.forbid_focus;
-    for (auto& [test, result] : results_by_marker(program.driver->markings(tests), forbids_focus)) {
-      m_job.results().publish(*test, std::move(result));
-      passed_over.push_back(test);
+    std::vector<Marking> markings = program.driver->markings(tests);
+    auto results = results_by_marker(markings, forbids_focus);
+    for (Marking& marking : markings) {
+      if (!marking.filtered.empty()) {
+        results.emplace_back(marking.test,
+                             m_due.left_out(*marking.test, std::move(marking.filtered)));
+      }
     }
-    const std::unordered_set<const Node*> gone(passed_over.begin(), passed_over.end());
+    std::unordered_set<const Node*> gone;
+    for (auto& [test, result] : results) {
+      if (gone.insert(test).second) {
+        passed_over.push_back(test);
+      }
+      if (!m_due.is_searched(*test)) {
+        m_job.results().publish(*test, std::move(result));
+      }
+    }
     std::erase_if(tests, [&](const Node* test) { return gone.contains(test); });
     return passed_over;
   }

@@ -15,10 +15,30 @@ std::string why_unlisted(const Node& test) {
       test.location.file);
 }
 
+/// Such a group's tests are declared outside the project's sources.
+bool is_open_group(const Node* node) {
+  return node->kind == Kind::group && node->declaration != nullptr &&
+         node->declaration->subtests == Children::computed;
+}
+
+/// One that build constraints may leave out counts only once a build has had it.
+bool is_focused(const Node& node) {
+  return node.parent != nullptr &&
+         ((node.declaration != nullptr && node.declaration->marker == Marker::focus &&
+           (node.confirmed || node.description.empty())) ||
+          is_focused(*node.parent));
+}
+
 }  // namespace
 
+bool selects_focus(const Picks& picks, Purpose purpose) {
+  return std::ranges::any_of(runnable(picks.nodes, purpose),
+                             [](const Pick& pick) { return is_focused(*pick.node); });
+}
+
 bool takes_part(const LoadedProject& loaded, const Selection& selection, const Picks& picks) {
-  const bool scan_is_complete = loaded.ecosystem->scan_is_complete;
+  const bool scan_is_complete = loaded.ecosystem->scan_is_complete &&
+                                std::ranges::none_of(loaded.tree->root().children, is_open_group);
   // Only where the sources show every test can a shard know that it has none.
   const auto is_own = [&](const Node* node) {
     return !loaded.shard_assignment || !scan_is_complete || loaded.shard_assignment->has(*node);
@@ -32,6 +52,9 @@ bool takes_part(const LoadedProject& loaded, const Selection& selection, const P
   }
   const bool is_selected_whole =
       !picks.nodes.empty() && picks.nodes.front().node == &loaded.tree->root();
+  if (loaded.project.only_builds) {
+    return is_selected_whole && !selection.grep && is_own(&loaded.tree->root());
+  }
   return loaded.project.has_tests &&
          (is_selected_whole || (!scan_is_complete && !selection.failed)) &&
          is_own(&loaded.tree->root());
@@ -241,7 +264,10 @@ Nodes DueTests::select_in(const Node& group) {
   for (const auto& [test, intent] : runnable(found.nodes)) {
     if (top_level_test(*test).confirmed) {
       tests.push_back(test);
-      if (intent == Intent::matched && !test->confirmed) {
+      if (intent == Intent::searched) {
+        m_searched.insert(test);
+      }
+      if (intent == Intent::searched || (intent == Intent::matched && !test->confirmed)) {
         m_optional.insert(test);
       }
     } else if (intent == Intent::named) {
@@ -297,6 +323,13 @@ void DueTests::withdraw(const Nodes& tests) {
                                       [&](const Node& child) { return gone.contains(&child); });
     }
   }
+}
+
+TestResult DueTests::left_out(const Node& test, std::string why) const {
+  const bool is_named =
+      std::ranges::any_of(m_picks.named, [&](const Node* named) { return named->is_within(test); });
+  return is_named ? TestResult::errored(Reason::not_run, std::move(why))
+                  : TestResult{.verdict = Verdict::skipped, .message = std::move(why)};
 }
 
 Nodes DueTests::due_within(const Node& scope) const {

@@ -16,6 +16,8 @@ namespace assay {
 /// Whether a project must be built, given what the selection matches before discovery.
 bool takes_part(const LoadedProject& loaded, const Selection& selection, const Picks& picks);
 
+bool selects_focus(const Picks& picks, Purpose purpose);
+
 class DueTests {
  public:
   using WhyAbsent = std::string (*)(const Node&);
@@ -54,6 +56,11 @@ class DueTests {
   void withdraw(const Nodes& tests);
   /// Whether a test is only a guess of the source's and of the selection's.
   [[nodiscard]] bool is_optional(const Node& test) const { return m_optional.contains(&test); }
+  /// Whether a test only runs to show which of its subtests `--grep` matches.
+  [[nodiscard]] bool is_searched(const Node& test) const { return m_searched.contains(&test); }
+  /// For a test that the project's own code or flags keep from running. It is skipped, unless the
+  /// user asked for that very test.
+  [[nodiscard]] TestResult left_out(const Node& test, std::string why) const;
 
   /// Errs the selected tests within `scope`, or notes its refusal.
   void take_problem(const Node& scope, const Problem& problem);
@@ -100,6 +107,7 @@ class DueTests {
   std::unordered_set<const Node*> m_resolved;
   Nodes m_due;
   std::unordered_set<const Node*> m_optional;
+  std::unordered_set<const Node*> m_searched;
   std::unordered_set<const Node*> m_explained;
   std::vector<std::pair<const Node*, std::string>> m_refusals;
   std::string m_absence;

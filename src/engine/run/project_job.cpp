@@ -17,19 +17,19 @@ Hash identity_of(const BuildRecord& build) {
       .value();
 }
 
-bool is_to_record(RunContext& context, const LoadedProject& loaded) {
-  const RunOptions& options = context.options;
-  return !options.debugging && !options.only_discover &&
-         (options.records_coverage ||
-          ((options.affected || options.is_watching) &&
-           context.workspace.store().has_per_test_recordings(loaded.id())));
-}
-
 ProjectContext::Facts facts_of(RunContext& context, const LoadedProject& loaded) {
+  const RunOptions& options = context.options;
+  const bool can_record = !options.debugging && !options.only_discover;
+  const bool is_per_test =
+      can_record && (options.records_per_test ||
+                     ((options.affected || options.is_watching) &&
+                      context.workspace.store().has_per_test_recordings(loaded.id())));
   return {.project = loaded.project,
           .root = loaded.tree->root(),
-          .settings = context.workspace.settings(*loaded.ecosystem, context.options),
-          .records_coverage = is_to_record(context, loaded)};
+          .settings = context.workspace.settings(*loaded.ecosystem, options),
+          .records_coverage = is_per_test || (can_record && options.records_coverage),
+          .records_per_test = is_per_test,
+          .run_has_focus = context.focused.contains(loaded.ecosystem)};
 }
 
 RunEvidence evidence_for(const RunContext& context, const Ecosystem& ecosystem,

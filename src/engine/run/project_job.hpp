@@ -36,7 +36,10 @@ class ProjectJob final : public ProjectContext {
   Task<Lease> observe() override { return m_recorder.observe(); }
   Task<> observe_late_build() override;
   Task<> take_late_build() override;
-  void record(ProcessTrace trace) override { m_recorder.take(std::move(trace)); }
+  void record(ProcessTrace trace) override {
+    trace.is_per_test = trace.is_per_test && records_per_test();
+    m_recorder.take(std::move(trace));
+  }
 
   [[nodiscard]] const Ecosystem& ecosystem() const { return *m_loaded.ecosystem; }
   RunContext& context() { return m_context; }

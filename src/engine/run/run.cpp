@@ -31,6 +31,18 @@ Result<> settle_refusals(RunContext& context, Jobs& jobs) {
   return {};
 }
 
+Selection with_search(const RunScope& scope) {
+  Selection selection = scope.selection;
+  if (selection.grep && selection.purpose == Purpose::test) {
+    std::vector<const Tree*> trees;
+    for (const LoadedProject& loaded : scope.projects) {
+      trees.push_back(loaded.tree.get());
+    }
+    selection.search.emplace(*selection.grep, trees);
+  }
+  return selection;
+}
+
 bool is_last_failure(const AffectedReason& cause) {
   return cause.type == AffectedReason::Type::failed;
 }
@@ -38,7 +50,10 @@ bool is_last_failure(const AffectedReason& cause) {
 class Run {
  public:
   Run(WarmState& warm_state, const RunScope& scope)
-      : m_warm_state(warm_state), m_scope(scope), m_options(scope.options) {}
+      : m_warm_state(warm_state),
+        m_scope(scope),
+        m_selection(with_search(scope)),
+        m_options(scope.options) {}
 
   Task<Result<RunOutcome>> carry_out() {
     const auto start = Clock::now();
@@ -60,7 +75,7 @@ class Run {
       m_scope.observer.on_abandon();
       co_return fail(done.error());
     }
-    m_outcome.unmatched = m_scope.selection.unmatched(m_matched);
+    m_outcome.unmatched = m_selection.unmatched(m_matched);
     for (const LoadedProject& loaded : m_scope.projects) {
       if (loaded.shard_assignment && !m_outcome.has_mismatch()) {
         loaded.shard_assignment->note_match();
@@ -85,12 +100,15 @@ class Run {
   };
 
   void choose_projects() {
-    const Selection& selection = m_scope.selection;
+    const Selection& selection = m_selection;
     for (LoadedProject& loaded : m_scope.projects) {
       const Picks picks = select(selection, *loaded.tree, loaded.project.name);
       const bool is_in = takes_part(loaded, selection, picks);
       if (is_in) {
         m_parts.push_back({&loaded, picks.matched_selectors});
+      }
+      if (selects_focus(picks, selection.purpose)) {
+        m_focused.insert(loaded.ecosystem);
       }
       m_outcome.has_spared = m_outcome.has_spared ||
                              (loaded.shard_assignment && loaded.shard_assignment->has_left_any());
@@ -113,7 +131,7 @@ class Run {
     }
     parallel_for(m_parts.size(), [&](std::size_t index) {
       m_parts[index].affected_tests =
-          assess(m_survey, *m_parts[index].project, m_scope.selection, m_options);
+          assess(m_survey, *m_parts[index].project, m_selection, m_options);
     });
     // Sources that no test depends on count in the totals too, and any one project of a manifest
     // measures them.
@@ -156,7 +174,7 @@ class Run {
   Result<> prepare_baselines() {
     Result<> prepared;
     for (const Part& part : m_parts) {
-      if (prepared && m_scope.selection.purpose == Purpose::bench) {
+      if (prepared && m_selection.purpose == Purpose::bench) {
         prepared = m_baselines.prepare(*part.project);
       }
     }
@@ -169,7 +187,7 @@ class Run {
       m_scope.observer.on_warning("nothing is saved, as not every benchmark was measured");
       return {};
     }
-    return m_baselines.save(m_scope.selection.is_whole(), m_outcome.breach.has_value());
+    return m_baselines.save(m_selection.is_whole(), m_outcome.breach.has_value());
   }
 
   Task<Result<>> run_stage(RunContext& context, Jobs& jobs) {
@@ -196,8 +214,8 @@ class Run {
     if (!folders) {
       co_return fail(folders.error());
     }
-    RunContext context(m_survey, m_warm_state, m_scope.selection, m_options, **folders,
-                       m_scope.observer);
+    RunContext context(m_survey, m_warm_state, m_selection, m_options, **folders, m_scope.observer);
+    context.focused = m_focused;
     const Cancellation::Watch watch(m_scope.cancellation,
                                     [&] { context.supervisor.stop(Supervisor::Stop::all); });
     const Ticker ticker(std::chrono::milliseconds(100), [&] { context.observer.on_tick(); });
@@ -317,11 +335,11 @@ class Run {
     CoverageReport report;
     co_await offload([&] {
       warnings = workspace.flush();
-      if (m_scope.selection.purpose == Purpose::test && !m_options.only_discover) {
-        m_outcome.summary.left_out = find_left_out(workspace, m_scope.selection, m_scope.projects);
+      if (m_selection.purpose == Purpose::test && !m_options.only_discover) {
+        m_outcome.summary.left_out = find_left_out(workspace, m_selection, m_scope.projects);
       }
       CoverageQuery query{.just_recorded = m_recorded};
-      if (!m_scope.selection.selectors.empty() && !m_outcome.has_spared) {
+      if (!m_selection.selectors.empty() && !m_outcome.has_spared) {
         query.wants_file = [&](const std::string& file) { return m_measured.contains(file); };
       }
       report = shows_coverage ? read_coverage(workspace, query) : CoverageReport();
@@ -332,17 +350,18 @@ class Run {
     if (shows_coverage) {
       m_scope.observer.on_coverage(report);
       m_outcome.breach = shortfall_of(
-          report,
-          m_options.min_coverage.value_or(workspace.config().min_coverage_of(m_scope.selection)));
+          report, m_options.min_coverage.value_or(workspace.config().min_coverage_of(m_selection)));
     }
   }
 
   WarmState& m_warm_state;
   const RunScope& m_scope;
+  const Selection m_selection;
   const RunOptions& m_options;
   Baselines m_baselines{m_scope.workspace, m_options.bench, m_scope.observer};
   FileSurvey m_survey{m_scope.workspace};
   std::vector<Part> m_parts;
+  std::set<const Ecosystem*> m_focused;
   std::set<std::size_t> m_matched;
   std::set<std::string> m_measured;
   std::set<Hash> m_recorded;

@@ -117,6 +117,19 @@ Task<Result<Exit>> RunContext::run_tool(const Command& command, OutputSinks sink
   return supervise(command, std::move(sinks), Duration::zero());
 }
 
+Task<Result<Exit>> RunContext::run_until(const Command& command, OutputSinks sinks,
+                                         Cancellation& end) {
+  const auto started = supervisor.start(command, std::move(sinks));
+  if (!started) {
+    co_return fail(started.error());
+  }
+  Process& process = **started;
+  const Cancellation::Watch watch(end, [&] { process.stop(); });
+  Result<Exit> exit = co_await process.wait();
+  co_await process.finish();
+  co_return exit;
+}
+
 Task<Captured> RunContext::capture(const Command& command, Duration limit) {
   Excerpt output(k_max_file_size);
   Excerpt errors;

@@ -25,6 +25,8 @@ class RunContext final : public RunServices {
   [[nodiscard]] bool is_stopping() const override { return supervisor.is_stopping(); }
   std::string scratch_path(std::string_view name) override { return folders.scratch_path(name); }
   Task<Result<Exit>> run_tool(const Command& command, OutputSinks sinks) override;
+  Task<Result<Exit>> run_until(const Command& command, OutputSinks sinks,
+                               Cancellation& end) override;
   Task<Captured> capture(const Command& command, Duration limit) override;
   Task<Captured> cached_query(std::string query, Hash inputs,
                               std::function<Task<Captured>()> ask) override;
@@ -64,6 +66,8 @@ class RunContext final : public RunServices {
   Scheduler test_slots;
   Summary summary;
   std::optional<GitChanges> git_changes;
+  /// Those of which a focused test is selected.
+  std::set<const Ecosystem*> focused;
 
  private:
   RunContext(FileSurvey& survey, WarmState& warm_state, const Selection& selection,

@@ -63,6 +63,9 @@ void check_staleness(Snapshot& snapshot, Workspace& workspace,
   FileSurvey survey(workspace);
   parallel_for(found.size(), [&](std::size_t index) {
     const std::string id = project_id(found[index].project.name);
+    if (!snapshot.projects.contains(id)) {
+      return;
+    }
     ProjectSnapshot& project = snapshot.projects.at(id);
     project.stale =
         stale_nodes(survey, *project.ecosystem, found[index].project, project.tree->root());
@@ -80,6 +83,9 @@ void check_staleness(Snapshot& snapshot, Workspace& workspace,
 Snapshot sketch_of(Workspace& workspace) {
   Snapshot snapshot;
   for (const LoadedProject& found : workspace.detect({})) {
+    if (found.project.only_builds) {
+      continue;
+    }
     const std::string id = project_id(found.project.name);
     snapshot.projects[id] = {
         .ecosystem = found.ecosystem,
@@ -117,6 +123,10 @@ Snapshot snapshot_of(Workspace& workspace, const Snapshot& earlier) {
   }
   workspace.build_trees(changed);
   for (LoadedProject& each : changed) {
+    if (!each.is_shown()) {
+      snapshot.projects.erase(each.id());
+      continue;
+    }
     ProjectSnapshot& project = snapshot.projects[each.id()];
     project.tree = std::move(each.tree);
     read_verdicts(project, workspace);

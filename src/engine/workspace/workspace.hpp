@@ -24,6 +24,7 @@ struct LoadedProject {
   std::shared_ptr<ShardAssignment> shard_assignment;
 
   [[nodiscard]] const std::string& id() const { return tree->root().id; }
+  [[nodiscard]] bool is_shown() const { return !project.only_builds || tree->root().last; }
 };
 
 /// A folder with its configuration and its state. Nothing here starts a process.

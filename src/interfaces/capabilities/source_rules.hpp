@@ -70,6 +70,8 @@ class SourceRules {
                                                            std::string_view /*text*/) const {
     return std::nullopt;
   }
+  /// What a cover profile calls a file, by its absolute path. Empty for one that none can hold.
+  [[nodiscard]] virtual std::string profile_name(const std::string& /*file*/) const { return {}; }
   /// Without one, each test depends on all the inputs of its project.
   [[nodiscard]] virtual std::unique_ptr<DependencyGraph> graph(const Project& /*project*/,
                                                                const Node& /*top*/,

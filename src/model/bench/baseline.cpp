@@ -20,9 +20,23 @@ std::string_view suite_part(std::string_view name) {
   return name;
 }
 
-bool has_short_name_of(const Baseline::Entry& entry, const Measurement& measurement) {
-  return entry.package == measurement.package && entry.suite == suite_part(measurement.name) &&
-         entry.name == last_part(measurement.name);
+std::string_view below_suite(std::string_view name) {
+  return name.substr(name.find('/') + 1);
+}
+
+/// Before v1.34, gotest gave a sub-benchmark only the last part of its name.
+bool is_entry_of(const Baseline::Entry& entry, const Measurement& measurement,
+                 bool takes_last_part) {
+  const std::string& name = measurement.name;
+  if (entry.package != measurement.package || entry.suite != suite_part(name)) {
+    return false;
+  }
+  if (!entry.full_name.empty()) {
+    return entry.full_name == name;
+  }
+  const bool is_deep = contains(below_suite(name), "/");
+  return (is_deep && entry.name == below_suite(name)) ||
+         (takes_last_part && entry.name == last_part(name));
 }
 
 Result<Baseline::Entry> entry_in(const Json& result) {
@@ -119,20 +133,16 @@ std::string Baseline::text(WallTime now) const {
 }
 
 const Baseline::Entry* Baseline::find(const Measurement& measurement, bool has_namesakes) const {
-  const auto found = std::ranges::find_if(entries, [&](const Entry& entry) {
-    return has_short_name_of(entry, measurement) &&
-           (entry.full_name.empty() ? !has_namesakes : entry.full_name == measurement.name);
-  });
+  const auto found = std::ranges::find_if(
+      entries, [&](const Entry& entry) { return is_entry_of(entry, measurement, !has_namesakes); });
   return found == entries.end() ? nullptr : &*found;
 }
 
 void Baseline::put(const Measurement& measurement) {
   const std::string& name = measurement.name;
-  std::erase_if(entries, [&](const Entry& entry) {
-    return has_short_name_of(entry, measurement) && is_one_of(entry.full_name, {"", name});
-  });
+  std::erase_if(entries, [&](const Entry& entry) { return is_entry_of(entry, measurement, true); });
   entries.push_back({measurement.package, std::string(suite_part(name)),
-                     std::string(last_part(name)), name, measurement.samples});
+                     std::string(below_suite(name)), name, measurement.samples});
   platform = measurement.platform;
   toolchain = measurement.toolchain.empty() ? toolchain : measurement.toolchain;
 }

@@ -125,6 +125,8 @@ struct CoveredFile {
   std::vector<std::size_t> tests;
   /// Only if it was asked for.
   std::string text;
+  /// With `text`: what a cover profile calls it, if it can be in one.
+  std::string profile_name;
 };
 
 /// The coverage that holds for the files as they are now.

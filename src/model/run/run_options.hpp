@@ -66,6 +66,8 @@ struct RunOptions {
   /// Build and ask the runners for their tests, and run none.
   bool only_discover = false;
   bool records_coverage = false;
+  /// Records what each test reaches, so that later runs can select by function.
+  bool records_per_test = false;
   /// Of statements, in percent.
   std::optional<double> min_coverage;
   /// Another run takes over if this one is cancelled, so it then says no more.

@@ -3,10 +3,10 @@
 #include <algorithm>
 #include <limits>
 #include <unordered_map>
+#include <unordered_set>
 
 #include "base/fs/paths.hpp"
-
-#include <unordered_set>
+#include "model/tree/subtests.hpp"
 
 namespace assay {
 namespace {
@@ -142,7 +142,11 @@ bool may_be_gone(const Node* node) {
 
 /// A test that failed along with some of its children is rerun through those children.
 bool is_to_rerun(const Node& node) {
-  return has_erred(&node) || std::ranges::any_of(node.children, may_be_gone) ||
+  const auto needs_parent = [](const Node* child) {
+    return may_be_gone(child) || (holds_bad_result(child) && &stable_test(*child) != child);
+  };
+  return has_erred(&node) ||
+         (node.kind != Kind::group && std::ranges::any_of(node.children, needs_parent)) ||
          (has_bad_result(node) && std::ranges::none_of(node.children, holds_bad_result));
 }
 
@@ -217,6 +221,9 @@ class Picker {
       visit(*next, met);
     } else if (met.place && met.grep && met.failed && !m_exclusions.lie_below(node)) {
       m_picks.push_back({&node, intent});
+    } else if (met.place && !met.grep && met.failed && !m_exclusions.lie_below(node) &&
+               m_selection.search && m_selection.search->reaches(node)) {
+      m_picks.push_back({&node, Intent::searched});
     } else {
       for (const Node* child : node.children) {
         visit(*child, met);

@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "base/text/regex.hpp"
+#include "model/run/subtest_search.hpp"
 #include "model/tree/id.hpp"
 #include "model/tree/tree.hpp"
 
@@ -46,6 +47,8 @@ struct Selection {
   /// The ids of nodes to leave out, with all that is below them.
   Strings excluded;
   Purpose purpose = Purpose::look;
+  /// A run adds it to `grep`.
+  std::optional<SubtestSearch> search;
 
   /// Whether it leaves no test out.
   [[nodiscard]] bool is_whole() const;
@@ -65,6 +68,8 @@ struct Selection {
 enum class Intent : std::uint8_t {
   /// As part of something larger.
   implied,
+  /// Only those of its subtests that `--grep` turns out to match.
+  searched,
   /// By `--grep` or `--failed`.
   matched,
   /// By its id or line, or by a file in which no runner knows a test.

@@ -14,14 +14,15 @@ enum Flag : std::uint8_t {
   k_tentative = 4,
   k_encloses = 8,
   k_has_namesakes = 16,
-  k_has_snapshots = 32
+  k_has_snapshots = 32,
+  k_is_condition = 64
 };
 
 constexpr int k_flag_bits = 8;
 /// Deeper than any scanner goes, so only damaged bytes reach it.
 constexpr int k_max_packed_depth = 500;
 /// Changes with the encoding. A scan in another is made again.
-constexpr std::string_view k_layout = "/3";
+constexpr std::string_view k_layout = "/4";
 
 using Keys = std::unordered_set<std::string>;
 
@@ -68,8 +69,11 @@ void pack(Packer& out, const std::vector<Declaration>& declarations) {
     out.number((each.computed ? k_computed : 0) | (each.covers_children ? k_covers_children : 0) |
                (each.tentative ? k_tentative : 0) | (each.encloses ? k_encloses : 0) |
                (each.has_namesakes ? k_has_namesakes : 0) |
-               (each.has_snapshots ? k_has_snapshots : 0) | (each.lines_above << k_flag_bits));
-    out.number(static_cast<int>(each.marker)).number(each.column);
+               (each.has_snapshots ? k_has_snapshots : 0) |
+               (each.is_condition ? k_is_condition : 0) | (each.lines_above << k_flag_bits));
+    out.number(static_cast<int>(each.marker))
+        .number(each.column)
+        .number(static_cast<int>(each.subtests));
     pack(out, each.children);
   }
 }
@@ -94,8 +98,10 @@ std::vector<Declaration> unpack(Unpacker& in, int depth, bool& is_too_deep) {
     each.has_namesakes = (flags & k_has_namesakes) != 0;
     each.lines_above = static_cast<int>(flags >> k_flag_bits);
     each.has_snapshots = (flags & k_has_snapshots) != 0;
+    each.is_condition = (flags & k_is_condition) != 0;
     each.marker = in.number<Marker>();
     each.column = in.number<int>();
+    each.subtests = in.number<Children>();
     each.children = unpack(in, depth + 1, is_too_deep);
   }
   return declarations;

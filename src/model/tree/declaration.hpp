@@ -13,6 +13,16 @@ namespace assay {
 /// What the source does to keep other tests from running, or this one.
 enum class Marker : std::uint8_t { impossible, none, focus, exclusion };
 
+/// How the children of a node become known.
+enum class Children : std::uint8_t {
+  /// Its runner lists them, or the source says nothing of them.
+  listed,
+  /// Running it starts them. The source shows none whose name it cannot tell.
+  started,
+  /// There are some whose names the source cannot tell.
+  computed,
+};
+
 /// Something in a source that its author should look at.
 struct SourceDiagnostic {
   enum class Topic : std::uint8_t { mistake, leftover, focus, slowdown };
@@ -49,6 +59,9 @@ struct Declaration {
   /// It has only been seen while its file did not parse.
   bool tentative = false;
   bool has_snapshots = false;
+  /// Its label is a condition, which a specification puts after "when".
+  bool is_condition = false;
+  Children subtests = Children::listed;
   Marker marker = Marker::impossible;
   /// Where the word that carries the marker starts on `line`, in bytes.
   int column = 0;

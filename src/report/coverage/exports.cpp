@@ -132,4 +132,31 @@ std::string coverage_as_cobertura(const CoverageReport& report, const std::strin
   return xml.str();
 }
 
+std::string coverage_as_cover_profile(const CoverageReport& report) {
+  std::string text = "mode: set\n";
+  for (const CoveredFile& file : report.files) {
+    if (file.profile_name.empty()) {
+      continue;
+    }
+    const auto lines = split(file.text, '\n');
+    // Go counts columns in bytes, from 1.
+    const auto place = [&](const Position& position) {
+      const auto index = static_cast<std::size_t>(position.line - 1);
+      const std::string_view line = index < lines.size() ? lines[index] : "";
+      std::size_t bytes = 0;
+      for (int units = 0; units < position.column && bytes < line.size();) {
+        const std::size_t size = decode_utf8(line.substr(bytes)).size;
+        units += static_cast<int>(utf16_length(line.substr(bytes, size)));
+        bytes += size;
+      }
+      return fmt::format("{}.{}", position.line, bytes + 1);
+    };
+    for (const Region& block : regions_of_type(file, Region::Type::statement)) {
+      text += fmt::format("{}:{},{} {} {}\n", file.profile_name, place(block.start),
+                          place(block.end), block.weight, block.count > 0 ? 1 : 0);
+    }
+  }
+  return text;
+}
+
 }  // namespace assay

@@ -46,11 +46,11 @@ std::string regions_as_json(const Regions& regions) {
 }  // namespace
 
 Result<CoverageFormat> coverage_format_named(std::string_view name) {
-  constexpr std::array<std::string_view, 6> k_names{"text", "markdown", "json",
-                                                    "html", "lcov",     "cobertura"};
+  constexpr std::array<std::string_view, 7> k_names{"text", "markdown",  "json", "html",
+                                                    "lcov", "cobertura", "go"};
   const auto* found = std::ranges::find(k_names, name);
   if (found == k_names.end()) {
-    return fail("must be text, markdown, json, html, lcov or cobertura, not '{}'", name);
+    return fail("must be text, markdown, json, html, lcov, cobertura or go, not '{}'", name);
   }
   return static_cast<CoverageFormat>(found - k_names.begin());
 }
@@ -98,6 +98,8 @@ std::string write_coverage(const CoverageReport& report, CoverageFormat format,
       return coverage_as_lcov(report);
     case CoverageFormat::cobertura:
       return coverage_as_cobertura(report, root);
+    case CoverageFormat::go:
+      return coverage_as_cover_profile(report);
     default:
       JsonObject json;
       add_coverage(json, report, CoverageDetail::regions);

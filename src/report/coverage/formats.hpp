@@ -7,11 +7,12 @@
 
 namespace assay {
 
-enum class CoverageFormat : std::uint8_t { text, markdown, json, html, lcov, cobertura };
+enum class CoverageFormat : std::uint8_t { text, markdown, json, html, lcov, cobertura, go };
 
 Result<CoverageFormat> coverage_format_named(std::string_view name);
 
-/// Only text takes a style, only Cobertura names the `root`, and only HTML needs the files' texts.
+/// Only text takes a style, only Cobertura names the `root`, and only HTML and Go need the
+/// files' texts.
 std::string write_coverage(const CoverageReport& report, CoverageFormat format,
                            const std::string& root, const Style& style = {});
 

@@ -6,6 +6,7 @@
 #include "base/fs/paths.hpp"
 #include "base/text/excerpt.hpp"
 #include "base/text/unicode.hpp"
+#include "model/tree/subtests.hpp"
 #include "report/run/diff.hpp"
 
 namespace assay {
@@ -156,7 +157,7 @@ std::string FailureDigest::text() const {
     }
     if (known != nullptr) {
       text += fmt::format("  {} {}\n", m_style.paint(Colour::dim, "rerun:"),
-                          m_style.command_line(m_style.command, known->id));
+                          m_style.command_line(m_style.command, test_to_name(*known).id));
     }
   }
   return text;

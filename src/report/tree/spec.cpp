@@ -2,6 +2,8 @@
 
 #include <unordered_set>
 
+#include "base/text/regex.hpp"
+#include "model/tree/declaration.hpp"
 #include "report/tree/words.hpp"
 
 namespace assay {
@@ -16,6 +18,12 @@ std::string phrase_of(const Node& node) {
   const bool is_as_meant =
       node.parent == nullptr || (node.parent->kind != Kind::group && node.declaration != nullptr &&
                                  !node.label.starts_with("Test"));
+  // A condition can bring its own first word.
+  static const Regex connective(
+      R"((?i)^(when(ever)?|with(out)?|given|after|before|if|unless|while|once|upon|during)([ _\t]|$))");
+  if (node.declaration != nullptr && node.declaration->is_condition) {
+    return (connective.found_in(node.label) ? "" : "when ") + node.label;
+  }
   std::string_view name = node.label;
   if (node.kind == Kind::fuzz && name != "Fuzz") {
     consume(name, "Fuzz");

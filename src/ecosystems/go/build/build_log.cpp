@@ -1,38 +1,24 @@
 #include "ecosystems/go/build/build_log.hpp"
 
-#include <algorithm>
-#include <array>
-
 #include "base/text/json.hpp"
 #include "base/text/line_cutter.hpp"
 
 namespace assay::go {
 namespace {
 
-/// They would hide tests, repeat them, run other things, or name files of the finished build.
-constexpr std::array<std::string_view, 14> k_reserved_flags{
-    "v",        "run",     "skip",     "count",        "list",       "bench",        "fuzz",
-    "fuzztime", "timeout", "failfast", "paniconexit0", "gocoverdir", "coverprofile", "testlogfile"};
-
-bool is_reserved(std::string_view flag) {
-  return consume(flag, "-test.") &&
-         std::ranges::count(k_reserved_flags, flag.substr(0, flag.find('='))) > 0;
-}
-
 Result<BuiltBinary> binary_in(std::string_view output) {
   auto words = split(output, '\0');
   const auto start = words.front().rfind("/go-build");
-  if (words.size() < 2 || start == std::string_view::npos) {
+  // Nothing is started for a package that has no tests.
+  if (words.size() < 2) {
+    return BuiltBinary();
+  }
+  if (start == std::string_view::npos) {
     return fail("go test built no test binary:\n{}", trim(output));
   }
-  BuiltBinary binary{.path = std::string(words.front().substr(start + 1))};
   // After the last argument comes the go command's own "ok" line.
-  std::for_each(words.begin() + 1, words.end() - 1, [&](std::string_view flag) {
-    if (!is_reserved(flag)) {
-      binary.flags.emplace_back(flag);
-    }
-  });
-  return binary;
+  return BuiltBinary{.path = std::string(words.front().substr(start + 1)),
+                     .flags = {words.begin() + 1, words.end() - 1}};
 }
 
 /// Drops the `# package` headings, and the `WORK=` line that `-work` adds.

@@ -12,9 +12,9 @@
 namespace assay::go {
 
 struct BuiltBinary {
-  /// Relative to the work folder.
+  /// Relative to the work folder. Empty for a package that builds and has no tests.
   std::string path;
-  /// The flags that `go test` would pass it, without those that assay sets itself.
+  /// The flags that `go test` would pass it.
   Strings flags;
 };
 

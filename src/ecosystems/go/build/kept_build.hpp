@@ -29,6 +29,10 @@ struct KeptBuild {
   PackageFacts facts;
   /// The identity of the suites that it was built with.
   Hash harness = k_no_hash;
+  /// The package builds, or is left out of the build, and has no tests to put in a binary.
+  bool needs_no_binary = false;
+  /// See `TestBinary`.
+  bool nests_tests = false;
 
   [[nodiscard]] std::string encode() const;
   static KeptBuild decode(std::string_view notes);

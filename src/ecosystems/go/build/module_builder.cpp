@@ -2,6 +2,8 @@
 
 #include <algorithm>
 #include <deque>
+#include <functional>
+#include <set>
 
 #include "base/async/loop.hpp"
 #include "base/fs/paths.hpp"
@@ -65,6 +67,30 @@ std::string why_absent(const Node& test) {
       name_of(test.location.file), test.description);
 }
 
+/// The linker keeps a function, and its name, only if something can call it.
+bool can_nest_tests(const std::string& binary) {
+  constexpr std::string_view k_name = "testing.RunTests";
+  const std::boyer_moore_horspool_searcher searcher(k_name.begin(), k_name.end());
+  bool is_found = false;
+  std::string seam;
+  static_cast<void>(read_pieces(binary, [&](std::string_view piece) {
+    seam.append(piece.substr(0, k_name.size()));
+    is_found =
+        contains(seam, k_name) || std::search(piece.begin(), piece.end(), searcher) != piece.end();
+    seam = piece.substr(piece.size() - std::min(piece.size(), k_name.size()));
+    return !is_found;
+  }));
+  return is_found;
+}
+
+/// `./...` passes over a package all of whose files are for other tags or platforms.
+bool is_left_out(const std::string& folder, const Strings& ignored_files) {
+  return std::ranges::all_of(list_folder(folder), [&](const FolderEntry& entry) {
+    return !entry.name.ends_with(".go") || entry.name.starts_with('_') ||
+           entry.name.starts_with('.') || std::ranges::count(ignored_files, entry.name) > 0;
+  });
+}
+
 class ModuleBuilder final : public Builder {
  public:
   ModuleBuilder(ProjectContext& first, ModuleSetup setup)
@@ -83,17 +109,23 @@ class ModuleBuilder final : public Builder {
   }
 
   Task<Result<BuildKey>> key(ProjectContext& /*context*/, const BuildRecord& last) override {
-    co_return BuildKey{KeptBuild::decode(last.notes).binary.empty() ? k_no_hash : m_recipe};
+    const KeptBuild build = KeptBuild::decode(last.notes);
+    const bool is_kept =
+        !build.binary.empty() || (build.needs_no_binary && build.facts.is_reusable);
+    co_return BuildKey{is_kept ? m_recipe : k_no_hash};
   }
 
   Task<std::optional<Built>> reuse(ProjectContext& context, const BuildRecord& last) override {
     const KeptBuild build = KeptBuild::decode(last.notes);
     const SharedSuites suites = co_await read_suites(context, build.facts.ignored_files);
     // A link of our own stays valid when another assay process replaces the kept binary.
-    const std::string binary = m_services.scratch_path(name_of(context.project().label)) + ".test";
-    if (suites->identity() != build.harness ||
-        !link_file(join_path(context.state_folder(), build.binary), binary) ||
-        status_of(binary).value_or(FileStatus()).size != build.size) {
+    const std::string binary =
+        build.needs_no_binary ? ""
+                              : m_services.scratch_path(name_of(context.project().label)) + ".test";
+    const bool is_lost =
+        !binary.empty() && (!link_file(join_path(context.state_folder(), build.binary), binary) ||
+                            status_of(binary).value_or(FileStatus()).size != build.size);
+    if (is_lost || suites->identity() != build.harness) {
       co_return std::nullopt;
     }
     co_return Built{.programs = {program_of(context, build, binary, suites)},
@@ -119,19 +151,26 @@ class ModuleBuilder final : public Builder {
   }
 
  private:
-  [[nodiscard]] std::shared_ptr<TestBinary> program_of(const ProjectContext& context,
+  [[nodiscard]] std::shared_ptr<TestBinary> program_of(ProjectContext& context,
                                                        const KeptBuild& build,
                                                        const std::string& path,
-                                                       SharedSuites suites) const {
+                                                       SharedSuites suites) {
     auto binary = std::make_shared<TestBinary>();
     binary->setup = m_setup;
     binary->suites = std::move(suites);
+    binary->flags = TestFlags::of(build.flags);
+    binary->nests_tests = build.nests_tests;
     binary->goroot = build.facts.goroot;
     binary->ignored_files = build.facts.ignored_files;
     Command& command = binary->command = {{}, folder_of(context), m_services.environment()};
     if (!path.empty()) {
       command.arguments = {path};
-      append(command.arguments, build.flags);
+      append(command.arguments, binary->flags.passed_on);
+    }
+    for (const std::string& warning : binary->flags.unheeded(!is_staged(m_services.purpose()))) {
+      if (m_warnings.insert(warning).second) {
+        context.warn(warning);
+      }
     }
     // As under `go test`, a test that runs `go` gets the toolchain that built it.
     std::string& folders = command.environment["PATH"];
@@ -255,7 +294,7 @@ class ModuleBuilder final : public Builder {
       }
       const std::vector<Pending*> alone{package};
       co_await run_go_test(alone);
-      if (package->built.is_open() && package->binary) {
+      if (package->built.is_open() && package->binary && !package->binary->path.empty()) {
         package->context->warn(fmt::format(
             "{} has no coverage, as `go build -cover` fails there. Go refuses to measure a file "
             "that starts with a byte order mark: save it without one",
@@ -317,7 +356,7 @@ class ModuleBuilder final : public Builder {
     Captured outcome;
     outcome.exit = co_await m_services.run_tool(command, std::move(sinks));
     for (Pending* package : moving) {
-      if (package->binary) {
+      if (package->binary && !package->binary->path.empty()) {
         package->binary->path = join_path(moved_to, name_of(package->binary->path));
       }
       package->built.open();
@@ -413,21 +452,28 @@ class ModuleBuilder final : public Builder {
       co_return;
     }
     KeptBuild build{.facts = package.facts, .harness = package.suites->identity()};
+    if (!package.binary && is_left_out(folder_of(context), build.facts.ignored_files)) {
+      package.binary = BuiltBinary();
+    }
     if (!package.inputs.is_known() || package.can_include ||
         (package.is_newly_listed && !package.binary)) {
       build.facts.shape = k_no_hash;
     }
     std::string binary;
-    if (package.binary) {
+    build.needs_no_binary = package.binary && package.binary->path.empty();
+    if (package.binary && !build.needs_no_binary) {
       binary = join_path(m_work_folder, package.binary->path);
       build.flags = package.binary->flags;
-      if (build.facts.is_reusable) {
-        co_await offload([&] { keep(binary, context.state_folder(), build); });
-      }
+      co_await offload([&] {
+        build.nests_tests = can_nest_tests(binary);
+        if (build.facts.is_reusable) {
+          keep(binary, context.state_folder(), build);
+        }
+      });
     }
     const auto program = program_of(context, build, binary, package.suites);
     if (!package.binary) {
-      program->problem = build_failure(context, package.binary.error().message, build.facts);
+      program->problem = build_failure(package.binary.error().message);
     }
     package.order.deliver({.record = {std::move(package.inputs), m_recipe, build.encode()},
                            .programs = {program},
@@ -444,14 +490,7 @@ class ModuleBuilder final : public Builder {
     }
   }
 
-  [[nodiscard]] Problem build_failure(const ProjectContext& context, const std::string& message,
-                                      const PackageFacts& facts) const {
-    // A package whose tests are all for other tags or platforms has nothing to build.
-    if (std::ranges::all_of(context.project().sources, [&](const std::string& source) {
-          return std::ranges::count(facts.ignored_files, name_of(source)) > 0;
-        })) {
-      return {};
-    }
+  [[nodiscard]] Problem build_failure(const std::string& message) const {
     TestResult result = TestResult::errored(Reason::build, excerpt_of(message, k_max_message));
     result.location = place_of_build_error(message, m_setup->folder(), m_services.root());
     return result;
@@ -474,6 +513,7 @@ class ModuleBuilder final : public Builder {
   Strings m_cache_flags;
   bool m_began_unlisted = false;
   Latch m_building_again;
+  std::set<std::string> m_warnings;
 };
 
 }  // namespace

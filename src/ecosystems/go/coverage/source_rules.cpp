@@ -3,6 +3,7 @@
 #include "base/fs/paths.hpp"
 #include "base/text/regex.hpp"
 #include "ecosystems/go/coverage/code_outline.hpp"
+#include "ecosystems/go/project/manifest.hpp"
 #include "ecosystems/go/project/module_setup.hpp"
 #include "ecosystems/go/project/package_graph.hpp"
 
@@ -29,6 +30,14 @@ bool GoSourceRules::is_source(std::string_view file) const {
 bool GoSourceRules::matters_to_tools(std::string_view variable) const {
   return shapes_builds(variable) || variable == "PATH" || variable.starts_with("GO") ||
          variable.starts_with("LD_");
+}
+
+std::string GoSourceRules::profile_name(const std::string& file) const {
+  const auto manifest =
+      file.ends_with(".go") ? find_upwards(std::string(parent_of(file)), "go.mod") : std::nullopt;
+  return manifest
+             ? join_path(read_manifest(*manifest).module, shorten_path(file, parent_of(*manifest)))
+             : "";
 }
 
 // A test's own log misses what `init`, TestMain and other programs do.

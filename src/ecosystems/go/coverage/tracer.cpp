@@ -1,8 +1,12 @@
 #include "ecosystems/go/coverage/tracer.hpp"
 
+#include <unordered_set>
+
 #include "base/async/loop.hpp"
 #include "base/fs/paths.hpp"
 #include "ecosystems/go/coverage/test_log.hpp"
+#include "ecosystems/go/run/output_decoder.hpp"
+#include "ecosystems/go/scan/names.hpp"
 
 namespace assay::go {
 namespace {
@@ -25,26 +29,75 @@ void find_packages(const std::string& folder, std::map<std::string, bool>& packa
   }
 }
 
+/// The tests of each top-level function, in their order.
+std::vector<Nodes> by_function(const Nodes& tests) {
+  std::vector<Nodes> shares;
+  for (const Node* test : tests) {
+    if (shares.empty() || &function_of(*shares.back().front()) != &function_of(*test)) {
+      shares.emplace_back();
+    }
+    shares.back().push_back(test);
+  }
+  return shares;
+}
+
+/// Whether a process of one function has ended it as the run did.
+bool ends_alike(const Captured& alone, const Node& function) {
+  std::optional<Verdict> verdict;
+  OutputDecoder decoder([&](const Event& event) {
+    verdict = event.type == Event::Type::ended && event.test == 0 ? event.verdict : verdict;
+  });
+  decoder.feed(alone.output);
+  const Verdict usual = function.last.value_or(LastResult()).verdict;
+  return verdict ? verdict == usual : alone.ok() != is_bad(usual);
+}
+
 }  // namespace
 
-Tracer::Tracer(RunServices& services, ProjectContext& context, const ModuleSetup& setup)
-    : m_services(services), m_context(context), m_setup(setup) {
-  if (records_coverage()) {
-    m_reader.emplace(services.root(), setup.modules());
+bool any_test_file_has(const ProjectContext& context, std::string_view text) {
+  return std::ranges::any_of(context.project().sources, [&](const std::string& source) {
+    return contains(read_file(join_path(context.services().root(), source)).value_or(""), text);
+  });
+}
+
+Tracer::Tracer(ProjectContext& context, const TestBinary& binary)
+    : m_context(context), m_services(context.services()), m_binary(binary) {
+  if (context.records_coverage()) {
+    m_reader.emplace(m_services.root(), binary.setup->modules());
   }
 }
 
 Tracer::Outputs Tracer::prepare(Command& command) {
-  if (m_services.run_options().debugging) {
-    return {};
+  Outputs outputs;
+  Strings flags;
+  if (!m_services.run_options().debugging) {
+    outputs.log = m_services.scratch_path("test.log");
+    flags.push_back("-test.testlogfile=" + outputs.log);
   }
-  Outputs outputs{.log = m_services.scratch_path("test.log")};
-  Strings flags{"-test.testlogfile=" + outputs.log};
-  if (records_coverage()) {
+  // As under `go test`, a child that runs the same binary adds its counters to the profile.
+  if (m_reader || m_binary.flags.counts_coverage) {
+    outputs.counters = m_services.scratch_path("counters");
+    static_cast<void>(make_folders(outputs.counters));  // The binary reports its absence.
+    flags.push_back("-test.gocoverdir=" + outputs.counters);
+    command.environment["GOCOVERDIR"] = outputs.counters;
+  }
+  if (m_reader) {
     outputs.profile = m_services.scratch_path("cover.out");
     flags.push_back("-test.coverprofile=" + outputs.profile);
   }
   command.arguments.insert(command.arguments.begin() + 1, flags.begin(), flags.end());
+  return outputs;
+}
+
+Tracer::Outputs Tracer::prepare_gotest(Command& command) {
+  if (!m_reader) {
+    return {};
+  }
+  Outputs outputs{.profile = m_services.scratch_path("cover.out")};
+  Strings flags = m_binary.setup->cover_flags();
+  flags.push_back("-coverprofile=" + outputs.profile);
+  command.arguments.insert(std::ranges::find(command.arguments, "-args"), flags.begin(),
+                           flags.end());
   return outputs;
 }
 
@@ -83,43 +136,115 @@ Task<> Tracer::read_profile(std::string path, ProcessTrace& trace) {
   }
 }
 
-Task<> Tracer::take(Outputs outputs, const Batch& batch) {
-  if (outputs.log.empty()) {
-    co_return;
-  }
-  ProcessTrace trace{.tests = batch.tests, .is_per_test = true};
-  if (batch.everything && !records_coverage()) {
-    trace.tests = {batch.tests.front()->parent};
-  }
-  co_await offload([&] { read_log(read_file(outputs.log).value_or(""), trace); });
-  if (records_coverage()) {
-    co_await read_profile(outputs.profile, trace);
-    if (trace.coverage) {
-      m_recorded.insert(m_recorded.end(), batch.tests.begin(), batch.tests.end());
+Task<ProcessTrace> Tracer::trace_of(Outputs outputs, Nodes tests) {
+  ProcessTrace trace{.tests = std::move(tests), .is_per_test = true};
+  bool has_run = true;
+  co_await offload([&] {
+    const Result<std::string> log = read_file(outputs.log);
+    has_run = log.has_value();
+    read_log(log.value_or(""), trace);
+    if (!outputs.counters.empty()) {
+      remove_all(outputs.counters);
     }
+  });
+  m_has_declined = m_has_declined || !has_run;
+  if (m_reader && has_run) {
+    co_await read_profile(outputs.profile, trace);
+  }
+  co_return trace;
+}
+
+void Tracer::record(ProcessTrace trace) {
+  if (trace.coverage) {
+    m_recorded.insert(m_recorded.end(), trace.tests.begin(), trace.tests.end());
   }
   m_context.record(std::move(trace));
 }
 
-bool Tracer::any_test_file_has(std::string_view text) const {
-  return std::ranges::any_of(m_context.project().sources, [&](const std::string& source) {
-    return contains(read_file(join_path(m_services.root(), source)).value_or(""), text);
+Task<> Tracer::take(Outputs outputs, const Batch& batch) {
+  if (outputs.log.empty()) {
+    co_return;
+  }
+  ProcessTrace trace = co_await trace_of(outputs, batch.tests);
+  const bool is_suite = function_of(*batch.tests.front()).parent->parent != nullptr;
+  if (!m_context.records_per_test() || !trace.coverage || is_suite ||
+      by_function(batch.tests).size() == 1) {
+    record(std::move(trace));
+    co_return;
+  }
+  // For now it only tells which statements there are.
+  m_shared.push_back(trace);
+  for (FileCoverage& file : *trace.coverage) {
+    std::ranges::for_each(file.regions, [](Region& region) { region.count = 0; });
+  }
+  trace.counts = trace.starts_programs = false;
+  m_context.record(std::move(trace));
+}
+
+Task<> Tracer::take_from_gotest(Outputs outputs, const Batch& batch) {
+  if (!outputs.profile.empty()) {
+    // Shared fixtures run in a program of their own.
+    ProcessTrace trace{.tests = batch.tests, .is_per_test = true, .starts_programs = true};
+    co_await read_profile(outputs.profile, trace);
+    m_context.record(std::move(trace));
+  }
+}
+
+// In a shared process, caches and `sync.Once` would hide from one test's coverage what another has
+// run for it.
+Task<> Tracer::record_each(Nodes tests, std::function<Command(const Nodes&)> command_for,
+                           Duration limit) {
+  const std::unordered_set<const Node*> done(m_recorded.begin(), m_recorded.end());
+  std::erase_if(tests, [&](const Node* test) {
+    const auto& last = function_of(*test).last;
+    return done.contains(test) || !last || last->verdict == Verdict::errored;
   });
+  if (tests.empty() || m_has_declined) {
+    co_return;
+  }
+  const Lease shown = m_context.show("recording each test");
+  const Lease slot = co_await m_services.build_slot();
+  const Lease observed = co_await m_context.observe();
+  std::vector<ProcessTrace> traces;
+  for (const Nodes& own : by_function(tests)) {
+    Command command = command_for(own);
+    const Outputs outputs = prepare(command);
+    const Captured alone = co_await m_services.capture(command, limit);
+    if (m_services.is_stopping()) {
+      co_return;
+    }
+    if (const Node& function = function_of(*own.front()); !ends_alike(alone, function)) {
+      m_context.warn(fmt::format(
+          "{} ends differently when it runs alone, so the tests of {} are not told apart, and are "
+          "never selected by function",
+          function.label, m_context.project().label));
+      traces = std::move(m_shared);
+      traces.push_back({.tests = own, .coverage = std::vector<FileCoverage>(), .counts = false});
+      std::ranges::for_each(traces, [](ProcessTrace& trace) { trace.is_per_test = false; });
+      break;
+    }
+    ProcessTrace trace = co_await trace_of(outputs, own);
+    traces.push_back(std::move(trace));
+  }
+  for (ProcessTrace& trace : traces) {
+    record(std::move(trace));
+  }
 }
 
 // With no test to run, a process still tells where an edited file's statements now are. And a
 // profile is written when `m.Run` returns, so it lacks the rest of TestMain, on which each verdict
 // depends too. A process that only lists its tests writes its counters at its exit instead.
-Task<> Tracer::finish(Command command) {
-  if (!records_coverage() || m_services.is_stopping()) {
+Task<> Tracer::finish() {
+  if (!m_reader || m_has_declined || m_services.is_stopping()) {
     co_return;
   }
   bool has_tear_down = false;
   // The test log covers only `m.Run`, so it misses the programs that TestMain starts.
   bool may_start_programs = false;
   co_await offload([&] {
-    has_tear_down = !m_recorded.empty() && any_test_file_has("func TestMain(");
-    may_start_programs = has_tear_down && any_test_file_has(R"("os/exec")");
+    has_tear_down = m_context.records_per_test() && !m_recorded.empty() &&
+                    any_test_file_has(m_context, "func TestMain(");
+    may_start_programs = has_tear_down && any_test_file_has(m_context, R"("os/exec")");
   });
   if (!m_recorded.empty() && !has_tear_down) {
     co_return;
@@ -134,7 +259,7 @@ Task<> Tracer::finish(Command command) {
   }
   bool is_complete = true;
   for (const Strings& flags : steps) {
-    Command step = command;
+    Command step = m_binary.command;
     step.arguments.insert(step.arguments.begin() + 1, flags.begin(), flags.end());
     step.environment["GOCOVERDIR"] = counters;
     const Captured ended = co_await m_services.capture(step, k_empty_run_limit);
@@ -168,17 +293,13 @@ Task<> measure_untested(RunServices& services, ProjectContext& context, const Mo
   }
   const std::string profile = services.scratch_path("cover.out");
   const Command command = setup.zero_profile_command(untested, profile);
-  const Captured ended = co_await services.capture(command, Duration::zero());
+  // One that does not build errs the run by itself.
+  co_await services.capture(command, Duration::zero());
   Result<std::vector<FileCoverage>> coverage;
   co_await offload([&] {
     coverage =
         ProfileReader(services.root(), setup.modules()).read(read_file(profile).value_or(""));
   });
-  if (!ended.ok() && !services.is_stopping()) {
-    context.warn(
-        fmt::format("the coverage leaves out packages that have no tests and do not build:\n{}",
-                    excerpt_of(trim(ended.errors), k_max_message)));
-  }
   if (coverage) {
     context.record({.coverage = std::move(*coverage)});
   }

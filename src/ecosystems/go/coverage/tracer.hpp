@@ -2,7 +2,7 @@
 
 #include "base/async/loop.hpp"
 #include "ecosystems/go/coverage/cover_profile.hpp"
-#include "ecosystems/go/project/module_setup.hpp"
+#include "ecosystems/go/project/test_binary.hpp"
 #include "interfaces/launch.hpp"
 
 namespace assay::go {
@@ -13,33 +13,45 @@ class Tracer {
   /// The files that one process writes.
   struct Outputs {
     std::string log;
+    /// The folder of its counters, and of its children's.
+    std::string counters;
     std::string profile;
   };
 
-  Tracer(RunServices& services, ProjectContext& context, const ModuleSetup& setup);
+  Tracer(ProjectContext& context, const TestBinary& binary);
 
-  /// Whether each top-level test needs a process of its own.
-  [[nodiscard]] bool records_coverage() const { return m_context.records_coverage(); }
   /// Adds the flags to a test binary's command.
   Outputs prepare(Command& command);
+  /// The same for gotest's.
+  Outputs prepare_gotest(Command& command);
   /// After the process has ended in good order.
   Task<> take(Outputs outputs, const Batch& batch);
-  /// After the last test. `command` starts the binary.
-  Task<> finish(Command command);
+  Task<> take_from_gotest(Outputs outputs, const Batch& batch);
+  /// After the verdicts: runs each function of `tests` alone, unless it has run so already.
+  Task<> record_each(Nodes tests, std::function<Command(const Nodes&)> command_for, Duration limit);
+  /// After the last test.
+  Task<> finish();
 
  private:
+  Task<ProcessTrace> trace_of(Outputs outputs, Nodes tests);
+  void record(ProcessTrace trace);
   void read_log(std::string_view log, ProcessTrace& trace) const;
   Task<> read_profile(std::string path, ProcessTrace& trace);
-  [[nodiscard]] bool any_test_file_has(std::string_view text) const;
 
-  RunServices& m_services;
   ProjectContext& m_context;
-  const ModuleSetup& m_setup;
+  RunServices& m_services;
+  const TestBinary& m_binary;
   std::optional<ProfileReader> m_reader;
   /// Suites end side by side, and the reader serves one at a time.
   std::shared_ptr<Latch> m_reader_is_free;
   Nodes m_recorded;
+  /// Of the processes that several functions shared, in a run that records each test.
+  std::vector<ProcessTrace> m_shared;
+  bool m_has_declined = false;
 };
+
+/// Whether any of a package's test files holds a text. It blocks.
+bool any_test_file_has(const ProjectContext& context, std::string_view text);
 
 /// Gives a job the statements of the module's packages that have no tests, as `go test` does.
 Task<> measure_untested(RunServices& services, ProjectContext& context, const ModuleSetup& setup);

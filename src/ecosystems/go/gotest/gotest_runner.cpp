@@ -35,19 +35,10 @@ class GotestRun final : public Decoder {
 
 }  // namespace
 
-GotestRunner::GotestRunner(const Node& package, const Nodes& suites,
-                           const FailureParser& failure_parser)
-    : m_package(package), m_failure_parser(failure_parser) {
-  for (const Node* suite : suites) {
-    m_functions.push_back(suite);
-    std::ranges::copy_if(suite->children, std::back_inserter(m_functions), is_fuzz_target);
-  }
-}
-
 /// A filter's second level cannot serve both methods and seeds.
 std::size_t GotestRunner::capacity(const Nodes& tests, bool /*everything*/) const {
   const auto other = std::ranges::find(tests, !is_fuzz_target(tests.front()), is_fuzz_target);
-  return filter_capacity({tests.begin(), other});
+  return filter_capacity({tests.begin(), other}, m_filter);
 }
 
 Result<Launch> GotestRunner::launch(const Batch& batch, EventSink& events) {
@@ -56,7 +47,9 @@ Result<Launch> GotestRunner::launch(const Batch& batch, EventSink& events) {
                            EventTranslator(m_package, m_functions, batch, events))};
   launch.command.arguments.push_back("-run=" + (is_fuzz_target(batch.tests.front())
                                                     ? seeds_pattern(batch.tests)
-                                                    : single_run_pattern(batch.tests)));
+                                                    : single_run_pattern(batch.tests, m_filter)));
+  launch.collect = std::bind_front(&Tracer::take_from_gotest, &m_tracer,
+                                   m_tracer.prepare_gotest(launch.command), std::cref(batch));
   // It holds back a suite's events until the suite has ended, so only its own limits can apply.
   events.emit(event::Waiting{true});
   return launch;

@@ -1,5 +1,8 @@
 #include "ecosystems/go/project/finder.hpp"
 
+#include <algorithm>
+#include <set>
+
 #include "base/fs/paths.hpp"
 #include "ecosystems/go/project/manifest.hpp"
 
@@ -38,6 +41,12 @@ class Finder {
       enclosing.emplace(*manifest);
     }
     visit(".", enclosing ? &*enclosing : nullptr);
+    // A module with no tests at all, such as one of tools or examples, is built only on request.
+    std::erase_if(m_projects, [&](const Project& package) {
+      const std::string_view home =
+          is_absolute(package.manifest) ? "." : parent_of(package.manifest);
+      return !m_tested_modules.contains(package.manifest) && !m_selection.points_into(home);
+    });
     return std::move(m_projects);
   }
 
@@ -69,22 +78,31 @@ class Finder {
   void add_package(const std::string& folder, const FileIndex::FolderListing& listing,
                    const Module& module) {
     Strings sources;
+    bool has_code = false;
     for (const std::string& name : listing.files) {
+      has_code = has_code || (name.ends_with(".go") && !is_hidden(name));
       if (name.ends_with("_test.go") && !is_hidden(name)) {
         sources.push_back(join_path(folder, name));
       }
     }
-    if (!sources.empty()) {
-      m_projects.push_back({.name = {std::string(k_ecosystem_name), folder},
-                            .label = module.import_path(m_files.absolute(folder)),
-                            .manifest = shorten_path(module.manifest_path, m_files.root()),
-                            .sources = std::move(sources)});
+    if (!has_code) {
+      return;
+    }
+    const bool has_tests = !sources.empty();
+    m_projects.push_back({.name = {std::string(k_ecosystem_name), folder},
+                          .label = module.import_path(m_files.absolute(folder)),
+                          .manifest = shorten_path(module.manifest_path, m_files.root()),
+                          .sources = std::move(sources),
+                          .only_builds = !has_tests});
+    if (has_tests) {
+      m_tested_modules.insert(m_projects.back().manifest);
     }
   }
 
   FileIndex& m_files;
   const Selection& m_selection;
   std::vector<Project> m_projects;
+  std::set<std::string> m_tested_modules;
 };
 
 }  // namespace

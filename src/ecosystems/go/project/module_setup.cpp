@@ -103,7 +103,7 @@ ModuleSetup::ModuleSetup(Toolchain toolchain, const std::string& manifest, Envir
   }
   add_snapshot_rules(options, m_environment);
   m_route_rules = {settings.get<std::string>("suites"), gotest_use(m_folder, m_environment),
-                   m_for_debugging};
+                   m_for_debugging, modules()};
 }
 
 std::map<std::string, std::string> ModuleSetup::modules() const {
@@ -121,6 +121,10 @@ void ModuleSetup::measure_coverage() {
   for (const auto& [path, folder] : modules()) {
     m_measured.insert(m_measured.end(), folder == m_folder ? 0 : 1, path + "/...");
   }
+}
+
+Strings ModuleSetup::cover_flags() const {
+  return {"-cover", "-coverpkg=" + join(m_measured, ",")};
 }
 
 void ModuleSetup::measure_only(Strings packages) {
@@ -197,15 +201,14 @@ Command ModuleSetup::list_command(const Strings& packages) const {
 // builds exactly what `go test` would run, and shows how it would pass the user's flags.
 Command ModuleSetup::build_command(const Strings& packages, const std::string& work_folder,
                                    const Strings& own_flags, int parallelism) const {
-  Strings arguments{"test",     "-json",
-                    "-count=1", fmt::format("-p={}", parallelism),
-                    "-work",    R"(-exec=printf '%s\0')"};
+  Strings arguments{"test", "-json", fmt::format("-p={}", parallelism), "-work",
+                    R"(-exec=printf '%s\0')"};
   if (const std::string kept = output_folder(packages); !kept.empty()) {
     arguments.push_back(fmt::format("-o={}/{}/", work_folder, kept));
   }
   append(arguments, packages);
   if (measures_coverage()) {
-    append(arguments, {"-cover", "-coverpkg=" + join(m_measured, ",")});
+    append(arguments, cover_flags());
   }
   append(arguments, m_fuzzes ? Strings{"-fuzz=."} : Strings());
   append(arguments, m_flags);
@@ -280,6 +283,28 @@ Command ModuleSetup::compile_command(const std::string& package_folder,
   append(arguments, flags_for_listing(m_flags));
   append(arguments, overlay);
   return command(std::move(arguments));
+}
+
+Command ModuleSetup::debug_build_command(const std::string& package_folder,
+                                         const std::string& binary,
+                                         const std::string& overlay) const {
+  Strings arguments{"test", "-c", "-vet=off", "-o=" + binary,
+                    "./" + shorten_path(package_folder, m_folder)};
+  arguments.insert(arguments.end(), m_flags.begin(), std::ranges::find(m_flags, "-args"));
+  arguments.push_back("-overlay=" + overlay);
+  return command(std::move(arguments));
+}
+
+Strings ModuleSetup::tag_flags() const {
+  const Strings flags = flags_for_listing(m_flags);
+  Strings tags;
+  for (std::size_t index = 0; index < flags.size(); ++index) {
+    if (flag_name(flags[index]) == "-tags") {
+      const bool is_apart = !contains(flags[index], "=") && index + 1 < flags.size();
+      tags = {is_apart ? "-tags=" + flags[index + 1] : flags[index]};
+    }
+  }
+  return tags;
 }
 
 Command ModuleSetup::gotest_command(Strings program, const std::string& package_folder) const {

@@ -29,6 +29,7 @@ class ModuleSetup {
   /// Makes builds count what runs in all of those.
   void measure_coverage();
   [[nodiscard]] bool measures_coverage() const { return !m_measured.empty(); }
+  [[nodiscard]] Strings cover_flags() const;
   /// Prints those of the measured packages that build with -cover.
   [[nodiscard]] Command buildable_command() const;
   void measure_only(Strings packages);
@@ -62,6 +63,12 @@ class ModuleSetup {
   [[nodiscard]] Command compile_command(const std::string& package_folder,
                                         const std::string& work_folder,
                                         const Strings& overlay) const;
+  /// Builds a package's tests with the overlay of `gotest prepare`, for a debugger.
+  [[nodiscard]] Command debug_build_command(const std::string& package_folder,
+                                            const std::string& binary,
+                                            const std::string& overlay) const;
+  /// The user's -tags, as one word, if there are any.
+  [[nodiscard]] Strings tag_flags() const;
   /// Starts gotest on a package, with no flags yet.
   [[nodiscard]] Command gotest_command(Strings program, const std::string& package_folder) const;
   /// Prints the packages that have no tests.

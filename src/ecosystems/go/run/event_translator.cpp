@@ -85,13 +85,16 @@ void EventTranslator::take(const Event& event) {
       m_events.emit(event::Paused{test});
       break;
     case Event::Type::resumed:
-      m_events.emit(event::Resumed{test});
+      m_events.emit(event::Resumed{test, event.starts_over});
       break;
     case Event::Type::output:
       m_events.emit(event::Output{test, event.text});
       break;
     case Event::Type::ended:
-      m_events.emit(event::Ended{test, {.verdict = event.verdict, .duration = event.duration}});
+      m_events.emit(event::Ended{test,
+                                 {.verdict = event.verdict,
+                                  .duration = event.duration,
+                                  .message = std::string(event.text)}});
       break;
   }
 }

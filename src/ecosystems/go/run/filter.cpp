@@ -19,17 +19,19 @@ constexpr std::size_t k_max_argument = std::size_t{96} << 10;
 constexpr std::size_t k_max_recompiled = std::size_t{4} << 10;
 constexpr std::size_t k_max_alternatives = 32;
 
-/// A test's name as Go splits it, escaped.
+bool is_function(const Node& test) {
+  return test.parent->parent == nullptr ||
+         (test.kind == Kind::fuzz && test.parent->kind == Kind::group);
+}
+
+/// Its `name_levels`, as patterns.
 Strings levels_of(const Node& test) {
-  const bool is_function = test.parent->parent == nullptr ||
-                           (test.kind == Kind::fuzz && test.parent->kind == Kind::group);
-  Strings levels = is_function || test.kind == Kind::bench ? Strings() : levels_of(*test.parent);
-  const std::string name = test.kind == Kind::bench ? benchmark_name(test) : go_name(test);
-  for (const auto level : split(name, '/')) {
-    levels.push_back(regex_literal(level));
-  }
+  Strings levels = name_levels(test);
+  std::ranges::transform(levels, levels.begin(), regex_literal);
   // Go numbers a method that a namesake of its suite has too.
-  levels.back() += !is_function && test.parent->kind == Kind::group ? "(?:#01)?" : "";
+  if (const Node& method = function_of(test); !is_function(method)) {
+    levels.at(1) += "(?:#01)?";
+  }
   return levels;
 }
 
@@ -41,7 +43,8 @@ enum class Names : std::uint8_t { exact, with_namesakes };
 
 class Pattern {
  public:
-  Pattern(const Nodes& tests, Names names) : m_names(names) {
+  Pattern(const Nodes& tests, Names names, NameFilter own = {})
+      : m_names(names), m_own(std::move(own)) {
     std::ranges::for_each(tests, [this](const Node* test) { add(*test); });
   }
 
@@ -54,16 +57,20 @@ class Pattern {
     }
     const std::size_t depth = levels.size();
     const std::size_t prefix_size = join(levels, "$/^").size();
-    const auto [entry, is_new] = m_alternatives.try_emplace({depth, std::move(levels)});
-    m_size += last.size() + 1 + (is_new ? prefix_size + 10 : 0);
-    entry->second.push_back(std::move(last));
+    for (const std::string& tail :
+         m_own.run().empty() ? Strings{""} : m_own.tails_below(name_levels(test))) {
+      const auto [entry, is_new] = m_alternatives.try_emplace({depth, levels, tail});
+      m_size += last.size() + 1 + (is_new ? prefix_size + tail.size() + 10 : 0);
+      entry->second.push_back(last);
+    }
   }
 
+  [[nodiscard]] bool is_single() const { return m_alternatives.size() == 1; }
   [[nodiscard]] bool is_small() const { return m_size <= k_max_recompiled; }
 
   [[nodiscard]] bool fits() const {
     if (m_alternatives.size() == 1) {
-      return m_size * (m_alternatives.begin()->first.first + 1) <= k_max_argument;
+      return m_size * (m_alternatives.begin()->first.depth + 1) <= k_max_argument;
     }
     return m_alternatives.size() <= k_max_alternatives && is_small();
   }
@@ -72,10 +79,10 @@ class Pattern {
     Strings alternatives;
     for (const auto& [prefix, names] : m_alternatives) {
       std::string alternative;
-      for (const std::string& level : prefix.second) {
+      for (const std::string& level : prefix.levels) {
         alternative += any_of({level}) + "/";
       }
-      alternatives.push_back(alternative + any_of(names));
+      alternatives.push_back(alternative + any_of(names) + prefix.tail);
     }
     return join(alternatives, "|");
   }
@@ -84,16 +91,26 @@ class Pattern {
   /// admits the names of one level at another.
   [[nodiscard]] std::string uniform() const {
     const auto& [prefix, names] = *m_alternatives.begin();
-    Strings all = prefix.second;
+    Strings all = prefix.levels;
     all.insert(all.end(), names.begin(), names.end());
-    return join(Strings(prefix.first + 1, any_of(all)), "/");
+    return join(Strings(prefix.depth + 1, any_of(all)), "/") + prefix.tail;
   }
 
  private:
+  /// What comes before and after the level of the tests' own names.
+  struct Frame {
+    std::size_t depth = 0;
+    Strings levels;
+    std::string tail;
+
+    auto operator<=>(const Frame&) const = default;
+  };
+
   Names m_names;
-  /// The last levels, by the levels before them. Shallow ones come first, because the first
+  NameFilter m_own;
+  /// The last levels, by their frames. Shallow ones come first, because the first
   /// alternative that matches in part keeps Go from skipping.
-  std::map<std::pair<std::size_t, Strings>, Strings> m_alternatives;
+  std::map<Frame, Strings> m_alternatives;
   std::size_t m_size = 0;
 };
 
@@ -122,13 +139,23 @@ void for_each_shadowed(const Nodes& tests, Visit visit) {
 
 }  // namespace
 
+Strings name_levels(const Node& test) {
+  const bool is_whole = is_function(test) || test.kind == Kind::bench;
+  Strings levels = is_whole ? Strings() : name_levels(*test.parent);
+  const std::string name = test.kind == Kind::bench ? benchmark_name(test) : go_name(test);
+  for (const auto level : split(name, '/')) {
+    levels.emplace_back(level);
+  }
+  return levels;
+}
+
 bool stands_for_namesakes(const Node& test) {
   return test.parent->kind != Kind::group && test.declaration != nullptr &&
          !test.declaration->has_namesakes;
 }
 
-std::size_t filter_capacity(const Nodes& tests) {
-  Pattern pattern({}, Names::with_namesakes);
+std::size_t filter_capacity(const Nodes& tests, const NameFilter& own) {
+  Pattern pattern({}, Names::with_namesakes, own);
   std::size_t count = 0;
   for (; count < tests.size(); ++count) {
     if (pattern.add(*tests[count]); !pattern.fits()) {
@@ -138,12 +165,12 @@ std::size_t filter_capacity(const Nodes& tests) {
   return std::max<std::size_t>(count, 1);
 }
 
-std::string run_pattern(const Nodes& tests) {
-  const Pattern pattern(tests, Names::with_namesakes);
-  return pattern.is_small() ? pattern.exact() : pattern.uniform();
+std::string run_pattern(const Nodes& tests, const NameFilter& own) {
+  const Pattern pattern(tests, Names::with_namesakes, own);
+  return pattern.is_small() || !pattern.is_single() ? pattern.exact() : pattern.uniform();
 }
 
-std::string single_run_pattern(const Nodes& tests) {
+std::string single_run_pattern(const Nodes& tests, const NameFilter& own) {
   std::array<std::set<std::string>, 2> names;
   for (const Node* test : tests) {
     const Strings levels = levels_of(function_of(*test));
@@ -152,7 +179,7 @@ std::string single_run_pattern(const Nodes& tests) {
     }
   }
   if (names[0].size() == 1) {
-    return run_pattern(tests);
+    return run_pattern(tests, own);
   }
   const std::string functions = any_of({names[0].begin(), names[0].end()});
   return names[1].empty() ? functions
@@ -171,7 +198,7 @@ std::string seeds_pattern(const Nodes& tests) {
   return any_of({functions.begin(), functions.end()}) + "/" + any_of({seeds.begin(), seeds.end()});
 }
 
-std::string skip_pattern(const Batch& batch) {
+std::string skip_pattern(const Batch& batch, const NameFilter& own) {
   const Pattern skipped(batch.fatal, Names::exact);
   Pattern with_shadowed = skipped;
   for_each_shadowed(batch.tests, [&](const Node& test, const Node& sibling) {
@@ -180,7 +207,8 @@ std::string skip_pattern(const Batch& batch) {
     }
   });
   // Running neighbours is quicker than matching each name against a long list.
-  return (with_shadowed.is_small() ? with_shadowed : skipped).exact();
+  const std::string pattern = (with_shadowed.is_small() ? with_shadowed : skipped).exact();
+  return pattern + (pattern.empty() || own.skip().empty() ? "" : "|") + own.skip();
 }
 
 }  // namespace assay::go

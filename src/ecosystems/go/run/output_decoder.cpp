@@ -1,10 +1,9 @@
 #include "ecosystems/go/run/output_decoder.hpp"
 
-#include "base/text/regex.hpp"
-
 #include <algorithm>
 #include <array>
 
+#include "base/text/regex.hpp"
 #include "base/text/text.hpp"
 
 namespace assay::go {
@@ -91,9 +90,14 @@ bool OutputDecoder::take_line(std::string_view line) {
 
 OutputDecoder::OpenTests::iterator OutputDecoder::find(std::string_view name, bool paused) {
   const auto [first, last] = m_open.equal_range(name);
-  const auto found =
-      std::find_if(first, last, [&](const auto& open) { return open.second.paused == paused; });
-  return found == last ? m_open.end() : found;
+  auto found = m_open.end();
+  for (auto open = first; open != last; ++open) {
+    // A test can run another of its own name, which then ends first.
+    if (open->second.paused == paused && (found == m_open.end() || (m_nests && !paused))) {
+      found = open;
+    }
+  }
+  return found;
 }
 
 /// A slash need not separate two tests: the parent is the deepest running test that fits.
@@ -107,6 +111,9 @@ void OutputDecoder::start(std::string_view name) {
       own = name.substr(slash + 1);
       break;
     }
+  }
+  if (m_nests && parent == k_no_test && !m_running.empty()) {
+    parent = *m_running.rbegin();
   }
   m_current = m_started++;
   m_running.insert(m_current);
@@ -169,6 +176,10 @@ bool OutputDecoder::end(std::string_view report, Verdict verdict) {
 bool OutputDecoder::spoke_too_late() const {
   static const Regex late(R"((?m)^panic: \w+ in goroutine after .* has completed)");
   return late.found_in(m_since_last_line.text());
+}
+
+bool OutputDecoder::ran_out_of_time() const {
+  return contains(m_since_last_line.text(), "panic: test timed out after ");
 }
 
 int OutputDecoder::panicked() const {

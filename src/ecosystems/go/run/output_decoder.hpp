@@ -27,16 +27,21 @@ struct Event {
   Type type;
   int test = k_no_test;
   /// For `started`, the name below the parent, which may hold slashes. For `output`, the bytes.
+  /// For `ended`, any message.
   std::string_view text;
   int parent = k_no_test;
   Verdict verdict = Verdict::passed;
   /// Only where events come too late to be timed.
   Duration duration{};
+  /// For `resumed`.
+  bool starts_over = false;
 };
 
 class OutputDecoder {
  public:
-  explicit OutputDecoder(std::function<void(const Event&)> emit) : m_emit(std::move(emit)) {}
+  /// With `nests`, a test that starts while another runs is below that one, whatever its name.
+  explicit OutputDecoder(std::function<void(const Event&)> emit, bool nests = false)
+      : m_emit(std::move(emit)), m_nests(nests) {}
 
   void feed(std::string_view bytes);
   void finish();
@@ -47,6 +52,11 @@ class OutputDecoder {
   [[nodiscard]] int panicked() const;
   /// Whether the output ends in the panic for a goroutine that used its test after that had ended.
   [[nodiscard]] bool spoke_too_late() const;
+  /// Whether it ends in the panic of -test.timeout.
+  [[nodiscard]] bool ran_out_of_time() const;
+  [[nodiscard]] bool has_started_any() const { return m_started > 0; }
+  [[nodiscard]] bool has_open_tests() const { return !m_open.empty(); }
+  [[nodiscard]] std::string last_words() const { return m_since_last_line.text(); }
 
  private:
   struct Open {
@@ -67,6 +77,7 @@ class OutputDecoder {
   bool end(std::string_view report, Verdict verdict);
 
   std::function<void(const Event&)> m_emit;
+  bool m_nests;
   /// A line that began with the marker and is not yet complete.
   std::string m_line;
   OpenTests m_open;

@@ -8,6 +8,8 @@
 #include "ecosystems/go/bench/staged_units.hpp"
 #include "ecosystems/go/gotest/gotest_finder.hpp"
 #include "ecosystems/go/gotest/gotest_runner.hpp"
+#include "ecosystems/go/gotest/prepared_suites.hpp"
+#include "ecosystems/go/run/filter.hpp"
 #include "ecosystems/go/run/runner.hpp"
 #include "ecosystems/go/scan/names.hpp"
 #include "ecosystems/go/suites/routing.hpp"
@@ -16,6 +18,8 @@ namespace assay::go {
 namespace {
 
 constexpr Duration k_plain_run_limit = std::chrono::minutes(10);
+/// A function with all its subtests gets this many times the limit of one test.
+constexpr int k_subtest_allowance = 10;
 
 ListedNode listing_of(const Node& node) {
   return {{.key = node.key, .occurrence = node.occurrence, .kind = node.kind}};
@@ -33,6 +37,20 @@ ListedNode listing_of(const Node& node, const Suite& suite) {
       methods.push_back(listing_of(*method));
     }
   }
+  if (suite.is_foreign) {
+    methods.clear();
+    for (const Method& method : suite.cases) {
+      methods.push_back({{.key = std::string(without_marker(method->name)),
+                          .label = method->name,
+                          .kind = kind_of_method(method->name).value_or(Kind::test),
+                          .handle = handle_of(suite, method),
+                          .location = method.location()}});
+    }
+  }
+  // Something must stand for a suite whose methods cannot be seen.
+  if (suite.cases.empty()) {
+    methods.push_back({{.key = "methods", .label = "its methods"}});
+  }
   return listing;
 }
 
@@ -47,6 +65,17 @@ Nodes functions_of(const Node& package, const PackageSuites& suites) {
         return suite != nullptr && method->kind == Kind::fuzz && suite->runs_natively(*method);
       });
     }
+  }
+  return functions;
+}
+
+/// To Go, a suite's fuzz targets are functions beside it.
+Nodes suite_functions(const Node& package) {
+  Nodes functions;
+  for (const Node* suite : suites_of(package)) {
+    functions.push_back(suite);
+    std::ranges::copy_if(suite->children, std::back_inserter(functions),
+                         [](const Node* method) { return method->kind == Kind::fuzz; });
   }
   return functions;
 }
@@ -67,10 +96,16 @@ class PackageDriver final : public Driver {
       : m_binary(binary),
         m_context(context),
         m_services(context.services()),
-        m_failure_parser(m_services.root(), binary.command.folder, binary.goroot) {}
+        m_failure_parser(m_services.root(), binary.command.folder, binary.goroot),
+        m_tracer(context, binary) {}
 
   /// The sources show every test, so the binary is only asked when that is all that is wanted.
   ListingStep list() override {
+    Result<NameFilter> filter = NameFilter::parse(m_binary.flags.run, m_binary.flags.skip);
+    if (!filter) {
+      return Listing{.problem = Refusal{filter.error().message}};
+    }
+    m_filter = std::move(*filter);
     if (!m_context.only_discovers() || !m_binary.exists()) {
       return Listing{.tests = declared_tests(nullptr), .problem = m_binary.problem};
     }
@@ -88,7 +123,20 @@ class PackageDriver final : public Driver {
   }
 
   [[nodiscard]] std::vector<Marking> markings(const Nodes& selected) const override {
-    return markings_of(m_context.root(), *m_binary.suites, selected);
+    std::vector<Marking> markings =
+        markings_of(m_context.root(), *m_binary.suites, selected, m_context.run_has_focus());
+    if (is_staged(m_services.purpose()) || (m_filter.is_empty() && m_binary.flags.count > 0)) {
+      return markings;
+    }
+    for (const Node* test : selected) {
+      const bool is_uncounted = m_binary.flags.count <= 0 && !test->key.starts_with("Example");
+      if (const std::string flag =
+              is_uncounted ? "-count 0" : m_filter.obstacle_to(name_levels(*test));
+          !flag.empty()) {
+        markings.push_back({.test = test, .filtered = "it is left out by the Go flag " + flag});
+      }
+    }
+    return markings;
   }
 
   Task<Plan> plan(Nodes tests, Nodes /*passed_over*/) override {
@@ -99,7 +147,9 @@ class PackageDriver final : public Driver {
     // Some frameworks do all their work in TestMain.
     if (m_context.root().children.empty()) {
       const Lease slot = co_await m_services.build_slot();
-      const Captured run = co_await m_services.capture(m_binary.command, k_plain_run_limit);
+      Command command = m_binary.command;
+      m_tracer.prepare(command);
+      const Captured run = co_await m_services.capture(command, k_plain_run_limit);
       plan.problem = problem_of(run);
       co_return plan;
     }
@@ -109,17 +159,35 @@ class PackageDriver final : public Driver {
       plan.units = staged_units(m_binary, m_services, m_failure_parser, routing, gotest);
       co_return plan;
     }
+    co_await choose_deadline();
     add_native_units(routing, plan.units);
-    if (!gotest.empty()) {
+    if (!gotest.empty() && m_services.run_options().debugging) {
+      co_await add_prepared_units(gotest, routing.delegated, plan);
+    } else if (!gotest.empty()) {
       add_gotest_unit(gotest, std::move(routing.delegated), plan.units);
     }
+    for (TestUnit& unit : plan.units) {
+      unit.fails_fast = m_binary.flags.fails_fast;
+      unit.timeout = longer_timeout();
+    }
+    m_functions = std::move(routing.functions);
     co_return plan;
   }
 
   Task<> finish() override {
-    if (m_tracer) {
-      co_await m_tracer->finish(m_binary.command);
+    co_await m_prepared.stop();
+    if (!m_runner) {
+      co_return;
     }
+    if (m_context.records_per_test()) {
+      const auto command_for = [this](const Nodes& tests) {
+        return m_runner->command_for({.tests = tests, .command = m_binary.command},
+                                     m_binary.flags.timeout);
+      };
+      const Duration limit = m_services.run_options().timeout.value_or(Duration::zero());
+      co_await m_tracer.record_each(m_functions, command_for, limit * k_subtest_allowance);
+    }
+    co_await m_tracer.finish();
   }
 
  private:
@@ -160,13 +228,50 @@ class PackageDriver final : public Driver {
     co_return program.value_or(Strings());
   }
 
+  /// A -timeout that gives the whole package more time gives each test as much.
+  [[nodiscard]] std::optional<Duration> longer_timeout() const {
+    const Duration own = m_binary.flags.timeout;
+    const bool is_longer = own == Duration::zero() || own > k_usual_timeout;
+    return is_longer && !m_services.run_options().timeout ? std::optional(own) : std::nullopt;
+  }
+
+  /// Go has one deadline for a whole process. So it is only given assay's limit for each test in a
+  /// package that asks for it, as the process must start again whenever that has passed.
+  Task<> choose_deadline() {
+    const RunOptions& options = m_services.run_options();
+    const Duration limit = options.timeout.value_or(Duration::zero());
+    const Duration own = m_binary.flags.timeout;
+    const bool decides = own == Duration::zero() || own == k_usual_timeout || limit < own;
+    if (!options.debugging && limit != Duration::zero() && decides) {
+      co_await offload([&] {
+        m_deadline = any_test_file_has(m_context, ".Deadline()") ? limit : Duration::zero();
+      });
+    }
+  }
+
+  [[nodiscard]] std::shared_ptr<BinaryRunner> make_runner(Nodes functions) {
+    // Without any timer, the runtime would take a blocked test for a deadlock.
+    constexpr Duration k_no_end = std::chrono::hours(168);
+    const RunOptions& options = m_services.run_options();
+    const Duration own = m_binary.flags.timeout;
+    // As the user has asked assay for more time, Go's default must not cut it short.
+    const bool is_lifted =
+        options.debugging || (own == k_usual_timeout && options.timeout &&
+                              (options.timeout == Duration::zero() || options.timeout > own));
+    return std::make_shared<BinaryRunner>(BinaryRunner::Parts{.package = m_context.root(),
+                                                              .binary = m_binary,
+                                                              .filter = m_filter,
+                                                              .failure_parser = m_failure_parser,
+                                                              .tracer = m_tracer,
+                                                              .timeout = is_lifted ? k_no_end : own,
+                                                              .deadline = m_deadline},
+                                          std::move(functions));
+  }
+
   /// Ordinary tests go first, since they have never had to share their package with another
   /// process. As under gotest, each suite has a process of its own.
   void add_native_units(const Routing& routing, std::vector<TestUnit>& units) {
-    const Node& package = m_context.root();
-    Tracer& tracer = m_tracer.emplace(m_services, m_context, *m_binary.setup);
-    const auto runner = std::make_shared<BinaryRunner>(
-        package, functions_of(package, *m_binary.suites), m_failure_parser, tracer);
+    const auto runner = m_runner = make_runner(functions_of(m_context.root(), *m_binary.suites));
     const auto& debugger = m_binary.setup->debugger();
     units.push_back({.tests = routing.functions, .runner = runner, .debugger = debugger});
     for (const bool exclusive : {false, true}) {
@@ -185,25 +290,42 @@ class PackageDriver final : public Driver {
     }
   }
 
-  void add_gotest_unit(const Strings& program, Nodes tests, std::vector<TestUnit>& units) {
-    if (m_services.run_options().records_coverage) {
-      m_context.warn(fmt::format(
-          "the suites of {} that gotest runs add no coverage: `assay doctor` says why each takes "
-          "that route",
-          m_context.project().label));
+  Task<> add_prepared_units(const Strings& gotest, const Nodes& tests, Plan& plan) {
+    const Result<Command> command = co_await m_prepared.start(gotest);
+    if (!command) {
+      for (const Node* test : m_services.is_stopping() ? Nodes() : tests) {
+        plan.results.emplace_back(test,
+                                  TestResult::errored(Reason::build, command.error().message));
+      }
+      co_return;
     }
+    const auto runner = make_runner(suite_functions(m_context.root()));
+    const std::size_t first = plan.units.size();
+    for (const Node* test : tests) {
+      const Node* suite = function_of(*test).parent;
+      if (plan.units.size() == first || plan.units.back().group != suite) {
+        plan.units.push_back({.group = suite,
+                              .runner = runner,
+                              .command = *command,
+                              .debugger = m_binary.setup->debugger()});
+      }
+      plan.units.back().tests.push_back(test);
+    }
+  }
+
+  void add_gotest_unit(const Strings& program, Nodes tests, std::vector<TestUnit>& units) {
     Command command = m_binary.setup->gotest_command(program, m_binary.command.folder);
     append(command.arguments, {"-json", "-count=1"});
     append(command.arguments, m_binary.setup->flags());
     std::ranges::stable_sort(tests, {}, [](const Node* test) { return function_of(*test).kind; });
     const Node& package = m_context.root();
     // Each gotest starts the shared fixtures anew, and two of one could meet on a port.
-    units.push_back(
-        {.tests = std::move(tests),
-         .runner = std::make_shared<GotestRunner>(package, suites_of(package), m_failure_parser),
-         .command = std::move(command),
-         .exclusive = true,
-         .after = all_of(units)});
+    units.push_back({.tests = std::move(tests),
+                     .runner = std::make_shared<GotestRunner>(package, suite_functions(package),
+                                                              m_filter, m_failure_parser, m_tracer),
+                     .command = std::move(command),
+                     .exclusive = true,
+                     .after = all_of(units)});
   }
 
   static std::vector<std::size_t> all_of(const std::vector<TestUnit>& units) {
@@ -216,7 +338,13 @@ class PackageDriver final : public Driver {
   ProjectContext& m_context;
   RunServices& m_services;
   FailureParser m_failure_parser;
-  std::optional<Tracer> m_tracer;
+  NameFilter m_filter;
+  Tracer m_tracer;
+  PreparedSuites m_prepared{m_context, m_binary};
+  Duration m_deadline{};
+  std::shared_ptr<BinaryRunner> m_runner;
+  /// The selected tests that are in no suite.
+  Nodes m_functions;
 };
 
 }  // namespace

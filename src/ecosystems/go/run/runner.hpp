@@ -2,6 +2,7 @@
 
 #include "ecosystems/go/coverage/tracer.hpp"
 #include "ecosystems/go/failure_parser.hpp"
+#include "ecosystems/go/project/test_binary.hpp"
 #include "ecosystems/go/run/event_translator.hpp"
 #include "interfaces/framework.hpp"
 
@@ -10,13 +11,20 @@ namespace assay::go {
 /// Runs a package's test binary directly.
 class BinaryRunner final : public Runner {
  public:
+  struct Parts {
+    const Node& package;
+    const TestBinary& binary;
+    const NameFilter& filter;
+    const FailureParser& failure_parser;
+    Tracer& tracer;
+    /// For a process. Zero is no limit.
+    Duration timeout{};
+    /// The limit of each test, if it is shorter and `t.Deadline()` is to tell it.
+    Duration deadline{};
+  };
+
   /// See `names_in` for `functions`.
-  BinaryRunner(const Node& package, Nodes functions, const FailureParser& failure_parser,
-               Tracer& tracer)
-      : m_package(package),
-        m_functions(std::move(functions)),
-        m_failure_parser(failure_parser),
-        m_tracer(tracer) {}
+  BinaryRunner(Parts parts, Nodes functions) : m_parts(parts), m_functions(std::move(functions)) {}
 
   Result<Launch> launch(const Batch& batch, EventSink& events) override;
   [[nodiscard]] Traits traits() const override {
@@ -27,16 +35,18 @@ class BinaryRunner final : public Runner {
     return names_in(m_functions, batch);
   }
   void explain(const Node& node, TestResult& result) const override {
-    m_failure_parser.explain(node, result);
+    m_parts.failure_parser.explain(node, result);
   }
+  [[nodiscard]] Command command_for(const Batch& batch, Duration timeout) const;
 
  private:
-  [[nodiscard]] Command command_for(const Batch& batch) const;
+  [[nodiscard]] std::string selection_of(const Batch& batch) const;
 
-  const Node& m_package;
+  Parts m_parts;
   Nodes m_functions;
-  const FailureParser& m_failure_parser;
-  Tracer& m_tracer;
+  /// The deadline has ended a process in which no function got to its end. The next has none, so
+  /// that the engine's clock can say which test is too slow.
+  bool m_is_deadline_lifted = false;
 };
 
 }  // namespace assay::go

@@ -40,9 +40,20 @@ std::string numbered(std::string_view name, int number) {
 
 }  // namespace
 
+bool has_prefix(std::string_view name, std::string_view prefix) {
+  if (!consume(name, prefix)) {
+    return false;
+  }
+  if (name.empty() || static_cast<unsigned char>(name[0]) < 0x80) {
+    return name.empty() || name[0] < 'a' || name[0] > 'z';
+  }
+  static const Regex lower(R"(^\p{Ll})", Regex::Subject::utf8);
+  return !lower.found_in(name);
+}
+
 const std::string& go_name(const Node& node) {
-  return node.declaration == nullptr || node.declaration->handle.empty() ? node.key
-                                                                         : node.declaration->handle;
+  const std::string& handle = node.declaration == nullptr ? node.handle : node.declaration->handle;
+  return handle.empty() ? node.key : handle;
 }
 
 std::string benchmark_name(const Node& benchmark) {

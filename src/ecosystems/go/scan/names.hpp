@@ -9,6 +9,9 @@
 
 namespace assay::go {
 
+/// `TestÜ` and `Test_u` are tests, and `Testable` is not.
+bool has_prefix(std::string_view name, std::string_view prefix);
+
 /// What Go calls a node, markers and all, within its parent.
 const std::string& go_name(const Node& node);
 /// A benchmark's whole name. A suite's are below a function that is named after the suite.

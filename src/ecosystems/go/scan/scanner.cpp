@@ -4,24 +4,12 @@
 #include <array>
 #include <map>
 
-#include "base/text/regex.hpp"
+#include "ecosystems/go/scan/names.hpp"
 #include "ecosystems/go/scan/subtests.hpp"
 #include "ecosystems/go/suites/suite_facts.hpp"
 
 namespace assay::go {
 namespace {
-
-/// `TestÜ` and `Test_u` are tests, and `Testable` is not.
-bool has_prefix(std::string_view name, std::string_view prefix) {
-  if (!consume(name, prefix)) {
-    return false;
-  }
-  if (name.empty() || static_cast<unsigned char>(name[0]) < 0x80) {
-    return name.empty() || name[0] < 'a' || name[0] > 'z';
-  }
-  static const Regex lower(R"(^\p{Ll})", Regex::Subject::utf8);
-  return !lower.found_in(name);
-}
 
 /// An example runs only if its last comment gives the output.
 bool has_output(const Item& example) {
@@ -94,15 +82,16 @@ FileScan scan_test_file(const std::string& file, std::string_view text, syntax::
     const auto method =
         item.name.empty() && !scan.facts.empty() ? signature_of(item) : std::nullopt;
     if (const auto kind = method ? kind_of_method(method->name) : std::nullopt) {
-      methods[method->receiver].push_back({.key = std::string(method->name),
-                                           .kind = *kind,
-                                           .line = item.line,
-                                           .end_line = item.end_line,
-                                           .description = constraint,
-                                           .has_snapshots = contains(item.text, "MatchSnapshot("),
-                                           .children = kind == Kind::test
-                                                           ? find_subtests(item, evaluator)
-                                                           : std::vector<Declaration>()});
+      Declaration& test = methods[method->receiver].emplace_back(
+          Declaration{.key = std::string(method->name),
+                      .kind = *kind,
+                      .line = item.line,
+                      .end_line = item.end_line,
+                      .description = constraint,
+                      .has_snapshots = contains(item.text, "MatchSnapshot(")});
+      if (kind == Kind::test) {
+        find_subtests(item, evaluator, test);
+      }
     }
     const auto kind = item.keyword == "func" ? kind_of_function(item.name) : std::nullopt;
     if (!kind || !is_runnable(item)) {
@@ -116,7 +105,7 @@ FileScan scan_test_file(const std::string& file, std::string_view text, syntax::
                     .description = constraint,
                     .has_snapshots = contains(item.text, "gotest.MatchSnapshot(")});
     if (item.name.starts_with("Test")) {
-      test.children = find_subtests(item, evaluator);
+      find_subtests(item, evaluator, test);
     }
   }
   for (auto& [receiver, own] : methods) {

@@ -20,6 +20,16 @@ syntax::Node first_name_in(syntax::Node parameters) {
   return parameters.first_child().field("name");
 }
 
+struct Subtests {
+  std::vector<Declaration> shown;
+  bool has_others = false;
+
+  void give_to(Declaration& test) {
+    test.children = std::move(shown);
+    test.subtests = has_others ? Children::computed : Children::started;
+  }
+};
+
 /// The subtests of one test.
 struct Level {
   /// Its `*testing.T`, its `*gotest.T`, or its testify suite.
@@ -28,6 +38,7 @@ struct Level {
   std::vector<Declaration> found;
   /// The branches around the call that is being read.
   int conditions = 0;
+  bool has_computed = false;
 
   struct Uses {
     /// Positions in `found`.
@@ -49,14 +60,15 @@ struct Level {
     }
   }
 
-  std::vector<Declaration> finish() {
+  Subtests finish() {
     for (const auto& [name, own] : uses) {
       for (const std::size_t index : own.subtests) {
         found[index].has_namesakes = own.subtests.size() > 1;
         found[index].computed = own.is_ambiguous;
+        has_computed = has_computed || own.is_ambiguous;
       }
     }
-    return std::move(found);
+    return {std::move(found), has_computed};
   }
 };
 
@@ -66,7 +78,7 @@ class Walker {
 
   /// `function` is a test's declaration, or the literal that is given to `Run`. One of testify's
   /// has no parameter, and goes on with the receiver.
-  std::vector<Declaration> subtests_of(syntax::Node function, Scope scope, int depth) {
+  Subtests subtests_of(syntax::Node function, Scope scope, int depth) {
     if (const syntax::Node receiver = first_name_in(function.field("receiver"))) {
       scope = m_receiver = m_evaluator.hide(receiver.text(), scope);
     }
@@ -172,16 +184,18 @@ class Walker {
     }
     add(name, call, place,
         arguments[1].type() == "func_literal" ? subtests_of(arguments[1], scope, depth)
-                                              : std::vector<Declaration>(),
+                                              : Subtests(),
         level);
   }
 
   static void add(const std::optional<std::string>& name, syntax::Node call, syntax::Node place,
-                  std::vector<Declaration> children, Level& level) {
+                  Subtests children, Level& level) {
     Declaration subtest{.line = place.line(),
                         .end_line = place.end_line(),
                         .computed = !name,
-                        .children = std::move(children)};
+                        .is_condition = call.field("function").field("field").text() == "When"};
+    children.give_to(subtest);
+    level.has_computed = level.has_computed || !name;
     if (name) {
       level.note_use(*name, call);
       subtest.key = level.names.next(*name);
@@ -199,13 +213,14 @@ class Walker {
 
 }  // namespace
 
-std::vector<Declaration> find_subtests(const Item& function, Evaluator& evaluator) {
-  if (!may_start_subtests(function.text)) {
-    return {};
+void find_subtests(const Item& function, Evaluator& evaluator, Declaration& test) {
+  Subtests found;
+  if (may_start_subtests(function.text)) {
+    evaluator.enter(function.text);
+    const syntax::Document document = evaluator.parse_apart(function);
+    found = Walker(evaluator).subtests_of(document.root().first_child(), nullptr, 0);
   }
-  evaluator.enter(function.text);
-  const syntax::Document document = evaluator.parse_apart(function);
-  return Walker(evaluator).subtests_of(document.root().first_child(), nullptr, 0);
+  found.give_to(test);
 }
 
 }  // namespace assay::go

@@ -7,7 +7,7 @@
 
 namespace assay::go {
 
-/// The subtests that a test function's `t.Run` calls show: literal names and table rows.
-std::vector<Declaration> find_subtests(const Item& function, Evaluator& evaluator);
+/// Gives a test the subtests that its function's `t.Run` calls show: literal names and table rows.
+void find_subtests(const Item& function, Evaluator& evaluator, Declaration& test);
 
 }  // namespace assay::go

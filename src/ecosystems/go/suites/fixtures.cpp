@@ -58,13 +58,16 @@ const Variant* FixtureFinder::package(const std::string& import_path, bool is_ex
     return &known->second;
   }
   const bool is_own = import_path == m_place.import_path;
-  if (!is_own && !is_within(import_path, m_place.module_path)) {
+  std::string folder = is_own ? m_place.folder : "";
+  // Of two modules that fit, the later has the longer path.
+  for (const auto& [path, home] : m_place.modules) {
+    if (!is_own && is_within(import_path, path)) {
+      folder = normal_path(join_path(home, shorten_path(import_path, path)));
+    }
+  }
+  if (folder.empty()) {
     return nullptr;
   }
-  const std::string folder =
-      is_own ? m_place.folder
-             : normal_path(join_path(m_place.module_folder,
-                                     shorten_path(import_path, m_place.module_path)));
   std::vector<FileFacts>& files =
       m_files.emplace_back(is_own ? m_test_files : std::vector<FileFacts>());
   if (!is_external) {
@@ -100,7 +103,7 @@ tl::expected<std::size_t, Obstacle> FixtureFinder::add(const FieldFacts& field,
       package(home.empty() ? m_place.import_path : home, home.empty() && walk.is_external);
   const Variant::Type* found = owner == nullptr ? nullptr : owner->find(name);
   if (found == nullptr) {
-    return unknown("a fixture from outside this module's sources");
+    return unknown("a fixture from outside the workspace's modules");
   }
   if (!found->facts->is_struct || found->facts->is_generic || is_hidden ||
       (!home.empty() && !is_exported(name))) {
@@ -150,7 +153,7 @@ tl::expected<FixtureGraph, Obstacle> FixtureFinder::graph_of(const Suite& suite)
     return FixtureGraph();
   }
   Walk walk{.is_external = suite.file->is_external};
-  return bind({suite.file, suite.body}, "", walk).map([&](Bindings bindings) {
+  return bind({suite.file, suite.body}, suite.home, walk).map([&](Bindings bindings) {
     walk.graph.bindings = std::move(bindings);
     return std::move(walk.graph);
   });

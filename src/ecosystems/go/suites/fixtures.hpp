@@ -40,8 +40,8 @@ struct FixtureGraph {
 struct PackagePlace {
   std::string root;
   std::string folder;
-  std::string module_folder;
-  std::string module_path;
+  /// The folders of the modules that can be read, by their paths.
+  std::map<std::string, std::string> modules;
   std::string import_path;
   /// The names of its files that build constraints leave out.
   Strings ignored_files;
@@ -54,12 +54,12 @@ class FixtureFinder {
       : m_place(place), m_test_files(test_files) {}
 
   tl::expected<FixtureGraph, Obstacle> graph_of(const Suite& suite);
+  /// Null for a package of another module.
+  const Variant* package(const std::string& import_path, bool is_external);
 
  private:
   struct Walk;
 
-  /// Null for a package of another module.
-  const Variant* package(const std::string& import_path, bool is_external);
   tl::expected<Bindings, Obstacle> bind(const Variant::Type& owner, const std::string& home,
                                         Walk& walk);
   tl::expected<std::size_t, Obstacle> add(const FieldFacts& field, const Location& place,

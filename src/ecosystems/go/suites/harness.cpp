@@ -72,6 +72,7 @@ class HarnessWriter {
         harness_name(suite), m_release, is_exclusive(suite),
         suite.hook("BeforeEach") && !suite.has_context());
     add_hooks(suite);
+    add_method_check(suite);
     add_fixtures(native.graph.fixtures);
     put("\t\tmethods: []_assayMethod{{\n");
     for (const Method& method : cases_of(native, Kind::test)) {
@@ -146,6 +147,22 @@ class HarnessWriter {
             hook->name, tester_for(hook));
       }
     }
+  }
+
+  /// Only such a suite pays for reflection, which makes the linker keep every method.
+  void add_method_check(const Suite& suite) {
+    if (suite.body == nullptr ||
+        std::ranges::none_of(suite.body->fields, &FieldFacts::is_embedded)) {
+      return;
+    }
+    Strings known;
+    for (const Method& method : suite.cases) {
+      known.push_back(method->name);
+    }
+    for (const auto& [name, hook] : suite.hooks) {
+      known.emplace_back(name);
+    }
+    put("\t\tpromoted: _assayPromoted(s, \"{}\"),\n", join(known, "\", \""));
   }
 
   void add_fixtures(const std::vector<Fixture>& fixtures) {

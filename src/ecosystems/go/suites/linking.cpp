@@ -84,6 +84,7 @@ class SuiteLinker {
                             .encloses = true,
                             .marker = marker_of(name),
                             .handle = "Test" + name};
+    declaration.subtests = suite.is_foreign ? Children::computed : Children::listed;
     declaration.children.reserve(suite.cases.size());
     for (const Method& method : suite.cases) {
       if (const Declaration* written = find(method)) {
@@ -91,8 +92,7 @@ class SuiteLinker {
         child.key = without_marker(method->name);
         child.label = method->name;
         child.marker = marker_of(method->name);
-        child.handle =
-            child.kind == Kind::fuzz ? fmt::format("Fuzz{}_{}", name, method->name) : method->name;
+        child.handle = handle_of(suite, method);
         declaration.has_snapshots = declaration.has_snapshots || child.has_snapshots;
       }
     }

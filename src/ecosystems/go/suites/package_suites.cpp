@@ -4,7 +4,6 @@
 #include <array>
 
 #include "base/fs/paths.hpp"
-#include "ecosystems/go/project/manifest.hpp"
 
 namespace assay::go {
 namespace {
@@ -14,6 +13,10 @@ constexpr Version k_oldest_known{1, 12, 0};
 constexpr int k_newest_known = 42;
 /// From this one on, gotest waits for the goroutines of BeforeAll in a way of its own.
 constexpr int k_first_with_own_waits = 34;
+/// From this one on, a focus holds for the whole run, and embedded types bring no tests or hooks.
+constexpr int k_first_with_strict_suites = 37;
+/// From this one on, what BeforeAll takes lasts until AfterAll has returned.
+constexpr int k_first_with_lasting_resources = 38;
 
 int release_of(const RouteRules& rules) {
   const auto version = rules.use.version();
@@ -28,6 +31,10 @@ std::string why_unknown(const Suite& suite, const RouteRules& rules) {
     return fmt::format("assay's harness does not know gotest v{}", version->text());
   }
   const Method before = suite.hook("BeforeAll");
+  if (before && before->takes_resources && suite.hook("AfterAll") && version >= k_least_gotest &&
+      release_of(rules) < k_first_with_lasting_resources) {
+    return "its gotest ends what BeforeAll takes before AfterAll runs";
+  }
   return before && before->calls_go && before.takes_gotest() &&
                  release_of(rules) >= k_first_with_own_waits
              ? "its BeforeAll may call gotest.Go"
@@ -48,17 +55,27 @@ RoutedSuite route_of(const Suite& suite, const Obstacle* obstacle, const RouteRu
                        fmt::format("only gotest can run {}, as {}: {}", suite.name(), why, remedy),
                        place};
   };
+  if (suite.cases.empty()) {
+    return {&suite, Route::refused,
+            fmt::format("assay cannot read the methods of {}, as {} is in none of the workspace's "
+                        "modules: add its module to go.work, or run `gotest` itself",
+                        suite.name(), suite.type->original),
+            place};
+  }
+  const Obstacle promotion{.why = "it takes tests or hooks from an embedded type"};
+  if (suite.promotion && release_of(rules) >= k_first_with_strict_suites) {
+    return {&suite, Route::refused, suite.promotion->message, place};
+  }
+  obstacle = suite.promotion ? &promotion : obstacle;
   const bool stays_native = rules.wanted == "native" || rules.debugs;
   if (obstacle != nullptr) {
-    if (rules.debugs) {
-      return refuse(obstacle->why, "assay cannot debug it, so see `gotest help prepare`");
-    }
     if (rules.use.pin.empty() && !rules.use.is_gotest_itself) {
       return refuse(obstacle->why,
                     fmt::format("run `go {}`", join(tool_declaration("latest"), " ")));
     }
-    return stays_native ? refuse(obstacle->why, "take `suites = \"native\"` out of the Go settings")
-                        : RoutedSuite{&suite, Route::delegated, obstacle->why};
+    return rules.wanted == "native"
+               ? refuse(obstacle->why, "take `suites = \"native\"` out of the Go settings")
+               : RoutedSuite{&suite, Route::delegated, obstacle->why};
   }
   if (const std::string why = why_unknown(suite, rules); !why.empty() && !stays_native) {
     return {&suite, Route::delegated, why};
@@ -79,14 +96,13 @@ Result<> RouteRules::check() const {
 }
 
 PackageSuites::PackageSuites(const std::string& root, const Project& project,
-                             const Strings& ignored_files, const RouteRules& rules) {
-  const std::string manifest = join_path(root, project.manifest);
-  const PackagePlace place{.root = root,
-                           .folder = normal_path(join_path(root, project.name.folder)),
-                           .module_folder = std::string(parent_of(manifest)),
-                           .module_path = read_manifest(manifest).module,
-                           .import_path = project.label,
-                           .ignored_files = ignored_files};
+                             const Strings& ignored_files, const RouteRules& rules)
+    : m_place{.root = root,
+              .folder = normal_path(join_path(root, project.name.folder)),
+              .modules = rules.modules,
+              .import_path = project.label,
+              .ignored_files = ignored_files},
+      m_has_wide_focus(release_of(rules) >= k_first_with_strict_suites) {
   std::array<std::string, 2> packages;
   for (const std::string& source : project.sources) {
     if (is_harness_file(source)) {
@@ -105,11 +121,12 @@ PackageSuites::PackageSuites(const std::string& root, const Project& project,
       m_files.push_back(std::move(facts));
     }
   }
-  m_suites = suites_in(m_files);
-  FixtureFinder fixtures(place, m_files);
+  m_suites = suites_in(m_files, [&](const std::string& import_path) {
+    return m_finder.package(import_path.empty() ? project.label : import_path, false);
+  });
   std::array<std::vector<NativeSuite>, 2> natives;
   for (const Suite& suite : m_suites) {
-    auto graph = fixtures.graph_of(suite);
+    auto graph = m_finder.graph_of(suite);
     m_routed.push_back(route_of(suite, graph ? nullptr : &graph.error(), rules));
     if (m_routed.back().route == Route::native) {
       NativeSuite native{&suite, std::move(*graph)};
@@ -123,7 +140,7 @@ PackageSuites::PackageSuites(const std::string& root, const Project& project,
   }
   for (const std::size_t variant : {0, 1}) {
     if (!natives.at(variant).empty()) {
-      m_overlay[join_path(place.folder, harness_file(variant == 1))] =
+      m_overlay[join_path(m_place.folder, harness_file(variant == 1))] =
           harness_text(packages.at(variant), natives.at(variant), release_of(rules));
     }
   }

@@ -35,6 +35,8 @@ struct RouteRules {
   std::string wanted;
   GotestUse use;
   bool debugs = false;
+  /// See `PackagePlace`.
+  std::map<std::string, std::string> modules;
 
   [[nodiscard]] Result<> check() const;
 };
@@ -54,15 +56,21 @@ class PackageSuites {
   [[nodiscard]] const RoutedSuite* find(const Node& suite) const;
   /// The text for each harness file, by its absolute path. An empty one hides the file.
   [[nodiscard]] const std::map<std::string, std::string>& overlay() const { return m_overlay; }
+  /// A focus then holds for the whole run, and not only for its test package.
+  [[nodiscard]] bool has_wide_focus() const { return m_has_wide_focus; }
   /// Differs whenever the overlay does.
   [[nodiscard]] Hash identity() const;
 
  private:
+  PackagePlace m_place;
   std::vector<FileFacts> m_files;
+  /// It keeps the facts of other packages, into which the suites point.
+  FixtureFinder m_finder{m_place, m_files};
   Strings m_external_files;
   std::vector<Suite> m_suites;
   std::vector<RoutedSuite> m_routed;
   std::map<std::string, std::string> m_overlay;
+  bool m_has_wide_focus = true;
 };
 
 using SharedSuites = std::shared_ptr<const PackageSuites>;

@@ -9,7 +9,12 @@ namespace assay::go {
 namespace {
 
 bool has_marker(const Node& node, Marker marker) {
-  return node.declaration != nullptr && node.declaration->marker == marker;
+  return marker_of(node.label) == marker;
+}
+
+bool holds_focus(const Node* node) {
+  return has_marker(*node, Marker::focus) ||
+         (node->kind == Kind::group && std::ranges::any_of(node->children, holds_focus));
 }
 
 bool is_in_suite(const Node& test) {
@@ -29,8 +34,8 @@ std::vector<Marking::Focus> focus_levels(const Node& method, const PackageSuites
     return focus;
   };
   const Node& suite = *method.parent;
-  return {level(suite, suites.find(suite)->suite->file->is_external ? "external" : "internal"),
-          level(method, suite.id)};
+  const char* package = suites.find(suite)->suite->file->is_external ? "external" : "internal";
+  return {level(suite, suites.has_wide_focus() ? suite.label : package), level(method, suite.id)};
 }
 
 std::set<std::string> focused_scopes(const Node& package, const PackageSuites& suites) {
@@ -67,8 +72,10 @@ Command suite_command(const TestBinary& binary, const Node& suite, const RunOpti
 }
 
 std::vector<Marking> markings_of(const Node& package, const PackageSuites& suites,
-                                 const Nodes& tests) {
+                                 const Nodes& tests, bool run_has_focus) {
   const std::set<std::string> focused = focused_scopes(package, suites);
+  Nodes unfocused = suites_of(package);
+  std::erase_if(unfocused, holds_focus);
   std::vector<Marking> markings;
   for (const Node* test : tests) {
     if (!is_in_suite(*test)) {
@@ -84,18 +91,16 @@ std::vector<Marking> markings_of(const Node& package, const PackageSuites& suite
     for (Marking::Focus& level : marking.levels) {
       level.is_scope_focused = !is_native && focused.contains(level.scope);
     }
+    if (suites.has_wide_focus() && (run_has_focus || (!is_native && !focused.empty())) &&
+        std::ranges::count(unfocused, method.parent) > 0) {
+      marking.levels.front().is_scope_focused = true;
+    }
   }
   return markings;
 }
 
 Routing route_tests(const PackageSuites& suites, const Nodes& tests, const RunOptions& options,
                     Plan& plan) {
-  const auto skip = [&](const Node* test, const char* what) {
-    plan.results.emplace_back(
-        test,
-        TestResult{.verdict = Verdict::skipped,
-                   .message = fmt::format("only gotest can run it, so assay cannot {} it", what)});
-  };
   Routing routing;
   for (const Node* test : tests) {
     if (!is_in_suite(*test)) {
@@ -113,10 +118,10 @@ Routing route_tests(const PackageSuites& suites, const Nodes& tests, const RunOp
         routing.native.emplace_back(method.parent, Nodes());
       }
       routing.native.back().second.push_back(test);
-    } else if (options.debugging) {
-      skip(test, "debug");
     } else if (!options.bench.profile.empty()) {
-      skip(test, "profile");
+      plan.results.emplace_back(
+          test, TestResult{.verdict = Verdict::skipped,
+                           .message = "only gotest can run it, so assay cannot profile it"});
     } else {
       routing.delegated.push_back(test);
     }

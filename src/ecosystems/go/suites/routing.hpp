@@ -16,10 +16,10 @@ struct Routing {
   Nodes delegated;
 };
 
-/// The `F_` and `X_` of the suites' tests. As under gotest, a focused suite leaves out the others
-/// of its test package, and a focused method the others of its suite.
+/// The `F_` and `X_` of the suites' tests. As under gotest, a focused method leaves out the others
+/// of its suite, and a focus of either kind leaves out the suites that have none.
 std::vector<Marking> markings_of(const Node& package, const PackageSuites& suites,
-                                 const Nodes& tests);
+                                 const Nodes& tests, bool run_has_focus);
 
 /// Those that no route can take get their results in `plan`.
 Routing route_tests(const PackageSuites& suites, const Nodes& tests, const RunOptions& options,

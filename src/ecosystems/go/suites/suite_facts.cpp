@@ -33,6 +33,8 @@ MethodFacts method_facts(const Signature& signature, int line, const Imports& im
     method.asks_for_exclusive = exclusive.found_in(signature.rest);
   }
   method.calls_go = method.name == "BeforeAll" && contains(signature.rest, ".Go(");
+  static const Regex takes(R"(\.(TempDir|Setenv|Chdir|Cleanup)\()");
+  method.takes_resources = method.name == "BeforeAll" && takes.found_in(signature.rest);
   return method;
 }
 
@@ -48,11 +50,10 @@ TypeFacts type_facts(syntax::Node spec, const Imports& imports) {
                  .line = spec.line(),
                  .end_line = spec.end_line(),
                  .is_struct = body.type() == "struct_type",
-                 .is_generic = static_cast<bool>(spec.field("type_parameters"))};
-  if (spec.type() == "type_alias" && !type.is_struct) {
-    type.original = imports.resolve(body.text().substr(0, body.text().find('[')));
-  }
+                 .is_generic = static_cast<bool>(spec.field("type_parameters")),
+                 .is_alias = spec.type() == "type_alias"};
   if (!type.is_struct) {
+    type.original = imports.resolve(body.text().substr(0, body.text().find('[')));
     return type;
   }
   for (const syntax::Node& field : body.first_child().children()) {
@@ -81,12 +82,41 @@ Strings types_made_in(std::string_view text) {
   return types;
 }
 
-void take_uses(const Item& item, const Imports& imports, FileFacts& facts) {
+/// The suites in `T{`, `new(T)`, `[]T{`, `var s T` and `run[T](`.
+void take_made(const Item& item, FileFacts& facts) {
+  static const Regex use(
+      R"((?m)(?:\bnew\(|\bvar(?: +\w+,)* +\w+ +|\w\[)([\w\x80-\xff]*TestSuite)\b|[^.\w*]([\w\x80-\xff]*TestSuite)(?:\[[^]\n]*\])?\{)");
   // `var _ I = &T{}` only asks the compiler a question.
-  if (contains(item.text, "TestSuite") && item.name != "_") {
-    std::ranges::copy_if(types_made_in(item.text), std::back_inserter(facts.made),
-                         [](const std::string& type) { return type.ends_with("TestSuite"); });
+  if (item.name == "_" || !contains(item.text, "TestSuite")) {
+    return;
   }
+  for (std::string_view text = item.text; const auto groups = use.find(text);) {
+    facts.made.emplace_back(groups->at(groups->at(1).empty() ? 2 : 1));
+    text = {groups->at(0).end() - 1, text.end()};
+  }
+  // A type in a function is none of the outline's.
+  static const Regex embedded(R"(\bstruct\s*\{(?:[^{}]*[\n;])?\s*\*?([\w\x80-\xff]*TestSuite)\b)");
+  if (const auto groups = embedded.find(item.text)) {
+    facts.made.emplace_back(groups->at(1));
+  }
+}
+
+void take_types(const Item& item, Evaluator& evaluator, const Imports& imports, FileFacts& facts) {
+  for (const syntax::Node& spec : evaluator.parse(item).children()) {
+    const TypeFacts& type = facts.types.emplace_back(type_facts(spec, imports));
+    for (const FieldFacts& field : type.fields) {
+      const std::string_view name = bare_name(field.type);
+      const bool is_built_with_it = field.is_embedded || !field.type.starts_with('*');
+      if (is_built_with_it && name.ends_with("TestSuite") && !type.name.ends_with("TestSuite") &&
+          !contains(field.type, ".")) {
+        facts.made.emplace_back(name);
+      }
+    }
+  }
+}
+
+void take_uses(const Item& item, const Imports& imports, FileFacts& facts) {
+  take_made(item, facts);
   std::string_view subject = item.name;
   if (item.keyword != "func" || !consume(subject, "Test")) {
     return;
@@ -123,10 +153,10 @@ FileFacts facts_of(const std::string& file, const Outline& outline, Evaluator& e
           kind_of_method(method->name) == Kind::fuzz &&
           fuzz_site_of(evaluator.parse(item)).takes_plain_inputs();
     } else if (item.keyword == "type") {
-      if (contains(item.text, "Suite") || contains(item.text, "Fixture")) {
-        for (const syntax::Node& spec : evaluator.parse(item).children()) {
-          facts.types.push_back(type_facts(spec, imports()));
-        }
+      // An alias can lead to a suite under any name.
+      if (contains(item.text, "Suite") || contains(item.text, "Fixture") ||
+          contains(item.text, " = ")) {
+        take_types(item, evaluator, imports(), facts);
       }
     } else if (speaks_of_suites && !method) {
       take_uses(item, imports(), facts);
@@ -150,6 +180,7 @@ std::string encode(const FileFacts& facts) {
     out.text(type.name).number(type.line).number(type.end_line);
     flag(type.is_struct);
     flag(type.is_generic);
+    flag(type.is_alias);
     out.text(type.original).number(type.fields.size());
     for (const FieldFacts& field : type.fields) {
       out.text(field.name).text(field.type);
@@ -185,7 +216,7 @@ FileFacts facts_in(const FileScan& scan) {
                   .preempted = in.texts()};
   each([&] {
     facts.types.push_back({in.text(), in.number<int>(), in.number<int>(), in.number<bool>(),
-                           in.number<bool>(), in.text()});
+                           in.number<bool>(), in.number<bool>(), in.text()});
     each([&] { facts.types.back().fields.push_back({in.text(), in.text(), in.number<bool>()}); });
   });
   each([&] {

@@ -28,7 +28,8 @@ struct MethodFacts {
   bool asks_for_parallel = false;
   bool asks_for_exclusive = false;
   bool calls_go = false;
-  /// Of a fuzz target: see FuzzSite. Only a build needs it, so it is not encoded.
+  /// Only a build needs these two, so they are not encoded. For the second, see FuzzSite.
+  bool takes_resources = false;
   bool takes_plain_inputs = false;
 };
 
@@ -44,7 +45,8 @@ struct TypeFacts {
   int end_line = 0;
   bool is_struct = false;
   bool is_generic = false;
-  /// For an alias, the type that it stands for, without type arguments.
+  bool is_alias = false;
+  /// Unless it is a struct, the type that it stands for or is defined by, without type arguments.
   std::string original;
   std::vector<FieldFacts> fields;
 };
@@ -62,7 +64,7 @@ struct FileFacts {
   std::vector<TypeFacts> types;
   std::vector<MethodFacts> methods;
   std::vector<RunnerFacts> runners;
-  /// Suites of which the file makes a value itself.
+  /// Suites of which the file makes a value itself, or that it puts in a type that is no suite.
   Strings made;
   /// Suites for which it has a function of the name that the harness would use.
   Strings preempted;

@@ -4,9 +4,12 @@
 #include <set>
 
 #include "base/fs/paths.hpp"
+#include "ecosystems/go/scan/names.hpp"
 
 namespace assay::go {
 namespace {
+
+constexpr int k_max_aliases = 16;
 
 bool is_tester(std::string_view type, std::string_view name) {
   return consume(type, "*") && (consume(type, "testing.") || consume(type, k_gotest_package)) &&
@@ -30,11 +33,25 @@ bool looks_like_one(const Suite& suite) {
 
 bool is_case(const Method& method) {
   const std::optional<Kind> kind = kind_of_method(method->name);
+  const std::string_view name = without_marker(method->name);
   if (kind == Kind::test) {
-    return without_marker(method->name) != "Test";
+    return name != "Test" && has_prefix(name, "Test");
   }
-  return kind == Kind::bench ? takes(method, "B")
-                             : kind == Kind::fuzz && takes(method, "F") && method.takes_gotest();
+  if (kind == Kind::bench) {
+    return has_prefix(name, "Benchmark") && takes(method, "B");
+  }
+  return has_prefix(name, "Fuzz") && takes(method, "F") && method.takes_gotest();
+}
+
+bool is_suite_hook(const Method& method) {
+  return !kind_of_method(method->name) && method->name != "FixtureConfig";
+}
+
+/// Unlike testify's methods, and a fixture's hooks.
+bool is_for_gotest(const Method& method) {
+  return (is_case(method) || is_suite_hook(method)) &&
+         (takes(method, "T") || takes(method, "B") || takes(method, "F") ||
+          method->name.starts_with("Suite"));
 }
 
 /// A type with the name of its package instead of the path.
@@ -151,19 +168,97 @@ class Checker {
   std::string m_context;
 };
 
-Suite suite_of(const Variant::Type& type, const Variant& variant) {
-  const bool is_alias = !type.facts->original.empty();
-  const Variant::Type* body = is_alias ? variant.find(type.facts->original) : &type;
-  Suite suite{
-      .file = type.file, .type = type.facts, .body = body == nullptr ? nullptr : body->facts};
-  for (const Method& method : variant.methods_of(is_alias ? type.facts->original : suite.name())) {
+void take_methods(const std::vector<Method>& methods, Suite& suite) {
+  for (const Method& method : methods) {
     if (is_case(method)) {
       suite.cases.push_back(method);
-    } else if (!kind_of_method(method->name) && method->name != "FixtureConfig") {
+    } else if (is_suite_hook(method)) {
       suite.hooks.emplace(method->name, method);
     }
   }
+}
+
+/// Methods of types that are out of sight are left to a check in the harness.
+void take_promoted(const Variant& variant, Suite& suite) {
+  for (const FieldFacts& field : suite.body->fields) {
+    std::vector<Method> promoted;
+    if (field.is_embedded && !contains(field.type, ".")) {
+      std::ranges::copy_if(variant.methods_of(variant.origin_of(field.name)),
+                           std::back_inserter(promoted), is_for_gotest);
+    }
+    std::erase_if(promoted, [&](const Method& method) {
+      return suite.hook(method->name) || std::ranges::any_of(suite.cases, [&](const Method& own) {
+               return own->name == method->name;
+             });
+    });
+    if (promoted.empty()) {
+      continue;
+    }
+    suite.promotion = {
+        .location = {suite.file->file, suite.type->line},
+        .message = fmt::format(
+            "{0} embeds {1}, which has the method {2}, and a suite takes no tests or hooks from "
+            "an embedded type: hold {1} in a named field and call it, or share tests through "
+            "aliases of a generic suite",
+            suite.name(), field.name, promoted.front()->name)};
+    take_methods(promoted, suite);
+  }
+}
+
+Suite suite_of(const Variant::Type& type, const Variant& own, const PackageReader& read) {
+  Suite suite{.file = type.file, .type = type.facts};
+  const Variant* variant = &own;
+  std::string_view name = own.origin_of(suite.name());
+  const auto is_out_of_sight = [&] {
+    return variant->find(name) == nullptr && variant->methods_of(name).empty();
+  };
+  suite.is_foreign = is_out_of_sight();
+  // Each package can pass it on to another, but Go allows no cycle.
+  for (int hops = 0; read && hops < k_max_aliases && is_out_of_sight(); ++hops) {
+    if (const auto dot = name.rfind('.'); dot != std::string_view::npos) {
+      suite.home = name.substr(0, dot);
+      name.remove_prefix(dot + 1);
+    }
+    variant = read(suite.home);
+    if (variant == nullptr) {
+      return suite;
+    }
+    name = variant->origin_of(name);
+  }
+  const Variant::Type* body = variant->find(name);
+  suite.body = body == nullptr ? nullptr : body->facts;
+  take_methods(variant->methods_of(name), suite);
+  if (suite.body != nullptr) {
+    take_promoted(*variant, suite);
+  }
   return suite;
+}
+
+bool has_alias(const std::vector<FileFacts>& files, std::string_view name) {
+  return std::ranges::any_of(files, [&](const FileFacts& file) {
+    return std::ranges::any_of(file.types, [&](const TypeFacts& type) {
+      return type.is_alias && type.original.substr(type.original.rfind('.') + 1) == name;
+    });
+  });
+}
+
+/// Why a type that is named like a suite, and has tests, cannot be one. Empty if it can.
+std::string objection_to(const Variant& variant, Suite& suite) {
+  const TypeFacts& type = *suite.type;
+  if (type.is_generic) {
+    return fmt::format(
+        "the generic suite {0} never runs by itself: give it an alias for each type, as in `type "
+        "IntTestSuite = {0}[int]`",
+        type.name);
+  }
+  if (type.is_struct || type.is_alias) {
+    return "";
+  }
+  if (suite.cases.empty()) {
+    take_methods(variant.methods_of(variant.origin_of(type.original)), suite);
+  }
+  return fmt::format("the suite {0} must be a struct, or an alias of one, as in `type {0} = {1}`",
+                     type.name, type.original);
 }
 
 }  // namespace
@@ -187,12 +282,26 @@ Variant::Variant(const std::vector<FileFacts>& files, bool is_external) {
         m_types.push_back({&file, &type});
       }
     }
+  }
+  for (const FileFacts& file : files) {
     for (const MethodFacts& method : file.methods) {
-      if (seen.emplace(method.receiver, method.name).second) {
-        m_methods[method.receiver].push_back({&file, &method});
+      const std::string_view owner = origin_of(method.receiver);
+      if (file.is_external == is_external && seen.emplace(owner, method.name).second) {
+        m_methods[owner].push_back({&file, &method});
       }
     }
   }
+}
+
+std::string_view Variant::origin_of(std::string_view name) const {
+  for (int hops = 0; hops < k_max_aliases; ++hops) {
+    const Type* type = find(name);
+    if (type == nullptr || !type->facts->is_alias || type->facts->is_struct) {
+      break;
+    }
+    name = type->facts->original;
+  }
+  return name;
 }
 
 const Variant::Type* Variant::find(std::string_view name) const {
@@ -228,7 +337,13 @@ bool Suite::uses_gotest() const {
          std::ranges::any_of(hooks, [](const auto& each) { return each.second.takes_gotest(); });
 }
 
-std::vector<Suite> suites_in(const std::vector<FileFacts>& files) {
+std::string handle_of(const Suite& suite, const Method& method) {
+  return kind_of_method(method->name) == Kind::fuzz
+             ? fmt::format("Fuzz{}_{}", suite.name(), method->name)
+             : method->name;
+}
+
+std::vector<Suite> suites_in(const std::vector<FileFacts>& files, const PackageReader& read) {
   std::vector<Suite> suites;
   for (const bool is_external : {false, true}) {
     const Variant variant(files, is_external);
@@ -243,17 +358,25 @@ std::vector<Suite> suites_in(const std::vector<FileFacts>& files) {
     for (const Variant::Type& type : variant.types()) {
       const std::string& name = type.facts->name;
       if (!name.ends_with("TestSuite") || name == "TestSuite" || name.starts_with('_') ||
-          type.facts->is_generic || (!type.facts->is_struct && type.facts->original.empty())) {
+          (type.facts->is_generic && has_alias(files, name))) {
         continue;
       }
-      Suite suite = suite_of(type, variant);
+      Suite suite = suite_of(type, variant, read);
+      const std::string objection = objection_to(variant, suite);
       const bool is_preempted = preempted.contains(name);
       // A package that makes the suite itself has its own way to run it.
       const bool is_taken = (is_preempted || made.contains(name)) && !suite.uses_gotest();
-      if (!is_taken && looks_like_one(suite)) {
-        Checker(suite).check(is_preempted);
-        suites.push_back(std::move(suite));
+      const bool is_unseen = suite.is_foreign && suite.body == nullptr && suite.cases.empty();
+      if (is_taken || !(is_unseen || looks_like_one(suite))) {
+        continue;
       }
+      if (objection.empty()) {
+        Checker(suite).check(is_preempted);
+      } else {
+        suite.mistakes.push_back(
+            {.location = {type.file->file, type.facts->line}, .message = objection});
+      }
+      suites.push_back(std::move(suite));
     }
   }
   return suites;

@@ -1,6 +1,7 @@
 // The struct suites of a package, by gotest's conventions.
 #pragma once
 
+#include <functional>
 #include <map>
 #include <string>
 #include <vector>
@@ -37,6 +38,9 @@ class Variant {
   /// In the order of the sources.
   [[nodiscard]] const std::vector<Type>& types() const { return m_types; }
   [[nodiscard]] const Type* find(std::string_view name) const;
+  /// The name that a chain of aliases ends in. One of another package has its path before a dot.
+  [[nodiscard]] std::string_view origin_of(std::string_view name) const;
+  /// With those that are declared on its aliases.
   [[nodiscard]] const std::vector<Method>& methods_of(std::string_view type) const;
   [[nodiscard]] Method method_of(std::string_view type, std::string_view name) const;
 
@@ -49,8 +53,14 @@ class Variant {
 struct Suite {
   const FileFacts* file = nullptr;
   const TypeFacts* type = nullptr;
-  /// The struct that has its fields. Null for an alias of one that is not in the test files.
+  /// The struct that has its fields, if it was found.
   const TypeFacts* body = nullptr;
+  /// It is an alias of a type that the test files do not declare. Only a build looks for that one.
+  bool is_foreign = false;
+  /// The import path of that type's package. Empty for the suite's own.
+  std::string home;
+  /// It embeds a type with tests or hooks, which only a gotest before v1.37 accepts.
+  std::optional<SourceDiagnostic> promotion;
   /// Its tests, benchmarks and fuzz targets, in the order of the sources.
   std::vector<Method> cases;
   std::map<std::string_view, Method> hooks;
@@ -64,7 +74,13 @@ struct Suite {
   [[nodiscard]] bool uses_gotest() const;
 };
 
+/// All the files of a package, by its import path, or by "" for the suites' own. Null for one that
+/// cannot be read.
+using PackageReader = std::function<const Variant*(const std::string&)>;
+
 /// The package's own come before those of its external test package.
-std::vector<Suite> suites_in(const std::vector<FileFacts>& files);
+std::vector<Suite> suites_in(const std::vector<FileFacts>& files, const PackageReader& read = {});
+/// What Go calls the subtest, or for a fuzz target the function, that runs a method.
+std::string handle_of(const Suite& suite, const Method& method);
 
 }  // namespace assay::go

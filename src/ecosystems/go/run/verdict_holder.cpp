@@ -1,0 +1,88 @@
+#include "ecosystems/go/run/verdict_holder.hpp"
+
+#include <algorithm>
+
+namespace assay::go {
+
+void VerdictHolder::take(Event event) {
+  if (!is_needed()) {
+    m_emit(event);
+  } else if (event.type == Event::Type::started) {
+    start(event);
+  } else if (event.type == Event::Type::ended) {
+    end(number_of(event.test), event.verdict);
+  } else {
+    event.test = number_of(event.test);
+    m_emit(event);
+  }
+}
+
+void VerdictHolder::start(Event event) {
+  event.parent = number_of(event.parent);
+  event.test = static_cast<int>(m_tests.size());
+  const std::string name(event.text);
+  const auto namesakes = m_habits.namesakes.find(name);
+  const bool is_function = event.parent == k_no_test && namesakes != m_habits.namesakes.end();
+  const int place = is_function ? m_starts[name]++ % namesakes->second : 0;
+  const int earlier = m_known.try_emplace({event.parent, name, place}, event.test).first->second;
+  if (earlier != event.test && std::exchange(m_tests[earlier].is_held, false)) {
+    m_numbers.push_back(earlier);
+    m_emit({.type = Event::Type::resumed, .test = earlier, .starts_over = true});
+    return;
+  }
+  m_numbers.push_back(event.test);
+  m_tests.push_back({.parent = event.parent});
+  if (event.parent != k_no_test) {
+    m_tests[event.parent].children.push_back(event.test);
+  }
+  m_emit(event);
+}
+
+void VerdictHolder::end(int number, Verdict verdict) {
+  Test& test = m_tests[number];
+  test.verdict = std::max(test.verdict, verdict);
+  test.is_held = true;
+  if (m_habits.nests && !is_bad(test.verdict)) {
+    overrule_below(number);
+  }
+  if (m_habits.repeats || (is_bad(verdict) && test.parent != k_no_test)) {
+    m_emit({.type = Event::Type::paused, .test = number});
+  } else {
+    release(number);
+  }
+}
+
+void VerdictHolder::overrule_below(int number) {
+  for (const int child : m_tests[number].children) {
+    if (Test& test = m_tests[child]; test.is_held && is_bad(test.verdict)) {
+      test.verdict = Verdict::passed;
+      test.was_meant_to_fail = true;
+      overrule_below(child);
+    }
+  }
+}
+
+void VerdictHolder::release(int number) {
+  Test& test = m_tests[number];
+  for (const int child : test.children) {
+    release(child);
+  }
+  if (std::exchange(test.is_held, false)) {
+    const bool is_overruled = test.was_meant_to_fail && !is_bad(test.verdict);
+    m_emit({.type = Event::Type::ended,
+            .test = number,
+            .text = is_overruled ? "it failed within testing.RunTests, as the test around it allows"
+                                 : "",
+            .verdict = test.verdict});
+  }
+}
+
+void VerdictHolder::finish() {
+  for (std::size_t number = 0; number < m_tests.size(); ++number) {
+    if (m_tests[number].parent == k_no_test) {
+      release(static_cast<int>(number));
+    }
+  }
+}
+
+}  // namespace assay::go
