@@ -133,7 +133,7 @@ func functionEdits(w workplace) (assay, peer side) {
 	topLevel := func(output []byte) int {
 		return len(regexp.MustCompile(`"type":"result","id":"go:[^:]+::\w+"`).FindAll(output, -1))
 	}
-	recorded, _, err := w.assayIn(w.folder, "", "run", "--coverage", "--json").run()
+	recorded, _, err := w.assayIn(w.folder, "", "run", "--per-test", "--json").run()
 	check(err)
 	all := topLevel(recorded)
 	watching := w.watch()
@@ -159,7 +159,7 @@ func functionEdits(w workplace) (assay, peer side) {
 
 func recording(w workplace) (assay, peer side) {
 	w.copyCompress()
-	assay = w.assayIn(w.folder, "Total", "run", "--coverage")
+	assay = w.assayIn(w.folder, "Total", "run", "--per-test")
 	assay.before = w.forgetState
 	return assay, side{folder: w.folder, proof: "coverage:", arguments: strings.Fields("go test -count=1 -cover ./...")}
 }

@@ -196,7 +196,8 @@ find_newest_node() {
 need_test_tools() {
   need_build_tools
   need make:make libxml2-utils:xmllint curl:curl xvfb:Xvfb gdb:gdb neovim:nvim \
-    golang-github-stretchr-testify-dev libbenchmark-dev catch2 doctest-dev gotestsum:gotestsum \
+    golang-github-stretchr-testify-dev golang-github-google-go-cmp-dev \
+    libbenchmark-dev catch2 doctest-dev gotestsum:gotestsum \
     zsh:zsh fish:fish man-db:man groff-base:groff
   export ASSAY_TEST_GOCODE=/usr/share/gocode
   [ -d "$ASSAY_TEST_GOCODE" ] || ASSAY_TEST_GOCODE=$unpacked/usr/share/gocode

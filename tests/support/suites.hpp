@@ -20,16 +20,17 @@ class SuiteTest : public GoTest {
                                     version));
   }
 
-  /// Makes it one that has Debian's testify. False if that is not installed.
+  /// Makes it one that has Debian's testify and go-cmp. False if they are not installed.
   [[nodiscard]] bool use_testify() const {
     const std::string sources = value_of(environment, "ASSAY_TEST_GOCODE") + "/src/";
     std::string manifest = "module example.com/p\n\ngo 1.22\n";
-    for (const std::string module : {"github.com/stretchr/testify", "github.com/davecgh/go-spew",
-                                     "github.com/pmezard/go-difflib", "gopkg.in/yaml.v3"}) {
+    for (const std::string module :
+         {"github.com/stretchr/testify", "github.com/davecgh/go-spew",
+          "github.com/pmezard/go-difflib", "gopkg.in/yaml.v3", "github.com/google/go-cmp"}) {
       if (!std::filesystem::exists(sources + module)) {
         return false;
       }
-      box.write("_" + module + "/go.mod", "module " + module + "\n");
+      box.write("_" + module + "/go.mod", "module " + module + "\ngo 1.22\n");
       std::filesystem::copy(
           sources + module, box.path("_" + module),
           std::filesystem::copy_options::recursive | std::filesystem::copy_options::skip_existing);

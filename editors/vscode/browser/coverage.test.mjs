@@ -56,7 +56,14 @@ describe("coverage and continuous run", () => {
     assert.match(await page.evaluate("navigator.clipboard.readText()"), /calc\.go.*\(7\/9\)/);
   });
 
-  step("filters the gutter by a test", async () => {
+  step("filters the gutter by a test, once each has been recorded", async () => {
+    await editor.pick(">Testing: Focus on Test Explorer View");
+    await editor.pick(">Test: Clear All Results");
+    await editor.row(/reach\/shop \(Not yet run\)/).waitFor();
+    await editor.startContinuousRun("Coverage per Test");
+    await editor.row(/reach\/shop \(Passed\)/).waitFor();
+    await page.locator(".test-coverage-list-item").first().waitFor();
+    await editor.pick(">assay: Stop Watch");
     await mark(/"positive"/, "hit");
     await editor.pick(">Test: Filter Coverage by Test");
     await page.locator(".quick-input-list .monaco-list-row", { hasText: "TestTotal" }).click();

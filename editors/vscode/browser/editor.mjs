@@ -112,7 +112,7 @@ async function startServer(data, vsix, asksForTrust) {
   return { address: `http://127.0.0.1:${port}/?tkn=${token}`, stop };
 }
 
-/** From the Testing view's menu. @param {"Run" | "Coverage"} profile */
+/** From the Testing view's menu. @param {"Run" | "Coverage" | "Coverage per Test"} profile */
 async function startContinuousRun(page, profile = "Run") {
   const choice = page.locator(".monaco-menu .action-item:not(.disabled)", { hasText: profile });
   // The menu closes if the toolbar is drawn again, as it is when results come.

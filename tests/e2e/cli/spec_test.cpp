@@ -21,6 +21,19 @@ class Spec : public GoTest {
   }
 };
 
+TEST_F(Spec, AConditionFollowsWhenUnlessItHasAWordOfItsOwn) {
+  box.write("p_test.go", R"(package p
+    type CartTestSuite struct{}
+    func (s *CartTestSuite) TestTotal(t *testing.T) {
+      t.When("the cart is empty", func(t *T) { t.It("is zero", func(t *T) {}) })
+      t.When("With a coupon", func(t *T) {})
+      t.When("withdrawn", func(t *T) {})
+    })");
+  EXPECT_THAT(assay({"spec"}).output,
+              testing::AllOf(HasSubstr("· when the cart is empty\n"), HasSubstr("· is zero"),
+                             HasSubstr("· With a coupon"), HasSubstr("· when withdrawn")));
+}
+
 TEST_F(Spec, ReadsAsWordsWithVerdictsAndTotals) {
   run({"--grep", "Cart|Later"});
   const Answer text = assay({"spec"});

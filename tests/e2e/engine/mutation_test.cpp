@@ -68,7 +68,7 @@ template <class Base>
 class Mutation : public Base {
  protected:
   void check(const std::vector<Operator>& operators, int count, const Strings& files) {
-    ASSERT_EQ(this->run({"--coverage"}).code, 0);
+    ASSERT_EQ(this->run({"--per-test"}).code, 0);
     std::mt19937 random(7);  // NOLINT(cert-msc51-cpp,cert-msc32-c): the same edits each time.
     std::size_t ran = 0;
     std::size_t total = 0;

@@ -49,12 +49,12 @@ TEST_F(SourceEdits, AMarkerKeepsIdsAndHistoryAndSkipsTheRest) {
   EXPECT_EQ(focused["history"].items().size(), 1U);
   EXPECT_EQ(run().verdicts(), (Verdicts{{"ATestSuite > F_TestOne", "passed"},
                                         {"ATestSuite > TestTwo", "skipped"},
-                                        {"BTestSuite > TestOne", "passed"}}));
+                                        {"BTestSuite > TestOne", "skipped"}}));
   EXPECT_EQ(run({"p_test.go:7"}).verdicts(), (Verdicts{{"ATestSuite > TestTwo", "passed"}}));
   EXPECT_EQ(run({"--ci"}).totals(), "2 passed, 1 failed, 0 errored, 0 skipped");
 
   assay_ok({"focus", "p_test.go:8"});
-  EXPECT_EQ(run().totals(), "1 passed, 0 failed, 0 errored, 2 skipped");
+  EXPECT_EQ(run().totals(), "2 passed, 0 failed, 0 errored, 1 skipped");
   assay_ok({"focus", "--exclude", "p_test.go:8"});
   EXPECT_EQ(run({"p_test.go:9"}).verdicts(), (Verdicts{{"X_BTestSuite > TestOne", "skipped"}}));
   EXPECT_EQ(assay({"focus"}).output,
@@ -72,6 +72,9 @@ TEST_F(SourceEdits, AMarkerKeepsIdsAndHistoryAndSkipsTheRest) {
 
 TEST_F(SourceEdits, EveryReferenceToATypeFollowsAndFilesStayAsTheyWereSaved) {
   write_suites();
+  // Without gotest, a type that other code embeds is no suite.
+  use_gotest();
+  write_file("hook_test.go", k_gotest, "func (s *ATestSuite) BeforeAll(t *gotest.T) {}");
   const std::string helper =
       "\xEF\xBB\xBFpackage p\r\n\r\ntype é struct{ *%ATestSuite }\r\nvar _ = é{}.%ATestSuite // "
       "ATestSuite\r\n";

@@ -28,7 +28,7 @@ class Watch : public GoTest {
 };
 
 TEST_F(Watch, ASaveRunsWhatItAffectsWithFailuresFirst) {
-  run({"--coverage"});
+  run({"--per-test"});
   Watching watch(command({"watch", "--json", "--jobs", "1"}));
   watch.turn();
   save("calc/calc.go", "b.Size * b.Size", "b.Size");
@@ -39,6 +39,17 @@ TEST_F(Watch, ASaveRunsWhatItAffectsWithFailuresFirst) {
   EXPECT_EQ(answer.lines("result").at(0)["path"].texts().back(), "TestArea");
   watch.child.signal(SIGINT);
   EXPECT_EQ(watch.child.wait().code, 130);
+}
+
+TEST_F(Watch, APackageWithoutTestsIsBuiltOnEachSave) {
+  box.write("tool/main.go", "package main\nfunc main() {}\n");
+  Watching watch(command({"watch", "--json"}));
+  watch.turn();
+  save("tool/main.go", "{}", "{ missing() }");
+  EXPECT_EQ(watch.turn().verdicts(), (Verdicts{{"(project)", "errored:build"}}));
+  save("tool/main.go", "missing()", "");
+  EXPECT_EQ(watch.turn().totals(), "0 passed, 0 failed, 0 errored, 0 skipped");
+  EXPECT_THAT(assay({"list"}).output, testing::Not(HasSubstr("/tool")));
 }
 
 TEST_F(Watch, FilesAndFoldersComeMoveAndGo) {
@@ -182,8 +193,8 @@ TEST_F(Watch, TheServerWatchesAndServesCoverage) {
   LanguageClient client(command({"serve"}));
   client.initialize();
   client.follow_all();
-  const int watch =
-      client.send("assay/watch", JsonObject().number("run", 1).text("mode", "coverage"));
+  const int watch = client.send(
+      "assay/watch", JsonObject().number("run", 1).text("mode", "coverage").flag("perTest", true));
   EXPECT_EQ(client.await_event("end")["passed"].integer(), 8);
   const JsonObject query =
       JsonObject().texts("files", {"calc/calc.go"}).texts("ids", {"go:shop::TestTotal"});

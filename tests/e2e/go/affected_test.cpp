@@ -41,7 +41,7 @@ TEST_F(GoAffected, WithoutCoverageItFollowsImports) {
 }
 
 TEST_F(GoAffected, WithCoverageItFollowsFunctionsAndRenewsWhatItRuns) {
-  run({"--coverage"});
+  run({"--per-test"});
   box.edit("calc/calc.go", "return a + b", "return a + b + Unused()");
   EXPECT_EQ(causes(run({"--affected", "--explain"})),
             (Verdicts{{"TestAdd", "Add"}, {"TestTotal", "Add"}}));
@@ -55,7 +55,7 @@ TEST_F(GoAffected, WithCoverageItFollowsFunctionsAndRenewsWhatItRuns) {
 }
 
 TEST_F(GoAffected, WhatCoverageCannotSeeFallsBackToImports) {
-  run({"--coverage"});
+  run({"--per-test"});
   EXPECT_EQ(after("calc/calc.go", "= 10", "= 11"), calc_and_shop);
   EXPECT_EQ(after("calc/calc.go", "Size int", "Size, More int"), calc_and_shop);
   EXPECT_EQ(after("calc/calc.go", "Start = 1", "Start = 2"), calc_and_shop);
@@ -70,7 +70,7 @@ TEST_F(GoAffected, WhatCoverageCannotSeeFallsBackToImports) {
 }
 
 TEST_F(GoAffected, AnOutdatedRecordVouchesForNothing) {
-  run({"--coverage"});
+  run({"--per-test"});
   box.edit("calc/calc.go", "return a + b", "return a + b + Unused()");
   run();
   box.edit("calc/calc.go", "return 0", "return 1");
@@ -90,7 +90,7 @@ TEST_F(GoAffected, AProgramThatATestStartsAndTestMainCount) {
     import "testing"
     func TestMain(m *testing.M) { m.Run(); tearDown() })");
   box.edit("apart/apart.go", "func One", "func tearDown() { _ = 1 }\nfunc One");
-  EXPECT_EQ(run({"--coverage"}).code, 0);
+  EXPECT_EQ(run({"--per-test"}).code, 0);
   EXPECT_THAT(after("apart/apart.go", "_ = 1", "_ = 2"), ElementsAre("TestOne"));
   box.edit("calc/calc.go", "return 0", "return 1");
   EXPECT_EQ(run({"--affected"}).verdicts(), (Verdicts{{"TestChild", "failed"}}));
@@ -108,7 +108,7 @@ TEST_F(GoAffected, WhatTestMainBuildsOrStartsCounts) {
       m.Run()
     })");
   box.edit("apart/apart.go", "func One", "func serve() { _ = 1 }\nfunc One");
-  EXPECT_EQ(run({"--coverage"}).code, 0);
+  EXPECT_EQ(run({"--per-test"}).code, 0);
   EXPECT_THAT(after("apart/apart.go", "_ = 1", "_ = 2"), ElementsAre("TestOne"));
   EXPECT_THAT(after("tool/main.go", "print(1)", "print(2)"), ElementsAre("TestOne"));
 }
@@ -143,7 +143,7 @@ TEST_F(GoAffected, AFixtureThatComesDuringARunIsNotTakenForOutput) {
 }
 
 TEST_F(GoAffected, ANewPackageWithNoTestsCountsAgainstTheMinimum) {
-  run({"--coverage"});
+  run({"--per-test"});
   box.write("fresh/fresh.go", "package fresh\nfunc F() { _ = 1 }\n");
   run({"--affected", "--coverage"});
   EXPECT_EQ(shares(coverage())["fresh/fresh.go"], "0/1");
@@ -167,7 +167,7 @@ TEST_F(GoAffected, SinceLooksIntoSubmodulesAndAtJoinedPaths) {
 }
 
 TEST_F(GoAffected, AnEditThatBreaksTheBuildIsNoPassThoughNoTestRanIt) {
-  run({"--coverage"});
+  run({"--per-test"});
   box.edit("calc/calc.go", "return 0", "return nothing");
   for (int time = 0; time < 2; ++time) {
     const Answer answer = run({"--affected"});
@@ -189,7 +189,7 @@ TEST_F(GoAffected, SinceTakesTheChangesFromGit) {
   git({"commit", "-qam", "second"});
   box.remove(".assay");
   EXPECT_EQ(names_in(run({"--since", "HEAD~"})), calc_and_shop);
-  run({"--coverage"});
+  run({"--per-test"});
   EXPECT_THAT(names_in(run({"--since", "HEAD~"})), ElementsAre("TestAdd", "TestTotal"));
   box.write("apart/new.go", "package apart\n");
   EXPECT_THAT(names_in(run({"--since", "HEAD"})), ElementsAre("TestOne"));

@@ -161,10 +161,12 @@ TEST_F(GoBuilds, AFailureIsShownAtItsLineAndNeverRunsTheOldBinary) {
               "malformed name"}}) {
     box.write(file, text);
     const Answer answer = run();
-    EXPECT_EQ(answer.verdicts(), (Verdicts{{"TestA", "errored:build"},
-                                           {"TestA > x", "errored:build"},
-                                           {"TestOther", "passed"}}))
-        << text;
+    Verdicts expected{
+        {"TestA", "errored:build"}, {"TestA > x", "errored:build"}, {"TestOther", "passed"}};
+    if (std::string_view(file).starts_with("dep/")) {
+      expected["(project)"] = "errored:build";
+    }
+    EXPECT_EQ(answer.verdicts(), expected) << text;
     EXPECT_EQ(answer.code, 1);
     EXPECT_THAT(answer["TestA"]["message"].text(), HasSubstr(message));
     EXPECT_EQ(place(answer["TestA"]), fmt::format("{}:2", file)) << text;
@@ -266,8 +268,8 @@ TEST_F(GoFlags, ATestBehindATagIsListedAndErrsOnlyWhenSelectedItself) {
   EXPECT_EQ(run({"tagged"}).totals(), "3 passed, 0 failed, 0 errored, 0 skipped");
 }
 
-TEST_F(GoFlags, TestFlagsReachTheBinaryButInheritedFiltersDoNot) {
-  environment["GOFLAGS"] = "-short -run=Nothing -count=3";
+TEST_F(GoFlags, TestFlagsReachTheBinaryWhenItIsBuiltAndWhenItIsKept) {
+  environment["GOFLAGS"] = "-short -count=3";
   for (int time = 0; time < 2; ++time) {
     EXPECT_EQ(run({"kinds"}).totals(), "8 passed, 3 failed, 0 errored, 2 skipped");
   }

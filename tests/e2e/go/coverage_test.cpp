@@ -61,9 +61,9 @@ TEST_F(GoPackagesTest, CoverageEqualsThatOfGoToolCover) {
 TEST_F(GoCoverage, ItAccumulatesAndNamesTheTestsOfALine) {
   EXPECT_EQ(coverage().code, 3);
   EXPECT_FALSE(box.exists(".assay"));
-  run({"--coverage", "shop"});
+  run({"--per-test", "shop"});
   EXPECT_THAT(tests_at("a + b"), ElementsAre("TestTotal"));
-  run({"--coverage", "calc"});
+  run({"--per-test", "calc"});
   run();
   EXPECT_THAT(tests_at("a + b"), ElementsAre("TestAdd", "TestTotal"));
   EXPECT_THAT(tests_at("\"positive\""), ElementsAre("TestSign"));
@@ -80,7 +80,7 @@ TEST_F(GoCoverage, ItAccumulatesAndNamesTheTestsOfALine) {
 }
 
 TEST_F(GoCoverage, AnEditOutdatesOnlyWhatItCanHaveChanged) {
-  run({"--coverage"});
+  run({"--per-test"});
   const Shares whole = shares(coverage());
   box.edit("calc/calc.go", "return a + b", "// The other way round.\n\treturn b + a");
   const Answer report = coverage();
@@ -157,11 +157,34 @@ TEST_F(GoCoverage, AMinimumGatesARun) {
   }
 }
 
+TEST_F(GoCoverage, OnlyRecordingEachTestTurnsOnSelectionByFunction) {
+  run({"--coverage"});
+  EXPECT_THAT(tests_at("a + b"), IsEmpty());
+  box.edit("calc/calc.go", "a + b", "b + a");
+  EXPECT_THAT(names_in(run({"--affected"})), testing::Contains("TestSign"));
+  run({"--per-test"});
+  box.edit("calc/calc.go", "b + a", "a + b");
+  EXPECT_THAT(names_in(run({"--affected"})), ElementsAre("TestAdd", "TestTotal"));
+}
+
+TEST_F(GoCoverage, TheExportedProfileHasTheBlocksOfGosOwn) {
+  box.write(
+      "wide/wide.go",
+      "package wide\n\nfunc F() string { _ = \"é𝄞\"; if true { return \"\" }; return \"é\" }\n");
+  box.write("wide/wide_test.go",
+            "package wide\nimport \"testing\"\nfunc TestF(t *testing.T) { F() }\n");
+  run({"--coverage", "wide"});
+  ASSERT_EQ(other({"go", "test", "-coverprofile=../own.out", "./wide"}).code, 0);
+  const std::string own = box.read("../own.out");
+  const std::string exported = assay({"coverage", "--format", "go", "wide"}).output;
+  EXPECT_THAT(split_lines(exported), testing::UnorderedElementsAreArray(split_lines(own)));
+}
+
 TEST_F(GoCoverage, ACrashCostsOnlyItsOwnCoverage) {
   box.write("calc/crash_test.go", R"(package calc
     import ("testing"; "syscall")
     func TestDies(t *testing.T) { Unused(); syscall.Kill(syscall.Getpid(), syscall.SIGKILL) })");
-  const Answer answer = run({"--coverage", "calc"});
+  const Answer answer = run({"--per-test", "calc"});
   EXPECT_EQ(answer.totals(), "5 passed, 0 failed, 1 errored, 0 skipped");
   EXPECT_THAT(answer.errors, HasSubstr("its coverage is left out"));
   EXPECT_THAT(tests_at("func Unused"), IsEmpty());
@@ -172,8 +195,8 @@ TEST_F(GoCoverage, APackageThatDoesNotBuildLeavesTheOthersAlone) {
   box.edit("apart/apart.go", "return 1", "return nothing");
   box.write("lone/lone.go", "package lone\n\nfunc F() int { return nothing }\n");
   const Answer answer = run({"--coverage"});
-  EXPECT_EQ(answer.totals(), "7 passed, 0 failed, 1 errored, 0 skipped");
-  EXPECT_THAT(answer.errors, HasSubstr("lone.go:3"));
+  EXPECT_EQ(answer.totals(), "7 passed, 0 failed, 2 errored, 0 skipped");
+  EXPECT_THAT(answer["(project)"]["message"].text(), HasSubstr("lone.go:3"));
   EXPECT_EQ(shares(coverage()), (Shares{{"calc/calc.go", "7/9"}, {"shop/shop.go", "2/2"}}));
 }
 
@@ -183,7 +206,7 @@ TEST_F(SuiteTest, ASuiteIsRecordedWithItsHooks) {
     func (s *ATestSuite) TestOne(t *testing.T) { one() }
     func TestPlain(t *testing.T) {})");
   write_file("p.go", "", "func prepare() { _ = 1 }\nfunc one() { _ = 2 }\nfunc two() { _ = 3 }");
-  EXPECT_EQ(share(run({"--coverage"}).lines("coverage").at(0)), "2/3");
+  EXPECT_EQ(share(run({"--per-test"}).lines("coverage").at(0)), "2/3");
   box.edit("p.go", "_ = 1", "panic(1)");
   EXPECT_THAT(names_in(run({"--affected"})),
               AllOf(Not(IsEmpty()), Not(testing::Contains("TestPlain"))));

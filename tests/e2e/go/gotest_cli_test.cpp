@@ -74,6 +74,63 @@ TEST_F(Gotest, OnlyASuiteThatNeedsItIsDelegated) {
   EXPECT_THAT(broken["(project)"]["message"].text(), HasSubstr("the shared fixture did not start"));
 }
 
+TEST_F(Gotest, ADelegatedSuiteAddsItsCoverage) {
+  use_gotest();
+  write_suites();
+  box.write("p.go", "package p\nfunc F() { _ = 1 }\n");
+  box.write("profile", "mode: set\nexample.com/p/p.go:2.10,2.19 1 1\n");
+  const Answer answer = run({"--coverage"});
+  EXPECT_EQ(answer.errors, "");
+  EXPECT_EQ(answer.lines("coverage").at(0)["statements"]["covered"].integer(), 1);
+  EXPECT_THAT(box.read("arguments"), HasSubstr("-coverpkg=./..."));
+}
+
+TEST_F(Gotest, ASuiteWithASharedFixtureIsDebuggedThroughPrepare) {
+  if (!find_program("dlv", environment)) {
+    GTEST_SKIP() << "needs Delve on PATH: see ./dev env";
+  }
+  use_gotest();
+  write_suites();
+  box.write("_harness.go", R"(package p
+import ("os"; "testing")
+func TestATestSuite(t *testing.T) {
+  s := &ATestSuite{}
+  if os.Getenv("GOTEST_SHARED_STATE_FILE") == "state" { t.Run("TestGood", s.TestGood) }
+})");
+  box.write("overlay.json",
+            JsonObject()
+                .object("Replace", JsonObject().text(box.path("gotest_psuite_test.go"),
+                                                     box.path("_harness.go")))
+                .json());
+  box.write(
+      "prepared",
+      JsonObject().text("overlayFile", box.path("overlay.json")).text("stateFile", "state").json());
+  environment["TERM"] = "dumb";
+  environment["XDG_CONFIG_HOME"] = box.path(".config");
+  box.write(".config/go/telemetry/mode", "off");
+  Child child(command({"debug", "p_test.go:5"}), Child::Output::terminal);
+  child.await_output("(dlv)");
+  EXPECT_FALSE(box.exists("released"));
+  child.write("break p_test.go:5\ncontinue\ncontinue\nquit\n");
+  EXPECT_THAT(child.wait().output, AllOf(HasSubstr("(*ATestSuite).TestGood() ./p_test.go:5 (hits"),
+                                         HasSubstr("1 passed, 0 failed")));
+  EXPECT_TRUE(box.exists("released"));
+}
+
+TEST_F(Gotest, WhatAnOlderReleaseDidDifferentlyIsLeftToIt) {
+  use_gotest("v1.36.0");
+  write_file("p_test.go", R"("testing")", R"(type base struct{}
+func (b *base) BeforeEach(t *testing.T) {}
+type ATestSuite struct{ base }
+func (s *ATestSuite) TestOne(t *testing.T) {}
+type BTestSuite struct{}
+func (s *BTestSuite) BeforeAll(t *testing.T) { t.TempDir() }
+func (s *BTestSuite) AfterAll(t *testing.T) {}
+func (s *BTestSuite) TestOne(t *testing.T) {})");
+  EXPECT_THAT(assay({"doctor"}).output, AllOf(HasSubstr("ATestSuite runs through gotest"),
+                                              HasSubstr("BTestSuite runs through gotest")));
+}
+
 TEST_F(Gotest, ASettingForcesEitherRoute) {
   use_gotest();
   write_suites();

@@ -72,8 +72,8 @@ TEST_F(GoSubtests, AFailedOneThatWasRenamedIsDroppedByRerunning) {
   run();
   box.edit("p_test.go", R"("Old", func(t *testing.T) { t.Fatal() })",
            R"("New", func(t *testing.T) {})");
-  EXPECT_EQ(run({"--failed"}).verdicts().at("TestA > TestAOld"), "errored:not-run");
-  EXPECT_EQ(run({"--failed"}).code, 0);
+  EXPECT_EQ(run({"--failed"}).verdicts(),
+            (Verdicts{{"TestA", "passed"}, {"TestA > TestANew", "passed"}}));
   EXPECT_EQ(list().verdicts().count("TestA > TestAOld"), 0);
 }
 

@@ -97,7 +97,7 @@ INSTANTIATE_TEST_SUITE_P(
     [](const auto& info) { return info.param.name; });
 
 TEST_P(Toolchains, LinesEqualC8sAndEachHasItsTests) {
-  const Answer answer = run({"--coverage"});
+  const Answer answer = run({"--per-test"});
   ASSERT_EQ(answer.totals(), "6 passed, 0 failed, 0 errored, 0 skipped") << answer.output;
   EXPECT_EQ(answer.errors, "");
   const Shares expected{{"src/apart.js", "3/3"}, {"src/calc.js", "27/32"}, {"src/shop.js", "5/5"}};
@@ -114,7 +114,7 @@ TEST_P(Toolchains, LinesEqualC8sAndEachHasItsTests) {
 }
 
 TEST_P(Toolchains, SLOW_AnEditToAFunctionRunsItsTests) {
-  run({"--coverage"});
+  run({"--per-test"});
   const Shares whole = shares(coverage());
   EXPECT_THAT(after("src/calc.js", "a + b", "b + a"), ElementsAre("adds", "totals"));
   EXPECT_THAT(after("src/calc.js", "return 0", "return 0 + 0"), IsEmpty());
@@ -131,7 +131,7 @@ TEST_F(JavaScriptCoverage, ARealLibrarysLinesEqualC8s) {
   box.copy("tests/fixtures/versions");
   box.copy("node_modules/semver", "src");
   box.remove("src/package.json");
-  ASSERT_EQ(run({"--coverage"}).code, 0);
+  ASSERT_EQ(run({"--per-test"}).code, 0);
   const Shares lines = shares(coverage());
   EXPECT_GT(lines.size(), 40);
   EXPECT_EQ(lines, lines_by_c8("test"));
@@ -152,7 +152,7 @@ TEST_F(JavaScriptCoverage, TestsThatRunTogetherShareWhatTheyReached) {
     let open; const gate = new Promise((resolve) => (open = resolve));
     it.concurrent("waits", async () => { await gate; add(1, 2); });
     it.concurrent("opens", async () => { sign(1); open(); });)");
-  ASSERT_EQ(run({"--coverage"}).code, 0);
+  ASSERT_EQ(run({"--per-test"}).code, 0);
   EXPECT_THAT(tests_in(coverage({box.place_of("src/calc.js", "a + b")})),
               testing::Contains("waits"));
   EXPECT_THAT(tests_in(coverage({box.place_of("src/calc.js", "> LIMIT")})),
@@ -162,7 +162,7 @@ TEST_F(JavaScriptCoverage, TestsThatRunTogetherShareWhatTheyReached) {
 TEST_F(JavaScriptCoverage, ATestThatStartsAProgramIsNeverRuledOut) {
   box.write("test/child.test.js", R"js(it("starts", () => require("child_process").execFileSync(
     process.execPath, ["-e", "process.exit(require('./src/calc.js').unused())"]));)js");
-  ASSERT_EQ(run({"--coverage"}).code, 0);
+  ASSERT_EQ(run({"--per-test"}).code, 0);
   box.edit("src/calc.js", "return 0", "return 1");
   EXPECT_EQ(run({"--affected"}).verdicts(), (Verdicts{{"test/child.test.js > starts", "failed"}}));
 }
@@ -181,7 +181,7 @@ TEST_F(JavaScriptCoverage, StateCarriesAnEditToTheTestsThatOnlyReadIt) {
   box.write("test/flow.test.js", R"(const { make } = require("../src/make.js");
     let made;
     it("makes", () => { made = make(); }); it("uses", () => made);)");
-  ASSERT_EQ(run({"--coverage"}).code, 0);
+  ASSERT_EQ(run({"--per-test"}).code, 0);
   EXPECT_THAT(after("src/member.js", "=> 1", "=> 2"), ElementsAre("member 1", "member 2"));
   EXPECT_THAT(after("src/keyed.js", "=> 1", "=> 2"), ElementsAre("keyed 1", "keyed 2"));
   EXPECT_THAT(after("src/make.js", "=> 1", "=> 2"), ElementsAre("makes", "uses"));
@@ -204,7 +204,7 @@ TEST_F(JavaScriptCoverage, FilesThatATestNamesCountWhereverTheyLie) {
 }
 
 TEST_F(JavaScriptCoverage, AnAffectedRunMeasuresAnEditThatNoTestReaches) {
-  run({"--coverage"});
+  run({"--per-test"});
   const Shares whole = shares(coverage());
   box.edit("src/calc.js", "return 0", "return 1");
   EXPECT_THAT(run({"--affected", "--coverage"}).lines("result"), testing::SizeIs(1));
@@ -246,7 +246,7 @@ TEST_F(HostCoverage, SLOW_ItFollowsSourceMapsAndTestClisSettings) {
   box.write(".vscode-test.mjs", R"(export default {
     tests: [{ files: "out/test/**/*.test.js", mocha: { timeout: 60000 } }],
     coverage: { includeAll: true, exclude: ["**/hidden.*"] } };)");
-  const Answer answer = run({"--coverage"});
+  const Answer answer = run({"--per-test"});
   EXPECT_EQ(answer.code, 0) << answer.output;
   EXPECT_EQ(answer.errors, "");
   EXPECT_EQ(

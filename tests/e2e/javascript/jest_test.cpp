@@ -93,7 +93,7 @@ TEST_P(JestVersions, EachTestHasItsOwnCoverage) {
   box.write(
       "a.test.js",
       "const lib = require('./lib');\nit('a', () => { lib.a(); });\nit('b', () => { lib.b(); });");
-  const Answer answer = run({"--coverage"});
+  const Answer answer = run({"--per-test"});
   EXPECT_EQ(answer.errors, "");
   EXPECT_EQ(coverage({"lib.js:2"}).json()["tests"].items().size(), 1);
   box.edit("lib.js", "return 2", "return 3");

@@ -145,7 +145,7 @@ TEST_P(NodeRunner, EachTestHasItsOwnCoverage) {
             "export function a() {\n  return 1;\n}\nexport function b() {\n  return 2;\n}\n");
   write_tests(
       "import { a, b } from './lib.mjs';\nit('a', () => { a(); });\nit('b', () => { b(); });");
-  EXPECT_EQ(run({"--coverage"}).errors, "");
+  EXPECT_EQ(run({"--per-test"}).errors, "");
   box.edit("lib.mjs", "return 2", "return 3");
   EXPECT_EQ(run({"--affected"}).verdicts(), (Verdicts{{"a.test.mjs > b", "passed"}}));
 }

@@ -134,7 +134,7 @@ TEST_P(Vitest, ATestInAPageHasItsLineAndItsCoverage) {
         "vitest.config.js",
         fmt::format("export default {{ test: {{ environment: '{}', include: ['test/*'] }} }};",
                     page));
-    const Answer answer = run({"--coverage"});
+    const Answer answer = run({"--per-test"});
     EXPECT_EQ(answer.verdicts(),
               (Verdicts{{"test/a.test.ts > has", "passed"}, {"test/a.test.ts > lacks", "failed"}}))
         << page;

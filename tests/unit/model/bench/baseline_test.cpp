@@ -45,7 +45,7 @@ TEST(BaselineFormat, ItIsWrittenAsGotestReadsItAndKeepsNamesakesApart) {
   const Json json = Json::parse(text).value();
   EXPECT_EQ(json["createdAt"].text(), "1970-01-01T00:00:00Z");
   EXPECT_EQ(json["results"].items().size(), 2);
-  EXPECT_THAT(text, HasSubstr(R"("suite":"A","name":"1","fullName":"BenchmarkA/x/1","samples":)"
+  EXPECT_THAT(text, HasSubstr(R"("suite":"A","name":"x/1","fullName":"BenchmarkA/x/1","samples":)"
                               R"([{"iterations":3,"nsPerOp":1,"bytesPerOp":2,)"));
   const Baseline read = Baseline::parse(text).value();
   const Samples& samples = read.find(measured("BenchmarkA/y/1"), true)->samples;
