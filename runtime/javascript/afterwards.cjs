@@ -21,6 +21,8 @@ function reportEnded(channel, file, items) {
   for (const [item, node] of numbers) {
     if (item.outcome && item.children) channel.send({ type: "broke", node, ...item.outcome });
     else if (item.outcome && wanted.has(item)) channel.send({ type: "end", node, ...item.outcome });
+    else if (/failed|errored/.test(item.outcome?.verdict ?? ""))
+      channel.send({ type: "unwantedFailure" });
   }
 }
 

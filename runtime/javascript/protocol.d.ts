@@ -297,5 +297,7 @@ export type Event =
   | ({ type: "host" } & HostFacts)
   | { type: "debuggable"; configuration: Record<string, unknown> }
   | { type: "notice" | "warning" | "refused"; message: string }
+  /** A test that could not be left out has failed, which accounts for the step's exit code. */
+  | { type: "unwantedFailure" }
   /** With `cutShort`, the process is unfit for more, and what is left goes on in another. */
   | { type: "done"; cutShort: boolean };

@@ -221,6 +221,7 @@ TEST_P(VitestInHost, SLOW_MocksSnapshotsAndFakeTimersWorkAndADeadHostCostsOneTes
     import { size } from "./size";
     it("dies", () => void process.kill(process.pid, "SIGKILL"));
     it("is not mocked", () => console.log(size, vscode.env.appHost.length > 0));)");
+  environment["NO_COLOR"] = "1";
   const Answer answer = run();
   EXPECT_EQ(answer.verdicts(),
             (Verdicts{{"test/a.test.ts > is mocked", "passed"},

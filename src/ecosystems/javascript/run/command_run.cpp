@@ -202,6 +202,8 @@ void CommandRun::take_event(Session& session, int number, const Json& event) {
       m_context.warn(event["message"].text());
     }
     session.send(number, JsonObject());
+  } else if (type == "unwantedFailure" && peer.step != nullptr) {
+    peer.step->mark(&Step::has_failure);
   } else if (type == "done") {
     m_is_cut_short = m_is_cut_short || event["cutShort"].is_true();
     for (auto& [other_number, other] : m_peers) {
