@@ -77,16 +77,13 @@ struct Vanished {
 /// The user ended it from a debugger, which says nothing about the code.
 struct Abandoned {};
 
-/// It was ended for a reason that says nothing about its tests. Those that are left start again.
-struct Preempted {};
-
 /// The batch goes on in this process, with the same decoder.
 struct Continued {
   Command command;
 };
 
 /// An `Error` says that no test could be started.
-using Conclusion = std::variant<Finished, Vanished, Abandoned, Preempted, Continued, Error>;
+using Conclusion = std::variant<Finished, Vanished, Abandoned, Continued, Error>;
 
 /// Turns what a process prints into events. Its input can be cut at any byte.
 class Decoder {

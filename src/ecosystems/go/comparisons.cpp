@@ -8,11 +8,11 @@ namespace assay::go {
 namespace {
 
 /// The two texts of a diff whose lines start with `-`, `+` or a space.
-Comparison sides_of(const std::vector<std::string_view>& lines) {
+Comparison sides_of(const std::vector<std::string_view>& lines, std::size_t margin) {
   Strings minus;
   Strings plus;
   for (const std::string_view line : lines) {
-    const std::string text(line.substr(2));
+    const std::string text(line.substr(std::min(margin, line.size())));
     if (!line.starts_with('+')) {
       minus.push_back(text);
     }
@@ -70,6 +70,18 @@ std::optional<Comparison> labelled_values(std::string_view message) {
   if (!found) {
     return std::nullopt;
   }
+  // They show pointers as addresses, which differ anyway. testify's own diff follows them.
+  static const Regex diff(R"((?s)\+\+\+ Actual\n(.*))");
+  const auto hunks = contains(found->at(0), ")(0x") ? diff.find(message) : std::nullopt;
+  if (hunks) {
+    std::vector<std::string_view> lines;
+    for (std::string_view line : split_lines(hunks->at(1))) {
+      if (consume(line, "\t            \t") && !line.empty() && !line.starts_with("@@")) {
+        lines.push_back(line);
+      }
+    }
+    return sides_of(lines, 1);
+  }
   return in_lines(found->at(1), found->at(2));
 }
 
@@ -91,7 +103,7 @@ std::optional<Comparison> cmp_diff(std::string_view message) {
       break;
     }
   }
-  Comparison sides = sides_of(lines);
+  Comparison sides = sides_of(lines, 2);
   if (sides.expected == sides.actual) {
     return std::nullopt;
   }

@@ -122,9 +122,6 @@ class BatchRun {
     if (!m_process.hung().empty()) {
       return outcome::Hung{culprit, reporting};
     }
-    if (std::holds_alternative<Preempted>(conclusion)) {
-      return outcome::Interrupted{};
-    }
     if (finished == nullptr || !m_process.running().empty()) {
       return outcome::Crashed{
           death.how.empty() ? "the test process " + m_exit.describe() : death.how, culprit,

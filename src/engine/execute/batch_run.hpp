@@ -38,7 +38,7 @@ struct Hung {
   const Node* culprit = nullptr;
   Reporting reporting = Reporting::live;
 };
-/// The run is ending, Ctrl-Z may have caused a failure, or it was `Preempted`. No test is to blame.
+/// The run is ending, or Ctrl-Z may have caused a failure. No test is to blame.
 struct Interrupted {};
 
 }  // namespace outcome

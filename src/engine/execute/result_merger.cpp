@@ -203,17 +203,15 @@ void ResultMerger::end_search(const Node& test, TestResult result) {
 }
 
 bool ResultMerger::widen_from(const Node& subtest) {
-  if (!m_job.context().selection.failed || subtest.declaration != nullptr ||
-      !starts_children(*subtest.parent) || has_started(subtest) || is_done(subtest)) {
+  if (!m_job.context().selection.failed || !starts_children(*subtest.parent) ||
+      has_started(subtest) || is_done(subtest)) {
     return false;
   }
   const Node* gone = &subtest;
-  while (gone->parent->declaration == nullptr && starts_children(*gone->parent->parent) &&
-         !has_started(*gone->parent)) {
+  while (starts_children(*gone->parent->parent) && !has_started(*gone->parent)) {
     gone = gone->parent;
   }
-  Entry& parent = m_entries[gone->parent];
-  if (!parent.started) {
+  if (gone->declaration != nullptr || !has_started(*gone->parent)) {
     return false;
   }
   m_entries[&subtest] = {.done_in_round = m_round};

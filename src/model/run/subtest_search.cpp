@@ -30,7 +30,14 @@ bool SubtestSearch::names_a_test(const Node& node) const {
     return std::ranges::any_of(node.children,
                                [&](const Node* child) { return names_a_test(*child); });
   }
-  return m_grep.found_in(grep_text(node)) || leads_into(node);
+  bool is_named = m_grep.found_in(grep_text(node)) || leads_into(node);
+  // A computed name has no spaces, so such a pattern is meant for a name as the source has it.
+  if (contains(m_grep.pattern(), " ") && !contains(m_grep.pattern(), "|")) {
+    for_each_node(node, [&](const Node& below) {
+      is_named = is_named || (below.declaration != nullptr && m_grep.found_in(grep_text(below)));
+    });
+  }
+  return is_named;
 }
 
 bool SubtestSearch::leads_into(const Node& test) const {

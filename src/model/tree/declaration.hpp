@@ -19,7 +19,7 @@ enum class Children : std::uint8_t {
   listed,
   /// Running it starts them. The source shows none whose name it cannot tell.
   started,
-  /// There are some whose names the source cannot tell.
+  /// There may be some whose names the source cannot tell.
   computed,
 };
 

@@ -46,6 +46,7 @@ TEST_F(GoComparisons, TestifyAndGoCmpGiveBothValues) {
 func TestNumber(t *testing.T) { assert.Equal(t, 1, 2) }
 func TestLines(t *testing.T) { assert.Equal(t, "a\nb", "a\nc") }
 func TestStruct(t *testing.T) { assert.Equal(t, Row{"{a, b}", 1}, Row{"{a, b}", 2}) }
+func TestPointer(t *testing.T) { a, b := 1, 2; assert.Equal(t, []*int{&a}, []*int{&b}) }
 func TestTrue(t *testing.T) { assert.True(t, false) }
 func TestWantGot(t *testing.T) { t.Errorf("F() mismatch (-want +got):\n%s", cmp.Diff(Row{"a", 1}, Row{"a", 2})) }
 func TestGotWant(t *testing.T) { t.Errorf("diff (-got, +want): %s", cmp.Diff(Row{"a", 2}, Row{"a", 1})) }
@@ -55,6 +56,7 @@ func TestUnnamed(t *testing.T) { t.Error(cmp.Diff(1, 2)) })go");
   EXPECT_THAT(sides(answer["TestLines"]), Pair("a\nb", "a\nc"));
   EXPECT_THAT(sides(answer["TestStruct"]), Pair("p.Row{\n  Name:\"{a, b}\",\n  Size:1,\n}",
                                                 "p.Row{\n  Name:\"{a, b}\",\n  Size:2,\n}"));
+  EXPECT_THAT(sides(answer["TestPointer"]), Pair(HasSubstr("(*int)(1)"), HasSubstr("(*int)(2)")));
   for (const char* test : {"TestWantGot", "TestGotWant"}) {
     EXPECT_THAT(sides(answer[test]),
                 Pair(AllOf(HasSubstr("p.Row{"), HasSubstr("Size: 1"), Not(HasSubstr("Size: 2"))),

@@ -1,5 +1,6 @@
 #include "ecosystems/go/coverage/tracer.hpp"
 
+#include <set>
 #include <unordered_set>
 
 #include "base/async/loop.hpp"
@@ -41,6 +42,31 @@ std::vector<Nodes> by_function(const Nodes& tests) {
   return shares;
 }
 
+/// Keeps only the hits that none of the `others` has.
+void subtract(ProcessTrace& trace, const std::vector<ProcessTrace>& others) {
+  using Place = std::tuple<std::string_view, Region::Type, Position>;
+  std::set<Place> reached;
+  for (const ProcessTrace& other : others) {
+    if (!other.coverage) {
+      continue;
+    }
+    for (const auto& [file, regions] : *other.coverage) {
+      for (const Region& region : regions) {
+        if (region.count > 0) {
+          reached.emplace(file, region.type, region.start);
+        }
+      }
+    }
+  }
+  if (trace.coverage) {
+    for (FileCoverage& each : *trace.coverage) {
+      std::erase_if(each.regions, [&](const Region& region) {
+        return reached.contains({each.file, region.type, region.start});
+      });
+    }
+  }
+}
+
 /// Whether a process of one function has ended it as the run did.
 bool ends_alike(const Captured& alone, const Node& function) {
   std::optional<Verdict> verdict;
@@ -69,24 +95,32 @@ Tracer::Tracer(ProjectContext& context, const TestBinary& binary)
 
 Tracer::Outputs Tracer::prepare(Command& command) {
   Outputs outputs;
-  Strings flags;
   if (!m_services.run_options().debugging) {
     outputs.log = m_services.scratch_path("test.log");
-    flags.push_back("-test.testlogfile=" + outputs.log);
   }
-  // As under `go test`, a child that runs the same binary adds its counters to the profile.
   if (m_reader || m_binary.flags.counts_coverage) {
     outputs.counters = m_services.scratch_path("counters");
     static_cast<void>(make_folders(outputs.counters));  // The binary reports its absence.
-    flags.push_back("-test.gocoverdir=" + outputs.counters);
-    command.environment["GOCOVERDIR"] = outputs.counters;
   }
   if (m_reader) {
     outputs.profile = m_services.scratch_path("cover.out");
-    flags.push_back("-test.coverprofile=" + outputs.profile);
   }
-  command.arguments.insert(command.arguments.begin() + 1, flags.begin(), flags.end());
+  direct(command, outputs);
   return outputs;
+}
+
+void Tracer::direct(Command& command, const Outputs& outputs) {
+  for (const auto& [flag, path] : {std::pair{"-test.testlogfile=", &outputs.log},
+                                   {"-test.gocoverdir=", &outputs.counters},
+                                   {"-test.coverprofile=", &outputs.profile}}) {
+    if (!path->empty()) {
+      command.arguments.insert(command.arguments.begin() + 1, flag + *path);
+    }
+  }
+  // As under `go test`, a child that runs the same binary adds its counters to the profile.
+  if (!outputs.counters.empty()) {
+    command.environment["GOCOVERDIR"] = outputs.counters;
+  }
 }
 
 Tracer::Outputs Tracer::prepare_gotest(Command& command) {
@@ -218,13 +252,19 @@ Task<> Tracer::record_each(Nodes tests, std::function<Command(const Nodes&)> com
           "{} ends differently when it runs alone, so the tests of {} are not told apart, and are "
           "never selected by function",
           function.label, m_context.project().label));
-      traces = std::move(m_shared);
+      traces = std::exchange(m_shared, {});
       traces.push_back({.tests = own, .coverage = std::vector<FileCoverage>(), .counts = false});
       std::ranges::for_each(traces, [](ProcessTrace& trace) { trace.is_per_test = false; });
       break;
     }
     ProcessTrace trace = co_await trace_of(outputs, own);
     traces.push_back(std::move(trace));
+  }
+  // What the tests reach only together counts for each of them.
+  for (ProcessTrace& shared : m_shared) {
+    subtract(shared, traces);
+    shared.starts_programs = false;
+    m_context.record(std::move(shared));
   }
   for (ProcessTrace& trace : traces) {
     record(std::move(trace));

@@ -22,7 +22,9 @@ class Tracer {
 
   /// Adds the flags to a test binary's command.
   Outputs prepare(Command& command);
-  /// The same for gotest's.
+  /// Makes another command write to the same files.
+  static void direct(Command& command, const Outputs& outputs);
+  /// As `prepare`, for gotest's command.
   Outputs prepare_gotest(Command& command);
   /// After the process has ended in good order.
   Task<> take(Outputs outputs, const Batch& batch);

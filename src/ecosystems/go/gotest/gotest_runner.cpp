@@ -4,6 +4,7 @@
 
 #include "ecosystems/go/gotest/gotest_decoder.hpp"
 #include "ecosystems/go/run/filter.hpp"
+#include "ecosystems/go/run/verdict_holder.hpp"
 #include "ecosystems/go/scan/names.hpp"
 
 namespace assay::go {
@@ -15,12 +16,16 @@ bool is_fuzz_target(const Node* test) {
 
 class GotestRun final : public Decoder {
  public:
-  explicit GotestRun(EventTranslator translator) : m_translator(std::move(translator)) {}
+  GotestRun(EventTranslator translator, const Nodes& functions)
+      : m_translator(std::move(translator)),
+        m_holder({.repeats = true, .namesakes = namesakes_among(functions)},
+                 std::bind_front(&EventTranslator::take, &m_translator)) {}
 
   void feed(std::string_view bytes) override { m_output.feed(bytes); }
 
   Conclusion finish(const Exit& exit) override {
     m_output.finish();
+    m_holder.finish();
     m_translator.conclude_suites();
     return Finished{.exit_fault = fmt::format("gotest {}{}:\n{}", exit.describe(),
                                               m_output.saw_test() ? "" : " before any test",
@@ -30,7 +35,9 @@ class GotestRun final : public Decoder {
 
  private:
   EventTranslator m_translator;
-  GotestDecoder m_output{std::bind_front(&EventTranslator::take, &m_translator)};
+  /// Before v1.38, the process of each suite runs every suite that the pattern names.
+  VerdictHolder m_holder;
+  GotestDecoder m_output{std::bind_front(&VerdictHolder::take, &m_holder)};
 };
 
 }  // namespace
@@ -44,7 +51,7 @@ std::size_t GotestRunner::capacity(const Nodes& tests, bool /*everything*/) cons
 Result<Launch> GotestRunner::launch(const Batch& batch, EventSink& events) {
   ProcessLaunch launch{.command = batch.command,
                        .decoder = std::make_shared<GotestRun>(
-                           EventTranslator(m_package, m_functions, batch, events))};
+                           EventTranslator(m_package, m_functions, batch, events), m_functions)};
   launch.command.arguments.push_back("-run=" + (is_fuzz_target(batch.tests.front())
                                                     ? seeds_pattern(batch.tests)
                                                     : single_run_pattern(batch.tests, m_filter)));

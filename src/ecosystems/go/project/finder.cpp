@@ -39,13 +39,13 @@ class Finder {
     std::optional<Module> enclosing;
     if (const auto manifest = find_upwards(std::string(parent_of(m_files.root())), "go.mod")) {
       enclosing.emplace(*manifest);
+      m_wanted_modules.insert(shorten_path(*manifest, m_files.root()));
     }
     visit(".", enclosing ? &*enclosing : nullptr);
-    // A module with no tests at all, such as one of tools or examples, is built only on request.
+    // `go test ./...` does not enter a nested module. So one that has no tests, as one of tools or
+    // examples, is built only on request.
     std::erase_if(m_projects, [&](const Project& package) {
-      const std::string_view home =
-          is_absolute(package.manifest) ? "." : parent_of(package.manifest);
-      return !m_tested_modules.contains(package.manifest) && !m_selection.points_into(home);
+      return !m_wanted_modules.contains(package.manifest);
     });
     return std::move(m_projects);
   }
@@ -57,6 +57,9 @@ class Finder {
     std::optional<Module> own;
     if (listing.has_file("go.mod")) {
       module = &own.emplace(join_path(absolute, "go.mod"));
+      if (folder == "." || m_selection.points_into(folder) || !work_file_of(absolute, {}).empty()) {
+        m_wanted_modules.insert(shorten_path(module->manifest_path, m_files.root()));
+      }
     } else if (listing.has_file("CMakeCache.txt") && !listing.has_file("CMakeLists.txt")) {
       return;
     }
@@ -95,14 +98,14 @@ class Finder {
                           .sources = std::move(sources),
                           .only_builds = !has_tests});
     if (has_tests) {
-      m_tested_modules.insert(m_projects.back().manifest);
+      m_wanted_modules.insert(m_projects.back().manifest);
     }
   }
 
   FileIndex& m_files;
   const Selection& m_selection;
   std::vector<Project> m_projects;
-  std::set<std::string> m_tested_modules;
+  std::set<std::string> m_wanted_modules;
 };
 
 }  // namespace

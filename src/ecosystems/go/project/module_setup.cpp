@@ -165,11 +165,22 @@ Command ModuleSetup::command(Strings arguments) const {
   return {std::move(arguments), m_folder, m_environment};
 }
 
+Strings ModuleSetup::flags_of_go() const {
+  Strings flags;
+  const std::string variable = value_of(m_environment, "GOFLAGS");
+  std::ranges::transform(split(variable, ' '), std::back_inserter(flags),
+                         [](std::string_view flag) { return std::string(flag); });
+  flags.insert(flags.end(), m_flags.begin(), std::ranges::find(m_flags, "-args"));
+  return flags;
+}
+
+bool ModuleSetup::has_flag(std::initializer_list<std::string_view> names) const {
+  return std::ranges::any_of(
+      flags_of_go(), [&](const std::string& flag) { return is_one_of(flag_name(flag), names); });
+}
+
 Result<> ModuleSetup::check_flags() const {
-  for (const std::string& flag : m_flags) {
-    if (flag == "-args") {
-      break;
-    }
+  for (const std::string& flag : flags_of_go()) {
     if (is_one_of(flag_name(flag), {"-c", "-n", "-o", "-exec", "-C"})) {
       return fail(
           "assay builds and starts test binaries itself, so `go test {}` cannot work: take it out "
@@ -212,7 +223,12 @@ Command ModuleSetup::build_command(const Strings& packages, const std::string& w
   }
   append(arguments, m_fuzzes ? Strings{"-fuzz=."} : Strings());
   append(arguments, m_flags);
-  arguments.insert(std::ranges::find(arguments, "-args"), own_flags.begin(), own_flags.end());
+  Strings last = own_flags;
+  // The go command would replace the user's file with the profile of no tests.
+  if (has_flag({"-coverprofile"})) {
+    last.push_back(fmt::format("-coverprofile={}/unused.out", work_folder));
+  }
+  arguments.insert(std::ranges::find(arguments, "-args"), last.begin(), last.end());
   Command build = command(std::move(arguments));
   build.environment["GOTMPDIR"] = work_folder;
   return build;
@@ -241,13 +257,8 @@ Strings ModuleSetup::cache_flags(const std::map<std::string, Hash>& states,
 Result<Strings> ModuleSetup::write_overlay(const std::map<std::string, std::string>& texts,
                                            const std::string& work_folder,
                                            const Json& go_env) const {
-  Strings flags;
-  const std::string variable = value_of(m_environment, "GOFLAGS");
-  std::ranges::transform(split(variable, ' '), std::back_inserter(flags),
-                         [](std::string_view flag) { return std::string(flag); });
-  append(flags, m_flags);
   // The go command takes only one overlay, so the user's has to be a part of it.
-  const std::string users = overlay_among(flags);
+  const std::string users = overlay_among(flags_of_go());
   const Result<Json> own =
       users.empty() ? Json()
                     : read_file(join_path(m_folder, users)).and_then([](const std::string& text) {
@@ -316,7 +327,9 @@ Command ModuleSetup::gotest_command(Strings program, const std::string& package_
 }
 
 std::string ModuleSetup::output_folder(const Strings& packages) const {
-  return m_for_debugging ? to_hex(Hasher().add(join(packages, " ")).value()) : "";
+  const bool is_moved =
+      m_for_debugging || has_flag({"-cpuprofile", "-memprofile", "-blockprofile", "-mutexprofile"});
+  return is_moved ? to_hex(Hasher().add(join(packages, " ")).value()) : "";
 }
 
 Hash ModuleSetup::recipe() const {

@@ -78,8 +78,9 @@ class ModuleSetup {
   /// The go command.
   [[nodiscard]] Command command(Strings arguments) const;
 
-  /// Only a binary that is asked for by -o keeps its debug information. That build moves each into
-  /// this folder of the work folder, after printing it. Empty for any other.
+  /// Only a binary that is asked for by -o keeps its debug information, and a profile flag would
+  /// otherwise put it in the module. Such a build moves each into this folder of the work folder,
+  /// after printing it. Empty for any other.
   [[nodiscard]] std::string output_folder(const Strings& packages) const;
 
   /// The flags and variables that shape a build.
@@ -90,6 +91,10 @@ class ModuleSetup {
   [[nodiscard]] std::vector<Input> inputs(const Json& go_env) const;
 
  private:
+  /// Those of GOFLAGS and of the settings that the go command reads itself.
+  [[nodiscard]] Strings flags_of_go() const;
+  [[nodiscard]] bool has_flag(std::initializer_list<std::string_view> names) const;
+
   Toolchain m_toolchain;
   std::string m_folder;
   Environment m_environment;

@@ -8,15 +8,22 @@ BinaryDecoder::BinaryDecoder(EventTranslator translator, Facts facts)
     : m_facts(std::move(facts)),
       m_translator(std::move(translator)),
       m_holder(m_facts.habits, std::bind_front(&EventTranslator::take, &m_translator)),
-      m_output(std::bind_front(&BinaryDecoder::take, this), m_facts.habits.nests) {}
+      m_output(make_output()) {}
+
+OutputDecoder BinaryDecoder::make_output() {
+  return OutputDecoder(std::bind_front(&BinaryDecoder::take, this), m_facts.habits.nests);
+}
 
 void BinaryDecoder::take(const Event& event) {
   if (event.type == Event::Type::started && event.parent == k_no_test) {
     m_heard_functions.emplace(event.text);
-    m_function_numbers.insert(event.test);
-  } else if (event.type == Event::Type::ended && m_function_numbers.erase(event.test) > 0) {
-    m_has_ended_function = true;
+    m_open_functions[event.test] = {std::string(event.text), Clock::now()};
+  } else if (event.type == Event::Type::ended && m_open_functions.contains(event.test)) {
+    const auto [name, start] = m_open_functions.extract(event.test).mapped();
     m_has_failure = m_has_failure || is_bad(event.verdict);
+    if (m_facts.deadline != Duration::zero() && (Clock::now() - start) * 8 > m_facts.deadline * 5) {
+      m_long_functions.push_back(name);
+    }
   }
   m_holder.take(event);
 }
@@ -24,9 +31,12 @@ void BinaryDecoder::take(const Event& event) {
 Conclusion BinaryDecoder::finish(const Exit& exit) {
   m_output.finish();
   const auto conclusion = m_output.conclusion();
-  if (!conclusion && m_facts.on_early_deadline && m_output.ran_out_of_time()) {
-    m_facts.on_early_deadline(m_has_ended_function && !m_facts.habits.repeats);
-    return Preempted{};
+  if (!conclusion && m_output.ran_out_of_time() &&
+      std::exchange(m_facts.deadline, {}) != Duration::zero()) {
+    m_holder.start_over();
+    m_output = make_output();
+    m_open_functions.clear();
+    return Continued{m_facts.command_without_deadline(m_long_functions)};
   }
   m_holder.finish();
   if (conclusion) {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <functional>
+#include <map>
 #include <set>
 #include <string>
 
@@ -18,9 +19,10 @@ class BinaryDecoder final : public Decoder {
     VerdictHolder::Habits habits;
     /// Its -test.testlogfile, which shows how far `m.Run` got. Empty if it has none.
     std::string log;
-    /// Set if its -test.timeout only stands in for the limit of each test. Called if that ends it,
-    /// with whether any function had ended by then.
-    std::function<void(bool)> on_early_deadline;
+    /// Its -test.timeout, if that only stands in for the limit of each test. It says nothing when
+    /// it passes, so the batch then starts over with a command that leaves out the functions given.
+    Duration deadline{};
+    std::function<Command(const Strings&)> command_without_deadline;
   };
 
   BinaryDecoder(EventTranslator translator, Facts facts);
@@ -30,6 +32,7 @@ class BinaryDecoder final : public Decoder {
 
  private:
   void take(const Event& event);
+  OutputDecoder make_output();
   Conclusion conclude_unheard(const Exit& exit);
   Conclusion judge_by_exit(const Exit& exit);
 
@@ -38,8 +41,10 @@ class BinaryDecoder final : public Decoder {
   VerdictHolder m_holder;
   OutputDecoder m_output;
   std::set<std::string> m_heard_functions;
-  std::set<int> m_function_numbers;
-  bool m_has_ended_function = false;
+  /// The names and starts of the functions that have not ended.
+  std::map<int, std::pair<std::string, Clock::time_point>> m_open_functions;
+  /// Those that took most of the deadline. They may run for as long as it allows.
+  Strings m_long_functions;
   bool m_has_failure = false;
 };
 

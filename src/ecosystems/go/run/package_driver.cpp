@@ -315,7 +315,7 @@ class PackageDriver final : public Driver {
 
   void add_gotest_unit(const Strings& program, Nodes tests, std::vector<TestUnit>& units) {
     Command command = m_binary.setup->gotest_command(program, m_binary.command.folder);
-    append(command.arguments, {"-json", "-count=1"});
+    append(command.arguments, {"-json", fmt::format("-count={}", m_binary.flags.count)});
     append(command.arguments, m_binary.setup->flags());
     std::ranges::stable_sort(tests, {}, [](const Node* test) { return function_of(*test).kind; });
     const Node& package = m_context.root();

@@ -26,13 +26,18 @@ std::string BinaryRunner::selection_of(const Batch& batch) const {
   return run_pattern(functions, m_parts.filter);
 }
 
-Command BinaryRunner::command_for(const Batch& batch, Duration timeout) const {
+Command BinaryRunner::command_for(const Batch& batch, Duration timeout,
+                                  const Strings& left_out) const {
   Strings flags{"-test.v=test2json", "-test.paniconexit0", "-test.fullpath",
                 fmt::format("-test.timeout={}ns", std::chrono::nanoseconds(timeout).count())};
   if (const std::string selected = selection_of(batch); !selected.empty()) {
     flags.push_back("-test.run=" + selected);
   }
-  if (const std::string skipped = skip_pattern(batch, m_parts.filter); !skipped.empty()) {
+  std::string skipped = skip_pattern(batch, m_parts.filter);
+  for (const std::string& function : left_out) {
+    skipped = fmt::format("^{}${}{}", regex_literal(function), skipped.empty() ? "" : "|", skipped);
+  }
+  if (!skipped.empty()) {
     flags.push_back("-test.skip=" + skipped);
   }
   if (const int count = m_parts.binary.flags.count; count != 1) {
@@ -50,8 +55,7 @@ Command BinaryRunner::command_for(const Batch& batch, Duration timeout) const {
 }
 
 Result<Launch> BinaryRunner::launch(const Batch& batch, EventSink& events) {
-  const bool has_deadline =
-      m_parts.deadline != Duration::zero() && !std::exchange(m_is_deadline_lifted, false);
+  const bool has_deadline = m_parts.deadline != Duration::zero();
   ProcessLaunch launch{.command =
                            command_for(batch, has_deadline ? m_parts.deadline : m_parts.timeout)};
   const Tracer::Outputs outputs = m_parts.tracer.prepare(launch.command);
@@ -59,14 +63,18 @@ Result<Launch> BinaryRunner::launch(const Batch& batch, EventSink& events) {
   BinaryDecoder::Facts facts{.batch = batch,
                              .events = events,
                              .habits = {.repeats = flags.count > 1 || flags.varies_processors,
-                                        .nests = m_parts.binary.nests_tests},
-                             .log = outputs.log};
-  for (const Node* function : facts.habits.repeats ? m_functions : Nodes()) {
-    ++facts.habits.namesakes[go_name(*function)];
+                                        .nests = m_parts.binary.nests_tests,
+                                        .may_start_over = has_deadline},
+                             .log = outputs.log,
+                             .deadline = m_parts.deadline};
+  if (facts.habits.repeats || has_deadline) {
+    facts.habits.namesakes = namesakes_among(m_functions);
   }
-  if (has_deadline) {
-    facts.on_early_deadline = [this](bool has_got_on) { m_is_deadline_lifted = !has_got_on; };
-  }
+  facts.command_without_deadline = [this, &batch, outputs](const Strings& left_out) {
+    Command command = command_for(batch, m_parts.timeout, left_out);
+    Tracer::direct(command, outputs);
+    return command;
+  };
   launch.decoder = std::make_shared<BinaryDecoder>(
       EventTranslator(m_parts.package, m_functions, batch, events), std::move(facts));
   launch.collect = std::bind_front(&Tracer::take, &m_parts.tracer, outputs, std::cref(batch));

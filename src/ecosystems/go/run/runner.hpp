@@ -37,16 +37,14 @@ class BinaryRunner final : public Runner {
   void explain(const Node& node, TestResult& result) const override {
     m_parts.failure_parser.explain(node, result);
   }
-  [[nodiscard]] Command command_for(const Batch& batch, Duration timeout) const;
+  [[nodiscard]] Command command_for(const Batch& batch, Duration timeout,
+                                    const Strings& left_out = {}) const;
 
  private:
   [[nodiscard]] std::string selection_of(const Batch& batch) const;
 
   Parts m_parts;
   Nodes m_functions;
-  /// The deadline has ended a process in which no function got to its end. The next has none, so
-  /// that the engine's clock can say which test is too slow.
-  bool m_is_deadline_lifted = false;
 };
 
 }  // namespace assay::go

@@ -2,22 +2,46 @@
 
 #include <algorithm>
 
+#include "ecosystems/go/scan/names.hpp"
+
 namespace assay::go {
+
+Namesakes namesakes_among(const Nodes& functions) {
+  Namesakes namesakes;
+  for (const Node* function : functions) {
+    ++namesakes[go_name(*function)];
+  }
+  return namesakes;
+}
 
 void VerdictHolder::take(Event event) {
   if (!is_needed()) {
     m_emit(event);
   } else if (event.type == Event::Type::started) {
     start(event);
-  } else if (event.type == Event::Type::ended) {
-    end(number_of(event.test), event.verdict);
-  } else {
+  } else if (event.test == k_no_test || m_numbers.at(event.test) != k_replayed) {
     event.test = number_of(event.test);
-    m_emit(event);
+    event.type == Event::Type::ended ? end(event) : m_emit(event);
+  }
+}
+
+void VerdictHolder::start_over() {
+  m_has_started_over = true;
+  m_numbers.clear();
+  m_starts.clear();
+  for (std::size_t number = 0; number < m_tests.size(); ++number) {
+    if (Test& test = m_tests[number]; !test.is_reported && !test.is_held) {
+      test.was_cut_off = true;
+      m_emit({.type = Event::Type::paused, .test = static_cast<int>(number)});
+    }
   }
 }
 
 void VerdictHolder::start(Event event) {
+  if (event.parent != k_no_test && m_numbers.at(event.parent) == k_replayed) {
+    m_numbers.push_back(k_replayed);
+    return;
+  }
   event.parent = number_of(event.parent);
   event.test = static_cast<int>(m_tests.size());
   const std::string name(event.text);
@@ -25,7 +49,12 @@ void VerdictHolder::start(Event event) {
   const bool is_function = event.parent == k_no_test && namesakes != m_habits.namesakes.end();
   const int place = is_function ? m_starts[name]++ % namesakes->second : 0;
   const int earlier = m_known.try_emplace({event.parent, name, place}, event.test).first->second;
-  if (earlier != event.test && std::exchange(m_tests[earlier].is_held, false)) {
+  if (earlier != event.test && m_has_started_over && m_tests[earlier].is_reported) {
+    m_numbers.push_back(k_replayed);
+    return;
+  }
+  if (earlier != event.test && (std::exchange(m_tests[earlier].is_held, false) ||
+                                std::exchange(m_tests[earlier].was_cut_off, false))) {
     m_numbers.push_back(earlier);
     m_emit({.type = Event::Type::resumed, .test = earlier, .starts_over = true});
     return;
@@ -38,14 +67,16 @@ void VerdictHolder::start(Event event) {
   m_emit(event);
 }
 
-void VerdictHolder::end(int number, Verdict verdict) {
+void VerdictHolder::end(const Event& event) {
+  const int number = event.test;
   Test& test = m_tests[number];
-  test.verdict = std::max(test.verdict, verdict);
+  test.verdict = std::max(test.verdict, event.verdict);
+  test.duration += event.duration;
   test.is_held = true;
   if (m_habits.nests && !is_bad(test.verdict)) {
     overrule_below(number);
   }
-  if (m_habits.repeats || (is_bad(verdict) && test.parent != k_no_test)) {
+  if (m_habits.repeats || (m_habits.nests && is_bad(event.verdict) && test.parent != k_no_test)) {
     m_emit({.type = Event::Type::paused, .test = number});
   } else {
     release(number);
@@ -68,12 +99,14 @@ void VerdictHolder::release(int number) {
     release(child);
   }
   if (std::exchange(test.is_held, false)) {
+    test.is_reported = true;
     const bool is_overruled = test.was_meant_to_fail && !is_bad(test.verdict);
     m_emit({.type = Event::Type::ended,
             .test = number,
             .text = is_overruled ? "it failed within testing.RunTests, as the test around it allows"
                                  : "",
-            .verdict = test.verdict});
+            .verdict = test.verdict,
+            .duration = test.duration});
   }
 }
 

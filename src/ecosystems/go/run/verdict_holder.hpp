@@ -5,22 +5,29 @@
 // lets the parent of a failed subtest do.
 #pragma once
 
+#include <algorithm>
 #include <functional>
 #include <map>
 #include <string>
 #include <vector>
 
 #include "ecosystems/go/run/output_decoder.hpp"
+#include "model/tree/node.hpp"
 
 namespace assay::go {
+
+/// How many functions have each name. A package and its external test package can share one.
+using Namesakes = std::map<std::string, int, std::less<>>;
+Namesakes namesakes_among(const Nodes& functions);
 
 class VerdictHolder {
  public:
   struct Habits {
     bool repeats = false;
     bool nests = false;
-    /// How many functions have each name. A package and its external test package can share one.
-    std::map<std::string, int, std::less<>> namesakes;
+    /// See `start_over`.
+    bool may_start_over = false;
+    Namesakes namesakes;
   };
 
   VerdictHolder(Habits habits, std::function<void(const Event&)> emit)
@@ -28,24 +35,35 @@ class VerdictHolder {
 
   void take(Event event);
   void finish();
+  /// The output of another process follows. Tests that already have their verdicts run in it only
+  /// for what they leave to the others.
+  void start_over();
   /// The number that a test has in the events that are passed on.
   [[nodiscard]] int number_of(int test) const {
-    return test == k_no_test || !is_needed() ? test : m_numbers.at(test);
+    return test == k_no_test || !is_needed() ? test : std::max(m_numbers.at(test), k_no_test);
   }
 
  private:
+  static constexpr int k_replayed = k_no_test - 1;
+
   struct Test {
     int parent = k_no_test;
     std::vector<int> children;
     Verdict verdict = Verdict::skipped;
+    Duration duration{};
     /// It has ended, and shows as paused.
     bool is_held = false;
+    bool is_reported = false;
+    /// Its process was ended before it was.
+    bool was_cut_off = false;
     bool was_meant_to_fail = false;
   };
 
-  [[nodiscard]] bool is_needed() const { return m_habits.repeats || m_habits.nests; }
+  [[nodiscard]] bool is_needed() const {
+    return m_habits.repeats || m_habits.nests || m_habits.may_start_over;
+  }
   void start(Event event);
-  void end(int number, Verdict verdict);
+  void end(const Event& event);
   void overrule_below(int number);
   void release(int number);
 
@@ -56,6 +74,7 @@ class VerdictHolder {
   /// By parent, name and place among its namesakes.
   std::map<std::tuple<int, std::string, int>, int> m_known;
   std::map<std::string, int> m_starts;
+  bool m_has_started_over = false;
 };
 
 }  // namespace assay::go

@@ -164,6 +164,18 @@ const Binding* Evaluator::find(std::string_view name, Scope scope) {
   return global == m_globals.end() ? nullptr : global->second;
 }
 
+const Item* Evaluator::function_named(std::string_view name) {
+  if (m_functions.empty()) {
+    for (const Item& item : m_outline.items) {
+      if (item.keyword == "func" && !item.name.empty()) {
+        m_functions.emplace(item.name, &item);
+      }
+    }
+  }
+  const auto found = m_functions.find(name);
+  return found == m_functions.end() ? nullptr : found->second;
+}
+
 void Evaluator::enter(std::string_view function_text) {
   m_assignments = {};
   for (auto sign = function_text.find('='); sign != std::string_view::npos;

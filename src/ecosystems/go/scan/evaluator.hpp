@@ -69,6 +69,9 @@ class Evaluator {
   /// Past 2,000 names in scope, any other counts as a local one whose value is not known.
   static const Binding* find_local(std::string_view name, Scope scope);
 
+  /// Null unless the file declares it.
+  const Item* function_named(std::string_view name);
+
   /// The function whose assignments can invalidate a variable.
   void enter(std::string_view function_text);
   /// If the string depends on a loop with no chosen row, `choice` is set to that loop.
@@ -102,6 +105,8 @@ class Evaluator {
   /// The items that may declare each name. Filled when the first is looked up.
   std::optional<std::unordered_map<std::string_view, std::vector<const Item*>>> m_declarers;
   std::unordered_set<const Item*> m_declared;
+  /// Filled when the first is looked up.
+  std::unordered_map<std::string_view, const Item*> m_functions;
   std::unordered_map<const char*, const Row*> m_chosen;
   /// For each assignment, its function's text up to the end of its target, by that target's last
   /// names.

@@ -16,6 +16,52 @@ bool may_start_subtests(std::string_view text) {
          contains(text, "Each(");
 }
 
+/// The functions of its package to which a function gives its `t`. One of another package counts
+/// only with a name like `testscript.Run`, and is given with the dot before it.
+std::vector<std::string_view> helpers_of(std::string_view text) {
+  const auto type = text.substr(0, text.find('{')).find(" *testing.T");
+  if (type == std::string_view::npos) {
+    return {};
+  }
+  const std::string_view tester =
+      leading_word(text.substr(text.find_last_of("(, \t", type - 1) + 1));
+  const std::string opening = fmt::format("({}", tester);
+  std::vector<std::string_view> helpers;
+  for (auto at = text.find(opening, type); at != std::string_view::npos;
+       at = text.find(opening, at + 1)) {
+    const std::string_view after = text.substr(at + opening.size());
+    const auto start = text.find_last_of(" \t\n(.{;=!", at - 1);
+    if (!after.starts_with(',') && !after.starts_with(')')) {
+      continue;
+    }
+    if (text[start] != '.') {
+      helpers.push_back(leading_word(text.substr(start + 1)));
+    } else if (lowercase(text.substr(start + 1, 3)) == "run") {
+      helpers.push_back(text.substr(start, at - start));
+    }
+  }
+  return helpers;
+}
+
+/// A helper that is declared in another file may do anything.
+bool helper_may_start_subtests(const Item& test, Evaluator& evaluator) {
+  std::unordered_set<std::string_view> seen;
+  std::vector<std::string_view> pending = helpers_of(test.text);
+  while (!pending.empty()) {
+    const std::string_view name = pending.back();
+    pending.pop_back();
+    if (!seen.insert(name).second) {
+      continue;
+    }
+    const Item* helper = evaluator.function_named(name);
+    if (helper == nullptr || may_start_subtests(helper->text)) {
+      return true;
+    }
+    std::ranges::copy(helpers_of(helper->text), std::back_inserter(pending));
+  }
+  return false;
+}
+
 syntax::Node first_name_in(syntax::Node parameters) {
   return parameters.first_child().field("name");
 }
@@ -220,6 +266,8 @@ void find_subtests(const Item& function, Evaluator& evaluator, Declaration& test
     const syntax::Document document = evaluator.parse_apart(function);
     found = Walker(evaluator).subtests_of(document.root().first_child(), nullptr, 0);
   }
+  found.has_others =
+      found.has_others || (found.shown.empty() && helper_may_start_subtests(function, evaluator));
   found.give_to(test);
 }
 

@@ -10,6 +10,8 @@
 namespace assay::go {
 namespace {
 
+constexpr int k_max_depth = 200;
+
 bool is_hook(std::string_view name) {
   return is_one_of(name, {"BeforeAll", "AfterAll", "BeforeEach", "AfterEach", "SuiteConfig",
                           "SuiteGuard", "FixtureConfig"});
@@ -82,23 +84,47 @@ Strings types_made_in(std::string_view text) {
   return types;
 }
 
-/// The suites in `T{`, `new(T)`, `[]T{`, `var s T` and `run[T](`.
-void take_made(const Item& item, FileFacts& facts) {
-  static const Regex use(
-      R"((?m)(?:\bnew\(|\bvar(?: +\w+,)* +\w+ +|\w\[)([\w\x80-\xff]*TestSuite)\b|[^.\w*]([\w\x80-\xff]*TestSuite)(?:\[[^]\n]*\])?\{)");
+/// Any mention of a suite as a value's type counts. A pointer to one does not, as a helper takes
+/// it, unless it is an element of a literal. One of another package gets a dot before its name.
+void take_mentions(syntax::Node node, const Strings& aliases, int depth, Strings& made) {
+  const std::string_view type = node.type();
+  const std::string_view text = node.text();
+  if (type.ends_with("identifier") && type != "field_identifier" &&
+      (text.ends_with("TestSuite") || std::ranges::count(aliases, text) > 0)) {
+    made.emplace_back(text);
+  } else if (type == "qualified_type" && text.ends_with("TestSuite")) {
+    made.push_back(fmt::format(".{}", node.field("name").text()));
+  } else if (type == "composite_literal" && contains(node.field("type").text(), "]*")) {
+    const std::string_view element = node.field("type").text();
+    made.emplace_back(element.substr(element.rfind('*') + 1));
+  }
+  const bool is_pointer =
+      type == "pointer_type" || (type == "unary_expression" && text.starts_with('*'));
+  for (const syntax::Node& child :
+       is_pointer || depth > k_max_depth ? std::vector<syntax::Node>() : node.children()) {
+    take_mentions(child, aliases, depth + 1, made);
+  }
+}
+
+void take_made(const Item& item, Evaluator& evaluator, const Strings& aliases, FileFacts& facts) {
+  const auto is_in_it = [&](const std::string& alias) { return contains(item.text, alias); };
   // `var _ I = &T{}` only asks the compiler a question.
-  if (item.name == "_" || !contains(item.text, "TestSuite")) {
-    return;
+  if (item.name != "_" &&
+      (contains(item.text, "TestSuite") || std::ranges::any_of(aliases, is_in_it))) {
+    take_mentions(evaluator.parse(item), aliases, 0, facts.made);
   }
-  for (std::string_view text = item.text; const auto groups = use.find(text);) {
-    facts.made.emplace_back(groups->at(groups->at(1).empty() ? 2 : 1));
-    text = {groups->at(0).end() - 1, text.end()};
+}
+
+/// Those of the file's aliases of suites that are no suites themselves.
+Strings aliases_in(const FileFacts& facts) {
+  Strings aliases;
+  for (const TypeFacts& type : facts.types) {
+    if (type.is_alias && type.original.ends_with("TestSuite") &&
+        !type.name.ends_with("TestSuite")) {
+      aliases.push_back(type.name);
+    }
   }
-  // A type in a function is none of the outline's.
-  static const Regex embedded(R"(\bstruct\s*\{(?:[^{}]*[\n;])?\s*\*?([\w\x80-\xff]*TestSuite)\b)");
-  if (const auto groups = embedded.find(item.text)) {
-    facts.made.emplace_back(groups->at(1));
-  }
+  return aliases;
 }
 
 void take_types(const Item& item, Evaluator& evaluator, const Imports& imports, FileFacts& facts) {
@@ -116,7 +142,6 @@ void take_types(const Item& item, Evaluator& evaluator, const Imports& imports, 
 }
 
 void take_uses(const Item& item, const Imports& imports, FileFacts& facts) {
-  take_made(item, facts);
   std::string_view subject = item.name;
   if (item.keyword != "func" || !consume(subject, "Test")) {
     return;
@@ -145,6 +170,7 @@ FileFacts facts_of(const std::string& file, const Outline& outline, Evaluator& e
     return known_imports ? *known_imports : known_imports.emplace(outline);
   };
   const bool speaks_of_suites = contains(outline.source, "uite");
+  std::vector<const Item*> others;
   for (const Item& item : outline.items) {
     const auto method = item.name.empty() ? signature_of(item) : std::nullopt;
     if (method && (is_hook(method->name) || kind_of_method(method->name))) {
@@ -161,6 +187,15 @@ FileFacts facts_of(const std::string& file, const Outline& outline, Evaluator& e
     } else if (speaks_of_suites && !method) {
       take_uses(item, imports(), facts);
     }
+    // A suite's own methods do not make it ordinary code's.
+    if (speaks_of_suites && item.keyword != "type" &&
+        !(method && contains(method->receiver, "TestSuite"))) {
+      others.push_back(&item);
+    }
+  }
+  const Strings aliases = aliases_in(facts);
+  for (const Item* item : others) {
+    take_made(*item, evaluator, aliases, facts);
   }
   return facts;
 }

@@ -234,6 +234,36 @@ Suite suite_of(const Variant::Type& type, const Variant& own, const PackageReade
   return suite;
 }
 
+/// The types of which ordinary code makes a value, with those that they embed.
+std::set<std::string_view> made_in(const std::vector<FileFacts>& files, const Variant& variant,
+                                   bool is_external) {
+  std::vector<std::string_view> pending;
+  for (const FileFacts& file : files) {
+    for (std::string_view name : file.made) {
+      const bool is_imported = consume(name, ".");
+      if (is_imported ? file.is_external && !is_external : file.is_external == is_external) {
+        pending.push_back(name);
+      }
+    }
+  }
+  std::set<std::string_view> made;
+  while (!pending.empty()) {
+    const std::string_view name = pending.back();
+    pending.pop_back();
+    const Variant::Type* type = variant.find(name);
+    if (!made.insert(name).second || type == nullptr) {
+      continue;
+    }
+    if (type->facts->is_alias) {
+      pending.push_back(type->facts->original);
+    }
+    for (const FieldFacts& field : type->facts->fields) {
+      pending.insert(pending.end(), field.is_embedded ? 1 : 0, field.name);
+    }
+  }
+  return made;
+}
+
 bool has_alias(const std::vector<FileFacts>& files, std::string_view name) {
   return std::ranges::any_of(files, [&](const FileFacts& file) {
     return std::ranges::any_of(file.types, [&](const TypeFacts& type) {
@@ -348,11 +378,10 @@ std::vector<Suite> suites_in(const std::vector<FileFacts>& files, const PackageR
   for (const bool is_external : {false, true}) {
     const Variant variant(files, is_external);
     std::set<std::string_view> preempted;
-    std::set<std::string_view> made;
+    const std::set<std::string_view> made = made_in(files, variant, is_external);
     for (const FileFacts& file : files) {
       if (file.is_external == is_external) {
         preempted.insert(file.preempted.begin(), file.preempted.end());
-        made.insert(file.made.begin(), file.made.end());
       }
     }
     for (const Variant::Type& type : variant.types()) {

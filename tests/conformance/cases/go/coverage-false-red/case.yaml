@@ -13,3 +13,9 @@ steps:
   - assay: run --affected
     exit: 0
     verdicts: { "go:.::TestRegister": passed, "go:.::TestCount": passed }
+  # It passes either way, and reaches Late only after the other test.
+  - edit: { file: r.go, from: "func Count", to: "func Late() int { return 1 }\nfunc Count" }
+  - edit: { file: r_test.go, from: "Count() != 1", to: "Count() == 1 && Late() != 1" }
+  - { assay: run --per-test, exit: 0, omits: ends differently }
+  - edit: { file: r.go, from: return 1, to: return 2 }
+  - { assay: run --affected, native: go test ., exit: 1 }

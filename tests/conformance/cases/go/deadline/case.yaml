@@ -17,3 +17,26 @@ steps:
     env: { LIMIT: 1s }
     exit: 1
     verdicts: { "go:.::TestDeadline": passed, "go:.::TestHangs": "errored:timeout", "go:.::TestLater": passed }
+  # Neither is too slow, and the second needs the first.
+  - write:
+      b_test.go: |
+        package m
+
+        import (
+          "testing"
+          "time"
+        )
+
+        var isReady bool
+
+        func TestFirst(t *testing.T) { isReady = true }
+
+        func TestSecond(t *testing.T) {
+          for range 3 {
+            t.Run("", func(t *testing.T) { time.Sleep(400 * time.Millisecond) })
+          }
+          if !isReady {
+            t.Fail()
+          }
+        }
+  - { assay: run --timeout 1s --grep First|Second, exit: 0, summary: { passed: 4 } }

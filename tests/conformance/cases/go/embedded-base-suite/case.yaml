@@ -22,6 +22,24 @@ steps:
           }
         }
 
+        type PointerTestSuite struct{}
+        type ResultTestSuite struct{}
+        type AliasedTestSuite struct{}
+        type BaseTestSuite struct{}
+        type OuterTestSuite struct{ BaseTestSuite }
+        type ExportedTestSuite struct{}
+        type aliased = AliasedTestSuite
+
+        func (s *PointerTestSuite) TestUnset(t *testing.T)  { t.Fail() }
+        func (s *ResultTestSuite) TestUnset(t *testing.T)   { t.Fail() }
+        func (s *AliasedTestSuite) TestUnset(t *testing.T)  { t.Fail() }
+        func (s *BaseTestSuite) TestUnset(t *testing.T)     { t.Fail() }
+        func (s *ExportedTestSuite) TestUnset(t *testing.T) { t.Fail() }
+
+        func result() (s ResultTestSuite) { return }
+
+        var all = []any{map[int]*PointerTestSuite{1: {}}, aliased {}, make([]OuterTestSuite, 1)}
+
         func TestBuilds(t *testing.T) {
           var first VarTestSuite
           var second struct{ LocalTestSuite }
@@ -32,6 +50,12 @@ steps:
             row.TestReady(t)
           }
         }
+      x_test.go: |
+        package s_test
+
+        import s "example.com/m"
+
+        var exported = &s.ExportedTestSuite{}
   - assay: run
     native: go test .
     exit: 0

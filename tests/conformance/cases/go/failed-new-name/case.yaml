@@ -16,3 +16,7 @@ steps:
   - { assay: run, env: { ROW: port8080 }, exit: 1, prints: "--id go:.::TestRows\n" }
   - edit: { file: x_test.go, from: t.Fail(), to: "" }
   - { assay: run --failed, env: { ROW: three }, native: go test ., exit: 0, summary: { passed: 2 } }
+  - edit: { file: x_test.go, from: 'ROW"), func(t *testing.T) {', to: 'ROW"), func(t *testing.T) { t.Run("in", func(t *testing.T) { t.Fail() })' }
+  - { assay: run, env: { ROW: four }, exit: 1 }
+  - edit: { file: x_test.go, from: t.Fail(), to: "" }
+  - { assay: run --failed, env: { ROW: five }, exit: 0, summary: { passed: 2 } }

@@ -37,3 +37,27 @@ steps:
     exit: 1
     verdicts: { "go:.::TestFiles": failed, "go:.::TestFiles::logout": failed }
   - { assay: run --grep nowhere, exit: 3 }
+  - write:
+      helper_test.go: |
+        package x
+
+        import "testing"
+
+        func each(t *testing.T)        { t.Run("hidden", (*testing.T).Fail) }
+        func TestHelped(t *testing.T)  { each(t) }
+        func TestLiteral(t *testing.T) { t.Run("hidden", func(t *testing.T) {}) }
+  - { assay: run --grep hidden, native: go test -run /hidden ., exit: 1, summary: { passed: 1, failed: 1 } }
+  - write:
+      plain_test.go: |
+        package x
+
+        import "testing"
+
+        func fail(t *testing.T)        { t.Fail() }
+        func prepare(t *testing.T)     { fail(t) }
+        func TestNoRows(t *testing.T)  { prepare(t) }
+        func TestFarRows(t *testing.T) { each(t) }
+  - assay: run --grep hidden
+    exit: 1
+    summary: { passed: 1, failed: 2 }
+    omits: TestNoRows

@@ -41,3 +41,8 @@ steps:
   - { assay: run, env: { GOFLAGS: -bench=. }, exit: 0, prints: the Go flag -bench has no effect }
   - write: { assay.toml: "[go]\nflags = ['-run=(']\n" }
   - { assay: run, exit: 2, prints: "the pattern '('" }
+  - write: { assay.toml: "", own.out: kept }
+  - { assay: run, env: { GOFLAGS: -exec=false }, exit: 2, prints: go test -exec }
+  - { assay: run --grep Plain, env: { GOFLAGS: -coverprofile=own.out }, exit: 0, keeps: [own.out] }
+  - { assay: run --grep Plain, env: { GOFLAGS: -cpuprofile=cpu.out }, exit: 0, absent: [m.test] }
+  - exec: test -s cpu.out

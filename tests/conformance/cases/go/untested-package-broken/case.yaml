@@ -25,3 +25,5 @@ steps:
   - { assay: run --since HEAD, exit: 1, prints: wrong type }
   - write: { cmd/app/vet.go: "package main\n", tagged/a.go: "package tagged\n\nvar _ int = \"\"\n" }
   - { assay: run, native: go test ./..., exit: 1, prints: tagged/a.go }
+  - write: { tagged/a.go: "package tagged\n", go.work: "go 1.24\n\nuse (\n\t.\n\t./examples\n)\n" }
+  - { assay: run, native: go test work, exit: 1, prints: example.com/missing }
