@@ -2,6 +2,7 @@ package main
 
 import (
 	"fmt"
+	"os"
 	"strings"
 )
 
@@ -21,9 +22,25 @@ func (w workplace) writeQuickTests(tests int) {
 
 func quickCoverage(w workplace) (assay, peer side) {
 	w.writeQuickTests(1000)
-	assay = w.assayIn(w.folder, "1000 passed", "run", "--coverage")
+	return w.assayIn(w.folder, "1000 passed", "run", "--coverage"),
+		side{folder: w.folder, proof: "100.0%", arguments: strings.Fields("go test -count=1 -cover ./...")}
+}
+
+func coverageAfterAnEdit(w workplace) (assay, peer side) {
+	assay, peer = quickCoverage(w)
+	edits := 0
+	assay.before = func() {
+		edits++
+		w.write("edit_test.go", fmt.Sprintf("package m\n\nvar edit = %q\n", fmt.Sprint(os.Getpid(), edits)))
+	}
+	peer.before = assay.before
+	return assay, peer
+}
+
+func firstCoverage(w workplace) (assay, peer side) {
+	assay, peer = quickCoverage(w)
 	assay.before = w.forgetState
-	return assay, side{folder: w.folder, proof: "100.0%", arguments: strings.Fields("go test -count=1 -cover ./...")}
+	return assay, peer
 }
 
 func recordingEach(w workplace, tests int) side {

@@ -14,6 +14,7 @@
 #include "ecosystems/dotnet/project/run_settings.hpp"
 #include "ecosystems/dotnet/project/solution.hpp"
 #include "ecosystems/dotnet/vstest/messages.hpp"
+#include "ecosystems/go/coverage/block_table.hpp"
 #include "ecosystems/go/coverage/cover_profile.hpp"
 #include "ecosystems/go/fuzz/corpus_file.hpp"
 #include "ecosystems/go/gotest/gotest_settings.hpp"
@@ -48,6 +49,9 @@ void check_go_files(std::string_view text) {
   require_same_with_crlf(text, account_of_go_file);
   static const std::string source = scratch_file("a.go", "package p\nfunc é() {\n\té()\n}\n");
   go::ProfileReader(scratch_folder(), {{"m", scratch_folder()}}).read(text);
+  if (const auto table = go::BlockTable::decode(text)) {
+    static_cast<void>(table->lines_of(text.substr(text.size() / 2)));
+  }
 }
 
 void check_xml_files(std::string_view text) {

@@ -1,5 +1,6 @@
 #include <gmock/gmock.h>
 #include <pugixml.hpp>
+#include <set>
 
 #include "base/text/regex.hpp"
 #include "support/coverage.hpp"
@@ -55,6 +56,36 @@ TEST_F(GoPackagesTest, CoverageEqualsThatOfGoToolCover) {
     }
   }
   EXPECT_GT(by_go.size(), 300);
+  EXPECT_EQ(by_assay, by_go);
+}
+
+TEST_F(GoPackagesTest, TheRecordingOfATestHasTheCountsOfGosProfileOfItAlone) {
+  copy_packages("encoding/base64 encoding/pem internal/byteorder");
+  box.write("assay.toml", "[go]\nflags = ['-covermode=count']\n");
+  ASSERT_EQ(run({"--per-test", "encoding/pem"}).code, 0);
+  ASSERT_EQ(other({"go", "test", "-run=^TestEncode$", "-covermode=count", "-coverpkg=./...",
+                   "-coverprofile=../go.out", "./encoding/pem"})
+                .code,
+            0);
+  std::multiset<std::string> by_go;
+  const std::string profile = box.read("../go.out");
+  for (const std::string_view line : split_lines(profile)) {
+    static const Regex block(R"(^example.com/std/(.*):(\d+)\.\d+,\S+ [1-9]\d* ([1-9]\d*))");
+    if (const auto parts = block.find(line)) {
+      by_go.insert(fmt::format("{}:{} {}", parts->at(1), parts->at(2), parts->at(3)));
+    }
+  }
+  std::multiset<std::string> by_assay;
+  const Answer report = coverage({"--id", "go:encoding/pem::TestEncode"});
+  for (const Json& file : report.json()["files"].items()) {
+    for (const Json& region : file["regions"].items()) {
+      if (region["kind"].text() == "statement" && region["count"].integer() > 0) {
+        by_assay.insert(fmt::format("{}:{} {}", file["file"].text(), region["line"].integer(),
+                                    region["count"].integer()));
+      }
+    }
+  }
+  EXPECT_GT(by_go.size(), 50);
   EXPECT_EQ(by_assay, by_go);
 }
 

@@ -102,7 +102,7 @@ Tracer::Outputs Tracer::prepare(Command& command) {
     outputs.counters = m_services.scratch_path("counters");
     static_cast<void>(make_folders(outputs.counters));  // The binary reports its absence.
   }
-  if (m_reader) {
+  if (m_reader && !m_blocks) {
     outputs.profile = m_services.scratch_path("cover.out");
   }
   direct(command, outputs);
@@ -147,7 +147,16 @@ void Tracer::read_log(std::string_view log, ProcessTrace& trace) const {
   trace.variables.assign(found.variables.begin(), found.variables.end());
 }
 
-Task<> Tracer::read_profile(std::string path, ProcessTrace& trace) {
+Task<> Tracer::take_profile(std::string path, ProcessTrace& trace) {
+  std::string profile;
+  co_await offload([&] {
+    profile = read_file(path).value_or("");
+    remove_all(path);
+  });
+  co_await read_profile(std::move(profile), trace);
+}
+
+Task<> Tracer::read_profile(std::string profile, ProcessTrace& trace) {
   const auto own_turn = std::make_shared<Latch>();
   if (const auto turn_before = std::exchange(m_reader_is_free, own_turn)) {
     co_await turn_before->wait();
@@ -155,9 +164,8 @@ Task<> Tracer::read_profile(std::string path, ProcessTrace& trace) {
   Result<std::vector<FileCoverage>> coverage;
   co_await offload([&] {
     if (m_reader) {
-      coverage = m_reader->read(read_file(path).value_or(""));
+      coverage = m_reader->read(profile);
     }
-    remove_all(path);
   });
   own_turn->open();
   if (coverage) {
@@ -173,17 +181,31 @@ Task<> Tracer::read_profile(std::string path, ProcessTrace& trace) {
 Task<ProcessTrace> Tracer::trace_of(Outputs outputs, Nodes tests) {
   ProcessTrace trace{.tests = std::move(tests), .is_per_test = true};
   bool has_run = true;
+  const bool wants_blocks = m_reader && m_context.records_per_test() && !m_blocks;
+  std::optional<BlockTable> blocks;
+  std::string reached;
   co_await offload([&] {
     const Result<std::string> log = read_file(outputs.log);
     has_run = log.has_value();
     read_log(log.value_or(""), trace);
+    if (wants_blocks) {
+      blocks = BlockTable::found_in(outputs.counters);
+    } else if (outputs.profile.empty() && m_blocks) {
+      reached = m_blocks->profile_from(outputs.counters);
+    }
     if (!outputs.counters.empty()) {
       remove_all(outputs.counters);
     }
   });
   m_has_declined = m_has_declined || !has_run;
-  if (m_reader && has_run) {
-    co_await read_profile(outputs.profile, trace);
+  if (m_reader && has_run && outputs.profile.empty()) {
+    co_await read_profile(std::move(reached), trace);
+  } else if (m_reader && has_run) {
+    co_await take_profile(outputs.profile, trace);
+  }
+  // The first profile tells what was not reached, which counters cannot.
+  if (trace.coverage && !m_blocks) {
+    m_blocks = std::move(blocks);
   }
   co_return trace;
 }
@@ -219,7 +241,7 @@ Task<> Tracer::take_from_gotest(Outputs outputs, const Batch& batch) {
   if (!outputs.profile.empty()) {
     // Shared fixtures run in a program of their own.
     ProcessTrace trace{.tests = batch.tests, .is_per_test = true, .starts_programs = true};
-    co_await read_profile(outputs.profile, trace);
+    co_await take_profile(outputs.profile, trace);
     m_context.record(std::move(trace));
   }
 }
@@ -311,7 +333,7 @@ Task<> Tracer::finish() {
                      .counts = false,
                      .starts_programs = may_start_programs || !is_complete};
   if (is_complete) {
-    co_await read_profile(profile, trace);
+    co_await take_profile(profile, trace);
   }
   m_context.record(std::move(trace));
 }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "base/async/loop.hpp"
+#include "ecosystems/go/coverage/block_table.hpp"
 #include "ecosystems/go/coverage/cover_profile.hpp"
 #include "ecosystems/go/project/test_binary.hpp"
 #include "interfaces/launch.hpp"
@@ -38,7 +39,8 @@ class Tracer {
   Task<ProcessTrace> trace_of(Outputs outputs, Nodes tests);
   void record(ProcessTrace trace);
   void read_log(std::string_view log, ProcessTrace& trace) const;
-  Task<> read_profile(std::string path, ProcessTrace& trace);
+  Task<> take_profile(std::string path, ProcessTrace& trace);
+  Task<> read_profile(std::string profile, ProcessTrace& trace);
 
   ProjectContext& m_context;
   RunServices& m_services;
@@ -46,6 +48,8 @@ class Tracer {
   std::optional<ProfileReader> m_reader;
   /// Suites end side by side, and the reader serves one at a time.
   std::shared_ptr<Latch> m_reader_is_free;
+  /// Once it is known, processes need not write a profile. It never changes after that.
+  std::optional<BlockTable> m_blocks;
   Nodes m_recorded;
   /// Of the processes that several functions shared, in a run that records each test.
   std::vector<ProcessTrace> m_shared;
