@@ -35,6 +35,7 @@ Selection with_search(const RunScope& scope) {
   Selection selection = scope.selection;
   if (selection.grep && selection.purpose == Purpose::test) {
     std::vector<const Tree*> trees;
+    trees.reserve(scope.projects.size());
     for (const LoadedProject& loaded : scope.projects) {
       trees.push_back(loaded.tree.get());
     }
