@@ -56,6 +56,10 @@ class BatchRun {
       m_exit = *exit;
       Conclusion conclusion = launch.decoder->finish(*exit);
       if (auto* next = std::get_if<Continued>(&conclusion)) {
+        // Nothing would time the next process, or hear it.
+        if (m_process.is_stopped()) {
+          co_return Vanished{};
+        }
         launch.command = std::move(next->command);
         continue;
       }

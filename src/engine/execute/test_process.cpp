@@ -230,7 +230,6 @@ void TestProcess::fail_group(const Node& group, TestResult result) {
   }
 }
 
-/// What a process reports after it was told to stop is no verdict.
 bool TestProcess::is_stopped() const {
   return !m_hung.empty() || m_is_spoiled ||
          m_job.context().supervisor.is_stopping(m_unit.cleans_up);

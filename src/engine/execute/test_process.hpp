@@ -65,6 +65,8 @@ class TestProcess {
   [[nodiscard]] Duration limit_of(const Node& test) const;
   /// It was stopped for a failure that Ctrl-Z may have caused. What is left must run again.
   [[nodiscard]] bool is_spoiled() const { return m_is_spoiled; }
+  /// It was told to stop, for any reason. What it reports after that is no verdict.
+  [[nodiscard]] bool is_stopped() const;
   /// Whether a sanitizer has reported outside any test.
   [[nodiscard]] bool has_stray_report() const;
   /// An errored result with a test's output, or a group's, and the last that the process said.
@@ -87,7 +89,6 @@ class TestProcess {
   void on_tick();
   Nodes overdue(Duration elapsed);
   [[nodiscard]] const Node& owner() const;
-  [[nodiscard]] bool is_stopped() const;
   void take_output(const Node& test, TestResult& result);
   void doubt_if_suspended(const Node& node, const TestResult& result);
   void note_event();

@@ -26,6 +26,10 @@ void BinaryDecoder::take(const Event& event) {
     }
   }
   m_holder.take(event);
+  // The engine does not hear of a test that only runs again, and must not think the process idle.
+  if (event.type == Event::Type::started && m_holder.number_of(event.test) == k_no_test) {
+    m_facts.events.emit(event::TimeLimit{m_translator.package(), Duration::zero()});
+  }
 }
 
 Conclusion BinaryDecoder::finish(const Exit& exit) {
