@@ -212,7 +212,7 @@ ListingReply TestProcess::listed_more(const Node& group, std::vector<ListedNode>
   return m_listener.on_more(group, std::move(children));
 }
 
-void TestProcess::end_listing(const Node& group, const event::ListingEnded& end) {
+void TestProcess::end_listing(const Node& group, const event::ListingEnded& end) const {
   if (!is_stopped()) {
     m_listener.on_listing_end(group, end);
   }

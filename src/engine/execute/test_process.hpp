@@ -38,7 +38,7 @@ class TestProcess {
   // See interfaces/events.hpp.
   ListingReply listed(const Node& group, std::vector<ListedNode> children);
   ListingReply listed_more(const Node& group, std::vector<ListedNode> children);
-  void end_listing(const Node& group, const event::ListingEnded& end);
+  void end_listing(const Node& group, const event::ListingEnded& end) const;
   void fail_group(const Node& group, TestResult result);
   void limit(const Node& node, Duration duration);
   void set_waiting(bool waiting) { m_is_waiting = waiting; }
