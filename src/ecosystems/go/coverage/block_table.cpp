@@ -7,6 +7,7 @@
 #include "base/fs/files.hpp"
 #include "base/fs/paths.hpp"
 #include "base/text/text.hpp"
+#include "model/packing.hpp"
 
 namespace assay::go {
 namespace {
@@ -16,56 +17,24 @@ constexpr std::string_view k_meta_data_start{"\0cvm\1\0\0\0", 8};
 constexpr std::string_view k_counters_start{"\0cwm\1\0\0\0", 8};
 constexpr std::uint64_t k_leb128_flavor = 2;
 
-/// Past the end it reads zeros, and remembers that.
-class ByteCursor {
- public:
-  ByteCursor(std::string_view bytes, std::uint64_t at) : m_bytes(bytes), m_at(at) {}
-
-  [[nodiscard]] bool is_good() const { return m_at <= m_bytes.size(); }
-
-  std::string_view take(std::uint64_t size) {
-    const bool fits = is_good() && size <= m_bytes.size() - m_at;
-    const std::string_view taken = fits ? m_bytes.substr(m_at, size) : std::string_view();
-    m_at = fits ? m_at + size : m_bytes.size() + 1;
-    return taken;
-  }
-
-  std::uint64_t little_endian(std::size_t size) {
-    std::uint64_t value = 0;
-    int shift = 0;
-    for (const char byte : take(size)) {
-      value |= std::uint64_t{static_cast<unsigned char>(byte)} << shift;
-      shift += 8;
-    }
-    return value;
-  }
-
-  std::uint64_t leb128() {
-    std::uint64_t value = 0;
-    std::uint64_t byte = 0x80;
-    for (int shift = 0; (byte & 0x80) != 0 && shift < 64; shift += 7) {
-      byte = little_endian(1);
-      value |= (byte & 0x7f) << shift;
-    }
-    return value;
-  }
-
- private:
-  std::string_view m_bytes;
-  std::uint64_t m_at;
-};
-
-std::vector<std::string_view> read_string_table(ByteCursor& cursor) {
-  std::vector<std::string_view> strings;
-  for (auto left = cursor.leb128(); left > 0 && cursor.is_good(); --left) {
-    strings.push_back(cursor.take(cursor.leb128()));
-  }
-  return strings;
+std::string_view bytes_from(std::string_view bytes, std::uint64_t at) {
+  return bytes.substr(std::min<std::uint64_t>(at, bytes.size()));
 }
 
-std::string read_block(ByteCursor& cursor) {
+/// A field of a header. What follows a header is in LEB128, which an `Unpacker` reads.
+std::uint64_t little_endian(std::string_view bytes, std::uint64_t at, std::size_t size) {
+  std::uint64_t value = 0;
+  int shift = 0;
+  for (const char byte : bytes_from(bytes, at).substr(0, size)) {
+    value |= std::uint64_t{static_cast<unsigned char>(byte)} << shift;
+    shift += 8;
+  }
+  return value;
+}
+
+std::string read_block(Unpacker& package) {
   std::array<std::uint64_t, 5> numbers{};
-  std::ranges::generate(numbers, [&] { return cursor.leb128(); });
+  std::ranges::generate(numbers, [&] { return package.number(); });
   const auto [line, column, end_line, end_column, statements] = numbers;
   return fmt::format("{}.{},{}.{} {}", line, column, end_line, end_column, statements);
 }
@@ -92,33 +61,33 @@ std::optional<BlockTable> BlockTable::found_in(const std::string& folder) {
 }
 
 std::optional<BlockTable> BlockTable::decode(std::string_view meta_data) {
-  if (!meta_data.starts_with(k_meta_data_start)) {
+  const std::uint64_t packages = little_endian(meta_data, 16, 8);
+  const std::string_view offsets = bytes_from(meta_data, 56);
+  if (!meta_data.starts_with(k_meta_data_start) || packages > offsets.size() / 8) {
     return std::nullopt;
   }
   BlockTable table;
-  ByteCursor offsets(meta_data, 56);
-  for (auto left = ByteCursor(meta_data, 16).little_endian(8); left > 0; --left) {
-    ByteCursor package(meta_data, offsets.little_endian(8));
-    package.take(40);
-    const std::uint64_t count = package.little_endian(4);
+  for (std::uint64_t index = 0; index < packages; ++index) {
+    const std::string_view bytes = bytes_from(meta_data, little_endian(offsets, index * 8, 8));
+    const std::uint64_t count = little_endian(bytes, 40, 4);
     // The functions follow the strings in order, so their offsets are not needed.
-    package.take(count * 4);
-    const auto strings = read_string_table(package);
+    Unpacker package(bytes_from(bytes, 44 + (count * 4)));
+    const Strings strings = package.texts();
     std::vector<Function>& functions = table.m_packages.emplace_back();
-    while (functions.size() < count && package.is_good()) {
-      const std::uint64_t blocks = package.leb128();
-      package.leb128();  // Its name.
-      const std::uint64_t file = package.leb128();
+    while (functions.size() < count && package.ok()) {
+      const std::uint64_t blocks = package.number();
+      package.number();  // Its name.
+      const std::uint64_t file = package.number();
       if (file >= strings.size()) {
         return std::nullopt;
       }
-      Function& function = functions.emplace_back(std::string(strings[file]));
-      while (function.blocks.size() < blocks && package.is_good()) {
+      Function& function = functions.emplace_back(strings[file]);
+      while (function.blocks.size() < blocks && package.ok()) {
         function.blocks.push_back(read_block(package));
       }
-      package.leb128();  // Whether it is a literal.
+      package.number();  // Whether it is a literal.
     }
-    if (!package.is_good() || !offsets.is_good()) {
+    if (!package.ok()) {
       return std::nullopt;
     }
   }
@@ -141,30 +110,30 @@ std::string BlockTable::profile_from(const std::string& folder) const {
 }
 
 std::optional<std::string> BlockTable::lines_of(std::string_view counters) const {
+  const std::uint64_t functions = little_endian(counters, 32, 8);
+  const std::uint64_t strings_size = little_endian(counters, 40, 4);
+  const std::uint64_t arguments_size = little_endian(counters, 44, 4);
+  const std::uint64_t start = 48 + ((strings_size + arguments_size + 3) / 4 * 4);
   if (!counters.starts_with(k_counters_start) ||
-      ByteCursor(counters, 24).little_endian(1) != k_leb128_flavor) {
+      little_endian(counters, 24, 1) != k_leb128_flavor || start > counters.size()) {
     return std::nullopt;
   }
-  ByteCursor cursor(counters, 32);
-  const std::uint64_t functions = cursor.little_endian(8);
-  const std::uint64_t strings_size = cursor.little_endian(4);
-  const std::uint64_t arguments_size = cursor.little_endian(4);
-  cursor.take((strings_size + arguments_size + 3) / 4 * 4);
+  Unpacker cursor(counters.substr(start));
   std::string lines;
   for (std::uint64_t index = 0; index < functions; ++index) {
-    const std::uint64_t blocks = cursor.leb128();
-    const std::uint64_t package = cursor.leb128();
-    const std::uint64_t number = cursor.leb128();
-    if (!cursor.is_good() || package >= m_packages.size() || number >= m_packages[package].size() ||
+    const std::uint64_t blocks = cursor.number();
+    const std::uint64_t package = cursor.number();
+    const std::uint64_t number = cursor.number();
+    if (!cursor.ok() || package >= m_packages.size() || number >= m_packages[package].size() ||
         blocks != m_packages[package][number].blocks.size()) {
       return std::nullopt;
     }
     const Function& function = m_packages[package][number];
     for (const std::string& block : function.blocks) {
-      lines += fmt::format("{}:{} {}\n", function.file, block, cursor.leb128());
+      lines += fmt::format("{}:{} {}\n", function.file, block, cursor.number());
     }
   }
-  return cursor.is_good() ? std::optional(std::move(lines)) : std::nullopt;
+  return cursor.ok() ? std::optional(std::move(lines)) : std::nullopt;
 }
 
 }  // namespace assay::go

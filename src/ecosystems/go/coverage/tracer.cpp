@@ -42,6 +42,13 @@ std::vector<Nodes> by_function(const Nodes& tests) {
   return shares;
 }
 
+/// Reads a file and removes it.
+std::string take_file(const std::string& path) {
+  std::string text = read_file(path).value_or("");
+  remove_all(path);
+  return text;
+}
+
 /// Keeps only the hits that none of the `others` has.
 void subtract(ProcessTrace& trace, const std::vector<ProcessTrace>& others) {
   using Place = std::tuple<std::string_view, Region::Type, Position>;
@@ -149,10 +156,7 @@ void Tracer::read_log(std::string_view log, ProcessTrace& trace) const {
 
 Task<> Tracer::take_profile(std::string path, ProcessTrace& trace) {
   std::string profile;
-  co_await offload([&] {
-    profile = read_file(path).value_or("");
-    remove_all(path);
-  });
+  co_await offload([&] { profile = take_file(path); });
   co_await read_profile(std::move(profile), trace);
 }
 
@@ -183,25 +187,26 @@ Task<ProcessTrace> Tracer::trace_of(Outputs outputs, Nodes tests) {
   bool has_run = true;
   const bool wants_blocks = m_reader && m_context.records_per_test() && !m_blocks;
   std::optional<BlockTable> blocks;
-  std::string reached;
+  std::string profile;
   co_await offload([&] {
     const Result<std::string> log = read_file(outputs.log);
     has_run = log.has_value();
     read_log(log.value_or(""), trace);
     if (wants_blocks) {
       blocks = BlockTable::found_in(outputs.counters);
-    } else if (outputs.profile.empty() && m_blocks) {
-      reached = m_blocks->profile_from(outputs.counters);
+    }
+    if (!outputs.profile.empty()) {
+      profile = take_file(outputs.profile);
+    } else if (m_blocks) {
+      profile = m_blocks->profile_from(outputs.counters);
     }
     if (!outputs.counters.empty()) {
       remove_all(outputs.counters);
     }
   });
   m_has_declined = m_has_declined || !has_run;
-  if (m_reader && has_run && outputs.profile.empty()) {
-    co_await read_profile(std::move(reached), trace);
-  } else if (m_reader && has_run) {
-    co_await take_profile(outputs.profile, trace);
+  if (m_reader && has_run) {
+    co_await read_profile(std::move(profile), trace);
   }
   // The first profile tells what was not reached, which counters cannot.
   if (trace.coverage && !m_blocks) {

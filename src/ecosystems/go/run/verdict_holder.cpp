@@ -15,13 +15,17 @@ Namesakes namesakes_among(const Nodes& functions) {
 }
 
 void VerdictHolder::take(Event event) {
-  if (!is_needed()) {
+  if (!is_needed() || event.test == k_no_test) {
     m_emit(event);
   } else if (event.type == Event::Type::started) {
     start(event);
-  } else if (event.test == k_no_test || m_numbers.at(event.test) != k_replayed) {
+  } else if (number_of(event.test) != k_no_test) {
     event.test = number_of(event.test);
-    event.type == Event::Type::ended ? end(event) : m_emit(event);
+    if (event.type == Event::Type::ended) {
+      end(event);
+    } else {
+      m_emit(event);
+    }
   }
 }
 
@@ -38,8 +42,8 @@ void VerdictHolder::start_over() {
 }
 
 void VerdictHolder::start(Event event) {
-  if (event.parent != k_no_test && m_numbers.at(event.parent) == k_replayed) {
-    m_numbers.push_back(k_replayed);
+  if (event.parent != k_no_test && number_of(event.parent) == k_no_test) {
+    m_numbers.push_back(k_no_test);
     return;
   }
   event.parent = number_of(event.parent);
@@ -50,7 +54,7 @@ void VerdictHolder::start(Event event) {
   const int place = is_function ? m_starts[name]++ % namesakes->second : 0;
   const int earlier = m_known.try_emplace({event.parent, name, place}, event.test).first->second;
   if (earlier != event.test && m_has_started_over && m_tests[earlier].is_reported) {
-    m_numbers.push_back(k_replayed);
+    m_numbers.push_back(k_no_test);
     return;
   }
   if (earlier != event.test && (std::exchange(m_tests[earlier].is_held, false) ||

@@ -5,7 +5,6 @@
 // lets the parent of a failed subtest do.
 #pragma once
 
-#include <algorithm>
 #include <functional>
 #include <map>
 #include <string>
@@ -38,14 +37,13 @@ class VerdictHolder {
   /// The output of another process follows. Tests that already have their verdicts run in it only
   /// for what they leave to the others.
   void start_over();
-  /// The number that a test has in the events that are passed on.
+  /// The number that a test has in the events that are passed on. One that only runs again has
+  /// none.
   [[nodiscard]] int number_of(int test) const {
-    return test == k_no_test || !is_needed() ? test : std::max(m_numbers.at(test), k_no_test);
+    return test == k_no_test || !is_needed() ? test : m_numbers.at(test);
   }
 
  private:
-  static constexpr int k_replayed = k_no_test - 1;
-
   struct Test {
     int parent = k_no_test;
     std::vector<int> children;

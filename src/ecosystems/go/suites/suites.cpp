@@ -258,7 +258,9 @@ std::set<std::string_view> made_in(const std::vector<FileFacts>& files, const Va
       pending.push_back(type->facts->original);
     }
     for (const FieldFacts& field : type->facts->fields) {
-      pending.insert(pending.end(), field.is_embedded ? 1 : 0, field.name);
+      if (field.is_embedded) {
+        pending.push_back(field.name);
+      }
     }
   }
   return made;
