@@ -203,7 +203,13 @@ TEST_F(Watch, TheServerWatchesAndServesCoverage) {
 
   client.events.clear();
   save("calc/calc.go", "a + b", "a - b");
-  const Json end = client.await_event("end");
+  // A run that finds the save before its file event comes is superseded by that event.
+  const auto is_last = [](const Json& event) {
+    return event["type"].text() == "end" && !event["interrupted"].is_true() &&
+           event["passed"].integer() + event["failed"].integer() > 0;
+  };
+  client.await([&] { return std::ranges::any_of(client.events, is_last); });
+  const Json end = *std::ranges::find_if(client.events, is_last);
   EXPECT_EQ(end["failed"].integer(), 2);
   EXPECT_EQ(end["passed"].integer(), 0);
   client.notify("$/cancelRequest", JsonObject().number("id", watch));
