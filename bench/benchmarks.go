@@ -5,7 +5,6 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
-	"runtime"
 	"slices"
 	"strings"
 	"time"
@@ -40,7 +39,8 @@ var benchmarks = []benchmark{
 	{"coverage-first", "The same, with no stored state but Go's build cache", "`go test -count=1 -cover`", 11, target{ratio: 1.15}, firstCoverage},
 	{"measure", "The time that a Go benchmark reports", "`go test -bench`", 11, target{agrees: true}, measuring},
 	{"fuzz", "The time of one execution, in 5 s of fuzzing", "`go test -fuzz`", 11, target{ratio: 1 / 0.95}, fuzzing},
-	{"gtest", "2,000 small GoogleTest cases", "`ctest -j`", 3, target{ratio: 0.1}, googleTest},
+	{"gtest", "2,000 discovered GoogleTest cases, each in a fresh process", "`ctest`, with the same `-j`", 3, target{ratio: 1.0 / 3}, googleTest},
+	{"cmake-edit", "One test, after an edit to a library that ten programs use", "`cmake --build`, then `ctest -R`", 5, target{ratio: 0.5}, cmakeEdit},
 	{"xunit", "Rerun one unchanged xUnit test", "`dotnet test --filter`", 5, target{ratio: 1.0 / 3}, xunitRerun},
 	{"xunit-warm", "The same, with a warm owner", "`dotnet test --filter`", 7, target{ratio: 1.0 / 5}, xunitWarm},
 	{"xunit-edit", "Run it after an edit to it", "`dotnet test --filter`", 3, target{}, xunitEdit},
@@ -168,28 +168,4 @@ func byGotestsum(prepare func(workplace) (assay, peer side)) func(workplace) (as
 func junitReports(w workplace) (assay, peer side) {
 	return runningSubtests(w, 16000),
 		side{folder: w.folder, proof: "DONE 16001 tests", arguments: strings.Fields("gotestsum --junitfile junit.xml -- -count=1 .")}
-}
-
-// assay's time includes its check that the build is current, which ctest does not make.
-func googleTest(w workplace) (assay, peer side) {
-	w.write("CMakeLists.txt", `cmake_minimum_required(VERSION 3.20)
-project(cases CXX)
-enable_testing()
-find_package(GTest REQUIRED)
-include(GoogleTest)
-add_executable(cases cases.cpp)
-target_link_libraries(cases GTest::gtest_main)
-gtest_discover_tests(cases DISCOVERY_TIMEOUT 60)
-`)
-	source := "#include <gtest/gtest.h>\n"
-	for index := range 2000 {
-		source += fmt.Sprintf("TEST(Suite%d, Case%d) { EXPECT_EQ(%d + 1, %d); }\n", index/20, index, index, index+1)
-	}
-	w.write("cases.cpp", source)
-	side{folder: w.folder, arguments: strings.Fields("cmake -G Ninja -B build")}.sample()
-	return w.assayIn(w.folder, "2000 passed", "run"), side{
-		folder:    w.folder,
-		arguments: []string{"ctest", "--test-dir", "build", "-j", fmt.Sprint(runtime.NumCPU())},
-		proof:     "0 tests failed out of 2000",
-	}
 }

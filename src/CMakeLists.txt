@@ -6,7 +6,7 @@ function(assay_layer folder)
   else()
     file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${folder}/*.cpp)
   endif()
-  list(FILTER sources EXCLUDE REGEX "/main\\.cpp$")
+  list(FILTER sources EXCLUDE REGEX "/main\\.cpp$|/preload/")
   add_library(${name} STATIC ${sources})
   target_include_directories(${name} PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
   target_link_libraries(${name} ${ARGN})
@@ -48,6 +48,7 @@ endforeach()
 set_source_files_properties(
   base/fmt_library.cpp base/text/json.cpp cli/options.cpp engine/workspace/config.cpp model/bench/statistics.cpp
   ${CMAKE_CURRENT_BINARY_DIR}/runtime_files.cpp ${CMAKE_CURRENT_BINARY_DIR}/precompiled.cpp
+  ${CMAKE_CURRENT_BINARY_DIR}/fork_library_bytes.cpp
   PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 
 # dtl 1.20 has a const member that assigns. Nothing calls it, but Clang 19 refuses it on sight.
@@ -69,6 +70,20 @@ add_custom_command(
   DEPENDS ${embedded_paths} ${PROJECT_SOURCE_DIR}/cmake/Embed.cmake
   VERBATIM)
 target_sources(assay_sessions PRIVATE runtime_files.cpp)
+
+# It goes into users' programs, so it needs only the C library, and its initialiser runs first.
+add_library(forks MODULE base/process/preload/main.cpp base/process/preload/probe.cpp)
+target_include_directories(forks PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
+target_compile_options(forks PRIVATE -O2 -fno-exceptions -fno-threadsafe-statics -fno-sanitize=all
+                                     -fvisibility=hidden)
+target_link_options(forks PRIVATE -s -fno-sanitize=all -Wl,-z,initfirst,-z,now,--as-needed)
+add_custom_command(
+  OUTPUT fork_library_bytes.cpp
+  COMMAND ${CMAKE_COMMAND} -DFILE=$<TARGET_FILE:forks> -DOUTPUT=fork_library_bytes.cpp
+          -P ${PROJECT_SOURCE_DIR}/cmake/EmbedBytes.cmake
+  DEPENDS forks ${PROJECT_SOURCE_DIR}/cmake/EmbedBytes.cmake
+  VERBATIM)
+target_sources(assay_base PRIVATE fork_library_bytes.cpp)
 
 add_executable(precompile smoke/sandbox/main.cpp smoke/sandbox/bytecode.cpp)
 target_link_libraries(precompile PRIVATE assay_sessions quickjs)

@@ -86,6 +86,10 @@ struct TimeLimit {
   TestRef test;
   Duration limit;
 };
+/// The process as a whole has this much time from now on; zero lifts the limit.
+struct ProcessLimit {
+  Duration limit;
+};
 /// While it waits, as for an editor to start, no time counts.
 struct Waiting {
   bool is_waiting;
@@ -102,7 +106,8 @@ struct Debuggable {
 using TestEvent =
     std::variant<event::Started, event::Paused, event::Resumed, event::Output, event::Ended,
                  event::GroupFailed, event::ListingEnded, event::Adopted, event::Withdrawn,
-                 event::TimeLimit, event::Waiting, event::RanIn, event::Debuggable>;
+                 event::TimeLimit, event::ProcessLimit, event::Waiting, event::RanIn,
+                 event::Debuggable>;
 
 /// What becomes of a group's tests that were listed in mid-run.
 struct ListingReply {

@@ -29,8 +29,10 @@ struct Program {
   NodeInfo node;
   /// Starts it with the project's own flags and variables.
   Command command;
-  /// False for one that only another kind of build makes. It keeps the tests that are known.
+  /// False for one that this build has left out. It keeps the tests that are known.
   bool is_built = true;
+  /// Why it could not be built, though others of its project were.
+  Problem problem;
 };
 
 /// Runs batches of tests.

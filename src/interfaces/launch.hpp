@@ -103,6 +103,8 @@ struct ProcessLaunch {
   std::function<void(int)> on_held;
   /// Reads what the process has left, such as its coverage, if it has `Finished`.
   std::function<Task<>()> collect;
+  /// Its first word is the test program itself, so it may be a fork of an earlier start of that.
+  bool may_fork = false;
 };
 
 /// Offers a session's held process, and waits until its debugger is ready or the session ends.

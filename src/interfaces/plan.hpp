@@ -14,6 +14,22 @@ class Debugger;
 class Fuzzer;
 class Runner;
 
+/// What a unit has of the things that its project shares out, such as devices.
+struct Grant {
+  Environment variables;
+  /// See `Command::processors`.
+  std::vector<int> processors;
+  Lease held;
+};
+
+/// How a process is asked to end when its time is up.
+struct TimeoutSignal {
+  std::string name;
+  Duration grace = std::chrono::seconds(1);
+
+  auto operator<=>(const TimeoutSignal&) const = default;
+};
+
 /// Tests that one runner runs, one process at a time.
 struct TestUnit {
   /// Takes the blame for what no test can. It defaults to the program's node.
@@ -31,6 +47,19 @@ struct TestUnit {
 
   /// The project's own limit for each test. Zero is no limit.
   std::optional<Duration> timeout;
+  /// Its limit for each process, from start to exit. Zero is no limit.
+  Duration process_timeout{};
+  /// Without a name, the engine stops the process in its usual way.
+  TimeoutSignal timeout_signal;
+  /// Its own number of retries, unless the user gives one.
+  int retries = 0;
+  /// It has one test, which answers for all that its process does, such as a leak at the exit.
+  bool owns_process = false;
+
+  /// Under a plan's `overlap`, the lowest of those that are ready starts first.
+  std::size_t rank = 0;
+  /// Called when its turn has come. It gives nothing while other units have what this one needs.
+  std::function<Result<std::optional<Grant>>()> take_grant;
   /// Units that share a name here never overlap.
   Strings locks;
   int slots = 1;
@@ -56,6 +85,11 @@ struct Plan {
   std::vector<std::pair<const Node*, TestResult>> results;
   /// For the whole program.
   Problem problem;
+  /// How many slots its units may fill at once, if the project has a rule of its own.
+  std::optional<int> overlap;
+  /// The project's own commands around its units. If one fails, so does the project.
+  std::vector<Command> before;
+  std::vector<Command> after;
 
   static Plan of(TestUnit unit) {
     Plan plan;

@@ -66,7 +66,7 @@ class RunServices {
   [[nodiscard]] FileIndex& files() const { return m_facts.files; }
   [[nodiscard]] const Environment& environment() const { return m_facts.environment; }
   [[nodiscard]] Purpose purpose() const { return m_facts.selection.purpose; }
-  /// With the configuration's timeout, if none was given.
+  /// With the configuration's timeout and jobs, if none were given.
   [[nodiscard]] const RunOptions& run_options() const { return m_facts.options; }
   [[nodiscard]] int parallelism() const { return m_facts.parallelism; }
   /// Whether the selection takes in a folder with all that is in it.
@@ -166,6 +166,9 @@ class ProjectContext {
 
   /// Whether every test of it is to run, whatever has changed.
   [[nodiscard]] virtual bool runs_whole() const = 0;
+  /// The tests that the user's selection reaches before a build. Nothing if it takes the whole
+  /// project, or could reach tests that only a build would show.
+  [[nodiscard]] virtual std::optional<Nodes> narrowed_to() const = 0;
   /// A folder of the project's own that lasts between runs. It may not exist yet.
   [[nodiscard]] virtual std::string state_folder() const = 0;
   /// Another, outside the workspace, for files that its tools could take for sources or tests.

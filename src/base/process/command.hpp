@@ -3,6 +3,7 @@
 #include <functional>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "base/process/environment.hpp"
 #include "base/result.hpp"
@@ -25,6 +26,10 @@ struct Command {
   bool tears_down = false;
   /// For a build tool: its exit is to tell whether it has left a process, which takes a moment.
   bool looks_for_leftovers = false;
+  /// It may only use these of assay's processors, counted from 0. Empty is all of them.
+  std::vector<int> processors;
+  /// From `fork_library_for`. With it, the process may be able to `fork` once it has exited.
+  std::string fork_library;
 };
 
 using ByteSink = std::function<void(std::string_view)>;

@@ -1,9 +1,11 @@
 #include "base/process/process.hpp"
 
 #include <fcntl.h>
+#include <sched.h>
 #include <sys/ioctl.h>
 #include <sys/socket.h>
 #include <unistd.h>
+#include <algorithm>
 #include <array>
 #include <csignal>
 #include <cstring>
@@ -12,6 +14,7 @@
 #include "base/fs/descriptor_limit.hpp"
 #include "base/fs/files.hpp"
 #include "base/process/command_strings.hpp"
+#include "base/process/fork_protocol.hpp"
 #include "base/process/reaper.hpp"
 #include "base/process/reaper_link.hpp"
 #include "base/text/frames.hpp"
@@ -34,9 +37,9 @@ Channel make_pipe() {
   return {Descriptor(ends[0]), Descriptor(ends[1])};
 }
 
-Channel make_socket() {
+Channel make_socket(int type = SOCK_STREAM) {
   std::array ends{-1, -1};
-  uv_socketpair(SOCK_STREAM, 0, ends.data(), UV_NONBLOCK_PIPE, 0);
+  uv_socketpair(type, 0, ends.data(), UV_NONBLOCK_PIPE, 0);
   return {Descriptor(ends[0]), Descriptor(ends[1])};
 }
 
@@ -49,6 +52,58 @@ char stop_request_for(const Command& command) {
     return reaper::k_tear_down;
   }
   return command.takes_interrupt ? reaper::k_interrupt : reaper::k_stop;
+}
+
+Command under_reaper(const Command& command) {
+  Command reaped = command;
+  reaped.arguments = {std::string(reaper::k_name)};
+  append(reaped.arguments, command.leftovers);
+  reaped.arguments.emplace_back(command.is_held ? reaper::k_hold_separator : reaper::k_separator);
+  append(reaped.arguments, command.arguments);
+  if (!command.fork_library.empty()) {
+    reaped.environment[reaper::k_preload_variable] = command.fork_library;
+  }
+  return reaped;
+}
+
+/// A child inherits the processors of the thread that starts it.
+int spawn_on(const std::vector<int>& processors, uv_process_t* handle,
+             const uv_process_options_t& options) {
+  cpu_set_t own;
+  if (processors.empty() || sched_getaffinity(0, sizeof own, &own) != 0) {
+    return uv_spawn(main_loop(), handle, &options);
+  }
+  cpu_set_t chosen = own;
+  for (int processor = 0, position = 0; processor < CPU_SETSIZE; ++processor) {
+    if (CPU_ISSET(processor, &own) != 0 && std::ranges::count(processors, position++) == 0) {
+      CPU_CLR(processor, &chosen);
+    }
+  }
+  sched_setaffinity(0, sizeof chosen, &chosen);
+  const int error = uv_spawn(main_loop(), handle, &options);
+  sched_setaffinity(0, sizeof own, &own);
+  return error;
+}
+
+std::optional<Exit> exit_in(std::string_view line) {
+  if (consume(line, reaper::k_exited)) {
+    return Exit{.code = parse_int(line).value_or(1)};
+  }
+  if (consume(line, reaper::k_signalled)) {
+    return Exit{.signal = parse_int(line).value_or(SIGKILL)};
+  }
+  return std::nullopt;
+}
+
+ByteSink by_lines(std::function<void(std::string_view)> take) {
+  FrameDecoder lines(
+      Framing::lines,
+      [take = std::move(take)](const Result<std::string_view>& line) { take(line.value_or("")); });
+  return std::bind_front(&FrameDecoder::feed, std::move(lines));
+}
+
+std::string fork_request(const Strings& arguments) {
+  return join(arguments, {"\0", 1}) + '\0';
 }
 
 }  // namespace
@@ -93,6 +148,9 @@ class Process::Reader {
     m_sink = nullptr;
   }
 
+  void deliver_to(ByteSink sink) { m_sink = std::move(sink); }
+  [[nodiscard]] int descriptor() const { return m_source.get(); }
+
  private:
   ssize_t read_once() {
     std::array<char, std::size_t{64} << 10> bytes;
@@ -128,26 +186,25 @@ Result<std::unique_ptr<Process>> Process::start(const Command& command, OutputSi
   Channel socket = has_room ? make_socket() : Channel();
   Channel output = has_room ? make_pipe() : Channel();
   Channel errors = has_room && sinks.errors ? make_pipe() : Channel();
-  if (!socket.ours || !output.ours || (sinks.errors && !errors.ours)) {
+  const bool serves_forks = !command.fork_library.empty();
+  Channel requests = has_room && serves_forks ? make_socket(SOCK_SEQPACKET) : Channel();
+  if (!socket.ours || !output.ours || (sinks.errors && !errors.ours) ||
+      (serves_forks && !requests.ours)) {
     return fail("cannot start {}: too many open files; lower -j or raise ulimit -n", program);
   }
 
-  Command reaped = command;
-  reaped.arguments = {std::string(reaper::k_name)};
-  append(reaped.arguments, command.leftovers);
-  reaped.arguments.emplace_back(command.is_held ? reaper::k_hold_separator : reaper::k_separator);
-  append(reaped.arguments, command.arguments);
-  CommandStrings strings(reaped);
+  CommandStrings strings(under_reaper(command));
   std::array<uv_stdio_container_t, reaper::k_socket + 1> descriptors{
-      uv_stdio_container_t{.flags = UV_IGNORE}, inherit(output.theirs),
-      inherit(sinks.errors ? errors.theirs : output.theirs), inherit(socket.theirs)};
+      serves_forks ? inherit(requests.theirs) : uv_stdio_container_t{.flags = UV_IGNORE},
+      inherit(output.theirs), inherit(sinks.errors ? errors.theirs : output.theirs),
+      inherit(socket.theirs)};
   const uv_process_options_t options{.exit_cb =
                                          [](uv_process_t* reaper, std::int64_t, int) {
                                            auto& self = *static_cast<Process*>(reaper->data);
                                            self.m_socket->flush_and_mute();
                                            // A reaper that was killed has not reported, and has
                                            // taken its child with it.
-                                           self.settle(Exit{.signal = SIGKILL});
+                                           self.settle_last(Exit{.signal = SIGKILL});
                                            self.m_reaped.open();
                                          },
                                      .file = "/proc/self/exe",
@@ -160,16 +217,17 @@ Result<std::unique_ptr<Process>> Process::start(const Command& command, OutputSi
 
   std::unique_ptr<Process> process(new Process(command));
   process->m_reaper = new uv_process_t;
-  if (const int error = uv_spawn(main_loop(), process->m_reaper, &options); error != 0) {
+  if (const int error = spawn_on(command.processors, process->m_reaper, options); error != 0) {
     return fail("cannot start {}: {}", program, uv_strerror(error));
   }
   process->m_reaper->data = process.get();
   process->m_link = std::make_unique<ReaperLink>(socket.ours.get());
-  FrameDecoder lines(Framing::lines, [self = process.get()](const Result<std::string_view>& line) {
-    self->take_message(line.value_or(""));
-  });
   process->m_socket = std::make_unique<Reader>(
-      std::move(socket.ours), std::bind_front(&FrameDecoder::feed, std::move(lines)));
+      std::move(socket.ours), by_lines(std::bind_front(&Process::take_message, process.get())));
+  if (serves_forks) {
+    process->m_replies = std::make_unique<Reader>(
+        std::move(requests.ours), by_lines(std::bind_front(&Process::take_reply, process.get())));
+  }
   process->m_output = std::make_unique<Reader>(std::move(output.ours), std::move(sinks.output));
   if (sinks.errors) {
     process->m_errors = std::make_unique<Reader>(std::move(errors.ours), std::move(sinks.errors));
@@ -178,10 +236,8 @@ Result<std::unique_ptr<Process>> Process::start(const Command& command, OutputSi
 }
 
 void Process::take_message(std::string_view line) {
-  if (consume(line, reaper::k_exited)) {
-    settle(Exit{.code = parse_int(line).value_or(1)});
-  } else if (consume(line, reaper::k_signalled)) {
-    settle(Exit{.signal = parse_int(line).value_or(SIGKILL)});
+  if (const auto exit = exit_in(line)) {
+    settle_last(*exit);
   } else if (consume(line, reaper::k_not_started)) {
     settle(fail("cannot start {}: {}", m_program,
                 std::generic_category().message(parse_int(line).value_or(0))));
@@ -190,6 +246,24 @@ void Process::take_message(std::string_view line) {
   } else if (consume(line, reaper::k_stray)) {
     m_strays.emplace_back(line);
   }
+}
+
+void Process::take_reply(std::string_view line) {
+  m_has_forked = true;
+  if (const auto exit = exit_in(line)) {
+    settle(*exit);
+  } else {
+    m_can_fork = line == forks::k_ready && !m_is_stopped;
+  }
+}
+
+/// The child itself has ended. If it served forks, its last reply is what counts.
+void Process::settle_last(Result<Exit> exit) {
+  if (m_replies) {
+    m_replies->flush_and_mute();
+  }
+  m_can_fork = false;
+  settle(std::move(exit));
 }
 
 void Process::settle(Result<Exit> exit) {
@@ -210,12 +284,43 @@ Task<Result<Exit>> Process::wait() {
 }
 
 Task<Strings> Process::finish() {
+  if (m_replies) {
+    shutdown(m_replies->descriptor(), SHUT_WR);
+  }
   m_link->request(reaper::k_finish);
   co_await m_reaped.wait();
   co_return m_strays;
 }
 
+bool Process::can_be_forked(const Command& command) {
+  return !command.is_held && command.processors.empty() &&
+         fork_request(command.arguments).size() <= forks::k_max_request;
+}
+
+void Process::fork(const Strings& arguments, ByteSink output) {
+  m_can_fork = false;
+  m_exited = {};
+  m_output->deliver_to(std::move(output));
+  const std::string request = fork_request(arguments);
+  if (send(m_replies->descriptor(), request.data(), request.size(), MSG_NOSIGNAL) < 0) {
+    settle(fail("cannot start {}: {}", m_program, std::generic_category().message(errno)));
+  }
+}
+
+void Process::stop_by_signal(std::string_view name, Duration grace) {
+  consume(name, "SIG");
+  int number = SIGSYS;
+  while (number > 0 && name != sigabbrev_np(number)) {
+    --number;
+  }
+  const auto steps = std::min<Duration::rep>((grace - Duration(1)) / reaper::k_grace_step + 1, 255);
+  m_link->request(reaper::k_signal,
+                  std::string{static_cast<char>(number), static_cast<char>(steps)});
+}
+
 void Process::stop() {
+  m_is_stopped = true;
+  m_can_fork = false;
   m_link->request(m_stop_request);
 }
 

@@ -34,6 +34,17 @@ class Process {
   void stop();
   /// As `stop`, with the signal on which the Go and Java runtimes print their stacks.
   void stop_with_stacks();
+  /// Sends the child alone a signal such as "SIGINT", and kills everything after `grace`.
+  void stop_by_signal(std::string_view name, Duration grace);
+
+  /// Whether a fork could be given all that this command asks for.
+  static bool can_be_forked(const Command& command);
+  /// Whether it was started with a fork library, has exited, and waits before `main`.
+  [[nodiscard]] bool can_fork() const { return m_can_fork; }
+  /// It was started with a fork library, but has run as a plain process.
+  [[nodiscard]] bool has_declined_forks() const { return m_replies && !m_has_forked; }
+  /// Runs its program anew, with as many arguments as before. `wait` is then about that run.
+  void fork(const Strings& arguments, ByteSink output);
 
   /// Gets the id of a held child.
   std::function<void(int)> on_held;
@@ -43,6 +54,8 @@ class Process {
 
   explicit Process(const Command& command);
   void take_message(std::string_view line);
+  void take_reply(std::string_view line);
+  void settle_last(Result<Exit> exit);
   void settle(Result<Exit> exit);
 
   std::string m_program;
@@ -52,6 +65,10 @@ class Process {
   std::unique_ptr<ReaperLink> m_link;
   std::unique_ptr<Reader> m_output;
   std::unique_ptr<Reader> m_errors;
+  std::unique_ptr<Reader> m_replies;
+  bool m_has_forked = false;
+  bool m_can_fork = false;
+  bool m_is_stopped = false;
   Result<Exit> m_exit;
   Strings m_strays;
   Latch m_exited;

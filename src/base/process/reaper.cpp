@@ -152,6 +152,10 @@ class Reaper {
       sigset_t none;
       sigemptyset(&none);
       sigprocmask(SIG_SETMASK, &none, nullptr);
+      if (const char* library = std::getenv(k_preload_variable)) {
+        setenv("LD_PRELOAD", library, 1);
+        unsetenv(k_preload_variable);
+      }
       if (!m_is_holding || hold::prepare()) {
         execvp(command[0], command);
       }
@@ -232,8 +236,20 @@ class Reaper {
     } else if (request == k_kill) {
       m_stopping = true;
       end_within(0s);
+    } else if (request == k_signal) {
+      pass_signal();
     } else if (request != k_resume) {
       ask_to_end(request);
+    }
+  }
+
+  void pass_signal() {
+    std::array<unsigned char, 2> order{};
+    const bool is_whole = read(k_socket, order.data(), order.size()) == 2;
+    m_stopping = true;
+    end_within(order[1] * k_grace_step);
+    if (is_whole && m_child != 0) {
+      kill(m_child, order[0]);
     }
   }
 

@@ -5,6 +5,7 @@
 // reaper then ends everything below it. One reaper for each child also tells whose a stray is.
 #pragma once
 
+#include <chrono>
 #include <string_view>
 
 namespace assay::reaper {
@@ -15,6 +16,8 @@ constexpr std::string_view k_name = "test-reaper";
 constexpr std::string_view k_separator = "--";
 /// Stands there instead for a command that is held for a debugger.
 constexpr std::string_view k_hold_separator = "--hold";
+/// Names the library that the child alone is to preload.
+constexpr const char* k_preload_variable = "TEST_REAPER_PRELOAD";
 constexpr int k_socket = 3;
 
 // Requests to the reaper, one byte each.
@@ -26,6 +29,9 @@ constexpr char k_finish = 'f';
 constexpr char k_kill = 'k';
 constexpr char k_suspend = 'z';
 constexpr char k_resume = 'c';
+/// Two more bytes follow this one: a signal for the child alone, and then its time in these steps.
+constexpr char k_signal = 's';
+constexpr std::chrono::milliseconds k_grace_step(250);
 
 // Lines from the reaper: the id of a held child, one of the next three, then any number of strays.
 constexpr std::string_view k_held = "held ";

@@ -1,6 +1,7 @@
 #include "base/process/reaper_link.hpp"
 
 #include <sys/socket.h>
+#include <string>
 #include <unordered_set>
 
 #include "base/process/reaper.hpp"
@@ -25,8 +26,9 @@ ReaperLink::~ReaperLink() {
   open_links().erase(this);
 }
 
-void ReaperLink::request(char what) const {
-  send(m_socket, &what, 1, MSG_NOSIGNAL);
+void ReaperLink::request(char what, std::string_view details) const {
+  const std::string bytes = what + std::string(details);
+  send(m_socket, bytes.data(), bytes.size(), MSG_NOSIGNAL);
 }
 
 void ReaperLink::kill_all() {

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <string_view>
+
 #include "base/process/suspension.hpp"
 
 namespace assay {
@@ -14,7 +16,7 @@ class ReaperLink {
   ~ReaperLink();
 
   /// One of those in reaper.hpp.
-  void request(char what) const;
+  void request(char what, std::string_view details = {}) const;
   /// Has every reaper kill its processes at once.
   static void kill_all();
 

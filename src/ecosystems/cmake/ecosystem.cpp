@@ -1,8 +1,8 @@
 #include "ecosystems/cmake/ecosystem.hpp"
 
 #include "base/fs/paths.hpp"
-#include "ecosystems/cmake/build/build_folder.hpp"
 #include "ecosystems/cmake/build/builder.hpp"
+#include "ecosystems/cmake/build/configuration.hpp"
 #include "ecosystems/cmake/ctest/framework.hpp"
 #include "ecosystems/cmake/frameworks/benchmark/framework.hpp"
 #include "ecosystems/cmake/frameworks/catch2/framework.hpp"
@@ -46,9 +46,16 @@ class CMakeProjects final : public BuildSystem {
 
   [[nodiscard]] std::string describe(const Project& project, FileIndex& files,
                                      const Settings& settings) const override {
-    const auto folder = users_build_folder(files.absolute(project.name.folder), settings);
-    return fmt::format("project {}, built in {}", project.label,
-                       folder ? shorten_path(*folder, files.root()) : "assay's cache folder");
+    const Result<UsersBuild> build =
+        users_build(normal_path(files.absolute(project.name.folder)), settings, own_environment());
+    if (!build) {
+      return fmt::format("project {}: {}", project.label, build.error().message);
+    }
+    const auto& preset = build->choice.preset;
+    return fmt::format(
+        "project {}, built in {}{}", project.label,
+        build->folder.empty() ? "assay's cache folder" : shorten_path(build->folder, files.root()),
+        preset ? " with the preset " + (preset->test ? preset->test->name : preset->name) : "");
   }
 
   [[nodiscard]] Task<Result<std::unique_ptr<Builder>>> builder(
@@ -76,7 +83,9 @@ Ecosystem make_ecosystem() {
       .settings = {{"build_dir", text},
                    {"configure_flags", list},
                    {"config", text},
+                   {"preset", text, "--preset", "NAME", "A test or configure preset, or 'none'"},
                    {"isolate", flag},
+                   {"share_process", flag},
                    {"debugger", text},
                    {"gcov", text}},
       .build_system = std::make_shared<CMakeProjects>(native),

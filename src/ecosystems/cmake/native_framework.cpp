@@ -19,6 +19,18 @@ std::shared_ptr<Driver> NativeFramework::open(const Program& program,
   return native != nullptr && native->framework == this ? drive(*native, context) : nullptr;
 }
 
+std::shared_ptr<Program> unbuilt_program(NodeInfo node) {
+  auto program = std::make_shared<Program>();
+  program->node = std::move(node);
+  program->is_built = false;
+  return program;
+}
+
+std::shared_ptr<Program> unbuilt_program(const Node& known) {
+  return unbuilt_program(NodeInfo{known.key, known.occurrence, known.label, known.kind,
+                                  known.description, known.handle, known.location});
+}
+
 Listing listing_failure(const Captured& listed) {
   const std::string said = excerpt_of(trim(listed.errors), k_max_message);
   TestResult failure = TestResult::errored(

@@ -41,7 +41,14 @@ struct NativeProgram final : Program {
   bool is_discovered = false;
   /// It is not thread-safe, so each driver takes a copy.
   PathResolver paths;
+
+  /// An emulator or the like comes before it.
+  [[nodiscard]] bool has_launcher() const { return entries.front().second.program > 0; }
 };
+
+/// Stands for a program that this run has not built.
+std::shared_ptr<Program> unbuilt_program(NodeInfo node);
+std::shared_ptr<Program> unbuilt_program(const Node& known);
 
 class NativeFramework : public Framework {
  public:

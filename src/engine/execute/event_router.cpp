@@ -130,6 +130,7 @@ void EventRouter::emit(TestEvent event) {
           [&](event::TimeLimit& limit) {
             on_node(limit.test, [&](const Node& node) { process.limit(node, limit.limit); });
           },
+          [&](event::ProcessLimit& limit) { process.limit_process(limit.limit); },
           [&](event::Waiting& waiting) { process.set_waiting(waiting.is_waiting); },
           [&](event::RanIn& ran) { m_job.record_editor(*node_of(TestRef::group), ran.editor); },
           [&](event::Debuggable& debuggable) { process.offer(debuggable.target); }},

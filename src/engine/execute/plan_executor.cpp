@@ -16,46 +16,132 @@ std::string obstacle_to(ProjectJob& job, const TestUnit& unit) {
   return "";
 }
 
-Task<> execute_in_turn(ProjectJob& job, const TestUnit& unit, std::span<Latch> ends, Latch& end) {
-  for (const std::size_t earlier : unit.after) {
-    co_await ends[earlier].wait();
+Claim claim_of(ProjectJob& job, const TestUnit& unit) {
+  Claim claim{.expected = expected_duration(unit.tests),
+              .slots = unit.exclusive ? job.context().parallelism() : unit.slots};
+  for (const std::string& lock : unit.locks) {
+    claim.locks.push_back(child_id(job.root().id, lock, 1));
   }
-  const ResultSink publish = [&](const Node& node, TestResult result) {
-    const bool stops = unit.fails_fast && is_bad(result.verdict);
-    job.results().publish(node, std::move(result));
-    if (stops) {
-      job.context().supervisor.stop(Supervisor::Stop::all_but_clean_up);
-    }
-  };
-  if (const std::string why = obstacle_to(job, unit); !why.empty()) {
-    for (const Node* test : unit.tests) {
-      publish(*test, TestResult::errored(Reason::not_run, why));
-    }
-  } else if (!unit.tests.empty() || !unit.unlisted.empty()) {
-    co_await job.recorder().prepare();
-    co_await execute_unit(job, unit, publish);
-  }
-  end.open();
+  return claim;
 }
+
+class PlanExecutor {
+ public:
+  PlanExecutor(ProjectJob& job, const Plan& plan)
+      : m_job(job), m_plan(plan), m_ends(plan.units.size()), m_turns(plan.overlap.value_or(1)) {}
+
+  Task<> run() {
+    const bool is_set_up = co_await run_steps(m_plan.before, false);
+    if (!is_set_up) {
+      co_return;
+    }
+    TaskGroup running;
+    for (std::size_t index = 0; index < m_ends.size(); ++index) {
+      running.start(execute_in_turn(m_plan.units[index], m_ends[index]));
+    }
+    co_await running.join();
+    co_await m_job.processes().close();
+    co_await run_steps(m_plan.after, true);
+  }
+
+ private:
+  /// Returns whether all went well. What they leave running lives until the project's end.
+  Task<bool> run_steps(const std::vector<Command>& steps, bool cleans_up) {
+    for (std::size_t index = 0; index < steps.size() && !m_plan.units.empty(); ++index) {
+      const Lease observed = co_await m_job.observe();
+      Excerpt output;
+      Captured ended;
+      const auto process = m_job.context().supervisor.start(
+          steps[index], {.output = std::bind_front(&Excerpt::append, &output)}, cleans_up);
+      if (process) {
+        ended.exit = co_await (*process)->wait();
+        m_job.keep_services(m_job.root(), *process);
+      } else {
+        ended.exit = fail(process.error());
+      }
+      if (!ended.ok()) {
+        TestResult failure = TestResult::errored(
+            Reason::crash, ended.failure(fmt::format("its command {} the tests, {},",
+                                                     cleans_up ? "after" : "before",
+                                                     join(steps[index].arguments, " "))));
+        failure.output = output.text();
+        m_job.due().take_problem(m_job.root(), failure);
+        co_return false;
+      }
+    }
+    co_return true;
+  }
+
+  Task<> execute_in_turn(const TestUnit& unit, Latch& end) {
+    for (const std::size_t earlier : unit.after) {
+      co_await m_ends[earlier].wait();
+    }
+    Result<std::optional<Grant>> grant;
+    Lease turn;
+    if (const std::string why = obstacle_to(m_job, unit); !why.empty()) {
+      grant = fail("{}", why);
+    }
+    if (m_plan.overlap) {
+      Claim claim = claim_of(m_job, unit);
+      claim.rank = unit.rank;
+      if (grant && unit.take_grant) {
+        claim.take_rest = [&] {
+          grant = unit.take_grant();
+          return !grant || grant->has_value();
+        };
+      }
+      turn = co_await m_turns.reserve(std::move(claim));
+    }
+    co_await execute(unit, grant);
+    // Those that waited for it then compete for its turn.
+    end.open();
+  }
+
+  Task<> execute(const TestUnit& unit, const Result<std::optional<Grant>>& grant) {
+    const ResultSink publish = [&](const Node& node, TestResult result) {
+      const bool stops = unit.fails_fast && is_bad(result.verdict);
+      m_job.results().publish(node, std::move(result));
+      if (stops) {
+        m_job.context().supervisor.stop(Supervisor::Stop::all_but_clean_up);
+      }
+    };
+    if (!grant) {
+      for (const Node* test : unit.tests) {
+        publish(*test, TestResult::errored(Reason::not_run, grant.error().message));
+      }
+    } else if (!unit.tests.empty() || !unit.unlisted.empty()) {
+      const TestUnit equipped = with_grant(unit, *grant);
+      co_await m_job.recorder().prepare();
+      co_await execute_unit(m_job, equipped, publish);
+    }
+  }
+
+  static TestUnit with_grant(TestUnit unit, const std::optional<Grant>& grant) {
+    if (grant && unit.command) {
+      unit.command->processors = grant->processors;
+      for (const auto& [name, value] : grant->variables) {
+        unit.command->environment[name] = value;
+      }
+    }
+    return unit;
+  }
+
+  ProjectJob& m_job;
+  const Plan& m_plan;
+  std::vector<Latch> m_ends;
+  Scheduler m_turns;
+};
 
 }  // namespace
 
-Task<> execute_units(ProjectJob& job, std::span<const TestUnit> units) {
-  std::vector<Latch> ends(units.size());
-  TaskGroup running;
-  for (std::size_t index = 0; index < units.size(); ++index) {
-    running.start(execute_in_turn(job, units[index], ends, ends[index]));
-  }
-  co_await running.join();
+Task<> execute_plan(ProjectJob& job, const Plan& plan) {
+  PlanExecutor executor(job, plan);
+  co_await executor.run();
 }
 
 Task<> execute_unit(ProjectJob& job, const TestUnit& unit, const ResultSink& sink) {
   RunContext& context = job.context();
-  Claim claim{.expected = expected_duration(unit.tests),
-              .slots = unit.exclusive ? context.parallelism() : unit.slots};
-  for (const std::string& lock : unit.locks) {
-    claim.locks.push_back(child_id(job.root().id, lock, 1));
-  }
+  Claim claim = claim_of(job, unit);
   const Lease slots = co_await context.test_slots.reserve(std::move(claim));
   const Lease observed = co_await job.observe();
   UnitExecutor executor(job, unit, sink);

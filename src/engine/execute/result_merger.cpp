@@ -56,7 +56,7 @@ ResultMerger::ResultMerger(ProjectJob& job, const TestUnit& unit, bool wants_eve
       m_publish(publish),
       m_tests(unit.tests),
       m_wants_everything(wants_everything),
-      m_last_round(job.context().retries()) {
+      m_last_round(job.context().retries_for(unit)) {
   for (const Node* test : unit.tests) {
     owe(*test);
     if (job.due().is_searched(*test)) {

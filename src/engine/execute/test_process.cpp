@@ -45,9 +45,10 @@ TestProcess::~TestProcess() {
 }
 
 Task<Result<Exit>> TestProcess::execute(const ProcessLaunch& launch, bool can_dump_stacks) {
-  const auto process = m_job.context().supervisor.start(
-      launch.command, {.output = std::bind_front(&Decoder::feed, launch.decoder)},
-      m_unit.cleans_up);
+  ByteSink output = std::bind_front(&Decoder::feed, launch.decoder);
+  const bool may_fork = launch.may_fork && m_unit.timeout_signal.name.empty();
+  const auto process = co_await m_job.processes().start(launch.command, std::move(output), may_fork,
+                                                        m_unit.cleans_up);
   if (!process) {
     co_return fail(process.error());
   }
@@ -60,7 +61,7 @@ Task<Result<Exit>> TestProcess::execute(const ProcessLaunch& launch, bool can_du
   if (launch.starts_services) {
     m_job.keep_services(owner(), *process);
   } else {
-    const Strings strays = co_await m_process->finish();
+    const Strings strays = co_await m_job.processes().finish(launch.command, *process);
     m_job.warn_of_strays(owner(), strays);
   }
   m_process = nullptr;
@@ -133,8 +134,11 @@ const Node& TestProcess::owner() const {
 
 void TestProcess::start_ticking() {
   m_last_tick = active_now();
-  m_ticker.emplace(m_timeout == 0s ? 100ms : std::clamp<Duration>(m_timeout / 20, 5ms, 100ms),
-                   [this] { on_tick(); });
+  Duration interval = 100ms;
+  for (const Duration limit : {m_timeout, m_process_limit.allowed}) {
+    interval = limit == 0s ? interval : std::clamp<Duration>(limit / 20, 5ms, interval);
+  }
+  m_ticker.emplace(interval, [this] { on_tick(); });
 }
 
 void TestProcess::on_tick() {
@@ -148,11 +152,7 @@ void TestProcess::on_tick() {
     m_hung = overdue(elapsed);
     if (!m_hung.empty()) {
       note_event();
-      if (m_process != nullptr && m_can_dump_stacks) {
-        m_process->stop_with_stacks();
-      } else if (m_process != nullptr) {
-        m_process->stop();
-      }
+      stop_hung_process();
     }
   }
   if (m_session && is_stopped()) {
@@ -160,7 +160,28 @@ void TestProcess::on_tick() {
   }
 }
 
+void TestProcess::stop_hung_process() {
+  if (m_process == nullptr) {
+    return;
+  }
+  if (const auto& [signal, grace] = m_unit.timeout_signal; !signal.empty()) {
+    m_process->stop_by_signal(signal, grace);
+  } else if (m_can_dump_stacks) {
+    m_process->stop_with_stacks();
+  } else {
+    m_process->stop();
+  }
+}
+
+bool TestProcess::is_out_of_time() const {
+  return m_process_limit.allowed != 0s && m_process_limit.used >= m_process_limit.allowed;
+}
+
 Nodes TestProcess::overdue(Duration elapsed) {
+  m_process_limit.used += elapsed;
+  if (is_out_of_time()) {
+    return running().empty() ? Nodes{m_unit.group} : running();
+  }
   Nodes nodes;
   for (auto& [node, limit] : m_limits) {
     limit.used += elapsed;
@@ -186,6 +207,9 @@ Nodes TestProcess::overdue(Duration elapsed) {
 }
 
 Duration TestProcess::limit_of(const Node& test) const {
+  if (is_out_of_time()) {
+    return m_process_limit.allowed;
+  }
   const auto own = m_limits.find(&test);
   return own == m_limits.end() ? m_timeout : own->second.allowed;
 }

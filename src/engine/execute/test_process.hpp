@@ -41,6 +41,7 @@ class TestProcess {
   void end_listing(const Node& group, const event::ListingEnded& end) const;
   void fail_group(const Node& group, TestResult result);
   void limit(const Node& node, Duration duration);
+  void limit_process(Duration duration) { m_process_limit = {duration}; }
   void set_waiting(bool waiting) { m_is_waiting = waiting; }
   void offer(const DebugTarget& target);
   Task<> hand_over(DebugTarget target, std::function<bool()> is_attached);
@@ -61,8 +62,10 @@ class TestProcess {
   [[nodiscard]] bool is_unfinished(const Node& test) const { return m_clock.is_open(test); }
   /// The tests, or else the group, for which the process was stopped.
   [[nodiscard]] const Nodes& hung() const { return m_hung; }
-  /// The limit that such a test went past.
+  /// The limit that such a test or group went past.
   [[nodiscard]] Duration limit_of(const Node& test) const;
+  /// It has used up the limit for the whole process.
+  [[nodiscard]] bool is_out_of_time() const;
   /// It was stopped for a failure that Ctrl-Z may have caused. What is left must run again.
   [[nodiscard]] bool is_spoiled() const { return m_is_spoiled; }
   /// It was told to stop, for any reason. What it reports after that is no verdict.
@@ -88,6 +91,7 @@ class TestProcess {
   void start_ticking();
   void on_tick();
   Nodes overdue(Duration elapsed);
+  void stop_hung_process();
   [[nodiscard]] const Node& owner() const;
   void take_output(const Node& test, TestResult& result);
   void doubt_if_suspended(const Node& node, const TestResult& result);
@@ -107,6 +111,7 @@ class TestProcess {
   std::optional<Ticker> m_ticker;
   Clock::time_point m_last_tick;
   std::unordered_map<const Node*, Limit> m_limits;
+  Limit m_process_limit{m_unit.process_timeout};
   bool m_is_waiting = false;
   bool m_can_dump_stacks = false;
   std::unordered_map<const Node*, Excerpt> m_outputs;

@@ -159,7 +159,7 @@ TestProcess::Listener UnitExecutor::listener_for(LazyDiscovery::Round& round,
                 // A wanted test that ran under another test's filter has yet to run in full.
                 if (round.batch.everything || is_within_any(test, round.asked) ||
                     !m_merger.is_wanted(test)) {
-                  m_merger.take(test, std::move(result));
+                  take_end(test, std::move(result));
                 }
               },
           .on_listing = std::bind_front(&LazyDiscovery::take, &m_discovery, std::ref(round)),
@@ -167,6 +167,32 @@ TestProcess::Listener UnitExecutor::listener_for(LazyDiscovery::Round& round,
           .on_listing_end = std::bind_front(&LazyDiscovery::end_listing, &m_discovery),
           .on_group_failure = std::bind_front(&LazyDiscovery::take_failure, &m_discovery),
           .on_adoption = std::bind_front(&LazyDiscovery::adopt, &m_discovery, std::ref(round))};
+}
+
+void UnitExecutor::take_end(const Node& test, TestResult result) {
+  if (m_unit.owns_process && &test == &top_level_test(*m_unit.tests.front())) {
+    m_owners_result = std::move(result);
+  } else {
+    m_merger.take(test, std::move(result));
+  }
+}
+
+void UnitExecutor::charge_owner(TestResult fault) {
+  if (std::optional<TestResult> own = std::exchange(m_owners_result, std::nullopt)) {
+    own->output += fault.output;
+    fault.output = own->output;
+    fault.duration = own->duration;
+    if (is_bad(own->verdict) && fault.reason != Reason::timeout) {
+      fault = std::move(*own);
+    }
+  }
+  m_merger.take(top_level_test(*m_unit.tests.front()), std::move(fault));
+}
+
+void UnitExecutor::release_owner() {
+  if (std::optional<TestResult> own = std::exchange(m_owners_result, std::nullopt)) {
+    m_merger.take(top_level_test(*m_unit.tests.front()), std::move(*own));
+  }
 }
 
 Task<> UnitExecutor::run_batch(Batch batch) {
@@ -196,8 +222,14 @@ Task<> UnitExecutor::run_batch(Batch batch) {
     if (completed != nullptr && (!completed->is_cut_short || progress() == before)) {
       take_completion(process, batch, *completed);
     }
+    // A pass does not stand before its process has ended well.
+    if (m_owners_result && !is_bad(m_owners_result->verdict)) {
+      m_owners_result.reset();
+    }
+    release_owner();
     co_return;
   }
+  release_owner();
   const bool is_stuck = progress() == before;
   if (is_stuck && !is_stopping()) {
     m_discovery.give_up(batch.unlisted, why);
@@ -213,7 +245,9 @@ Task<> UnitExecutor::run_batch(Batch batch) {
 void UnitExecutor::take_completion(TestProcess& process, const Batch& batch,
                                    const outcome::Completed& end) {
   const std::string why = "the test process ended without running it";
-  if (!end.fault.empty()) {
+  if (!end.fault.empty() && m_unit.owns_process) {
+    charge_owner(process.errored(*m_unit.group, Reason::crash, end.fault));
+  } else if (!end.fault.empty()) {
     const Node& blamed = end.culprit != nullptr ? *end.culprit : *m_unit.group;
     m_discovery.take_failure(blamed, process.errored(blamed, Reason::crash, end.fault));
   } else if (!m_merger.is_last_round() && !end.exit.ok() && process.has_stray_report()) {
@@ -223,6 +257,7 @@ void UnitExecutor::take_completion(TestProcess& process, const Batch& batch,
         process.errored(*m_unit.group, Reason::crash,
                         "a sanitizer or the race detector reported a fault outside any test"));
   }
+  release_owner();
   for (const Node* test : batch.tests) {
     if (end.declined.empty()) {
       m_merger.take_silence(*test, why);
@@ -249,8 +284,7 @@ void UnitExecutor::give_up_where_stuck(const Batch& batch, bool is_stuck, const 
 
 Task<std::string> UnitExecutor::charge_hang(TestProcess& process, const Batch& batch,
                                             const outcome::Hung& hang) {
-  const std::string message =
-      "timed out after " + format_duration(m_job.context().timeout_for(m_unit));
+  const std::string message = "timed out after " + format_duration(process.limit_of(*m_unit.group));
   if (hang.reporting == Reporting::silent) {
     co_await charge_blindly(process, batch, Reason::timeout, message);
     co_return message;
@@ -319,7 +353,9 @@ Task<> UnitExecutor::charge_blindly(TestProcess& process, const Batch& batch, Re
   }
   const std::size_t charges = m_charges;
   co_await drive_each_alone(batch.tests);
-  if (m_charges == charges && reason == Reason::crash && !is_stopping()) {
+  if (m_charges == charges && process.is_out_of_time() && !is_stopping()) {
+    charge(*m_unit.group, process.errored(*m_unit.group, reason, std::move(message)));
+  } else if (m_charges == charges && reason == Reason::crash && !is_stopping()) {
     charge(*m_unit.group, process.errored(*m_unit.group, reason,
                                           message + ", but none of its tests ends it alone"));
   }
@@ -378,6 +414,10 @@ void UnitExecutor::charge_lone_test(TestProcess& process, const Node& test, Reas
 
 void UnitExecutor::charge(const Node& node, TestResult result) {
   ++m_charges;
+  if (m_unit.owns_process && (node.kind == Kind::group || m_owners_result)) {
+    charge_owner(std::move(result));
+    return;
+  }
   // A test that has its result and ran again cannot take another.
   const Node* blamed = &node;
   while (m_merger.is_done(*blamed)) {

@@ -44,6 +44,10 @@ class UnitExecutor {
   void charge_lone_test(TestProcess& process, const Node& test, Reason reason,
                         const std::string& message);
   void charge(const Node& node, TestResult result);
+  void take_end(const Node& test, TestResult result);
+  /// What the unit's one test comes to, if it owns a process that went wrong outside it.
+  void charge_owner(TestResult fault);
+  void release_owner();
 
   ProjectJob& m_job;
   const TestUnit& m_unit;
@@ -51,6 +55,8 @@ class UnitExecutor {
   ResultMerger m_merger;
   LazyDiscovery m_discovery;
   SessionPool::Recipe m_last_recipe;
+  /// The result of a test that owns its process, until that has ended.
+  std::optional<TestResult> m_owners_result;
   std::size_t m_charges = 0;
   /// How many tests in a row have each ended a process alone, and the progress after the last.
   int m_lone_ends = 0;

@@ -231,7 +231,7 @@ class BuiltProject : public std::enable_shared_from_this<BuiltProject> {
     }
     m_due.take_problem(scope, plan.problem);
     if (!is_staged(m_job.context().purpose())) {
-      co_await execute_units(m_job, plan.units);
+      co_await execute_plan(m_job, plan);
       co_return;
     }
     for (const TestUnit& unit : plan.units) {

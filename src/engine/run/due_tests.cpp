@@ -201,6 +201,29 @@ bool DueTests::takes_all() const {
   return !picks.empty() && picks.front().node == &root();
 }
 
+std::optional<Nodes> DueTests::narrowed_to() const {
+  const Selection& selection = m_context.selection;
+  const Picks picks = select(selection);
+  // What has changed, and so what is affected, only shows in the products of a whole build.
+  if (m_context.options.affected || m_loaded.shard_assignment || picks.nodes.empty() ||
+      picks.nodes.front().node == &root() ||
+      picks.matched_selectors.size() < selection.selectors.size()) {
+    return std::nullopt;
+  }
+  Nodes tests = tests_of(selection);
+  // An edit can give a computed name that matches.
+  if (selection.grep && !selection.failed) {
+    for_each_node(root(), [&](const Node& node) {
+      const bool is_listed_test = node.kind == Kind::test && node.parent->kind == Kind::group;
+      if (node.declaration == nullptr ? is_listed_test && node.parent != &root()
+                                      : node.declaration->covers_children) {
+        tests.push_back(&node);
+      }
+    });
+  }
+  return tests;
+}
+
 bool DueTests::may_select(const Node& group) const {
   const std::optional<Selection> narrowed = selection_for(group);
   return assay::may_select(narrowed ? *narrowed : m_selection, *m_loaded.tree,

@@ -40,6 +40,8 @@ class DueTests {
   [[nodiscard]] Nodes preview() const;
   /// Whether it takes the whole project, whatever has changed.
   [[nodiscard]] bool takes_all() const;
+  /// See `ProjectContext::narrowed_to`.
+  [[nodiscard]] std::optional<Nodes> narrowed_to() const;
   /// Whether the selection could reach tests of a group that is not listed yet.
   [[nodiscard]] bool may_select(const Node& group) const;
   /// False if `--grep` matches no name in the tree, and the sources show none that is computed.

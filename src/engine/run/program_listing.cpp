@@ -35,6 +35,7 @@ Task<std::optional<Listing>> listing_of(ProjectJob& job, Driver& driver) {
 
 Task<> open_and_list(ProjectJob& job, OpenProgram& program, TestRegistry* registry) {
   if (!program.program->is_built) {
+    program.listing.problem = program.program->problem;
     co_return;
   }
   for (const auto& framework : job.ecosystem().frameworks) {

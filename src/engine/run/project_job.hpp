@@ -6,6 +6,7 @@
 #include <unordered_set>
 
 #include "engine/run/due_tests.hpp"
+#include "engine/run/fork_pool.hpp"
 
 namespace assay {
 
@@ -28,6 +29,7 @@ class ProjectJob final : public ProjectContext {
   ProjectJob(RunContext& context, LoadedProject& loaded, std::optional<AffectedTests> affected);
 
   [[nodiscard]] bool runs_whole() const override { return m_due.takes_all(); }
+  [[nodiscard]] std::optional<Nodes> narrowed_to() const override { return m_due.narrowed_to(); }
   [[nodiscard]] std::string state_folder() const override;
   [[nodiscard]] std::string cache_folder() const override;
   Lease show(std::string_view step) override;
@@ -47,6 +49,7 @@ class ProjectJob final : public ProjectContext {
   DueTests& due() { return m_due; }
   ResultPublisher& results() { return m_results; }
   DependencyRecorder& recorder() { return m_recorder; }
+  ForkPool& processes() { return m_processes; }
 
   /// An empty record if there is none.
   Task<BuildRecord> last_build();
@@ -91,6 +94,7 @@ class ProjectJob final : public ProjectContext {
   DependencyRecorder m_recorder;
   ResultPublisher m_results;
   DueTests m_due;
+  ForkPool m_processes{m_context.supervisor, m_context.parallelism()};
   std::optional<Hash> m_stored_build;
   LateBuild m_late_build;
   bool m_is_needed = true;

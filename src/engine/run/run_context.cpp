@@ -12,9 +12,12 @@ int jobs_for(const RunOptions& options, const Config& config) {
   return options.jobs.value_or(config.jobs.value_or(processor_count()));
 }
 
-RunOptions with_timeout(RunOptions options, const Config& config) {
+RunOptions with_configuration(RunOptions options, const Config& config) {
   if (!options.timeout) {
     options.timeout = config.timeout;
+  }
+  if (!options.jobs) {
+    options.jobs = config.jobs;
   }
   return options;
 }
@@ -35,7 +38,7 @@ RunContext::RunContext(FileSurvey& survey, WarmState& warm_state, const Selectio
     : RunServices({.files = survey.workspace().files(),
                    .environment = survey.workspace().environment(),
                    .selection = selection,
-                   .options = with_timeout(options, survey.workspace().config()),
+                   .options = with_configuration(options, survey.workspace().config()),
                    .users_root = parent == nullptr ? survey.workspace().root() : parent->root(),
                    .parallelism = jobs_for(options, survey.workspace().config()),
                    .profile_path =
@@ -66,9 +69,10 @@ TestResult RunContext::cancellation() const {
   return result;
 }
 
-int RunContext::retries() const {
-  return options.retries.value_or(
-      options.debugging || is_staged(purpose()) ? 0 : workspace.config().retries.value_or(0));
+int RunContext::retries_for(const TestUnit& unit) const {
+  return options.retries.value_or(options.debugging || is_staged(purpose())
+                                      ? 0
+                                      : workspace.config().retries.value_or(unit.retries));
 }
 
 Duration RunContext::timeout_for(const TestUnit& unit) const {

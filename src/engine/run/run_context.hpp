@@ -49,7 +49,7 @@ class RunContext final : public RunServices {
   /// Asks git, if the run is to go by that.
   Task<Result<>> read_changes();
 
-  [[nodiscard]] int retries() const;
+  [[nodiscard]] int retries_for(const TestUnit& unit) const;
   /// The limit for each test of a unit. Zero is no limit.
   [[nodiscard]] Duration timeout_for(const TestUnit& unit) const;
 

@@ -7,7 +7,7 @@ namespace assay {
 Task<Lease> Scheduler::reserve(Claim claim) {
   claim.slots = std::clamp(claim.slots, 1, m_slots);
   Latch granted;
-  m_waiting.emplace(claim.expected, Request{&claim, &granted});
+  m_waiting.emplace(std::pair(claim.rank, -claim.expected), Request{&claim, &granted});
   grant_soon();
   co_await granted.wait();
   co_return Lease(nullptr, [this, claim](void*) {
@@ -31,7 +31,8 @@ void Scheduler::grant() {
   for (auto next = m_waiting.begin(); next != m_waiting.end() && m_free > 0;) {
     const auto [claim, granted] = next->second;
     const auto is_locked = [&](const std::string& lock) { return m_locked.contains(lock); };
-    if (claim->slots > m_free || std::ranges::any_of(claim->locks, is_locked)) {
+    if (claim->slots > m_free || std::ranges::any_of(claim->locks, is_locked) ||
+        (claim->take_rest && !claim->take_rest())) {
       ++next;
       continue;
     }

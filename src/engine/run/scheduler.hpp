@@ -15,9 +15,12 @@ struct Claim {
   /// More than there are means all of them.
   int slots = 1;
   Strings locks;
+  std::size_t rank = 0;
+  /// Asked when all else is free. False keeps the claim waiting.
+  std::function<bool()> take_rest;
 };
 
-/// Hands out a fixed number of slots, longest expected work first.
+/// Hands out a fixed number of slots: to the lowest rank first, and then to the longest work.
 class Scheduler {
  public:
   explicit Scheduler(int slots) : m_slots(slots), m_free(slots) {}
@@ -36,7 +39,7 @@ class Scheduler {
   int m_slots;
   int m_free;
   std::set<std::string> m_locked;
-  std::multimap<Duration, Request, std::greater<>> m_waiting;
+  std::multimap<std::pair<std::size_t, Duration>, Request> m_waiting;
   bool m_grant_is_posted = false;
 };
 

@@ -144,9 +144,10 @@ TEST_F(GoogleTest, AllOrAllButOneOfThousandsOfLongNamesRunExactlyOnce) {
 TEST_F(GoogleTest, FailFastSkipsNothingAndTestsThatNeverBuiltAreRerunByFailed) {
   box.edit("shapes.cpp", "const int two", "const int 2");
   const Answer unsearched = run({"--grep", "Inst/Pairs"});
-  EXPECT_EQ(unsearched.verdicts(), (Verdicts{{"(project)", "errored:build"}}));
+  EXPECT_EQ(unsearched.verdicts(), (Verdicts{{"shapes", "errored:build"}}));
   EXPECT_EQ(unsearched.errors, "");
-  EXPECT_THAT(unsearched["(project)"]["message"].text(), testing::Not(HasSubstr(box.path())));
+  EXPECT_THAT(unsearched["shapes"]["message"].text(), testing::Not(HasSubstr(box.path())));
+  box.remove(".assay");
   EXPECT_EQ(run({box.place_of("shapes.cpp", "Plain, Passes")}).verdicts(),
             (Verdicts{{"shapes.cpp > Plain > Passes", "errored:build"}}));
   box.edit("shapes.cpp", "const int 2", "const int two");
@@ -191,6 +192,7 @@ TEST_F(GoogleTest, IsolationGivesEachTestItsOwnProcess) {
   box.write("shapes.cpp",
             "#include <gtest/gtest.h>\nstatic int runs;\n"
             "TEST(S, A) { EXPECT_EQ(++runs, 1); }\nTEST(S, B) { EXPECT_EQ(++runs, 1); }\n");
+  box.edit("CMakeLists.txt", "gtest_discover_tests(shapes)", "add_test(NAME all COMMAND shapes)");
   EXPECT_EQ(run({"shapes.cpp"}).totals(), "1 passed, 1 failed, 0 errored, 0 skipped");
   box.write("assay.toml", "[cmake]\nisolate = true");
   EXPECT_EQ(run({"shapes.cpp"}).totals(), "2 passed, 0 failed, 0 errored, 0 skipped");

@@ -1,7 +1,6 @@
 #include "ecosystems/cmake/build/build_folder.hpp"
 
 #include <algorithm>
-#include <set>
 
 #include "base/fs/files.hpp"
 #include "base/fs/paths.hpp"
@@ -10,8 +9,6 @@
 
 namespace assay::cmake {
 namespace {
-
-using Names = std::set<std::string, std::less<>>;
 
 constexpr std::string_view k_test_file = "CTestTestfile.cmake";
 constexpr std::string_view k_target_list = "CMakeFiles/TargetDirectories.txt";
@@ -50,46 +47,34 @@ void find_caches(const std::string& folder, int depth, Strings& found) {
   }
 }
 
-/// The programs that the tests at and below a folder name, without their folders.
-void find_programs(const std::string& folder, Names& programs) {
+void add_commands(const std::string& folder, TestCommands& commands) {
   const Script script = parse_script(read_file(join_path(folder, k_test_file)).value_or(""));
-  for (const Call& call : script.calls) {
-    for (const std::string& argument : call.arguments) {
+  for (const auto& [call, arguments, line, end_line] : script.calls) {
+    if (call == "add_test" && arguments.size() > 1 && arguments[1] != "NOT_AVAILABLE") {
+      commands.programs.emplace(arguments[0], name_of(arguments[1]));
+      commands.mentioned.emplace(name_of(arguments[1]));
+    }
+    for (const std::string& argument : arguments) {
       const std::string_view name = name_of(argument);
-      if (call.name == "subdirs") {
-        find_programs(join_path(folder, argument), programs);
-      } else if (call.name == "add_test" && is_absolute(argument)) {
-        programs.emplace(name);
-      } else if (call.name == "include" && name.ends_with("_include.cmake")) {
-        // gtest_discover_tests writes `target[1]_include.cmake`, or a hash for the number.
-        const std::string_view stem = name.substr(0, name.rfind('_'));
-        programs.emplace(stem.substr(0, stem.find_last_of("[_")));
+      if (call == "subdirs") {
+        add_commands(join_path(folder, argument), commands);
+      } else if (call == "add_test" && is_absolute(argument)) {
+        commands.mentioned.emplace(name);
+      } else if (call == "include") {
+        // The modules write such as `target[1]_include.cmake` and `target_include-HASH.cmake`.
+        static const Regex stem(R"(^(.+?)(?:\[\d+\]|[_-][0-9a-f]{7,})?_include)");
+        const auto match = stem.find(name);
+        commands.discovered.emplace(match ? match->at(1) : name);
       }
     }
   }
 }
 
-/// A target's program can have another name: `build target: phony sub/program`.
-Names ninja_targets_of(const std::string& folder, const Names& programs) {
-  constexpr std::string_view k_alias = ": phony ";
-  const std::string rules = read_file(join_path(folder, "build.ninja")).value_or("");
-  Names targets;
-  for (std::string_view line : split_lines(rules)) {
-    const auto alias = consume(line, "build ") ? line.find(k_alias) : std::string_view::npos;
-    if (alias != std::string_view::npos &&
-        programs.contains(replace_all(name_of(line.substr(alias + k_alias.size())), "$", ""))) {
-      targets.emplace(line.substr(0, alias));
-    }
-  }
-  return targets;
-}
-
-/// The name of what a target links; empty under another generator.
-std::string linked_by_make(std::string_view target_folder) {
-  static const Regex output(R"re( -o (?:"([^"]+)"|(\S+)))re");
-  const std::string command = read_file(join_path(target_folder, "link.txt")).value_or("");
-  const auto match = output.find(command);
-  return match ? std::string(name_of(match->at(match->at(1).empty() ? 2 : 1))) : "";
+/// Without what is no letter or digit.
+std::string plain_name(std::string_view name) {
+  std::string plain = lowercase(name);
+  std::erase_if(plain, [](char c) { return c == '_' || !is_word_byte(c); });
+  return plain;
 }
 
 }  // namespace
@@ -123,10 +108,17 @@ bool is_configured_for(const std::string& folder, const std::string& source_fold
          real(cache_value(cache, "CMAKE_CACHEFILE_DIR")) == real(folder);
 }
 
-std::string configuration_of(const std::string& folder, const Settings& settings) {
-  if (auto chosen = settings.get<std::string>("config"); !chosen.empty()) {
-    return chosen;
-  }
+std::string generator_of(const std::string& folder) {
+  return cache_value(read_cache(folder), "CMAKE_GENERATOR");
+}
+
+bool has_variables(const std::string& folder, const Strings& names) {
+  const std::string cache = read_cache(folder);
+  return std::ranges::all_of(
+      names, [&](const std::string& name) { return contains(cache, fmt::format("\n{}:", name)); });
+}
+
+std::string first_configuration_of(const std::string& folder) {
   const std::string cache = read_cache(folder);
   const std::string generator = cache_value(cache, "CMAKE_GENERATOR");
   const std::string offered = cache_value(cache, "CMAKE_CONFIGURATION_TYPES");
@@ -165,25 +157,35 @@ Strings ctest_folders(const std::string& folder) {
   return folders;
 }
 
-Strings targets_of_tests(const std::string& folder) {
-  Names programs;
+TestCommands read_test_commands(const std::string& folder) {
+  TestCommands commands;
   for (const std::string& top : ctest_folders(folder)) {
-    find_programs(top, programs);
+    add_commands(top, commands);
   }
-  const Names renamed = ninja_targets_of(folder, programs);
-  // Each line is `.../CMakeFiles/target.dir`.
-  const std::string list = read_file(join_path(folder, k_target_list)).value_or("");
-  Strings targets;
-  for (const auto line : split_lines(list)) {
-    const std::string_view target = name_of(line.substr(0, line.rfind(".dir")));
-    const bool makes_one = programs.contains(target) || renamed.contains(target) ||
-                           programs.contains(linked_by_make(line));
-    // Those that every project has would run the tests, or install.
-    if (makes_one && !is_one_of(target, {"test", "install", "package"})) {
-      targets.emplace_back(target);
+  return commands;
+}
+
+bool has_any_test(const std::string& folder) {
+  const TestCommands commands = read_test_commands(folder);
+  return !commands.programs.empty() || !commands.discovered.empty();
+}
+
+TestOptions test_options_of(const std::string& folder) {
+  static const Regex unset(R"((?i)^(\w*test\w*):BOOL=(off|0|false|no|n|)$)");
+  static const Regex for_all(R"(^(.*?)(build|enable|with|opt|optbuild)?(unit)?test(s|ing)?$)");
+  const std::string cache = read_cache(folder);
+  const std::string project = plain_name(cache_value(cache, "CMAKE_PROJECT_NAME"));
+  TestOptions options;
+  for (const std::string_view line : split_lines(cache)) {
+    if (const auto option = unset.find(line)) {
+      const std::string name = plain_name(option->at(1));
+      // Any other word before it may be a dependency, or a kind such as LIVE.
+      const auto words = for_all.find(name);
+      (words && contains(project, words->at(1)) ? options.sure : options.possible)
+          .emplace_back(option->at(1));
     }
   }
-  return targets;
+  return options;
 }
 
 }  // namespace assay::cmake

@@ -1,7 +1,9 @@
 // What can be read from a configured build folder.
 #pragma once
 
+#include <map>
 #include <optional>
+#include <set>
 #include <string>
 
 #include "model/settings.hpp"
@@ -17,14 +19,36 @@ std::optional<std::string> users_build_folder(const std::string& source_folder,
                                               const Settings& settings);
 /// A copied or moved build folder still builds the old sources, so it does not count.
 bool is_configured_for(const std::string& folder, const std::string& source_folder);
-/// The configuration to build and test. Empty if there is no choice to make.
-std::string configuration_of(const std::string& folder, const Settings& settings);
+std::string generator_of(const std::string& folder);
+/// Empty unless its generator builds several.
+std::string first_configuration_of(const std::string& folder);
+bool has_variables(const std::string& folder, const Strings& names);
 /// The flags that give another build folder the same compilers and options.
 Strings choices_made_in(const std::string& folder);
 /// The topmost folders that CTest can run in: the build folder, unless only subdirectories
 /// enable testing.
 Strings ctest_folders(const std::string& folder);
-/// The targets that are named like a program that a test runs.
-Strings targets_of_tests(const std::string& folder);
+
+/// What the scripts for CTest say before anything is built. Programs go by their files' names.
+struct TestCommands {
+  /// By the name of a test, the program that it starts.
+  std::multimap<std::string, std::string> programs;
+  /// Those, and any that are among a test's arguments.
+  std::set<std::string> mentioned;
+  /// The targets whose tests a discovery module registers.
+  std::set<std::string> discovered;
+};
+
+TestCommands read_test_commands(const std::string& folder);
+bool has_any_test(const std::string& folder);
+
+/// Options of the cache that are off, and whose names speak of tests.
+struct TestOptions {
+  /// Such as BUILD_TESTING: the project's own switch for all of its ordinary tests.
+  Strings sure;
+  Strings possible;
+};
+
+TestOptions test_options_of(const std::string& folder);
 
 }  // namespace assay::cmake

@@ -34,7 +34,8 @@ CaseDriver::CaseDriver(const NativeProgram& program, ProjectContext& context,
                        std::string instance_mark)
     : m_program(program),
       m_paths(program.paths),
-      m_isolates(program.is_discovered || context.settings().get<bool>("isolate")),
+      m_isolates(context.settings().get<bool>("isolate") ||
+                 (program.is_discovered && !context.settings().get<bool>("share_process"))),
       m_instance_mark(std::move(instance_mark)) {
   // Only the source tells an instance from a case that happens to have such a name.
   for_each_node(context.root(), [&](const Node& node) {

@@ -14,6 +14,17 @@ namespace {
 /// gtest_discover_tests sets it on every test.
 constexpr std::string_view k_gtest_skip_pattern = R"(\[  SKIPPED \])";
 
+std::vector<ResourceNeed> read_resource_groups(const Json& groups) {
+  std::vector<ResourceNeed> needs;
+  for (int index = 0; const Json& group : groups.items()) {
+    for (const Json& each : group["requirements"].items()) {
+      needs.push_back({index, each[".type"].text(), each["slots"].integer()});
+    }
+    ++index;
+  }
+  return needs;
+}
+
 Properties read_properties(const Json& list) {
   static const std::map<std::string, Strings Properties::*> lists{
       {"ENVIRONMENT", &Properties::environment},
@@ -30,6 +41,7 @@ Properties read_properties(const Json& list) {
   static const std::map<std::string, bool Properties::*> flags{
       {"DISABLED", &Properties::disabled},
       {"WILL_FAIL", &Properties::will_fail},
+      {"PROCESSOR_AFFINITY", &Properties::has_affinity},
       {"RUN_SERIAL", &Properties::run_serial}};
   Properties properties;
   for (const Json& property : list.items()) {
@@ -47,6 +59,19 @@ Properties read_properties(const Json& list) {
       properties.skip_code = value.integer();
     } else if (name == "PROCESSORS") {
       properties.processors = value.integer();
+    } else if (name == "TIMEOUT_AFTER_MATCH") {
+      properties.timeout_patterns = value["regex"].texts();
+      properties.timeout_after_match = reported_seconds(value["timeout"].number());
+    } else if (name == "TIMEOUT_SIGNAL_NAME") {
+      properties.timeout_signal.name = value.text();
+    } else if (name == "TIMEOUT_SIGNAL_GRACE_PERIOD") {
+      properties.timeout_signal.grace = reported_seconds(value.number());
+    } else if (name == "COST") {
+      properties.cost = value.number();
+    } else if (name == "RESOURCE_GROUPS") {
+      properties.resources = read_resource_groups(value);
+    } else if (name == "GENERATED_RESOURCE_SPEC_FILE") {
+      properties.generated_resource_file = value.text();
     }
   }
   return properties;
@@ -115,7 +140,7 @@ Result<> apply_change(std::string_view change, const Environment& original,
 
 bool Properties::need_own_process() const {
   return will_fail || skip_code || !pass_patterns.empty() || !fail_patterns.empty() ||
-         !fixtures_set_up.empty() || !fixtures_cleaned_up.empty() ||
+         !timeout_patterns.empty() || !fixtures_set_up.empty() || !fixtures_cleaned_up.empty() ||
          std::ranges::any_of(skip_patterns,
                              [](const auto& pattern) { return pattern != k_gtest_skip_pattern; });
 }
@@ -154,7 +179,6 @@ Result<Command> command_for(Strings arguments, const Properties& properties,
   if (arguments.empty()) {
     return fail("CTest cannot find its program: check the COMMAND of its add_test");
   }
-  environment = without_gtest_controls(std::move(environment));
   for (const std::string& setting : properties.environment) {
     if (const auto equals = setting.find('='); equals != std::string::npos) {
       environment[setting.substr(0, equals)] = setting.substr(equals + 1);

@@ -8,15 +8,31 @@
 #include "base/process/command.hpp"
 #include "base/result.hpp"
 #include "base/time.hpp"
+#include "interfaces/plan.hpp"
 
 namespace assay::cmake {
 
-/// The properties of a test: see cmake-properties(7).
+constexpr std::string_view k_group_count_variable = "CTEST_RESOURCE_GROUP_COUNT";
+
+/// One requirement of RESOURCE_GROUPS.
+struct ResourceNeed {
+  int group = 0;
+  std::string type;
+  int slots = 1;
+
+  auto operator<=>(const ResourceNeed&) const = default;
+};
+
+/// The properties of a test: see cmake-properties(7). The rest are labels, or serve dashboards.
 struct Properties {
   std::string working_folder;
   Strings environment;
   Strings environment_changes;
   std::optional<Duration> timeout;
+  TimeoutSignal timeout_signal;
+  /// Once the output matches one of the patterns, the test has this much time.
+  Strings timeout_patterns;
+  Duration timeout_after_match{};
   bool disabled = false;
   Strings required_files;
 
@@ -33,6 +49,10 @@ struct Properties {
   Strings locks;
   bool run_serial = false;
   int processors = 1;
+  bool has_affinity = false;
+  double cost = 0;
+  std::vector<ResourceNeed> resources;
+  std::string generated_resource_file;
 
   auto operator<=>(const Properties&) const = default;
 
@@ -50,6 +70,8 @@ struct CTestEntry {
   int line = 0;
   /// The files of all the calls that led there.
   Strings callers;
+  /// In CTest's list.
+  std::size_t position = 0;
 
   /// A script that the build wrote has added it, as those of the discovery modules do.
   [[nodiscard]] bool is_generated() const { return !file.ends_with("CMakeLists.txt"); }

@@ -59,6 +59,13 @@ void OutputMatch::feed(std::string_view bytes) {
   }
 }
 
+bool OutputMatch::has_matched_a_line() {
+  if (const auto end = m_window.rfind('\n'); end != std::string::npos) {
+    search(end + 1);
+  }
+  return m_matched.has_value();
+}
+
 std::optional<std::string> OutputMatch::finish() {
   // CTest matches lines that it has ended itself.
   m_window += m_window.empty() || m_window.ends_with('\n') ? "" : "\n";

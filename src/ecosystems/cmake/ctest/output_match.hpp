@@ -17,6 +17,8 @@ class OutputMatch {
   static Result<OutputMatch> compile(const Strings& patterns);
 
   void feed(std::string_view bytes);
+  /// Whether the lines that have ended so far hold a match.
+  bool has_matched_a_line();
   /// The pattern that matched, once all of the output has been fed.
   std::optional<std::string> finish();
 

@@ -3,13 +3,11 @@
 #include <algorithm>
 #include <map>
 
-#include "base/async/loop.hpp"
 #include "base/fs/paths.hpp"
 
 namespace assay::cmake {
 namespace {
 
-/// It blocks, as it reads programs' files.
 class ProgramSorter {
  public:
   ProgramSorter(const CTestFolders& folders, const NativeFrameworks& frameworks,
@@ -39,7 +37,7 @@ class ProgramSorter {
     program.node.location = m_folders.paths.at(entry.file, entry.line);
   }
 
-  Programs programs;
+  NativePrograms programs;
 
  private:
   [[nodiscard]] static std::optional<std::size_t> built_program_in(const CTestEntry& entry) {
@@ -130,38 +128,11 @@ class ProgramSorter {
 
 }  // namespace
 
-Task<Result<Programs>> registered_programs(ProjectContext& context, const CTestFolders& folders,
-                                           const NativeFrameworks& frameworks) {
-  RunServices& services = context.services();
-  const Lease shown = context.show("listing tests");
-  ProgramSorter sorter(folders, frameworks, services.environment());
-  for (const std::string& folder : folders.tested) {
-    Command command{
-        {"ctest", "--show-only=json-v1"}, folder, without_gtest_controls(services.environment())};
-    if (!folders.configuration.empty()) {
-      append(command.arguments, {"-C", folders.configuration});
-    }
-    const Captured listed = co_await services.capture(command, Duration::zero());
-    if (!listed.ok()) {
-      co_return fail("{}{}", listed.errors, listed.failure("ctest"));
-    }
-    Result<> sorted;
-    co_await offload([&] {
-      sorted = parse_ctest_listing(listed.output).map([&](const std::vector<CTestEntry>& entries) {
-        std::ranges::for_each(entries, std::bind_front(&ProgramSorter::take, &sorter));
-      });
-    });
-    if (!sorted) {
-      co_return fail(sorted.error());
-    }
-  }
-  if (sorter.programs.empty()) {
-    context.warn(fmt::format(
-        "CTest lists no tests in {}. If an option turns them on, configure that folder with it; "
-        "for one that assay configures, add it to cmake.configure_flags in assay.toml",
-        folders.build));
-  }
-  co_return std::move(sorter.programs);
+NativePrograms sort_into_programs(const CTestListing& listing, const CTestFolders& folders,
+                                  const NativeFrameworks& frameworks) {
+  ProgramSorter sorter(folders, frameworks, listing.rules.environment);
+  std::ranges::for_each(listing.entries, std::bind_front(&ProgramSorter::take, &sorter));
+  return std::move(sorter.programs);
 }
 
 }  // namespace assay::cmake

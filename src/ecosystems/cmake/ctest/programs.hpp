@@ -1,22 +1,15 @@
-// Asks CTest for its entries, and sorts them into programs.
+// Sorts CTest's entries into programs.
 #pragma once
 
+#include "ecosystems/cmake/ctest/listing.hpp"
 #include "ecosystems/cmake/native_framework.hpp"
-#include "interfaces/build_system.hpp"
 
 namespace assay::cmake {
 
-struct CTestFolders {
-  std::string build;
-  /// Those in which CTest is to run.
-  Strings tested;
-  /// Empty if there is no choice to make.
-  std::string configuration;
-  PathResolver paths;
-};
+using NativePrograms = std::vector<std::shared_ptr<NativeProgram>>;
 
-/// Each is a `NativeProgram`. The error is what CTest has printed.
-Task<Result<Programs>> registered_programs(ProjectContext& context, const CTestFolders& folders,
-                                           const NativeFrameworks& frameworks);
+/// It blocks, as it reads the programs' files.
+NativePrograms sort_into_programs(const CTestListing& listing, const CTestFolders& folders,
+                                  const NativeFrameworks& frameworks);
 
 }  // namespace assay::cmake

@@ -1,11 +1,13 @@
 #include "ecosystems/cmake/ctest/registry.hpp"
 
+#include <algorithm>
 #include <map>
 #include <set>
 #include <unordered_set>
 
 #include "base/async/loop.hpp"
 #include "base/fs/paths.hpp"
+#include "ecosystems/cmake/ctest/resources.hpp"
 #include "ecosystems/cmake/ctest/runner.hpp"
 #include "ecosystems/cmake/ctest/units.hpp"
 #include "ecosystems/cmake/debugger.hpp"
@@ -53,10 +55,13 @@ void keep_registered(std::vector<ListedNode>& nodes, const EntriesByHandle& entr
 
 class CTestRegistry final : public TestRegistry {
  public:
-  CTestRegistry(ProjectContext& context, std::string build_folder, Lease lock)
+  CTestRegistry(ProjectContext& context, std::string build_folder, CTestRules rules, Lease lock)
       : m_context(context),
         m_services(context.services()),
         m_folder(std::move(build_folder)),
+        m_rules(std::move(rules)),
+        m_resources(std::make_shared<ResourcePool>(m_rules.resource_file)),
+        m_shares_processes(context.settings().get<bool>("share_process")),
         m_lock(std::move(lock)) {}
 
   /// Only what a discovery module has registered runs. An entry that names no test gets a node of
@@ -109,6 +114,8 @@ class CTestRegistry final : public TestRegistry {
         add_tests(open);
       }
     }
+    std::ranges::stable_sort(m_tests, {},
+                             [](const RegisteredTest& test) { return test.entry->position; });
     std::vector<std::pair<const Node*, Hash>> found;
     co_await offload([&] { found = stamps_of_tests(); });
     co_return found;
@@ -117,8 +124,9 @@ class CTestRegistry final : public TestRegistry {
   Task<Plan> plan(Nodes tests) override {
     const bool debugs = m_services.run_options().debugging.has_value();
     const std::unordered_set<const Node*> selected(tests.begin(), tests.end());
-    Plan plan;
-    for (const Unit& unit : plan_units(m_tests, tests, debugs ? 1 : m_services.parallelism())) {
+    const Pace pace{debugs ? 1 : m_rules.jobs, m_shares_processes};
+    Plan plan{.overlap = pace.jobs, .before = m_rules.before, .after = m_rules.after};
+    for (const Unit& unit : plan_units(m_tests, tests, pace)) {
       TestUnit& made = plan.units.emplace_back(test_unit(unit, plan));
       // A fixture's own steps only come along with the tests that the user wants to step through.
       if (debugs && selected.contains(unit.tests.front())) {
@@ -167,7 +175,8 @@ class CTestRegistry final : public TestRegistry {
     std::vector<std::pair<const Node*, Hash>> found;
     std::map<std::string_view, Hash> stamps;
     for (const RegisteredTest& test : m_tests) {
-      const auto& [name, command, properties, file, line, callers] = *test.entry;
+      const Strings& command = test.entry->command;
+      const Properties& properties = test.entry->properties;
       if (command.empty() || !is_within(command.front(), m_folder) || !properties.depends.empty() ||
           !properties.fixtures_required.empty()) {
         continue;
@@ -196,7 +205,7 @@ class CTestRegistry final : public TestRegistry {
     } else if (test.node != m_programs.at(test.program)) {
       arguments = test.program->framework->command_alone(*test.entry, registration, *test.node);
     }
-    return command_for(std::move(arguments), test.entry->properties, m_services.environment());
+    return command_for(std::move(arguments), test.entry->properties, m_rules.environment);
   }
 
   /// One that cannot run keeps its place in the order, with no tests, which get results in `plan`.
@@ -211,27 +220,56 @@ class CTestRegistry final : public TestRegistry {
       for (const Node* test : unit.tests) {
         plan.results.emplace_back(test, result);
       }
-      return {.after = unit.after};
+      return {.rank = unit.rank, .after = unit.after};
     }
-    return {.group = how.runner ? m_programs.at(how.program) : how.node->parent,
-            .tests = how.runner ? unit.tests : Nodes{how.node},
-            .runner = how.runner ? how.runner
-                                 : std::make_shared<CTestRunner>(m_services, properties,
-                                                                 how.program->paths),
-            .command = *command,
-            .required_files = properties.required_files,
-            .timeout = properties.timeout,
-            .locks = properties.locks,
-            .slots = properties.processors,
-            .exclusive = properties.run_serial,
-            .after = unit.after,
-            .set_up_by = unit.set_up_by,
-            .cleans_up = !properties.fixtures_cleaned_up.empty()};
+    TestUnit made{.group = how.runner ? m_programs.at(how.program) : how.node->parent,
+                  .tests = how.runner ? unit.tests : Nodes{how.node},
+                  .runner = how.runner ? how.runner
+                                       : std::make_shared<CTestRunner>(m_services, properties,
+                                                                       how.program->paths),
+                  .command = *command,
+                  .required_files = properties.required_files,
+                  .timeout_signal = properties.timeout_signal,
+                  .retries = m_rules.retries,
+                  .owns_process = is_one_case(unit),
+                  .rank = unit.rank,
+                  .locks = properties.locks,
+                  .slots = properties.processors,
+                  .exclusive = properties.run_serial,
+                  .after = unit.after,
+                  .set_up_by = unit.set_up_by,
+                  .cleans_up = !properties.fixtures_cleaned_up.empty(),
+                  .fails_fast = m_rules.stops_on_failure};
+    limit_time(made, how);
+    if (properties.has_affinity || !properties.resources.empty()) {
+      made.take_grant = std::bind_front(&ResourcePool::take, m_resources, std::cref(properties));
+    }
+    return made;
+  }
+
+  [[nodiscard]] bool is_one_case(const Unit& unit) const {
+    return unit.how.runner && unit.how.program->is_discovered && !m_shares_processes &&
+           &top_level_test(*unit.tests.front()) == &top_level_test(*unit.tests.back());
+  }
+
+  /// CTest's limit is for a process. Where its processes share one, each case keeps the limit.
+  void limit_time(TestUnit& unit, const RegisteredTest& how) const {
+    const auto& own = how.entry->properties.timeout;
+    const std::optional<Duration> limit = own ? own : m_rules.timeout;
+    if (how.runner && how.program->is_discovered && m_shares_processes) {
+      unit.timeout = limit;
+    } else if (limit) {
+      unit.timeout = Duration::zero();
+      unit.process_timeout = *limit;
+    }
   }
 
   ProjectContext& m_context;
   RunServices& m_services;
   std::string m_folder;
+  CTestRules m_rules;
+  std::shared_ptr<ResourcePool> m_resources;
+  bool m_shares_processes;
   Lease m_lock;
   std::map<const NativeProgram*, EntriesByHandle> m_entries;
   std::unordered_set<const CTestEntry*> m_unmatched;
@@ -243,8 +281,9 @@ class CTestRegistry final : public TestRegistry {
 }  // namespace
 
 std::shared_ptr<TestRegistry> make_ctest_registry(ProjectContext& context, std::string build_folder,
-                                                  Lease lock) {
-  return std::make_shared<CTestRegistry>(context, std::move(build_folder), std::move(lock));
+                                                  CTestRules rules, Lease lock) {
+  return std::make_shared<CTestRegistry>(context, std::move(build_folder), std::move(rules),
+                                         std::move(lock));
 }
 
 }  // namespace assay::cmake

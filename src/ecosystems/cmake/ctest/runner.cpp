@@ -9,13 +9,15 @@ struct Matches {
   OutputMatch pass;
   OutputMatch fail;
   OutputMatch skip;
+  OutputMatch timeout;
 };
 
 Result<Matches> compile_matches(const Properties& properties) {
   Matches matches;
   for (const auto& [patterns, match] : {std::pair{&properties.pass_patterns, &matches.pass},
                                         {&properties.fail_patterns, &matches.fail},
-                                        {&properties.skip_patterns, &matches.skip}}) {
+                                        {&properties.skip_patterns, &matches.skip},
+                                        {&properties.timeout_patterns, &matches.timeout}}) {
     auto compiled = OutputMatch::compile(*patterns);
     if (!compiled) {
       return fail(compiled.error());
@@ -68,8 +70,13 @@ class Judge final : public Decoder {
 
   void feed(std::string_view bytes) override {
     m_events.emit(event::Output{m_test, bytes});
-    for (OutputMatch* match : {&m_matches.pass, &m_matches.fail, &m_matches.skip}) {
+    for (OutputMatch* match :
+         {&m_matches.pass, &m_matches.fail, &m_matches.skip, &m_matches.timeout}) {
       match->feed(bytes);
+    }
+    if (!m_has_new_limit && m_matches.timeout.has_matched_a_line()) {
+      m_has_new_limit = true;
+      m_events.emit(event::ProcessLimit{m_properties.timeout_after_match});
     }
   }
 
@@ -88,6 +95,7 @@ class Judge final : public Decoder {
   std::string m_unfinished;
   TestRef m_test;
   EventSink& m_events;
+  bool m_has_new_limit = false;
 };
 
 }  // namespace

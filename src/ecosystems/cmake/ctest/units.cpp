@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cstdint>
 #include <map>
+#include <numeric>
 #include <set>
 #include <unordered_set>
 
@@ -127,25 +128,47 @@ void break_cycles(std::vector<Unit>& units) {
   }
 }
 
+/// The costliest go first, each after those that it waits for. Side by side, those of one cost are
+/// left to go by their last durations.
+void rank_units(std::vector<Unit>& units, bool is_serial) {
+  std::vector<std::size_t> order(units.size());
+  std::iota(order.begin(), order.end(), 0);
+  const auto cost_of = [&](std::size_t index) { return properties_of(units[index]).cost; };
+  std::ranges::stable_sort(order, std::greater(), cost_of);
+  std::size_t last = 1;
+  const auto visit = [&](const auto& self, Unit& unit) -> void {
+    if (unit.rank == 0) {
+      std::ranges::for_each(unit.after, [&](std::size_t other) { self(self, units[other]); });
+      unit.rank = is_serial ? ++last : last;
+    }
+  };
+  for (std::size_t at = 0; at < order.size(); ++at) {
+    last += at > 0 && cost_of(order[at]) != cost_of(order[at - 1]) ? 1 : 0;
+    visit(visit, units[order[at]]);
+  }
+}
+
 }  // namespace
 
-std::vector<Unit> plan_units(const RegisteredTests& registered, const Nodes& selected,
-                             int parallelism) {
+std::vector<Unit> plan_units(const RegisteredTests& registered, const Nodes& selected, Pace pace) {
   const auto wanted = with_fixtures(registered, selected);
   std::unordered_map<const Node*, Nodes> parts;
   for (const Node* test : selected) {
     parts[&top_level_test(*test)].push_back(test);
   }
   std::vector<Unit> batches;
-  std::map<std::pair<const Runner*, Properties>, std::size_t> batch_of;
+  std::map<std::pair<const Runner*, Properties>, std::size_t> shared_batches;
+  std::unordered_map<const CTestEntry*, std::size_t> own_batches;
   for (const RegisteredTest& test : registered) {
     if (!wanted.contains(test.node)) {
       continue;
     }
     std::size_t index = batches.size();
-    if (test.runner) {
-      index =
-          batch_of.try_emplace({test.runner.get(), test.entry->properties}, index).first->second;
+    if (test.runner && pace.shares_processes) {
+      index = shared_batches.try_emplace({test.runner.get(), test.entry->properties}, index)
+                  .first->second;
+    } else if (test.runner) {
+      index = own_batches.try_emplace(test.entry, index).first->second;
     }
     if (index == batches.size()) {
       batches.push_back({.how = test});
@@ -156,10 +179,11 @@ std::vector<Unit> plan_units(const RegisteredTests& registered, const Nodes& sel
   }
   std::vector<Unit> units;
   for (const Unit& batch : batches) {
-    add_parts(batch, parallelism, units);
+    add_parts(batch, pace.shares_processes ? pace.jobs : 1, units);
   }
   link(registered, units);
   break_cycles(units);
+  rank_units(units, pace.jobs == 1);
   return units;
 }
 

@@ -1,4 +1,4 @@
-// Turns selected tests into units of work, in the order that fixtures and DEPENDS ask for.
+// Turns selected tests into units of work, in the order that CTest would take.
 #pragma once
 
 #include <cstddef>
@@ -28,10 +28,17 @@ struct Unit {
   std::vector<std::size_t> after;
   /// The tests that set up its fixtures. It does not run if one of them fails.
   Nodes set_up_by;
+  /// See `TestUnit::rank`.
+  std::size_t rank = 0;
 };
 
-/// Adds the fixtures that the tests need, and splits long batches over `parallelism` processes.
-std::vector<Unit> plan_units(const RegisteredTests& registered, const Nodes& selected,
-                             int parallelism);
+struct Pace {
+  int jobs = 1;
+  /// A program's discovered cases run in batches, where CTest has a process for each.
+  bool shares_processes = false;
+};
+
+/// Gives a unit for each of CTest's entries, with those of the fixtures that the tests need.
+std::vector<Unit> plan_units(const RegisteredTests& registered, const Nodes& selected, Pace pace);
 
 }  // namespace assay::cmake

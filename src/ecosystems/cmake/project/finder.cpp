@@ -1,6 +1,7 @@
 #include "ecosystems/cmake/project/finder.hpp"
 
 #include <algorithm>
+#include <map>
 #include <set>
 
 #include "base/fs/paths.hpp"
@@ -46,6 +47,12 @@ bool is_about_benchmarks(const Call& call) {
                      });
 }
 
+struct ScriptPlace {
+  /// The folder of the CMakeLists.txt at work, and that of the script itself.
+  std::string current;
+  std::string list;
+};
+
 struct Candidate {
   Project project;
   std::set<std::string> subdirectories;
@@ -53,6 +60,10 @@ struct Candidate {
   Strings open_folders;
   /// Projects that a test configures with options of its own, without which they may not build.
   std::set<std::string> built_by_tests;
+  /// Where `include` looks for a module.
+  Strings module_folders;
+  /// Its functions and macros, by name, with the calls in each.
+  std::map<std::string, std::vector<Call>> routines;
 
   [[nodiscard]] bool may_add(const std::string& folder) const {
     return subdirectories.contains(folder) ||
@@ -68,39 +79,76 @@ struct Candidate {
 
   /// What follows a variable with an unknown value is cut off, and `second` is then false.
   [[nodiscard]] std::pair<std::string, bool> folder_at(std::string_view path,
-                                                       const std::string& current) const {
+                                                       const ScriptPlace& place) const {
+    const std::string with_end = fmt::format("{}/", path);
+    path = with_end;
     const bool is_from_top =
         consume(path, "${PROJECT_SOURCE_DIR}/") || consume(path, "${CMAKE_SOURCE_DIR}/");
-    static_cast<void>(consume(path, "${CMAKE_CURRENT_SOURCE_DIR}/") ||
-                      consume(path, "${CMAKE_CURRENT_LIST_DIR}/"));
+    consume(path, "${CMAKE_CURRENT_SOURCE_DIR}/");
+    const std::string& near =
+        consume(path, "${CMAKE_CURRENT_LIST_DIR}/") ? place.list : place.current;
     const std::size_t variable = path.find('$');
     const bool is_whole = variable == std::string_view::npos;
-    return {normal_path(join_path(is_from_top ? project.name.folder : current,
+    return {normal_path(join_path(is_from_top ? project.name.folder : near,
                                   is_whole ? path : parent_of(path.substr(0, variable)))),
             is_whole};
   }
 
-  void take(const Script& script, const std::string& folder) {
-    note_contents(script);
-    for (const Call& call : script.calls) {
-      if (call.name == "add_test") {
-        note_built_folder(call, folder);
-      } else if (call.name == "add_subdirectory" && !call.arguments.empty()) {
-        if (const auto [added, is_whole] = folder_at(call.arguments[0], folder); is_whole) {
-          subdirectories.insert(added);
-        } else {
-          open_folders.push_back(added);
+  void note_subdirectory(std::string_view path, const ScriptPlace& place) {
+    if (const auto [added, is_whole] = folder_at(path, place); is_whole) {
+      subdirectories.insert(added);
+    } else {
+      open_folders.push_back(added);
+    }
+  }
+
+  /// A routine that adds a folder with a computed name most likely gets it as an argument.
+  void note_use(const Call& use, const std::vector<Call>& body, const ScriptPlace& place) {
+    for (const Call& call : body) {
+      if (call.name != "add_subdirectory" || call.arguments.empty()) {
+        continue;
+      }
+      const auto [start, is_whole] = folder_at(call.arguments[0], place);
+      if (is_whole || use.arguments.empty()) {
+        note_subdirectory(call.arguments[0], place);
+      }
+      for (const std::string& argument : is_whole ? Strings() : use.arguments) {
+        subdirectories.insert(folder_at(argument, {start, start}).first);
+      }
+    }
+  }
+
+  /// Gives the files that an `include` may mean.
+  [[nodiscard]] Strings files_for(const std::string& included, const ScriptPlace& place) const {
+    Strings files{folder_at(included, place).first};
+    for (const std::string& folder : module_folders) {
+      files.push_back(normal_path(join_path(folder, included + ".cmake")));
+    }
+    return files;
+  }
+
+  void take(const Call& call, const ScriptPlace& place) {
+    if (const auto routine = routines.find(call.name); routine != routines.end()) {
+      note_use(call, routine->second, place);
+    } else if (call.name == "add_test") {
+      note_built_folder(call, place);
+    } else if (call.name == "add_subdirectory" && !call.arguments.empty()) {
+      note_subdirectory(call.arguments[0], place);
+    } else if (std::ranges::count(call.arguments, "CMAKE_MODULE_PATH") > 0) {
+      for (const std::string& argument : call.arguments) {
+        for (const std::string_view path : split(argument, ';')) {
+          module_folders.push_back(folder_at(path, place).first);
         }
       }
     }
   }
 
-  void note_built_folder(const Call& test, const std::string& folder) {
+  void note_built_folder(const Call& test, const ScriptPlace& place) {
     const auto flag = std::ranges::find(test.arguments, "--build-and-test");
     if (flag == test.arguments.end() || flag + 1 == test.arguments.end()) {
       return;
     }
-    if (const auto [built, is_whole] = folder_at(flag[1], folder); is_whole) {
+    if (const auto [built, is_whole] = folder_at(flag[1], place); is_whole) {
       built_by_tests.insert(built);
     }
   }
@@ -121,6 +169,34 @@ class Finder {
     return parse_script(read_text(m_files.absolute(file)).value_or(""));
   }
 
+  void follow(const Script& script, const ScriptPlace& place, Candidate& owner,
+              std::set<std::string>& included) {
+    const bool is_included = !included.empty();
+    owner.note_contents(script);
+    std::vector<Call>* routine = nullptr;
+    for (const Call& call : script.calls) {
+      const std::string first = call.arguments.empty() ? "" : call.arguments.front();
+      if (is_one_of(call.name, {"function", "macro"})) {
+        routine = &owner.routines[lowercase(first)];
+        routine->clear();
+      } else if (is_one_of(call.name, {"endfunction", "endmacro"})) {
+        routine = nullptr;
+      } else if (routine != nullptr) {
+        routine->push_back(call);
+      }
+      // What a routine of an included script does counts only where it is used.
+      if (routine == nullptr || !is_included) {
+        owner.take(call, place);
+      }
+      for (const std::string& file :
+           call.name == "include" ? owner.files_for(first, place) : Strings()) {
+        if (is_file(m_files.absolute(file)) && included.insert(file).second) {
+          follow(read_script(file), {place.current, std::string(parent_of(file))}, owner, included);
+        }
+      }
+    }
+  }
+
   void visit(const std::string& folder, Candidate* owner) {
     const FileIndex::FolderListing& listing = m_files.list(folder);
     if (is_build_folder(folder, listing) ||
@@ -138,7 +214,8 @@ class Finder {
         owner = own ? &*own : owner;
       }
       if (owner != nullptr) {
-        owner->take(script, folder);
+        std::set<std::string> included;
+        follow(script, {folder, folder}, *owner, included);
       }
     }
     if (owner != nullptr) {

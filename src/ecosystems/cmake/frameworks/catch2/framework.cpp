@@ -75,6 +75,7 @@ class Catch2Driver final : public CaseDriver {
                                 : !is_whole(batch);
     ProcessLaunch launch{batch.command, std::make_shared<Catch2Decoder>(
                                             paths(), events, extent_of(batch), accepts_skips)};
+    launch.may_fork = !program().has_launcher();
     Strings& words = launch.command.arguments;
     if (!is_whole(batch)) {
       Strings specs;

@@ -118,6 +118,7 @@ class DoctestDriver final : public CaseDriver {
   Result<Launch> launch(const Batch& batch, EventSink& events) override {
     ProcessLaunch launch{batch.command,
                          std::make_shared<DoctestDecoder>(paths(), events, extent_of(batch))};
+    launch.may_fork = !program().has_launcher();
     Strings& words = launch.command.arguments;
     // By default the report goes through std::cout, which a test may capture or silence.
     append(words, {"--dt-reporters=xml", "--dt-out=/dev/stdout", "--dt-duration=true",

@@ -26,7 +26,9 @@ class GTestRun final : public Decoder {
 
   Conclusion finish(const Exit& /*exit*/) override {
     m_console.finish();
-    const bool has_ended = m_console.has_ended() || take_report();
+    // `--gtest_brief` prints the summary alone.
+    const bool is_heard = m_console.has_begun() && m_console.has_ended();
+    const bool has_ended = is_heard || take_report() || m_console.has_ended();
     remove_all(m_report_file);
     if (m_console.skipped_everything()) {
       m_events.emit(event::Ended{
@@ -91,6 +93,25 @@ class GTestRun final : public Decoder {
        std::bind_front(&GTestRun::end, this)}};
 };
 
+/// With these, it runs other tests than it lists, or none.
+bool runs_only_as_a_whole(const Command& command) {
+  return command.environment.contains("GTEST_TOTAL_SHARDS") ||
+         std::ranges::any_of(command.arguments, [](const std::string& word) {
+           return is_one_of(word, {"--gtest_list_tests", "--help", "-h"});
+         });
+}
+
+/// A flag counts before its variable, and any value but a few is true.
+bool runs_disabled_tests(const Command& command) {
+  std::string value = value_of(command.environment, "GTEST_ALSO_RUN_DISABLED_TESTS");
+  for (std::string_view word : command.arguments) {
+    if (consume(word, k_gtest_disabled_flag)) {
+      value = consume(word, "=") ? word : "1";
+    }
+  }
+  return !value.empty() && !contains("0fF", value.substr(0, 1));
+}
+
 class GTestDriver final : public SimpleDriver {
  public:
   GTestDriver(const NativeProgram& program, ProjectContext& context)
@@ -100,6 +121,9 @@ class GTestDriver final : public SimpleDriver {
         m_isolates(context.settings().get<bool>("isolate")) {}
 
   ListingStep list() override {
+    if (!m_program.is_discovered && runs_only_as_a_whole(m_program.command)) {
+      return Declined{};
+    }
     const std::string file = m_services.scratch_path("gtest-list.json");
     Command command = m_program.command;
     append(command.arguments, {"--gtest_list_tests", "--gtest_output=json:" + file});
@@ -145,6 +169,7 @@ class GTestDriver final : public SimpleDriver {
     const std::string report_file = m_services.scratch_path("gtest-report.json");
     ProcessLaunch launch{batch.command,
                          std::make_shared<GTestRun>(m_runnable, report_file, events)};
+    launch.may_fork = !m_program.has_launcher();
     Strings& arguments = launch.command.arguments;
     append(arguments, {"--gtest_color=no", "--gtest_output=json:" + report_file});
     if (const auto* shuffled = std::get_if<Shuffled>(&batch.order)) {
@@ -201,8 +226,7 @@ class GTestDriver final : public SimpleDriver {
                          "the program has no tests: does its --gtest_filter match any, and are "
                          "they linked in?")};
     }
-    const bool runs_disabled =
-        std::ranges::count(m_program.command.arguments, k_gtest_disabled_flag) > 0;
+    const bool runs_disabled = runs_disabled_tests(m_program.command);
     for (const GTestCase& each : *cases) {
       if (runs_disabled || !each.is_disabled()) {
         m_runnable_names.push_back(each.full_name());
