@@ -193,6 +193,11 @@ find_newest_node() {
   [ -n "${ASSAY_TEST_NODE_24:-}" ] || { from_conda node-24 nodejs=24 && export ASSAY_TEST_NODE_24=$tools/node-24/bin; }
 }
 
+# Debian's CMake lacks the newer test properties.
+find_newest_cmake() {
+  [ -n "${ASSAY_TEST_CMAKE_4:-}" ] || { from_conda cmake-4 cmake=4 && export ASSAY_TEST_CMAKE_4=$tools/cmake-4/bin; }
+}
+
 need_test_tools() {
   need_build_tools
   need make:make libxml2-utils:xmllint curl:curl xvfb:Xvfb gdb:gdb neovim:nvim \
@@ -205,6 +210,7 @@ need_test_tools() {
   need_npm_packages tests/versions/oldest "the oldest JavaScript frameworks"
   need_npm_packages tests/versions/older "older JavaScript frameworks"
   find_newest_node || echo "dev: Node 24 will not be tested. Set ASSAY_TEST_NODE_24 to its bin folder." >&2
+  find_newest_cmake || echo "dev: CMake 4 will not be tested. Set ASSAY_TEST_CMAKE_4 to its bin folder." >&2
   need_code_server || echo "dev: the Extension Host suites will be skipped. $how_to_get_a_host" >&2
   find_go || echo "dev: the Go suites will be skipped. $how_to_get_go" >&2
   find_delve || echo "dev: debugging Go will not be tested. $how_to_get_go" >&2
@@ -223,7 +229,7 @@ need_lint_tools() {
 
 print_exports() {
   local name
-  for name in PATH QUICKJS_ROOT ASSAY_TEST_GOCODE ASSAY_TEST_CATCH2_3 ASSAY_TEST_NODE_24 DOTNET_ROOT CMAKE_PREFIX_PATH LD_LIBRARY_PATH; do
+  for name in PATH QUICKJS_ROOT ASSAY_TEST_GOCODE ASSAY_TEST_CATCH2_3 ASSAY_TEST_NODE_24 ASSAY_TEST_CMAKE_4 DOTNET_ROOT CMAKE_PREFIX_PATH LD_LIBRARY_PATH; do
     [ -z "${!name:-}" ] || printf 'export %s=%q\n' "$name" "${!name}"
   done
 }

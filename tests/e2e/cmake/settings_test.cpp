@@ -116,6 +116,34 @@ file(WRITE ${CMAKE_BINARY_DIR}/CTestCustom.cmake "
   EXPECT_EQ(box.read("log"), "BTABBTA");
 }
 
+class NewestCTest : public CTestSettings {
+ protected:
+  void SetUp() override {
+    const std::string folder = value_of(own_environment(), "ASSAY_TEST_CMAKE_4");
+    if (folder.empty()) {
+      GTEST_SKIP() << "ASSAY_TEST_CMAKE_4 is not set";
+    }
+    environment["PATH"] = folder + ":" + environment["PATH"];
+  }
+};
+
+TEST_F(NewestCTest, ATestThatTimesOutGetsItsOwnSignal) {
+  write_project(R"(script(waits "sleep 600 & trap 'echo told > heard && exit' USR1 && wait"
+  TIMEOUT 1 TIMEOUT_SIGNAL_NAME SIGUSR1 TIMEOUT_SIGNAL_GRACE_PERIOD 30))");
+  EXPECT_EQ(run().verdicts(), (Verdicts{{"waits", "errored:timeout"}}));
+  EXPECT_EQ(box.read("heard"), "told\n");
+}
+
+TEST_F(NewestCTest, AFixtureCanFindTheResources) {
+  box.write("found.json",
+            R"({"version": {"major": 1, "minor": 0}, "local": [{"gpus": [{"id": "a"}]}]})");
+  write_project(
+      R"(script(uses "printenv CTEST_RESOURCE_GROUP_0_GPUS" RESOURCE_GROUPS gpus:1 FIXTURES_REQUIRED spec)
+script(finds "cp found.json spec.json" FIXTURES_SETUP spec
+       GENERATED_RESOURCE_SPEC_FILE ${CMAKE_SOURCE_DIR}/spec.json))");
+  EXPECT_EQ(run()["uses"]["output"].text(), "id:a,slots:1\n");
+}
+
 class CMakePresets : public CTestSettings {
  protected:
   CMakePresets() {
