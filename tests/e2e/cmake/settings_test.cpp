@@ -74,6 +74,12 @@ set_tests_properties(unmatched PROPERTIES TIMEOUT_AFTER_MATCH "600;go"))");
   EXPECT_EQ(answer["unmatched"]["message"].text(), "timed out after 300ms");
 }
 
+TEST_F(CTestSettings, TheProjectsDefaultLimitLeavesAssaysOwnInForce) {
+  write_project("include(CTest)\nscript(waits \"sleep 600\")");
+  box.write("assay.toml", "timeout = \"200ms\"");
+  EXPECT_EQ(run()["waits"]["message"].text(), "timed out after 200ms");
+}
+
 TEST_F(CTestSettings, ResourcesAreSharedOutAsByCTest) {
   box.write("spec.json", R"({"version": {"major": 1, "minor": 0},
     "local": [{"gpus": [{"id": "a", "slots": 2}, {"id": "b", "slots": 4}], "boards": [{"id": "x"}]}]})");
@@ -134,6 +140,12 @@ TEST_F(NewestCTest, ATestThatTimesOutGetsItsOwnSignal) {
   EXPECT_EQ(box.read("heard"), "told\n");
 }
 
+TEST_F(NewestCTest, ACaseWhoseNameItMisspellsStillRuns) {
+  box.copy("tests/conformance/cases/cmake/gtest-batch-false-green");
+  box.write("unit.cpp", "#include <gtest/gtest.h>\nTEST(S, Größe) { FAIL(); }");
+  EXPECT_EQ(run().verdicts(), (Verdicts{{"unit > S > Größe", "failed"}}));
+}
+
 TEST_F(NewestCTest, AFixtureCanFindTheResources) {
   box.write("found.json",
             R"({"version": {"major": 1, "minor": 0}, "local": [{"gpus": [{"id": "a"}]}]})");
@@ -178,7 +190,7 @@ TEST_F(CMakePresets, ANamedOneGivesWhatCTestWould) {
     EXPECT_EQ(box.read("told"), told);
   }
   box.edit("presets/base.json", R"("MODE": ")", R"("MODE": "new-)");
-  EXPECT_EQ(run().code, 0);
+  EXPECT_EQ(run({"--preset", "two"}).code, 0);
   EXPECT_EQ(box.read("told"), "new-two outer-second\n");
   const Answer unknown = run({"--preset", "default"});
   EXPECT_EQ(unknown.code, 2);
@@ -186,6 +198,7 @@ TEST_F(CMakePresets, ANamedOneGivesWhatCTestWould) {
 }
 
 TEST_F(CMakePresets, TheConfiguredFolderChoosesAndOtherwiseADoubtIsTold) {
+  ASSERT_EQ(run({"--preset", "second"}).code, 0);
   const Answer unsure = run();
   EXPECT_EQ(unsure.verdicts().at("live"), "failed");
   EXPECT_THAT(unsure.errors, AllOf(HasSubstr("first, second"), HasSubstr("--preset")));

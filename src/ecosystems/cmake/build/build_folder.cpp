@@ -87,7 +87,9 @@ std::optional<std::string> users_build_folder(const std::string& source_folder,
   Strings folders;
   find_caches(source_folder, k_build_folder_depth, folders);
   std::erase_if(folders, [&](const std::string& folder) {
-    return is_file(join_path(folder, k_recipe_file)) || !is_configured_for(folder, source_folder);
+    return is_file(join_path(folder, k_recipe_file)) ||
+           is_file(join_path(folder, k_named_preset_file)) ||
+           !is_configured_for(folder, source_folder);
   });
   if (folders.empty()) {
     return std::nullopt;

@@ -12,6 +12,9 @@ namespace assay::cmake {
 
 /// Written into a folder of assay's own once it is configured.
 constexpr std::string_view k_recipe_file = "assay-recipe";
+/// Marks a folder that assay has made for a preset that was named. It is no sign of how the user
+/// usually builds.
+constexpr std::string_view k_named_preset_file = "CMakeFiles/assay-named-preset";
 
 /// The build folder that the settings name, else the most recently configured one at or just
 /// below the project's folder.

@@ -124,8 +124,13 @@ void BuildScope::narrow_to(const Nodes& tests, const std::string& workspace) {
   m_texts.look_for(names);
 }
 
+bool BuildScope::is_for_tests(const Target& target) const {
+  return m_tested.contains(&target) ||
+         (!target.file.empty() && m_commands.mentioned.contains(file_name_of(target)));
+}
+
 bool BuildScope::is_needed(const Target& target) const {
-  return (target.is_default || m_tested.contains(&target)) && !m_left_out.contains(&target);
+  return (target.is_default || is_for_tests(target)) && !m_left_out.contains(&target);
 }
 
 Strings BuildScope::goals(Strings usual) const {
@@ -136,8 +141,8 @@ Strings BuildScope::goals(Strings usual) const {
   const bool has_default = std::ranges::count(usual, "all") > 0;
   std::vector<const Target*> chosen;
   for (const Target& target : m_graph.targets()) {
-    const bool is_test = m_tested.contains(&target);
-    if (is_needed(target) && (has_default ? leaves_any_out || !target.is_default : is_test)) {
+    if (is_needed(target) &&
+        (has_default ? leaves_any_out || !target.is_default : is_for_tests(target))) {
       chosen.push_back(&target);
     }
   }

@@ -35,6 +35,7 @@ class BuildScope {
   [[nodiscard]] const Target* program_named(const std::string& name) const;
   [[nodiscard]] const Target* target_of(const NativeProgram& program) const;
   [[nodiscard]] Targets programs_of(const Node& test) const;
+  [[nodiscard]] bool is_for_tests(const Target& target) const;
   [[nodiscard]] bool is_needed(const Target& target) const;
   [[nodiscard]] bool may_use(const NativeProgram& program, const Target& other) const;
   [[nodiscard]] const TestResult* failure_of(const NativeProgram& program,

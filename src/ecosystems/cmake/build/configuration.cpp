@@ -15,6 +15,8 @@ namespace {
 /// A build that goes on after errors can print many, and each names a program that is old.
 constexpr std::size_t k_max_build_output = std::size_t{64} << 20;
 
+constexpr std::string_view k_preset_stamp_file = "CMakeFiles/assay-preset";
+
 bool has_flag(const Strings& arguments, std::string_view flag) {
   return std::ranges::any_of(arguments, [&](const auto& each) { return each.starts_with(flag); });
 }
@@ -130,7 +132,8 @@ std::string Configuration::name() const {
 
 Strings Configuration::common_arguments() const {
   Strings arguments{"-S", m_source, "-B", m_folder};
-  if (m_preset) {
+  // Another revision may lack it.
+  if (m_preset && (m_services.root() == m_services.users_root() || m_choices.empty())) {
     arguments.push_back("--preset=" + m_preset->name);
   }
   append(arguments, m_choices);
@@ -156,35 +159,44 @@ Task<Result<>> Configuration::configure() {
   co_return done;
 }
 
-/// A preset that the user has named holds against later changes to the cache. Another does not.
-Hash Configuration::preset_stamp() const {
-  const bool is_named = !m_context.settings().get<std::string>("preset").empty();
-  return Hasher()
-      .add(join(common_arguments(), "\n"))
-      .add(m_preset ? m_preset->files : k_no_hash)
-      .add(is_named ? join(choices_made_in(m_folder), "\n") : "")
-      .value();
+bool Configuration::is_preset_named() const {
+  return !m_context.settings().get<std::string>("preset").empty();
+}
+
+/// The preset with its files, and then the cache that it gave.
+Strings Configuration::preset_stamps() const {
+  return {to_hex(Hasher()
+                     .add(join(common_arguments(), "\n"))
+                     .add(m_preset ? m_preset->files : k_no_hash)
+                     .value()),
+          to_hex(Hasher().add(join(choices_made_in(m_folder), "\n")).value())};
+}
+
+/// What the user has changed in the cache since then stays, unless they name the preset.
+bool Configuration::has_applied(const Preset& preset) const {
+  const std::string earlier = read_file(join_path(m_folder, k_preset_stamp_file)).value_or("");
+  const Strings now = preset_stamps();
+  if (is_preset_named()) {
+    return earlier == join(now, " ");
+  }
+  return earlier.empty() ? has_variables(m_folder, preset.variable_names)
+                         : earlier.starts_with(now.front());
 }
 
 Task<Result<>> Configuration::configure_users_folder() {
-  const std::string stamp_file = join_path(m_context.state_folder(), "preset");
-  const std::string earlier = read_file(stamp_file).value_or("");
-  bool is_current = is_configured_for(m_folder, m_source);
-  if (m_preset && !earlier.empty()) {
-    is_current = is_current && earlier == to_hex(preset_stamp());
-  } else if (m_preset) {
-    is_current = is_current && m_context.settings().get<std::string>("preset").empty();
-  }
-  is_current = is_current &&
-               (!m_preset || !earlier.empty() || has_variables(m_folder, m_preset->variable_names));
+  const bool is_new = !is_configured_for(m_folder, m_source);
+  const bool is_current = !is_new && (!m_preset || has_applied(*m_preset));
   Result<> done;
   if (!is_current) {
     Strings arguments = common_arguments();
     done = co_await run_cmake(m_services, std::move(arguments), m_source);
   }
-  if (done && m_preset && (!is_current || earlier.empty()) &&
-      make_folders(m_context.state_folder())) {
-    done = write_file(stamp_file, to_hex(preset_stamp()));
+  const std::string stamp_file = join_path(m_folder, k_preset_stamp_file);
+  if (done && m_preset && (!is_current || !is_file(stamp_file))) {
+    done = write_file(stamp_file, join(preset_stamps(), " "));
+  }
+  if (done && m_preset && is_new && is_preset_named()) {
+    done = write_file(join_path(m_folder, k_named_preset_file), "");
   }
   co_return done;
 }

@@ -40,7 +40,9 @@ class Configuration {
  private:
   [[nodiscard]] std::string benchmark_configuration() const;
   [[nodiscard]] Strings common_arguments() const;
-  [[nodiscard]] Hash preset_stamp() const;
+  [[nodiscard]] bool is_preset_named() const;
+  [[nodiscard]] Strings preset_stamps() const;
+  [[nodiscard]] bool has_applied(const Preset& preset) const;
   Task<Result<>> configure_users_folder();
   Task<Result<>> configure_own_folder();
   Task<Result<>> turn_tests_on();

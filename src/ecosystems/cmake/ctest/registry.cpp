@@ -259,7 +259,8 @@ class CTestRegistry final : public TestRegistry {
     if (how.runner && how.program->is_discovered && m_shares_processes) {
       unit.timeout = limit;
     } else if (limit) {
-      unit.timeout = Duration::zero();
+      unit.timeout =
+          own ? Duration::zero() : m_services.run_options().timeout.value_or(Duration::zero());
       unit.process_timeout = *limit;
     }
   }

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "base/fs/paths.hpp"
+#include "base/text/unicode.hpp"
 #include "ecosystems/cmake/frameworks/gtest/driver.hpp"
 #include "ecosystems/cmake/frameworks/gtest/filter.hpp"
 #include "ecosystems/cmake/frameworks/gtest/scanner.hpp"
@@ -15,6 +16,15 @@ bool is_from_gtest_module(const CTestEntry& entry) {
              entry.callers,
              [](const std::string& file) { return file.ends_with("/Modules/GoogleTest.cmake"); }) ||
          (entry.is_generated() && std::ranges::count(entry.command, k_gtest_disabled_flag) > 0);
+}
+
+/// CMake 4 takes each byte of a name for a character.
+bool is_encoded_twice(std::string_view filter, std::string_view name) {
+  std::string encoded;
+  for (const unsigned char byte : name) {
+    append_utf8(encoded, byte);
+  }
+  return filter == encoded;
 }
 
 class GoogleTest final : public NativeFramework {
@@ -39,7 +49,7 @@ class GoogleTest final : public NativeFramework {
                               .program = static_cast<std::size_t>(flags - words.begin() - 1),
                               .filter = filter->substr(k_gtest_filter_flag.size()),
                               .is_judged_by_ctest = entry.properties.need_own_process(),
-                              .may_match_nothing = true};
+                              .may_match_nothing = !entry.is_generated()};
     std::erase_if(registration.command, [](const std::string& word) {
       return word.starts_with(k_gtest_filter_flag) || word.starts_with("--gtest_output=") ||
              word == k_gtest_disabled_flag;
@@ -48,7 +58,8 @@ class GoogleTest final : public NativeFramework {
   }
 
   [[nodiscard]] bool covers(std::string_view filter, std::string_view handle) const override {
-    return contains(filter, "*") && matches_pattern(std::string(handle), std::string(filter));
+    return contains(filter, "*") ? matches_pattern(std::string(handle), std::string(filter))
+                                 : is_encoded_twice(filter, handle);
   }
 
   [[nodiscard]] Strings command_alone(const CTestEntry& entry, const Registration& /*registration*/,
