@@ -37,12 +37,21 @@ bool sets_up_for(const NativeProgram& provider, const NativeProgram& user) {
   });
 }
 
-/// Null unless the tree has it from a listing.
-std::shared_ptr<Program> as_known(const NodeInfo& info, const Node& root) {
+/// It keeps the node that the tree has from a listing. With none, only a failure is worth one.
+void add_unbuilt(const NodeInfo& info, const TestResult* failure, const Node& root,
+                 Programs& programs) {
   const auto known = std::ranges::find_if(root.children, [&](const Node* node) {
     return node->confirmed && node->key == info.key && node->occurrence == info.occurrence;
   });
-  return known == root.children.end() ? nullptr : unbuilt_program(**known);
+  if (known == root.children.end() && failure == nullptr) {
+    return;
+  }
+  const auto program =
+      known == root.children.end() ? unbuilt_program(info) : unbuilt_program(**known);
+  if (failure != nullptr) {
+    program->problem = *failure;
+  }
+  programs.push_back(program);
 }
 
 }  // namespace
@@ -236,6 +245,19 @@ const TestResult* BuildScope::failure_of(const NativeProgram& program,
   return nullptr;
 }
 
+/// A library's error is told by the test programs that it keeps from building.
+const TestResult* BuildScope::untold_failure_of(const Target& target) const {
+  const auto own = m_broken.find(&target);
+  if (own == m_broken.end()) {
+    return nullptr;
+  }
+  const auto tells_it = [&](const auto& other) {
+    return m_tested.contains(other.first) && other.second.message == own->second.message;
+  };
+  return m_tested.contains(&target) || std::ranges::none_of(m_broken, tells_it) ? &own->second
+                                                                                : nullptr;
+}
+
 Programs BuildScope::settle(NativePrograms programs, const Node& root) const {
   if (m_left_out.empty() && m_broken.empty()) {
     return {programs.begin(), programs.end()};
@@ -246,41 +268,26 @@ Programs BuildScope::settle(NativePrograms programs, const Node& root) const {
     return entry.command.empty() && entry.is_generated();
   });
   Programs settled;
-  Targets shown;
-  const auto add_unbuilt = [&](const NodeInfo& node, const TestResult* failure) {
-    std::shared_ptr<Program> program = as_known(node, root);
-    if (failure != nullptr) {
-      program = program ? program : unbuilt_program(node);
-      program->problem = *failure;
-    }
-    if (program) {
-      settled.push_back(std::move(program));
-    }
-  };
+  Targets listed;
   for (const auto& program : programs) {
-    const Target* target = *shown.insert(target_of(*program)).first;
-    const bool is_left_out = m_left_out.contains(target);
-    const TestResult* failure =
-        is_left_out || m_broken.empty() ? nullptr : failure_of(*program, programs);
-    if (is_left_out || failure != nullptr) {
-      NodeInfo node = program->node;
-      node.kind = program->is_discovered ? Kind::group : Kind::test;
-      add_unbuilt(node, failure);
+    const Target* target = target_of(*program);
+    listed.insert(target);
+    const NodeInfo node{.key = program->node.key,
+                        .occurrence = program->node.occurrence,
+                        .kind = program->is_discovered ? Kind::group : Kind::test,
+                        .location = program->node.location};
+    if (m_left_out.contains(target)) {
+      add_unbuilt(node, nullptr, root, settled);
+    } else if (const TestResult* failure = failure_of(*program, programs)) {
+      add_unbuilt(node, failure, root, settled);
     } else {
       settled.push_back(program);
     }
   }
   for (const Target& target : m_graph.targets()) {
-    const auto broken = m_broken.find(&target);
-    const bool is_told =
-        broken != m_broken.end() && !m_tested.contains(&target) &&
-        std::ranges::any_of(m_broken, [&](const auto& other) {
-          return m_tested.contains(other.first) && other.second.message == broken->second.message;
-        });
-    if (!shown.contains(&target) && !is_told &&
-        (broken != m_broken.end() || m_left_out.contains(&target))) {
-      add_unbuilt({.key = file_name_of(target), .kind = Kind::group},
-                  broken == m_broken.end() ? nullptr : &broken->second);
+    const TestResult* failure = untold_failure_of(target);
+    if (!listed.contains(&target) && (failure != nullptr || m_left_out.contains(&target))) {
+      add_unbuilt({.key = file_name_of(target), .kind = Kind::group}, failure, root, settled);
     }
   }
   return settled;

@@ -40,6 +40,7 @@ class BuildScope {
   [[nodiscard]] bool may_use(const NativeProgram& program, const Target& other) const;
   [[nodiscard]] const TestResult* failure_of(const NativeProgram& program,
                                              const NativePrograms& all) const;
+  [[nodiscard]] const TestResult* untold_failure_of(const Target& target) const;
 
   BuildGraph m_graph;
   TestCommands m_commands;

@@ -113,16 +113,15 @@ class CMakeBuilder final : public Builder {
     if (!listing) {
       co_return fail(listing.error());
     }
-    NativePrograms programs;
     bool is_too_narrow = false;
     co_await offload([&] {
-      programs = sort_into_programs(*listing, folders, m_frameworks);
+      NativePrograms programs = sort_into_programs(*listing, folders, m_frameworks);
       is_too_narrow = m_scope->is_too_narrow(programs);
+      built.programs = m_scope->settle(std::move(programs), m_context.root());
     });
     if (is_too_narrow) {
       co_return co_await build_tests(std::nullopt, built);
     }
-    built.programs = m_scope->settle(std::move(programs), m_context.root());
     if (built.programs.empty()) {
       m_context.warn(m_configuration.why_no_tests());
     }
