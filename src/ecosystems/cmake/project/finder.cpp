@@ -25,9 +25,10 @@ bool is_build_folder(const std::string& folder, const FileIndex::FolderListing& 
 }
 
 /// Tests in such folders are other people's, and are seldom built. CTest still finds those that
-/// are.
+/// are. A name in braces is that of a template for new projects.
 bool is_foreign(std::string_view name, const FileIndex::FolderListing& listing) {
-  return is_one_of(lowercase(name), {"third_party", "third-party", "thirdparty", "3rdparty",
+  return contains(name, "{{") ||
+         is_one_of(lowercase(name), {"third_party", "third-party", "thirdparty", "3rdparty",
                                      "external", "extern", "vendor", "_deps", "testdata"}) ||
          (std::ranges::count(listing.folders, "googletest") > 0 &&
           std::ranges::count(listing.folders, "googlemock") > 0);
