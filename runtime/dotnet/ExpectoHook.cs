@@ -2,16 +2,10 @@
 // src/ecosystems/dotnet/expecto/protocol.cpp. It is compiled against the program's own Expecto.
 using System;
 using System.Collections.Generic;
-using System.Diagnostics;
-using System.IO;
 using System.Linq;
-using System.Net.Sockets;
 using System.Reflection;
-using System.Reflection.Emit;
-using System.Runtime.ExceptionServices;
 using System.Text;
 using System.Text.Json;
-using System.Threading;
 using Expecto;
 using Microsoft.FSharp.Collections;
 using Microsoft.FSharp.Control;
@@ -33,40 +27,6 @@ internal static class StartupHook
     }
 }
 
-// JSON Lines to and from assay. Nothing is buffered, so a crash loses nothing.
-internal sealed class Channel : IDisposable
-{
-    private readonly NetworkStream stream;
-
-    public Channel()
-    {
-        var socket = new Socket(AddressFamily.Unix, SocketType.Stream, ProtocolType.Unspecified);
-        socket.Connect(new UnixDomainSocketEndPoint(Environment.GetEnvironmentVariable("ASSAY_SOCKET")!));
-        stream = new NetworkStream(socket);
-    }
-
-    public void Dispose() => stream.Dispose();
-
-    public JsonElement Receive() => JsonDocument.Parse(new StreamReader(stream).ReadLine()!).RootElement;
-
-    public void Send(string type, Action<Utf8JsonWriter> writeFields)
-    {
-        var line = new MemoryStream();
-        using (var json = new Utf8JsonWriter(line))
-        {
-            json.WriteStartObject();
-            json.WriteString("type", type);
-            writeFields(json);
-            json.WriteEndObject();
-        }
-        line.WriteByte((byte)'\n');
-        lock (stream)
-        {
-            line.WriteTo(stream);
-        }
-    }
-}
-
 // Calls the program's entry point, so that its set-up and its options hold, and takes over the tests
 // that it gives to Expecto.
 internal sealed class Conductor
@@ -77,9 +37,15 @@ internal sealed class Conductor
     private readonly HashSet<string>? wanted;
     private readonly List<(string Id, FlatTest Test)> tests = new();
     private readonly Dictionary<string, int> occurrences = new();
+    private readonly List<string> equalNames = new();
     private readonly Watcher watcher;
+    // The last that the filter gave back.
+    private Test? chosen;
     private bool hasTests;
+    private bool hasOwnFilter;
+    private bool hasRunAlone;
     private string? fault;
+    private string? remark;
 
     public Conductor(Channel channel, JsonElement order)
     {
@@ -98,18 +64,27 @@ internal sealed class Conductor
         int code = 0;
         try
         {
-            bool canTakeOver = ReplaceDefaultFilter(FuncConvert.FromFunc<Test, Test>(Select));
+            bool canTakeOver = Internals.ReplaceDefault(config => config.filter, FuncConvert.FromFunc<Test, Test>(Filter));
             if (canTakeOver && callsMain)
             {
+                FollowOwnFilters();
                 code = CallMain();
             }
-            if (!hasTests && code != 0)
+            else if (callsMain)
             {
-                fault = $"the program ended with code {code} before assay got its tests from Expecto. If it passes a Filter option, leave that out";
+                remark = "with this version of Expecto, assay runs the values marked [<Tests>] and cannot call `main`, whose set-up and options do not hold: use Expecto 10 or later";
+            }
+            if (hasRunAlone)
+            {
+                fault = "`main` gives Expecto both a filter and a printer of its own, which keeps assay from following its tests: leave one out, or use `Test.filter`";
+            }
+            else if (!hasTests && code != 0)
+            {
+                fault = $"the program ended with code {code} before assay got its tests from Expecto";
             }
             else if (!hasTests)
             {
-                RunMarkedTests(canTakeOver);
+                code = RunMarkedTests(canTakeOver);
             }
         }
         catch (Exception error)
@@ -122,58 +97,82 @@ internal sealed class Conductor
     private static int CallMain()
     {
         MethodInfo main = Assembly.GetEntryAssembly()!.EntryPoint!;
-        object[] arguments = main.GetParameters().Select(_ => Array.Empty<string>()).ToArray();
+        object[] arguments = main.GetParameters().Select(_ => Environment.GetCommandLineArgs()[1..]).ToArray();
         return main.Invoke(null, BindingFlags.DoNotWrapExceptions, null, arguments, null) as int? ?? 0;
     }
 
-    private void RunMarkedTests(bool isFiltered)
+    private int RunMarkedTests(bool isFiltered)
     {
-        Test all = Impl.testFromThisAssembly()?.Value ?? Test.NewTestList(FSharpList<Test>.Empty, FocusState.Normal);
-        Tests.runTestsWithCLIArgs(Array.Empty<Tests.CLIArguments>(), Array.Empty<string>(), isFiltered ? all : Select(all));
+        Test all = Impl.testFromThisAssembly()?.Value ?? ListOf(Array.Empty<Test>());
+        // Whether `main` would allow equal names is not known.
+        var options = new[] { Tests.CLIArguments.Allow_Duplicate_Names };
+        return Tests.runTestsWithCLIArgs(options, Array.Empty<string>(), isFiltered ? all : Filter(all));
     }
 
-    // Expecto has no point of extension that works from outside the program. Its default filter is a
-    // closure, of which F# keeps the one instance in a read-only field; only IL can set that.
-    private static bool ReplaceDefaultFilter(FSharpFunc<Test, Test> filter)
-    {
-        Type closure = Impl.ExpectoConfig.defaultConfig.filter.GetType();
-        FieldInfo? instance = closure.GetField("@_instance", BindingFlags.Static | BindingFlags.Public | BindingFlags.NonPublic);
-        if (instance == null)
-        {
-            return false;
-        }
-        var setter = new DynamicMethod("Set", null, new[] { typeof(object) }, closure.Module, skipVisibility: true);
-        ILGenerator code = setter.GetILGenerator();
-        code.Emit(OpCodes.Ldarg_0);
-        code.Emit(OpCodes.Stsfld, instance);
-        code.Emit(OpCodes.Ret);
-        setter.CreateDelegate<Action<object>>()(filter);
-        return ReferenceEquals(Impl.ExpectoConfig.defaultConfig.filter, filter);
-    }
+    private static Test ListOf(IEnumerable<Test> tests) => Test.NewTestList(ListModule.OfSeq(tests), FocusState.Normal);
 
-    private Test Select(Test all)
+    // A test can run Expecto itself.
+    private Test Filter(Test all) => watcher.IsBusy ? all : chosen = ListOf(Select(all));
+
+    // An option such as `Filter` takes the place of the default filter. The default printer still
+    // sees what that has left, just before it runs.
+    private void FollowOwnFilters()
     {
-        // A test can run Expecto itself.
-        if (watcher.IsBusy)
+        FSharpFunc<Test, FSharpAsync<Unit>> announce = Impl.ExpectoConfig.defaultConfig.printer.beforeRun;
+        Internals.ReplaceDefault(config => config.printer.beforeRun, FuncConvert.FromFunc((Test all) =>
         {
-            return all;
-        }
-        hasTests = true;
-        var selected = new List<Test>();
-        var names = new HashSet<string>();
-        foreach (FlatTest test in Flatten(all))
-        {
-            string path = string.Concat(test.name.Select(name => $"{name.Length}:{name}"));
-            occurrences[path] = occurrences.GetValueOrDefault(path) + 1;
-            // A name can hold half of a surrogate pair, which would not come back as it was sent.
-            string id = Convert.ToBase64String(Encoding.UTF8.GetBytes($"{path}@{occurrences[path]}"));
-            tests.Add((id, test));
-            if (wanted?.Contains(id) == true)
+            if (!watcher.IsBusy && !ReferenceEquals(all, chosen) && all is Test.TestList list)
             {
-                selected.Add(Rebuild(id, test, names));
+                List<Test> selected = Select(all);
+                if (!hasOwnFilter)
+                {
+                    selected.AddRange(MarkedTests().Where(each => wanted?.Contains(each.Id) == true).Select(Watched));
+                }
+                hasOwnFilter = true;
+                Internals.Refill(list, ListModule.OfSeq(selected));
+            }
+            return announce.Invoke(all);
+        }));
+        Tests.afterRunTests(FuncConvert.FromAction(() => hasRunAlone |= !hasTests));
+    }
+
+    // A name can hold half of a surrogate pair, which would not come back as it was sent.
+    private static string IdOf(FlatTest test, Dictionary<string, int> occurrences, string kind)
+    {
+        string path = string.Concat(test.name.Select(name => $"{name.Length}:{name}"));
+        occurrences[path] = occurrences.GetValueOrDefault(path) + 1;
+        return Convert.ToBase64String(Encoding.UTF8.GetBytes($"{path}@{kind}{occurrences[path]}"));
+    }
+
+    // With the ids that they have if the program's filter leaves them out.
+    private static List<(string Id, FlatTest Test)> MarkedTests()
+    {
+        var seen = new Dictionary<string, int>();
+        Test all = Impl.testFromThisAssembly()?.Value ?? ListOf(Array.Empty<Test>());
+        return TestModule.toTestCodeList(all).Select(test => (IdOf(test, seen, "filtered"), test)).ToList();
+    }
+
+    private List<Test> Select(Test all)
+    {
+        hasTests = true;
+        List<(string Id, FlatTest Test)> found = Flatten(all).Select(test => (IdOf(test, occurrences, ""), test)).ToList();
+        tests.AddRange(found);
+        HashSet<string> shared = found.GroupBy(each => Joined(each.Test.name)).Where(same => same.Count() > 1).Select(same => same.Key).ToHashSet();
+        equalNames.AddRange(shared);
+        var selected = new List<Test>();
+        foreach ((string Id, FlatTest Test) each in wanted == null ? new() : found)
+        {
+            if (wanted!.Contains(each.Id))
+            {
+                selected.Add(Watched(each));
+            }
+            else if (shared.Contains(Joined(each.Test.name)))
+            {
+                // It is for Expecto to say whether equal names may be, so it has to see them.
+                selected.Add(Named(each.Test, Test.NewTestCase(each.Test.test, FocusState.Pending)));
             }
         }
-        return Test.NewTestList(ListModule.OfSeq(selected), FocusState.Normal);
+        return selected;
     }
 
     // `Test.filter` and `Test.shuffle` join each name into one. The marked tests still have its parts.
@@ -195,34 +194,46 @@ internal sealed class Conductor
 
     private static string Joined(FSharpList<string> name) => string.Join('.', name).Replace('/', '.');
 
-    private Test Rebuild(string id, FlatTest flat, HashSet<string> names)
+    private Test Watched((string Id, FlatTest Test) each) =>
+        Named(each.Test, Test.NewSequenced(each.Test.sequenced, Test.NewTestCase(watcher.Watch(each.Id, each.Test.test), FocusState.Normal)));
+
+    private static Test Named(FlatTest flat, Test test) =>
+        flat.name.Reverse().Aggregate(test, (inner, label) => Test.NewTestLabel(label, inner, FocusState.Normal));
+
+    private IEnumerable<(string Id, FlatTest Test, string State)> Listing()
     {
-        Test test = Test.NewSequenced(flat.sequenced, Test.NewTestCase(watcher.Watch(id, flat.test), FocusState.Normal));
-        // Expecto runs nothing if two names are equal once it has joined them.
-        IEnumerable<string> labels = names.Add(Joined(flat.name)) ? flat.name : flat.name.Append($"#{tests.Count}");
-        return labels.Reverse().Aggregate(test, (inner, label) => Test.NewTestLabel(label, inner, FocusState.Normal));
+        HashSet<string> kept = tests.Select(each => Joined(each.Test.name)).ToHashSet();
+        return tests
+            .Select(each => (each.Id, each.Test, each.Test.state.IsNormal ? "Normal" : each.Test.state.IsFocused ? "Focused" : "Pending"))
+            .Concat((hasOwnFilter ? MarkedTests() : new())
+                .Where(each => !kept.Contains(Joined(each.Test.name)))
+                .Select(each => (each.Id, each.Test, each.Test.state.IsPending ? "Pending" : "Filtered")));
     }
 
     // An exit in the middle of a test is a crash, which assay knows by this message's absence.
     private void Conclude()
     {
+        watcher.AwaitReports();
         if (watcher.IsBusy || (!hasTests && fault == null))
         {
             return;
         }
         if (Environment.ExitCode != 0 && wanted != null && !watcher.HasFailures)
         {
-            fault ??= $"the program exited with code {Environment.ExitCode}, though no test failed";
+            fault ??= equalNames.Count > 0 && !watcher.HasStarted
+                ? $"Expecto found duplicated test names, and ran no test: {string.Join(", ", equalNames)}. Rename them, or give it the option Allow_Duplicate_Names"
+                : $"the program exited with code {Environment.ExitCode}, though no test failed";
         }
         channel.Send("done", json =>
         {
             json.WriteString("fault", fault);
+            json.WriteString("remark", remark);
             json.WriteStartArray("tests");
-            foreach ((string id, FlatTest test) in wanted == null ? tests : new())
+            foreach ((string id, FlatTest test, string state) in wanted == null ? Listing().ToList() : new())
             {
                 json.WriteStartObject();
                 json.WriteString("id", id);
-                json.WriteString("state", test.state.IsNormal ? "Normal" : test.state.IsFocused ? "Focused" : "Pending");
+                json.WriteString("state", state);
                 json.WriteStartArray("path");
                 foreach (string name in test.name)
                 {
@@ -232,129 +243,6 @@ internal sealed class Conductor
                 json.WriteEndObject();
             }
             json.WriteEndArray();
-        });
-    }
-}
-
-// Reports the start, the output and the end of each test. Expecto still runs it, and sees its outcome.
-internal sealed class Watcher
-{
-    private readonly Channel channel;
-    private readonly AsyncLocal<string?> current = new();
-    private readonly Lazy<bool> redirection;
-    private int running;
-
-    public Watcher(Channel channel)
-    {
-        this.channel = channel;
-        // Not before the first test, since Expecto takes the console for itself as it starts.
-        redirection = new Lazy<bool>(() =>
-        {
-            Console.SetOut(new TestOutput(this));
-            Console.SetError(new TestOutput(this));
-            return true;
-        });
-    }
-
-    public bool IsBusy => running > 0;
-    public bool HasFailures { get; private set; }
-
-    public TestCode Watch(string id, TestCode code) => code switch
-    {
-        TestCode.Sync sync => TestCode.NewSync(Watch(id, sync.stest)),
-        TestCode.SyncWithCancel sync => TestCode.NewSyncWithCancel(Watch(id, sync.stest)),
-        TestCode.Async async => TestCode.NewAsync(Watch(id, () => async.atest)),
-        TestCode.AsyncFsCheck check => TestCode.NewAsyncFsCheck(
-            check.testConfig,
-            check.stressConfig,
-            FuncConvert.FromFunc((FsCheckConfig config) => Watch(id, () => check.test.Invoke(config)))),
-        _ => throw new NotSupportedException($"assay does not know Expecto's {code.GetType().Name}"),
-    };
-
-    private FSharpFunc<T, Unit> Watch<T>(string id, FSharpFunc<T, Unit> body) => FuncConvert.FromAction((T argument) =>
-    {
-        Stopwatch clock = Start(id);
-        try
-        {
-            body.Invoke(argument);
-        }
-        catch (Exception error)
-        {
-            End(id, clock, error);
-            throw;
-        }
-        End(id, clock, null);
-    });
-
-    private FSharpAsync<Unit> Watch(string id, Func<FSharpAsync<Unit>> body)
-    {
-        FSharpAsyncBuilder builder = ExtraTopLevelOperators.DefaultAsyncBuilder;
-        return builder.Delay(FuncConvert.FromFunc(() =>
-        {
-            Stopwatch clock = Start(id);
-            return builder.Bind(
-                FSharpAsync.Catch(builder.Delay(FuncConvert.FromFunc(body))),
-                FuncConvert.FromFunc((FSharpChoice<Unit, Exception> outcome) =>
-                {
-                    Exception? error = (outcome as FSharpChoice<Unit, Exception>.Choice2Of2)?.Item;
-                    End(id, clock, error);
-                    if (error != null)
-                    {
-                        ExceptionDispatchInfo.Throw(error);
-                    }
-                    return builder.Zero();
-                }));
-        }));
-    }
-
-    private Stopwatch Start(string id)
-    {
-        _ = redirection.Value;
-        Interlocked.Increment(ref running);
-        current.Value = id;
-        channel.Send("start", json => json.WriteString("id", id));
-        return Stopwatch.StartNew();
-    }
-
-    private void End(string id, Stopwatch clock, Exception? thrown)
-    {
-        current.Value = null;
-        Exception? error = thrown is AggregateException { InnerExceptions.Count: 1 } ? thrown.InnerException : thrown;
-        bool hasFailed = error is not (null or IgnoreException);
-        if (hasFailed)
-        {
-            HasFailures = true;
-        }
-        channel.Send("end", json =>
-        {
-            json.WriteString("id", id);
-            json.WriteString("verdict", hasFailed ? "failed" : error == null ? "passed" : "skipped");
-            json.WriteNumber("seconds", clock.Elapsed.TotalSeconds);
-            json.WriteString("message", error is null or ExpectoException ? error?.Message : Describe(error));
-            json.WriteString("stack", error?.StackTrace);
-        });
-        Interlocked.Decrement(ref running);
-    }
-
-    private static string Describe(Exception error) =>
-        $"{error.GetType()}: {error.Message}" + (error.InnerException == null ? "" : $"\n---> {Describe(error.InnerException)}");
-
-    private sealed class TestOutput : TextWriter
-    {
-        private readonly Watcher watcher;
-
-        public TestOutput(Watcher watcher) => this.watcher = watcher;
-
-        public override Encoding Encoding => Encoding.UTF8;
-
-        public override void Write(char value) => Write(value.ToString());
-
-        public override void Write(char[] buffer, int index, int count) => Write(new string(buffer, index, count));
-
-        public override void Write(string? value) => watcher.channel.Send("output", json =>
-        {
-            json.WriteString("id", watcher.current.Value);
-            json.WriteString("text", value);
         });
     }
 }

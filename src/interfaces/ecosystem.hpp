@@ -39,6 +39,8 @@ struct Ecosystem {
   /// Whether scanning finds every top-level test, so that a project in which a selection matches
   /// nothing need not be built.
   bool scan_is_complete = false;
+  /// A project's programs are builds of the same tests, so one that fails bears on any of them.
+  bool programs_share_sources = false;
 
   // Each of these may be null.
   Linker linker = nullptr;

@@ -173,6 +173,8 @@ class ProjectContext {
   [[nodiscard]] virtual std::string state_folder() const = 0;
   /// Another, outside the workspace, for files that its tools could take for sources or tests.
   [[nodiscard]] virtual std::string cache_folder() const = 0;
+  /// The tests and groups that the user asked for by their own id or line, once they are listed.
+  [[nodiscard]] virtual Nodes named() const = 0;
 
   /// Shows a step such as "building" for as long as the lease lives.
   virtual Lease show(std::string_view step) = 0;

@@ -10,9 +10,12 @@
 #include "ecosystems/cmake/ctest/output_match.hpp"
 #include "ecosystems/cmake/frameworks/benchmark/report.hpp"
 #include "ecosystems/cmake/frameworks/gtest/report.hpp"
+#include "ecosystems/dotnet/mtp/arguments.hpp"
+#include "ecosystems/dotnet/project/commented_json.hpp"
 #include "ecosystems/dotnet/project/project_file.hpp"
 #include "ecosystems/dotnet/project/run_settings.hpp"
 #include "ecosystems/dotnet/project/solution.hpp"
+#include "ecosystems/dotnet/run/nunit.hpp"
 #include "ecosystems/dotnet/vstest/messages.hpp"
 #include "ecosystems/go/coverage/block_table.hpp"
 #include "ecosystems/go/coverage/cover_profile.hpp"
@@ -59,10 +62,13 @@ void check_xml_files(std::string_view text) {
   for (const char* name : {"a.sln", "a.slnx", "a.slnf"}) {
     dotnet::read_solution(scratch_file(name, text));
   }
-  if (auto settings = dotnet::load_run_settings(scratch_file("a.runsettings", text), "/r")) {
+  if (auto settings = dotnet::load_run_settings({scratch_file("a.runsettings", text)}, "/r")) {
     settings->collect_coverage("/c", "/r");
     require(contains(settings->xml_for({}), "<RunSettings"), "the settings keep their top");
   }
+  dotnet::parse_commented_json(text);
+  dotnet::sort_platform_arguments(dotnet::split_command_line(text));
+  dotnet::nunit_expression(text);
 }
 
 void check_settings(std::string_view text) {

@@ -3,6 +3,7 @@
 #include "base/fs/paths.hpp"
 #include "ecosystems/dotnet/build/builder.hpp"
 #include "ecosystems/dotnet/project/finder.hpp"
+#include "ecosystems/dotnet/project/global_json.hpp"
 #include "ecosystems/dotnet/project/layout.hpp"
 #include "ecosystems/dotnet/project/sdk.hpp"
 #include "ecosystems/dotnet/project/solution.hpp"
@@ -53,9 +54,13 @@ class MsBuild final : public BuildSystem {
 
   [[nodiscard]] std::vector<DoctorLine> examine(const Project& project, FileIndex& files,
                                                 const Settings& /*settings*/,
-                                                const Environment& /*environment*/) const override {
-    if (const Result<> present = check_presence(project, files); !present) {
-      return {{.level = DoctorLine::Level::problem, .text = present.error().message}};
+                                                const Environment& environment) const override {
+    Result<> sound = check_presence(project, files);
+    if (const Result<Installation> found = find_installation(environment); sound && found) {
+      sound = check_pinned_sdk(files.absolute(project.manifest), *found, files.root());
+    }
+    if (!sound) {
+      return {{.level = DoctorLine::Level::problem, .text = sound.error().message}};
     }
     return {};
   }
@@ -130,7 +135,8 @@ Ecosystem make_ecosystem() {
           .build_system = std::make_shared<MsBuild>(),
           .frameworks = {std::make_shared<TestAssemblies>()},
           .source_rules = std::make_shared<DotNetSourceRules>(),
-          .scan_version = 2,
+          .scan_version = 3,
+          .programs_share_sources = true,
           .editor = std::make_shared<DotNetEditor>(),
           .report_names = &reported_naming()};
 }

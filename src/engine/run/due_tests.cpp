@@ -375,6 +375,21 @@ void DueTests::take_problem(const Node& scope, const Problem& problem) {
   }
 }
 
+/// A program without a listing is taken to have the tests that are selected in its siblings, unless
+/// their ids say which sibling is meant.
+bool DueTests::would_reach(const Node& program) const {
+  const auto is_within_sibling = [&](const Selector& selector) {
+    return selector.path.empty() &&
+           (project_of(selector.text) != m_loaded.project.name ||
+            std::ranges::any_of(root().children, [&](const Node* sibling) {
+              return sibling != &program && (selector.text + "::").starts_with(sibling->id + "::");
+            }));
+  };
+  return m_loaded.ecosystem->programs_share_sources && !m_picks.nodes.empty() &&
+         (m_selection.selectors.empty() ||
+          !std::ranges::all_of(m_selection.selectors, is_within_sibling));
+}
+
 void DueTests::fail(const Node& scope, const TestResult& result) {
   mark_due(scope);
   const Nodes tests = due_within(scope);
@@ -389,10 +404,10 @@ void DueTests::fail(const Node& scope, const TestResult& result) {
     m_results.publish_through_project(tests_of(m_context.selection), result);
     return;
   }
-  const bool is_selected =
-      !tests.empty() || std::ranges::any_of(m_picks.nodes, [&](const Pick& pick) {
-        return scope.is_within(*pick.node) || pick.node->is_within(scope);
-      });
+  const bool is_selected = !tests.empty() || would_reach(scope) ||
+                           std::ranges::any_of(m_picks.nodes, [&](const Pick& pick) {
+                             return scope.is_within(*pick.node) || pick.node->is_within(scope);
+                           });
   if (!is_selected) {
     m_results.defer_error(
         scope, result,
@@ -447,6 +462,16 @@ void DueTests::sweep(const TestResult& result) {
 
 bool DueTests::has_left_any() const {
   return has_spared() || (m_loaded.shard_assignment && m_loaded.shard_assignment->has_left_any());
+}
+
+Nodes DueTests::named() const {
+  Nodes nodes = m_picks.named;
+  for (const auto& [node, intent] : m_picks.nodes) {
+    if (intent == Intent::named) {
+      nodes.push_back(node);
+    }
+  }
+  return nodes;
 }
 
 Strings DueTests::ids() const {

@@ -73,6 +73,8 @@ class DueTests {
 
   /// All that has been selected so far.
   [[nodiscard]] const Picks& picks() const { return m_picks; }
+  /// See `ProjectContext::named`.
+  [[nodiscard]] Nodes named() const;
   [[nodiscard]] Strings ids() const;
   /// Why tests that the source suggests did not run; empty if all did.
   [[nodiscard]] const std::string& absence() const { return m_absence; }
@@ -91,6 +93,7 @@ class DueTests {
   [[nodiscard]] Nodes due_within(const Node& scope) const;
   [[nodiscard]] bool is_in_share(const Node& test) const;
   [[nodiscard]] bool has_spared() const { return m_affected && !m_affected->spared.empty(); }
+  [[nodiscard]] bool would_reach(const Node& program) const;
   void choose_after_all(const Choices& choices);
   Picks resolve(const Node& scope);
   void explain_choice(const Nodes& tests);

@@ -32,6 +32,7 @@ class ProjectJob final : public ProjectContext {
   [[nodiscard]] std::optional<Nodes> narrowed_to() const override { return m_due.narrowed_to(); }
   [[nodiscard]] std::string state_folder() const override;
   [[nodiscard]] std::string cache_folder() const override;
+  [[nodiscard]] Nodes named() const override { return m_due.named(); }
   Lease show(std::string_view step) override;
   void warn(std::string_view message) override { m_context.observer.on_warning(message); }
   void offer(const SuggestedFix& fix) override;

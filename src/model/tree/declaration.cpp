@@ -15,7 +15,8 @@ enum Flag : std::uint8_t {
   k_encloses = 8,
   k_has_namesakes = 16,
   k_has_snapshots = 32,
-  k_is_condition = 64
+  k_is_condition = 64,
+  k_only_locates = 128
 };
 
 constexpr int k_flag_bits = 8;
@@ -70,7 +71,8 @@ void pack(Packer& out, const std::vector<Declaration>& declarations) {
                (each.tentative ? k_tentative : 0) | (each.encloses ? k_encloses : 0) |
                (each.has_namesakes ? k_has_namesakes : 0) |
                (each.has_snapshots ? k_has_snapshots : 0) |
-               (each.is_condition ? k_is_condition : 0) | (each.lines_above << k_flag_bits));
+               (each.is_condition ? k_is_condition : 0) | (each.only_locates ? k_only_locates : 0) |
+               (each.lines_above << k_flag_bits));
     out.number(static_cast<int>(each.marker))
         .number(each.column)
         .number(static_cast<int>(each.subtests));
@@ -99,6 +101,7 @@ std::vector<Declaration> unpack(Unpacker& in, int depth, bool& is_too_deep) {
     each.lines_above = static_cast<int>(flags >> k_flag_bits);
     each.has_snapshots = (flags & k_has_snapshots) != 0;
     each.is_condition = (flags & k_is_condition) != 0;
+    each.only_locates = (flags & k_only_locates) != 0;
     each.marker = in.number<Marker>();
     each.column = in.number<int>();
     each.subtests = in.number<Children>();

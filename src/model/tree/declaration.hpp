@@ -61,6 +61,9 @@ struct Declaration {
   bool has_snapshots = false;
   /// Its label is a condition, which a specification puts after "when".
   bool is_condition = false;
+  /// It may have no tests, as a class that only inherits may not. It makes no node, but locates
+  /// one.
+  bool only_locates = false;
   Children subtests = Children::listed;
   Marker marker = Marker::impossible;
   /// Where the word that carries the marker starts on `line`, in bytes.

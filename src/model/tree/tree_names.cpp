@@ -53,10 +53,12 @@ void Tree::adopt_sources(Node& node, std::vector<Source> sources, const std::str
     return;
   }
   std::ranges::sort(sources, {}, [&](const Source& source) {
-    return std::tuple(source.scan->file != likely_file, source.scan, source.declaration->line);
+    return std::tuple(source.declaration->only_locates, source.scan->file != likely_file,
+                      source.scan, source.declaration->line);
   });
   for (const Source& source : sources) {
-    node.is_spread = node.is_spread || source.scan != sources.front().scan;
+    node.is_spread = node.is_spread ||
+                     (source.scan != sources.front().scan && !source.declaration->only_locates);
     for (const Declaration& child : source.declaration->children) {
       m_candidates[&node].emplace(candidate_key(child), Source{&child, source.scan});
     }
@@ -115,7 +117,8 @@ void Tree::guess_children(const Node& parent, std::vector<Source> sources) {
   // What a runner has in one target framework is not missing from another, but left out.
   std::erase_if(sources, [&](const Source& source) {
     const Declaration& declaration = *source.declaration;
-    return declaration.computed || std::ranges::any_of(m_located[&declaration], &Node::confirmed);
+    return declaration.computed || declaration.only_locates ||
+           std::ranges::any_of(m_located[&declaration], &Node::confirmed);
   });
   std::ranges::sort(sources, {}, [](const Source& source) {
     return std::tuple(source.scan, source.declaration->line, source.declaration);

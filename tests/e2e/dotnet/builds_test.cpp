@@ -131,9 +131,11 @@ TEST_F(DotNetBuilds, SLOW_SettingsAreHonoured) {
   };
   const auto said = [&] { return run({"--grep", "Reads"})["T > Reads"]["output"].text(); };
   box.write(".runsettings", settings("red"));
+  environment["RunSettingsFilePath"] = box.path(".runsettings");
   EXPECT_EQ(run().verdicts(), (Verdicts{{"T > Reads", "passed"}, {"T > Slow", "skipped"}}));
   EXPECT_EQ(said(), "red 3\n");
-  EXPECT_EQ(run({"--grep", "Slow"}).verdicts(), (Verdicts{{"T > Slow", "passed"}}));
+  EXPECT_EQ(run({box.place_of("A/Tests.cs", "void Slow")}).verdicts(),
+            (Verdicts{{"T > Slow", "passed"}}));
   box.write("A/own.runsettings", settings("green"));
   box.edit(
       "A/A.csproj", "<PropertyGroup>",
@@ -219,6 +221,35 @@ TEST_F(DotNetBuilds, EachBadProjectSaysWhyAndTheOthersRun) {
               AllOf(HasSubstr("All.slnx names Gone/Gone.csproj"), HasSubstr("remove")));
   EXPECT_THAT(answer.output, HasSubstr("NoTests/NoTests.csproj has no tests"));
   EXPECT_NE(run({"NoTests"}).code, 0);
+}
+
+TEST_F(DotNetBuilds, SLOW_WhatOnlyDotNetTestDoesIsNamed) {
+  write_csharp("Logs", k_xunit, k_one_test, "<VSTestLogger>trx</VSTestLogger>");
+  box.edit("Logs/Logs.csproj", "</Project>",
+           R"(<Target Name="Start" BeforeTargets="VSTest" /></Project>)");
+  write_csharp("Off.Tests", k_xunit, "public class Off { [Xunit.Fact] public void M() {} }",
+               "<IsTestProject Condition=\"'$(OS)' != 'Windows_NT'\">false</IsTestProject>");
+  const Answer answer = run();
+  EXPECT_EQ(answer.verdicts(), (Verdicts{{"T > M", "passed"}}));
+  EXPECT_THAT(answer.output, AllOf(HasSubstr("Logs/Logs.csproj sets VSTestLogger"),
+                                   HasSubstr("before or after `VSTest`"),
+                                   HasSubstr("its IsTestProject is false")));
+}
+
+TEST_F(DotNetBuilds, SLOW_OnlyAFrameworkThatCannotStartHereIsRefused) {
+  write_csharp("A", k_xunit, k_one_test,
+               "<TargetFramework /><TargetFrameworks>net10.0-windows;net472</TargetFrameworks>"
+               "<ImplicitUsings>disable</ImplicitUsings>");
+  box.write("tools/.keep", "");
+  for (const char* tool : {"dotnet", "git", "sh"}) {
+    ASSERT_TRUE(make_symbolic_link(find_program(tool, environment).value(),
+                                   box.path(fmt::format("tools/{}", tool))));
+  }
+  environment["PATH"] = box.path("tools");
+  const Answer answer = run({"A/Tests.cs:1"});
+  EXPECT_EQ(answer.verdicts(),
+            (Verdicts{{"net10.0-windows > T > M", "passed"}, {"net472", "errored:build"}}));
+  EXPECT_THAT(answer["net472"]["message"].text(), HasSubstr("needs Mono, which is not on PATH"));
 }
 
 TEST_F(DotNetBuilds, SLOW_TheExamplePasses) {

@@ -67,6 +67,35 @@ TEST_F(DotNetCoverage, SLOW_CoverletCollectsThroughTheTestingPlatform) {
   expect_coverage();
 }
 
+TEST_F(DotNetCoverage, CoverletMeasuresExpecto) {
+  write_library();
+  write_expecto(R"(
+[<Tests>]
+let signs = test "Signs" { Expect.equal (Calc.Sign 2) 1 "" }
+[<EntryPoint>]
+let main arguments = runTestsInAssemblyWithCLIArgs [] arguments)");
+  box.edit("Specs/Specs.fsproj", "<ItemGroup>", R"(<ItemGroup>
+    <ProjectReference Include="../Calc/Calc.csproj" />
+    <PackageReference Include="coverlet.collector" Version="10.1.1" />)");
+  for (const char* version :
+       is_full_run() ? std::vector{"10.1.1", "6.0.4"} : std::vector{"10.1.1"}) {
+    box.write("Specs/Specs.fsproj", replace_all(box.read("Specs/Specs.fsproj"), "10.1.1", version));
+    const Answer answer = run({"--coverage"});
+    EXPECT_EQ(answer.totals(), "1 passed, 0 failed, 0 errored, 0 skipped") << answer.output;
+    EXPECT_EQ(answer.errors, "");
+    const Json report = coverage({"Calc"}).json();
+    EXPECT_EQ(share(report), "4/5") << version;
+    EXPECT_EQ(share(report, "branches"), "1/2");
+  }
+  if (is_full_run()) {
+    box.edit("Specs/Tests.fs", "[<Tests>]",
+             "[<Tests>]\nlet dies = test \"Dies\" { exit 0 }\n[<Tests>]");
+    const Answer crashed = run({"--coverage"});
+    EXPECT_EQ(crashed.totals(), "1 passed, 0 failed, 1 errored, 0 skipped");
+    EXPECT_THAT(crashed.errors, HasSubstr("ended early"));
+  }
+}
+
 TEST_F(DotNetCoverage, WithoutCoverletTestsRunAndAffectedFollowsProjects) {
   write_library();
   write_tests("Tests", std::string(k_xunit));

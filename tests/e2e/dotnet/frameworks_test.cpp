@@ -250,8 +250,7 @@ TEST_F(Framework, SLOW_TUnit) {
 }
 
 TEST_F(Framework, Expecto) {
-  const Answer answer = check("ExpectoFs", {"dotnet", "ExpectoFs/bin/Debug/net10.0/ExpectoFs.dll",
-                                            "--allow-duplicate-names"});
+  const Answer answer = check("ExpectoFs", {"dotnet", "ExpectoFs/bin/Debug/net10.0/ExpectoFs.dll"});
   EXPECT_EQ(skips, own_skips);
   const Verdicts verdicts = answer.verdicts();
   EXPECT_THAT(verdicts, IsSupersetOf(Verdicts{{"names > a.b", "passed"},
@@ -302,7 +301,9 @@ TEST_F(Framework, SLOW_TheBridgesToTheTestingPlatformGiveTheSameTree) {
   box.edit("Directory.Build.props", "<PropertyGroup>",
            "<PropertyGroup><OutputType>Exe</OutputType><EnableNUnitRunner>true</EnableNUnitRunner>"
            "<EnableMSTestRunner>true</EnableMSTestRunner>");
-  box.write(".runsettings", "<RunSettings />");
+  box.write("global.json", R"({"test":{"runner":"Microsoft.Testing.Platform"}})");
+  box.write("own.runsettings", "<RunSettings />");
+  box.write("assay.toml", "[dotnet]\nrun_settings = 'own.runsettings'");
   EXPECT_EQ(run().verdicts(), through_vstest);
   EXPECT_TRUE(box.exists("NunitFs/obj/Debug/net10.0/MicrosoftTestingPlatformEntryPoint.fs"));
   EXPECT_EQ(run({"--grep", "x\\.y|Opens"}).totals(), "2 passed, 0 failed, 0 errored, 0 skipped");
@@ -320,6 +321,13 @@ TEST_F(Framework, SLOW_OlderAdaptersGiveTheSameTree) {
   box.remove("NunitFs/bin");
   box.remove("XunitFs/bin");
   EXPECT_EQ(run().verdicts(), current);
+  environment["VSTestTestCaseFilter"] = "FullyQualifiedName!~rows";
+  EXPECT_EQ(run({"--grep", "rows"}).totals(), "0 passed, 0 failed, 0 errored, 4 skipped");
+  EXPECT_EQ(run({"XunitFs", "--grep", "Names [^R]"}).totals(),
+            "6 passed, 1 failed, 0 errored, 2 skipped");
+  EXPECT_EQ(
+      run({"--id", list()["Shop > Names > a.b rows > a.b rows(share: 1.5)"]["id"].text()}).totals(),
+      "0 passed, 1 failed, 0 errored, 0 skipped");
 }
 
 }  // namespace

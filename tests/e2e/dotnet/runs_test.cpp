@@ -42,8 +42,8 @@ TEST_F(DotNetRuns, AnExitOrAHangCostsOneTestInAVsTestHost) {
 }
 
 TEST_F(DotNetRuns, AnExitOrAHangCostsOneTestThroughTheConsole) {
-  write_faults(k_xunit, "");
-  box.write(".runsettings", "<RunSettings />");
+  write_faults(k_xunit, "<RunSettingsFilePath>own.runsettings</RunSettingsFilePath>");
+  box.write("A/own.runsettings", "<RunSettings />");
   expect_each_fault_costs_one_test();
 }
 
@@ -175,7 +175,7 @@ let tests =
 let main arguments =
     if System.IO.File.Exists "../down.txt" then eprintfn "no database"; 3 else
     ready <- true
-    let code = runTestsWithCLIArgs [ Sequenced ] arguments tests
+    let code = runTestsWithCLIArgs [ Sequenced; Allow_Duplicate_Names ] arguments tests
     if System.IO.File.Exists "../fault.txt" then failwith "torn down badly"
     code)");
   EXPECT_EQ(run().totals(), "1 passed, 0 failed, 0 errored, 4 skipped");
@@ -208,6 +208,56 @@ let main arguments = runTestsWithCLIArgs [] arguments (Test.shuffle "." tests))"
     EXPECT_EQ(run().verdicts(), (Verdicts{{"a.b > c", "passed"}, {"a.b > d", "failed"}}))
         << version;
   }
+}
+
+TEST_F(DotNetRuns, SLOW_ExpectoIsFollowedThroughItsOwnFilterOrItsOwnPrinterButNotBoth) {
+  write_expecto(R"(
+let log = Logging.Log.create "shop"
+[<Tests>]
+let tests = testList "all" [
+    for i in 1 .. 20 -> testAsync $"logs {i}" {
+        do! log.logWithAck Logging.Info (Logging.Message.eventX $"order {i}.")
+        do! log.logWithAck Logging.Debug (Logging.Message.eventX "too fine") }
+]
+[<Tests>]
+let live = test "live" { failtest "no device" }
+[<EntryPoint>]
+let main arguments =
+    let has name = System.IO.File.Exists $"../{name}.txt"
+    runTestsInAssemblyWithCLIArgs [
+        if has "filter" then Filter_Test_List "all"
+        if has "printer" then Printer Impl.TestPrinters.silent ] arguments)");
+  box.write("filter.txt", "");
+  const Answer answer = run();
+  EXPECT_EQ(answer.totals(), "20 passed, 0 failed, 0 errored, 1 skipped");
+  const std::string said = answer["all > logs 7"]["output"].text();
+  EXPECT_THAT(said, HasSubstr("order 7."));
+  EXPECT_EQ(split_lines(trim(said)).size(), 1U) << said;
+  box.write("printer.txt", "");
+  EXPECT_THAT(run()["(project)"]["message"].text(), HasSubstr("both a filter and a printer"));
+  box.remove("filter.txt");
+  EXPECT_EQ(run().totals(), "20 passed, 1 failed, 0 errored, 0 skipped");
+}
+
+TEST_F(DotNetRuns, SLOW_WhatAFilterLeavesOutStaysOutAfterACrashAndInEveryShard) {
+  write_csharp("A", k_xunit, R"(using Xunit;
+    public class T {
+      [Fact] public void Exits() => Environment.Exit(0);
+      [Fact] public void Passes() {}
+    }
+    public class Live {
+      [Theory, InlineData(1), InlineData(2)] public void Pays(int sum) => File.WriteAllText("../../../../paid", "");
+    })",
+               "<VSTestTestCaseFilter>FullyQualifiedName!~Live</VSTestTestCaseFilter>");
+  EXPECT_EQ(run().totals(), "1 passed, 0 failed, 1 errored, 2 skipped");
+  for (const char* shard : {"1/3", "2/3", "3/3"}) {
+    EXPECT_NE(run({"--shard", shard}).code, 2);
+  }
+  EXPECT_EQ(run({"--id", "dotnet:A/A.csproj::Live"}).totals(),
+            "0 passed, 0 failed, 0 errored, 2 skipped");
+  EXPECT_FALSE(box.exists("paid"));
+  EXPECT_EQ(run({"A/Tests.cs:7"}).totals(), "2 passed, 0 failed, 0 errored, 0 skipped");
+  EXPECT_TRUE(box.exists("paid"));
 }
 
 TEST_F(DotNetRuns, SLOW_EditsShowAtOnceAndStayRunnable) {

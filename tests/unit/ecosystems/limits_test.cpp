@@ -133,7 +133,7 @@ TEST(Limits, MSBuildFilesCanHaveAnyDepthAndAnyNumberOfImports) {
   EXPECT_EQ(layout.definition_of(box.path("A.csproj")).size(), 1001);
   box.write("a.runsettings",
             "<RunSettings>" + repeated("<A>") + repeated("</A>") + "</RunSettings>");
-  EXPECT_TRUE(dotnet::load_run_settings(box.path("a.runsettings"), "/r"));
+  EXPECT_TRUE(dotnet::load_run_settings({box.path("a.runsettings")}, "/r"));
 }
 
 TEST(Limits, ALargeManifestIsRefused) {
@@ -142,7 +142,7 @@ TEST(Limits, ALargeManifestIsRefused) {
   const std::string path = box.path("package.json");
   EXPECT_THAT(node::read_manifest(box.path()).error().message, HasSubstr("larger than 16 MiB"));
   EXPECT_THAT(dotnet::read_solution(path).error().message, HasSubstr("larger than 16 MiB"));
-  EXPECT_THAT(dotnet::load_run_settings(path, "/r").error().message, HasSubstr("larger than 16"));
+  EXPECT_THAT(dotnet::load_run_settings({path}, "/r").error().message, HasSubstr("larger than 16"));
   EXPECT_EQ(dotnet::read_project_file(path)->tests, dotnet::ProjectFile::Hint::conditional);
 }
 

@@ -98,7 +98,6 @@ class InputGatherer {
             "NuGet.Config", "packages.lock.json", "paket.lock", "paket.references"}) {
         m_definitions.insert(join_path(folder, name));
       }
-      m_inputs.insert({join_path(folder, ".runsettings")});
     }
   }
 
@@ -135,8 +134,11 @@ class InputGatherer {
                                                std::string(ending)});
       }
     }
-    if (!report.run_settings.empty()) {
-      m_inputs.insert({report.run_settings});
+    if (!report.vstest.run_settings.empty()) {
+      m_inputs.insert({report.vstest.run_settings});
+    }
+    for (const std::string& file : report.is_program ? report.run.launch_settings : Strings()) {
+      m_inputs.insert({file});
     }
     for (const std::string& reference : report.references) {
       add_project(reference);

@@ -12,6 +12,7 @@
 #include "ecosystems/dotnet/build/msbuild.hpp"
 #include "ecosystems/dotnet/project/finder.hpp"
 #include "ecosystems/dotnet/project/target.hpp"
+#include "sessions/runtime.hpp"
 
 namespace assay::dotnet {
 namespace {
@@ -190,6 +191,7 @@ class MsBuilder final : public Builder {
   [[nodiscard]] Hash recipe_of(const Pending& pending, const Strings& properties) const {
     Hasher recipe;
     recipe.add(ASSAY_VERSION).add(pending.project).add(join(pending.arguments, "\n"));
+    recipe.add(runtime_text("dotnet/Report.targets"));
     recipe.add(m_installation.sdks)
         .add(pending.context->settings().get<std::string>("run_settings"));
     std::set<std::string> names{"configuration", "platform", "defineconstants", "nuget_packages",

@@ -5,6 +5,7 @@
 #include "base/quantities.hpp"
 #include "ecosystems/dotnet/run/coverlet.hpp"
 #include "ecosystems/dotnet/run/failure.hpp"
+#include "ecosystems/dotnet/run/nunit.hpp"
 
 namespace assay::dotnet {
 namespace {
@@ -15,8 +16,8 @@ JsonObject exit_notice() {
   return JsonObject().text("jsonrpc", "2.0").text("method", "exit").raw("params", "{}");
 }
 
-/// The process that runs the tests. Under a coverage tool it is the second to connect: the first
-/// starts it, and writes the report once it has gone.
+/// The process that runs the tests. Under a coverage tool and the like it is the second to connect:
+/// the first starts it, and writes the report once it has gone.
 struct Server {
   int peer = Session::k_main_peer;
   /// 0 if it has ended.
@@ -36,13 +37,14 @@ bool answers(const Json& message, Call id) {
   return !message["method"].exists() && message["id"].integer() == static_cast<int>(id);
 }
 
-/// The server only insists that it is a GUID.
-JsonObject run_parameters() {
-  return JsonObject().text("runId", "00000000-0000-4000-8000-000000000001");
-}
-
-bool has_file(const Assembly& assembly, std::string_view name) {
-  return is_file(join_path(parent_of(assembly.report.assembly), name));
+/// The server only insists that the id is a GUID.
+JsonObject run_parameters(const std::string& tree_filter) {
+  JsonObject parameters;
+  parameters.text("runId", "00000000-0000-4000-8000-000000000001");
+  if (!tree_filter.empty()) {
+    parameters.text("filter", tree_filter);
+  }
+  return parameters;
 }
 
 /// A program refuses any option that its framework does not have.
@@ -54,27 +56,26 @@ bool takes_settings(const Assembly& assembly) {
 
 class PlatformProgram final : public DotNetRecipe {
  public:
-  PlatformProgram(const Assembly& assembly, Use use)
+  /// `settings` is the text of a file to give it, if any.
+  PlatformProgram(const Assembly& assembly, const Strings& arguments, std::string settings)
       : DotNetRecipe(assembly),
-        m_command(program_command(assembly, std::string(parent_of(assembly.report.assembly)))) {
-    if (takes_settings(assembly)) {
-      append(m_command.arguments, {"--settings", assembly.run_settings.file});
-    }
-    if (!use.lists) {
-      append(m_command.arguments, assembly.run_flags);
-      m_peers = assembly.coverage_folder.empty() ? 1 : 2;
-    }
-    if (use.is_specific && has_file(assembly, "xunit.v3.core.dll")) {
-      append(m_command.arguments, {"--explicit", "on"});
-    }
+        m_command(program_command(assembly, arguments)),
+        m_settings(std::move(settings)),
+        m_peers(arguments.empty() && m_settings.empty() ? 1 : 2) {
     m_command.environment.insert(
         {{"TESTINGPLATFORM_TELEMETRY_OPTOUT", "1"}, {"TUNIT_DISABLE_HTML_REPORTER", "true"}});
   }
 
   Task<Result<>> launch(Session& session) const override {
-    co_return session.listen(Framing::headers, exit_notice().json(), m_peers)
+    Command command = m_command;
+    Result<> written;
+    if (!m_settings.empty()) {
+      append(command.arguments, {"--settings", join_path(session.folder(), "part.runsettings")});
+      written = write_file(command.arguments.back(), m_settings);
+    }
+    co_return written
+        .and_then([&] { return session.listen(Framing::headers, exit_notice().json(), m_peers); })
         .and_then([&](int port) {
-          Command command = m_command;
           append(command.arguments, {"--server", "--client-host", "127.0.0.1", "--client-port",
                                      std::to_string(port), "--no-banner"});
           return session.spawn("the test process", std::move(command), Session::Output::relayed);
@@ -83,29 +84,60 @@ class PlatformProgram final : public DotNetRecipe {
 
  private:
   Command m_command;
-  int m_peers = 1;
+  std::string m_settings;
+  int m_peers;
 };
 
 class PlatformProtocol final : public Protocol {
  public:
-  explicit PlatformProtocol(const Assembly& assembly)
-      : m_assembly(assembly), m_is_nunit(has_file(assembly, "NUnit3.TestAdapter.dll")) {}
+  PlatformProtocol(const Assembly& assembly, PlatformArguments arguments)
+      : m_assembly(assembly), m_arguments(std::move(arguments)), m_is_nunit(uses_nunit(assembly)) {}
 
   [[nodiscard]] std::shared_ptr<const SessionRecipe> recipe(Use use) const override {
-    return std::make_shared<PlatformProgram>(m_assembly, use);
+    const RunSettings& settings = m_assembly.run_settings;
+    const bool is_filtered = use.lists ? use.is_filtered : use.request->everything;
+    Strings arguments = m_arguments.common;
+    append(arguments, is_filtered ? m_arguments.filters : Strings());
+    std::string own_settings;
+    if (!use.lists && goes_by_where(*use.request)) {
+      own_settings = settings.xml_with_only(
+          nunit_where(case_filter(), settings.where, *use.request, &TestCase::id));
+    } else if (takes_settings(m_assembly) && !is_filtered && !settings.filter.empty()) {
+      own_settings = settings.xml_with_only("");
+    } else if (takes_settings(m_assembly)) {
+      append(arguments, {"--settings", settings.file});
+    }
+    if (!use.lists) {
+      // A coverage tool takes one set of options, and assay's say where its report goes.
+      append(arguments, m_assembly.run_flags.empty() ? m_arguments.for_runs : m_assembly.run_flags);
+    }
+    if (use.is_specific && has_file(m_assembly, "xunit.v3.core.dll") &&
+        std::ranges::count(arguments, "--explicit") == 0) {
+      append(arguments, {"--explicit", "on"});
+    }
+    return std::make_shared<PlatformProgram>(m_assembly, arguments, std::move(own_settings));
   }
 
-  [[nodiscard]] bool filters() const override {
-    return !m_assembly.run_settings.filter.empty() && takes_settings(m_assembly);
+  [[nodiscard]] Filtering filtering() const override {
+    if (m_is_nunit) {
+      return case_filter().empty() && m_assembly.run_settings.where.empty() ? Filtering::none
+                                                                            : Filtering::by_running;
+    }
+    return case_filter().empty() && m_arguments.filters.empty() && m_arguments.tree_filter.empty()
+               ? Filtering::none
+               : Filtering::by_listing;
   }
 
-  Result<> collect_coverage(Assembly& assembly, const std::string& folder) const override {
-    return collect_through_platform(assembly, folder);
+  [[nodiscard]] int least_tests() const override { return m_arguments.least_tests; }
+
+  Task<Result<>> collect_coverage(Assembly& assembly, std::string folder) override {
+    co_return collect_through_platform(assembly, folder);
   }
 
-  Task<Result<std::vector<TestCase>>> discover(Session& session) override {
+  Task<Result<std::vector<TestCase>>> discover(Session& session, bool is_filtered) override {
     const Server server = co_await initialize(session);
-    call_server(session, server.peer, Call::work, "testing/discoverTests", run_parameters());
+    call_server(session, server.peer, Call::work, "testing/discoverTests",
+                run_parameters(is_filtered ? m_arguments.tree_filter : ""));
     std::vector<TestCase> cases;
     const auto take = [&](const Json& node) {
       TestCase& test = cases.emplace_back(case_in(node));
@@ -127,8 +159,8 @@ class PlatformProtocol final : public Protocol {
     if (request.hand_over && server.process != 0) {
       co_await request.hand_over(server.process);
     }
-    JsonObject parameters = run_parameters();
-    if (!request.everything) {
+    JsonObject parameters = run_parameters(request.everything ? m_arguments.tree_filter : "");
+    if (!request.everything && !goes_by_where(request)) {
       parameters.raw("tests", request.wires());
     }
     call_server(session, server.peer, Call::work, "testing/runTests", parameters);
@@ -145,6 +177,15 @@ class PlatformProtocol final : public Protocol {
   }
 
  private:
+  [[nodiscard]] std::string case_filter() const {
+    return both_filters(takes_settings(m_assembly) ? m_assembly.run_settings.filter : "",
+                        m_arguments.case_filter);
+  }
+
+  [[nodiscard]] bool goes_by_where(const Request& request) const {
+    return !request.everything && filtering() == Filtering::by_running;
+  }
+
   static Task<Server> initialize(Session& session, int peer = Session::k_main_peer) {
     co_await session.await_arrival(peer);
     call_server(
@@ -169,8 +210,9 @@ class PlatformProtocol final : public Protocol {
   }
 
   /// Gives the answer to the request, or nothing if the process ends first.
-  static Task<std::optional<Json>> follow(Session& session, std::function<void(const Json&)> take,
-                                          CaseResults* results) {
+  Task<std::optional<Json>> follow(Session& session, std::function<void(const Json&)> take,
+                                   CaseResults* results) const {
+    TearDownLog tear_downs(m_assembly);
     for (;;) {
       const std::optional<Message> message = co_await session.receive();
       if (!message) {
@@ -181,6 +223,9 @@ class PlatformProtocol final : public Protocol {
       }
       if (message->kind == Message::Kind::output && results != nullptr) {
         results->output(message->output);
+      }
+      if (message->event["method"].text() == "client/log") {
+        tear_downs.take(message->event["params"]["message"].text(), session);
       }
       for (const Json& change : message->event["params"]["changes"].items()) {
         if (change["node"]["node-type"].text() == "action") {
@@ -239,13 +284,15 @@ class PlatformProtocol final : public Protocol {
   }
 
   const Assembly& m_assembly;
+  PlatformArguments m_arguments;
   bool m_is_nunit;
 };
 
 }  // namespace
 
-std::unique_ptr<Protocol> make_platform_protocol(const Assembly& assembly) {
-  return std::make_unique<PlatformProtocol>(assembly);
+std::unique_ptr<Protocol> make_platform_protocol(const Assembly& assembly,
+                                                 PlatformArguments arguments) {
+  return std::make_unique<PlatformProtocol>(assembly, std::move(arguments));
 }
 
 }  // namespace assay::dotnet

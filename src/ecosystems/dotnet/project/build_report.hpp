@@ -1,12 +1,51 @@
 #pragma once
 
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
 
+#include "base/process/environment.hpp"
 #include "base/text/text.hpp"
 
 namespace assay::dotnet {
+
+/// What `dotnet test` tells VSTest of a project.
+struct VsTestProperties {
+  std::string run_settings;
+  std::string filter;
+  /// Each is `Section.Name=value`, or sets a parameter.
+  Strings overrides;
+  Strings adapter_folders;
+  std::string results_folder;
+  std::string console;
+  /// As it is written. Empty if tests have no limit.
+  std::string hang_timeout;
+  /// The names of those that ask for reports, dumps and the like.
+  Strings unheeded;
+
+  /// Whether they bear on which tests run, or on what those see.
+  [[nodiscard]] bool shape_a_run() const {
+    return !run_settings.empty() || !filter.empty() || !overrides.empty();
+  }
+};
+
+/// How `dotnet run` and `dotnet test` start a project that is a program.
+struct RunProperties {
+  std::string command;
+  /// One line, as is `platform_arguments`. They may include those.
+  std::string arguments;
+  std::string folder;
+  /// The files that may hold its launch profiles. The first that exists does.
+  Strings launch_settings;
+  std::string platform_arguments;
+  /// Microsoft.Testing.Platform has put itself in place of the `VSTest` target.
+  bool replaces_vstest = false;
+  /// For that case.
+  Environment variables;
+  /// It makes that target fail, as its version 2 does from SDK 10 on.
+  bool forbids_vstest = false;
+};
 
 /// What MSBuild said of one project for one target framework, once it had built it. See
 /// runtime/dotnet/Report.targets. All paths are absolute.
@@ -17,23 +56,29 @@ struct BuildReport {
   Strings frameworks;
   /// ".NETCoreApp" or ".NETFramework".
   std::string runtime;
-  /// "Windows", say. Empty for any.
-  std::string platform;
   std::string assembly;
   /// What the restore wrote.
   std::string assets;
   /// The folder of the SDK that built it.
   std::string sdk;
+  /// The reference assemblies of the runtime on which that SDK's own programs run.
+  std::string sdk_libraries;
   bool is_program = false;
-  bool is_test_project = false;
+  /// Nothing if the project does not say.
+  std::optional<bool> is_test_project;
   /// It is a program for Microsoft.Testing.Platform.
   bool is_platform_application = false;
-  std::string run_settings;
+  /// Its target frameworks may be tested at the same time.
+  bool allows_parallel = true;
+  VsTestProperties vstest;
+  RunProperties run;
   /// The files that were compiled or copied, without those that the build made.
   Strings items;
   Strings references;
   /// What it was compiled against, if Expecto is among that.
   Strings libraries;
+
+  [[nodiscard]] bool needs_mono() const { return runtime == ".NETFramework"; }
 };
 
 BuildReport parse_build_report(std::string_view text);

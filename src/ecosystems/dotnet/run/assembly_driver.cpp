@@ -5,7 +5,6 @@
 #include "base/async/loop.hpp"
 #include "base/fs/paths.hpp"
 #include "base/text/unicode.hpp"
-#include "ecosystems/dotnet/project/layout.hpp"
 #include "ecosystems/dotnet/run/assembly_runner.hpp"
 #include "ecosystems/dotnet/run/coverlet.hpp"
 #include "ecosystems/dotnet/run/protocol_choice.hpp"
@@ -36,10 +35,7 @@ class AssemblyDriver final : public Driver {
     if (!std::holds_alternative<std::monostate>(m_problem)) {
       co_return;
     }
-    Result<std::unique_ptr<Protocol>> protocol = load_settings().map([] { return nullptr; });
-    if (protocol) {
-      protocol = co_await choose_protocol(m_services, m_context, m_assembly);
-    }
+    Result<std::unique_ptr<Protocol>> protocol = co_await choose_protocol(m_context, m_assembly);
     if (protocol) {
       m_protocol = std::move(*protocol);
     } else {
@@ -50,15 +46,15 @@ class AssemblyDriver final : public Driver {
   /// A catalog is kept for as long as the build stays the same.
   ListingStep list() override {
     if (!m_protocol) {
-      return Listing{.problem = m_problem};
+      const bool has_no_tests = std::holds_alternative<std::monostate>(m_problem);
+      return has_no_tests ? Listing{std::vector<ListedNode>()} : Listing{.problem = m_problem};
     }
     if (!m_catalog && take_kept_catalog()) {
       return Listing{m_catalog->listings()};
     }
     const auto cases = std::make_shared<std::vector<TestCase>>();
     return SessionQuery{.recipe = m_protocol->recipe({.lists = true}),
-                        .limit = std::max(m_services.run_options().timeout.value_or(Duration()),
-                                          k_least_discovery_limit),
+                        .limit = discovery_limit(),
                         .ask = std::bind_front(&AssemblyDriver::discover, this, cases),
                         .read = std::bind_front(&AssemblyDriver::take_discovered, this, cases)};
   }
@@ -71,16 +67,24 @@ class AssemblyDriver final : public Driver {
   }
 
   [[nodiscard]] std::vector<Marking> markings(const Nodes& selected) const override {
-    return m_catalog ? markings_in(*m_catalog, selected) : std::vector<Marking>();
+    return m_catalog ? markings_in(*m_catalog, selected, named_cases(*m_catalog, m_context.named()),
+                                   m_protocol->filtering())
+                     : std::vector<Marking>();
   }
 
   Task<Plan> plan(Nodes tests, Nodes passed_over) override {
-    if (!m_catalog || tests.empty()) {
+    if (!m_catalog) {
       co_return Plan();
+    }
+    if (tests.empty()) {
+      const std::string fault = shortfall(0, least_tests());
+      co_return Plan{.problem =
+                         fault.empty() ? Problem() : TestResult::errored(Reason::crash, fault)};
     }
     if (m_context.records_coverage()) {
       const std::string folder = m_services.scratch_path("coverage");
-      if (const Result<> ready = m_protocol->collect_coverage(m_assembly, folder)) {
+      const Result<> ready = co_await m_protocol->collect_coverage(m_assembly, folder);
+      if (ready) {
         m_assembly.coverage_folder = folder;
       } else {
         warn_of_no_coverage(ready.error());
@@ -92,10 +96,17 @@ class AssemblyDriver final : public Driver {
     if (debugger.empty()) {
       debugger = k_default_debugger;
     }
-    m_runner = std::make_shared<AssemblyRunner>(*m_protocol, *m_catalog, m_tests,
-                                                m_services.run_options(), std::move(debugger));
+    m_runner = std::make_shared<AssemblyRunner>(
+        *m_protocol, *m_catalog, m_tests, m_services.run_options(),
+        AssemblyRunner::Terms{.debugger = std::move(debugger),
+                              .named = named_cases(*m_catalog, m_context.named()),
+                              .least_tests = least_tests()});
     co_return Plan::of(
-        {.tests = std::move(tests), .passed_over = std::move(passed_over), .runner = m_runner});
+        {.tests = std::move(tests),
+         .passed_over = std::move(passed_over),
+         .runner = m_runner,
+         .timeout = m_assembly.timeout,
+         .locks = m_assembly.report.allows_parallel ? Strings() : Strings{"frameworks"}});
   }
 
   Task<> finish() override {
@@ -116,15 +127,13 @@ class AssemblyDriver final : public Driver {
  private:
   using SharedCases = std::shared_ptr<std::vector<TestCase>>;
 
-  Result<> load_settings() {
-    auto file = m_context.settings().get<std::string>("run_settings");
-    file = file.empty() ? m_assembly.report.run_settings : join_path(m_services.root(), file);
-    if (const std::string nearest = nearest_file(m_assembly.report.project, ".runsettings");
-        file.empty() && is_within(nearest, m_services.root())) {
-      file = nearest;
-    }
-    return load_run_settings(file, m_services.scratch_path("results"))
-        .map([&](RunSettings settings) { m_assembly.run_settings = std::move(settings); });
+  [[nodiscard]] Duration discovery_limit() const {
+    return std::max(m_services.run_options().timeout.value_or(Duration()), k_least_discovery_limit);
+  }
+
+  /// Only a whole run is held to that number, as only that stands for `dotnet test`.
+  [[nodiscard]] int least_tests() const {
+    return m_context.runs_whole() ? m_protocol->least_tests() : 0;
   }
 
   [[nodiscard]] std::string catalog_file() const {
@@ -132,7 +141,12 @@ class AssemblyDriver final : public Driver {
                      "cases-" + percent_encoded(m_assembly.report.framework));
   }
 
-  [[nodiscard]] std::string catalog_key() const { return to_hex(m_assembly.build) + "\n"; }
+  [[nodiscard]] std::string catalog_key() const {
+    // Filters can come from files and variables that the build knows nothing of.
+    Hasher key;
+    key.add(m_assembly.build).add(join(m_assembly.program.arguments, "\n"));
+    return to_hex(key.add(m_assembly.run_settings.filter).value()) + "\n";
+  }
 
   bool take_kept_catalog() {
     if (!m_protocol->has_fixed_cases() || m_assembly.build == k_no_hash ||
@@ -162,8 +176,34 @@ class AssemblyDriver final : public Driver {
   }
 
   Task<Result<>> discover(SharedCases cases, Session& session) {
-    Result<std::vector<TestCase>> found = co_await m_protocol->discover(session);
-    co_return std::move(found).map([&](std::vector<TestCase> all) { *cases = std::move(all); });
+    Result<std::vector<TestCase>> found = co_await m_protocol->discover(session, false);
+    if (!found) {
+      co_return fail(found.error());
+    }
+    *cases = std::move(*found);
+    if (m_protocol->filtering() != Filtering::by_listing) {
+      co_return Result<>();
+    }
+    const auto recipe = m_protocol->recipe({.lists = true, .is_filtered = true});
+    if (recipe->keys.lasts) {
+      co_return co_await mark_filtered(cases, session);
+    }
+    const std::function<Task<Result<>>(Session&)> ask =
+        std::bind_front(&AssemblyDriver::mark_filtered, this, cases);
+    co_return co_await m_services.query_session(recipe, discovery_limit(), ask);
+  }
+
+  Task<Result<>> mark_filtered(SharedCases cases, Session& session) {
+    const Result<std::vector<TestCase>> found = co_await m_protocol->discover(session, true);
+    co_return found.map([&](const std::vector<TestCase>& kept) {
+      std::unordered_set<std::string_view> ids;
+      for (const TestCase& test : kept) {
+        ids.insert(test.id);
+      }
+      for (TestCase& test : *cases) {
+        test.state = ids.contains(test.id) ? test.state : TestCase::State::filtered;
+      }
+    });
   }
 
   Listing take_discovered(const SharedCases& cases, const Result<>& answered) {

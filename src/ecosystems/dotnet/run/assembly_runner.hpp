@@ -8,16 +8,31 @@
 
 namespace assay::dotnet {
 
-/// Expecto's focused and pending tests, and those that run only on request.
-std::vector<Marking> markings_in(const Catalog& catalog, const Nodes& selected);
+using NamedCases = std::unordered_set<const TestCase*>;
+
+/// The cases that these nodes are, or are a result of, and the rows of those that are methods.
+NamedCases named_cases(const Catalog& catalog, const Nodes& named);
+/// Expecto's focused and pending tests, those that run only on request, and those that the
+/// project's filter leaves out.
+std::vector<Marking> markings_in(const Catalog& catalog, const Nodes& selected,
+                                 const NamedCases& named, Filtering filtering);
+/// Why a run of so many tests fails. Empty if it does not.
+std::string shortfall(int count, int least);
 
 /// Runs the cases of one assembly through its protocol.
 class AssemblyRunner final : public Runner {
  public:
-  /// `selected` is all that the run wants of the assembly. `debugger` is the type of the debug
-  /// configuration to offer.
+  struct Terms {
+    /// The type of the debug configuration to offer.
+    std::string debugger;
+    NamedCases named;
+    /// See `Protocol::least_tests`.
+    int least_tests = 0;
+  };
+
+  /// `selected` is all that the run wants of the assembly.
   AssemblyRunner(Protocol& protocol, Catalog& catalog, const Nodes& selected,
-                 const RunOptions& options, std::string debugger);
+                 const RunOptions& options, Terms terms);
 
   Result<Launch> launch(const Batch& batch, EventSink& events) override;
   [[nodiscard]] Traits traits() const override {
@@ -32,13 +47,14 @@ class AssemblyRunner final : public Runner {
  private:
   Task<Conclusion> converse(Request request, EventSink& events, Session& session,
                             const AwaitDebugger& await_debugger);
+  void pass_over_filtered(Request& request, EventSink& events);
   void take_silences(const Request& request, CaseResults& results);
 
   Protocol& m_protocol;
   Catalog& m_catalog;
   const RunOptions& m_options;
-  std::string m_debugger;
-  std::shared_ptr<const SessionRecipe> m_recipe;
+  Terms m_terms;
+  bool m_is_specific = false;
   bool m_has_seen_changes = false;
   bool m_was_cut_short = false;
 };

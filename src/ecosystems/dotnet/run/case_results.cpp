@@ -53,6 +53,7 @@ void CaseResults::output(const std::string& id, std::string_view text) {
 void CaseResults::ended(const TestCase& test, const std::string& name, TestResult result,
                         std::string_view output) {
   m_has_failures = m_has_failures || is_bad(result.verdict);
+  m_count_of_run += result.verdict == Verdict::skipped ? 0 : 1;
   const Catalog::Entry* entry = entry_or_new(test);
   if (entry == nullptr) {
     return;

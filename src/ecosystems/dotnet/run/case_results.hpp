@@ -35,6 +35,8 @@ class CaseResults {
     return m_states.contains(&entry);
   }
   [[nodiscard]] bool has_failures() const { return m_has_failures; }
+  /// The results that were not skips.
+  [[nodiscard]] int count_of_run() const { return m_count_of_run; }
 
  private:
   struct State {
@@ -58,6 +60,7 @@ class CaseResults {
   std::unordered_map<const Catalog::Entry*, State> m_states;
   std::vector<const Catalog::Entry*> m_open;
   bool m_has_failures = false;
+  int m_count_of_run = 0;
 };
 
 }  // namespace assay::dotnet

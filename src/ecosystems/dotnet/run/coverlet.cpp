@@ -6,27 +6,6 @@
 namespace assay::dotnet {
 namespace {
 
-/// Where the restore has put the collector's assemblies, which no build copies.
-std::optional<std::string> collector_folder(const BuildReport& report) {
-  const Json assets = Json::parse(read_file(report.assets).value_or("")).value_or(Json());
-  for (const auto& [name, library] : assets["libraries"].members()) {
-    if (!lowercase(name).starts_with("coverlet.collector/")) {
-      continue;
-    }
-    for (const auto& [packages, unused] : assets["packageFolders"].members()) {
-      const Strings found = expand_pattern(normal_path(join_path(packages, library["path"].text())),
-                                           "build/*/coverlet.collector.dll");
-      const auto fitting = std::ranges::find(found, report.framework, [](const std::string& path) {
-        return name_of(parent_of(path));
-      });
-      if (!found.empty()) {
-        return std::string(parent_of(fitting == found.end() ? found.back() : *fitting));
-      }
-    }
-  }
-  return std::nullopt;
-}
-
 /// Empty if it is not there. A deterministic build names the repository's top `/_/`.
 std::string source_named(std::string_view name, const Strings& folders, const std::string& root) {
   for (const std::string& folder : folders) {
@@ -47,22 +26,36 @@ std::string source_named(std::string_view name, const Strings& folders, const st
 
 }  // namespace
 
-Result<> collect_through_vstest(Assembly& assembly, const std::string& folder) {
-  const auto collector = collector_folder(assembly.report);
-  if (!collector) {
-    return fail("it lacks coverlet. In its folder, run `dotnet add package coverlet.collector`");
+Result<std::string> collector_folder(const BuildReport& report) {
+  const Json assets = Json::parse(read_file(report.assets).value_or("")).value_or(Json());
+  for (const auto& [name, library] : assets["libraries"].members()) {
+    if (!lowercase(name).starts_with("coverlet.collector/")) {
+      continue;
+    }
+    for (const auto& [packages, unused] : assets["packageFolders"].members()) {
+      const Strings found = expand_pattern(normal_path(join_path(packages, library["path"].text())),
+                                           "build/*/coverlet.collector.dll");
+      const auto fitting = std::ranges::find(found, report.framework, [](const std::string& path) {
+        return name_of(parent_of(path));
+      });
+      if (!found.empty()) {
+        return std::string(parent_of(fitting == found.end() ? found.back() : *fitting));
+      }
+    }
   }
-  assembly.run_settings.collect_coverage(*collector, folder);
-  return {};
+  return fail("it lacks coverlet. In its folder, run `dotnet add package coverlet.collector`");
+}
+
+Result<> collect_through_vstest(Assembly& assembly, const std::string& folder) {
+  return collector_folder(assembly.report).map([&](const std::string& collector) {
+    assembly.run_settings.collect_coverage(collector, folder);
+  });
 }
 
 Result<> collect_through_platform(Assembly& assembly, const std::string& folder) {
-  const auto has = [&](std::string_view name) {
-    return is_file(join_path(parent_of(assembly.report.assembly), name));
-  };
-  if (has("coverlet.MTP.dll")) {
+  if (has_file(assembly, "coverlet.MTP.dll")) {
     assembly.run_flags = {"--coverlet", "--coverlet-output-format", "cobertura"};
-  } else if (has("Microsoft.Testing.Extensions.CodeCoverage.dll")) {
+  } else if (has_file(assembly, "Microsoft.Testing.Extensions.CodeCoverage.dll")) {
     assembly.run_flags = {"--coverage", "--coverage-output-format", "cobertura"};
   } else {
     return fail("it lacks coverlet. In its folder, run `dotnet add package coverlet.MTP`");

@@ -5,6 +5,8 @@
 
 namespace assay::dotnet {
 
+/// Where the restore has put the assemblies of `coverlet.collector`, which no build copies.
+Result<std::string> collector_folder(const BuildReport& report);
 /// Makes runs through VSTest leave their reports below `folder`. The error has the remedy.
 Result<> collect_through_vstest(Assembly& assembly, const std::string& folder);
 /// The same for a program of Microsoft.Testing.Platform.

@@ -7,10 +7,10 @@
 
 namespace assay::dotnet {
 
+/// Gives the assembly the settings and the command that `dotnet test` would.
 /// Null for an assembly that is not meant to have tests, such as a library of helpers. An error
 /// says why its tests cannot run.
-Task<Result<std::unique_ptr<Protocol>>> choose_protocol(RunServices& services,
-                                                        ProjectContext& context,
-                                                        const Assembly& assembly);
+Task<Result<std::unique_ptr<Protocol>>> choose_protocol(ProjectContext& context,
+                                                        Assembly& assembly);
 
 }  // namespace assay::dotnet

@@ -19,6 +19,8 @@ struct TestCase {
     focused,
     /// It runs only when it is asked for.
     on_request,
+    /// The project's own filter leaves it out.
+    filtered,
   };
 
   /// The runner's. Cases with equal names can share one.

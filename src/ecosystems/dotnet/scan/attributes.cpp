@@ -52,8 +52,11 @@ Declaration Attributes::declare(Kind kind, const Token& name, int end_line) cons
           .encloses = kind == Kind::group};
 }
 
-void add_member(std::vector<Declaration>& members, Declaration member) {
-  if (member.kind != Kind::group || !member.children.empty()) {
+void add_member(std::vector<Declaration>& members, Declaration member, bool inherits) {
+  const bool is_group = member.kind == Kind::group;
+  member.only_locates =
+      is_group && std::ranges::all_of(member.children, &Declaration::only_locates);
+  if (!is_group || inherits || !member.children.empty()) {
     members.push_back(std::move(member));
   }
 }

@@ -31,8 +31,8 @@ class Attributes {
   std::string m_display_name;
 };
 
-/// Leaves out a group that is empty.
-void add_member(std::vector<Declaration>& members, Declaration member);
+/// Leaves out a group that is empty, unless it is a class that `inherits`, and so may have tests.
+void add_member(std::vector<Declaration>& members, Declaration member, bool inherits = false);
 /// Keeps the first test of each name.
 void drop_overloads(std::vector<Declaration>& members);
 

@@ -26,6 +26,7 @@ class CSharpScanner {
     std::size_t method = 0;
     std::size_t end = 0;
     bool is_abstract = false;
+    bool has_base = false;
   };
 
   /// The name of a method whose parameters open at `index`, or 0 if that is a tuple type.
@@ -55,6 +56,7 @@ class CSharpScanner {
         break;
       }
       heading.is_abstract = heading.is_abstract || token.is("abstract") || token.is("interface");
+      heading.has_base = heading.has_base || token.is(":");
       if (heading.keyword != 0 || heading.method != 0) {
         continue;
       }
@@ -95,7 +97,7 @@ class CSharpScanner {
           take_namespace(heading, last, space);
         }
       } else if (heading.keyword != 0) {
-        add_member(found, class_of(heading, last));
+        add_member(found, class_of(heading, last), heading.has_base && !heading.is_abstract);
       } else if (heading.method != 0 && heading.attributes.mark_a_test()) {
         add_member(found, heading.attributes.declare(Kind::test, m_tokens[heading.method],
                                                      m_tokens[last].line));

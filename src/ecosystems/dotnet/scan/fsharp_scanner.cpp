@@ -141,7 +141,7 @@ class FSharpScanner {
         group.key += keyword.is("module") && !is_first ? "Module" : "";
         group.children = members(body_of(heading, end), end, depth + 1);
         if (!heading.attributes.has("AbstractClass") || heading.attributes.has("Sealed")) {
-          add_member(found, std::move(group));
+          add_member(found, std::move(group), m_tokens[body_of(heading, end)].is("inherit"));
         }
       } else {
         m_expecto.take_binding({.name = is_value ? name.value : "",

@@ -2,7 +2,9 @@
 
 #include "base/text/regex.hpp"
 #include "ecosystems/dotnet/run/coverlet.hpp"
+#include "ecosystems/dotnet/run/nunit.hpp"
 #include "ecosystems/dotnet/vstest/console.hpp"
+#include "ecosystems/dotnet/vstest/filters.hpp"
 #include "ecosystems/dotnet/vstest/messages.hpp"
 #include "ecosystems/dotnet/vstest/testhost.hpp"
 
@@ -50,21 +52,26 @@ class ConsoleLog {
 
 class VsTestProtocol final : public Protocol {
  public:
-  explicit VsTestProtocol(const Assembly& assembly) : m_assembly(assembly) {}
+  explicit VsTestProtocol(const Assembly& assembly)
+      : m_assembly(assembly), m_filtering(vstest_filtering(assembly)) {}
 
   [[nodiscard]] std::shared_ptr<const SessionRecipe> recipe(Use use) const override {
     return use.lists || needs_console(use.debugs) ? vstest_console(m_assembly)
                                                   : vstest_testhost(m_assembly, use.is_specific);
   }
 
-  [[nodiscard]] bool filters() const override { return !m_assembly.run_settings.filter.empty(); }
+  [[nodiscard]] Filtering filtering() const override { return m_filtering; }
 
-  Result<> collect_coverage(Assembly& assembly, const std::string& folder) const override {
-    return collect_through_vstest(assembly, folder);
+  [[nodiscard]] int least_tests() const override {
+    return m_assembly.run_settings.needs_tests ? 1 : 0;
   }
 
-  Task<Result<std::vector<TestCase>>> discover(Session& session) override {
-    order_discovery(session, m_assembly);
+  Task<Result<>> collect_coverage(Assembly& assembly, std::string folder) override {
+    co_return collect_through_vstest(assembly, folder);
+  }
+
+  Task<Result<std::vector<TestCase>>> discover(Session& session, bool is_filtered) override {
+    order_discovery(session, m_assembly, is_filtered);
     std::vector<TestCase> cases;
     ConsoleLog log;
     for (;;) {
@@ -93,6 +100,7 @@ class VsTestProtocol final : public Protocol {
          ? order_run_through_console
          : order_run_in_host)(session, m_assembly, request);
     ConsoleLog log;
+    TearDownLog tear_downs(m_assembly);
     for (;;) {
       const std::optional<Message> message = co_await session.receive();
       if (!message) {
@@ -107,6 +115,9 @@ class VsTestProtocol final : public Protocol {
       } else if (type == "TestSession.Message") {
         if (const std::string text = log.take(payload); !text.empty()) {
           results.output(text);
+        }
+        if (payload["MessageLevel"].integer() != k_error_level) {
+          tear_downs.take(payload["Message"].text(), session);
         }
       } else if (type == "TestExecution.EditorAttachDebugger2") {
         co_await request.hand_over(payload["ProcessID"].integer());
@@ -128,7 +139,7 @@ class VsTestProtocol final : public Protocol {
   /// The console is what applies a user's settings, and runs their data collectors.
   [[nodiscard]] bool needs_console(bool debugs) const {
     const std::string& assembly = m_assembly.report.assembly;
-    return debugs || !m_assembly.run_settings.file.empty() || !m_assembly.coverage_folder.empty() ||
+    return debugs || m_assembly.run_settings.is_customised || !m_assembly.coverage_folder.empty() ||
            !is_file(assembly.substr(0, assembly.rfind('.')) + ".runtimeconfig.json");
   }
 
@@ -154,6 +165,7 @@ class VsTestProtocol final : public Protocol {
   }
 
   const Assembly& m_assembly;
+  Filtering m_filtering;
 };
 
 }  // namespace

@@ -73,6 +73,19 @@ TEST(CSharpScanner, PassesOverWhatOnlyLooksLikeATest) {
             "T@1{Real@12}");
 }
 
+TEST(DotNetScanners, AClassThatInheritsOnlyLocatesUnlessItHasTestsOfItsOwn) {
+  const char* source = R"(namespace N;
+    class Plain {}
+    abstract class Middle : Base {}
+    class Derived(int size) : Middle;)";
+  EXPECT_EQ(csharp(source), "N@1{Derived@4}");
+  EXPECT_TRUE(scan_csharp(source).declarations.at(0).only_locates);
+  EXPECT_FALSE(
+      scan_csharp("class T : Base { [Fact] void M() {} }").declarations.at(0).only_locates);
+  EXPECT_EQ(fsharp("namespace N\ntype Plain() = class end\ntype Derived() =\n  inherit Base()"),
+            "N@1{Derived@3}");
+}
+
 TEST(CSharpScanner, ATestStartsAtItsAttributes) {
   const Declaration test =
       scan_csharp("class T {\n[Theory]\n[InlineData(1)]\nvoid M(int a) {\n}\n}")
