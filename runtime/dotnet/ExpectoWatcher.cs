@@ -156,7 +156,7 @@ internal sealed class Watcher
             for (int seen = -1; seen != Volatile.Read(ref entries) && Clock.Elapsed < limit;)
             {
                 seen = Volatile.Read(ref exits);
-                await Task.Run(() => Task.Delay(1));
+                await Task.Factory.StartNew(() => Task.Delay(1), default, TaskCreationOptions.PreferFairness, TaskScheduler.Default).Unwrap();
             }
         }
     }
