@@ -25,7 +25,7 @@ export default [
     },
   },
   {
-    files: ["runtime/{spec,coverage}/*.js"],
+    files: ["runtime/{spec,coverage,dev}/*.js"],
     languageOptions: { sourceType: "script", globals: globals.browser },
   },
   // A suite is one long function.

@@ -63,6 +63,7 @@ eslint --max-warnings 0 .
 tsc -p .
 tsc -p runtime/spec
 tsc -p runtime/coverage
+tsc -p runtime/dev
 tsc -p editors/vscode
 tsc -p examples/vscode-extension --noEmit
 

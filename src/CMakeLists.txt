@@ -60,8 +60,8 @@ endif()
 set(runtime ${PROJECT_SOURCE_DIR}/runtime)
 set(profiles ${PROJECT_SOURCE_DIR}/profiles)
 file(GLOB_RECURSE embedded CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR} ${runtime}/*js
-     ${runtime}/*.css ${runtime}/*.go ${runtime}/*.cs ${runtime}/*.proj ${runtime}/*.targets
-     ${profiles}/*.cjs ${profiles}/*.json)
+     ${runtime}/*.css ${runtime}/*.html ${runtime}/*.go ${runtime}/*.cs ${runtime}/*.proj
+     ${runtime}/*.targets ${profiles}/*.cjs ${profiles}/*.json)
 list(TRANSFORM embedded PREPEND ${PROJECT_SOURCE_DIR}/ OUTPUT_VARIABLE embedded_paths)
 add_custom_command(
   OUTPUT runtime_files.cpp

@@ -31,7 +31,7 @@ async function onActiveVerse(active) {
   }
 }
 
-async function hover(verseId) {
+async function hover({ verseId }) {
   const count = await readingsOf(verseId);
   return count === 0 ? [] : [{ kind: "text", text: `Read ${timesText(count)}` }];
 }
@@ -62,7 +62,7 @@ exports.activate = async (given) => {
     text: "Reading Log",
     command: "ext.example.reading-log.showTotal",
   });
-  await api.bible.onDidChangeActiveVerse.subscribe(onActiveVerse);
+  await api.events.subscribe("verse.activeChanged", onActiveVerse);
 };
 
 exports.deactivate = () => {

@@ -1,6 +1,12 @@
 "use strict";
 
-const { createMockApi, driverOf } = require("./src/api.cjs");
-const { installPanelBridge, panelBridgeScript } = require("./src/panel.cjs");
+const fixtures = require("./src/fixtures.cjs");
 
-module.exports = { createMockApi, driverOf, installPanelBridge, panelBridgeScript };
+module.exports = {
+  ...require("./src/api.cjs"),
+  ...require("./src/panel.cjs"),
+  ...require("./src/panel_host.cjs"),
+  ...require("./src/test_host.cjs"),
+  ...fixtures,
+  fixtures,
+};

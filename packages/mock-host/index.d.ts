@@ -102,7 +102,8 @@ type Options = Record<string, unknown>;
 
 export interface MockApi {
   ai: { isAvailable: Method<[], boolean> };
-  apps: Methods<"open" | "setBadge"> & { onDidChangeVisibility: Subscribe };
+  apps: Methods<"open" | "setBadge"> &
+    Record<"onVisibilityChanged" | "onDidChangeVisibility", Subscribe>;
   auth: Methods<"startOAuth" | "refreshOAuth" | "openExternal">;
   bible: Methods<
     | "listModules"
@@ -305,7 +306,127 @@ export interface PanelBridge {
   uninstall(): void;
 }
 
-export function createMockApi(options?: MockOptions): MockApi;
+/** By namespace, the members that take the place of the mock's own. */
+export type MockApiOverrides = {
+  [Name in keyof MockApi]?: { [Member in keyof MockApi[Name]]?: object };
+};
+
+export interface NamespaceDeclaration {
+  name: string;
+  methods: Record<string, { fake?: { kind: "value"; value: unknown } | { kind: "disposable" } }>;
+}
+
+export interface MockPanelChannel {
+  /** Calls the handler of `api.panels.onMessage`, and rejects if there is none. */
+  deliver(message: unknown, sender?: Record<string, string>): Promise<any>;
+  hasHandler(): boolean;
+  posted: { message: unknown; panelId?: string }[];
+}
+
+export interface MockRuntimeEndpoints {
+  /** Rejects if the endpoint is not exposed. */
+  invoke(endpoint: string, ...values: unknown[]): Promise<any>;
+  list(): string[];
+}
+
+export interface TestHostOptions {
+  activate(api: any): unknown;
+  deactivate?(): unknown;
+  apiOverrides?: MockApiOverrides | MockOptions;
+  /** 5000 by default. Zero is no limit. */
+  activateTimeoutMs?: number;
+}
+
+export interface TestHost {
+  activate(): Promise<void>;
+  deactivate(): Promise<void>;
+  getApi(): MockApi;
+  isActive(): boolean;
+}
+
+export interface MockPanelHostOptions {
+  locale?: string;
+  direction?: "ltr" | "rtl";
+  theme?: string;
+  /** By the method's name, such as "panel.invoke". Each gets the list of arguments. */
+  handlers?: Record<string, (values: any[]) => unknown>;
+}
+
+export interface MockPanelHost {
+  readonly requests: readonly { method: string; args: unknown[] }[];
+  setTheme(mode: string): void;
+  setLocale(locale: string, direction?: "ltr" | "rtl"): void;
+  emit(channel: string, payload: unknown): void;
+  dispose(): void;
+}
+
+type Sample = Record<string, any>;
+export const VERSE_GEN_1_1: Verse;
+export const VERSE_JOHN_3_16: Verse;
+export const VERSE_PSALM_23_1: Verse;
+export const VERSE_ROM_8_28: Verse;
+export const VERSE_REV_22_21: Verse;
+export const VERSES_GEN_1_1_3: Verse[];
+export const MODULE_KJV: Sample;
+export const MODULE_ESV: Sample;
+export const MODULE_HEBREW: Sample;
+export const BOOKS_SAMPLE: Sample[];
+export const CHAPTERS_JOHN: Sample[];
+export const COMMENTARY_MODULE_SAMPLE: Sample;
+export const COMMENTARY_ENTRY_JOHN_3_16: Sample;
+export const DICTIONARY_MODULE_SAMPLE: Sample;
+export const DICTIONARY_ENTRY_AGAPE: Sample;
+export const DICTIONARY_ENTRY_LOGOS: Sample;
+export const NOTE_SAMPLE: Sample;
+export const NOTE_SERMON: Sample;
+export const HIGHLIGHT_SAMPLE: Sample;
+export const BOOKMARK_SAMPLE: Sample;
+export const COLLECTION_SAMPLE: Sample;
+export const TOKENS_JOHN_1_1: Sample[];
+export const PARSED_REF_JOHN_3_16: Reference;
+export const PARSED_REF_GEN_1: Reference;
+export const PARSED_REF_ROM_8_28_30: Reference;
+export const PANEL_BIBLE: Panel & Sample;
+export const PANEL_COMMENTARY: Panel & Sample;
+export const fixtures: {
+  VERSE_GEN_1_1: typeof VERSE_GEN_1_1;
+  VERSE_JOHN_3_16: typeof VERSE_JOHN_3_16;
+  VERSE_PSALM_23_1: typeof VERSE_PSALM_23_1;
+  VERSE_ROM_8_28: typeof VERSE_ROM_8_28;
+  VERSE_REV_22_21: typeof VERSE_REV_22_21;
+  VERSES_GEN_1_1_3: typeof VERSES_GEN_1_1_3;
+  MODULE_KJV: typeof MODULE_KJV;
+  MODULE_ESV: typeof MODULE_ESV;
+  MODULE_HEBREW: typeof MODULE_HEBREW;
+  BOOKS_SAMPLE: typeof BOOKS_SAMPLE;
+  CHAPTERS_JOHN: typeof CHAPTERS_JOHN;
+  COMMENTARY_MODULE_SAMPLE: typeof COMMENTARY_MODULE_SAMPLE;
+  COMMENTARY_ENTRY_JOHN_3_16: typeof COMMENTARY_ENTRY_JOHN_3_16;
+  DICTIONARY_MODULE_SAMPLE: typeof DICTIONARY_MODULE_SAMPLE;
+  DICTIONARY_ENTRY_AGAPE: typeof DICTIONARY_ENTRY_AGAPE;
+  DICTIONARY_ENTRY_LOGOS: typeof DICTIONARY_ENTRY_LOGOS;
+  NOTE_SAMPLE: typeof NOTE_SAMPLE;
+  NOTE_SERMON: typeof NOTE_SERMON;
+  HIGHLIGHT_SAMPLE: typeof HIGHLIGHT_SAMPLE;
+  BOOKMARK_SAMPLE: typeof BOOKMARK_SAMPLE;
+  COLLECTION_SAMPLE: typeof COLLECTION_SAMPLE;
+  TOKENS_JOHN_1_1: typeof TOKENS_JOHN_1_1;
+  PARSED_REF_JOHN_3_16: typeof PARSED_REF_JOHN_3_16;
+  PARSED_REF_GEN_1: typeof PARSED_REF_GEN_1;
+  PARSED_REF_ROM_8_28_30: typeof PARSED_REF_ROM_8_28_30;
+  PANEL_BIBLE: typeof PANEL_BIBLE;
+  PANEL_COMMENTARY: typeof PANEL_COMMENTARY;
+};
+
+export function createMockApi(
+  options?: MockOptions | MockApiOverrides,
+  more?: { extraNamespaces?: readonly NamespaceDeclaration[] },
+): MockApi;
+export function createTestHost(options: TestHostOptions): TestHost;
+export function getMockPanelChannel(api: MockApi): MockPanelChannel;
+export function getMockRuntimeEndpoints(api: MockApi): MockRuntimeEndpoints;
+/** Answers a panel's requests in place of `window.parent`. It needs a DOM, such as jsdom's. */
+export function createMockPanelHost(options?: MockPanelHostOptions): MockPanelHost;
 export function driverOf(api: MockApi): Driver;
 /** Sets `window.__extensionBridge`. With `api`, messages pass between the panel and the extension. */
 export function installPanelBridge(options?: { window?: object; api?: MockApi }): PanelBridge;

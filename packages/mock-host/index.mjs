@@ -1,3 +1,43 @@
 import host from "./index.cjs";
 
-export const { createMockApi, driverOf, installPanelBridge, panelBridgeScript } = host;
+export const {
+  createMockApi,
+  createMockPanelHost,
+  createTestHost,
+  driverOf,
+  fixtures,
+  getMockPanelChannel,
+  getMockRuntimeEndpoints,
+  installPanelBridge,
+  panelBridgeScript,
+} = host;
+
+export const {
+  VERSE_GEN_1_1,
+  VERSE_JOHN_3_16,
+  VERSE_PSALM_23_1,
+  VERSE_ROM_8_28,
+  VERSE_REV_22_21,
+  VERSES_GEN_1_1_3,
+  MODULE_KJV,
+  MODULE_ESV,
+  MODULE_HEBREW,
+  BOOKS_SAMPLE,
+  CHAPTERS_JOHN,
+  COMMENTARY_MODULE_SAMPLE,
+  COMMENTARY_ENTRY_JOHN_3_16,
+  DICTIONARY_MODULE_SAMPLE,
+  DICTIONARY_ENTRY_AGAPE,
+  DICTIONARY_ENTRY_LOGOS,
+  NOTE_SAMPLE,
+  NOTE_SERMON,
+  HIGHLIGHT_SAMPLE,
+  BOOKMARK_SAMPLE,
+  COLLECTION_SAMPLE,
+  TOKENS_JOHN_1_1,
+  PARSED_REF_JOHN_3_16,
+  PARSED_REF_GEN_1,
+  PARSED_REF_ROM_8_28_30,
+  PANEL_BIBLE,
+  PANEL_COMMENTARY,
+} = fixtures;

@@ -31,19 +31,14 @@ function payloadOf({ payload: usual = {}, nullWhen }, item) {
 /** @param {Host} host @param {Subscription} subscription @returns {Hook[]} */
 function hooksFor(host, { name, channel: channelName }) {
   const channel = channels[channelName];
-  if (!Object.hasOwn(channels, channelName)) {
-    const fault = require("./unknown_channel.cjs").channelFault(name);
-    if (fault) host.stage.warn(fault);
-    return [{ kind: "event", name, skip: fault ?? "only an extension sends on this channel" }];
+  if (!Object.hasOwn(channels, channelName) || host.version?.lacks("channel", channelName)) {
+    const unbound = require("./unknown_channel.cjs").channelFault(name, host.version);
+    const skip = "only an extension sends on this channel";
+    return [{ kind: "event", name, reportedName: name, unbound, skip }];
   }
   if (!host.grants(channel.needs)) {
-    return [
-      {
-        kind: "event",
-        name,
-        skip: `the app never sends it without the permission ${channel.needs}`,
-      },
-    ];
+    const unbound = `the app never sends it without the permission ${channel.needs}`;
+    return [{ kind: "event", name, unbound }];
   }
   if (!channel.payload)
     return [{ kind: "event", name, skip: "no payload is known for this channel" }];

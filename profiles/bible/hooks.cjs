@@ -18,14 +18,12 @@ const ENDPOINT_FIELDS = {
 };
 const DECLARATIVE = "it is declarative: there is nothing to call";
 
-/** @param {Registration} registration @param {string} field */
-function unboundText({ kind, id, descriptor }, field) {
-  const name = descriptor[field];
-  if (typeof name !== "string") return `the ${kind} ${id} has no ${field}, and no function`;
-  return (
-    `the endpoint ${name} is declared, but nothing is bound to it: ` +
-    `call api.runtime.expose("${name}", ...) in activate`
-  );
+/** The kinds whose ids the app's own reports give with the extension's id in front. */
+const QUALIFIED = /^(command|panelType|\w+Provider)$/;
+
+/** @param {Host} host @param {Registration} registration @param {string} field @returns {Partial<Hook>} */
+function unreached(host, registration, field) {
+  return { unbound: require("./unreached.cjs").unreachedText(host, registration, field) };
 }
 
 /** @param {Host} host @param {Handler} handler @returns {Partial<Hook>[]} */
@@ -47,7 +45,13 @@ function commandCalls(host, handler) {
 /** @param {Host} host @param {Stage} stage @param {Registration} registration @param {Handler} handler @returns {Partial<Hook>[]} */
 function callsOf(host, stage, { kind, descriptor }, handler) {
   if (kind === "command") return commandCalls(host, handler);
-  if (kind === "hover") return [{ call: (id) => handler(id, [...(descriptor.modifiers ?? [])]) }];
+  if (kind === "hover") {
+    /** @param {Loose} id */
+    const valuesFor = (id) => host.hoverValues(descriptor, id, [...(descriptor.modifiers ?? [])]);
+    return [{ call: (id) => handler(...valuesFor(id)) }];
+  }
+  if (kind === "decorator" && host.isLaterGeneration)
+    return [require("./requests.cjs").decoratorHook(handler)];
   if (kind === "apiExport") return [require("./further.cjs").apiExportHook(handler)];
   if (kind === "fileImporter") return [require("./further.cjs").importerHook(stage, handler)];
   if (kind === "displayMode" && descriptor.kind === "replace") {
@@ -62,34 +66,21 @@ function callsOf(host, stage, { kind, descriptor }, handler) {
   return [{ call: (range) => handler(idsOf(range)) }];
 }
 
-/** @param {Host} host @param {Registration} registration @param {string} field @param {Handler} handler */
-function checkReach(host, registration, field, handler) {
-  const { kind, descriptor, functions = {} } = registration;
-  if (host.exposed.has(descriptor[field])) return;
-  if (kind === "command" && [...host.exposed.values()].includes(handler)) return;
-  const isGiven = Object.values(functions).includes(handler);
-  require("./unreached.cjs").warnUnreached(host, registration, field, isGiven);
-}
-
 /** @param {Host} host @param {Stage} stage @param {Registration} registration @returns {Partial<Hook>[]} */
 function endpointHooks(host, stage, registration) {
   const { kind, id, descriptor, functions = {} } = registration;
   const main = ENDPOINT_FIELDS[kind];
-  const handler = host.handlerOf(registration, main);
-  if (handler) checkReach(host, registration, main, handler);
+  const handler = host.exposed.get(descriptor[main]);
   const hooks = handler
     ? callsOf(host, stage, registration, handler)
-    : [{ unbound: unboundText(registration, main) }];
+    : [unreached(host, registration, main)];
   for (const field of Object.keys({ ...descriptor, ...functions })) {
     if (field === main || !field.endsWith("Endpoint")) continue;
-    const name = `${id}.${field}`;
-    const further = functions[field] ?? host.endpoint(descriptor[field]);
-    if (further) {
-      checkReach(host, { ...registration, id: name }, field, further);
-      hooks.push({ name, ...require("./further.cjs").providerHook(stage, kind, field, further) });
-    } else {
-      hooks.push({ name, unbound: unboundText(registration, field) });
-    }
+    const further = host.exposed.get(descriptor[field]);
+    const part = further
+      ? require("./further.cjs").providerHook(stage, kind, field, further)
+      : unreached(host, registration, field);
+    hooks.push({ name: `${id}.${field}`, ...part });
   }
   return hooks;
 }
@@ -98,18 +89,24 @@ function endpointHooks(host, stage, registration) {
 function itemHook(host, item) {
   const { command: id, args } = item.descriptor;
   if (typeof id !== "string") {
-    const [own] = Object.values(item.functions ?? {});
-    if (!own) return { skip: DECLARATIVE };
-    require("./unreached.cjs").warnUnreached(host, item, "command", true);
-    return commandCalls(host, own)[0];
+    if (Object.keys(item.functions ?? {}).length === 0) return { skip: DECLARATIVE };
+    return {
+      unbound:
+        "a function in a registration is dropped on its way to the app: name a command in its field command",
+    };
   }
   const command = host.find("command", id);
   if (!command && !id.startsWith(`${host.stage.id}.`) && id.includes(".")) {
     return { skip: `its command ${id} is the app's or another extension's` };
   }
   if (!command) return { unbound: `its command ${id} is neither contributed nor registered` };
-  const handler = host.handlerOf(command, ENDPOINT_FIELDS.command);
-  if (!handler) return { unbound: unboundText(command, ENDPOINT_FIELDS.command) };
+  const handler = host.exposed.get(command.descriptor.handlerEndpoint);
+  if (!handler) return unreached(host, command, ENDPOINT_FIELDS.command);
+  const takesVerse =
+    args === undefined || (args && typeof args === "object" && !Array.isArray(args));
+  if (host.isLaterGeneration && item.target === "verse" && takesVerse) {
+    return require("./requests.cjs").verseMenuHook(handler, args);
+  }
   const [{ call }] = commandCalls(host, handler);
   return args === undefined ? { call } : { corpus: "", call: () => call?.(host.stage.cross(args)) };
 }
@@ -126,11 +123,20 @@ function checkPanel(stage, { descriptor }) {
 
 /** @param {Host} host @param {Stage} stage @param {Registration} registration @returns {Partial<Hook>[]} */
 function partsOf(host, stage, registration) {
-  const { kind, functions } = registration;
+  const { kind, functions, key } = registration;
+  const why = key && host.version?.lacks("contributes", key);
+  if (why) return [{ unbound: `the app ignores contributes.${key}, which ${why}` }];
   if (kind in ENDPOINT_FIELDS) return endpointHooks(host, stage, registration);
   if (kind === "contextMenu" || kind === "statusBar") return [itemHook(host, registration)];
   if (kind === "panelType" && functions) return [{ call: () => checkPanel(stage, registration) }];
   return [{ skip: DECLARATIVE }];
+}
+
+/** @param {Stage} stage @param {Registration} registration @param {string} name */
+function reportedNameOf(stage, { kind, descriptor, target }, name) {
+  if (QUALIFIED.test(kind)) return name.startsWith("ext.") ? name : `${stage.id}.${name}`;
+  if (target === undefined) return descriptor.id;
+  return `${target}:${descriptor.id ?? descriptor.command}`;
 }
 
 /** @param {Host} host @param {Stage} stage @returns {Hook[]} */
@@ -138,7 +144,10 @@ function hooksOf(host, stage) {
   /** @type {Hook[]} */
   const hooks = host.registrations().flatMap((registration) => {
     const { kind, id: name } = registration;
-    return partsOf(host, stage, registration).map((part) => ({ kind, name, ...part }));
+    return partsOf(host, stage, registration).map((part) => {
+      const reportedName = reportedNameOf(stage, registration, part.name ?? name);
+      return { kind, name, reportedName, ...part };
+    });
   });
   if (host.subscriptions.size > 0) hooks.push(...require("./events.cjs").eventHooks(host));
   const { onPanelMessage } = host;

@@ -3,7 +3,8 @@
 /** @import { Handler, Loose, Member, Registration, Service, Setting, Subscription } from "./types.js" */
 
 const { appError } = require("./errors.cjs");
-/** @type {{ grantedByDefault: string[], namespaces: Record<string, Record<string, Member>> }} */
+const { Version } = require("./version.cjs");
+/** @type {{ grantedByDefault: string[], attachedWith: Record<string, string>, namespaces: Record<string, Record<string, Member>> }} */
 const table = require("./api.json");
 
 /** @param {() => unknown} undo */
@@ -33,6 +34,10 @@ class Host {
   onPanelMessage;
   /** @type {Set<Handler>} The open panels. Only the mock host has any. */
   panelListeners = new Set();
+  /** @type {((message: unknown, panelId?: string) => void) | undefined} Hears `api.panels.postMessage`. */
+  onPost;
+  /** @type {Set<string>} Why each missing part of the API that the present call has read is missing. */
+  gapsMet = new Set();
   /** @type {Loose} Those of the bundle. */
   exports = {};
   /** What the user types into an input box. If it is empty, the user dismisses every dialog. */
@@ -44,6 +49,42 @@ class Host {
   /** @param {Setting} stage */
   constructor(stage) {
     this.stage = stage;
+    /** A mock that is told of none has the members of every version. */
+    this.version = stage.manifest.engines ? new Version(stage.manifest) : undefined;
+  }
+
+  /** A mock that is told of no version calls back as the first generation does. */
+  get isLaterGeneration() {
+    return this.version?.isFirstGeneration === false;
+  }
+
+  /** The arguments of a hover. @param {Loose} descriptor @param {number} verseId @param {string[]} modifiers */
+  hoverValues(descriptor, verseId, modifiers) {
+    if (!this.isLaterGeneration) return [verseId, modifiers];
+    return [require("./requests.cjs").hoverRequest(descriptor, verseId, modifiers)];
+  }
+
+  /** Why the extension does not get it. @param {string} namespace */
+  namespaceGap(namespace) {
+    const why = this.version?.lacks("api", namespace);
+    if (why) return `It reads api.${namespace}, which ${why}`;
+    if (!Object.hasOwn(table.attachedWith, namespace)) return undefined;
+    const permission = table.attachedWith[namespace];
+    if (this.grants(permission)) return undefined;
+    return `api.${namespace} is undefined without the permission ${permission}`;
+  }
+
+  /** Why this version lacks what another has. @param {string} namespace @param {string} name */
+  memberGap(namespace, name) {
+    const { version } = this;
+    const path = `${namespace}.${name}`;
+    const channel = table.namespaces[namespace]?.[name]?.event;
+    if (channel && version && !version.isFirstGeneration) {
+      const instead = `: use api.events.subscribe("${channel}", ...)`;
+      return `API ${version.name} has no api.${path}${version.lacks("channel", channel) ? "" : instead}`;
+    }
+    const why = version?.lacks("api", path);
+    return why && `It uses api.${path}, which ${why}`;
   }
 
   /** @param {string} namespace @param {string} name @returns {Member | undefined} */
@@ -69,6 +110,8 @@ class Host {
     const { cross, breach } = this.stage;
     const member = this.member(namespace, name);
     if (!member) throw appError("RpcProtocolError", `api.${namespace}.${name} is not in the API`);
+    const gap = this.memberGap(namespace, name);
+    if (gap) throw appError("RpcProtocolError", gap);
     if (!this.grants(member.needs)) {
       const error = appError("PermissionDeniedError", `${member.needs} not granted`);
       const message = `api.${namespace}.${name} needs the permission ${member.needs}, which is not granted`;
@@ -112,6 +155,11 @@ class Host {
     return id.startsWith(`${this.stage.id}.`) ? id.slice(this.stage.id.length + 1) : id;
   }
 
+  /** @param {string} id @param {string} [target] */
+  #idOf(id, target) {
+    return target === undefined ? this.localId(id) : `${target}:${this.localId(id)}`;
+  }
+
   /** @param {string} kind @param {Loose[]} values @param {Loose[]} copies */
   #register(kind, values, copies) {
     // A menu's target comes before its item.
@@ -122,7 +170,8 @@ class Host {
       throw appError("RpcProtocolError", `a ${kind} must be registered as an object with an id`);
     }
     const functions = functionsIn(values[place], values);
-    const registration = { kind, id: this.localId(id), descriptor, functions };
+    const target = place === 1 ? String(copies[0]) : undefined;
+    const registration = { kind, id: this.#idOf(id, target), descriptor, target, functions };
     const key = `${kind}:${registration.id}`;
     this.#registered.set(key, registration);
     return handleFor(
@@ -135,15 +184,18 @@ class Host {
     const { menus = {}, ...lists } = this.stage.manifest.contributes ?? {};
     /** @type {Map<string, Registration>} */
     const all = new Map();
-    /** @param {string} kind @param {Loose} descriptor */
-    const add = (kind, descriptor) => {
-      const id = this.localId(descriptor.id ?? descriptor.method ?? descriptor.command);
-      all.set(`${kind}:${id}`, { kind, id, descriptor });
+    /** @param {string} kind @param {string} key @param {Loose} descriptor @param {string} [target] */
+    const add = (kind, key, descriptor, target) => {
+      const id = this.#idOf(descriptor.id ?? descriptor.method ?? descriptor.command, target);
+      all.set(`${kind}:${id}`, { kind, id, descriptor, target, key });
     };
     for (const [kind, { list }] of Object.entries(require("./profile.json").manifest.declares)) {
-      for (const descriptor of lists[list.split(".")[1]] ?? []) add(kind, descriptor);
+      const key = list.split(".")[1];
+      for (const descriptor of lists[key] ?? []) add(kind, key, descriptor);
     }
-    for (const item of Object.values(menus).flat()) add("contextMenu", item);
+    for (const [target, items] of Object.entries(menus)) {
+      for (const item of items) add("contextMenu", "menus", item, target);
+    }
     return [...new Map([...all, ...this.#registered]).values()];
   }
 
@@ -152,7 +204,7 @@ class Host {
     return this.registrations().find((each) => each.kind === kind && each.id === this.localId(id));
   }
 
-  /** The function behind an endpoint's name. @param {unknown} name @returns {Handler | undefined} */
+  /** The function behind an endpoint's name, though the app calls only what is exposed. @param {unknown} name @returns {Handler | undefined} */
   endpoint(name) {
     if (typeof name !== "string") return undefined;
     const exported = Object.hasOwn(this.exports, name) && this.exports[name];
@@ -162,7 +214,10 @@ class Host {
     );
   }
 
-  /** The function behind its main endpoint. @param {Registration} registration @param {string} field */
+  /**
+   * The function behind its main endpoint, whether or not the app would reach it.
+   * @param {Registration} registration @param {string} field @returns {Handler | undefined}
+   */
   handlerOf({ id, descriptor, functions = {} }, field) {
     const given = Object.keys(functions).find((key) => !key.endsWith("Endpoint"));
     return (

@@ -1,14 +1,14 @@
 // The rules of extension.json that its schema cannot state. The manifest may break that schema.
 "use strict";
 /** @import { Package, Problem } from "../../runtime/smoke/profile.js" */
-/** @import { Loose } from "./types.js" */
+/** @import { Loose, Version } from "./types.js" */
 
+const { compatibilityProblems } = require("./compatibility.cjs");
 const { covers, hostOf } = require("./hosts.cjs");
 const { missingFile, panelProblems } = require("./panel.cjs");
+const versions = require("./version.cjs");
 const activation = require("./activation_events.json");
 
-/** A word of a range of versions, such as ">=1.2", "1.x" or the hyphen of "1 - 2". */
-const RANGE_WORD = /^(-|[<>=~^]*(v?[\dx*]+(\.[\dx*]+){0,2}([-+][\w.+-]+)?)?)$/i;
 const MENU_TARGETS = [
   "verse",
   "verse.word",
@@ -145,42 +145,53 @@ function targetFault(extension, key, target) {
   return { code, message: `${message}: it fires only if that ${unless}`, isWarning: true };
 }
 
-/** @param {Package} extension @param {string} event @returns {Omit<Problem, "path"> | undefined} */
-function eventFault(extension, event) {
-  if (activation.bare.includes(event)) return undefined;
+/** @param {Version} version */
+function startupEventOf(version) {
+  return version.isFirstGeneration ? "onStartup" : "onStartupFinished";
+}
+
+/** @param {Package} extension @param {Version} version @param {string} event @returns {Omit<Problem, "path"> | undefined} */
+function eventFault(extension, version, event) {
   if (event === "*") {
     return {
       code: "activation.built-in-only",
-      message: "is *, which fires only for built-in extensions: use onStartup",
+      message: `is *, which fires only for built-in extensions: use ${startupEventOf(version)}`,
     };
   }
   const prefix = activation.withArgument.find((each) => `${event}:`.startsWith(each));
-  if (!prefix) {
-    const known = [...activation.bare, ...activation.withArgument].join(" ");
+  const why = version.lacks("activation", prefix ?? event);
+  if (why) {
+    const instead = event === "onStartup" ? `: use ${startupEventOf(version)}` : "";
+    return { code: "api.version", message: `is ${event}, which ${why}${instead}` };
+  }
+  if (!prefix && !activation.bare.includes(event)) {
+    const known = [...activation.bare, ...activation.withArgument]
+      .filter((each) => !version.lacks("activation", each))
+      .join(" ");
     return {
       code: "activation.unknown",
       message: `is ${event}, which never fires. The events are ${known}`,
     };
   }
-  const target = event.slice(prefix.length);
+  const target = event.slice(prefix?.length);
   if (target === "")
     return { code: "activation.no-argument", message: `must have a name after ${prefix}` };
-  const key = Object(activation.targets)[prefix];
+  if (!version.isFirstGeneration && !activation.fired.includes(prefix ?? event)) {
+    const message = `is ${event}, which API ${version.name} accepts and never fires`;
+    return { code: "activation.never-fired", message, isWarning: true };
+  }
+  const key = prefix && Object(activation.targets)[prefix];
   return key && targetFault(extension, key, target);
 }
 
-/** What the app's validator accepts, though it can hardly be meant. @param {Package} extension */
-function doubts({ manifest: { engines, activationEvents = [], permissions, contributes } }) {
+/** What the app's validator accepts, though it can hardly be meant. @param {Package} extension @param {Version} version */
+function doubts({ manifest: { activationEvents = [], permissions, contributes } }, version) {
   /** @type {Problem[]} */
   const problems = [];
   /** @param {string} path @param {string} code @param {string} message */
   const warn = (path, code, message) => problems.push({ path, code, message, isWarning: true });
-  const range = engines?.bibleApp;
-  if (typeof range === "string" && !range.split(/\s|\|\|/).every((word) => RANGE_WORD.test(word))) {
-    warn("engines.bibleApp", "engines.range", 'is no range of versions, such as "^0.1.0"');
-  }
   if (Array.isArray(activationEvents) && activationEvents.length === 0) {
-    const message = "names no event, so nothing may ever activate the extension: add onStartup";
+    const message = `names no event, so nothing may ever activate the extension: add ${startupEventOf(version)}`;
     warn("activationEvents", "activation.none", message);
   }
   for (const [target, items] of Object.entries(contributes?.menus ?? {})) {
@@ -190,9 +201,12 @@ function doubts({ manifest: { engines, activationEvents = [], permissions, contr
   }
   for (const [key, items] of Object.entries(contributes ?? {})) {
     if (!Object.hasOwn(PERMISSIONS, key) || Object.keys(items ?? {}).length === 0) continue;
-    if (listOf(permissions).includes(PERMISSIONS[key])) continue;
+    if (listOf(permissions).includes(PERMISSIONS[key]) || version.lacks("contributes", key))
+      continue;
     const message = `needs the permission ${PERMISSIONS[key]}, which permissions lacks`;
-    warn(`contributes.${key}`, "permissions.missing", message);
+    // For this key alone, the app's validator asks for the permission.
+    const isWarning = key !== "apps";
+    problems.push({ path: `contributes.${key}`, code: "permissions.missing", message, isWarning });
   }
   return problems;
 }
@@ -200,15 +214,17 @@ function doubts({ manifest: { engines, activationEvents = [], permissions, contr
 /** @param {Package} extension @returns {Problem[]} */
 function inspect(extension) {
   const events = textsOf(extension.manifest.activationEvents, "activationEvents");
+  const version = new versions.Version(extension.manifest);
   return [
+    ...compatibilityProblems(extension.manifest, version),
     ...networkProblems(extension),
     ...idProblems(extension),
     ...events.flatMap(({ text, path }) => {
-      const fault = eventFault(extension, text);
+      const fault = eventFault(extension, version, text);
       return fault ? [{ path, ...fault }] : [];
     }),
     ...fileProblems(extension),
-    ...doubts(extension),
+    ...doubts(extension, version),
   ];
 }
 

@@ -2,7 +2,7 @@
 "use strict";
 /** @import { Package, Problem } from "../../runtime/smoke/profile.js" */
 
-const { covers, hostOf } = require("./hosts.cjs");
+const { hostOf } = require("./hosts.cjs");
 
 /** A comment, or a start tag with its name and attributes. */
 const MARKUP = /<!--[^]*?(?:-->|$)|<([a-z][\w-]*)((?:"[^"]*"|'[^']*'|[^'">])*)>/gi;
@@ -72,19 +72,9 @@ class Source {
   checkUrl(offset, directive, url) {
     const isScript = directive === "script-src";
     if (/^(https?:)?\/\//i.test(url)) {
-      const host = hostOf(url);
-      const sources = this.extension.manifest.webviews?.csp?.[directive];
-      if (Array.isArray(sources) && sources.some((each) => covers(hostOf(String(each)), host)))
-        return;
-      const other =
-        isScript || directive === "object-src"
-          ? ""
-          : `, or add the host to webviews.csp.${directive}`;
-      this.add(
-        offset,
-        "csp.outside-url",
-        `a URL on ${host}, which the CSP blocks: put the file in the package${other}`,
-      );
+      // The policy is the same for every extension: `webviews.csp` does not widen it.
+      const message = `a URL on ${hostOf(url)}, which the CSP blocks: put the file in the package`;
+      this.add(offset, "csp.outside-url", message);
     } else if (!/^($|#|[a-z][a-z\d+.-]*:)/i.test(url)) {
       const file = resolved(this.file, url);
       if (!this.extension.has(file)) {

@@ -2,7 +2,7 @@
 // required where they are first needed.
 "use strict";
 /** @import { Prelude, Stage } from "../../runtime/smoke/profile.js" */
-/** @import { Loose } from "./types.js" */
+/** @import { Handler, Host, Loose } from "./types.js" */
 
 /** @param {Stage} stage @returns {Loose} */
 function exportsOfBundle(stage) {
@@ -21,20 +21,43 @@ function exportsOfBundle(stage) {
   return module.exports;
 }
 
+/**
+ * The engine's own words do not say that a part of the API is missing, or why.
+ * @param {Host} host @param {Handler} work @returns {Handler}
+ */
+function explaining(host, work) {
+  return async (input) => {
+    host.gapsMet.clear();
+    try {
+      return await work(input);
+    } catch (error) {
+      if (error instanceof TypeError) error.message = [error.message, ...host.gapsMet].join(". ");
+      throw error;
+    }
+  };
+}
+
 /** @type {Prelude} */
 module.exports = {
   inspect: (extension) => require("./inspect.cjs").inspect(extension),
   start(stage) {
     const host = new (require("./host.cjs").Host)(stage);
+    const bridge = () => require("./bridge.cjs");
     host.answer = String(stage.corpus.referenceStrings[0] ?? "");
+    if (stage.isLive) bridge().connectPanels(host, stage);
     return {
-      activate() {
+      activate: explaining(host, () => {
         host.exports = exportsOfBundle(stage);
         return host.exports.activate(require("./api.cjs").createApi(host));
-      },
-      hooks: () => require("./hooks.cjs").hooksOf(host, stage),
+      }),
+      hooks: () =>
+        require("./hooks.cjs")
+          .hooksOf(host, stage)
+          .map((hook) => ({ ...hook, call: hook.call && explaining(host, hook.call) })),
       deactivate: () => host.exports.deactivate?.(),
       keep: () => host.keep(),
+      panels: () => bridge().panelsOf(host),
+      hearPanel: (order) => bridge().hearPanel(host, stage, order),
     };
   },
 };

@@ -47,8 +47,13 @@ export interface Channel {
 
 export interface Registration {
   kind: string;
+  /** Without the extension's id. That of a menu's item starts with its menu: "verse:copy". */
   id: string;
   descriptor: Loose;
+  /** Of a menu's item. */
+  target?: string;
+  /** The key of `contributes` that has it, unless `activate` has registered it. */
+  key?: string;
   /** The functions that came with it, by their field, or by their place among the arguments. */
   functions?: Record<string, Handler>;
 }
@@ -61,6 +66,9 @@ export interface Subscription {
   field?: string;
 }
 
+/** What a version of the API can gain or lose, as in versions.json. */
+export type Part = "api" | "permission" | "activation" | "contributes" | "channel";
+export type Version = InstanceType<typeof import("./version.cjs").Version>;
 export type Host = InstanceType<typeof import("./host.cjs").Host>;
 
 /** A file in services/. It gives methods by their namespace and name. */

@@ -1,6 +1,6 @@
 // One activation of an extension: the stage that its prelude gets, and the calls of its hooks.
 "use strict";
-/** @import { Hook, Schema, Stage } from "./profile.js" */
+/** @import { Hook, PanelOrder, Schema, Stage } from "./profile.js" */
 /** @import { Load, Platform } from "./protocol.js" */
 
 const { Call, adviceOn, stackOf } = require("./call.cjs");
@@ -19,6 +19,7 @@ class Activation {
   /** @type {Call | undefined} */
   #call;
   #logs = 0;
+  #shownState = "";
 
   /** @param {Platform} platform @param {Load} order */
   constructor(platform, order) {
@@ -63,6 +64,8 @@ class Activation {
       validate: (schema, value) => validate(schema, value, profile.definitions),
       log: (...values) => this.#log(values),
       warn: (message) => platform.send({ type: "warning", message }),
+      tellPanel: (message, panel) =>
+        platform.send({ type: "page", event: { type: "post", message, panel } }),
     };
   }
 
@@ -141,11 +144,28 @@ class Activation {
     return items?.length ? items.map((_, index) => `${corpus}[${index}]`) : [NO_INPUT];
   }
 
+  /** Tells the page of `assay dev` what there is to show and to call, if that has changed. */
+  async #showState() {
+    await this.#findHooks();
+    const { id, profile } = this.stage;
+    const hooks = [...this.#hooks].filter(([, hook]) => hook.call).map(([hookId]) => hookId);
+    const panels = this.running.panels?.() ?? [];
+    const state = { id, hooks, panels, sandbox: profile.panels?.sandbox ?? "" };
+    const last = this.#shownState;
+    this.#shownState = JSON.stringify(state);
+    if (this.#shownState === last) return;
+    this.platform.send({ type: "page", event: { type: "state", ...state, isNew: last === "" } });
+  }
+
   async activate() {
     const activate = async () => void (await this.running.activate());
     const isActive = await this.#attempt(activate, undefined, this.order.activateMs);
-    await this.#findHooks();
-    const hooks = [...this.#hooks].map(([id, hook]) => ({ id, inputs: this.#inputsOf(hook) }));
+    await (this.order.isLive ? this.#showState() : this.#findHooks());
+    const hooks = [...this.#hooks].map(([id, hook]) => ({
+      id,
+      reportedId: hook.reportedName && `${hook.kind}:${hook.reportedName}`,
+      inputs: this.#inputsOf(hook),
+    }));
     this.platform.send({ type: "hooks", isActive, hooks });
   }
 
@@ -179,6 +199,13 @@ class Activation {
       ids.find((each) => each.endsWith(`.${local}`));
     const skip = `there is no such hook. There are: ${ids.join(", ") || "none"}`;
     await this.#callWith(this.#hooks.get(id ?? "") ?? { kind: "", name, skip }, value);
+    await this.#showState();
+  }
+
+  /** @param {PanelOrder} order */
+  async hearPanel(order) {
+    await this.#attempt(() => this.running.hearPanel?.(order), undefined, this.order.callMs);
+    await this.#showState();
   }
 
   async deactivate() {

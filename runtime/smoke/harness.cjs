@@ -22,6 +22,8 @@ function createHarness(platform) {
       await activation?.call(order.hook, order.inputs);
     } else if (order.type === "invoke") {
       await activation?.invoke(order.hook, order.value);
+    } else if (order.type === "panel") {
+      await activation?.hearPanel(order.order);
     } else {
       await activation?.deactivate();
     }

@@ -65,6 +65,8 @@ export interface Profile {
     /** By kind, the hooks that show without running: their list, and the field that names each. */
     declares?: Record<string, { list: string; name: string }>;
   };
+  /** How the host frames a panel: its content security policy, and the frame's `sandbox`. */
+  panels?: { policy: string; sandbox: string };
   /** A CommonJS file that exports a Prelude. */
   prelude: string;
   limits: {
@@ -146,12 +148,32 @@ export interface Stage extends Package {
   validate(schema: Schema, value: unknown): Problem[];
   log(...values: unknown[]): void;
   warn(message: string): void;
+  /** In `assay dev`: posts a message to the window of the panel with this id, or of each. */
+  tellPanel(message: unknown, panel?: string): void;
+}
+
+export interface Panel {
+  id: string;
+  title: string;
+  /** Its page, within the package. */
+  file: string;
+  /** A name under which the page gets `onMessage`, `postMessage` and `onThemeChanged`. */
+  global?: string;
+}
+
+export interface PanelOrder {
+  panel: string;
+  theme: "light" | "dark";
+  /** What the panel has posted to its parent. Without it, the theme has changed. */
+  message?: unknown;
 }
 
 export interface Hook {
   kind: string;
   /** Its id is `kind:name`, without the extension's id and a dot at the start of the name. */
   name: string;
+  /** In place of the name in the envelope's `hookId`, where the host's own tools differ. */
+  reportedName?: string;
   /** Each input is a copy. Without `call`, it must have `skip` or `unbound`. */
   call?(input: unknown): unknown;
   /** Why it cannot be called. */
@@ -172,6 +194,9 @@ export interface Running {
   deactivate(): unknown;
   /** What the host would still have after a reload, as JSON. */
   keep?(): unknown;
+  /** Those that `assay dev` shows. */
+  panels?(): Panel[];
+  hearPanel?(order: PanelOrder): unknown;
 }
 
 export interface Prelude {

@@ -1,5 +1,5 @@
 // The messages between assay (src/smoke/runner) and harness.cjs, and what that needs of its process.
-import type { Problem, Reason } from "./profile.js";
+import type { Panel, PanelOrder, Problem, Reason } from "./profile.js";
 
 export interface Subject {
   folder: string;
@@ -30,6 +30,8 @@ export type Order =
   /** Answered by an `outcome` for each input. */
   | { type: "call"; hook: string; inputs: string[] }
   | { type: "invoke"; hook: string; value?: unknown }
+  /** Answered by an `outcome`. */
+  | { type: "panel"; order: PanelOrder }
   | { type: "unload" };
 
 export interface Outcome {
@@ -46,9 +48,18 @@ export interface Outcome {
 
 export interface HookFacts {
   id: string;
+  /** The envelope's `hookId`, if that differs. */
+  reportedId?: string;
   /** Places in the corpus, or only "none". */
   inputs: string[];
 }
+
+/** What the page of `assay dev` is told. Only `line` and `reload` come from assay itself. */
+export type PageEvent =
+  | { type: "state"; id: string; hooks: string[]; panels: Panel[]; sandbox: string; isNew: boolean }
+  | { type: "post"; message: unknown; panel?: string }
+  | { type: "line"; kind: "log" | "notice" | "problem" | "result"; text: string }
+  | { type: "reload" };
 
 export type Event =
   | {
@@ -66,6 +77,7 @@ export type Event =
   | Outcome
   | { type: "hooks"; isActive: boolean; hooks: HookFacts[] }
   | { type: "log"; text: string; stack?: string }
+  | { type: "page"; event: PageEvent }
   | { type: "warning"; message: string }
   | { type: "unloaded"; kept: unknown }
   /** The profile itself is at fault. */

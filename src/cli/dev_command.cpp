@@ -5,6 +5,7 @@
 #include "base/text/unicode.hpp"
 #include "cli/commands.hpp"
 #include "smoke/commands/developer_mode.hpp"
+#include "smoke/page/dev_page.hpp"
 #include "smoke/report/text.hpp"
 
 namespace assay::cli {
@@ -18,7 +19,12 @@ constexpr std::string_view k_orders =
 class TerminalDev final : public DeveloperMode::Listener {
  public:
   TerminalDev(const Invocation& invocation, const smoke::Subject& subject, Descriptor log)
-      : m_invocation(invocation), m_log(std::move(log)), m_mode(subject, *this) {}
+      : m_invocation(invocation),
+        m_log(std::move(log)),
+        m_mode(subject, *this),
+        m_page(subject, {.order = std::bind_front(&TerminalDev::take_order, this),
+                         .panel_order = std::bind_front(&DeveloperMode::hear_panel, &m_mode),
+                         .problem = std::bind_front(&TerminalDev::on_problem, this)}) {}
 
   Task<> run() {
     const InterruptWatch signals([this] { abort(); });
@@ -29,7 +35,10 @@ class TerminalDev final : public DeveloperMode::Listener {
     } else if (!has_keyboard()) {
       input.emplace([this](std::string_view bytes) { m_lines.feed(bytes); }, [] {});
     }
-    on_notice(keyboard ? k_keys : k_orders);
+    const Result<std::string> address = m_page.open();
+    address ? show(fmt::format("Its panels and its log are at {}\n", *address))
+            : on_problem(address.error().message);
+    show(m_style.paint(Colour::dim, keyboard ? k_keys : k_orders) + "\n");
     co_await m_mode.run();
   }
 
@@ -40,19 +49,28 @@ class TerminalDev final : public DeveloperMode::Listener {
     const std::string text = printable_block(lines);
     write_all(m_log.get(), text);
     show(text);
+    m_page.show("log", text);
   }
   void on_notice(std::string_view message) override {
     show(m_style.paint(Colour::dim, printable(message)) + "\n");
+    m_page.show("notice", printable(message));
   }
   void on_problem(std::string_view message) override {
     show(m_style.paint(Colour::red, printable_block(message)) + "\n");
+    m_page.show("problem", printable_block(message));
   }
-  void on_record(const SmokeRecord& record) override { show(smoke_record_text(record, m_style)); }
+  void on_record(const SmokeRecord& record) override {
+    show(smoke_record_text(record, m_style));
+    m_page.show(is_bad(record.verdict) ? "problem" : "result", smoke_record_text(record, m_plain));
+  }
   void on_smoked(const SmokeReport& report) override {
     SmokeReport told = report;
     told.command = smoke_command_line(m_invocation);
     show(smoke_findings(told, nullptr, m_style) + "\n");
+    m_page.show(told.totals().failed > 0 ? "problem" : "result",
+                smoke_findings(told, nullptr, m_plain));
   }
+  void on_page_event(const Json& event) override { m_page.pass_on(event); }
 
   /// Above the line that is being typed.
   void show(const std::string& text) {
@@ -115,8 +133,10 @@ class TerminalDev final : public DeveloperMode::Listener {
 
   const Invocation& m_invocation;
   Style m_style = m_invocation.style(Stream::output);
+  Style m_plain;
   Descriptor m_log;
   DeveloperMode m_mode;
+  smoke::DevPage m_page;
   FrameDecoder m_lines{Framing::lines, [this](const Result<std::string_view>& line) {
                          take_order(line.value_or(""));
                        }};

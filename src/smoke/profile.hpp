@@ -26,6 +26,8 @@ class AppProfile {
   [[nodiscard]] bool runs_in_sandbox() const { return m_json["runsIn"].text() == "realm"; }
   [[nodiscard]] Duration limit(std::string_view field) const;
   [[nodiscard]] std::optional<int> restarts() const;
+  /// The content security policy of its panels. Empty if it has none.
+  [[nodiscard]] std::string panel_policy() const { return m_json["panels"]["policy"].text(); }
 
   [[nodiscard]] std::string manifest_file() const { return m_json["manifest"]["file"].text(); }
   /// Whether a manifest is this host's.

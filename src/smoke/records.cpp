@@ -63,6 +63,11 @@ std::optional<double> HookSummary::percentile(int percent) const {
                        : std::optional(times[((times.size() * percent + 99) / 100) - 1]);
 }
 
+std::string SmokeReport::reported_id(const std::string& hook) const {
+  const auto found = reported_ids.find(hook);
+  return found == reported_ids.end() ? hook : found->second;
+}
+
 std::string SmokeReport::replay_of(const SmokeRecord& record) const {
   return fmt::format("{} --hook {} --input {} --include-values", command, shell_word(record.hook),
                      shell_word(record.place));
@@ -149,7 +154,7 @@ Result<SmokeReport> read_envelope(std::string_view text) {
   for (const Json& record : (*json)["records"].items()) {
     const std::string status = record["status"].text();
     const Verdict unless_passed = status == "fail" ? Verdict::failed : Verdict::skipped;
-    report.records.push_back({.hook = record["hookId"].text(),
+    report.records.push_back({.hook = record[record["hook"].exists() ? "hook" : "hookId"].text(),
                               .place = record["place"].text(),
                               .verdict = status == "pass" ? Verdict::passed : unless_passed,
                               .duration = reported_milliseconds(record["durationMs"].number())});

@@ -1,6 +1,7 @@
 // What comes of calling an extension's hooks on a corpus.
 #pragma once
 
+#include <map>
 #include <optional>
 #include <string>
 #include <vector>
@@ -81,7 +82,10 @@ struct SmokeReport {
   bool is_active = false;
   /// Repeats the run in a shell.
   std::string command;
+  /// The ids of hooks in the host's own reports, where those differ.
+  std::map<std::string, std::string> reported_ids;
 
+  [[nodiscard]] std::string reported_id(const std::string& hook) const;
   [[nodiscard]] std::string replay_of(const SmokeRecord& record) const;
   [[nodiscard]] SmokeRecords failures() const;
   [[nodiscard]] Summary totals() const;

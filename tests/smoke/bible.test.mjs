@@ -1,9 +1,12 @@
 // The Bible app's profile, through `assay smoke`.
 import assert from "node:assert/strict";
+import { createRequire } from "node:module";
 import { join } from "node:path";
 import { describe, test } from "node:test";
+import semver from "semver";
 import { assertFails, assertPasses, folderWith, repository, smoke } from "./support.mjs";
 
+const require = createRequire(import.meta.url);
 const ID = "ext.test.sample";
 const MANIFEST = {
   id: ID,
@@ -26,11 +29,14 @@ const ONLINE = {
 const ONE_CALL = { mode: "replace", commandArgs: [null], referenceStrings: [] };
 const RUN = { id: "run", title: "Run", handlerEndpoint: "run" };
 
-/** `body` is that of `activate(api)`. */
+const LATEST = { engines: { bibleApp: "^0.2.1" }, activationEvents: ["onStartupFinished"] };
+const BIND = `let count = 0; const bind = (f) => (api.runtime.expose("e" + ++count, f), "e" + count);`;
+
+/** `body` is that of `activate(api)`. There `bind` exposes a function, and gives its endpoint. */
 function smokeOf(body, { manifest, corpus, files, args = [] } = {}) {
   const folder = folderWith({
     "extension.json": { ...MANIFEST, ...manifest },
-    "main.js": `exports.activate = async (api) => {\n${body}\n};`,
+    "main.js": `exports.activate = async (api) => { ${BIND}\n${body}\n};`,
     "smoke.corpus.json": corpus,
     ...files,
   });
@@ -229,55 +235,68 @@ describe("binding", () => {
     assertFails(result, "unbound-endpoint", /the endpoint run is declared/);
     assert.deepEqual(
       result.failures.map(({ hookId }) => hookId),
-      ["command:run"],
+      [`command:${ID}.run`],
     );
   });
 
-  const dropped = /will not reach .* command run, as a function .* give it handlerEndpoint: "run"/;
-  const unreached = {
-    "an export": [/will not reach .* command run, as .* no export .*expose\("run"/],
-    "a handler field": [dropped],
-    "a second argument": [dropped],
-    "the endpoint's field": [dropped],
-  };
-  for (const [way, code] of Object.entries({
-    "api.runtime.expose": `exports.activate = (api) => api.runtime.expose("run", () => 7);`,
-    "an export": `exports.activate = () => {}; exports.run = () => 7;`,
-    "a handler field": `exports.activate = (api) => api.commands.register({ id: "${ID}.run", handler: () => 7 });`,
-    "a second argument": `exports.activate = (api) => api.commands.register({ id: "run" }, () => 7);`,
-    "the endpoint's field": `exports.activate = (api) => api.commands.register({ id: "run", handlerEndpoint: () => 7 });`,
-  })) {
-    test(`through ${way}`, () => {
-      const options = { manifest: { contributes }, corpus: ONE_CALL, args: ["--include-values"] };
-      const result = smokeOf("", { ...options, files: { "main.js": code } });
-      assert.deepEqual(resultsOf(result), [7]);
-      assertWarns(result, ...(unreached[way] ?? []));
+  const dropped = /will not reach the command run, as a function .* give it handlerEndpoint: "run"/;
+  for (const [way, code, message] of [
+    [
+      "an export",
+      `exports.activate = () => {}; exports.run = () => 7;`,
+      /no export .*expose\("run"/,
+    ],
+    [
+      "a handler field",
+      `exports.activate = (api) => api.commands.register({ id: "${ID}.run", handler: () => 7 });`,
+      dropped,
+    ],
+    [
+      "a second argument",
+      `exports.activate = (api) => api.commands.register({ id: "run" }, () => 7);`,
+      dropped,
+    ],
+    [
+      "the endpoint's field",
+      `exports.activate = (api) => api.commands.register({ id: "run", handlerEndpoint: () => 7 });`,
+      dropped,
+    ],
+    [
+      "an endpoint that it does not name",
+      `exports.activate = (api) => (api.runtime.expose("run", () => 7), api.commands.register({ id: "run" }));`,
+      /as it has no handlerEndpoint/,
+    ],
+  ]) {
+    test(`the app does not reach a command through ${way}`, () => {
+      const result = smokeOf("", { manifest: { contributes }, files: { "main.js": code } });
+      assertFails(result, "unbound-endpoint", message);
     });
   }
 
-  test("each handler that the app will not reach is named once, under any conditions", () => {
-    const result = smokeOf(
-      `await api.storage.keys();
-      await api.events.subscribe("app.ready", () => {});
-      await api.tasks.run({ id: "t", title: "T" }, () => {});
-      await api.ui.registerVerseHover({ id: "h", hoverEndpoint: "tip", provide: () => [] });
-      await api.ui.registerStatusBarItem({ id: "s", text: "S", onClick() {} });
-      await api.runtime.expose("get", () => null);
-      await api.book.registerProvider({ id: "b", fetchEndpoint: "get", listEndpoint: () => [] });`,
-      {
-        manifest: {
-          permissions: ["storage", "tasks", "ui:verse-hover", "ui:status-bar", "book:provide"],
-        },
-      },
-    );
-    assertPasses(result, "bookProvider:b.listEndpoint");
-    assertWarns(
-      result,
-      /work of a task/,
-      /hover h, as a function .* dropped .*: call api\.runtime\.expose\("tip"/,
-      /statusBar s, .*name a command/,
-      /bookProvider b\.listEndpoint/,
-    );
+  test("each kind of handler that the app will not reach fails", () => {
+    const permissions = ["tasks", "ui:verse-hover", "ui:status-bar", "book:provide"];
+    for (const [body, message] of [
+      [`api.tasks.run({ id: "t", title: "T" }, () => {})`, /work of a task/],
+      [
+        `api.ui.registerVerseHover({ id: "h", hoverEndpoint: "tip", provide: () => [] })`,
+        /hover h, as a function .* dropped .*: call api\.runtime\.expose\("tip"/,
+      ],
+      [`api.ui.registerStatusBarItem({ id: "s", text: "S", onClick() {} })`, /name a command/],
+      [
+        `api.book.registerProvider({ id: "b", fetchEndpoint: bind(() => null), listEndpoint: () => [] })`,
+        /give it listEndpoint/,
+      ],
+      [
+        `(await api.commands.register({ id: "c" }, () => {}), api.commands.execute("c"))`,
+        /the command c, as a function/,
+      ],
+    ]) {
+      assertFails(
+        smokeOf(`await ${body};`, { manifest: { permissions } }),
+        "unbound-endpoint",
+        message,
+      );
+    }
   });
 
   test("what is disposed of or unexposed no longer counts", () => {
@@ -308,7 +327,7 @@ describe("binding", () => {
         },
       );
     const result = of(`${ID}.run`);
-    assert.deepEqual(resultsOf(result, "contextMenu:m"), [{ n: 1 }]);
+    assert.deepEqual(resultsOf(result, "contextMenu:verse:m"), [{ n: 1 }]);
     assert.deepEqual(resultsOf(result, "statusBar:s"), ["nothing"]);
     assertFails(of(`${ID}.rnu`), "unbound-endpoint", /rnu is neither contributed nor registered/);
     assert.equal(of("app.openPreferences").recordsOf("statusBar:s")[0].status, "skip");
@@ -347,7 +366,7 @@ describe("contracts", () => {
   test("a decorator gets a list of ids", () => {
     const of = (style) =>
       smokeOf(
-        `await api.ui.registerVerseDecorator({ id: "d" }, (ids) => ids.map((verseId) => ({ range: { verseId }, style: ${style} })));`,
+        `await api.ui.registerVerseDecorator({ id: "d", decorateEndpoint: bind((ids) => ids.map((verseId) => ({ range: { verseId }, style: ${style} }))) });`,
         {
           manifest: { permissions: ["ui:verse-decorator"] },
           corpus: { verseRanges: [{ startVerseId: 39004006, endVerseId: 40001002 }] },
@@ -375,7 +394,7 @@ describe("contracts", () => {
     test(`what a ${namespace} provider returns is checked`, () => {
       const of = (more) =>
         smokeOf(
-          `await api.${namespace}.registerProvider({ id: "p" }, (input) => ({ ${entry}, ${more} }));`,
+          `await api.${namespace}.registerProvider({ id: "p", fetchEndpoint: bind((input) => ({ ${entry}, ${more} })) });`,
           {
             manifest: { permissions: [`${namespace}:provide`] },
           },
@@ -454,10 +473,8 @@ describe("contracts", () => {
   test("a misspelt channel is named as unknown, but not an extension's", () => {
     const of = (channel) => smokeOf(`await api.events.subscribe("${channel}", () => {});`);
     const result = of("verse.activeChangd");
-    assertPasses(result);
-    assertWarns(result, /verse\.activeChangd is unknown.*verse\.activeChanged/);
-    assert.match(result.recordsOf("event:verse.activeChangd")[0].message, /is unknown/);
-    assertWarns(of("ext.other.notes.saved"));
+    assertFails(result, "unbound-endpoint", /verse\.activeChangd is unknown.*verse\.activeChanged/);
+    assertPasses(of("ext.other.notes.saved"));
   });
 
   test("a display mode returns decorations or a path, by its kind", () => {
@@ -482,8 +499,8 @@ describe("contracts", () => {
 
   test("a dismissed dialog does not reach the next hook", () => {
     const result = smokeOf(
-      `await api.commands.register({ id: "first" }, () => {});
-      await api.commands.register({ id: "next" }, () => api.ui.showInputBox({}));`,
+      `await api.commands.register({ id: "first", handlerEndpoint: bind(() => {}) });
+      await api.commands.register({ id: "next", handlerEndpoint: bind(() => api.ui.showInputBox({})) });`,
       { corpus: { ...ONE_CALL, referenceStrings: ["Jn 1.1", ""] }, args: ["--include-values"] },
     );
     assert.deepEqual(resultsOf(result, "command:next"), ["Jn 1.1"]);
@@ -515,11 +532,15 @@ describe("contracts", () => {
       await api.workspace.onDidOpenPanel.subscribe(({ contentType }) => contentType.trim());
       await api.bible.onDidSelectVerseWord.subscribe(({ verseId, word, range }) => {
         if (range.verseId !== verseId || range.endOffset !== word.length) throw new Error("apart");
-      });
-      await api.notes.onDidChange.subscribe(() => {});`);
+      });`);
     assertPasses(result, "event:l10n.onDidChangeLocale");
-    assert.equal(result.report.totals.skipped, 1);
-    assert.match(result.recordsOf("event:notes.onDidChange")[0].message, /without .* notes:read/);
+  });
+
+  test("an event that needs a permission never comes without it", () => {
+    const of = (permissions) =>
+      smokeOf(`await api.notes.onDidChange.subscribe(() => {});`, { manifest: { permissions } });
+    assertFails(of([]), "unbound-endpoint", /without the permission notes:read/);
+    assertPasses(of(["notes:read"]), "event:notes.onDidChange");
   });
 
   test("guessed messages of a panel fail only by the sandbox", () => {
@@ -597,6 +618,7 @@ describe("the manifest", () => {
   for (const [manifest, ...problems] of [
     [
       {
+        ...LATEST,
         id: undefined,
         name: undefined,
         version: undefined,
@@ -618,7 +640,7 @@ describe("the manifest", () => {
       "engines.bibleApp type",
     ],
     [
-      { nmae: "x", engines: { bibleApp: "*", node: "20" } },
+      { nmae: "x", engines: { bibleApp: "1", node: "20" } },
       "nmae additionalProperty",
       "engines.node additionalProperty",
     ],
@@ -638,6 +660,8 @@ describe("the manifest", () => {
       "network.allowedHosts[0].purpose required",
       "network.allowedHosts[0].methods[0] enum",
     ],
+    [{ ...LATEST, engines: { bibleApp: "banana" } }, "engines.bibleApp engines.range"],
+    [{ ...LATEST, contributes: { apps: [panel] } }, "contributes.apps permissions.missing"],
     [{ runtime: { maxMemoryMB: 255 } }, "runtime.maxMemoryMB range"],
     [{ main: undefined }, "main required"],
     [{ main: "dist/main.js" }, "main file.missing"],
@@ -763,6 +787,7 @@ describe("the manifest", () => {
       },
     },
     B: {
+      ...LATEST,
       permissions: ["bible:provide", "ui:contribute-app", "ui:media", "speech:speak"],
       activationEvents: ["onApp:p", "onReminder"],
       uiKit: { version: "1", components: [] },
@@ -782,7 +807,6 @@ describe("the manifest", () => {
   }
 
   for (const [manifest, ...problems] of [
-    [{ engines: { bibleApp: "banana" } }, "engines.bibleApp engines.range"],
     [{ activationEvents: [] }, "activationEvents activation.none"],
     [
       {
@@ -804,15 +828,13 @@ describe("the manifest", () => {
     });
   }
 
-  test("takes each form of a range of versions", () => {
-    const bibleApp = "* || 1.x||~0.2 || >= 0.1.0 <2.0.0-rc.1 || 1.0.0 - 1.2.3+b || =v1";
-    assertWarns(smokeOf("", { manifest: { engines: { bibleApp } } }));
-  });
-
   test("only warns of a command that may be registered at run time", () => {
-    const result = smokeOf(`await api.commands.register({ id: "late" }, () => {});`, {
-      manifest: { activationEvents: [`onCommand:${ID}.late`] },
-    });
+    const result = smokeOf(
+      `await api.commands.register({ id: "late", handlerEndpoint: bind(() => {}) });`,
+      {
+        manifest: { activationEvents: [`onCommand:${ID}.late`] },
+      },
+    );
     assertPasses(result, "command:late");
     assert.deepEqual(problemsOf(result), ["activationEvents[0] activation.no-target"]);
   });
@@ -832,6 +854,7 @@ describe("the manifest", () => {
     [`<button title="a > b" onClick='go()'>`, "p.html csp.inline-handler"],
     [`<a href="javascript:go()">`, "p.html csp.inline-handler"],
     [`<script src="https://img.a.test/lib.js"></script>`, "p.html csp.outside-url"],
+    [`<img src="https://img.a.test/a.png">`, "p.html csp.outside-url"],
     [`<img src=//other.test/a.png>`, "p.html csp.outside-url"],
     [`<style>@import "https://other.test/a.css";</style>`, "p.html csp.outside-url"],
     [
@@ -848,7 +871,7 @@ describe("the manifest", () => {
 
   test("takes a panel that only looks as if it were blocked", () => {
     const result = smokeOfPanel(`<!-- <script>old()</script> --> <p title="onclick=x">onload=1</p>
-      <a href="https://other.test/">Link</a> <img src="https://img.a.test/a.png"> <img src="data:,">
+      <a href="https://other.test/">Link</a> <img src="data:,">
       <script type="application/json">{ "html": "<b onclick=x>" }</script>
       <script src="../ui/p.js?v=1"></script> <script src="/ui/p.js"></script>`);
     assertPasses(result);
@@ -868,6 +891,166 @@ describe("the manifest", () => {
     );
     assertFails(of(undefined), "threw", /uiEntry names ui\/p\.html/);
     assert.equal(of("<p>").recordsOf("panelType:p")[0].status, "skip");
+  });
+});
+
+describe("versions", () => {
+  const at = (bibleApp, body, more) =>
+    smokeOf(body, { manifest: { ...LATEST, engines: { bibleApp }, ...more } });
+
+  test("a range allows what npm's semver says that it does", () => {
+    const { order } = require("../../profiles/bible/versions.json");
+    const { allows } = require("../../profiles/bible/ranges.cjs");
+    const operands = [
+      "0",
+      "1",
+      "0.x",
+      "0.1",
+      "0.2",
+      "1.1",
+      "0.0.1",
+      "0.2.0",
+      "0.2.1",
+      "v1.1.0+b",
+      "0.2.1-rc.1",
+    ];
+    const ranges = ["", "=", "^", "~", "<", "<=", ">", ">= "].flatMap((operator) =>
+      operands.map((operand) => operator + operand),
+    );
+    for (const range of [...ranges, "*", "", "0.1 - 1.1", ">=0.1.0 <1", "^0.1.0||~1.1"]) {
+      for (const version of order) {
+        assert.equal(
+          allows(range, version),
+          semver.satisfies(version, range),
+          `${version} in ${range}`,
+        );
+      }
+    }
+  });
+
+  test("a range says when it allows both generations, or no known version", () => {
+    assertWarns(at(">=0.1.0", ""), /both generations .* only on the later, 0\.2\.1/);
+    assertWarns(at("^3.0.0", ""), /none of the known versions .* tried on 0\.2\.1/);
+    for (const range of ["^0.1.0", "0.x", "1.x"]) assertWarns(at(range, ""));
+  });
+
+  test("the advice is for the generation", () => {
+    for (const activationEvents of [[], ["*"]]) {
+      assert.match(at("^1.0.0", "", { activationEvents }).stderr, /onStartup \[/);
+      assert.match(at("^0.2.1", "", { activationEvents }).stderr, /onStartupFinished \[/);
+    }
+    assertWarns(at("^0.2.1", "", { activationEvents: ["onLanguage:he"] }), /never fires/);
+  });
+
+  test("what came later is missing", () => {
+    const more = { permissions: ["speech:speak"], activationEvents: ["onReminder"] };
+    for (const range of ["^1.0.0", "^0.1.0"]) {
+      assertRefused(
+        at(range, "", more),
+        "permissions[0] api.version",
+        "activationEvents[0] api.version",
+      );
+      assertFails(
+        at(range, "await api.speech.cancel();"),
+        "threw",
+        /api\.speech.* came with 0\.2\.0/,
+      );
+    }
+    assertPasses(at("^0.2.0", `await api.speech.speak("Amen");`, more));
+  });
+
+  test("what has gone is missing, and can be tested for", () => {
+    const mode = `await api.ui.registerDisplayMode({ id: "m" });`;
+    assertFails(at("^0.1.0", mode), "threw", /RpcProtocolError: .*only 1\.x has it/);
+    const body = `await api.bible.onDidChangeActiveVerse.subscribe?.(() => {});`;
+    assertPasses(at("^1.0.0", body), "event:bible.onDidChangeActiveVerse");
+    assert.deepEqual(
+      at("^0.2.1", body).records.map(({ status }) => status),
+      ["pass"],
+    );
+  });
+
+  test("in the later generation, hovers, decorators and a verse's menu get requests", () => {
+    const of = (decoration) =>
+      smokeOf(
+        `await api.ui.registerVerseHover({ id: "h", hoverEndpoint: bind(({ verseId, modifiers }) => [{ kind: "text", text: verseId + ":" + modifiers.length }]) });
+        await api.ui.registerVerseDecorator({ id: "d", decorateEndpoint: bind(({ startVerseId, endVerseId }) => [${decoration}]) });
+        await api.commands.register({ id: "c", handlerEndpoint: bind((value) => value) });
+        await api.ui.registerContextMenu("verse", { id: "m", command: "c", args: { n: 1 } });`,
+        {
+          manifest: {
+            ...LATEST,
+            permissions: ["ui:verse-hover", "ui:verse-decorator", "ui:context-menu"],
+          },
+          corpus: { mode: "replace", verseIds: [1001001] },
+          args: ["--include-values"],
+        },
+      );
+    const result = of(
+      `{ target: { kind: "passage", startVerseId, endVerseId }, appearance: { kind: "emphasis" } }`,
+    );
+    assert.equal(resultsOf(result, "hover:h")[0][0].text, "1001001:0");
+    assert.ok(resultsOf(result, "decorator:d").every(([{ target }]) => target.endVerseId > 0));
+    assert.deepEqual(resultsOf(result, "contextMenu:verse:m"), [
+      { n: 1, verse: { verseId: 1001001, verseIds: [1001001], module: "kjv" } },
+    ]);
+    assertFails(
+      of("{ range: { verseId: startVerseId }, style: {} }"),
+      "invalid-return",
+      /target is required/,
+    );
+  });
+
+  test("reminders exist only with their permission", () => {
+    const body = `await api.reminders.list();`;
+    assertFails(at("^0.2.1", body), "threw", /undefined without the permission notifications:/);
+    assertPasses(at("^0.2.1", body, { permissions: ["notifications:schedule"] }));
+  });
+});
+
+describe("hook ids", () => {
+  const of = (...args) =>
+    smokeOf(
+      `await api.runtime.expose("run", () => {});
+      for (const menu of ["verse", "note"]) await api.ui.registerContextMenu(menu, { id: "m", command: "run" });
+      await api.ui.registerStatusBarItem({ id: "${ID}.s", text: "S" });
+      await api.book.registerProvider({ id: "b", fetchEndpoint: bind(() => null) });`,
+      {
+        manifest: {
+          permissions: ["ui:context-menu", "ui:status-bar", "book:provide"],
+          contributes: { commands: [RUN] },
+        },
+        args,
+      },
+    );
+  const idsOf = ({ report }) => report.perHook.slice(1).map(({ hookId }) => hookId);
+  const items = ["contextMenu:verse:m", "contextMenu:note:m"];
+
+  test("are those of bible-ext-smoke in the envelope", () => {
+    assert.deepEqual(
+      idsOf(of()).filter((id) => !id.startsWith("reference")),
+      [`command:${ID}.run`, ...items, `statusBar:${ID}.s`, `bookProvider:${ID}.b`],
+    );
+  });
+
+  test("select in their long and their short forms", () => {
+    for (const pattern of ["command:run", `command:${ID}.run`]) {
+      assert.deepEqual(idsOf(of("--hook", pattern)), [`command:${ID}.run`]);
+    }
+    assert.deepEqual(idsOf(of("--hook", "contextMenu:m")), items);
+    assert.deepEqual(idsOf(of("--hook", items[1])), [items[1]]);
+  });
+
+  test("match those of an earlier envelope, which may have only the short form", () => {
+    const { report } = of();
+    const records = report.records.map(({ hook, ...record }) => ({ ...record, hookId: hook }));
+    for (const earlier of [report, { ...report, records }]) {
+      const { changes } = of("--against", join(folderWith({ "a.json": earlier }), "a.json")).report;
+      assert.deepEqual(
+        changes.filter(({ change }) => ["added", "removed"].includes(change)),
+        [],
+      );
+    }
   });
 });
 
@@ -932,12 +1115,12 @@ describe("the corpus", () => {
 
   test("every field is large enough, and reaches a hook", () => {
     const result = smokeOf(
-      `await api.ui.registerVerseHover({ id: "h" }, () => []);
-      await api.ui.registerVerseDecorator({ id: "d" }, () => []);
-      await api.dictionary.registerProvider({ id: "d" }, () => null);
-      await api.book.registerProvider({ id: "b" }, () => null);
+      `await api.ui.registerVerseHover({ id: "h", hoverEndpoint: bind(() => []) });
+      await api.ui.registerVerseDecorator({ id: "d", decorateEndpoint: bind(() => []) });
+      await api.dictionary.registerProvider({ id: "d", fetchEndpoint: bind(() => null) });
+      await api.book.registerProvider({ id: "b", fetchEndpoint: bind(() => null) });
       await api.context.onDidChange.subscribe(() => {});
-      await api.commands.register({ id: "c" }, () => api.storage.keys());
+      await api.commands.register({ id: "c", handlerEndpoint: bind(() => api.storage.keys()) });
       await api.network.fetch("https://api.example.test/").catch(() => {});`,
       {
         manifest: {

@@ -5,7 +5,17 @@ import { createRequire } from "node:module";
 import { join } from "node:path";
 import { describe, test } from "node:test";
 import { runInNewContext } from "node:vm";
-import { createMockApi, driverOf, installPanelBridge, panelBridgeScript } from "@assay/mock-host";
+import * as everything from "@assay/mock-host";
+import {
+  createMockApi,
+  createTestHost,
+  driverOf,
+  fixtures,
+  getMockPanelChannel,
+  getMockRuntimeEndpoints,
+  installPanelBridge,
+  panelBridgeScript,
+} from "@assay/mock-host";
 import { assertFails, folderWith, repository, run, smoke } from "./support.mjs";
 
 const require = createRequire(import.meta.url);
@@ -120,6 +130,21 @@ test("shows a message from the worker", async () => {
   expect(bridge.postMessage).toHaveBeenCalledWith({ shown: true });
   bridge.setTheme("dark");
   expect(document.body.className).toBe("dark");
+});
+
+test("a mock parent answers requests and sends events", async () => {
+  const host = createMockPanelHost({ locale: "he", handlers: { "panel.invoke": ([n]) => n + 1 } });
+  const next = () => new Promise((end) => window.addEventListener("message", ({ data }) => end(data), { once: true }));
+  const ask = (method, ...args) => (window.parent.postMessage({ kind: "request", id: "1", method, args }, "*"), next());
+  expect(await ask("panel.invoke", 1)).toEqual({ kind: "response", id: "1", result: 2 });
+  expect((await ask("ui.getLocale")).result).toEqual({ locale: "he", direction: "rtl" });
+  expect((await ask("storage.get")).error.code).toBe("BridgeError");
+  const event = next();
+  host.setTheme("dark");
+  expect(await event).toEqual({ kind: "event", channel: "theme.changed", payload: { mode: "dark" } });
+  expect(host.requests[0]).toEqual({ method: "panel.invoke", args: [1] });
+  host.dispose();
+  expect(window.parent.document).toBe(document);
 });`;
 
 const JEST_FILES = {
@@ -129,6 +154,7 @@ const JEST_FILES = {
     const { activate, deactivate } = require("./main.js");${API_TESTS}`,
   "panel.test.js": `/** @jest-environment jsdom */
     const { installPanelBridge } = require("@assay/mock-host");
+    const { createMockPanelHost } = require("@assay/mock-host/panel");
     const loadPanel = () => require("./panel.js");${PANEL_TESTS}`,
 };
 const VITEST_FILES = {
@@ -138,6 +164,7 @@ const VITEST_FILES = {
     import { activate, deactivate } from "./main.js";${API_TESTS}`,
   "panel.test.mjs": `// @vitest-environment jsdom
     import { installPanelBridge } from "@assay/mock-host";
+    import { createMockPanelHost } from "@assay/mock-host/panel";
     const loadPanel = () => import("./panel.js");${PANEL_TESTS}`,
 };
 
@@ -150,7 +177,7 @@ function assertPassesUnderJest(folder) {
     "--no-watchman",
     cache,
   );
-  assert.match(output, /Tests: +8 passed, 8 total/);
+  assert.match(output, /Tests: +9 passed, 9 total/);
   assert.equal(status, 0);
 }
 
@@ -169,7 +196,7 @@ test("a manifest with a byte order mark is read", async () => {
 describe("under the real runners", () => {
   test("Jest", () => assertPassesUnderJest(projectWith(JEST_FILES)));
 
-  test("Vitest", () => assertPassesUnderVitest(projectWith(VITEST_FILES), 8, "--globals"));
+  test("Vitest", () => assertPassesUnderVitest(projectWith(VITEST_FILES), 9, "--globals"));
 
   test("the example's own tests", () => {
     const folder = projectWith({});
@@ -213,13 +240,14 @@ describe("under the real runners", () => {
         ([name, { event }]) => `api.${namespace}.${name}.${event ? "fire" : "mock"};`,
       ),
     );
-    const code = `import { createMockApi } from "@assay/mock-host";
+    const code = `import { createMockApi, VERSE_GEN_1_1 } from "@assay/mock-host";
       const api = createMockApi({ storage: "full" });
       ${members.join("\n")}
       api.bible.getVerse.mockResolvedValue({ verseId: 1001001, text: "" });
       api.commands.register({ id: "c" }).then(({ dispose }) => dispose.mock.calls);
       api.commands.register.mockResolvedValue({ dispose() {} });
       api.storage.get.mockResolvedValue(1);
+      createMockApi({ bible: { getVerse: async () => VERSE_GEN_1_1 }, storage: { get() {} } });
       // @ts-expect-error
       api.bible.getVerse.mockResolvedValue("text");`;
     const compilerOptions = {
@@ -241,7 +269,7 @@ describe("under the real runners", () => {
 
 describe("the API", () => {
   test("import and require give the same functions", () => {
-    assert.equal(require("@assay/mock-host").createMockApi, createMockApi);
+    assert.deepEqual({ ...everything }, require("@assay/mock-host"));
   });
 
   test("each method that a service answers is in that service", () => {
@@ -378,6 +406,83 @@ describe("the API", () => {
     assert.deepEqual(new Uint8Array(await storage.readFile("a/b.bin")), Uint8Array.of(1, 2));
     const panelId = await workspace.openPanel("notes");
     assert.deepEqual(await workspace.getActivePanel(), { panelId, contentType: "notes" });
+  });
+});
+
+describe("what @bible/extension-testing has too", () => {
+  test("overrides take the place of single members, storage's and the network's too", async () => {
+    const [getVerse, get, fetch] = [() => {}, () => {}, () => {}];
+    const api = createMockApi({ bible: { getVerse }, storage: { get }, network: { fetch } });
+    assert.deepEqual(
+      [api.bible.getVerse, api.storage.get, api.network.fetch],
+      [getVerse, get, fetch],
+    );
+    assert.equal((await api.bible.listBooks()).length, 66);
+    assert.throws(() => createMockApi({ strictJSON: false }), /strictJSON is neither/);
+  });
+
+  test("further namespaces are faked from their declarations", async () => {
+    const methods = {
+      say: { fake: { kind: "value", value: [1] } },
+      on: { fake: { kind: "disposable" } },
+    };
+    const { echo } = createMockApi(undefined, { extraNamespaces: [{ name: "echo", methods }] });
+    assert.deepEqual([await echo.say("a"), echo.say.mock.calls], [[1], [["a"]]]);
+    await (await echo.on()).dispose();
+  });
+
+  test("a manifest chooses the version, and its permissions the namespaces", () => {
+    const at = (bibleApp, permissions) =>
+      createMockApi({ manifest: { engines: { bibleApp }, permissions } });
+    assert.ok(at("^1.0.0").bible.onDidChangeActiveVerse);
+    assert.equal(at("^0.2.1").bible.onDidChangeActiveVerse, undefined);
+    assert.equal(at("^0.2.1").apps, undefined);
+    assert.ok(at("^0.2.1", ["ui:contribute-app"]).apps);
+  });
+
+  test("a test host keeps to the life cycle, and to its limit", async () => {
+    const seen = [];
+    const activate = (api) => seen.push(api.ai.isAvailable());
+    const apiOverrides = { ai: { isAvailable: () => "up" } };
+    const host = createTestHost({ activate, deactivate: () => seen.push("down"), apiOverrides });
+    await assert.rejects(host.deactivate(), /not active/);
+    await host.activate();
+    assert.equal(host.isActive(), true);
+    await assert.rejects(host.activate(), /already active/);
+    await host.deactivate();
+    assert.deepEqual([seen, host.isActive()], [["up", "down"], false]);
+    const stuck = createTestHost({ activate: () => new Promise(() => {}), activateTimeoutMs: 1 });
+    await assert.rejects(stuck.activate(), /timed out/);
+  });
+
+  test("the panel channel and the endpoints call back", async () => {
+    const api = createMockApi();
+    const [channel, endpoints] = [getMockPanelChannel(api), getMockRuntimeEndpoints(api)];
+    await assert.rejects(channel.deliver(1), /nothing is bound/);
+    await api.panels.onMessage((message, { extensionId, panelId }) => [
+      message,
+      extensionId,
+      panelId,
+    ]);
+    assert.equal(channel.hasHandler(), true);
+    assert.deepEqual(await channel.deliver(1, { panelId: "p" }), [1, "ext.test.mock", "p"]);
+    await api.panels.postMessage("all");
+    await api.panels.postMessage("one", { panelId: "p" });
+    assert.deepEqual(channel.posted, [{ message: "all" }, { message: "one", panelId: "p" }]);
+    await api.runtime.expose("sum", (a, b) => a + b);
+    assert.deepEqual([endpoints.list(), await endpoints.invoke("sum", 2, 3)], [["sum"], 5]);
+    await assert.rejects(endpoints.invoke("other"), /There are: sum/);
+  });
+
+  test("the fixtures agree with the API, and John has its 879 verses", async () => {
+    const { VERSE_JOHN_3_16: verse, PARSED_REF_ROM_8_28_30: reference, CHAPTERS_JOHN } = fixtures;
+    const { bible } = createMockApi();
+    assert.equal((await bible.getVerse(verse.verseId)).text, verse.text);
+    assert.deepEqual(await bible.parseReference(reference.input), reference);
+    assert.equal(
+      CHAPTERS_JOHN.reduce((sum, { verseCount }) => sum + verseCount, 0),
+      879,
+    );
   });
 });
 

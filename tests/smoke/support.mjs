@@ -61,8 +61,8 @@ export function smoke(folder, args = [], options) {
     report,
     records,
     failures: records.filter((record) => record.status === "fail"),
-    /** @param {string} hookId */
-    recordsOf: (hookId) => records.filter((record) => record.hookId === hookId),
+    /** @param {string} hook its id in assay's own reports */
+    recordsOf: (hook) => records.filter((record) => record.hook === hook),
   };
 }
 

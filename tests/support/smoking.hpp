@@ -16,8 +16,8 @@ class SmokeTest : public AssayTest {
 
   void write_manifest(std::string_view permissions) const {
     box.write("extension.json", fmt::format(R"({{"id": "ext.me.hello", "name": "Hello",
-      "version": "1.2.3", "publisher": "me", "engines": {{"bibleApp": "*"}}, "main": "dist/main.js",
-      "activationEvents": ["onStartup"], "permissions": [{}]}})",
+      "version": "1.2.3", "publisher": "me", "engines": {{"bibleApp": "^1.0.0"}},
+      "main": "dist/main.js", "activationEvents": ["onStartup"], "permissions": [{}]}})",
                                             permissions));
   }
 

@@ -1,5 +1,5 @@
 import { readFileSync } from "node:fs";
-import { createMockApi, driverOf, installPanelBridge } from "@assay/mock-host";
+import { createMockApi, driverOf, getMockPanelChannel } from "@assay/mock-host";
 import { JSDOM } from "jsdom";
 import { afterEach, describe, expect, test } from "vitest";
 import manifest from "../extension.json";
@@ -18,13 +18,13 @@ describe("Reading Log", () => {
 
   test("counts on from what is stored", async () => {
     const api = await activated({ storage: { entries: [["readings.43003016", "2"]] } });
-    await api.bible.onDidChangeActiveVerse.fire(JOHN_3_16);
+    await api.events.fire("verse.activeChanged", JOHN_3_16);
     expect(api.storage.set).toHaveBeenCalledWith("readings.43003016", 3);
   });
 
   test("shows the count in a hover, even if the storage is full", async () => {
     const api = await activated({ storage: "full" });
-    await api.bible.onDidChangeActiveVerse.fire(JOHN_3_16);
+    await api.events.fire("verse.activeChanged", JOHN_3_16);
     const contents = await driverOf(api).hover("readings", 43003016);
     expect(contents).toEqual([{ kind: "text", text: "Read once" }]);
   });
@@ -40,9 +40,11 @@ describe("Reading Log", () => {
     const api = await activated();
     const read = (file) => readFileSync(new URL(`../ui/${file}`, import.meta.url), "utf8");
     const { window } = new JSDOM(read("index.html"), { runScripts: "outside-only" });
-    installPanelBridge({ window, api });
     window.eval(read("panel.js"));
-    await api.bible.onDidChangeActiveVerse.fire(JOHN_3_16);
+    await api.events.fire("verse.activeChanged", JOHN_3_16);
+    const [{ message }] = getMockPanelChannel(api).posted;
+    const data = { kind: "event", channel: "panel.message", payload: message };
+    window.dispatchEvent(new window.MessageEvent("message", { data }));
     expect(window.document.getElementById("content").textContent).toContain("God so loved");
   });
 });

@@ -1,17 +1,20 @@
 // The profile's API, with a spy in front of each method.
 "use strict";
 /** @import { Host, Loose, Member } from "../../../profiles/bible/types.js" */
-/** @import { Driver, MockApi, MockOptions } from "../index.js" */
+/** @import { Driver, MockApi, MockApiOverrides, MockOptions, MockPanelChannel, MockRuntimeEndpoints, NamespaceDeclaration } from "../index.js" */
 
 const { existsSync, readFileSync } = require("node:fs");
 const { join } = require("node:path");
 const { TextDecoder } = require("node:util");
 const engine = require("./engine.cjs");
 const { assertJson } = require("./json.cjs");
+const { channelOf, endpointsOf } = require("./channels.cjs");
+const { declaredFake, splitOverrides } = require("./overrides.cjs");
 const { createSpy } = require("./spy.cjs");
 
-/** @type {WeakMap<object, Driver>} */
-const drivers = new WeakMap();
+/** @typedef {{ driver: Driver, channel: MockPanelChannel, endpoints: MockRuntimeEndpoints }} Sides */
+/** @type {WeakMap<object, Sides>} */
+const sides = new WeakMap();
 
 /** @param {string} field @param {string | object | undefined} choice an item, or the id of one */
 function conditionOf(field, choice) {
@@ -123,10 +126,8 @@ function createDriver(host, check) {
       callBack(`the endpoint ${name}`, host.endpoint(name), values),
     hover(id, verseId, modifiers = []) {
       const hover = host.find("hover", id);
-      return callBack(`the hover ${id}`, hover && host.handlerOf(hover, "hoverEndpoint"), [
-        verseId,
-        modifiers,
-      ]);
+      const values = host.hoverValues(hover?.descriptor ?? {}, verseId, modifiers);
+      return callBack(`the hover ${id}`, hover && host.handlerOf(hover, "hoverEndpoint"), values);
     },
     runCommand(id, value) {
       const command = host.find("command", id);
@@ -140,8 +141,12 @@ function createDriver(host, check) {
   };
 }
 
-/** @param {MockOptions} [options] @returns {MockApi} */
-function createMockApi(options = {}) {
+/**
+ * @param {MockOptions | MockApiOverrides} [given]
+ * @param {{ extraNamespaces?: readonly NamespaceDeclaration[] }} [more] @returns {MockApi}
+ */
+function createMockApi(given = {}, { extraNamespaces = [] } = {}) {
+  const { options, overrides } = splitOverrides(given);
   /** @type {Driver["breaches"]} */
   const breaches = [];
   const host = createHost(options, breaches);
@@ -151,7 +156,7 @@ function createMockApi(options = {}) {
 
   /** @param {string} channel @param {unknown} payload */
   async function fire(channel, payload) {
-    const fault = engine.channelFault(String(channel));
+    const fault = engine.channelFault(String(channel), host.version);
     if (fault) throw new TypeError(fault);
     check(payload, `${channel}: payload`);
     if (!host.grants(engine.channels[channel]?.needs)) return [];
@@ -161,8 +166,10 @@ function createMockApi(options = {}) {
   /** @type {Loose} */
   const api = {};
   for (const [namespace, members] of Object.entries(engine.namespaces)) {
+    if (host.namespaceGap(namespace)) continue;
     api[namespace] = {};
     for (const [name, member] of Object.entries(members)) {
+      if (host.memberGap(namespace, name)) continue;
       const { event, subscribes, field } = member;
       const method = methodOf(host, check, namespace, name, member);
       const channel = event ?? subscribes;
@@ -174,15 +181,24 @@ function createMockApi(options = {}) {
     }
   }
   api.events.fire = fire;
-  drivers.set(api, driver);
+  for (const declaration of extraNamespaces) api[declaration.name] = declaredFake(declaration);
+  for (const [namespace, members] of overrides) Object.assign((api[namespace] ??= {}), members);
+  sides.set(api, { driver, channel: channelOf(host), endpoints: endpointsOf(host) });
   return api;
 }
 
-/** @param {MockApi} api @returns {Driver} */
-function driverOf(api) {
-  const driver = drivers.get(api);
-  if (!driver) throw new TypeError("driverOf takes what createMockApi has made");
-  return driver;
+/** @param {MockApi} api @param {string} caller */
+function sidesOf(api, caller) {
+  const found = sides.get(api);
+  if (!found) throw new TypeError(`${caller} takes what createMockApi has made`);
+  return found;
 }
 
-module.exports = { createMockApi, driverOf };
+/** @param {MockApi} api */
+const driverOf = (api) => sidesOf(api, "driverOf").driver;
+/** @param {MockApi} api */
+const getMockPanelChannel = (api) => sidesOf(api, "getMockPanelChannel").channel;
+/** @param {MockApi} api */
+const getMockRuntimeEndpoints = (api) => sidesOf(api, "getMockRuntimeEndpoints").endpoints;
+
+module.exports = { createMockApi, driverOf, getMockPanelChannel, getMockRuntimeEndpoints };

@@ -22,6 +22,10 @@ function execute(host, id, value) {
   }
   const handler = host.handlerOf(command, "handlerEndpoint");
   const endpoint = command.descriptor.handlerEndpoint ?? command.id;
+  if (handler && !host.exposed.has(command.descriptor.handlerEndpoint)) {
+    const why = require("../unreached.cjs").unreachedText(host, command, "handlerEndpoint");
+    host.stage.breach("unbound-endpoint", why);
+  }
   return handler
     ? handler(value)
     : refuseUnbound(host, `nothing is bound to the endpoint ${endpoint}`);
@@ -33,7 +37,8 @@ function runTask(host, task, given) {
   const work = host.endpoint(task.workEndpoint) ?? functions[0];
   if (work && !host.exposed.has(task.workEndpoint)) {
     // Without the task's id, which may be made of an input.
-    host.stage.warn(
+    host.stage.breach(
+      "unbound-endpoint",
       "the app will not reach the work of a task that is a function in api.tasks.run, or an export " +
         "of main: bind its workEndpoint with api.runtime.expose",
     );
@@ -70,7 +75,8 @@ module.exports = (host) => ({
       void (await host.deliver((each) => each.name === channel, payload)),
   },
   panels: {
-    async postMessage(message) {
+    async postMessage(message, options) {
+      host.onPost?.(message, options?.panelId);
       await Promise.all([...host.panelListeners].map((listener) => listener(message)));
     },
     onMessage(handler) {

@@ -99,7 +99,7 @@ Result<std::unique_ptr<Listener>> Listener::open_port(std::function<void(Descrip
   // Its connections inherit this. A short message must not wait for the reply to the last.
   const int no_delay = 1;
   setsockopt(socket.get(), IPPROTO_TCP, TCP_NODELAY, &no_delay, sizeof no_delay);
-  if (!bind_to(socket, loopback(0)) || listen(socket.get(), 1) != 0) {
+  if (!bind_to(socket, loopback(0)) || listen(socket.get(), SOMAXCONN) != 0) {
     return fail("cannot listen on 127.0.0.1: {}", std::generic_category().message(errno));
   }
   return std::unique_ptr<Listener>(new Listener(std::move(socket), std::move(on_accept)));

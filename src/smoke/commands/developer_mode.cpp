@@ -77,17 +77,26 @@ Task<> DeveloperMode::run() {
   co_await unload();
 }
 
+Task<> DeveloperMode::call(Order order) {
+  if (!m_sandbox || !m_sandbox->is_active()) {
+    m_listener.on_problem("the extension is not active: mend it, or reload it");
+    co_return;
+  }
+  const bool is_from_panel = order.kind == Order::Kind::panel;
+  Task<Result<SmokeRecord>> calling = is_from_panel ? m_sandbox->hear_panel(order.value)
+                                                    : m_sandbox->invoke(order.hook, order.value);
+  Result<SmokeRecord> record = co_await std::move(calling);
+  if (!record) {
+    m_listener.on_problem(record.error().message);
+  } else if (!is_from_panel || record->verdict != Verdict::passed) {
+    record->hook = order.hook;
+    m_listener.on_record(*record);
+  }
+}
+
 Task<> DeveloperMode::obey(Order order) {
-  if (order.kind == Order::Kind::invoke) {
-    if (!m_sandbox || !m_sandbox->is_active()) {
-      m_listener.on_problem("the extension is not active: mend it, or reload it");
-      co_return;
-    }
-    Result<SmokeRecord> record = co_await m_sandbox->invoke(order.hook, order.value);
-    if (record) {
-      record->hook = order.hook;
-    }
-    record ? m_listener.on_record(*record) : m_listener.on_problem(record.error().message);
+  if (order.kind == Order::Kind::invoke || order.kind == Order::Kind::panel) {
+    co_await call(std::move(order));
     co_return;
   }
   if (order.kind == Order::Kind::approve) {
@@ -144,7 +153,8 @@ Task<> DeveloperMode::load() {
   }
   const auto problem = std::bind_front(&Listener::on_problem, &m_listener);
   const smoke::Harness::Callbacks callbacks{
-      [this](std::string_view text) { m_listener.on_log(smoke::log_lines(m_id, text)); }, problem};
+      [this](std::string_view text) { m_listener.on_log(smoke::log_lines(m_id, text)); }, problem,
+      std::bind_front(&Listener::on_page_event, &m_listener)};
   m_sandbox = std::make_unique<smoke::LiveSandbox>(
       m_live_subject, callbacks, std::bind_front(&Listener::on_record, &m_listener));
   const Result<smoke::Inspection> inspection = co_await m_sandbox->open();

@@ -22,6 +22,8 @@ class DeveloperMode {
     /// Of the activation, of a call that the author has asked for, or of the end of the realm.
     virtual void on_record(const SmokeRecord& record) = 0;
     virtual void on_smoked(const SmokeReport& report) = 0;
+    /// A `PageEvent` of runtime/smoke/protocol.d.ts.
+    virtual void on_page_event(const Json& event) = 0;
   };
 
   DeveloperMode(smoke::Subject subject, Listener& listener);
@@ -34,13 +36,17 @@ class DeveloperMode {
   void approve() { m_orders.put({Order::Kind::approve}); }
   /// `value` is JSON, or empty.
   void invoke(std::string hook, std::string value);
+  /// `order` is a `PanelOrder`, as JSON. Only a call that does not pass gives a record.
+  void hear_panel(std::string order) {
+    m_orders.put({Order::Kind::panel, "panel", std::move(order)});
+  }
   void quit() { m_orders.close(); }
   /// Without waiting for the extension.
   void abort();
 
  private:
   struct Order {
-    enum class Kind : std::uint8_t { change, reload, approve, invoke };
+    enum class Kind : std::uint8_t { change, reload, approve, invoke, panel };
 
     Kind kind;
     std::string hook;
@@ -48,6 +54,7 @@ class DeveloperMode {
   };
 
   Task<> obey(Order order);
+  Task<> call(Order order);
   Task<> load();
   Task<> unload();
   Task<> smoke(std::shared_ptr<Cancellation> cancellation);

@@ -41,10 +41,11 @@ JsonObject& add_failure(JsonObject& json, const SmokeRecord& record) {
   return record.stack.empty() ? json : json.raw("stack", stack_as_json(record.stack));
 }
 
-JsonObject record_as_json(const SmokeRecord& record) {
+JsonObject record_as_json(const SmokeRecord& record, const SmokeReport& report) {
   const std::string_view unless_passed = is_bad(record.verdict) ? "fail" : "skip";
   JsonObject json;
-  json.text("hookId", record.hook)
+  json.text("hookId", report.reported_id(record.hook))
+      .text("hook", record.hook)
       .text("kind", record.kind())
       .text("input", record.input.empty() ? record.place : start_of_input(record.input))
       .text("place", record.place)
@@ -67,9 +68,9 @@ std::optional<double> to_microseconds(std::optional<double> milliseconds) {
   return milliseconds ? std::optional(std::round(*milliseconds * 1000) / 1000) : std::nullopt;
 }
 
-JsonObject hook_as_json(const HookSummary& hook) {
+JsonObject hook_as_json(const HookSummary& hook, const SmokeReport& report) {
   JsonObject json;
-  json.text("hookId", hook.id)
+  json.text("hookId", report.reported_id(hook.id))
       .text("kind", hook.records.front()->kind())
       .number("total", hook.totals.total());
   add_totals(json, hook.totals).real("avgDurationMs", std::round(mean_of(hook.times) * 100) / 100);
@@ -78,14 +79,14 @@ JsonObject hook_as_json(const HookSummary& hook) {
   }
   return hook.first_failure == nullptr
              ? json
-             : json.object("firstFailure", record_as_json(*hook.first_failure));
+             : json.object("firstFailure", record_as_json(*hook.first_failure, report));
 }
 
-std::string changes_as_json(const std::vector<HookChange>& changes) {
+std::string changes_as_json(const std::vector<HookChange>& changes, const SmokeReport& report) {
   JsonArray array;
   for (const auto& [id, change, calls, old_time, new_time] : changes) {
     array.add(JsonObject()
-                  .text("hookId", id)
+                  .text("hookId", report.reported_id(id))
                   .text("change", change)
                   .number("calls", calls)
                   .real("oldP50Ms", to_microseconds(old_time))
@@ -101,17 +102,19 @@ std::string smoke_envelope(const SmokeReport& report, const SmokeReport* earlier
   JsonArray per_hook;
   JsonArray records;
   for (const HookSummary& hook : hooks) {
-    per_hook.add(hook_as_json(hook));
+    per_hook.add(hook_as_json(hook, report));
   }
   for (const SmokeRecord& record : report.records) {
-    records.add(record_as_json(record));
+    records.add(record_as_json(record, report));
   }
   JsonArray causes;
   for (const SmokeRecords& cause : by_cause(report.failures())) {
+    Strings ids = hooks_of(cause);
+    std::ranges::transform(ids, ids.begin(), std::bind_front(&SmokeReport::reported_id, &report));
     JsonObject json;
     causes.add(add_failure(json, *cause.front())
                    .number("count", cause.size())
-                   .texts("hookIds", hooks_of(cause))
+                   .texts("hookIds", ids)
                    .text("replay", report.replay_of(*cause.front())));
   }
   JsonObject totals;
@@ -127,7 +130,7 @@ std::string smoke_envelope(const SmokeReport& report, const SmokeReport* earlier
       .raw("perHook", per_hook.json())
       .raw("causes", causes.json());
   if (earlier != nullptr) {
-    envelope.raw("changes", changes_as_json(changes_between(*earlier, report)));
+    envelope.raw("changes", changes_as_json(changes_between(*earlier, report), report));
   }
   return envelope.raw("records", records.json()).line();
 }

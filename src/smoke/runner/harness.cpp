@@ -96,6 +96,10 @@ Task<std::optional<Json>> Harness::next(Session& session) {
     const Json& event = message->event;
     if (event["type"].text() == "log") {
       m_callbacks.log(event["text"].text() + stack_text(frames_in(event["stack"].text())));
+    } else if (event["type"].text() == "page") {
+      if (m_callbacks.page) {
+        m_callbacks.page(event["event"]);
+      }
     } else if (event["type"].text() == "input") {
       m_input = event["json"].text();
     } else if (event.exists() && message->peer == Session::k_main_peer) {

@@ -69,6 +69,8 @@ class Harness {
     /// Without the extension's id.
     std::function<void(std::string_view)> log;
     std::function<void(std::string_view)> warning;
+    /// What a live extension has for the page of `assay dev`.
+    std::function<void(const Json&)> page;
   };
 
   Harness(const Subject& subject, Callbacks callbacks)

@@ -68,6 +68,11 @@ Task<Result<SmokeRecord>> LiveSandbox::invoke(std::string hook, std::string valu
   co_return co_await await_record(m_subject.call_limit());
 }
 
+Task<Result<SmokeRecord>> LiveSandbox::hear_panel(std::string order) {
+  m_session->send(Session::k_main_peer, JsonObject().text("type", "panel").raw("order", order));
+  co_return co_await await_record(m_subject.call_limit());
+}
+
 void LiveSandbox::stop() {
   m_is_active = false;
   if (m_session) {

@@ -20,6 +20,8 @@ class LiveSandbox {
   Task<Result<SmokeRecord>> activate(std::string kept);
   /// `value` is JSON, or empty.
   Task<Result<SmokeRecord>> invoke(std::string hook, std::string value);
+  /// `order` is a `PanelOrder`, as JSON.
+  Task<Result<SmokeRecord>> hear_panel(std::string order);
   /// Deactivates it, and gives what its host keeps. To be awaited before it goes.
   Task<std::optional<std::string>> close();
   /// Ends it at once.

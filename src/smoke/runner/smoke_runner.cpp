@@ -144,6 +144,9 @@ class SmokeRunner {
     m_hooks = {std::string(k_activation)};
     for (const Json& hook : hooks["hooks"].items()) {
       m_hooks.push_back(hook["id"].text());
+      if (hook["reportedId"].is_text()) {
+        m_report.reported_ids[m_hooks.back()] = hook["reportedId"].text();
+      }
     }
     const Strings chosen = m_client.choose(m_hooks, m_report.is_active);
     const std::string& extension = m_report.extension_id;
@@ -272,7 +275,15 @@ Task<Result<SmokeReport>> run_smoke(const Subject& subject, const SmokeClient& c
 
 bool is_among(const Strings& patterns, const std::string& hook, const std::string& extension_id) {
   const std::string name = hook.substr(hook.find(':') + 1);
-  const Strings forms{hook, name, extension_id + "." + name};
+  const std::string kind = hook.substr(0, hook.size() - name.size());
+  // A menu's item has its menu between its kind and its own name.
+  const std::string own = hook.substr(hook.rfind(':') + 1);
+  const std::string scope = hook.substr(0, hook.size() - own.size());
+  const std::string prefix = extension_id + ".";
+  Strings forms{hook, name, prefix + name, kind + prefix + name};
+  if (kind == "contextMenu:") {
+    append(forms, {own, kind + own, prefix + own, scope + prefix + own});
+  }
   return std::ranges::any_of(patterns, [&](const std::string& pattern) {
     return std::ranges::any_of(forms, [&](const std::string& form) {
       return form == pattern || matches_pattern(form, pattern);

@@ -67,12 +67,13 @@ TEST_F(Dev, TheAuthorFiresEventsAndCallsCommandsAndNoFileChanges) {
   write_manifest(R"("ui:verse-hover", "storage")");
   build(1,
         R"(await api.bible.onDidChangeActiveVerse.subscribe((v) => console.log("at", v?.verseId));
-    await api.commands.register({id: "count", title: "Count", async handler(step) {
+    await api.commands.register({id: "count", title: "Count", handlerEndpoint: "count"});
+    await api.runtime.expose("count", async (step) => {
       if (step === "hang") for (;;);
       const total = (await api.storage.get("total") ?? 0) + step;
       await api.storage.set("total", total).catch(() => {});
       return total;
-    }});)");
+    });)");
   const Strings listing{"find", ".", "-printf", "%p %T@ %s\n"};
   const std::string before = other(listing).output;
   Child dev(command({"dev", "--timeout=300"}));
@@ -90,7 +91,8 @@ TEST_F(Dev, TheAuthorFiresEventsAndCallsCommandsAndNoFileChanges) {
 }
 
 TEST_F(Dev, ATerminalHasKeys) {
-  build(1, "await api.commands.register({id: 'say', title: 'Say', handler: () => 'said'});");
+  build(1, R"(await api.commands.register({id: "say", title: "Say", handlerEndpoint: "say"});
+    await api.runtime.expose("say", () => "said");)");
   Child dev(command({"dev"}), Child::Output::terminal);
   dev.await_output("up 1");
   dev.write("r");

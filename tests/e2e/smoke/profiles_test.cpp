@@ -20,6 +20,13 @@ TEST_F(SmokeProfile, DrivesTheMockHostUnderJestAndVitest) {
   expect_node_tests_pass("tests/smoke/mock_host.test.mjs");
 }
 
+TEST_F(SmokeProfile, ShowsItsPanelsInDeveloperMode) {
+  if (!find_program("chromium", environment)) {
+    GTEST_SKIP() << "needs chromium on PATH: see ./dev env";
+  }
+  expect_node_tests_pass("tests/smoke/dev_page.test.mjs");
+}
+
 TEST_F(SmokeProfile, OfVsCodeForTheWeb) {
   expect_node_tests_pass("tests/smoke/vscode_web.test.mjs");
 }

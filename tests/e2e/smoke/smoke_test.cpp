@@ -171,8 +171,9 @@ TEST_F(Smoke, StacksAreMappedToTheSources) {
 TEST_F(Smoke, NoValueIsInTheReportUnlessAskedFor) {
   box.write("smoke.corpus.json", R"({"mode": "replace", "verseIds": [43003016],
     "commandArgs": [{"who": "Zoë \"Quill\" Brightwater", "pin": 76543}], "referenceStrings": []})");
-  write_hover("return [{kind: 'sesame'}]", R"(await api.commands.register({id: "say", title: "Say",
-    handler(a) { throw new Error(`${JSON.stringify(a)} ${a.who.toUpperCase()} ${a.who.split(" ")[2]} pin${a.pin}`); }});)");
+  write_hover("return [{kind: 'sesame'}]",
+              R"(await api.commands.register({id: "say", title: "Say", handlerEndpoint: "say"});
+    await api.runtime.expose("say", (a) => { throw new Error(`${JSON.stringify(a)} ${a.who.toUpperCase()} ${a.who.split(" ")[2]} pin${a.pin}`); });)");
   const std::string hidden = smoke().output + assay({"smoke"}).output;
   for (const char* value :
        {"43003016", "sesame", "Zo", "ZO", "Quill", "QUILL", "Brightwater", "76543"}) {
