@@ -160,7 +160,7 @@ CLI::App* add_testing(CLI::App* command, Arguments& arguments, Unchecked& unchec
   add_text(*command, "--timeout", "DURATION", unchecked.timeout,
            "Limit for each test; 0 for none (default: 10m)");
   add_text(*command, "-j,--jobs", "N", unchecked.jobs,
-           "Processes at once (default: all processors)");
+           "Processes at once (default: all processors; 1 for CTest)");
   command->add_flag("--coverage", arguments.run.records_coverage, "Record coverage, and show it");
   command->add_flag("--per-test", arguments.run.records_per_test,
                     "As --coverage, for each test, so that later runs select by function");

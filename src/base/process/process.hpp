@@ -16,7 +16,7 @@ class ReaperLink;
 
 /// A child and all that it starts, held by a reaper (see reaper.hpp).
 ///
-/// The child has its own process group, default signal handling, no terminal and only
+/// The child is alone in a process group, and has default signal handling, no terminal and only
 /// descriptors 0 to 2, with nothing to read. Its output is always drained.
 class Process {
  public:

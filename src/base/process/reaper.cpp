@@ -2,6 +2,7 @@
 
 #include <fcntl.h>
 #include <poll.h>
+#include <sched.h>
 #include <sys/prctl.h>
 #include <sys/signalfd.h>
 #include <sys/wait.h>
@@ -93,6 +94,14 @@ std::string describe(pid_t pid) {
   return fmt::format("{} (pid {})", trim(command), pid);
 }
 
+/// A group's leader cannot start a session, as a test may want to. So the leader is a process that
+/// has ended, and the group can be joined until that is reaped.
+pid_t make_group() {
+  alignas(16) std::array<char, std::size_t{32} << 10> stack;
+  const auto lead = [](void*) { return setpgid(0, 0); };
+  return clone(lead, stack.data() + stack.size(), CLONE_VM | CLONE_VFORK | SIGCHLD, nullptr);
+}
+
 class Reaper {
  public:
   explicit Reaper(bool holds) : m_is_holding(holds) {
@@ -142,12 +151,13 @@ class Reaper {
   /// Returns errno if the program could not be started.
   int start(char** command) {
     std::array<int, 2> failure{};
+    const pid_t group = make_group();
     m_child = pipe2(failure.data(), O_CLOEXEC) == 0 ? fork() : -1;
     if (m_child < 0) {
       return errno;
     }
     if (m_child == 0) {
-      setpgid(0, 0);
+      setpgid(0, std::max(group, 0));
       prctl(PR_SET_PDEATHSIG, SIGKILL);
       sigset_t none;
       sigemptyset(&none);
@@ -260,7 +270,7 @@ class Reaper {
     end_within(m_is_holding ? 0s : grace);
     if (m_child != 0) {
       const int stop_signal = request == k_interrupt || request == k_tear_down ? SIGINT : SIGTERM;
-      kill(request == k_dump_stacks ? m_child : -m_child,
+      kill(request == k_dump_stacks ? m_child : -getpgid(m_child),
            request == k_dump_stacks ? SIGQUIT : stop_signal);
     }
   }

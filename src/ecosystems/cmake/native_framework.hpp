@@ -39,6 +39,8 @@ struct NativeProgram final : Program {
   /// Null if it is not to be looked into.
   const NativeFramework* framework = nullptr;
   bool is_discovered = false;
+  /// Other tests, or commands of the project's, run before it. They do not before it is listed.
+  bool follows_others = false;
   /// It is not thread-safe, so each driver takes a copy.
   PathResolver paths;
 

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "base/fs/files.hpp"
 #include "base/process/fork_library.hpp"
 
 namespace assay {
@@ -24,7 +25,7 @@ Hash fork_key_of(const Command& command) {
 Task<Result<std::shared_ptr<Process>>> ForkPool::start(const Command& command, ByteSink output,
                                                        bool may_fork, bool cleans_up) {
   Command started = command;
-  if (!may_fork || !Process::can_be_forked(command)) {
+  if (!may_fork || !Process::can_be_forked(command) || !is_folder(command.folder)) {
     // Such a test may build a program again, or replace its folder.
     co_await close();
     co_return m_supervisor.start(started, {.output = std::move(output)}, cleans_up);

@@ -63,6 +63,34 @@ int main(void) { return system("./sec* || Debug/sec*") != 0; })");
                                         {"third_one", "passed"}}));
 }
 
+TEST_P(BuildScopes, AProgramWhoseBuildMakesDataIsNotLeftOut) {
+  box.write("data.in", "");
+  box.write("CMakeLists.txt", box.read("CMakeLists.txt") + R"(
+add_custom_command(OUTPUT made COMMAND cp ${CMAKE_SOURCE_DIR}/data.in made DEPENDS data.in VERBATIM)
+target_sources(second_one PRIVATE made)
+add_custom_command(TARGET third_one POST_BUILD COMMAND touch copied))");
+  EXPECT_EQ(run({"--id", "cmake:.::first_one"}).code, 0);
+  EXPECT_TRUE(box.exists("build/made"));
+  EXPECT_TRUE(box.exists("build/copied"));
+}
+
+TEST_P(BuildScopes, AnOutdatedPlugInIsNotLoadedAndADisabledTestIsNotBuilt) {
+  box.write("plug.c", "int plug;");
+  box.write("first_one.c",
+            "#include <dlfcn.h>\nint main(int n, char** v) { return !dlopen(v[1], 1); }");
+  box.write("CMakeLists.txt", box.read("CMakeLists.txt") + R"(
+add_library(plug MODULE plug.c)
+add_executable(elsewhere EXCLUDE_FROM_ALL elsewhere.c)
+add_test(NAME off COMMAND elsewhere)
+set_tests_properties(off PROPERTIES DISABLED ON))");
+  box.write("elsewhere.c", "#error not here");
+  EXPECT_EQ(run().totals(), "3 passed, 0 failed, 0 errored, 1 skipped");
+  box.write("plug.c", "#error broken");
+  EXPECT_EQ(run({"--id", "cmake:.::first_one"}).verdicts(),
+            (Verdicts{{"first_one", "errored:build"}}));
+  EXPECT_EQ(run({"--id", "cmake:.::second_one"}).code, 0);
+}
+
 TEST_P(BuildScopes, EachBrokenProgramHasItsOwnError) {
   ASSERT_EQ(run().code, 0);
   box.edit("first_one.c", "status();", "missing;");

@@ -30,7 +30,7 @@ static bool is_fresh(const char* name) {
   std::ofstream("ways", std::ios::app) << (is_fork() ? 'F' : 'P');
   char byte;
   return ++runs == 1 && words.find(name) != std::string::npos && !getenv("LD_PRELOAD") &&
-         !sigismember(&blocked, SIGTERM) && read(0, &byte, 1) == 0 && getpgrp() == getpid();
+         !sigismember(&blocked, SIGTERM) && read(0, &byte, 1) == 0 && setsid() > 0;
 }
 CASE(First) CASE(Second) CASE(Third) CASE(Fourth)
 )";
@@ -115,6 +115,17 @@ TEST(S, Last) { puts("own words"); })");
   EXPECT_EQ(answer["unit > S > Crashes"]["output"].text(), "last words\n");
   EXPECT_EQ(answer["unit > S > Last"]["output"].text(), "own words\n");
   EXPECT_THAT(answer.errors + answer.output, HasSubstr("Strays left a process running"));
+}
+
+TEST_F(Forks, EachStartsInTheFolderThatHasThePathNow) {
+  box.edit("CMakeLists.txt", "SOURCE_DIR}", "SOURCE_DIR}/place");
+  box.write("place/mark", "");
+  box.write("unit.cpp", R"(#include <gtest/gtest.h>
+#include <unistd.h>
+#define CASE(name) TEST(S, name) { EXPECT_EQ(access("mark", F_OK), 0); \
+  EXPECT_EQ(system("cd .. && rm -r place && mkdir place && touch place/mark"), 0); }
+CASE(A) CASE(B) CASE(C) CASE(D))");
+  EXPECT_EQ(run().totals(), "4 passed, 0 failed, 0 errored, 0 skipped");
 }
 
 TEST_F(Forks, DoctestAndCatch2CasesAreForkedToo) {

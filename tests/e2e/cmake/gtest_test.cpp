@@ -200,6 +200,38 @@ TEST_F(GoogleTest, IsolationGivesEachTestItsOwnProcess) {
 
 using GoogleTestOddities = AssayTest;
 
+TEST_F(GoogleTestOddities, TheProjectsFilterReportAndFixtureChangeNoVerdict) {
+  box.write("CMakeLists.txt", R"(cmake_minimum_required(VERSION 3.20)
+project(p CXX)
+enable_testing()
+find_package(GTest REQUIRED)
+include(GoogleTest)
+add_executable(p p.cpp)
+target_link_libraries(p GTest::gtest_main)
+gtest_discover_tests(p TEST_FILTER Plain.* PROPERTIES ENVIRONMENT GTEST_FILTER=*.Passes)
+add_test(NAME reports COMMAND p --gtest_filter=*.Passes --gtest_output=xml:loud.xml)
+add_test(NAME brief COMMAND p --gtest_filter=*.Passes --gtest_output=xml:brief.xml --gtest_brief=1)
+add_test(NAME reads COMMAND test -f loud.xml -a -f brief.xml)
+add_test(NAME writes COMMAND touch rows)
+add_test(NAME rows COMMAND p --gtest_filter=-Plain.Fails)
+set_tests_properties(writes PROPERTIES FIXTURES_SETUP rows)
+set_tests_properties(rows PROPERTIES FIXTURES_REQUIRED rows))");
+  box.write("p.cpp", R"(#include <gtest/gtest.h>
+#include <unistd.h>
+TEST(Plain, Passes) {}
+TEST(Plain, Fails) { FAIL(); }
+struct Rows : testing::TestWithParam<int> {};
+TEST_P(Rows, Fail) { FAIL(); }
+INSTANTIATE_TEST_SUITE_P(All, Rows, testing::Range(0, access("rows", F_OK) + 1));)");
+  EXPECT_EQ(run().verdicts(), (Verdicts{{"p > Plain > Passes", "passed"},
+                                        {"p > Plain > Fails", "failed"},
+                                        {"reports > Plain > Passes", "passed"},
+                                        {"brief > Plain > Passes", "passed"},
+                                        {"reads", "passed"},
+                                        {"writes", "passed"},
+                                        {"rows", "failed"}}));
+}
+
 TEST_F(GoogleTestOddities, ACapturedStreamAndAFailedTearDownBlameTheRightNodes) {
   box.write("CMakeLists.txt", R"(cmake_minimum_required(VERSION 3.14)
 project(p CXX)

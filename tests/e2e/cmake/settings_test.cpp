@@ -122,6 +122,44 @@ file(WRITE ${CMAKE_BINARY_DIR}/CTestCustom.cmake "
   EXPECT_EQ(box.read("log"), "BTABBTA");
 }
 
+TEST_F(CTestSettings, WhatCTestPassesForWhatCameBeforePassesToo) {
+  write_project(R"cmake(file(MAKE_DIRECTORY ${CMAKE_BINARY_DIR}/inner)
+file(WRITE ${CMAKE_BINARY_DIR}/ignored.cmake "set(CTEST_CUSTOM_TESTS_IGNORE live)")
+file(WRITE ${CMAKE_BINARY_DIR}/CTestCustom.cmake "include(ignored.cmake OPTIONAL)")
+script(live false)
+script(makes "cp /bin/true made" FIXTURES_SETUP program)
+add_test(NAME late COMMAND ${CMAKE_SOURCE_DIR}/made)
+set_tests_properties(late PROPERTIES FIXTURES_REQUIRED program)
+script(starts "sleep 600 > /dev/null 2>&1 & echo $! > pid")
+script(ends "xargs kill < pid && rm made" DEPENDS "starts\;late")
+add_test(NAME relative COMMAND test -f ../ignored.cmake WORKING_DIRECTORY inner)
+set_tests_properties(relative PROPERTIES WORKING_DIRECTORY inner)
+script(told "printenv CTEST_INTERACTIVE_DEBUG_MODE CMAKE_CONFIG_TYPE"))cmake");
+  box.write("assay.toml", "[cmake]\nconfig = 'Debug'");
+  ASSERT_EQ(other({"cmake", "-B", "build"}).code, 0);
+  ASSERT_EQ(other({"ctest", "--test-dir", "build", "-C", "Debug"}).code, 0);
+  EXPECT_EQ(run().totals(), "6 passed, 0 failed, 0 errored, 0 skipped");
+}
+
+TEST_F(CTestSettings, ACycleRunsNothing) {
+  write_project("script(a true DEPENDS b)\nscript(b true DEPENDS a)");
+  const Answer answer = run();
+  EXPECT_EQ(answer.verdicts(), (Verdicts{{"a", "errored:not-run"}, {"b", "errored:not-run"}}));
+  EXPECT_THAT(answer["a"]["message"].text(), HasSubstr("cycle"));
+}
+
+TEST_F(CTestSettings, AnOptionForOneKindOfTestIsNamedAndLeftOff) {
+  box.write("CMakeLists.txt", R"(project(delivery NONE)
+option(LIVE_TESTS "" OFF)
+enable_testing()
+if(LIVE_TESTS)
+  add_test(NAME live COMMAND false)
+endif())");
+  const Answer answer = run();
+  EXPECT_EQ(answer.code, 3);
+  EXPECT_THAT(answer.errors, HasSubstr("-DLIVE_TESTS=ON"));
+}
+
 class NewestCTest : public CTestSettings {
  protected:
   void SetUp() override {
@@ -200,9 +238,11 @@ TEST_F(CMakePresets, ANamedOneGivesWhatCTestWould) {
 TEST_F(CMakePresets, TheConfiguredFolderChoosesAndOtherwiseADoubtIsTold) {
   ASSERT_EQ(run({"--preset", "second"}).code, 0);
   const Answer unsure = run();
-  EXPECT_EQ(unsure.verdicts().at("live"), "failed");
+  EXPECT_EQ(unsure.verdicts(), (Verdicts{{"tells", "passed"}}));
+  EXPECT_EQ(box.read("told"), "\n");
   EXPECT_THAT(unsure.errors, AllOf(HasSubstr("first, second"), HasSubstr("--preset")));
   ASSERT_EQ(other({"cmake", "--preset", "one", "-DMODE=mine"}).code, 0);
+  box.edit("presets/base.json", R"("MODE")", R"("MORE": "x", "MODE")");
   EXPECT_EQ(run().verdicts(), (Verdicts{{"tells", "passed"}}));
   EXPECT_EQ(box.read("told"), "mine outer-first\n");
   EXPECT_THAT(assay({"doctor"}).output, HasSubstr("built in out/one with the preset first"));

@@ -15,6 +15,7 @@
 #include <unistd.h>
 #include <array>
 #include <cerrno>
+#include <climits>
 #include <csignal>
 #include <cstdint>
 #include <cstdio>
@@ -43,8 +44,9 @@ bool has_plain_functions() {
   const auto are_plain = [&](auto*... functions) {
     return ((library_of(functions) == library_of(gnu_get_libc_version)) && ...);
   };
-  return are_plain(_exit, _Fork, close, getauxval, kill, mmap, mprotect, open, prctl, read, sbrk,
-                   setpgid, sigaction, signal, sigprocmask, sigwaitinfo, snprintf, waitpid, write);
+  return are_plain(_exit, _Fork, close, getauxval, getpgid, getpgrp, kill, mmap, mprotect, open,
+                   prctl, read, sbrk, sigaction, signal, sigprocmask, sigwaitinfo, snprintf,
+                   waitpid, write);
 }
 
 /// It is needed even where those are not plain.
@@ -135,7 +137,10 @@ bool follow(pid_t child, bool can_go_on) {
   for (pid_t ended = 0; ended != child;) {
     ended = waitpid(-1, &status, WNOHANG);
     if (ended == 0 && sigwaitinfo(&awaited, nullptr) == SIGTERM) {
-      kill(-child, SIGTERM);
+      // The signal was for the whole group, which the fork may have left.
+      if (const pid_t group = getpgid(child); group > 0 && group != getpgrp()) {
+        kill(-group, SIGTERM);
+      }
       can_go_on = false;
     }
   }
@@ -171,16 +176,18 @@ void serve(char** argv) {
   struct sigaction own_action{};
   sigaction(SIGCHLD, &usual, &own_action);
   prctl(PR_SET_CHILD_SUBREAPER, 1);
+  std::array<char, PATH_MAX> folder{};
+  syscall(SYS_getcwd, folder.data(), folder.size());
   const prctl_mm_map layout = own_layout();
   const bool can_go_on = set_layout(layout);
   // `fork` would call the program's handlers. If it fails, this process is the last run itself.
   for (pid_t child = _Fork(); child > 0; child = _Fork()) {
-    setpgid(child, child);
     if (!follow(child, can_go_on) || !take_request(argv, layout)) {
       _exit(EXIT_SUCCESS);
     }
   }
-  setpgid(0, 0);
+  // An earlier run may have replaced the folder.
+  syscall(SYS_chdir, folder.data());
   prctl(PR_SET_PDEATHSIG, SIGKILL);
   read_nothing();
   copy_heap(layout);

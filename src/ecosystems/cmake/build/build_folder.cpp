@@ -47,18 +47,34 @@ void find_caches(const std::string& folder, int depth, Strings& found) {
   }
 }
 
+std::set<std::string> disabled_in(const Script& script) {
+  std::set<std::string> names;
+  for (const auto& [call, arguments, line, end_line] : script.calls) {
+    const auto property = std::ranges::find(arguments, "DISABLED");
+    if (call == "set_tests_properties" && arguments.end() - property > 1 &&
+        is_one_of(lowercase(property[1]), {"1", "on", "true", "yes", "y"})) {
+      names.insert(arguments.front());
+    }
+  }
+  return names;
+}
+
 void add_commands(const std::string& folder, TestCommands& commands) {
   const Script script = parse_script(read_file(join_path(folder, k_test_file)).value_or(""));
+  const std::set<std::string> disabled = disabled_in(script);
   for (const auto& [call, arguments, line, end_line] : script.calls) {
-    if (call == "add_test" && arguments.size() > 1 && arguments[1] != "NOT_AVAILABLE") {
+    const bool is_test =
+        call == "add_test" && arguments.size() > 1 && arguments[1] != "NOT_AVAILABLE";
+    if (is_test) {
+      commands.commands.emplace(arguments[0], Strings(arguments.begin() + 1, arguments.end()));
       commands.programs.emplace(arguments[0], name_of(arguments[1]));
-      commands.mentioned.emplace(name_of(arguments[1]));
     }
     for (const std::string& argument : arguments) {
       const std::string_view name = name_of(argument);
       if (call == "subdirs") {
         add_commands(join_path(folder, argument), commands);
-      } else if (call == "add_test" && is_absolute(argument)) {
+      } else if (is_test && !disabled.contains(arguments[0]) &&
+                 (is_absolute(argument) || &argument == &arguments[1])) {
         commands.mentioned.emplace(name);
       } else if (call == "include") {
         // The modules write such as `target[1]_include.cmake` and `target_include-HASH.cmake`.
@@ -112,12 +128,6 @@ bool is_configured_for(const std::string& folder, const std::string& source_fold
 
 std::string generator_of(const std::string& folder) {
   return cache_value(read_cache(folder), "CMAKE_GENERATOR");
-}
-
-bool has_variables(const std::string& folder, const Strings& names) {
-  const std::string cache = read_cache(folder);
-  return std::ranges::all_of(
-      names, [&](const std::string& name) { return contains(cache, fmt::format("\n{}:", name)); });
 }
 
 std::string first_configuration_of(const std::string& folder) {
@@ -183,8 +193,9 @@ TestOptions test_options_of(const std::string& folder) {
       const std::string name = plain_name(option->at(1));
       // Any other word before it may be a dependency, or a kind such as LIVE.
       const auto words = for_all.find(name);
-      (words && contains(project, words->at(1)) ? options.sure : options.possible)
-          .emplace_back(option->at(1));
+      const bool is_own = words && (project.starts_with(words->at(1)) ||
+                                    (!words->at(2).empty() && contains(project, words->at(1))));
+      (is_own ? options.sure : options.possible).emplace_back(option->at(1));
     }
   }
   return options;

@@ -25,7 +25,6 @@ bool is_configured_for(const std::string& folder, const std::string& source_fold
 std::string generator_of(const std::string& folder);
 /// Empty unless its generator builds several.
 std::string first_configuration_of(const std::string& folder);
-bool has_variables(const std::string& folder, const Strings& names);
 /// The flags that give another build folder the same compilers and options.
 Strings choices_made_in(const std::string& folder);
 /// The topmost folders that CTest can run in: the build folder, unless only subdirectories
@@ -34,9 +33,10 @@ Strings ctest_folders(const std::string& folder);
 
 /// What the scripts for CTest say before anything is built. Programs go by their files' names.
 struct TestCommands {
-  /// By the name of a test, the program that it starts.
+  /// By the name of a test, its command and the program that starts with.
+  std::multimap<std::string, Strings> commands;
   std::multimap<std::string, std::string> programs;
-  /// Those, and any that are among a test's arguments.
+  /// Those of tests that are not disabled, and any that are among their arguments.
   std::set<std::string> mentioned;
   /// The targets whose tests a discovery module registers.
   std::set<std::string> discovered;

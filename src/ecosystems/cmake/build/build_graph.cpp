@@ -39,6 +39,15 @@ Rule read_rule(std::string_view line, char escape) {
   return rule;
 }
 
+/// For commands before or after a link.
+bool does_more_than_discover(std::string_view commands) {
+  static const Regex usual(
+      R"(^\s*(:|cd .*|)\s*$|TEST_TARGET=|_discovery\.cmake|cmake_link_script|cmake_symlink_)");
+  const std::string lines = replace_all(commands, " && ", "\n");
+  return !std::ranges::all_of(split_lines(lines),
+                              [](std::string_view line) { return usual.found_in(line); });
+}
+
 Hash stamp_of(const std::string& file) {
   return status_of(file).value_or(FileStatus()).stamp;
 }
@@ -99,18 +108,25 @@ void BuildGraph::mark_defaults(const std::string& group) {
 void BuildGraph::read_ninja_file(const std::string& file,
                                  std::multimap<std::string, std::string>& aliases) {
   const std::string text = read_file(file).value_or("");
+  std::string first;
   for (std::string_view line : split_lines(text)) {
+    if ((consume(line, "  POST_BUILD = ") || consume(line, "  PRE_LINK = ")) &&
+        does_more_than_discover(line)) {
+      m_with_steps.insert(first);
+    }
     Rule rule = consume(line, "build ") ? read_rule(line, '$') : Rule();
     if (rule.outputs.empty() || rule.inputs.empty()) {
       continue;
     }
     const std::string command = std::move(rule.inputs.front());
     rule.inputs.erase(rule.inputs.begin());
-    const std::string& first = rule.outputs.front();
+    first = rule.outputs.front();
     if (contains(command, "_LINKER__") || command == "CMAKE_SYMLINK_LIBRARY") {
       Target& target = target_at(first);
       target.file = join_path(m_folder, first);
       target.is_program = contains(command, "_EXECUTABLE_LINKER__");
+    } else if (command == "CUSTOM_COMMAND") {
+      m_with_steps.insert(first);
     } else if (command == "phony" && rule.inputs.size() == 1 && !is_default_group(first)) {
       aliases.emplace(rule.inputs.front(), first.substr(0, first.rfind(':')));
     }
@@ -151,24 +167,32 @@ void BuildGraph::read_make() {
       }
     }
   }
-  for (Target& target : m_targets) {
-    const std::string folder = join_path(m_folder, parent_of(target.node));
-    target.goal = name_of(target.node.substr(0, target.node.size() - k_make_node_end.size()));
-    target.names = {target.goal};
-    const std::string link = read_file(join_path(folder, "link.txt")).value_or("");
-    const std::string rules =
-        link.empty() ? "" : read_file(join_path(folder, "build.make")).value_or("");
-    for (const std::string_view line : split_lines(rules)) {
-      const Strings made =
-          contains(line, ".dir/build: ") ? read_rule(line, '\\').inputs : Strings();
-      if (!made.empty() && target.file.empty()) {
-        target.file = join_path(m_folder, made.front());
-        target.is_program = contains(link, " -o ") && !contains(link, " -shared ");
-        target.names.emplace(name_of(target.file));
-      }
+  std::ranges::for_each(m_targets, std::bind_front(&BuildGraph::read_make_target, this));
+  mark_defaults("all");
+}
+
+void BuildGraph::read_make_target(Target& target) {
+  static const Regex linking(R"("Linking .*\n((?:\t.*\n)*))");
+  const std::string folder = join_path(m_folder, parent_of(target.node));
+  target.goal = name_of(target.node.substr(0, target.node.size() - k_make_node_end.size()));
+  target.names = {target.goal};
+  const std::string link = read_file(join_path(folder, "link.txt")).value_or("");
+  const std::string rules =
+      link.empty() ? "" : read_file(join_path(folder, "build.make")).value_or("");
+  for (const std::string_view line : split_lines(rules)) {
+    const Strings made = contains(line, ".dir/build: ") ? read_rule(line, '\\').inputs : Strings();
+    if (!made.empty() && target.file.empty()) {
+      target.file = join_path(m_folder, made.front());
+      target.is_program = contains(link, " -o ") && !contains(link, " -shared ");
+      target.names.emplace(name_of(target.file));
     }
   }
-  mark_defaults("all");
+  // Blue is the colour of what a custom command says.
+  const auto commands = target.is_program ? linking.find(rules) : std::nullopt;
+  if (link.empty() || contains(rules, " --blue ") ||
+      (commands && does_more_than_discover(commands->at(1)))) {
+    m_with_steps.insert(target.node);
+  }
 }
 
 std::set<std::string_view> BuildGraph::reach_of(const Target& target) const {

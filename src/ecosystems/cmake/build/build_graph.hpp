@@ -45,6 +45,10 @@ class BuildGraph {
 
   /// The nodes that a target is made from, at any depth, with its own.
   [[nodiscard]] std::set<std::string_view> reach_of(const Target& target) const;
+  /// Whether building a node does more than compile, link and discover tests.
+  [[nodiscard]] bool has_own_steps(std::string_view node) const {
+    return m_with_steps.contains(node);
+  }
   /// Whether a source, as an absolute path, is one of a program's own.
   [[nodiscard]] bool compiles(const Target& program, const std::string& source) const;
   /// The nodes that a build's output reports as failed, each with what was printed about it.
@@ -54,6 +58,7 @@ class BuildGraph {
   void read_ninja_file(const std::string& file, std::multimap<std::string, std::string>& aliases);
   void read_ninja(const std::string& configuration);
   void read_make();
+  void read_make_target(Target& target);
   void mark_defaults(const std::string& group);
   Target& target_at(const std::string& node);
   [[nodiscard]] const Strings& inputs_of(std::string_view node) const;
@@ -64,6 +69,7 @@ class BuildGraph {
   Hash m_stamp = k_no_hash;
   bool m_is_ninja = false;
   std::unordered_map<std::string, Strings> m_inputs;
+  std::set<std::string, std::less<>> m_with_steps;
   std::vector<Target> m_targets;
   std::unordered_map<std::string, std::size_t> m_positions;
 };

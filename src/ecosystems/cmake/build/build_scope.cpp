@@ -56,8 +56,11 @@ void add_unbuilt(const NodeInfo& info, const TestResult* failure, const Node& ro
 
 }  // namespace
 
-BuildScope::BuildScope(const std::string& folder, const std::string& configuration)
-    : m_graph(folder, configuration), m_commands(read_test_commands(folder)) {
+BuildScope::BuildScope(const std::string& folder, const std::string& configuration,
+                       ProgramTexts texts)
+    : m_graph(folder, configuration),
+      m_commands(read_test_commands(folder)),
+      m_texts(std::move(texts)) {
   for (const Target& target : m_graph.targets()) {
     for (const std::string& name : target.is_program ? target.names : std::set<std::string>()) {
       // A name that two programs have tells nothing.
@@ -83,7 +86,8 @@ const Target* BuildScope::target_of(const NativeProgram& program) const {
   }
   const std::string& file = registration.command.at(registration.program);
   const Target* target = program_named(std::string(name_of(file)));
-  return target != nullptr && is_same_file(target->file, file) ? target : nullptr;
+  return target != nullptr && (target->file == file || is_same_file(target->file, file)) ? target
+                                                                                         : nullptr;
 }
 
 /// By its node below the project, which is one of CTest's tests or a program.
@@ -123,9 +127,29 @@ void BuildScope::narrow_to(const Nodes& tests, const std::string& workspace) {
     wanted.merge(own);
   }
   m_wanted = std::move(wanted);
+  if (!m_wanted.empty()) {
+    leave_out_others();
+  }
+}
+
+/// A program stays if building it also makes something that any test could use, such as data.
+void BuildScope::leave_out_others() {
+  std::set<std::string_view> built;
+  std::set<std::string_view> loadables;
+  for (const Target& target : m_graph.targets()) {
+    if (m_wanted.contains(&target) || (target.is_default && !m_tested.contains(&target))) {
+      built.merge(m_graph.reach_of(target));
+    } else if (is_loadable(target)) {
+      loadables.insert(target.node);
+    }
+  }
+  const auto is_of_use = [&](std::string_view node) {
+    return !built.contains(node) && (m_graph.has_own_steps(node) || loadables.contains(node));
+  };
   std::set<std::string> names;
-  for (const Target* program : m_wanted.empty() ? Targets() : m_tested) {
-    if (!m_wanted.contains(program)) {
+  for (const Target* program : m_tested) {
+    if (!built.contains(program->node) &&
+        std::ranges::none_of(m_graph.reach_of(*program), is_of_use)) {
       m_left_out.insert(program);
       names.insert(file_name_of(*program));
     }
@@ -195,20 +219,31 @@ bool BuildScope::take_failure(std::string_view output, const PathResolver& paths
   return has_other_tests || !std::ranges::all_of(m_wanted.empty() ? m_tested : m_wanted, is_broken);
 }
 
+void BuildScope::add_late_programs(CTestListing& listing) const {
+  for (CTestEntry& entry : listing.entries) {
+    if (entry.command.empty() && listing.rules.runs_others_before(entry) &&
+        m_commands.commands.count(entry.name) == 1) {
+      entry.command = m_commands.commands.find(entry.name)->second;
+    }
+  }
+}
+
 bool BuildScope::may_use(const NativeProgram& program, const Target& other) const {
   const std::string name = file_name_of(other);
-  const auto& [first, registration] = program.entries.front();
+  const auto reaches_it = [&](const std::string& file) {
+    return m_texts.may_use(file, name) || (is_loadable(other) && m_texts.loads_libraries(file));
+  };
+  const Registration& registration = program.entries.front().second;
   if (std::ranges::any_of(program.entries,
                           [&](const auto& each) { return has_word(each.first, name); }) ||
-      (!first.command.empty() &&
-       m_texts.may_use(registration.command.at(registration.program), name))) {
+      (!registration.command.empty() &&
+       reaches_it(registration.command.at(registration.program)))) {
     return true;
   }
   const Target* own = target_of(program);
   const auto reach = own == nullptr ? std::set<std::string_view>() : m_graph.reach_of(*own);
   return std::ranges::any_of(m_graph.targets(), [&](const Target& library) {
-    return is_loadable(library) && reach.contains(library.node) &&
-           m_texts.may_use(library.file, name);
+    return is_loadable(library) && reach.contains(library.node) && reaches_it(library.file);
   });
 }
 
@@ -248,7 +283,12 @@ const TestResult* BuildScope::failure_of(const NativeProgram& program,
 /// A library's error is told by the test programs that it keeps from building.
 const TestResult* BuildScope::untold_failure_of(const Target& target) const {
   const auto own = m_broken.find(&target);
-  if (own == m_broken.end()) {
+  // One that only a test would need has had its tests filtered out.
+  const auto is_discovered = [&](const std::string& name) {
+    return m_commands.discovered.contains(name);
+  };
+  if (own == m_broken.end() ||
+      (!target.is_default && std::ranges::none_of(target.names, is_discovered))) {
     return nullptr;
   }
   const auto tells_it = [&](const auto& other) {

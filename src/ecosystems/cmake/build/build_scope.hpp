@@ -13,7 +13,7 @@ namespace assay::cmake {
 /// All of it blocks, as it reads the build folder.
 class BuildScope {
  public:
-  BuildScope(const std::string& folder, const std::string& configuration);
+  BuildScope(const std::string& folder, const std::string& configuration, ProgramTexts texts);
 
   /// Leaves out the programs of other tests than these, if it can tell which those are.
   void narrow_to(const Nodes& tests, const std::string& workspace);
@@ -24,6 +24,8 @@ class BuildScope {
 
   /// For a build that failed. False if that bears on every test that is wanted.
   bool take_failure(std::string_view output, const PathResolver& paths);
+  /// Gives its command to each test whose program an earlier test or command is yet to make.
+  void add_late_programs(CTestListing& listing) const;
   /// Whether a wanted test could start or need a program that was left out.
   [[nodiscard]] bool is_too_narrow(const NativePrograms& programs) const;
   /// The programs as the engine is to see them. `root` has those that are known.
@@ -35,6 +37,7 @@ class BuildScope {
   [[nodiscard]] const Target* program_named(const std::string& name) const;
   [[nodiscard]] const Target* target_of(const NativeProgram& program) const;
   [[nodiscard]] Targets programs_of(const Node& test) const;
+  void leave_out_others();
   [[nodiscard]] bool is_for_tests(const Target& target) const;
   [[nodiscard]] bool is_needed(const Target& target) const;
   [[nodiscard]] bool may_use(const NativeProgram& program, const Target& other) const;

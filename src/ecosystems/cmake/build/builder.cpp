@@ -18,8 +18,9 @@ namespace {
 
 std::string why_absent(const Node& test) {
   return fmt::format(
-      "no program that CTest lists has this test: is {} built, and its program registered? One "
-      "that CTest judges by its output or its own report runs only as a whole",
+      "no program that CTest lists has this test: is {} built, and its program registered? An "
+      "option or a preset may leave it out. One that CTest judges by its output or its own report "
+      "runs only as a whole",
       test.location.file);
 }
 
@@ -96,6 +97,9 @@ class CMakeBuilder final : public Builder {
     if (m_configuration.is_for_benchmarks()) {
       co_return co_await build_benchmarks(built);
     }
+    for (const HashedInput& each : order.inputs.inputs) {
+      m_sources.push_back(join_path(m_services.root(), each.input.path));
+    }
     // Coverage also counts the code that no selected test has.
     std::optional<Nodes> tests =
         m_context.records_coverage() ? std::nullopt : m_context.narrowed_to();
@@ -107,14 +111,16 @@ class CMakeBuilder final : public Builder {
     if (!compiled) {
       co_return compiled;
     }
-    const CTestFolders folders{m_configuration.source(), folder(),      ctest_folders(folder()),
-                               m_configuration.name(),   preset().test, paths()};
+    const CTestFolders folders{m_configuration.source(),      folder(),
+                               ctest_folders(folder()),       m_configuration.name(),
+                               m_configuration.test_preset(), paths()};
     Result<CTestListing> listing = co_await ask_ctest(m_services, folders);
     if (!listing) {
       co_return fail(listing.error());
     }
     bool is_too_narrow = false;
     co_await offload([&] {
+      m_scope->add_late_programs(*listing);
       NativePrograms programs = sort_into_programs(*listing, folders, m_frameworks);
       is_too_narrow = m_scope->is_too_narrow(programs);
       built.programs = m_scope->settle(std::move(programs), m_context.root());
@@ -133,7 +139,8 @@ class CMakeBuilder final : public Builder {
 
   Task<> choose_scope(const std::optional<Nodes>& tests) {
     co_await offload([&] {
-      m_scope = std::make_unique<BuildScope>(folder(), m_configuration.name());
+      m_scope =
+          std::make_unique<BuildScope>(folder(), m_configuration.name(), ProgramTexts(m_sources));
       m_scope->narrow_to(tests.value_or(Nodes()), m_services.root());
     });
   }
@@ -239,6 +246,7 @@ class CMakeBuilder final : public Builder {
   /// Keeps other assay processes from building there.
   Lease m_lock;
   std::unique_ptr<BuildScope> m_scope;
+  Strings m_sources;
   bool m_must_clean = false;
 };
 

@@ -93,6 +93,7 @@ Task<Result<std::string>> Configuration::choose_folder() {
     m_context.warn(fmt::format("{}: {}", m_context.project().label, users->choice.doubt));
   }
   m_preset = users->choice.preset;
+  m_test_preset = m_preset && m_preset->test ? m_preset->test : users->choice.filter;
   m_is_users_folder = !users->folder.empty() && !needs_own;
   const std::string_view own_name = m_context.records_coverage() ? "coverage" : "build";
   m_folder = m_is_users_folder
@@ -122,7 +123,7 @@ std::string Configuration::name() const {
   const Preset preset = m_preset.value_or(Preset());
   for (const std::string& chosen :
        {m_context.settings().get<std::string>("config"),
-        preset.test ? preset.test->configuration : "", preset.build.configuration}) {
+        m_test_preset ? m_test_preset->configuration : "", preset.build.configuration}) {
     if (!chosen.empty()) {
       return chosen;
     }
@@ -172,28 +173,25 @@ Strings Configuration::preset_stamps() const {
           to_hex(Hasher().add(join(choices_made_in(m_folder), "\n")).value())};
 }
 
-/// What the user has changed in the cache since then stays, unless they name the preset.
-bool Configuration::has_applied(const Preset& preset) const {
+/// Unless the preset is named, a folder that the user has configured is left as it is.
+bool Configuration::has_applied_preset() const {
   const std::string earlier = read_file(join_path(m_folder, k_preset_stamp_file)).value_or("");
   const Strings now = preset_stamps();
   if (is_preset_named()) {
     return earlier == join(now, " ");
   }
-  return earlier.empty() ? has_variables(m_folder, preset.variable_names)
-                         : earlier.starts_with(now.front());
+  return earlier.empty() || earlier.starts_with(now.front());
 }
 
 Task<Result<>> Configuration::configure_users_folder() {
   const bool is_new = !is_configured_for(m_folder, m_source);
-  const bool is_current = !is_new && (!m_preset || has_applied(*m_preset));
-  Result<> done;
-  if (!is_current) {
-    Strings arguments = common_arguments();
-    done = co_await run_cmake(m_services, std::move(arguments), m_source);
+  if (!is_new && (!m_preset || has_applied_preset())) {
+    co_return Result<>();
   }
-  const std::string stamp_file = join_path(m_folder, k_preset_stamp_file);
-  if (done && m_preset && (!is_current || !is_file(stamp_file))) {
-    done = write_file(stamp_file, join(preset_stamps(), " "));
+  Strings arguments = common_arguments();
+  Result<> done = co_await run_cmake(m_services, std::move(arguments), m_source);
+  if (done && m_preset) {
+    done = write_file(join_path(m_folder, k_preset_stamp_file), join(preset_stamps(), " "));
   }
   if (done && m_preset && is_new && is_preset_named()) {
     done = write_file(join_path(m_folder, k_named_preset_file), "");
@@ -271,9 +269,9 @@ std::string Configuration::why_no_tests() const {
   const Strings& named = options.sure.empty() ? options.possible : options.sure;
   const std::string where = m_is_users_folder ? "configure that folder with it"
                                               : "add it to cmake.configure_flags in assay.toml";
-  if (m_preset && m_preset->test && has_any_test(m_folder)) {
+  if (m_test_preset && has_any_test(m_folder)) {
     return fmt::format("CTest lists no tests in {} under the preset {}", m_folder,
-                       m_preset->test->name);
+                       m_test_preset->name);
   }
   if (named.empty()) {
     return fmt::format("CTest lists no tests in {}. If an option turns them on, {}", m_folder,

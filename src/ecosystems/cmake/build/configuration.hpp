@@ -31,6 +31,7 @@ class Configuration {
   [[nodiscard]] const std::string& source() const { return m_source; }
   [[nodiscard]] const std::string& folder() const { return m_folder; }
   [[nodiscard]] const std::optional<Preset>& preset() const { return m_preset; }
+  [[nodiscard]] const std::optional<TestPreset>& test_preset() const { return m_test_preset; }
   /// The one to build and test, such as "Debug". Empty if there is no choice to make.
   [[nodiscard]] std::string name() const;
   [[nodiscard]] bool is_for_benchmarks() const { return m_services.purpose() == Purpose::bench; }
@@ -42,7 +43,7 @@ class Configuration {
   [[nodiscard]] Strings common_arguments() const;
   [[nodiscard]] bool is_preset_named() const;
   [[nodiscard]] Strings preset_stamps() const;
-  [[nodiscard]] bool has_applied(const Preset& preset) const;
+  [[nodiscard]] bool has_applied_preset() const;
   Task<Result<>> configure_users_folder();
   Task<Result<>> configure_own_folder();
   Task<Result<>> turn_tests_on();
@@ -53,6 +54,7 @@ class Configuration {
   std::string m_folder;
   bool m_is_users_folder = false;
   std::optional<Preset> m_preset;
+  std::optional<TestPreset> m_test_preset;
   /// Those of the user's folder, for one of assay's own.
   Strings m_choices;
 };

@@ -72,6 +72,8 @@ struct CTestEntry {
   Strings callers;
   /// In CTest's list.
   std::size_t position = 0;
+  /// Another test depends on it, and may need what it leaves running.
+  bool is_awaited = false;
 
   /// A script that the build wrote has added it, as those of the discovery modules do.
   [[nodiscard]] bool is_generated() const { return !file.ends_with("CMakeLists.txt"); }

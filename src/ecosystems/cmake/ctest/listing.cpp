@@ -1,6 +1,7 @@
 #include "ecosystems/cmake/ctest/listing.hpp"
 
 #include <algorithm>
+#include <set>
 
 #include "base/async/loop.hpp"
 #include "base/fs/paths.hpp"
@@ -9,14 +10,14 @@
 namespace assay::cmake {
 namespace {
 
-// CTest's listing tells none of these variables, and would run the commands. So it is started in a
-// folder whose scripts include the project's, and then take the values away.
-constexpr std::string_view k_custom_script = R"(
+// CTest's listing tells none of these variables, and would run the commands. So CMake reads the
+// custom file, and CTest starts in a folder of assay's whose scripts lead to the project's.
+constexpr std::string_view k_custom_script = R"cmake(
 file(WRITE "${assay_answers}/before" "${CTEST_CUSTOM_PRE_TEST}")
 file(WRITE "${assay_answers}/after" "${CTEST_CUSTOM_POST_TEST}")
-unset(CTEST_CUSTOM_PRE_TEST)
-unset(CTEST_CUSTOM_POST_TEST)
-)";
+file(WRITE "${assay_answers}/CTestCustom.cmake"
+     "set(CTEST_CUSTOM_TESTS_IGNORE [=====[${CTEST_CUSTOM_TESTS_IGNORE}]=====])")
+)cmake";
 constexpr std::string_view k_test_script = R"(
 file(WRITE "${assay_answers}/resources" "${CTEST_RESOURCE_SPEC_FILE}")
 unset(CTEST_RESOURCE_SPEC_FILE)
@@ -35,19 +36,26 @@ std::string first_file_in(const std::string& folder, std::initializer_list<const
   return found == names.end() ? "" : join_path(folder, *found);
 }
 
-Result<> write_scripts(const std::string& folder, const std::string& tested) {
-  const std::string custom = first_file_in(tested, {"CTestCustom.cmake", "CTestCustom.ctest"});
+Task<Result<>> write_scripts(RunServices& services, std::string folder, std::string tested,
+                             Environment environment) {
   const auto write = [&](const char* name, const char* command, const std::string& path,
                          std::string_view rest) {
-    return path.empty()
-               ? Result<>()
-               : write_file(join_path(folder, name),
-                            fmt::format("{}({})\nset(assay_answers {}){}", command,
-                                        quoted_argument(path), quoted_argument(folder), rest));
+    return write_file(join_path(folder, name),
+                      fmt::format("{}({})\nset(assay_answers {}){}", command, quoted_argument(path),
+                                  quoted_argument(folder), rest));
   };
-  return make_folders(folder)
-      .and_then([&] { return write("CTestTestfile.cmake", "subdirs", tested, k_test_script); })
-      .and_then([&] { return write("CTestCustom.cmake", "include", custom, k_custom_script); });
+  const std::string custom = first_file_in(tested, {"CTestCustom.cmake", "CTestCustom.ctest"});
+  Result<> written = make_folders(folder).and_then(
+      [&] { return write("CTestTestfile.cmake", "subdirs", tested, k_test_script); });
+  if (!written || custom.empty()) {
+    co_return written;
+  }
+  written = write("read.cmake", "include", custom, k_custom_script);
+  const Command command{
+      {"cmake", "-Wno-dev", "-P", join_path(folder, "read.cmake")}, tested, environment};
+  const Captured read = co_await services.capture(command, Duration::zero());
+  co_return written && !read.ok() ? fail("{}{}", read.errors, read.failure("reading " + custom))
+                                  : written;
 }
 
 /// As CTest cuts a custom command: at spaces, unless they are quoted or escaped.
@@ -133,6 +141,10 @@ Result<CTestRules> rules_of(const RunServices& services, const CTestFolders& fol
   for (const auto& [name, value] : folders.preset ? folders.preset->environment : Environment()) {
     rules.environment[name] = value;
   }
+  rules.environment["CTEST_INTERACTIVE_DEBUG_MODE"] = "1";
+  if (!folders.configuration.empty()) {
+    rules.environment["CMAKE_CONFIG_TYPE"] = folders.configuration;
+  }
   if (const auto level = rules.environment.find("CTEST_PARALLEL_LEVEL");
       level != rules.environment.end()) {
     rules.jobs = std::max(1, parallel_level(level->second, services.parallelism()).value_or(1));
@@ -166,6 +178,25 @@ Command listing_command(const CTestFolders& folders, const std::string& scripts,
   return command;
 }
 
+/// Works out what takes all of the entries.
+void complete(CTestListing& listing, const CTestFolders& folders) {
+  std::set<std::string> awaited;
+  for (const CTestEntry& entry : listing.entries) {
+    awaited.insert(entry.properties.depends.begin(), entry.properties.depends.end());
+  }
+  for (std::size_t position = 0; CTestEntry & entry : listing.entries) {
+    entry.position = position++;
+    entry.is_awaited = awaited.contains(entry.name);
+    if (const std::string& made = entry.properties.generated_resource_file; !made.empty()) {
+      listing.rules.resource_file = join_path(folders.build, made);
+    }
+  }
+  listing.rules.environment.erase(std::string(k_group_count_variable));
+  if (!listing.rules.resource_file.empty()) {
+    listing.rules.environment.emplace(k_group_count_variable, "0");
+  }
+}
+
 }  // namespace
 
 Task<Result<CTestListing>> ask_ctest(RunServices& services, const CTestFolders& folders) {
@@ -176,7 +207,9 @@ Task<Result<CTestListing>> ask_ctest(RunServices& services, const CTestFolders& 
   CTestListing listing{.rules = std::move(*rules)};
   for (const std::string& tested : folders.tested) {
     const std::string scripts = services.scratch_path("ctest");
-    if (const Result<> written = write_scripts(scripts, tested); !written) {
+    const Result<> written =
+        co_await write_scripts(services, scripts, tested, listing.rules.environment);
+    if (!written) {
       co_return fail(written.error());
     }
     const Command command = listing_command(folders, scripts, services, listing.rules);
@@ -189,19 +222,13 @@ Task<Result<CTestListing>> ask_ctest(RunServices& services, const CTestFolders& 
     if (!entries) {
       co_return fail(entries.error());
     }
-    std::ranges::move(*entries, std::back_inserter(listing.entries));
+    for (CTestEntry& entry : *entries) {
+      entry.properties.working_folder = join_path(tested, entry.properties.working_folder);
+      listing.entries.push_back(std::move(entry));
+    }
     take_variables(scripts, tested, listing.rules);
   }
-  for (std::size_t position = 0; CTestEntry & entry : listing.entries) {
-    entry.position = position++;
-    if (const std::string& made = entry.properties.generated_resource_file; !made.empty()) {
-      listing.rules.resource_file = join_path(folders.build, made);
-    }
-  }
-  listing.rules.environment.erase(std::string(k_group_count_variable));
-  if (!listing.rules.resource_file.empty()) {
-    listing.rules.environment.emplace(k_group_count_variable, "0");
-  }
+  complete(listing, folders);
   co_return listing;
 }
 

@@ -31,6 +31,11 @@ struct CTestRules {
   std::string resource_file;
   std::vector<Command> before;
   std::vector<Command> after;
+
+  [[nodiscard]] bool runs_others_before(const CTestEntry& entry) const {
+    return !before.empty() || !entry.properties.depends.empty() ||
+           !entry.properties.fixtures_required.empty();
+  }
 };
 
 struct CTestListing {

@@ -11,8 +11,8 @@ namespace {
 class ProgramSorter {
  public:
   ProgramSorter(const CTestFolders& folders, const NativeFrameworks& frameworks,
-                const Environment& environment)
-      : m_folders(folders), m_frameworks(frameworks), m_environment(environment) {}
+                const CTestRules& rules)
+      : m_folders(folders), m_frameworks(frameworks), m_rules(rules) {}
 
   void take(const CTestEntry& entry) {
     for (const auto& framework : m_frameworks) {
@@ -55,12 +55,13 @@ class ProgramSorter {
                      const NativeFramework* framework) {
     const auto program = std::make_shared<NativeProgram>(m_folders.paths);
     program->node = {.key = key, .occurrence = ++m_occurrences[key]};
+    program->follows_others = m_rules.runs_others_before(entry);
     // For its listing. A fixture may yet create the folder that the tests need.
     Properties properties = entry.properties;
     if (!is_folder(properties.working_folder)) {
       properties.working_folder = m_folders.build;
     }
-    if (auto command = command_for(registration.command, properties, m_environment)) {
+    if (auto command = command_for(registration.command, properties, m_rules.environment)) {
       program->command = std::move(*command);
       program->framework = framework;
     }
@@ -117,7 +118,7 @@ class ProgramSorter {
 
   const CTestFolders& m_folders;
   const NativeFrameworks& m_frameworks;
-  const Environment& m_environment;
+  const CTestRules& m_rules;
   std::map<std::string, int> m_occurrences;
   std::map<std::string, const NativeFramework*> m_linked;
   std::map<std::pair<Strings, std::string>,
@@ -130,7 +131,7 @@ class ProgramSorter {
 
 NativePrograms sort_into_programs(const CTestListing& listing, const CTestFolders& folders,
                                   const NativeFrameworks& frameworks) {
-  ProgramSorter sorter(folders, frameworks, listing.rules.environment);
+  ProgramSorter sorter(folders, frameworks, listing.rules);
   std::ranges::for_each(listing.entries, std::bind_front(&ProgramSorter::take, &sorter));
   return std::move(sorter.programs);
 }

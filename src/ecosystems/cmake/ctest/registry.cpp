@@ -126,7 +126,11 @@ class CTestRegistry final : public TestRegistry {
     const std::unordered_set<const Node*> selected(tests.begin(), tests.end());
     const Pace pace{debugs ? 1 : m_rules.jobs, m_shares_processes};
     Plan plan{.overlap = pace.jobs, .before = m_rules.before, .after = m_rules.after};
-    for (const Unit& unit : plan_units(m_tests, tests, pace)) {
+    const Result<std::vector<Unit>> units = plan_units(m_tests, tests, pace);
+    if (!units) {
+      co_return Plan{.problem = TestResult::errored(Reason::not_run, units.error().message)};
+    }
+    for (const Unit& unit : *units) {
       TestUnit& made = plan.units.emplace_back(test_unit(unit, plan));
       // A fixture's own steps only come along with the tests that the user wants to step through.
       if (debugs && selected.contains(unit.tests.front())) {
@@ -225,7 +229,7 @@ class CTestRegistry final : public TestRegistry {
     TestUnit made{.group = how.runner ? m_programs.at(how.program) : how.node->parent,
                   .tests = how.runner ? unit.tests : Nodes{how.node},
                   .runner = how.runner ? how.runner
-                                       : std::make_shared<CTestRunner>(m_services, properties,
+                                       : std::make_shared<CTestRunner>(m_services, *how.entry,
                                                                        how.program->paths),
                   .command = *command,
                   .required_files = properties.required_files,

@@ -107,7 +107,7 @@ Result<Launch> CTestRunner::launch(const Batch& batch, EventSink& events) {
   }
   const Node& test = *batch.tests.front();
   ProcessLaunch launch{.command = batch.command,
-                       .starts_services = !m_properties.fixtures_set_up.empty()};
+                       .starts_services = m_is_awaited || !m_properties.fixtures_set_up.empty()};
   // By Bazel's convention, a framework makes this file as it starts and removes it if it ends in
   // order.
   const std::string unfinished = m_services.scratch_path("unfinished");

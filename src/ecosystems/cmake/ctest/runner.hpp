@@ -9,8 +9,11 @@ namespace assay::cmake {
 /// Runs a command as one test, and judges it as CTest would.
 class CTestRunner final : public Runner {
  public:
-  CTestRunner(RunServices& services, const Properties& properties, PathResolver paths)
-      : m_services(services), m_properties(properties), m_paths(std::move(paths)) {}
+  CTestRunner(RunServices& services, const CTestEntry& entry, PathResolver paths)
+      : m_services(services),
+        m_properties(entry.properties),
+        m_is_awaited(entry.is_awaited),
+        m_paths(std::move(paths)) {}
 
   Result<Launch> launch(const Batch& batch, EventSink& events) override;
   /// One test alone is in every order.
@@ -24,6 +27,7 @@ class CTestRunner final : public Runner {
  private:
   RunServices& m_services;
   const Properties& m_properties;
+  bool m_is_awaited;
   PathResolver m_paths;
 };
 

@@ -108,8 +108,10 @@ void link(const RegisteredTests& registered, std::vector<Unit>& units) {
   }
 }
 
-/// Drops the dependency that closes each cycle, which would otherwise never end.
-void break_cycles(std::vector<Unit>& units) {
+/// Drops the dependency that closes each cycle, which would otherwise never end. Gives the name of
+/// a test in one, if there was any.
+std::string break_cycles(std::vector<Unit>& units) {
+  std::string culprit;
   enum class Visit : std::uint8_t { not_yet, under_way, done };
   std::vector<Visit> visits(units.size(), Visit::not_yet);
   const auto visit = [&](const auto& self, std::size_t index) -> void {
@@ -119,6 +121,9 @@ void break_cycles(std::vector<Unit>& units) {
     visits[index] = Visit::under_way;
     std::erase_if(units[index].after, [&](std::size_t other) {
       self(self, other);
+      if (visits[other] == Visit::under_way && other != index) {
+        culprit = units[index].how.entry->name;
+      }
       return visits[other] == Visit::under_way;
     });
     visits[index] = Visit::done;
@@ -126,6 +131,7 @@ void break_cycles(std::vector<Unit>& units) {
   for (std::size_t index = 0; index < units.size(); ++index) {
     visit(visit, index);
   }
+  return culprit;
 }
 
 /// The costliest go first, each after those that it waits for. Side by side, those of one cost are
@@ -150,7 +156,8 @@ void rank_units(std::vector<Unit>& units, bool is_serial) {
 
 }  // namespace
 
-std::vector<Unit> plan_units(const RegisteredTests& registered, const Nodes& selected, Pace pace) {
+Result<std::vector<Unit>> plan_units(const RegisteredTests& registered, const Nodes& selected,
+                                     Pace pace) {
   const auto wanted = with_fixtures(registered, selected);
   std::unordered_map<const Node*, Nodes> parts;
   for (const Node* test : selected) {
@@ -182,7 +189,10 @@ std::vector<Unit> plan_units(const RegisteredTests& registered, const Nodes& sel
     add_parts(batch, pace.shares_processes ? pace.jobs : 1, units);
   }
   link(registered, units);
-  break_cycles(units);
+  // Batches can wait for each other where their cases do not.
+  if (const std::string culprit = break_cycles(units); !culprit.empty() && !pace.shares_processes) {
+    return fail("the DEPENDS or fixtures of {} form a cycle, so CTest would run no test", culprit);
+  }
   rank_units(units, pace.jobs == 1);
   return units;
 }

@@ -39,6 +39,8 @@ struct Pace {
 };
 
 /// Gives a unit for each of CTest's entries, with those of the fixtures that the tests need.
-std::vector<Unit> plan_units(const RegisteredTests& registered, const Nodes& selected, Pace pace);
+/// It is an error if they wait for each other.
+Result<std::vector<Unit>> plan_units(const RegisteredTests& registered, const Nodes& selected,
+                                     Pace pace);
 
 }  // namespace assay::cmake

@@ -69,23 +69,37 @@ class PresetChooser {
     for (const PresetView& configure : fitting) {
       std::ranges::move(users_of(configure, m_files.test), std::back_inserter(tests));
     }
-    if (const PresetView* test = obvious_among(tests)) {
+    const PresetView* test = obvious_among(tests);
+    if (test != nullptr &&
+        (test->name() == "default" || preset_named(fitting, "default") == nullptr)) {
       return {with_test(*test)};
     }
     if (const PresetView* configure = obvious_among(fitting)) {
       return with_obvious_test(*configure);
     }
     return {.doubt = doubt_among(tests.empty() && m_question.configured_folder.empty() ? fitting
-                                                                                       : tests)};
+                                                                                       : tests),
+            .filter = shared_filter(tests)};
   }
 
  private:
   static std::string doubt_among(const Views& views) {
-    return views.empty() ? ""
-                         : fmt::format(
-                               "none of its presets {} is the obvious one, so none is used: choose "
-                               "with --preset, or with cmake.preset in assay.toml",
-                               names_of(views));
+    return views.empty()
+               ? ""
+               : fmt::format(
+                     "none of its presets {} is the obvious one, so {} is used: choose with "
+                     "--preset, or with cmake.preset in assay.toml",
+                     names_of(views), shared_filter(views) ? "only their common filter" : "none");
+  }
+
+  static std::optional<TestPreset> shared_filter(const Views& tests) {
+    const auto has_the_first = [&](const PresetView& each) {
+      return each["filter"].is_object() && each["filter"].dump() == tests.front()["filter"].dump();
+    };
+    if (tests.empty() || !std::ranges::all_of(tests, has_the_first)) {
+      return std::nullopt;
+    }
+    return TestPreset{.name = tests.front().name()};
   }
 
   [[nodiscard]] std::string folder_of(const PresetView& configure) const {
@@ -107,7 +121,7 @@ class PresetChooser {
     const Views tests = users_of(configure, m_files.test);
     const PresetView* test = obvious_among(tests, configure.name());
     if (test == nullptr) {
-      return {without_test(configure, configure.name()), doubt_among(tests)};
+      return {without_test(configure, configure.name()), doubt_among(tests), shared_filter(tests)};
     }
     return {with_test(*test)};
   }
@@ -130,11 +144,6 @@ class PresetChooser {
                   .folder = folder_of(configure),
                   .files = m_files.text,
                   .build = {.environment = configure.environment()}};
-    for (const auto& [variable, value] : configure.members("cacheVariables")) {
-      if (!value.is_null()) {
-        preset.variable_names.push_back(variable);
-      }
-    }
     const Views builds = users_of(configure, m_files.build);
     const PresetView* namesake = preset_named(builds, name);
     if (const PresetView* build =

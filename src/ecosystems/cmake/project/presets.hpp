@@ -40,7 +40,6 @@ struct Preset {
   std::string name;
   /// Absolute. Empty if it names none.
   std::string folder;
-  Strings variable_names;
   /// Of the files that define it.
   Hash files = k_no_hash;
   BuildPreset build;
@@ -51,6 +50,8 @@ struct PresetChoice {
   std::optional<Preset> preset;
   /// What the user should know, if none was obvious.
   std::string doubt;
+  /// Then, a test preset whose filter they all have. Only that filter counts.
+  std::optional<TestPreset> filter;
 };
 
 struct PresetQuestion {

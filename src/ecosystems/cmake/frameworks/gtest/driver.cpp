@@ -24,8 +24,15 @@ class GTestRun final : public Decoder {
 
   void feed(std::string_view bytes) override { m_console.feed(bytes); }
 
+  /// For a run that writes the project's own report, and so not the one that assay reads.
+  void fall_back_on(Command command) { m_fallback = std::move(command); }
+
   Conclusion finish(const Exit& /*exit*/) override {
     m_console.finish();
+    if (std::optional<Command> again = std::exchange(m_fallback, std::nullopt);
+        again && !m_console.has_begun()) {
+      return Continued{std::move(*again)};
+    }
     // `--gtest_brief` prints the summary alone.
     const bool is_heard = m_console.has_begun() && m_console.has_ended();
     const bool has_ended = is_heard || take_report() || m_console.has_ended();
@@ -84,6 +91,7 @@ class GTestRun final : public Decoder {
   const NameSet& m_known;
   std::string m_report_file;
   EventSink& m_events;
+  std::optional<Command> m_fallback;
   std::string_view m_running;
   TestRef m_current = TestRef::none;
   NameSet m_ended;
@@ -98,6 +106,13 @@ bool runs_only_as_a_whole(const Command& command) {
   return command.environment.contains("GTEST_TOTAL_SHARDS") ||
          std::ranges::any_of(command.arguments, [](const std::string& word) {
            return is_one_of(word, {"--gtest_list_tests", "--help", "-h"});
+         });
+}
+
+bool has_own_report(const Command& command) {
+  return command.environment.contains("GTEST_OUTPUT") ||
+         std::ranges::any_of(command.arguments, [](const std::string& word) {
+           return word.starts_with("--gtest_output");
          });
 }
 
@@ -167,11 +182,12 @@ class GTestDriver final : public SimpleDriver {
 
   Result<Launch> launch(const Batch& batch, EventSink& events) override {
     const std::string report_file = m_services.scratch_path("gtest-report.json");
-    ProcessLaunch launch{batch.command,
-                         std::make_shared<GTestRun>(m_runnable, report_file, events)};
+    const std::string report_flag = "--gtest_output=json:" + report_file;
+    const auto decoder = std::make_shared<GTestRun>(m_runnable, report_file, events);
+    ProcessLaunch launch{batch.command, decoder};
     launch.may_fork = !m_program.has_launcher();
     Strings& arguments = launch.command.arguments;
-    append(arguments, {"--gtest_color=no", "--gtest_output=json:" + report_file});
+    append(arguments, {"--gtest_color=no", report_flag});
     if (const auto* shuffled = std::get_if<Shuffled>(&batch.order)) {
       append(arguments, {"--gtest_shuffle", fmt::format("--gtest_random_seed={}", shuffled->seed)});
     }
@@ -190,6 +206,10 @@ class GTestDriver final : public SimpleDriver {
     // Older versions ignore a variable that they do not know, but refuse such a flag.
     if (batch.stop_at_failure) {
       launch.command.environment["GTEST_FAIL_FAST"] = "1";
+    }
+    if (has_own_report(batch.command) && batch.tests.size() == m_runnable_names.size()) {
+      decoder->fall_back_on(launch.command);
+      std::erase(arguments, report_flag);
     }
     return launch;
   }
@@ -216,6 +236,14 @@ class GTestDriver final : public SimpleDriver {
  private:
   ListingStep read_listing(const std::string& file, const Captured& listed) {
     const Result<std::vector<GTestCase>> cases = read_gtest_report(file);
+    // What an earlier test or command makes may be what its tests are generated from.
+    const auto lacks_instances = [](const GTestCase& each) {
+      return each.suite == "GoogleTestVerification";
+    };
+    if (m_program.follows_others && !m_program.is_discovered &&
+        (!cases || cases->empty() || std::ranges::any_of(*cases, lacks_instances))) {
+      return Declined{};
+    }
     if (!cases) {
       const bool has_own_main = !m_program.is_discovered && listed.exit && listed.exit->signal == 0;
       return has_own_main ? ListingStep(Declined{}) : listing_failure(listed);

@@ -54,6 +54,8 @@ class GoogleTest final : public NativeFramework {
       return word.starts_with(k_gtest_filter_flag) || word.starts_with("--gtest_output=") ||
              word == k_gtest_disabled_flag;
     });
+    // The module's flag overrides a GTEST_FILTER, which must not narrow the listing either.
+    registration.command.push_back(std::string(k_gtest_filter_flag) + "*");
     return registration;
   }
 
