@@ -50,7 +50,7 @@ var benchmarks = []benchmark{
 	{"jest", "The same for Jest", "`npm test`", 5, target{ratio: 1.1}, wholeRun("jest", "")},
 	{"vitest", "The same for Vitest", "`npm test`", 5, target{ratio: 1.1}, wholeRun("vitest run --globals", "")},
 	{"node-test", "The same for node:test", "`npm test`", 5, target{ratio: 1.1}, wholeRun("node --test", "const { describe, it } = require('node:test');\n")},
-	{"warm", "Rerun one test in a warm Extension Host", "a bare launch of the host", 3, target{ratio: 1.0 / 20}, warmHost},
+	{"warm", "Rerun one test in the same Extension Host, with `reuse_host`", "a bare launch of the host", 3, target{ratio: 1.0 / 20}, warmHost},
 	{"spare", "Run it after an edit to the extension, with a warm owner", "a bare launch of the host", 3, target{ratio: 1 / 1.3}, spareHost},
 	{"cold", "Run it from cold", "a bare launch of the host", 7, target{ratio: 1.1}, coldHost},
 	{"smoke", "Smoke the example extension, 500 calls", "`node -e 0`", 41, target{ratio: 2}, smoking},

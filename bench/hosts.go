@@ -121,6 +121,12 @@ func (w workplace) warmOwner(pattern string) side {
 }
 
 func warmHost(w workplace) (assay, peer side) {
+	assay, peer = keptHosts(w)
+	w.write("assay.toml", "[js]\nhost = 'server'\nreuse_host = true\n")
+	return assay, peer
+}
+
+func keptHosts(w workplace) (assay, peer side) {
 	w.extension()
 	assay, peer = w.warmOwner(hostTest), w.bareLaunch()
 	peer.before = assay.before
@@ -128,7 +134,7 @@ func warmHost(w workplace) (assay, peer side) {
 }
 
 func spareHost(w workplace) (assay, peer side) {
-	assay, peer = warmHost(w)
+	assay, peer = keptHosts(w)
 	const file = "out/words.js"
 	source := string(must(os.ReadFile(filepath.Join(w.folder, file))))
 	assay.before = func() {

@@ -193,6 +193,11 @@ find_newest_node() {
   [ -n "${ASSAY_TEST_NODE_24:-}" ] || { from_conda node-24 nodejs=24 && export ASSAY_TEST_NODE_24=$tools/node-24/bin; }
 }
 
+# That of VS Code 1.66, the oldest that assay runs tests in.
+find_oldest_hosts_node() {
+  [ -n "${ASSAY_TEST_NODE_16:-}" ] || { from_conda node-16 nodejs=16.13 && export ASSAY_TEST_NODE_16=$tools/node-16/bin; }
+}
+
 # Debian's CMake lacks the newer test properties.
 find_newest_cmake() {
   [ -n "${ASSAY_TEST_CMAKE_4:-}" ] || { from_conda cmake-4 cmake=4 && export ASSAY_TEST_CMAKE_4=$tools/cmake-4/bin; }
@@ -210,6 +215,7 @@ need_test_tools() {
   need_npm_packages tests/versions/oldest "the oldest JavaScript frameworks"
   need_npm_packages tests/versions/older "older JavaScript frameworks"
   find_newest_node || echo "dev: Node 24 will not be tested. Set ASSAY_TEST_NODE_24 to its bin folder." >&2
+  find_oldest_hosts_node || echo "dev: Node 16 will not be tested. Set ASSAY_TEST_NODE_16 to its bin folder." >&2
   find_newest_cmake || echo "dev: CMake 4 will not be tested. Set ASSAY_TEST_CMAKE_4 to its bin folder." >&2
   need_code_server || echo "dev: the Extension Host suites will be skipped. $how_to_get_a_host" >&2
   find_go || echo "dev: the Go suites will be skipped. $how_to_get_go" >&2
@@ -229,7 +235,7 @@ need_lint_tools() {
 
 print_exports() {
   local name
-  for name in PATH QUICKJS_ROOT ASSAY_TEST_GOCODE ASSAY_TEST_CATCH2_3 ASSAY_TEST_NODE_24 ASSAY_TEST_CMAKE_4 DOTNET_ROOT CMAKE_PREFIX_PATH LD_LIBRARY_PATH; do
+  for name in PATH QUICKJS_ROOT ASSAY_TEST_GOCODE ASSAY_TEST_CATCH2_3 ASSAY_TEST_NODE_16 ASSAY_TEST_NODE_24 ASSAY_TEST_CMAKE_4 DOTNET_ROOT CMAKE_PREFIX_PATH LD_LIBRARY_PATH; do
     [ -z "${!name:-}" ] || printf 'export %s=%q\n' "$name" "${!name}"
   done
 }

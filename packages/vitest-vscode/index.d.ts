@@ -10,8 +10,10 @@ export interface ExtensionHostOptions {
   vscodeExecutablePath?: string;
   /** Where downloads are kept. */
   cachePath?: string;
-  /** Such as `1.96.0`, `stable` or `insiders`. The default is the floor of `engines.vscode`. */
+  /** Such as `1.96.0`, `stable`, `insiders` or `floor`. The default is the newest in `engines.vscode`. */
   version?: string;
+  /** The watcher runs again in the same host, with the state that the last run left. */
+  reuseHost?: boolean;
   /** How long the host may take to start. No test's timeout includes that time. */
   startupTimeoutMs?: number;
   /** Opens the inspector on 127.0.0.1 and lifts the timeouts. `break` waits for the debugger. */

@@ -6,6 +6,9 @@ const { isAbsolute } = require("node:path");
 const { fileURLToPath } = require("node:url");
 const { inspect, stripVTControlCharacters } = require("node:util");
 
+/** @type {Set<string>} What about this process could explain any failure in it. */
+const remarks = new Set();
+
 const MAX_FRAMES = 20;
 const MAX_CAUSES = 5;
 
@@ -90,7 +93,10 @@ function failureOf(thrown, maps, testFile) {
   const syntax = file ? `${file}:${line}` : /^((?:file:)?\/.*:\d+)\n/.exec(stack)?.[1];
   const trace = `${syntax ? `at ${syntax}:1` : ""}\n${stack.replace(error.message, "\n")}`;
   return {
-    message: stripVTControlCharacters(messageOf(thrown, comparison !== undefined)),
+    message: [
+      stripVTControlCharacters(messageOf(thrown, comparison !== undefined)),
+      ...remarks,
+    ].join("\n"),
     ...placeIn(framesIn(trace, maps), testFile),
     ...comparison,
   };
@@ -124,4 +130,5 @@ module.exports = {
   framesIn,
   lineOfDeclaration,
   messageOf,
+  remarks,
 };

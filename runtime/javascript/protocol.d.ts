@@ -19,7 +19,9 @@ export interface Host {
   version?: string;
   backEnd?: string;
   executable?: string;
+  /** It starts with a copy of the settings and extensions of the user's own VS Code. */
   fromMachine?: boolean;
+  isReused?: boolean;
   browser?: string;
   cache?: string;
   platform?: string;

@@ -50,10 +50,11 @@ class Lender {
   }
 
   Task<Result<>> lend(const Json& request) {
-    const auto options = vscode::read_host_options(request["host"], m_environment);
+    auto options = vscode::read_host_options(request["host"], m_environment);
     if (!options) {
       co_return fail(options.error());
     }
+    options->needs_main = false;
     co_await offload([&] {
       m_inputs = InputHasher(options->folder, "")
                      .fingerprint(vscode::inputs_of(*options), WallClock::now(), m_inputs);

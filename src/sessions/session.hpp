@@ -171,10 +171,12 @@ class SessionRecipe {
     Hash setup = k_no_hash;
     /// The code that it loads when it is woken. Without any, it needs no spare.
     Hash code = k_no_hash;
-    /// It can serve more than one run.
+    /// It can serve more than one batch of tests.
     bool lasts = false;
     /// It gets a spare even though it does not last.
     bool needs_spare = false;
+    /// It lasts only until the tests that it was started for have all run.
+    bool ends_with_its_tests = false;
   };
 
   virtual ~SessionRecipe() = default;

@@ -60,6 +60,9 @@ Task<Strings> SessionPool::release(const SessionRecipe& recipe, std::shared_ptr<
 
 Task<> SessionPool::release_unused(Recipe recipe) {
   const std::string& name = recipe->keys.name;
+  if (m_stays_warm && recipe->keys.ends_with_its_tests && m_idle.contains(name)) {
+    discard(std::move(m_idle.extract(name).mapped()));
+  }
   if (!m_stays_warm) {
     if (auto idle = m_idle.extract(name)) {
       co_await close(std::move(idle.mapped()));

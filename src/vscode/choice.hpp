@@ -14,8 +14,10 @@ struct Choice {
   std::string asked;
 };
 
-/// A version, "stable" or "insiders".
-std::string wanted_version(const HostOptions& options, const Extension& extension);
+Release wanted_release(const HostOptions& options, const Extension& extension);
+
+/// An error if VS Code of this version would not load the extension, or the bridge.
+Result<> check_version(node::Version version, const Extension& extension);
 
 /// The best of what is on this machine, without downloading.
 Result<Choice> choose_installed(const HostOptions& options, const Extension& extension,
@@ -23,6 +25,10 @@ Result<Choice> choose_installed(const HostOptions& options, const Extension& ext
 
 /// Whether `choose` would try the update server for a version that is not installed.
 bool may_download(const HostOptions& options, const Environment& environment);
+
+/// Whether `choose` takes an installation without asking the update server.
+bool is_settled(const Result<Choice>& installed, const HostOptions& options,
+                const Extension& extension, const Environment& environment);
 
 /// A given executable; else the wanted version if it is installed or can be downloaded; else the
 /// nearest installed one that the extension supports.

@@ -45,11 +45,7 @@ class Desktop final : public BackEnd {
 
  private:
   static void add_arguments(const Stage& stage, Strings& arguments) {
-    const HostOptions& options = stage.options;
-    if (!options.workspace.empty()) {
-      arguments.push_back(options.workspace);
-    }
-    append(arguments, options.arguments);
+    append(arguments, stage.options.arguments);
     append(
         arguments,
         {"--no-sandbox", "--disable-gpu-sandbox", "--disable-updates", "--disable-telemetry",

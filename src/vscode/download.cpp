@@ -55,22 +55,49 @@ Command Downloader::curl(const std::string& path, const Strings& arguments) cons
   return command;
 }
 
-Task<Result<std::string>> Downloader::latest(std::string quality) {
-  Command request = curl(
-      fmt::format("/api/releases/{}?released=true", quality == "insiders" ? "insider" : "stable"),
-      {});
+Task<Result<Json>> Downloader::ask(std::string path) {
+  Command request = curl(path, {});
   const Captured answer = co_await m_session.capture(std::move(request));
   if (!answer.ok()) {
     co_return fail("{}", complaint_of(answer, "curl"));
   }
-  const Strings releases = Json::parse(answer.output).value_or(Json()).texts();
-  if (releases.empty() || !node::Version::parse(releases.front())) {
-    co_return fail("the update server did not list any release");
-  }
-  co_return releases.front();
+  co_return Json::parse(answer.output).value_or(Json());
 }
 
-Task<Result<>> Downloader::transfer(const std::string& release, const std::string& archive) {
+Task<Result<Release>> Downloader::resolve(Release moving, const node::VersionRange& engine) {
+  // An extension can need more than the newest stable version has.
+  for (const std::string_view quality : {"stable", "insider"}) {
+    if (!moving.id.empty() && !moving.id.starts_with(quality)) {
+      continue;
+    }
+    const Result<Json> releases =
+        co_await ask(fmt::format("/api/releases/{}?released={}", quality, moving.is_released));
+    if (!releases) {
+      co_return fail(releases.error());
+    }
+    for (const std::string& id : releases->texts()) {
+      const auto version = node::Version::parse(id);
+      if (version && (!moving.id.empty() || engine.holds(*version))) {
+        co_return Release{id, moving.is_released};
+      }
+    }
+  }
+  co_return fail("the update server lists no such release");
+}
+
+Task<bool> Downloader::is_outdated(const Release& release, const std::string& place) {
+  if (!release.is_insiders() || release.is_commit()) {
+    co_return false;
+  }
+  const Result<Json> newest =
+      co_await ask(fmt::format("/api/versions/{}/{}/insider?released={}", release.id,
+                               download_platform(m_options), release.is_released));
+  const std::string commit = newest.value_or(Json())["version"].text();
+  co_return !commit.empty() &&
+      commit != installation_at(place, m_environment).value_or(Installation()).commit;
+}
+
+Task<Result<>> Downloader::transfer(const Release& release, const std::string& archive) {
   const std::string headers = archive + ".headers";
   int shown = 0;
   const Ticker progress(200ms, [&] {
@@ -79,13 +106,14 @@ Task<Result<>> Downloader::transfer(const std::string& release, const std::strin
     if (const int tenths = total > 0 ? static_cast<int>(size * 10 / total) : 0;
         tenths > shown && tenths < 10) {
       shown = tenths;
-      m_session.notify(
-          fmt::format("downloading VS Code {}: {}0% of {} MB", release, tenths, total / 1'000'000));
+      m_session.notify(fmt::format("downloading VS Code {}: {}0% of {} MB", release.id, tenths,
+                                   total / 1'000'000));
     }
   });
   Command request =
-      curl(fmt::format("/{}/{}/{}?released=true", release, download_platform(m_options),
-                       contains(release, "insider") ? "insider" : "stable"),
+      curl(fmt::format("/{}{}/{}/{}?released={}", release.is_commit() ? "commit:" : "", release.id,
+                       download_platform(m_options), release.is_insiders() ? "insider" : "stable",
+                       release.is_released),
            {"--dump-header", headers, "--output", archive});
   const Captured answer = co_await m_session.capture(std::move(request));
   if (!answer.ok()) {
@@ -94,10 +122,14 @@ Task<Result<>> Downloader::transfer(const std::string& release, const std::strin
     co_return fail("{}", complaint_of(answer, "curl"));
   }
   const std::string expected = header_in(headers, "x-sha256");
+  // A mirror need not give one.
+  if (expected.empty()) {
+    co_return Result<>();
+  }
   Command summing{
       {"sha256sum", std::string(name_of(archive))}, std::string(parent_of(archive)), m_environment};
   const Captured sum = co_await m_session.capture(std::move(summing));
-  if (expected.empty() || leading_word(sum.output) != expected) {
+  if (leading_word(sum.output) != expected) {
     co_return fail("its SHA-256 checksum is {}, but the server gives '{}'",
                    sum.ok() ? leading_word(sum.output) : "unknown", expected);
   }
@@ -124,12 +156,16 @@ Task<Result<>> Downloader::unpack(const std::string& archive, const std::string&
   });
 }
 
-Task<Result<Installation>> Downloader::fetch(std::string release) {
+Task<Result<Installation>> Downloader::fetch(Release release) {
   const std::string cache = cache_folder(m_options, m_environment);
   const std::string place =
-      fmt::format("{}/vscode-{}-{}", cache, download_platform(m_options), release);
+      fmt::format("{}/vscode-{}-{}", cache, download_platform(m_options), release.id);
   const std::string marker = join_path(place, k_complete_marker);
+  bool is_replaced = false;
   if (is_file(marker)) {
+    is_replaced = co_await is_outdated(release, place);
+  }
+  if (is_file(marker) && !is_replaced) {
     co_return installation_at(place, m_environment);
   }
   // assay's downloads appear whole, so in a cache that it shares this is another tool's.
@@ -144,7 +180,7 @@ Task<Result<Installation>> Downloader::fetch(std::string release) {
   m_session.adopt(*partial);
   const std::string archive = *partial + "/archive";
   const std::string unpacked = *partial + "/unpacked";
-  m_session.notify(fmt::format("downloading VS Code {} into {}", release, cache));
+  m_session.notify(fmt::format("downloading VS Code {} into {}", release.id, cache));
   Result<> done = co_await transfer(release, archive);
   for (int tries = 1; !done && m_can_retry && tries < k_tries; ++tries) {
     m_session.notify(fmt::format("trying again, as the download failed: {}", done.error().message));
@@ -154,13 +190,17 @@ Task<Result<Installation>> Downloader::fetch(std::string release) {
     done = co_await unpack(archive, unpacked);
   }
   // Another process may have finished first. A folder without the marker is a broken download.
-  if (done && !is_file(marker)) {
+  if (done && (is_replaced || !is_file(marker))) {
     remove_all(place);
     done = write_file(join_path(unpacked, k_complete_marker), "").and_then([&] {
       return move_path(unpacked, place);
     });
   }
   remove_all(archive);
+  if (is_replaced && !done) {
+    m_session.warn(
+        fmt::format("could not update VS Code {}: {}", release.id, done.error().message));
+  }
   co_return is_file(marker) ? installation_at(place, m_environment) : fail(done.error());
 }
 

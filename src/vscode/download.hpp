@@ -13,14 +13,17 @@ class Downloader {
  public:
   Downloader(Session& session, const HostOptions& options, const Environment& environment);
 
-  /// The newest release of "stable" or "insiders".
-  Task<Result<std::string>> latest(std::string quality);
+  /// The build that a moving release means now, for an extension with this range.
+  Task<Result<Release>> resolve(Release moving, const node::VersionRange& engine);
   /// Takes a release from the cache, or brings it there. It appears whole or not at all.
-  Task<Result<Installation>> fetch(std::string release);
+  Task<Result<Installation>> fetch(Release release);
 
  private:
   [[nodiscard]] Command curl(const std::string& path, const Strings& arguments) const;
-  Task<Result<>> transfer(const std::string& release, const std::string& archive);
+  Task<Result<Json>> ask(std::string path);
+  /// An Insiders version is built anew each day.
+  Task<bool> is_outdated(const Release& release, const std::string& place);
+  Task<Result<>> transfer(const Release& release, const std::string& archive);
   Task<Result<>> unpack(const std::string& archive, const std::string& folder);
 
   Session& m_session;

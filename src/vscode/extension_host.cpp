@@ -8,6 +8,7 @@
 #include "sessions/runtime.hpp"
 #include "vscode/back_end.hpp"
 #include "vscode/choice.hpp"
+#include "vscode/profile.hpp"
 
 namespace assay::vscode {
 namespace {
@@ -24,6 +25,33 @@ Task<Result<>> install(Session& session, const Stage& stage, const BackEnd& back
                    trim(done.errors));
   }
   co_return Result<>();
+}
+
+/// An editor sets these for the programs that it starts, or they would lead to the user's profile.
+bool ties_to_an_editor(std::string_view name) {
+  return name == "ELECTRON_RUN_AS_NODE" ||
+         (consume(name, "VSCODE_") && is_one_of(name, {"AMD_ENTRYPOINT",
+                                                       "APPDATA",
+                                                       "CLI",
+                                                       "CODE_CACHE_PATH",
+                                                       "CRASH_REPORTER_PROCESS_TYPE",
+                                                       "CWD",
+                                                       "ESM_ENTRYPOINT",
+                                                       "EXTENSIONS",
+                                                       "EXTHOST_WILL_SEND_SOCKET",
+                                                       "HANDLES_SIGPIPE",
+                                                       "HANDLES_UNCAUGHT_ERRORS",
+                                                       "INSPECTOR_OPTIONS",
+                                                       "IPC_HOOK",
+                                                       "IPC_HOOK_CLI",
+                                                       "L10N_BUNDLE_LOCATION",
+                                                       "NLS_CONFIG",
+                                                       "PARENT_PID",
+                                                       "PID",
+                                                       "PIPE_LOGGING",
+                                                       "PORTABLE",
+                                                       "PROXY_URI",
+                                                       "VERBOSE_LOGGING"}));
 }
 
 class ExtensionHost final : public SessionRecipe {
@@ -87,10 +115,11 @@ class ExtensionHost final : public SessionRecipe {
   }
 
   [[nodiscard]] std::string explain_end(const Session& session) const override {
-    static const Regex exit(R"(Extension Host Process exited with code: (\w+), signal: (\w+))");
+    static const Regex exit(
+        R"(Extension [Hh]ost (?:Process|with pid \d+) exited with code: (\w+), signal: (\w+))");
     const std::string log = session.log_tail();
     if (const auto match = exit.find(log)) {
-      return match->at(2) == "null"
+      return is_one_of(match->at(2), {"null", "unknown"})
                  ? fmt::format("the Extension Host exited with code {}", match->at(1))
                  : fmt::format("the Extension Host was killed by {}", match->at(2));
     }
@@ -100,10 +129,7 @@ class ExtensionHost final : public SessionRecipe {
  private:
   [[nodiscard]] Environment host_environment(const Session& session) const {
     Environment own = environment;
-    // These tie a program to the editor whose terminal started assay.
-    std::erase_if(own, [](const auto& variable) {
-      return variable.first.starts_with("VSCODE_") || variable.first == "ELECTRON_RUN_AS_NODE";
-    });
+    std::erase_if(own, [](const auto& variable) { return ties_to_an_editor(variable.first); });
     own["TMPDIR"] = session.folder();
     for (const auto& [name, value] : m_options.variables) {
       own.erase(name);
@@ -126,14 +152,15 @@ class ExtensionHost final : public SessionRecipe {
     Strings told;
     for (const Extension& extension : extensions) {
       const auto entry = extension.entry();
-      if (!entry) {
+      if (!entry && m_options.needs_main) {
         co_return fail(entry.error());
       }
       stage.extensions.push_back(extension.folder);
       told.push_back(JsonObject()
                          .text("id", extension.id)
                          .text("folder", extension.folder)
-                         .text("entry", *entry)
+                         .text("entry", entry.value_or(""))
+                         .text("missingEntry", entry ? "" : entry.error().message)
                          .json());
     }
     stage.environment["ASSAY_EXTENSIONS"] = "[" + join(told, ",") + "]";
@@ -142,12 +169,17 @@ class ExtensionHost final : public SessionRecipe {
     } else {
       stage.environment.erase("ASSAY_COVERAGE");
     }
+    // The desktop can activate an extension before it loads the bridge.
+    if (m_options.records_coverage && !stage.installation.is_server) {
+      stage.environment["NODE_V8_COVERAGE"] = session.folder() + "/early-coverage";
+    }
+    if (Result<> copied = co_await copy_profile(session, stage); !copied) {
+      co_return copied;
+    }
     const Result<> furnished =
         unpack_runtime("javascript", session.folder()).and_then([&](const std::string& runtime) {
           stage.runtime = runtime;
-          return make_folders(stage.extensions_folder).and_then([&] {
-            return back_end.furnish(stage);
-          });
+          return back_end.furnish(stage);
         });
     if (!furnished) {
       co_return furnished;
@@ -241,12 +273,10 @@ void add_inputs(const InputRecord& record, Hasher& setup, Hasher& code) {
 
 Result<> check_installation(const HostOptions& options, const Extension& extension,
                             const Environment& environment) {
-  if (const auto version = node::Version::parse(options.version);
-      version && !extension.engine.holds(*version)) {
-    return fail(
-        "VS Code {} would not load an extension whose engines.vscode is {}. Choose another "
-        "version, or widen the range",
-        options.version, extension.engine_text);
+  if (const auto version = wanted_release(options, extension).version()) {
+    if (Result<> fits = check_version(*version, extension); !fits) {
+      return fits;
+    }
   }
   const auto choice = choose_installed(options, extension, environment);
   if (may_download(options, environment)) {
@@ -296,9 +326,11 @@ std::vector<Input> inputs_of(const HostOptions& options) {
   Strings files = options.installs;
   files.push_back(options.vsix);
   std::erase_if(files, [](const std::string& each) { return !is_absolute(each); });
-  if (!options.workspace.empty()) {
-    files.push_back(is_folder(options.workspace) ? options.workspace + "/.vscode"
-                                                 : options.workspace);
+  for (const std::string& workspace : options.workspaces) {
+    files.push_back(is_folder(workspace) ? workspace + "/.vscode" : workspace);
+  }
+  if (!options.user_data.empty()) {
+    files.push_back(options.user_data + "/User/settings.json");
   }
   std::ranges::transform(files, std::back_inserter(inputs),
                          [](const std::string& path) { return Input{path}; });
@@ -311,9 +343,9 @@ Result<std::shared_ptr<const SessionRecipe>> extension_host(std::string name, Ho
   std::vector<Extension> extensions;
   for (const std::string& folder : options.extensions) {
     const auto extension = real_path(folder).and_then(read_extension);
-    const bool is_replaced = extensions.empty() && !options.vsix.empty();
+    const bool may_lack_main = !options.needs_main || (extensions.empty() && !options.vsix.empty());
     if (const auto entry = extension.and_then(
-            [&](const Extension& read) { return is_replaced ? "" : read.entry(); });
+            [&](const Extension& read) { return may_lack_main ? "" : read.entry(); });
         !entry) {
       return fail(entry.error());
     }
@@ -334,9 +366,10 @@ Result<std::shared_ptr<const SessionRecipe>> extension_host(std::string name, Ho
   add_inputs(inputs, setup.add(options.identity).add(options.records_coverage ? 1 : 0), code);
   // A second host could not have the debugger's port.
   const bool lasts = !options.debugging && !options.records_coverage;
-  const bool needs_spare = !options.debugging && !lasts;
+  const bool is_reused = lasts && options.is_reused;
+  const bool needs_spare = !options.debugging && !is_reused;
   auto recipe = std::make_shared<ExtensionHost>(std::move(options), std::move(extensions));
-  recipe->keys = {std::move(name), setup.value(), code.value(), lasts, needs_spare};
+  recipe->keys = {std::move(name), setup.value(), code.value(), lasts, needs_spare, !is_reused};
   recipe->environment = environment;
   return recipe;
 }

@@ -16,7 +16,8 @@ std::vector<Input> inputs_of(const HostOptions& options);
 /// The recipe for an Extension Host whose main peer is runtime/javascript/host/bridge.cjs. It is an
 /// error if anything that can be checked without starting one is wrong.
 ///
-/// `inputs` is the fingerprint of `inputs_of`. A host is kept while only test files change.
+/// `inputs` is the fingerprint of `inputs_of`. A host that is reused is kept while only test files
+/// change.
 Result<std::shared_ptr<const SessionRecipe>> extension_host(std::string name, HostOptions options,
                                                             const InputRecord& inputs,
                                                             const Environment& environment);

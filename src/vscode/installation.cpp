@@ -13,6 +13,8 @@ void read_product(const std::string& application, Installation& installation) {
   const std::string version = node::read_manifest(application).value_or(Json())["version"].text();
   installation.version = node::Version::parse(version);
   installation.is_insiders = contains(version, "insider");
+  const auto product = read_file(application + "/product.json").and_then(Json::parse);
+  installation.commit = product.value_or(Json())["commit"].text();
 }
 
 /// Each release of a server wants one version of Node, which its packages put beside it.
@@ -76,8 +78,9 @@ void add_downloads(const std::string& cache, const HostOptions& options,
 }  // namespace
 
 Result<Installation> installation_at(const std::string& path, const Environment& environment) {
-  const auto real =
-      real_path(contains(path, "/") ? path : find_program(path, environment).value_or(path));
+  const std::string given =
+      contains(path, "/") ? path : find_program(path, environment).value_or(path);
+  const auto real = real_path(given);
   if (!real) {
     return fail("there is no VS Code at {}: give its executable, or the folder of a server", path);
   }
@@ -95,8 +98,11 @@ Result<Installation> installation_at(const std::string& path, const Environment&
   if (desktop && (!is_program || is_launcher || desktop->command.front() == *real)) {
     return *desktop;
   }
+  // A launcher such as snap's goes by the name that it is called by.
   if (is_program) {
-    return Installation{.name = "desktop", .command = {*real}, .command_line = {*real}};
+    const std::string program =
+        join_path(real_path(std::string(parent_of(given))).value_or(folder), name_of(given));
+    return Installation{.name = "desktop", .command = {program}, .command_line = {program}};
   }
   return fail("{} holds neither VS Code nor a VS Code server: correct the path", path);
 }

@@ -21,6 +21,7 @@ struct Installation {
   /// Absent for an executable that does not tell.
   std::optional<node::Version> version;
   bool is_insiders = false;
+  std::string commit;
   /// What starts it: the desktop's executable, or Node and the server's entry.
   Strings command;
   /// What installs extensions.

@@ -1,6 +1,7 @@
 #include <algorithm>
 
 #include "base/fs/paths.hpp"
+#include "base/text/json_object.hpp"
 #include "base/text/unicode.hpp"
 #include "vscode/back_end.hpp"
 
@@ -9,7 +10,7 @@ namespace {
 
 /// The web workbench saves edits by itself, which would rewrite a project's fixtures. The others
 /// keep the host off the network.
-constexpr std::string_view k_settings = R"({
+constexpr std::string_view k_settings = R"(
   "files.autoSave": "off",
   "workbench.startupEditor": "none",
   "workbench.enableExperiments": false,
@@ -18,8 +19,35 @@ constexpr std::string_view k_settings = R"({
   "extensions.ignoreRecommendations": true,
   "json.schemaDownload.enable": false,
   "npm.fetchOnlinePackageInfo": false,
-  "typescript.disableAutomaticTypeAcquisition": true
-})";
+  "typescript.disableAutomaticTypeAcquisition": true,
+)";
+
+/// Of two equal keys the later counts, which is then the prepared one.
+std::string with_own_settings(std::string_view prepared) {
+  static const Regex start(R"(^(?:\s|//.*|/\*(?s:.*?)\*/)*\{)");
+  const auto match = start.find(prepared);
+  return fmt::format("{{{}{}", k_settings, match ? prepared.substr(match->front().size()) : "}");
+}
+
+/// A server opens several folders only through a file.
+std::string workspace_of(const Stage& stage) {
+  const Strings& all = stage.options.workspaces;
+  if (const auto file = std::ranges::find_if_not(all, is_folder); file != all.end()) {
+    return *file;
+  }
+  return all.size() > 1 ? stage.user_data + "/tests.code-workspace" : join(all, "");
+}
+
+Result<> write_workspace(const Stage& stage) {
+  JsonArray folders;
+  for (const std::string& folder : stage.options.workspaces) {
+    folders.add(JsonObject().text("path", folder));
+  }
+  const std::string file = workspace_of(stage);
+  return is_within(file, stage.user_data)
+             ? write_file(file, JsonObject().raw("folders", folders.json()).json())
+             : Result<>();
+}
 
 /// Desktop arguments that ask for what a fresh profile on a server has anyway.
 bool is_moot(std::string_view argument) {
@@ -40,12 +68,12 @@ std::string address_of(const Stage& stage, const std::string& port, const std::s
       entry("extensionDevelopmentPath", remote + percent_encoded(stage.extensions.front())),
       entry("extensionTestsPath", remote + percent_encoded(stage.runtime + "/host/bridge.cjs")),
       entry("skipWelcome", "true"), entry("skipReleaseNotes", "true")};
-  if (std::ranges::any_of(stage.options.arguments, [](const std::string& each) {
+  if (std::ranges::any_of(stage.options.flags, [](const std::string& each) {
         return each.starts_with("--enable-proposed-api");
       })) {
     payload.push_back(entry("enableProposedApi", ""));
   }
-  const std::string& workspace = stage.options.workspace;
+  const std::string workspace = workspace_of(stage);
   const std::string window = workspace.empty() ? "ew=true"
                                                : (is_folder(workspace) ? "folder=" : "workspace=") +
                                                      percent_encoded(workspace);
@@ -56,11 +84,13 @@ std::string address_of(const Stage& stage, const std::string& port, const std::s
 class Server final : public BackEnd {
  public:
   [[nodiscard]] Result<> furnish(const Stage& stage) const override {
-    Result<> done;
+    Result<> done = write_workspace(stage);
+    const std::string settings =
+        with_own_settings(read_text(stage.user_data + "/User/settings.json").value_or(""));
     for (const char* scope : {"/Machine", "/User"}) {
       const std::string folder = stage.user_data + scope;
       done = done.and_then([&] { return make_folders(folder); }).and_then([&] {
-        return write_file(folder + "/settings.json", k_settings);
+        return write_file(folder + "/settings.json", settings);
       });
     }
     // A server takes one extension under development. The others are linked in as installed.
@@ -80,7 +110,7 @@ class Server final : public BackEnd {
     if (!browser) {
       co_return fail(browser.error());
     }
-    for (const std::string& argument : stage.options.arguments) {
+    for (const std::string& argument : stage.options.flags) {
       if (!is_moot(argument)) {
         session.warn(
             fmt::format("a VS Code server cannot take the launch argument '{}'", argument));

@@ -18,6 +18,7 @@ export function hostFor(options, root) {
       : vscodeExecutablePath,
     cache: cachePath && path.resolve(root, cachePath),
     version: options.version,
+    isReused: options.reuseHost,
     startupMs: options.startupTimeoutMs,
     debug: debug ? { port: debug.port ?? DEBUG_PORT, wait: debug.break ?? false } : undefined,
     // `assay run` passes on its own flags and settings.

@@ -33,6 +33,9 @@ function noteCommand(words) {
 /** @param {string | Partial<Options>} [wish] @param {Options["platform"]} [platform] */
 async function download(wish, platform) {
   downloaded = typeof wish === "object" ? wish : { version: wish, platform };
+  // Only a download that knows the extension goes by its engines.vscode.
+  if (!downloaded.extensionDevelopmentPath)
+    downloaded = { ...downloaded, version: downloaded.version ?? "stable" };
   return standIn;
 }
 

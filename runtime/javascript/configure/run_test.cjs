@@ -10,6 +10,7 @@ const fs = require("node:fs");
 const path = require("node:path");
 const { Refusal } = require("../refusal.cjs");
 const { hostVariables, ownVariables } = require("./environment.cjs");
+const { launchArguments } = require("./launch_arguments.cjs");
 
 const RECORDER = path.join(__dirname, "launch_recorder.cjs");
 /** What the shell, npm and this module set on the way to the script. */
@@ -95,7 +96,8 @@ function configurationOf({ folder, sources }, { options, installs, cwd, env, kep
       extensions: [options.extensionDevelopmentPath ?? []]
         .flat()
         .map((each) => path.resolve(cwd, each)),
-      arguments: options.launchArgs?.map(lasting),
+      arguments: launchArguments(options.launchArgs?.map(lasting), options.reuseMachineInstall),
+      fromMachine: options.reuseMachineInstall,
       env: hostVariables(variables),
       executable: options.vscodeExecutablePath,
       platform: options.platform,

@@ -13,6 +13,7 @@ const { Refusal } = require("../refusal.cjs");
 const { SourceMaps } = require("../source_maps.cjs");
 const { isWithin, traceSources } = require("../sources.cjs");
 const { hostVariables, ownVariables } = require("./environment.cjs");
+const { launchArguments } = require("./launch_arguments.cjs");
 
 /** @typedef {import("@vscode/test-cli").ICoverageConfiguration} Coverage */
 /** @typedef {import("@vscode/test-cli").IDesktopTestConfiguration & { coverage?: Coverage }} Test */
@@ -172,10 +173,10 @@ function configurationOf(request, file, test, flags, scriptVariables) {
     usesHost: true,
     versions: flags["code-version"] ?? listOf(test.version),
     host: {
-      folder,
+      folder: process.cwd(),
       extensions: listOf(test.extensionDevelopmentPath ?? folder).map(resolve),
       workspace: test.workspaceFolder && resolve(test.workspaceFolder),
-      arguments: test.launchArgs,
+      arguments: launchArguments(test.launchArgs, installation.fromMachine),
       env: hostVariables(env),
       executable: installation.fromPath && resolve(installation.fromPath),
       fromMachine: installation.fromMachine,
@@ -190,11 +191,11 @@ function configurationOf(request, file, test, flags, scriptVariables) {
       project,
       ownVariables: ownVariables(env),
       mocha,
-      // A flag is for this run, so it comes before the file.
+      // As in vscode-test, the file wins over a flag.
       options: {
-        ...options,
-        grep: options.grep && String(options.grep),
         ...JSON.parse(JSON.stringify(mochaOptionsIn(flags))),
+        ...options,
+        ...(options.grep && { grep: String(options.grep) }),
       },
       preload: [preload, flags.file, required]
         .flatMap((each) => listOf(each))

@@ -2,7 +2,9 @@
 "use strict";
 /** @import { Profiler as Protocol } from "node:inspector" */
 
+const fs = require("node:fs");
 const { Session } = require("node:inspector");
+const path = require("node:path");
 
 const KEY = Symbol.for("assay.profiler");
 /** The functions of Node through which code starts a process or a thread. */
@@ -16,7 +18,21 @@ const STARTERS = new Map([
  * @typedef {{ scripts: Protocol.ScriptCoverage[], startsPrograms: boolean }} Take
  */
 
+/**
+ * What Node has counted since an Extension Host started, which a new profiler would reset.
+ * @returns {Protocol.ScriptCoverage[]}
+ */
+function countsSoFar() {
+  const folder = process.env.NODE_V8_COVERAGE;
+  if (!folder || !process.env.ASSAY_COVERAGE) return [];
+  require("node:v8").takeCoverage();
+  return (fs.existsSync(folder) ? fs.readdirSync(folder) : [])
+    .filter((name) => name.startsWith(`coverage-${process.pid}-`) && name.endsWith("-0.json"))
+    .flatMap((name) => JSON.parse(fs.readFileSync(path.join(folder, name), "utf8")).result);
+}
+
 class Profiler {
+  #earlier = countsSoFar();
   #session = new Session();
   #readsSources = false;
 
@@ -36,7 +52,10 @@ class Profiler {
   /** Since the last take. @returns {Take} */
   take() {
     /** @type {Protocol.ScriptCoverage[]} */
-    const all = this.#call("Profiler.takePreciseCoverage").result ?? [];
+    const all = [
+      ...this.#earlier.splice(0),
+      ...(this.#call("Profiler.takePreciseCoverage").result ?? []),
+    ];
     const starts = all.some(({ url, functions }) =>
       functions.some(
         ({ functionName, ranges }) =>

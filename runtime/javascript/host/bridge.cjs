@@ -8,6 +8,7 @@ const { isWithin } = require("../sources.cjs");
 const { runSuite } = require("../suites.cjs");
 const { closeGate, openGate } = require("./gate.cjs");
 const { extensions, isSmoke, woken } = require("./link.cjs");
+const { watchForRemarks } = require("./remarks.cjs");
 
 /** @typedef {{ socket: string, leave: () => Promise<boolean> }} Guest */
 
@@ -73,6 +74,7 @@ async function run() {
       : problem,
   });
   if (isSmoke) return smoke(channel);
+  watchForRemarks();
   /** @type {Guest | undefined} */
   let guest;
   for (let order; (order = await channel.nextOrder()).type !== "quit";) {

@@ -6,6 +6,7 @@ const { isAbsolute, join } = require("node:path");
 const { pathToFileURL } = require("node:url");
 const { isEsModule } = require("../packages.cjs");
 const { extensions, isSmoke, woken } = require("./link.cjs");
+const { watchForRemarks } = require("./remarks.cjs");
 
 let isInstalled = false;
 let isOpen = false;
@@ -19,6 +20,7 @@ function standIn(load) {
     async activate(context) {
       await woken();
       isOpen = true;
+      watchForRemarks();
       real = load();
       return typeof real.activate === "function" ? real.activate.call(globalThis, context) : real;
     },
@@ -74,7 +76,7 @@ function closeGate() {
   /** @param {string} request */
   const isEntry = (request) =>
     isAbsolute(request) &&
-    extensions.some(({ folder }) => request.startsWith(folder)) &&
+    extensions.some(({ folder, entry }) => entry && request.startsWith(folder)) &&
     extensions.some(({ entry }) => entry === require.resolve(request));
   /** @this {unknown} @param {string} request @param {unknown[]} rest */
   function gated(request, ...rest) {

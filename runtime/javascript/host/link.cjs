@@ -5,7 +5,7 @@ const { Channel } = require("../channel.cjs");
 const { openDebugger } = require("../debugger.cjs");
 const { isEsModule } = require("../packages.cjs");
 
-/** @type {{ id: string, folder: string, entry: string }[]} The extensions under test. */
+/** @type {{ id: string, folder: string, entry: string, missingEntry: string }[]} The extensions under test. */
 const extensions = JSON.parse(process.env.ASSAY_EXTENSIONS ?? "[]");
 const isSmoke = process.env.ASSAY_SMOKE === "1";
 
@@ -22,7 +22,9 @@ async function connect() {
   if (order.type !== "wake") return new Promise(() => channel.close());
   if (process.env.ASSAY_COVERAGE) require("../coverage/profiler.cjs").startProfiler();
   // Nothing tells whether an ES module has been loaded.
-  const loadedEarly = extensions.some(({ entry }) => entry in require.cache || isEsModule(entry));
+  const loadedEarly = extensions.some(
+    ({ entry }) => entry in require.cache || (entry && isEsModule(entry)),
+  );
   try {
     if (order.debug) openDebugger(channel, order.debug);
     return { channel, loadedEarly };

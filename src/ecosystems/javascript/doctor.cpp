@@ -12,11 +12,21 @@ namespace {
 
 using Level = DoctorLine::Level;
 
-/// The installed version, else the lowest that the manifest allows.
+/// What npm's lock file says of a package, or with no name, of the project.
+Json locked_package(const std::string& folder, std::string_view name) {
+  const auto lock = read_text(folder + "/package-lock.json").and_then(Json::parse);
+  return lock.value_or(
+      Json())["packages"][name.empty() ? "" : fmt::format("node_modules/{}", name)];
+}
+
+/// The locked version, else the installed one, else the lowest that the manifest allows.
 std::optional<node::Version> version_of_types(const std::string& folder, const Json& manifest) {
   constexpr std::string_view k_types = "@types/vscode";
   if (!node::depends_on(manifest, k_types)) {
     return std::nullopt;
+  }
+  if (const auto locked = node::Version::parse(locked_package(folder, k_types)["version"].text())) {
+    return locked;
   }
   if (const auto installed = node::installed_package(folder, k_types)) {
     return node::Version::parse(node::read_manifest(*installed).value_or(Json())["version"].text());
@@ -38,10 +48,10 @@ Result<DoctorLine> examine_host(const vscode::Extension& extension, const Settin
   const auto versions = settings.get<Strings>("versions");
   options->version = versions.empty() ? "" : versions.front();
   const auto choice = vscode::choose_installed(*options, extension, environment);
-  if (vscode::may_download(*options, environment) && (!choice || !choice->asked.empty())) {
+  if (!vscode::is_settled(choice, *options, extension, environment)) {
     return DoctorLine{.level = Level::note,
-                      .text = fmt::format("a run will download VS Code {}",
-                                          vscode::wanted_version(*options, extension))};
+                      .text = fmt::format("a run will download VS Code {}, unless it has that",
+                                          vscode::wanted_release(*options, extension).title())};
   }
   return choice.and_then([&](const vscode::Choice& chosen) {
     const vscode::Installation& found = chosen.installation;
@@ -105,6 +115,13 @@ std::vector<DoctorLine> examine_project(const Project& project, FileIndex& files
                              "code can compile that fails there. "
                              "Pin it to ~{2}.{3}.0, or raise the floor",
                              types->text(), floor.text(), floor.major, floor.minor)});
+  }
+  if (const std::string locked = locked_package(folder, "")["engines"]["vscode"].text();
+      !locked.empty() && locked != extension->engine_text) {
+    findings.push_back(
+        {.level = Level::problem,
+         .text = fmt::format("engines.vscode is {}, but {} in package-lock.json. Run `npm install`",
+                             extension->engine_text, locked)});
   }
   if (const auto host = examine_host(*extension, settings, files.root(), environment);
       is_fine(host)) {

@@ -207,7 +207,7 @@ class Picker {
     if (!met.grep) {
       m_text.append(node.parent == nullptr ? "" : " ").append(node.label);
     }
-    const bool greps = !met.grep && m_selection.grep && m_selection.grep->found_in(m_text);
+    const bool greps = !met.grep && is_grepped(node);
     const bool fails = !met.failed && is_to_rerun(node);
     if (greps || fails) {
       met = {met.place, met.grep || greps, met.failed || fails};
@@ -233,6 +233,22 @@ class Picker {
   }
 
  private:
+  /// Mocha, Jest and Vitest match a name from its file's outermost suite on, so `^` can mean that
+  /// too.
+  [[nodiscard]] bool is_grepped(const Node& node) const {
+    const std::optional<Regex>& grep = m_selection.grep;
+    if (!grep || grep->found_in(m_text)) {
+      return grep.has_value();
+    }
+    std::size_t size = node.label.size();
+    const Node* above = node.parent;
+    for (; above != nullptr && above->key != above->location.file; above = above->parent) {
+      size += above->label.size() + 1;
+    }
+    return above != nullptr && above->parent != nullptr && contains(grep->pattern(), "^") &&
+           grep->found_in(std::string_view(m_text).substr(m_text.size() - size));
+  }
+
   const Selection& m_selection;
   const Node& m_scope;
   const Hits& m_hits;

@@ -316,6 +316,7 @@ TEST_F(ServerHosts, SLOW_StayWarmUntilTheyIdleAndEndWithTheServer) {
       "scripts":{"test":"vscode-test"}})");
   box.write(".vscode-test.json", R"({"files":"a.test.js"})");
   box.write("a.test.js", "test('pid', () => console.log(process.pid));");
+  box.write("assay.toml", "[js]\nreuse_host = true");
   LanguageClient client(command({"serve"}));
   client.initialize();
   const auto host = [&] {

@@ -156,8 +156,6 @@ TEST_F(Desktop, BadInputIsRefusedBeforeAnyLaunch) {
   box.edit("package.json", "^1.96.0", "^one");
   expect_refusal({}, "engines.vscode", R"(such as "^1.96.0")");
   box.edit("package.json", "^one", "^1.96.0");
-  box.remove("extension.js");
-  expect_refusal({}, R"("main": "extension.js")", "Correct it");
   box.write(".vscode-test.json", R"({"files": "none/*.js"})");
   expect_refusal({}, "no test file matches none/*.js", R"(Correct "files")");
   box.write(".vscode-test.json", R"({"files": })");
@@ -183,6 +181,67 @@ TEST_F(Desktop, DoctorFlagsTypesAboveTheFloor) {
   EXPECT_EQ(assay({"doctor"}).code, 0);
   box.edit("package.json", "^1.96.0", ">=1.90.2 <2");
   EXPECT_THAT(assay({"doctor"}).output, HasSubstr("@types/vscode is 1.96.0, above 1.90.2"));
+  box.write("package-lock.json", R"({"packages": {"": {"engines": {"vscode": "^1.96.0"}},
+    "node_modules/@types/vscode": {"version": "1.99.0"}}})");
+  EXPECT_THAT(assay({"doctor"}).output, AllOf(HasSubstr("@types/vscode is 1.99.0"),
+                                              HasSubstr("^1.96.0 in package-lock.json")));
+}
+
+TEST_F(Desktop, AHostThatHasRunTestsServesNoLaterRunUnlessThatIsAskedFor) {
+  box.write("test/a.test.js",
+            "test('a', () => console.log(globalThis.runs = (globalThis.runs ?? 0) + 1));");
+  for (const auto& [setting, second] : {std::pair{"", "1\n"}, {"reuse_host = true", "2\n"}}) {
+    box.write("assay.toml", fmt::format("[js]\n{}", setting));
+    box.write(".requests", "a\na\n");
+    const Answer answer{other({binary_path("tests/warm_owner"), ".requests"})};
+    EXPECT_EQ(answer.lines("result").at(1)["output"].text(), second);
+  }
+}
+
+TEST_F(Desktop, AMochaPatternCanStartAtTheSuite) {
+  box.write(
+      "test/a.test.js",
+      "for (const name of ['Cart', 'My Cart']) suite(name, () => { test('adds', () => {}); });");
+  EXPECT_EQ(run({"--grep", "^Cart adds$"}).verdicts(),
+            (Verdicts{{"test/a.test.js > Cart > adds", "passed"}}));
+}
+
+TEST_F(Desktop, TheMachinesProfileIsOnlyCopied) {
+  environment["HOME"] = outside.path("home");
+  environment.erase("XDG_CONFIG_HOME");
+  outside.write("dotfiles/settings.json", "mine");
+  outside.write("home/.vscode/extensions/a.b/mark", "installed");
+  outside.write("home/.config/Code/User/keybindings.json", "[]");
+  ASSERT_TRUE(make_symbolic_link(outside.path("dotfiles/settings.json"),
+                                 outside.path("home/.config/Code/User/settings.json")));
+  box.write(".vscode-test.json",
+            R"({"files": "test/*.js", "useInstallation": {"fromMachine": true}})");
+  box.write("test/a.test.js", R"(test("a", () => {
+    const profile = require("vscode").words.find((word) => word.startsWith("--user-data-dir="));
+    require("fs").writeFileSync(profile.split("=")[1] + "/User/settings.json", "changed");
+  });)");
+  EXPECT_EQ(run().code, 0);
+  EXPECT_THAT(launches().at(0)["profile"].texts(), ElementsAre("mine", "installed"));
+  EXPECT_EQ(outside.read("dotfiles/settings.json"), "mine");
+}
+
+TEST_F(Desktop, TheBridgeRunsOnTheNodeOfTheOldestHost) {
+  const std::string folder = value_of(own_environment(), "ASSAY_TEST_NODE_16");
+  if (folder.empty()) {
+    GTEST_SKIP() << "ASSAY_TEST_NODE_16 is not set";
+  }
+  outside.write_script("desktop/old",
+                       fmt::format("exec '{}/node' \"$(dirname \"$0\")/code\" \"$@\"", folder));
+  environment["ASSAY_VSCODE"] = outside.path("desktop/old");
+  box.write("test/a.test.js", R"(test("a", () => console.log(require("../extension.js")));
+    test("b", () => require("assert").deepStrictEqual([1], [2]));
+    test("c", function (done) { this.timeout(1); });)");
+  for (const Strings& flags : {Strings(), Strings{"--per-test"}}) {
+    const Answer answer = run(flags);
+    EXPECT_EQ(answer.totals(), "1 passed, 1 failed, 1 errored, 0 skipped") << answer.errors;
+    EXPECT_EQ(place(answer["test/a.test.js > b"]), "test/a.test.js:2");
+  }
+  EXPECT_THAT(launches().at(0)["node"].text(), StartsWith("v16.13."));
 }
 
 class Download : public Desktop {
@@ -206,8 +265,38 @@ class Download : public Desktop {
   std::optional<Child> server;
 };
 
+TEST_F(Download, TheDefaultIsTheNewestThatTheExtensionSupports) {
+  serve();
+  outside.write("mirror", "");
+  const auto version = [&] { return run().lines("host").at(0)["version"].text(); };
+  EXPECT_EQ(version(), "1.120.0");
+  box.edit("package.json", "^1.96.0", ">=1.90.0 <1.100.0");
+  EXPECT_EQ(version(), "1.96.0");
+  box.edit("package.json", ">=1.90.0 <1.100.0", "^1.121.0");
+  EXPECT_EQ(version(), "1.121.0-insider");
+}
+
+TEST_F(Download, InsidersIsFetchedAgainForANewCommitAndACommitOnlyOnce) {
+  serve();
+  const auto is_fetched = [&](const std::string& version) {
+    const Answer answer = run({"--code-version", version});
+    EXPECT_EQ(answer.code, 0) << answer.errors;
+    return contains(answer.errors, "downloading");
+  };
+  EXPECT_TRUE(is_fetched("insiders"));
+  EXPECT_FALSE(is_fetched("insiders"));
+  outside.write("commit", "second");
+  EXPECT_TRUE(is_fetched("insiders"));
+  EXPECT_FALSE(is_fetched("1.121.0-insider"));
+  EXPECT_TRUE(is_fetched(std::string(40, '1')));
+  EXPECT_FALSE(is_fetched(std::string(40, '1')));
+  EXPECT_TRUE(is_fetched("1.120.0-unreleased"));
+  EXPECT_THAT(outside.read("requests.log"), HasSubstr("/1.120.0/linux-x64/stable?released=false"));
+}
+
 TEST_F(Download, TheFloorIsFetchedOnceAndABadTransferIsTriedAgain) {
   serve({"cut", "corrupt"});
+  box.write("assay.toml", "[js]\nversions = ['floor']");
   const Answer first = run();
   EXPECT_EQ(first.code, 0) << first.errors;
   EXPECT_THAT(first.errors, AllOf(HasSubstr("downloading VS Code 1.96.0"), HasSubstr("checksum")));
@@ -226,7 +315,7 @@ TEST_F(Download, AListOfVersionsRunsInEachAndOfflineTheNearestIsNamed) {
   }
   EXPECT_THAT(versions, testing::UnorderedElementsAre("1.120.0", "1.121.0-insider"));
   server.reset();
-  EXPECT_THAT(assay({"run"}).output,
+  EXPECT_THAT(assay({"run", "--code-version", "floor"}).output,
               HasSubstr("VS Code 1.120.0 (desktop), not the 1.96.0 that was asked for"));
 }
 
@@ -238,7 +327,7 @@ TEST_F(Download, AnInterruptedOneIsNeverTakenForAWholeOne) {
   child.wait();
   const Answer spoiled = run();
   EXPECT_EQ(spoiled.code, 2);
-  EXPECT_THAT(spoiled.errors, HasSubstr("could not download VS Code 1.96.0"));
+  EXPECT_THAT(spoiled.errors, HasSubstr("could not download VS Code 1.120.0"));
   EXPECT_THAT(cached(), IsEmpty());
   EXPECT_EQ(run().code, 0);
 }
@@ -246,9 +335,9 @@ TEST_F(Download, AnInterruptedOneIsNeverTakenForAWholeOne) {
 TEST_F(Download, ItRemovesNothingFromACacheThatItShares) {
   serve();
   box.write("assay.toml", "[js]\ncache = 'shared'\n");
-  box.write("shared/vscode-linux-x64-1.96.0/notes.txt", "mine");
+  box.write("shared/vscode-linux-x64-1.120.0/notes.txt", "mine");
   EXPECT_THAT(run().errors, HasSubstr("no complete download"));
-  EXPECT_EQ(box.read("shared/vscode-linux-x64-1.96.0/notes.txt"), "mine");
+  EXPECT_EQ(box.read("shared/vscode-linux-x64-1.120.0/notes.txt"), "mine");
 }
 
 TEST_F(Download, ItGoesThroughNpmsProxy) {

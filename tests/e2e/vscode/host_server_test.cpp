@@ -155,7 +155,21 @@ TEST_F(Host, SLOW_ABreakpointInTheExtensionsActivationIsHit) {
   EXPECT_EQ(Answer{child.wait()}.verdicts(), (Verdicts{{file + "a", "passed"}}));
 }
 
+TEST_F(Host, SLOW_SeveralFoldersAndPreparedSettingsReachAServer) {
+  box.write("one/a", "");
+  box.write("two/a", "");
+  box.write("profile/User/settings.json", "// {\n{ \"editor.tabSize\": 7 }");
+  box.write(".vscode-test.json",
+            R"({"files": "test/*.js", "launchArgs": ["one", "two", "--user-data-dir=profile"]})");
+  box.write("test/a.test.js", R"(const { workspace } = require("vscode");
+    const settings = workspace.getConfiguration();
+    test("a", () => console.log(`${workspace.workspaceFolders.map((each) => each.name)}`,
+                                settings.get("editor.tabSize"), settings.get("files.autoSave")));)");
+  EXPECT_EQ(run()["test/a.test.js > a"]["output"].text(), "one,two 7 off\n");
+}
+
 TEST_F(Host, AWarmHostRerunsEditedTestsAndNeverOldExtensionCode) {
+  box.write("assay.toml", "[js]\nreuse_host = true");
   write_tests(
       R"(test("a", () => console.log("one", probe.exports.edition, ++probe.exports.calls));)");
   ASSERT_EQ(mkfifo(box.path(".requests").c_str(), 0600), 0);
@@ -249,6 +263,7 @@ TEST_P(VitestInHost, SLOW_TheWatcherKeepsItsHostUntilTheExtensionChanges) {
   box.write("test/a.test.ts", R"(import { extensions } from "vscode";
     const probe = extensions.getExtension("fixture.probe").exports;
     it("a", () => console.log(`one ${probe.edition} ${++probe.calls} pid=${process.pid};`));)");
+  box.edit("vitest.config.mjs", "Host({})", "Host({ reuseHost: true })");
   Child watcher(vitest("watch"));
   watcher.await_output("one first 1");
   watcher.await_output("Waiting for file changes");

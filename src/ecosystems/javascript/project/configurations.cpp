@@ -95,6 +95,9 @@ Result<std::string> host_settings(const Settings& settings, const std::string& r
   if (const auto kind = settings.get<std::string>("host"); !kind.empty()) {
     host.text("backEnd", kind);
   }
+  if (settings.get<bool>("reuse_host")) {
+    host.flag("isReused", true);
+  }
   if (settings.get<bool>("skip_extension_dependencies")) {
     host.flag("installsDependencies", false);
   }

@@ -106,6 +106,7 @@ class HostDriver final : public RuntimeDriver {
       co_return fail(options.error());
     }
     options->debugging = debugging;
+    options->needs_main = false;
     options->records_coverage = context().records_coverage();
     std::vector<Input> files;
     co_await offload([&] { files = vscode::inputs_of(*options); });

@@ -1,0 +1,9 @@
+about: runTests() takes the newest version within engines.vscode.
+needs: [node, npm]
+env: { DISPLAY: ":unused", ASSAY_VSCODE_UPDATE_URL: "file:///offline" }
+steps:
+  # The native command would ask the update server.
+  - exec: mv downloads .vscode-test
+  - assay: run --host desktop
+    exit: 0
+    prints: [VS Code 1.130.0 (desktop)]
