@@ -150,11 +150,13 @@ bool follow(pid_t child, bool can_go_on) {
   }
   // What it has left running goes to the reaper, when this process ends.
   can_go_on = can_go_on && other < 0;
+  const std::string_view first = can_go_on ? forks::k_ready : "";
+  const std::string_view how = WIFEXITED(status) ? reaper::k_exited : reaper::k_signalled;
   std::array<char, 64> reply{};
-  const int size = std::snprintf(
-      reply.data(), reply.size(), "%s\n%s%d\n", can_go_on ? forks::k_ready.data() : "",
-      (WIFEXITED(status) ? reaper::k_exited : reaper::k_signalled).data(),
-      WIFEXITED(status) ? WEXITSTATUS(status) : WTERMSIG(status));
+  const int size =
+      std::snprintf(reply.data(), reply.size(), "%.*s\n%.*s%d\n", static_cast<int>(first.size()),
+                    first.data(), static_cast<int>(how.size()), how.data(),
+                    WIFEXITED(status) ? WEXITSTATUS(status) : WTERMSIG(status));
   return write(STDIN_FILENO, reply.data(), size) == size && can_go_on;
 }
 
