@@ -51,7 +51,9 @@ internal sealed class Conductor
     {
         this.channel = channel;
         watcher = new Watcher(channel);
-        callsMain = order.GetProperty("callsMain").GetBoolean();
+        // Through an adapter, `dotnet test` runs the marked values and never `main`.
+        callsMain = order.GetProperty("callsMain").GetBoolean()
+            && !(order.GetProperty("hasAdapter").GetBoolean() && Impl.testFromThisAssembly() is not null);
         if (order.TryGetProperty("ids", out JsonElement ids))
         {
             wanted = ids.EnumerateArray().Select(id => id.GetString()!).ToHashSet();

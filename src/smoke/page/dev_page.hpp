@@ -32,7 +32,7 @@ class DevPage {
 
  private:
   HttpResponse answer(const HttpRequest& request);
-  HttpResponse take_post(std::string_view name, const std::string& body) const;
+  [[nodiscard]] HttpResponse take_post(std::string_view name, const std::string& body) const;
   [[nodiscard]] HttpResponse part_named(std::string_view name) const;
 
   Callbacks m_callbacks;

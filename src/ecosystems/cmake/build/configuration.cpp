@@ -116,7 +116,7 @@ std::string Configuration::benchmark_configuration() const {
 }
 
 std::string Configuration::name() const {
-  const std::string first = first_configuration_of(m_folder);
+  std::string first = first_configuration_of(m_folder);
   if (is_for_benchmarks() && !first.empty()) {
     return benchmark_configuration();
   }

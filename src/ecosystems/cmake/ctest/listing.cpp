@@ -24,8 +24,8 @@ unset(CTEST_RESOURCE_SPEC_FILE)
 )";
 
 std::string quoted_argument(std::string text) {
-  for (const std::string special : {"\\", "\"", "$"}) {
-    text = replace_all(text, special, "\\" + special);
+  for (const std::string_view special : {"\\", "\"", "$"}) {
+    text = replace_all(text, special, fmt::format("\\{}", special));
   }
   return '"' + text + '"';
 }

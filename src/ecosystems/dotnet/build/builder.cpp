@@ -171,11 +171,18 @@ class MsBuilder final : public Builder {
   Strings arguments_for(const Pending& pending) {
     const Settings& settings = pending.context->settings();
     Strings arguments{m_installation.program, "msbuild"};
+    const std::string solution = m_layout.solution_of(pending.project);
+    // MSBuild would look for it above assay's own project file.
+    if (const std::string options =
+            nearest_file(solution.empty() ? pending.project : solution, "Directory.Build.rsp");
+        !options.empty()) {
+      append(arguments, {"-noAutoResponse", "@" + options});
+    }
     if (const auto configuration = settings.get<std::string>("configuration");
         !configuration.empty()) {
       arguments.push_back("-p:Configuration=" + msbuild_escaped(configuration));
     }
-    if (const std::string solution = m_layout.solution_of(pending.project); !solution.empty()) {
+    if (!solution.empty()) {
       arguments.push_back(fmt::format("-p:SolutionDir={}/", msbuild_escaped(parent_of(solution))));
     }
     if (const auto frameworks = settings.get<Strings>("frameworks"); !frameworks.empty()) {

@@ -157,7 +157,10 @@ class ExpectoProtocol final : public Protocol {
   [[nodiscard]] JsonObject order(std::string_view type) const {
     return JsonObject()
         .text("type", type)
-        .flag("callsMain", !m_assembly.report.is_platform_application);
+        .flag("callsMain", !m_assembly.report.is_platform_application)
+        .flag("hasAdapter",
+              has_file(m_assembly, "testhost.dll") &&
+                  has_file(m_assembly, "expecto.visualstudio.dotnetcore.testadapter.dll"));
   }
 
   void take(const Json& event, CaseResults& results) const {

@@ -54,6 +54,19 @@ bool takes_settings(const Assembly& assembly) {
           has_file(assembly, "MSTest.TestAdapter.dll"));
 }
 
+/// As when a `Main` of the project's own fails after the tests. The platform's own codes only
+/// restate the results.
+std::string fault_at_exit(const Session& session) {
+  constexpr int k_first_own_code = 2;
+  constexpr int k_last_own_code = 13;
+  const Exit exit = session.exit().value_or(Exit());
+  if (exit.ok() || (exit.code >= k_first_own_code && exit.code <= k_last_own_code)) {
+    return "";
+  }
+  return fmt::format("the test process {} after its tests had ended:\n{}", exit.describe(),
+                     session.log_tail());
+}
+
 class PlatformProgram final : public DotNetRecipe {
  public:
   /// `settings` is the text of a file to give it, if any.
@@ -173,7 +186,15 @@ class PlatformProtocol final : public Protocol {
     if (!answer) {
       co_return Vanished{};
     }
-    co_return Finished{.fault = (*answer)["error"]["message"].text()};
+    if ((*answer)["error"].exists()) {
+      co_return Finished{.fault = (*answer)["error"]["message"].text()};
+    }
+    // Version 3.2 says that an explicit test has begun, and no more.
+    if (has_file(m_assembly, "xunit.v3.core.dll")) {
+      results.skip_unended("explicit: it runs only when it is asked for");
+    }
+    co_await session.close();
+    co_return Finished{.fault = results.has_failures() ? "" : fault_at_exit(session)};
   }
 
  private:

@@ -1,5 +1,7 @@
 #include "ecosystems/dotnet/project/solution.hpp"
 
+#include <algorithm>
+#include <map>
 #include <pugixml.hpp>
 
 #include "base/fs/manifest_file.hpp"
@@ -12,13 +14,22 @@ namespace assay::dotnet {
 namespace {
 
 Result<Strings> paths_in_sln(std::string_view text) {
-  static const Regex project(R"re(^\s*Project\("[^"]*"\)\s*=\s*"[^"]*"\s*,\s*"([^"]*)")re");
+  static const Regex project(
+      R"re(^\s*Project\("[^"]*"\)\s*=\s*"[^"]*"\s*,\s*"([^"]*)"(?:\s*,\s*"([^"]*)")?)re");
+  static const Regex usual(R"(^\s*(\{[^}]*\})\.Debug\|Any CPU\.(ActiveCfg|Build\.0)\b)");
   if (!contains(text, "Microsoft Visual Studio Solution File")) {
     return fail("it lacks the header of a solution");
   }
+  std::map<std::string, bool> is_built;
+  for (const std::string_view line : split_lines(text)) {
+    if (const auto groups = usual.find(line)) {
+      is_built[lowercase(groups->at(1))] |= groups->at(2) != "ActiveCfg";
+    }
+  }
   Strings paths;
   for (const std::string_view line : split_lines(text)) {
-    if (const auto groups = project.find(line)) {
+    if (const auto groups = project.find(line);
+        groups && is_built.try_emplace(lowercase(groups->at(2)), true).first->second) {
       paths.emplace_back(groups->at(1));
     }
   }
@@ -33,7 +44,15 @@ Result<Strings> paths_in_slnx(std::string_view text) {
   Strings paths;
   for (const pugi::xpath_node& project :
        document.select_nodes("/Solution/Project | /Solution/Folder/Project")) {
-    paths.emplace_back(project.node().attribute("Path").value());
+    const auto is_off = [](const pugi::xml_node& build) {
+      return lowercase(build.attribute("Project").value()) == "false" &&
+             is_one_of(build.attribute("Solution").value(),
+                       {"", "*|*", "Debug|*", "*|Any CPU", "Debug|Any CPU"});
+    };
+    const auto builds = project.node().children("Build");
+    if (std::none_of(builds.begin(), builds.end(), is_off)) {
+      paths.emplace_back(project.node().attribute("Path").value());
+    }
   }
   return paths;
 }

@@ -10,7 +10,7 @@ namespace assay::dotnet {
 
 /// `.sln`, `.slnx` or `.slnf`.
 bool is_solution_file(std::string_view path);
-/// The absolute paths of the C#, F# and VB projects that it names.
+/// The absolute paths of the C#, F# and VB projects that it builds in its usual configuration.
 Result<Strings> read_solution(const std::string& path);
 
 }  // namespace assay::dotnet

@@ -98,6 +98,14 @@ void CaseResults::close() {
   }
 }
 
+void CaseResults::skip_unended(const char* why) {
+  for (auto& [entry, state] : m_states) {
+    if (state.rows.empty() && !std::exchange(state.is_ended, true)) {
+      skip(*entry, why);
+    }
+  }
+}
+
 void CaseResults::skip(const Catalog::Entry& entry, const char* why) {
   m_events.emit(event::Ended{ref_of(entry), {.verdict = Verdict::skipped, .message = why}});
 }

@@ -27,6 +27,8 @@ class CaseResults {
              std::string_view output);
   /// After a run that came to its end: no case will get any more results.
   void close();
+  /// For the cases that a finished run has announced and then not run.
+  void skip_unended(const char* why);
   /// These two are for cases that the run has passed over in silence.
   void skip(const Catalog::Entry& entry, const char* why);
   void withdraw(const std::vector<const Catalog::Entry*>& entries);

@@ -79,7 +79,10 @@ class ProtocolChooser {
   }
 
   [[nodiscard]] bool is_meant_for_tests() const {
-    if (m_report.is_test_project == true || m_report.is_platform_application) {
+    // Only the platform's own mode of `dotnet test` does not ask for IsTestProject.
+    if (m_report.is_test_project == true ||
+        (m_report.is_platform_application &&
+         (m_report.is_test_project != false || chooses_testing_platform(m_report.project)))) {
       return true;
     }
     if (!m_report.libraries.empty()) {
@@ -163,18 +166,28 @@ class ProtocolChooser {
   }
 
   /// MSBuild would run those only along with the tests themselves.
-  void warn_of_hooks() const {
-    static const Regex hook(R"((?i)(?:Before|After)Targets\s*=\s*["'](?:[^"']*;)?\s*VSTest\b)");
-    for (const std::string& file : speaks_for_project()
-                                       ? Layout(m_services.files()).definition_of(m_report.project)
-                                       : Strings()) {
-      if (hook.found_in(read_file(file).value_or(""))) {
+  [[nodiscard]] Result<> check_hooks() const {
+    static const Regex hook(
+        R"((?is)(?:Before|After)Targets\s*=\s*["'](?:[^"']*;)?\s*VSTest\b(.*?)(?:</Target>|$))");
+    static const Regex choice(
+        R"((?i)<(VSTestTestCaseFilter|VSTestSetting|VSTestCLIRunSettings|RunSettingsFilePath)\b)");
+    for (const std::string& file : Layout(m_services.files()).definition_of(m_report.project)) {
+      const std::string text = read_file(file).value_or("");
+      const auto target = hook.find(text);
+      if (const auto property = target ? choice.find(target->at(1)) : std::nullopt) {
+        return fail(
+            "{} sets {} in a target around `VSTest`, which assay does not run: set it outside that "
+            "target",
+            shorten_path(file, m_services.root()), property->at(1));
+      }
+      if (target && speaks_for_project()) {
         m_context.warn(
             fmt::format("{} has a target that runs before or after `VSTest`, which assay does not "
                         "run: have it run after `Build`",
                         shorten_path(file, m_services.root())));
       }
     }
+    return {};
   }
 
   Result<> prepare_expecto() {
@@ -212,8 +225,8 @@ class ProtocolChooser {
                     manifest(), join(missing, " and "));
       }
       warn_of_unheeded(m_report.vstest.unheeded);
-      warn_of_hooks();
-      return parse_hang_timeout(m_report.vstest.hang_timeout)
+      return check_hooks()
+          .and_then([&] { return parse_hang_timeout(m_report.vstest.hang_timeout); })
           .map([&](std::optional<Duration> limit) {
             m_assembly.timeout = limit;
             return make_vstest_protocol(m_assembly);
@@ -240,8 +253,15 @@ class ProtocolChooser {
       append(program.arguments, m_report.vstest.overrides);
       program.variables = m_report.run.variables;
     }
+    Strings words = program.arguments;
+    for (const Environment* variables : {&program.variables, &m_assembly.environment}) {
+      if (const std::string codes = value_of(*variables, "TESTINGPLATFORM_EXITCODE_IGNORE");
+          !codes.empty()) {
+        append(words, {"--ignore-exit-code", codes});
+      }
+    }
     Result<PlatformArguments> arguments =
-        is_bare ? PlatformArguments{.least_tests = 0} : sort_platform_arguments(program.arguments);
+        is_bare ? PlatformArguments{.least_tests = 0} : sort_platform_arguments(words);
     if (!arguments) {
       return fail("{} gives its program {}", manifest(), arguments.error().message);
     }

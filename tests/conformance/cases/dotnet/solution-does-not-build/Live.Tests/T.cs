@@ -1,0 +1,1 @@
+public class L { [Xunit.Fact] public void Live()=>Xunit.Assert.Fail("live ran"); }

@@ -1,0 +1,1 @@
+public class U { [Xunit.Fact] public void Ok(){} }

@@ -1,0 +1,5 @@
+using Xunit;
+public class T {
+  [Fact] public void Ok() { }
+  [Fact(Explicit=true)] public void Manual() => Assert.Fail("explicit ran");
+}
