@@ -47,6 +47,11 @@ Result<DoctorLine> examine_host(const vscode::Extension& extension, const Settin
   options->folder = extension.folder;
   const auto versions = settings.get<Strings>("versions");
   options->version = versions.empty() ? "" : versions.front();
+  if (const auto version = vscode::wanted_release(*options, extension).version()) {
+    if (const Result<> fits = vscode::check_version(*version, extension); !fits) {
+      return fail(fits.error());
+    }
+  }
   const auto choice = vscode::choose_installed(*options, extension, environment);
   if (!vscode::is_settled(choice, *options, extension, environment)) {
     return DoctorLine{.level = Level::note,

@@ -1,6 +1,5 @@
 #include "ecosystems/dotnet/project/solution.hpp"
 
-#include <algorithm>
 #include <map>
 #include <pugixml.hpp>
 
@@ -44,13 +43,14 @@ Result<Strings> paths_in_slnx(std::string_view text) {
   Strings paths;
   for (const pugi::xpath_node& project :
        document.select_nodes("/Solution/Project | /Solution/Folder/Project")) {
-    const auto is_off = [](const pugi::xml_node& build) {
-      return lowercase(build.attribute("Project").value()) == "false" &&
-             is_one_of(build.attribute("Solution").value(),
-                       {"", "*|*", "Debug|*", "*|Any CPU", "Debug|Any CPU"});
-    };
-    const auto builds = project.node().children("Build");
-    if (std::none_of(builds.begin(), builds.end(), is_off)) {
+    bool is_built = true;
+    for (const pugi::xml_node& build : project.node().children("Build")) {
+      if (is_one_of(build.attribute("Solution").value(),
+                    {"", "*|*", "Debug|*", "*|Any CPU", "Debug|Any CPU"})) {
+        is_built = lowercase(build.attribute("Project").value()) != "false";
+      }
+    }
+    if (is_built) {
       paths.emplace_back(project.node().attribute("Path").value());
     }
   }
