@@ -31,9 +31,10 @@ Result<Choice> choose_given(const HostOptions& options, const Extension& extensi
   if (!given) {
     return fail(given.error());
   }
-  if (const Result<> fits = given->version ? check_version(*given->version, extension) : Result<>();
-      !fits) {
-    return fail("{}: {}", options.executable, fits.error().message);
+  if (const std::optional<node::Version> version = given->version) {
+    if (const Result<> fits = check_version(*version, extension); !fits) {
+      return fail("{}: {}", options.executable, fits.error().message);
+    }
   }
   return as_choice(*given, wanted_release(options, extension));
 }

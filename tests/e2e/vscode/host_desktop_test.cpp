@@ -231,7 +231,7 @@ TEST_F(Desktop, TheBridgeRunsOnTheNodeOfTheOldestHost) {
     GTEST_SKIP() << "ASSAY_TEST_NODE_16 is not set";
   }
   outside.write_script("desktop/old",
-                       fmt::format("exec '{}/node' \"$(dirname \"$0\")/code\" \"$@\"", folder));
+                       fmt::format(R"sh(exec '{}/node' "$(dirname "$0")/code" "$@")sh", folder));
   environment["ASSAY_VSCODE"] = outside.path("desktop/old");
   box.write("test/a.test.js", R"(test("a", () => console.log(require("../extension.js")));
     test("b", () => require("assert").deepStrictEqual([1], [2]));
