@@ -41,7 +41,7 @@ TEST_F(Example, SLOW_ItsMochaAndVitestSuitesPassInTheRealHost) {
   const auto hosts = answer.lines("host");
   ASSERT_EQ(hosts.size(), 2);
   EXPECT_EQ(hosts[0]["backEnd"].text(), "server");
-  EXPECT_EQ(hosts[1]["asked"].text(), "1.96.0");
+  EXPECT_EQ(hosts[1]["asked"].text(), "");
   EXPECT_EQ(assay({"doctor"}).code, 0);
   EXPECT_THAT(leftovers(), IsEmpty());
 }
