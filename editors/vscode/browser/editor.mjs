@@ -174,17 +174,27 @@ export async function openEditor(workspace, { asksForTrust = false, vsix } = {})
     row: (label) => page.locator(".test-explorer").getByRole("treeitem", { name: label }),
     /** Picks from the quick input. @param {string} text `>` and a command, or a file's name or path */
     async pick(text) {
-      await page.locator(".command-center-quick-pick").click();
-      await page.locator(".quick-input-box input").fill(text);
-      await page
+      const input = page.locator(".quick-input-box input");
+      const choice = page
         .locator(".quick-input-list .monaco-list-row")
         .filter({
           has: page.locator(".label-name", {
             hasText: new RegExp(`^${path.basename(text.replace(">", ""))}$`),
           }),
         })
-        .first()
-        .click();
+        .first();
+      // A window that is still starting moves the focus, which closes the quick input.
+      const deadline = Date.now() + PATIENCE;
+      for (let isFirst = true; ; isFirst = false) {
+        if (isFirst || !(await input.isVisible()))
+          await page.locator(".command-center-quick-pick").click();
+        try {
+          await input.fill(text, { timeout: PATIENCE / 10 });
+          return await choice.click({ timeout: PATIENCE / 10 });
+        } catch (error) {
+          if (Date.now() > deadline) throw error;
+        }
+      }
     },
     async reload() {
       const loaded = page.waitForEvent("load");
