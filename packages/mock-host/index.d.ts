@@ -263,7 +263,7 @@ export interface NetworkMode {
   body?: string;
   contentType?: string;
   delayMs?: number;
-  networkError?: string;
+  networkError?: string | boolean;
 }
 
 export interface MockOptions {
@@ -316,6 +316,10 @@ export interface NamespaceDeclaration {
   methods: Record<string, { fake?: { kind: "value"; value: unknown } | { kind: "disposable" } }>;
 }
 
+export interface CreateMockApiOptions {
+  extraNamespaces?: readonly NamespaceDeclaration[];
+}
+
 export interface MockPanelChannel {
   /** Calls the handler of `api.panels.onMessage`, and rejects if there is none. */
   deliver(message: unknown, sender?: Record<string, string>): Promise<any>;
@@ -344,18 +348,21 @@ export interface TestHost {
   isActive(): boolean;
 }
 
+export type PanelDirection = "ltr" | "rtl";
+export type PanelBridgeHandler = (values: any[]) => unknown;
+
 export interface MockPanelHostOptions {
   locale?: string;
-  direction?: "ltr" | "rtl";
+  direction?: PanelDirection;
   theme?: string;
   /** By the method's name, such as "panel.invoke". Each gets the list of arguments. */
-  handlers?: Record<string, (values: any[]) => unknown>;
+  handlers?: Record<string, PanelBridgeHandler>;
 }
 
 export interface MockPanelHost {
   readonly requests: readonly { method: string; args: unknown[] }[];
   setTheme(mode: string): void;
-  setLocale(locale: string, direction?: "ltr" | "rtl"): void;
+  setLocale(locale: string, direction?: PanelDirection): void;
   emit(channel: string, payload: unknown): void;
   dispose(): void;
 }
@@ -420,17 +427,27 @@ export const fixtures: {
 
 export function createMockApi(
   options?: MockOptions | MockApiOverrides,
-  more?: { extraNamespaces?: readonly NamespaceDeclaration[] },
+  more?: CreateMockApiOptions,
 ): MockApi;
+/** One namespace by itself: a spy for each method, which resolves to its `fake`. */
+export function createDeclaredNamespaceFake(
+  declaration: NamespaceDeclaration,
+): Record<string, Method>;
 export function createTestHost(options: TestHostOptions): TestHost;
 export function getMockPanelChannel(api: MockApi): MockPanelChannel;
 export function getMockRuntimeEndpoints(api: MockApi): MockRuntimeEndpoints;
 /** Answers a panel's requests in place of `window.parent`. It needs a DOM, such as jsdom's. */
 export function createMockPanelHost(options?: MockPanelHostOptions): MockPanelHost;
+/** Runs the UI kit's script, and gives its global `KthKit`. Without `code`, it calls `readBundledUiKit`. */
+export function loadUiKit(options?: { code?: string }): Promise<unknown>;
+/** The kit's script from an installed `@bible/extension-testing`. It throws if there is none. */
+export function readBundledUiKit(): string;
 export function driverOf(api: MockApi): Driver;
 /** Sets `window.__extensionBridge`. With `api`, messages pass between the panel and the extension. */
 export function installPanelBridge(options?: { window?: object; api?: MockApi }): PanelBridge;
 /** The same for a real browser: run it in the page before the panel's own scripts. */
 export const panelBridgeScript: string;
+
+export * as smoke from "./src/smoke/types.js";
 
 export {};

@@ -1,6 +1,7 @@
 import host from "./index.cjs";
 
 export const {
+  createDeclaredNamespaceFake,
   createMockApi,
   createMockPanelHost,
   createTestHost,
@@ -9,7 +10,10 @@ export const {
   getMockPanelChannel,
   getMockRuntimeEndpoints,
   installPanelBridge,
+  loadUiKit,
   panelBridgeScript,
+  readBundledUiKit,
+  smoke,
 } = host;
 
 export const {

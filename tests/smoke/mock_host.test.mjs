@@ -34,6 +34,17 @@ function runTool(folder, script, ...args) {
   });
 }
 
+const MANIFEST = {
+  id: "ext.me.demo",
+  name: "Demo",
+  version: "1.0.0",
+  publisher: "me",
+  engines: { bibleApp: "^1.0.0" },
+  main: "main.js",
+  activationEvents: ["onStartup"],
+  permissions: ["ui:notification", "ui:status-bar"],
+};
+
 const MAIN = `
 let subscription;
 exports.activate = async (api) => {
@@ -111,6 +122,14 @@ describe("My Extension", () => {
     expect(await api.storage.get("k")).toStrictEqual({ list: [1], bytes: 2 });
     await expect(api.storage.set("k", new Map())).rejects.toThrow(TypeError);
   });
+
+  test("passes a smoke suite", async () => {
+    const harness = smoke.createSmokeHarness({ extensionRoot: "." });
+    await harness.activate();
+    const corpus = smoke.mergeCorpus(smoke.DEFAULT_CORPUS, { eventPayloads: { replace: [{ verseId: 1001001 }] } });
+    const { totals } = await smoke.runSmokeSuite({ harness, corpus });
+    expect(totals).toMatchObject({ passed: 1, failed: 0, skipped: 1 });
+  });
 });`;
 
 const PANEL = `
@@ -145,26 +164,38 @@ test("a mock parent answers requests and sends events", async () => {
   expect(host.requests[0]).toEqual({ method: "panel.invoke", args: [1] });
   host.dispose();
   expect(window.parent.document).toBe(document);
+});
+
+test("a UI kit defines its elements in the test's window", async () => {
+  const code = \`var KthKit = { init() {
+    customElements.define("kth-mark", class extends HTMLElement { connectedCallback() { this.textContent = "drawn"; } });
+  } };\`;
+  const kit = await loadUiKit({ code });
+  kit.init();
+  document.body.innerHTML = "<kth-mark></kth-mark>";
+  expect(document.body.textContent).toBe("drawn");
 });`;
 
 const JEST_FILES = {
+  "extension.json": MANIFEST,
   "main.js": MAIN,
   "panel.js": PANEL,
-  "api.test.js": `const { createMockApi } = require("@assay/mock-host");
+  "api.test.js": `const { createMockApi, smoke } = require("@assay/mock-host");
     const { activate, deactivate } = require("./main.js");${API_TESTS}`,
   "panel.test.js": `/** @jest-environment jsdom */
     const { installPanelBridge } = require("@assay/mock-host");
-    const { createMockPanelHost } = require("@assay/mock-host/panel");
+    const { createMockPanelHost, loadUiKit } = require("@assay/mock-host/panel");
     const loadPanel = () => require("./panel.js");${PANEL_TESTS}`,
 };
 const VITEST_FILES = {
+  "extension.json": MANIFEST,
   "main.js": MAIN,
   "panel.js": PANEL,
-  "api.test.mjs": `import { createMockApi } from "@assay/mock-host";
+  "api.test.mjs": `import { createMockApi, smoke } from "@assay/mock-host";
     import { activate, deactivate } from "./main.js";${API_TESTS}`,
   "panel.test.mjs": `// @vitest-environment jsdom
     import { installPanelBridge } from "@assay/mock-host";
-    import { createMockPanelHost } from "@assay/mock-host/panel";
+    import { createMockPanelHost, loadUiKit } from "@assay/mock-host/panel";
     const loadPanel = () => import("./panel.js");${PANEL_TESTS}`,
 };
 
@@ -177,7 +208,7 @@ function assertPassesUnderJest(folder) {
     "--no-watchman",
     cache,
   );
-  assert.match(output, /Tests: +9 passed, 9 total/);
+  assert.match(output, /Tests: +11 passed, 11 total/);
   assert.equal(status, 0);
 }
 
@@ -196,7 +227,7 @@ test("a manifest with a byte order mark is read", async () => {
 describe("under the real runners", () => {
   test("Jest", () => assertPassesUnderJest(projectWith(JEST_FILES)));
 
-  test("Vitest", () => assertPassesUnderVitest(projectWith(VITEST_FILES), 9, "--globals"));
+  test("Vitest", () => assertPassesUnderVitest(projectWith(VITEST_FILES), 11, "--globals"));
 
   test("the example's own tests", () => {
     const folder = projectWith({});
@@ -240,7 +271,7 @@ describe("under the real runners", () => {
         ([name, { event }]) => `api.${namespace}.${name}.${event ? "fire" : "mock"};`,
       ),
     );
-    const code = `import { createMockApi, VERSE_GEN_1_1 } from "@assay/mock-host";
+    const code = `import { createMockApi, smoke, VERSE_GEN_1_1 } from "@assay/mock-host";
       const api = createMockApi({ storage: "full" });
       ${members.join("\n")}
       api.bible.getVerse.mockResolvedValue({ verseId: 1001001, text: "" });
@@ -248,6 +279,15 @@ describe("under the real runners", () => {
       api.commands.register.mockResolvedValue({ dispose() {} });
       api.storage.get.mockResolvedValue(1);
       createMockApi({ bible: { getVerse: async () => VERSE_GEN_1_1 }, storage: { get() {} } });
+      import * as all from "@assay/mock-host";
+      ${Object.keys(everything)
+        .map((name) => `all.${name};`)
+        .join("")}
+      ${Object.keys(everything.smoke)
+        .map((name) => `smoke.${name};`)
+        .join("")}
+      const harness: smoke.SmokeHarness = smoke.createSmokeHarness({ extensionRoot: "." });
+      smoke.runSmokeSuite({ harness }).then((result) => smoke.formatJson(result).length);
       // @ts-expect-error
       api.bible.getVerse.mockResolvedValue("text");`;
     const compilerOptions = {
@@ -483,6 +523,272 @@ describe("what @bible/extension-testing has too", () => {
       CHAPTERS_JOHN.reduce((sum, { verseCount }) => sum + verseCount, 0),
       879,
     );
+  });
+});
+
+describe("the other exports of @bible/extension-testing", () => {
+  test("each is there by its name", () => {
+    const top = `createDeclaredNamespaceFake createMockApi createMockPanelHost createTestHost
+      fixtures getMockPanelChannel getMockRuntimeEndpoints loadUiKit readBundledUiKit smoke`;
+    assert.deepEqual(
+      top.split(/\s+/).filter((name) => !everything[name]),
+      [],
+    );
+    const corpora = `COMMAND_ARGS DICTIONARY_KEY EVENT_PAYLOAD NETWORK NONE REFERENCE_STRING
+      SECTION_ID STORAGE VERSE_ID VERSE_RANGE`.replace(/\w+/g, "DEFAULT_$&_CORPUS");
+    const members = `${corpora} CorpusValidationError DEFAULT_CORPUS INPUT_SHAPE_BY_KIND
+      InProcessHookInvoker ManifestLoadError RealmHookInvoker SMOKE_JSON_SCHEMA_VERSION
+      createRealmSmokeHarness createRecordingApi createSmokeHarness declaredPermissions dispatchToApi
+      enumerateHooks formatJson formatPretty getCorpusForShape getDefaultCorpus loadManifest
+      mergeCorpus runSmokeSuite validateUserCorpus`;
+    assert.deepEqual(Object.keys(everything.smoke).sort(), members.split(/\s+/).sort());
+  });
+
+  test("a namespace is faked by itself", async () => {
+    const methods = { say: { fake: { kind: "value", value: 1 } }, rest: {} };
+    const { say, rest } = everything.createDeclaredNamespaceFake({ name: "echo", methods });
+    assert.deepEqual([await say(), await rest(), say.mock.calls], [1, undefined, [[]]]);
+  });
+
+  test("the UI kit is that of an installed package, or else the error says what to do", async () => {
+    const entry = JSON.stringify(require.resolve("@assay/mock-host"));
+    const code = `require(${entry}).loadUiKit().then(console.log, (error) => console.log(error.message))`;
+    const loadIn = (cwd) => run(process.execPath, ["-e", code], { cwd }).output;
+    const kit = "node_modules/@bible/extension-testing/dist/kit/kth-kit.js";
+    const project = folderWith({ [kit]: 'var KthKit = "installed";', "below/a.txt": "" });
+    assert.equal(loadIn(join(project, "below")), "installed\n");
+    assert.match(loadIn(folderWith({})), /under the GPL.*loadUiKit\(\{ code \}\)/);
+    await assert.rejects(everything.loadUiKit({ code: "" }), /no global KthKit/);
+    await assert.rejects(everything.loadUiKit({ code: Buffer.from("") }), /"utf8"/);
+  });
+});
+
+describe("the export smoke", () => {
+  const { DEFAULT_CORPUS, createSmokeHarness, mergeCorpus, runSmokeSuite } = everything.smoke;
+  const { formatJson, formatPretty, loadManifest, validateUserCorpus } = everything.smoke;
+
+  async function activated(activate, fields, options) {
+    const harness = createSmokeHarness({
+      manifest: { ...MANIFEST, ...fields },
+      activate,
+      ...options,
+    });
+    await harness.activate();
+    return harness;
+  }
+
+  /** One command for each of these handlers. */
+  const commands = (handlers) => async (api) => {
+    for (const [id, handler] of Object.entries(handlers)) {
+      await api.commands.register({ id, handlerEndpoint: id });
+      if (handler) await api.runtime.expose(id, handler.bind(undefined, api));
+    }
+  };
+  const verdicts = ({ records }) => records.map((each) => each.failureReason ?? each.status);
+
+  test("its hooks have the ids that assay smoke reports", async () => {
+    const extensionRoot = join(repository, "examples/bible-extension");
+    const harness = createSmokeHarness({ extensionRoot });
+    assert.deepEqual(
+      harness.enumerate().map(({ source }) => source),
+      Array(3).fill("manifest"),
+    );
+    await harness.activate();
+    const reported = smoke(extensionRoot)
+      .report.perHook.filter(({ kind }) => kind in everything.smoke.INPUT_SHAPE_BY_KIND)
+      .map(({ hookId }) => hookId);
+    assert.deepEqual(
+      harness
+        .enumerate()
+        .map(({ hookId }) => hookId)
+        .sort(),
+      reported.sort(),
+    );
+    await harness.deactivate();
+    await harness.deactivate();
+  });
+
+  test("a registration replaces its declaration, and items lead to their commands", async () => {
+    const contributes = { commands: [{ id: "go", handlerEndpoint: "old" }, { id: "bare" }] };
+    const harness = await activated(
+      async (api) => {
+        await commands({ go: (_, value) => [value] })(api);
+        await api.ui.registerContextMenu("verse", { id: "a", command: "ext.me.demo.go" });
+        await api.ui.registerContextMenu("verse", { id: "b", command: "gone" });
+        await api.ui.registerStatusBarItem({ id: "c" });
+        await api.bible.onDidChangeActiveVerse.subscribe(() => 1);
+      },
+      { contributes },
+    );
+    assert.deepEqual(
+      harness
+        .enumerate()
+        .map(({ hookId, source, target }) => [hookId, source, target.endpoint ?? target.via]),
+      [
+        ["command:ext.me.demo.go", "runtime", "go"],
+        ["command:ext.me.demo.bare", "manifest", "broken"],
+        ["contextMenu:verse:a", "runtime", "go"],
+        ["contextMenu:verse:b", "runtime", "broken"],
+        ["statusBar:c", "runtime", "declarative"],
+        ["event:bible.onDidChangeActiveVerse", "runtime", "event"],
+      ],
+    );
+    assert.deepEqual((await harness.invokeHook("contextMenu:verse:a", 7)).value, [7]);
+    const { status, value } = await harness.invokeHook("event:bible.onDidChangeActiveVerse", null);
+    assert.deepEqual([status, value], ["ok", undefined]);
+    assert.equal(harness.getCaptured().contextMenus[0].target, "verse");
+    await assert.rejects(harness.invokeHook("command:go"), /There are: command:ext.me.demo.go/);
+  });
+
+  test("a suite gives each verdict, and takes its guards away again", async () => {
+    const harness = await activated(
+      commands({
+        fine: (api) => api.network.fetch("https://a.test/"),
+        throws: () => Promise.reject("text"),
+        hangs: () => new Promise(() => {}),
+        denied: (api) => api.notes.list().catch(() => {}),
+        strays: (api) => api.network.fetch("https://b.test/"),
+        wrong: () => 1,
+        unbound: undefined,
+      }),
+      { permissions: ["network"], network: { allowedHosts: [{ host: "a.test" }] } },
+    );
+    const result = await runSmokeSuite({
+      harness,
+      maxInputsPerHook: 2,
+      hookTimeouts: { "command:ext.me.demo.hangs": 1 },
+      returnValidators: { command: (value) => value !== 1 || "it is 1" },
+    });
+    const twice = [
+      "pass",
+      "threw",
+      "timeout",
+      "permission-violation",
+      "unexpected-network",
+      "invalid-return",
+    ];
+    assert.deepEqual(verdicts(result), [
+      ...twice.flatMap((each) => [each, each]),
+      "unbound-endpoint",
+    ]);
+    assert.deepEqual(
+      { ...result.totals, durationMs: 0 },
+      { passed: 2, failed: 11, skipped: 0, hooks: 7, invocations: 13, durationMs: 0 },
+    );
+    assert.equal(result.perHook[1].firstFailure.message, "text");
+    assert.deepEqual(await harness.getApi().notes.list(), []);
+  });
+
+  test("overrides are guarded during a suite", async () => {
+    const apiOverrides = { notes: { list: () => [] }, network: { fetch: () => "mine" } };
+    const harness = await activated(
+      commands({
+        denied: (api) => api.notes.list(),
+        strays: (api) => api.network.fetch("https://b.test/"),
+        fine: (api) => api.network.fetch("https://a.test/"),
+      }),
+      { permissions: ["network"], network: { allowedHosts: [{ host: "a.test" }] } },
+      { apiOverrides },
+    );
+    const result = await runSmokeSuite({ harness, maxInputsPerHook: 1 });
+    assert.deepEqual(verdicts(result), ["permission-violation", "unexpected-network", "pass"]);
+    assert.equal(result.records[2].returnValue, "mine");
+    assert.equal(harness.getApi().notes.list, apiOverrides.notes.list);
+  });
+
+  test("a harness takes an invoker, and refuses wrong use", async () => {
+    const invoker = { invoke: async () => ({ status: "not-invokable", durationMs: 0 }) };
+    const harness = await activated(commands({ go: assert.fail }), {}, { invoker });
+    assert.deepEqual(verdicts(await runSmokeSuite({ harness })), ["skip"]);
+    await assert.rejects(harness.activate(), /already active/);
+    await harness.deactivate();
+    await assert.rejects(runSmokeSuite({ harness }), /must be activated/);
+    assert.throws(() => createSmokeHarness({ manifest: MANIFEST }), /needs extensionRoot/);
+    await assert.rejects(
+      activated(() => new Promise(() => {}), {}, { activateTimeoutMs: 1 }),
+      /timed out/,
+    );
+  });
+
+  test("reports have values only on request, and a hook cannot change the corpus", async () => {
+    const harness = await activated(
+      commands({
+        go: (_, value) => Object.assign(value, { self: value, big: 1n }),
+        lost: undefined,
+      }),
+    );
+    const corpus = mergeCorpus(DEFAULT_CORPUS, { commandArgs: { replace: [{}] } });
+    const result = await runSmokeSuite({ harness, corpus });
+    assert.doesNotMatch(formatJson(result), /inputValue|returnValue/);
+    const { schemaVersion, records } = JSON.parse(formatJson(result, { includeValues: true }));
+    assert.deepEqual(
+      [schemaVersion, records[0].inputValue, records[0].returnValue],
+      [1, {}, { self: "[unserializable: cycle]", big: "[unserializable: bigint]" }],
+    );
+    assert.match(formatPretty(result), /✓ command:ext.me.demo.go .*\n✗ .*\n +unbound-endpoint: /);
+    assert.match(
+      formatPretty(result, { ascii: true, showFirstFailure: false }),
+      /\nF .*\n\n1 passed, 1 failed/,
+    );
+  });
+
+  test("a corpus is checked and merged", async () => {
+    const network = [{ id: "down", kind: "offline", description: "", networkError: true }];
+    const own = validateUserCorpus({
+      mode: "replace",
+      verseIds: [1],
+      sectionIds: { append: ["z"] },
+      network,
+    });
+    const corpus = mergeCorpus(DEFAULT_CORPUS, own);
+    assert.deepEqual(everything.smoke.getDefaultCorpus("hover", corpus), [1]);
+    assert.deepEqual(corpus.sectionIds, [...DEFAULT_CORPUS.sectionIds, "z"]);
+    assert.deepEqual(everything.smoke.getCorpusForShape("none", corpus), [undefined]);
+    await assert.rejects(
+      createMockApi({ network: network[0] }).network.fetch("https://a.test/"),
+      /failed: offline/,
+    );
+    assert.throws(() => validateUserCorpus({ verseIds: ["1"] }), {
+      name: "CorpusValidationError",
+      path: "verseIds[0]",
+    });
+    assert.throws(() => validateUserCorpus(null), everything.smoke.CorpusValidationError);
+  });
+
+  test("a manifest is checked, and loads before its bundle is built", () => {
+    const load = (content) => loadManifest(folderWith({ "extension.json": content }));
+    const contributes = { commands: [{ id: "go", title: "Go", handlerEndpoint: "go" }] };
+    const { manifest, warnings } = load({ ...MANIFEST, contributes });
+    assert.equal(manifest.contributes.commands[0].id, "ext.me.demo.go");
+    assert.deepEqual(
+      warnings.map(({ code }) => code),
+      ["file.missing"],
+    );
+    assert.ok(everything.smoke.declaredPermissions(manifest).has("ui:status-bar"));
+    assert.throws(
+      () => load({ ...MANIFEST, version: undefined }),
+      (error) =>
+        error instanceof everything.smoke.ManifestLoadError && error.errors[0].path === "version",
+    );
+    assert.throws(() => load("{"), /extension.json is not JSON/);
+    assert.throws(() => load("null"), /must be an object/);
+    assert.throws(() => load(undefined), /extension.json cannot be read/);
+  });
+
+  test("a method is dispatched by its name", async () => {
+    const api = createMockApi({ permissions: [] });
+    const dispatch = (method, ...values) => everything.smoke.dispatchToApi(api, method, values);
+    assert.equal((await dispatch("bible.getVerse", 43011035)).result.text, "Jesus wept.");
+    assert.match((await dispatch("commands.register", { id: "c" })).result.disposalId, /^smoke-/);
+    assert.equal((await dispatch("notes.list")).error.code, "PermissionDeniedError");
+    for (const method of ["bible", "bible.constructor", "bible.getVerse.mockClear", "no.such"]) {
+      assert.equal((await dispatch(method)).error.code, "RpcProtocolError");
+    }
+  });
+
+  test("what needs the app's sandbox names the cause and the remedy", () => {
+    assert.throws(() => everything.smoke.createRealmSmokeHarness({}), /GPL.*assay smoke/);
+    assert.throws(() => new everything.smoke.RealmHookInvoker(), /GPL.*assay smoke/);
   });
 });
 

@@ -7,7 +7,10 @@ const { join } = require("node:path");
 const host = join(__dirname, "../host");
 rmSync(host, { recursive: true, force: true });
 if (!process.argv.includes("--remove")) {
-  for (const path of ["profiles/bible", "runtime/smoke/values.cjs"]) {
+  const files = ["corpus", "schema", "subject", "values"].map(
+    (name) => `runtime/smoke/${name}.cjs`,
+  );
+  for (const path of ["profiles/bible", ...files]) {
     cpSync(join(__dirname, "../../..", path), join(host, path), {
       recursive: true,
       filter: (file) => !file.endsWith(".d.ts"),

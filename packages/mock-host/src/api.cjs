@@ -12,7 +12,7 @@ const { channelOf, endpointsOf } = require("./channels.cjs");
 const { declaredFake, splitOverrides } = require("./overrides.cjs");
 const { createSpy } = require("./spy.cjs");
 
-/** @typedef {{ driver: Driver, channel: MockPanelChannel, endpoints: MockRuntimeEndpoints }} Sides */
+/** @typedef {{ driver: Driver, channel: MockPanelChannel, endpoints: MockRuntimeEndpoints, host: Host, overrides: [string, object][] }} Sides */
 /** @type {WeakMap<object, Sides>} */
 const sides = new WeakMap();
 
@@ -183,7 +183,13 @@ function createMockApi(given = {}, { extraNamespaces = [] } = {}) {
   api.events.fire = fire;
   for (const declaration of extraNamespaces) api[declaration.name] = declaredFake(declaration);
   for (const [namespace, members] of overrides) Object.assign((api[namespace] ??= {}), members);
-  sides.set(api, { driver, channel: channelOf(host), endpoints: endpointsOf(host) });
+  sides.set(api, {
+    driver,
+    channel: channelOf(host),
+    endpoints: endpointsOf(host),
+    host,
+    overrides,
+  });
   return api;
 }
 
@@ -201,4 +207,11 @@ const getMockPanelChannel = (api) => sidesOf(api, "getMockPanelChannel").channel
 /** @param {MockApi} api */
 const getMockRuntimeEndpoints = (api) => sidesOf(api, "getMockRuntimeEndpoints").endpoints;
 
-module.exports = { createMockApi, driverOf, getMockPanelChannel, getMockRuntimeEndpoints };
+module.exports = {
+  createMockApi,
+  driverOf,
+  getMockPanelChannel,
+  getMockRuntimeEndpoints,
+  readText,
+  sidesOf,
+};

@@ -14,6 +14,11 @@ if (!root) {
 }
 
 module.exports = {
+  profileFolder: join(root, "profiles/bible"),
+  /** @type {typeof import("../../../runtime/smoke/subject.cjs").Extension} */
+  Extension: require(join(root, "runtime/smoke/subject.cjs")).Extension,
+  /** @type {typeof import("../../../runtime/smoke/corpus.cjs")} */
+  corpora: require(join(root, "runtime/smoke/corpus.cjs")),
   /** @type {typeof import("../../../profiles/bible/host.cjs").Host} */
   Host: require(join(root, "profiles/bible/host.cjs")).Host,
   /** @type {Record<string, Record<string, import("../../../profiles/bible/types.js").Member>>} */

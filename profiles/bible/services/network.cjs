@@ -49,8 +49,10 @@ async function travel({ stage }, mode, timeoutMs = Infinity) {
   if (delayMs > API_CALL_LIMIT_MS) {
     throw appError("RpcTimeoutError", "api.network.fetch had no answer within 30 s");
   }
-  if (mode.kind === "offline")
-    throw new Error(`the request failed: ${mode.networkError ?? "offline"}`);
+  if (mode.kind === "offline") {
+    const why = typeof mode.networkError === "string" ? mode.networkError : "offline";
+    throw new Error(`the request failed: ${why}`);
+  }
 }
 
 /** @param {string} text @param {Loose} init */
