@@ -91,6 +91,7 @@ export type Suite = TestCliSuite | IndexSuite;
 // configure/main.cjs
 
 export interface Request extends Project {
+  hasTestScript: boolean;
   labels: string[];
   versions: string[];
   window: "" | "folder" | "empty" | "both";
@@ -112,7 +113,12 @@ export interface Configuration {
   host?: Host;
   suite?: Suite;
   /** For the others: shell text of the project's, with choices for Vitest's plugin. */
-  command?: { text: string; cwd: string; env: Record<string, string>; host: Partial<Host> };
+  command?: {
+    text: string;
+    cwd: string;
+    env: Record<string, string>;
+    host: Partial<Host>;
+  };
   versions?: string[];
   usesHost: boolean;
 }
@@ -207,6 +213,8 @@ export interface Outcome extends Partial<Failure> {
   verdict: "passed" | "failed" | "skipped" | "errored";
   reason?: "build" | "crash" | "timeout" | "not-run";
   flaky?: boolean;
+  /** If it is not the time from its start to its end. */
+  durationMs?: number;
   /** What the framework's own retries came after, oldest first. */
   earlier?: Failure[];
 }
@@ -264,7 +272,10 @@ export type Question =
   /** Which of these files has nothing listed? */
   | { type: "unheard"; files: number[] };
 
-export interface Answers extends Record<"files" | "listing" | "late" | "more", Wanted> {
+export interface Answers extends Record<
+  "files" | "listing" | "late" | "more",
+  Wanted
+> {
   /** What to run in its place. */
   script: { text: string };
   launch: { isWanted: boolean };

@@ -45,6 +45,26 @@ Result<Selector> path_selector(const std::string& text, const std::string& root,
   return selector;
 }
 
+/// Names hold paths, so Mocha's `/pattern/i` is only taken for that where no path could be meant.
+Result<Regex> name_pattern(std::string_view flag, const std::string& text) {
+  static const Regex literal(R"(^/(?:(.+)/g?ig?|(\^.*|.*\$)/g?)$)");
+  static const Regex looks_around(R"(\(\?<?[=!])");
+  if (text.empty()) {
+    return fail("{} is empty: give a regular expression, or leave it out", flag);
+  }
+  std::string pattern = text;
+  if (const auto parts = literal.find(text)) {
+    pattern =
+        parts->at(1).empty() ? std::string(parts->at(2)) : fmt::format("(?i){}", parts->at(1));
+  }
+  return Regex::compile(pattern).map_error([&](const Error& error) {
+    return Error{fmt::format("{}: {}. {}", flag, error.message,
+                             looks_around.found_in(text)
+                                 ? "It cannot look ahead or behind: leave tests out with --skip"
+                                 : "Put a backslash before a character that is meant literally")};
+  });
+}
+
 }  // namespace
 
 Result<Selection> selection_from(const Arguments& arguments, const std::string& root,
@@ -67,13 +87,9 @@ Result<Selection> selection_from(const Arguments& arguments, const std::string& 
     selection.selectors.push_back({.text = id});
   }
   if (arguments.grep) {
-    if (arguments.grep->empty()) {
-      return fail("--grep is empty: give a regular expression, or leave it out for all tests");
-    }
-    auto regex = Regex::compile(*arguments.grep);
+    auto regex = name_pattern("--grep", *arguments.grep);
     if (!regex) {
-      return fail("--grep: {}. Put a backslash before a character that is meant literally",
-                  regex.error().message);
+      return fail(regex.error());
     }
     selection.grep = std::move(*regex);
   }

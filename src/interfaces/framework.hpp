@@ -29,6 +29,8 @@ struct Program {
   NodeInfo node;
   /// Starts it with the project's own flags and variables.
   Command command;
+  /// Among programs that list their tests as they load, it starts when the others have ended.
+  bool runs_last = false;
   /// False for one that this build has left out. It keeps the tests that are known.
   bool is_built = true;
   /// Why it could not be built, though others of its project were.

@@ -18,12 +18,13 @@ const exit = process.exit.bind(process);
 
 /**
  * Frameworks that the project is set up for, though no test script starts them.
- * @param {string} folder @param {Record<string, object>} manifest @param {Invocation[]} scripted
+ * @param {Request} request @param {Record<string, object>} manifest @param {Invocation[]} scripted
  * @returns {Invocation[]}
  */
-function unscripted(folder, manifest, scripted) {
+function unscripted({ folder, hasTestScript }, manifest, scripted) {
   /** @param {string[]} names */
-  const has = (names) => names.some((name) => existsSync(path.join(folder, name)));
+  const has = (names) =>
+    names.some((name) => existsSync(path.join(folder, name)));
   /** @param {string} name */
   const uses = (name) =>
     name in { ...manifest.dependencies, ...manifest.devDependencies } &&
@@ -33,16 +34,24 @@ function unscripted(folder, manifest, scripted) {
   const found = [];
   /** @param {Invocation["kind"]} kind @param {string} command */
   const add = (kind, command) =>
-    found.push({ kind, name: kind, command, arguments: [], cwd: folder, env: {} });
+    found.push({
+      kind,
+      name: kind,
+      command,
+      arguments: [],
+      cwd: folder,
+      env: {},
+    });
+  const needsGuess = () => !hasTestScript && kinds.size + found.length === 0;
   if (!kinds.has("vscode-test") && has(TEST_CLI_FILES)) add("vscode-test", "");
   if (
     !kinds.has("vitest") &&
-    (has(VITEST_FILES) || (kinds.size + found.length === 0 && uses("vitest")))
+    (has(VITEST_FILES) || (needsGuess() && uses("vitest")))
   ) {
     add("vitest", "vitest run");
   }
-  if (kinds.size + found.length === 0 && uses("jest")) add("jest", "jest");
-  if (kinds.size + found.length > 0) return found;
+  if (needsGuess() && uses("jest")) add("jest", "jest");
+  if (!needsGuess()) return found;
   if (has(["out/test/runTest.js"])) add("runTest", "node out/test/runTest.js");
   else add("mocha", "mocha");
   return found;
@@ -52,16 +61,31 @@ function unscripted(folder, manifest, scripted) {
 async function configure(request, warn) {
   const manifest = readJson(path.join(request.folder, "package.json"));
   const scripted = testInvocations(request.folder, manifest.scripts ?? {});
-  const invocations = [...scripted, ...unscripted(request.folder, manifest, scripted)];
+  const invocations = [...scripted, ...unscripted(request, manifest, scripted)];
   /** @param {Invocation["kind"]} wanted */
   const ofKind = (wanted) => invocations.filter(({ kind }) => kind === wanted);
   /** @type {Configuration[]} */
-  const configurations = await configureTestCli(request, ofKind("vscode-test"), warn);
-  for (const each of ofKind("runTest")) configurations.push(...configureRunTest(request, each));
-  for (const kind of /** @type {const} */ (["mocha", "vitest", "jest", "node:test"])) {
-    configurations.push(...ofKind(kind).map((each) => configureCommand(request, each)));
+  const configurations = await configureTestCli(
+    request,
+    ofKind("vscode-test"),
+    warn,
+  );
+  for (const each of ofKind("runTest"))
+    configurations.push(...configureRunTest(request, each));
+  for (const kind of /** @type {const} */ ([
+    "mocha",
+    "vitest",
+    "jest",
+    "node:test",
+  ])) {
+    configurations.push(
+      ...ofKind(kind).map((each) => configureCommand(request, each)),
+    );
   }
-  return withVariants(request, configurations);
+  return {
+    configurations: withVariants(request, configurations),
+    commands: scripted.map(({ command }) => command),
+  };
 }
 
 async function main() {
@@ -70,10 +94,15 @@ async function main() {
   const warnings = [];
   let answer;
   try {
-    const configurations = await configure(readJson(requestFile), (text) => warnings.push(text));
-    answer = { warnings, configurations };
+    const found = await configure(readJson(requestFile), (text) =>
+      warnings.push(text),
+    );
+    answer = { warnings, ...found };
   } catch (error) {
-    answer = { problem: error instanceof Refusal ? error.message : String(Object(error).stack) };
+    answer = {
+      problem:
+        error instanceof Refusal ? error.message : String(Object(error).stack),
+    };
   }
   writeFileSync(answerFile, JSON.stringify(answer));
   // A configuration file may have left a timer or a server running.

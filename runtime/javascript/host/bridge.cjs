@@ -2,21 +2,14 @@
 "use strict";
 /** @import { Channel } from "../channel.cjs" */
 
-const { createRequire } = require("node:module");
 const path = require("node:path");
 const { isWithin } = require("../sources.cjs");
 const { runSuite } = require("../suites.cjs");
-const { closeGate, openGate } = require("./gate.cjs");
-const { extensions, isSmoke, woken } = require("./link.cjs");
+const { closeGate, heldActivations, openGate } = require("./gate.cjs");
+const { apiOf, extensions, isSmoke, woken } = require("./link.cjs");
 const { watchForRemarks } = require("./remarks.cjs");
 
 /** @typedef {{ socket: string, leave: () => Promise<boolean> }} Guest */
-
-/**
- * Each extension has an API object of its own, and a stub reaches only that one.
- * @returns {typeof import("vscode")}
- */
-const api = () => createRequire(path.join(extensions[0].folder, "package.json"))("vscode");
 
 /**
  * Drops the project's modules that no extension holds, so that the next run reads them again.
@@ -26,8 +19,13 @@ function forgetTests(folder) {
   const held = new Set(extensions.map(({ entry }) => require.cache[entry]));
   for (const each of held) each?.children.forEach((child) => held.add(child));
   for (const [file, loaded] of Object.entries(require.cache)) {
-    const isProjects = isWithin(file, folder) && !file.includes("/node_modules/");
-    if (isProjects && !isWithin(file, path.dirname(__dirname)) && !held.has(loaded)) {
+    const isProjects =
+      isWithin(file, folder) && !file.includes("/node_modules/");
+    if (
+      isProjects &&
+      !isWithin(file, path.dirname(__dirname)) &&
+      !held.has(loaded)
+    ) {
       delete require.cache[file];
     }
   }
@@ -42,7 +40,10 @@ async function admit(channel, file) {
   try {
     const socket = path.join(process.env.ASSAY_SESSION_FOLDER ?? "", "guest");
     forgetTests(extensions[0].folder);
-    const guest = await require(file).enter({ socket, vscode: api() });
+    const guest = await require(file).enter({
+      socket,
+      vscode: apiOf(extensions[0]),
+    });
     channel.send({ type: "lending", socket });
     return guest;
   } catch (error) {
@@ -54,8 +55,12 @@ async function admit(channel, file) {
 /** The channel carries the harness's messages in place of its own. @param {any} channel */
 async function smoke(channel) {
   const { createHostHarness } = require("../../smoke/extension_host.cjs");
-  const obey = createHostHarness((event) => channel.send(event), extensions[0].folder);
-  for (let order; (order = await channel.nextOrder()).type !== "quit";) void obey(order);
+  const obey = createHostHarness(
+    (event) => channel.send(event),
+    extensions[0].folder,
+  );
+  for (let order; (order = await channel.nextOrder()).type !== "quit";)
+    void obey(order);
 }
 
 async function run() {
@@ -63,8 +68,10 @@ async function run() {
   if (isSmoke && !(extensions[0].entry in require.cache)) closeGate();
   const { channel, loadedEarly, problem } = await woken();
   if (!isSmoke) openGate();
-  const vscode = api();
-  const missing = extensions.find(({ id }) => !vscode.extensions.getExtension(id));
+  const vscode = apiOf(extensions[0]);
+  const missing = extensions.find(
+    ({ id }) => !vscode.extensions.getExtension(id),
+  );
   channel.send({
     type: "awake",
     version: vscode.version,
@@ -75,6 +82,7 @@ async function run() {
   });
   if (isSmoke) return smoke(channel);
   watchForRemarks();
+  await heldActivations();
   /** @type {Guest | undefined} */
   let guest;
   for (let order; (order = await channel.nextOrder()).type !== "quit";) {
@@ -84,7 +92,10 @@ async function run() {
     } else if (order.type === "lend") {
       guest = await admit(channel, order.guest);
     } else if (order.type === "return") {
-      channel.send({ type: "returned", sound: (await guest?.leave()) ?? false });
+      channel.send({
+        type: "returned",
+        sound: (await guest?.leave()) ?? false,
+      });
     }
   }
 }

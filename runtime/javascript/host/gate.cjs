@@ -3,26 +3,39 @@
 
 const Module = require("node:module");
 const { isAbsolute, join } = require("node:path");
+const { setTimeout } = require("node:timers/promises");
 const { pathToFileURL } = require("node:url");
 const { isEsModule } = require("../packages.cjs");
-const { extensions, isSmoke, woken } = require("./link.cjs");
+const { apiOf, extensions, isSmoke, woken } = require("./link.cjs");
 const { watchForRemarks } = require("./remarks.cjs");
+
+/** An activation may wait for what only a test does. */
+const ACTIVATION_WAIT_MS = 5000;
 
 let isInstalled = false;
 let isOpen = false;
+/** @type {Promise<unknown>[]} */
+const activations = [];
 
 /** @param {() => Record<string, ((context?: unknown) => unknown) | undefined>} load */
 function standIn(load) {
   /** @type {ReturnType<typeof load> | undefined} */
   let real;
+  /** @param {unknown} context */
+  const activate = async (context) => {
+    await woken();
+    isOpen = true;
+    watchForRemarks();
+    real = load();
+    return typeof real.activate === "function"
+      ? real.activate.call(globalThis, context)
+      : real;
+  };
   return {
     /** @param {unknown} context */
-    async activate(context) {
-      await woken();
-      isOpen = true;
-      watchForRemarks();
-      real = load();
-      return typeof real.activate === "function" ? real.activate.call(globalThis, context) : real;
+    activate(context) {
+      activations.push(activate(context));
+      return activations.at(-1);
     },
     deactivate: () => real?.deactivate?.call(globalThis),
   };
@@ -62,7 +75,7 @@ function holdEsModule() {
   const [{ folder, entry }] = extensions;
   const { href } = pathToFileURL(entry);
   const held = handOver(() => {
-    redirectImport("vscode", Module.createRequire(join(folder, "package.json"))("vscode"));
+    redirectImport("vscode", apiOf({ folder }));
     return import(href);
   });
   redirectImport(href, held);
@@ -76,7 +89,9 @@ function closeGate() {
   /** @param {string} request */
   const isEntry = (request) =>
     isAbsolute(request) &&
-    extensions.some(({ folder, entry }) => entry && request.startsWith(folder)) &&
+    extensions.some(
+      ({ folder, entry }) => entry && request.startsWith(folder),
+    ) &&
     extensions.some(({ entry }) => entry === require.resolve(request));
   /** @this {unknown} @param {string} request @param {unknown[]} rest */
   function gated(request, ...rest) {
@@ -95,4 +110,10 @@ function openGate() {
   isOpen = true;
 }
 
-module.exports = { closeGate, openGate };
+/** The gate has put off what start-up began, and tests must not overtake that. */
+function heldActivations() {
+  const limit = setTimeout(ACTIVATION_WAIT_MS, undefined, { ref: false });
+  return Promise.race([Promise.allSettled(activations), limit]);
+}
+
+module.exports = { closeGate, heldActivations, openGate };

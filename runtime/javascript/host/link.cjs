@@ -1,6 +1,8 @@
 // The Extension Host's one connection to assay. The gate or the bridge opens it, whichever is first.
 "use strict";
 
+const { createRequire } = require("node:module");
+const path = require("node:path");
 const { Channel } = require("../channel.cjs");
 const { openDebugger } = require("../debugger.cjs");
 const { isEsModule } = require("../packages.cjs");
@@ -20,7 +22,8 @@ async function connect() {
   channel.send({ type: "hello" });
   const order = await channel.nextOrder();
   if (order.type !== "wake") return new Promise(() => channel.close());
-  if (process.env.ASSAY_COVERAGE) require("../coverage/profiler.cjs").startProfiler();
+  if (process.env.ASSAY_COVERAGE)
+    require("../coverage/profiler.cjs").startProfiler();
   // Nothing tells whether an ES module has been loaded.
   const loadedEarly = extensions.some(
     ({ entry }) => entry in require.cache || (entry && isEsModule(entry)),
@@ -38,4 +41,11 @@ function woken() {
   return (waking ??= connect());
 }
 
-module.exports = { extensions, isSmoke, woken };
+/**
+ * Each extension has an API object of its own, and a stub reaches only that one.
+ * @param {{ folder: string }} extension @returns {typeof import("vscode")}
+ */
+const apiOf = ({ folder }) =>
+  createRequire(path.join(folder, "package.json"))("vscode");
+
+module.exports = { apiOf, extensions, isSmoke, woken };

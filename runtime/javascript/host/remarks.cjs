@@ -1,10 +1,8 @@
 // Notes what about the host could explain a failure.
 "use strict";
 
-const { createRequire } = require("node:module");
-const path = require("node:path");
 const { remarks } = require("../failure.cjs");
-const { extensions } = require("./link.cjs");
+const { apiOf, extensions } = require("./link.cjs");
 
 let isWatching = false;
 
@@ -18,7 +16,11 @@ function watchReads(env) {
       );
       return value;
     };
-    Reflect.defineProperty(env, name, { get, enumerable: true, configurable: true });
+    Reflect.defineProperty(env, name, {
+      get,
+      enumerable: true,
+      configurable: true,
+    });
   }
 }
 
@@ -27,8 +29,9 @@ function watchForRemarks() {
   if (isWatching) return;
   isWatching = true;
   for (const { folder, missingEntry } of extensions) {
-    if (missingEntry) remarks.add(`(The extension cannot be activated: ${missingEntry}.)`);
-    const { env } = createRequire(path.join(folder, "package.json"))("vscode");
+    if (missingEntry)
+      remarks.add(`(The extension cannot be activated: ${missingEntry}.)`);
+    const { env } = apiOf({ folder });
     if (env?.remoteName) watchReads(env);
   }
 }

@@ -4,10 +4,12 @@
 /** @import { IndexSuite, RunOrder, TestCliSuite } from "../protocol.js" */
 
 const path = require("node:path");
+const { callRun, watchAsOneTest } = require("../host/tests_module.cjs");
 const { divertOutput, replace } = require("../output.cjs");
+const { packageFolder } = require("../packages.cjs");
 const { Refusal } = require("../refusal.cjs");
 const { chooseFiles, drive } = require("./drive.cjs");
-const { findMocha, libraryIn, takeOver } = require("./library.cjs");
+const { libraryIn, takeOver } = require("./library.cjs");
 const { Loader } = require("./loader.cjs");
 const { Report } = require("./report.cjs");
 
@@ -31,7 +33,8 @@ async function runTestCli({ report, loader }, order) {
   const Mocha = libraryIn(suite.mocha);
   const mocha = new Mocha({ ui: "tdd", ...suite.options, reporter: undefined });
   const preloaded = [];
-  for (const file of suite.preload) preloaded.push(Object(await loader.load(file)));
+  for (const file of suite.preload)
+    preloaded.push(Object(await loader.load(file)));
   for (const each of preloaded) await each.mochaGlobalSetup?.();
   mocha.files = suite.files;
   try {
@@ -46,34 +49,40 @@ async function runTestCli({ report, loader }, order) {
  * @param {Tools} tools @param {RunOrder<IndexSuite>} order
  */
 async function runIndex({ report, loader }, order) {
-  const name = path.relative(order.suite.project.folder, order.suite.index);
-  const Mocha = libraryIn(findMocha(order.suite.index));
+  const { suite } = order;
+  const name = path.relative(suite.project.folder, suite.index);
+  const folder = packageFolder("mocha", path.dirname(suite.index));
+  const Mocha = folder ? libraryIn(folder) : undefined;
   let takeover = takeOver(Mocha);
   let restoreExit = () => {};
   try {
-    const index = Object(await loader.load(order.suite.index));
-    const run = index.run ?? index.default?.run;
-    if (typeof run !== "function") {
-      throw new Refusal(`${name} is the extensionTestsPath, but exports no run(): add one`);
+    const tellAsOneTest = watchAsOneTest(report, suite);
+    const { finished, finish } = callRun(await loader.load(suite.index), suite);
+    let taken;
+    try {
+      taken = await Promise.race([takeover.taken, finished]);
+    } catch (error) {
+      if (takeover.isPrepared()) throw error;
+      return tellAsOneTest(error ?? "run() was rejected");
     }
-    /** @type {(error?: unknown) => void} */
-    let finish = () => {};
-    /** @type {Promise<undefined>} */
-    const finished = new Promise((resolve, reject) => {
-      finish = (error) => (error ? reject(error) : resolve(undefined));
-      run.call(index, order.suite.index, finish)?.then?.(() => finish(), reject);
-    });
-    const taken = await Promise.race([takeover.taken, finished]);
     if (!taken) {
-      throw new Refusal(`${name} ended without running Mocha, so no test ran: call mocha.run()`);
+      if (!takeover.isPrepared()) return tellAsOneTest();
+      throw new Refusal(
+        `${name} ended without running Mocha, so no test ran: call mocha.run()`,
+      );
     }
     takeover.release();
     await driveInHost({ report, loader }, taken.mocha, order);
     takeover = takeOver(Mocha);
-    restoreExit = replace(process, "exit", () => finish());
+    restoreExit = replace(process, "exit", finish);
     taken.conclude();
-    if (taken.isRepeated() || (await Promise.race([takeover.taken, finished]))) {
-      throw new Error(`${name} runs Mocha twice, and only the first run was made: use one`);
+    if (
+      taken.isRepeated() ||
+      (await Promise.race([takeover.taken, finished]))
+    ) {
+      throw new Error(
+        `${name} runs Mocha twice, and only the first run was made: use one`,
+      );
     }
   } finally {
     takeover.release();
@@ -88,7 +97,9 @@ function guardListeners() {
   const before = new Set(names.flatMap((name) => emitter.listeners(name)));
   return () => {
     for (const name of names) {
-      for (const listener of emitter.listeners(name).filter((each) => !before.has(each))) {
+      for (const listener of emitter
+        .listeners(name)
+        .filter((each) => !before.has(each))) {
         emitter.off(name, /** @type {() => void} */ (listener));
       }
     }

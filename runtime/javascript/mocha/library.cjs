@@ -5,8 +5,6 @@ const { EventEmitter } = require("node:events");
 const { existsSync } = require("node:fs");
 const path = require("node:path");
 const { replace } = require("../output.cjs");
-const { packageFolder } = require("../packages.cjs");
-const { Refusal } = require("../refusal.cjs");
 
 /** @typedef {typeof import("mocha")} Library */
 /** @typedef {{ mocha: Mocha, conclude: () => void, isRepeated: () => boolean }} Taken */
@@ -14,15 +12,9 @@ const { Refusal } = require("../refusal.cjs");
 /** @type {WeakMap<Mocha, Parameters<Mocha["ui"]>[0]>} */
 const interfaces = new WeakMap();
 
-/** @param {string} file @returns {string} the folder of the copy that the file would load */
-function findMocha(file) {
-  const folder = packageFolder("mocha", path.dirname(file));
-  if (!folder) throw new Refusal(`${file} has no Mocha in reach: run \`npm install -D mocha\``);
-  return folder;
-}
-
 /** @param {string} stem @returns {string} Mocha 12 renamed its CommonJS files */
-const scriptAt = (stem) => (existsSync(`${stem}.cjs`) ? `${stem}.cjs` : `${stem}.js`);
+const scriptAt = (stem) =>
+  existsSync(`${stem}.cjs`) ? `${stem}.cjs` : `${stem}.js`;
 
 /** @param {string} folder @returns {Library} */
 function libraryIn(folder) {
@@ -55,18 +47,23 @@ function holdBack({ prototype }, others) {
 
 /**
  * Catches the next `run()` of a module that prepares Mocha itself.
- * @param {Library} Mocha
- * @returns {{ taken: Promise<Taken>, release: () => void }}
+ * @param {Library | undefined} Mocha
+ * @returns {{ taken: Promise<Taken>, release: () => void, isPrepared: () => boolean }}
  */
 function takeOver(Mocha) {
   let release = () => {};
   let runs = 0;
+  let isPrepared = false;
   /** @type {Promise<Taken>} */
   const taken = new Promise((resolve) => {
+    if (!Mocha) return;
     release = holdBack(Mocha, {
       /** @this {Mocha} @param {(failures: number) => void} [done] */
       run(done) {
-        const runner = Object.assign(new EventEmitter(), { stats: { failures: 0 }, failures: 0 });
+        const runner = Object.assign(new EventEmitter(), {
+          stats: { failures: 0 },
+          failures: 0,
+        });
         // The verdicts are with assay, so the caller has no failure to turn into an error.
         const conclude = () => {
           runner.emit("end");
@@ -78,11 +75,13 @@ function takeOver(Mocha) {
       },
       /** @this {Mocha} */
       reporter() {
+        // Its constructor calls this.
+        isPrepared = true;
         return this;
       },
     });
   });
-  return { taken, release };
+  return { taken, release, isPrepared: () => isPrepared };
 }
 
 /**
@@ -93,4 +92,4 @@ function resetInterface(mocha) {
   mocha.ui(interfaces.get(mocha) ?? mocha.options.ui ?? "bdd");
 }
 
-module.exports = { findMocha, holdBack, libraryIn, resetInterface, takeOver };
+module.exports = { holdBack, libraryIn, resetInterface, takeOver };

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <deque>
 
+#include "base/fs/paths.hpp"
 #include "engine/affected/change_detector.hpp"
 
 namespace assay {

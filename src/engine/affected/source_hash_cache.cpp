@@ -1,5 +1,7 @@
 #include "engine/affected/source_hash_cache.hpp"
 
+#include "base/fs/paths.hpp"
+
 namespace assay {
 
 Hash SourceHashCache::content_of(std::string_view file, std::string_view text) {

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <numeric>
 
+#include "base/fs/paths.hpp"
 #include "engine/affected/input_hasher.hpp"
 
 namespace assay {

@@ -177,12 +177,15 @@ class BuiltProject : public std::enable_shared_from_this<BuiltProject> {
   /// Here a program must start before the selection in it can be resolved.
   Task<> run_lazily() {
     TaskGroup runs;
-    for (OpenProgram& program : m_programs) {
-      if (is_reached(program)) {
-        runs.start(run_program(program, {}, {}));
+    for (const bool is_last : {false, true}) {
+      for (OpenProgram& program : m_programs) {
+        if (program.program->runs_last == is_last && is_reached(program) &&
+            (!is_last || m_due.refusals().empty())) {
+          runs.start(run_program(program, {}, {}));
+        }
       }
+      co_await runs.join();
     }
-    co_await runs.join();
     m_due.leave_out_the_rest();
     if (m_due.refusals().empty()) {
       m_job.tree().prune(m_job.root());

@@ -67,9 +67,11 @@ Task<> list_again(ProjectJob& job, OpenProgram& program) {
 
 void confirm_listings(ProjectJob& job, std::span<OpenProgram> programs) {
   const Node& root = job.root();
-  const bool is_the_project = programs.size() == 1 && programs.front().program->node.key.empty();
+  const bool is_the_project = !programs.empty() && programs.front().program->node.key.empty();
   if (is_the_project) {
-    programs.front().node = &root;
+    for (OpenProgram& program : programs) {
+      program.node = &root;
+    }
     const auto& tests = programs.front().listing.tests;
     if (!tests) {
       return;

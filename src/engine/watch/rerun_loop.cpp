@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "base/fs/paths.hpp"
+
 namespace assay {
 namespace {
 

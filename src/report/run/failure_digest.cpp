@@ -16,6 +16,18 @@ constexpr std::size_t k_output_limit = std::size_t{32} << 10;
 /// Past this much in all, further failures are shown without their output.
 constexpr std::size_t k_total_limit = std::size_t{32} << 20;
 
+/// A URI with a relative path would name another file.
+std::string replace_outside_uris(std::string_view text, std::string_view from,
+                                 std::string_view to) {
+  std::string changed;
+  for (std::size_t at = 0; (at = text.find(from)) != std::string::npos;) {
+    changed.append(text.substr(0, at));
+    changed.append(changed.ends_with("://") ? from : to);
+    text.remove_prefix(at + from.size());
+  }
+  return changed.append(text);
+}
+
 }  // namespace
 
 std::string_view label_of(const TestResult& result) {
@@ -33,7 +45,7 @@ std::string FailureDigest::block(std::string_view text) const {
     if (const std::string way = m_style.path(folder); m_workspace != "/") {
       const std::string absolute = join_path(m_workspace, folder).append("/");
       const std::string typed = way == "." ? "" : fmt::format("{}/", way);
-      shown = replace_all(shown, absolute, typed);
+      shown = replace_outside_uris(shown, absolute, typed);
     }
   }
   shown = printable_block(shown);

@@ -37,9 +37,10 @@ Hash DeveloperMode::follow_files() {
   const smoke::AppProfile& profile = m_subject.profile;
   m_files = profile.entries_in(profile.manifest_in(m_subject.folder));
   m_files.push_back(profile.manifest_file());
+  append(m_files, m_suspect_files);
   std::set<std::string> folders;
   for (std::string& file : m_files) {
-    file = join_path(m_subject.folder, file);
+    file = normal_path(join_path(m_subject.folder, file));
     for (std::string_view above = file; above != m_subject.folder;) {
       above = parent_of(above);
       if (is_folder(std::string(above))) {
@@ -158,6 +159,10 @@ Task<> DeveloperMode::load() {
   m_sandbox = std::make_unique<smoke::LiveSandbox>(
       m_live_subject, callbacks, std::bind_front(&Listener::on_record, &m_listener));
   const Result<smoke::Inspection> inspection = co_await m_sandbox->open();
+  if (Strings suspects = inspection ? Strings() : m_sandbox->inspected_files();
+      std::exchange(m_suspect_files, suspects) != suspects) {
+    m_loaded = follow_files();
+  }
   Result<SmokeRecord> record = inspection.map([](const auto&) { return SmokeRecord(); });
   if (inspection) {
     m_id = inspection->id;

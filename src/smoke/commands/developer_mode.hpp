@@ -70,6 +70,8 @@ class DeveloperMode {
   Mailbox<Order> m_orders;
   DirectoryWatcher m_watch;
   Strings m_files;
+  /// While the package is refused, an edit to any of these may mend it.
+  Strings m_suspect_files;
   Hash m_loaded = k_no_hash;
   std::optional<Ticker> m_quiet;
   std::unique_ptr<smoke::LiveSandbox> m_sandbox;

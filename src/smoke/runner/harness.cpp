@@ -59,6 +59,7 @@ Task<Result<Inspection>> Harness::inspect(Session& session) {
     co_return broken_profile(m_subject.profile,
                              answer.exists() ? answer["message"].text() : session.ending());
   }
+  m_inspected_files = answer["files"].texts();
   Inspection inspection{answer["id"].text(), answer["version"].text(),
                         answer["permissions"].texts()};
   for (const Json& each : answer["conditions"].items()) {

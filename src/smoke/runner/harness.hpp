@@ -80,6 +80,8 @@ class Harness {
 
   /// An error lists all the problems of the manifest and the corpus. The session is a realm.
   Task<Result<Inspection>> inspect(Session& session);
+  /// The files of the package that that has read or missed.
+  [[nodiscard]] const Strings& inspected_files() const { return m_inspected_files; }
   [[nodiscard]] JsonObject load_order(const Loading& loading) const;
 
   /// The next event that is no log. Nothing once the session has ended.
@@ -103,6 +105,7 @@ class Harness {
 
   const Subject& m_subject;
   Callbacks m_callbacks;
+  Strings m_inspected_files;
   std::map<std::string, std::optional<SourceMap>> m_maps;
   std::map<std::string, std::vector<StackFrame>> m_stacks;
   /// Of the present call, as JSON.

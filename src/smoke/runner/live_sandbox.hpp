@@ -27,6 +27,7 @@ class LiveSandbox {
   /// Ends it at once.
   void stop();
 
+  [[nodiscard]] const Strings& inspected_files() const { return m_harness.inspected_files(); }
   [[nodiscard]] bool is_active() const { return m_is_active && m_session->is_alive(); }
 
  private:

@@ -47,6 +47,16 @@ TEST_F(Dev, EachBuildIsLoadedAndSmokedAndABrokenOneIsReported) {
             "up 1\ndown 1\nup 2\ntick\ndown 2\nup 3\nmoved\nagain\n");
 }
 
+TEST_F(Dev, ARefusedPackageLoadsOnceItsPanelIsMended) {
+  box.copy("examples/bible-extension");
+  const std::string page = box.read("ui/index.html");
+  box.write("ui/index.html", page + "<script>alert(1)</script>");
+  Child dev(command({"dev"}));
+  dev.await_output("ui/index.html");
+  box.write("ui/index.html", page);
+  dev.await_output(" passed");
+}
+
 TEST_F(Dev, ANewPermissionWaitsForApproval) {
   build(1);
   Child dev(command({"dev"}));

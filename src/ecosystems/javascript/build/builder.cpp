@@ -146,10 +146,12 @@ class PackageBuilder final : public Builder {
     }
     const auto configurations =
         co_await evaluate_configurations(m_services, m_context, m_files_state);
-    if (configurations) {
-      built.programs = programs_of(*configurations, inputs, m_services.environment());
+    Result<Programs> programs = configurations.and_then(
+        [&](const Configurations& found) { return programs_of(found, inputs, m_context); });
+    if (programs) {
+      built.programs = std::move(*programs);
     } else {
-      built.problem = Refusal{configurations.error().message};
+      built.problem = Refusal{programs.error().message};
     }
     co_return built;
   }

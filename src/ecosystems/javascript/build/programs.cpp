@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "base/fs/paths.hpp"
+#include "ecosystems/javascript/project/compile_steps.hpp"
 #include "node/package.hpp"
 
 namespace assay::javascript {
@@ -75,6 +76,39 @@ std::shared_ptr<CommandTests> tests_of(const Configuration& configuration,
   return tests;
 }
 
+/// Adds what the test script does besides compiling and starting the configurations.
+Result<> add_rest_of_script(std::vector<std::shared_ptr<Program>>& programs,
+                            const Strings& commands, const ProjectContext& context) {
+  const std::string folder = context.services().files().absolute(context.project().name.folder);
+  const Json manifest = node::read_manifest(folder).value_or(Json());
+  DoneSteps done = compiling_steps(folder, manifest);
+  append(done.commands, commands);
+  const std::vector<Role> left = done.roles_left(Scripts(manifest));
+  if (!has_test_script(manifest) || (left.empty() && !programs.empty())) {
+    return {};
+  }
+  Result<Stage> stage = script_stage(folder, "test", context.services().environment());
+  if (!stage) {
+    return fail(stage.error());
+  }
+  const bool has_configurations = !programs.empty();
+  auto tests =
+      programs.size() == 1 ? std::dynamic_pointer_cast<CommandTests>(programs.front()) : nullptr;
+  if (!tests) {
+    tests = std::make_shared<CommandTests>();
+    tests->node.key = programs.size() > 1 ? stage->text : "";
+    tests->has_only_steps = tests->runs_last = tests->is_light = has_configurations;
+    tests->is_chosen = context.settings().get<Strings>("labels").empty();
+    programs.push_back(tests);
+  }
+  tests->stages.push_back(std::move(*stage));
+  tests->done = std::move(done);
+  tests->has_configurations = has_configurations;
+  tests->has_runners = std::ranges::any_of(
+      left, [](Role role) { return role != Role::check && role != Role::build; });
+  return {};
+}
+
 }  // namespace
 
 Result<std::shared_ptr<CommandTests>> scripted_tests(const ProjectContext& context,
@@ -112,14 +146,14 @@ Result<std::shared_ptr<CommandTests>> scripted_tests(const ProjectContext& conte
   return tests;
 }
 
-Programs programs_of(const std::vector<Configuration>& configurations, const InputRecord& inputs,
-                     const Environment& environment) {
+Result<Programs> programs_of(const Configurations& configurations, const InputRecord& inputs,
+                             const ProjectContext& context) {
   const auto shared_inputs = std::make_shared<const InputRecord>(inputs);
-  Programs programs;
-  for (const Configuration& configuration : configurations) {
+  std::vector<std::shared_ptr<Program>> programs;
+  for (const Configuration& configuration : configurations.all) {
     std::shared_ptr<Program> program;
     if (configuration.command.exists()) {
-      program = tests_of(configuration, environment);
+      program = tests_of(configuration, context.services().environment());
     } else {
       auto hosted = std::make_shared<ConfiguredTests>();
       hosted->configuration = configuration;
@@ -127,12 +161,14 @@ Programs programs_of(const std::vector<Configuration>& configurations, const Inp
       program = std::move(hosted);
     }
     // A lone configuration needs no node of its own.
-    if (configurations.size() > 1) {
+    if (configurations.all.size() > 1) {
       program->node.key = configuration.name;
     }
     programs.push_back(std::move(program));
   }
-  return programs;
+  return add_rest_of_script(programs, configurations.commands, context).map([&] {
+    return Programs(programs.begin(), programs.end());
+  });
 }
 
 }  // namespace assay::javascript

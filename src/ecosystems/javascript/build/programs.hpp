@@ -13,7 +13,8 @@ namespace assay::javascript {
 Result<std::shared_ptr<CommandTests>> scripted_tests(const ProjectContext& context,
                                                      const Json& manifest);
 
-Programs programs_of(const std::vector<Configuration>& configurations, const InputRecord& inputs,
-                     const Environment& environment);
+/// For one that has configurations: those, and then the rest of its test script.
+Result<Programs> programs_of(const Configurations& configurations, const InputRecord& inputs,
+                             const ProjectContext& context);
 
 }  // namespace assay::javascript

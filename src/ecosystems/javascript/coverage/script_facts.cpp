@@ -1,5 +1,6 @@
 #include "ecosystems/javascript/coverage/script_facts.hpp"
 
+#include "base/fs/paths.hpp"
 #include "base/text/regex.hpp"
 #include "ecosystems/javascript/coverage/source_rules.hpp"
 #include "node/package.hpp"

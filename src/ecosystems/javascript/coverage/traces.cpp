@@ -3,6 +3,7 @@
 #include <span>
 #include <unordered_set>
 
+#include "base/fs/paths.hpp"
 #include "base/text/json.hpp"
 #include "ecosystems/javascript/coverage/source_rules.hpp"
 

@@ -51,6 +51,8 @@ class Planner {
     return std::move(m_steps);
   }
 
+  [[nodiscard]] const DoneSteps& done() const { return m_done; }
+
  private:
   /// Adds what a script does on its way to a test framework.
   void follow(const std::string& name) {
@@ -93,6 +95,13 @@ class Planner {
     });
   }
 
+  [[nodiscard]] bool is_named_as_linter(std::string_view name) const {
+    return contains(name, "lint") &&
+           std::ranges::all_of(commands_of(m_scripts.text(name)), [&](const std::string& each) {
+             return role_of(each, name) == Role::check;
+           });
+  }
+
   [[nodiscard]] bool tests_need_output() const {
     static const Regex output(R"((^|[\s'"/=])(out|dist|build|lib)/)");
     return is_extension(m_manifest) ||
@@ -104,9 +113,10 @@ class Planner {
     static const Regex calls(R"(^(?:npm run(?:-script)?|pnpm(?: run)?|yarn(?: run)?) +(\S+)$)");
     for (const std::string& command : commands) {
       const auto call = calls.find(command);
-      if (only_lints(command)) {
+      if (only_lints(command) || (call && is_named_as_linter(call->at(1)))) {
         continue;
       }
+      m_done.commands.push_back(steps_of(command).back());
       if (call && !m_scripts.text(call->at(1)).empty()) {
         add_script(call->at(1));
       } else {
@@ -117,6 +127,7 @@ class Planner {
   }
 
   void add_script(std::string_view name) {
+    m_done.scripts.emplace_back(name);
     add_step(npm_run(name), fmt::format("npm run {}", name));
   }
 
@@ -160,6 +171,7 @@ class Planner {
   /// All that the steps may reach.
   Strings m_commands;
   std::set<std::string> m_followed;
+  DoneSteps m_done;
 };
 
 }  // namespace
@@ -168,6 +180,12 @@ std::vector<Strings> compile_steps(const std::string& folder, const Json& manife
                                    const Settings& settings) {
   return settings.values.contains("compile") ? chosen_compile_steps(manifest, settings)
                                              : Planner(folder, manifest).plan();
+}
+
+DoneSteps compiling_steps(const std::string& folder, const Json& manifest) {
+  Planner planner(folder, manifest);
+  planner.plan();
+  return planner.done();
 }
 
 std::vector<Strings> chosen_compile_steps(const Json& manifest, const Settings& settings) {

@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "base/text/json.hpp"
+#include "ecosystems/javascript/project/done_steps.hpp"
 #include "model/settings.hpp"
 
 namespace assay::javascript {
@@ -15,6 +16,9 @@ namespace assay::javascript {
 /// bundle, its type check comes before them.
 std::vector<Strings> compile_steps(const std::string& folder, const Json& manifest,
                                    const Settings& settings);
+
+/// The parts of the test script that those stand for.
+DoneSteps compiling_steps(const std::string& folder, const Json& manifest);
 
 /// Those that the `compile` setting names.
 std::vector<Strings> chosen_compile_steps(const Json& manifest, const Settings& settings);

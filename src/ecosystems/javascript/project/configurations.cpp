@@ -2,6 +2,8 @@
 
 #include "base/fs/paths.hpp"
 #include "base/text/json_object.hpp"
+#include "ecosystems/javascript/project/test_command.hpp"
+#include "node/package.hpp"
 #include "sessions/runtime.hpp"
 
 namespace assay::javascript {
@@ -24,9 +26,11 @@ Result<std::string> request_for(RunServices& services, const ProjectContext& con
   for (const std::string& source : context.project().sources) {
     sources.push_back(services.files().absolute(source));
   }
+  const std::string folder = services.files().absolute(context.project().name.folder);
   return host_settings(settings, services.root()).map([&](const std::string& overrides) {
     return JsonObject()
-        .text("folder", services.files().absolute(context.project().name.folder))
+        .text("folder", folder)
+        .flag("hasTestScript", has_test_script(node::read_manifest(folder).value_or(Json())))
         .texts("sources", sources)
         .texts("labels", settings.get<Strings>("labels"))
         .texts("versions", settings.get<Strings>("versions"))
@@ -111,9 +115,8 @@ Result<std::string> host_settings(const Settings& settings, const std::string& r
   return host.json();
 }
 
-Task<Result<std::vector<Configuration>>> evaluate_configurations(RunServices& services,
-                                                                 ProjectContext& context,
-                                                                 Hash inputs) {
+Task<Result<Configurations>> evaluate_configurations(RunServices& services, ProjectContext& context,
+                                                     Hash inputs) {
   const auto request = request_for(services, context);
   if (!request) {
     co_return fail(request.error());
@@ -134,9 +137,9 @@ Task<Result<std::vector<Configuration>>> evaluate_configurations(RunServices& se
   for (const std::string& warning : json["warnings"].texts()) {
     context.warn(warning);
   }
-  std::vector<Configuration> configurations;
+  Configurations configurations{.commands = json["commands"].texts()};
   for (const Json& each : json["configurations"].items()) {
-    configurations.push_back(read_configuration(each, services.root()));
+    configurations.all.push_back(read_configuration(each, services.root()));
   }
   co_return configurations;
 }

@@ -28,6 +28,12 @@ struct Configuration {
   Json suite;
 };
 
+struct Configurations {
+  std::vector<Configuration> all;
+  /// The commands of the package's scripts that they stand for.
+  Strings commands;
+};
+
 /// A configuration, once its package is compiled.
 struct ConfiguredTests final : Program {
   Configuration configuration;
@@ -39,8 +45,7 @@ struct ConfiguredTests final : Program {
 Result<std::string> host_settings(const Settings& settings, const std::string& root);
 
 /// Evaluates the project's configuration files and test scripts, in Node.
-Task<Result<std::vector<Configuration>>> evaluate_configurations(RunServices& services,
-                                                                 ProjectContext& context,
-                                                                 Hash inputs);
+Task<Result<Configurations>> evaluate_configurations(RunServices& services, ProjectContext& context,
+                                                     Hash inputs);
 
 }  // namespace assay::javascript

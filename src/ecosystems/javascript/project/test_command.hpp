@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "base/text/json.hpp"
-#include "ecosystems/javascript/project/scripts.hpp"
+#include "ecosystems/javascript/project/done_steps.hpp"
 #include "interfaces/framework.hpp"
 
 namespace assay::javascript {
@@ -16,6 +16,10 @@ constexpr std::string_view k_step_handle = "step";
 constexpr std::string_view k_check_handle = "check";
 /// It holds a framework, and has failed though the tests passed, as a coverage threshold does.
 constexpr std::string_view k_gate_handle = "gate";
+
+inline bool is_step(const Node* node) {
+  return is_one_of(node->handle, {k_step_handle, k_check_handle, k_gate_handle});
+}
 
 /// A command that assay starts itself.
 struct Stage {
@@ -58,6 +62,14 @@ struct CommandTests final : Program {
   bool is_light = false;
   /// The `compile` setting has taken the place of the steps that build.
   bool skips_builds = false;
+  /// What the test script is to leave out.
+  DoneSteps done;
+  /// Configurations stand for that script's frameworks, so it is not looked into for more.
+  bool has_configurations = false;
+  /// Those are other programs, and this one has only what the script does besides.
+  bool has_only_steps = false;
+  /// Some of that may be tests.
+  bool has_runners = false;
   bool is_chosen = true;
   /// Its Vitest borrows an Extension Host, with these choices.
   bool uses_host = false;

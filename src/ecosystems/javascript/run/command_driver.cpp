@@ -27,6 +27,9 @@ class CommandDriver final : public RuntimeDriver {
   }
 
   Task<Plan> plan(Nodes /*tests*/, Nodes /*passed_over*/) override {
+    if (m_program.has_only_steps && m_scope && m_scope->needs_nothing()) {
+      co_return Plan();
+    }
     const auto& debugging = services().run_options().debugging;
     if (const Result<> free = debugging ? vscode::check_port(*debugging) : Result<>(); !free) {
       co_return Plan{.problem = Refusal{free.error().message}};

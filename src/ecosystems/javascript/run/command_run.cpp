@@ -178,8 +178,8 @@ void CommandRun::take_event(Session& session, int number, const Json& event) {
   if (m_tests->take(session, number, event)) {
     take_test_event(peer, event);
   } else if (type == "script") {
-    StepLog::Script script =
-        m_log.add_script(event, m_flags, [this](const Step& step) { return m_scope.runs(step); });
+    StepLog::Script script = m_log.add_script(
+        event, m_program, m_flags, [this](const Step& step) { return m_scope.runs(step); });
     peer.script = std::move(script.steps);
     session.send(number, JsonObject().text("text", script.text));
   } else if (type == "step") {
@@ -331,7 +331,8 @@ Conclusion CommandRun::conclude() {
   }
   m_tests->withdraw_undeclared();
   const bool has_failed = std::ranges::any_of(m_stages, &Step::has_failed);
-  event::ListingEnded end{.group = TestRef::group, .is_complete = is_whole && !has_failed};
+  event::ListingEnded end{.group = TestRef::group,
+                          .is_complete = is_whole && !has_failed && !m_program.has_only_steps};
   std::ranges::copy_if(m_scope.awaited(), std::back_inserter(end.missing), [&](const Node* child) {
     return child->confirmed && m_program.labels.empty() &&
            (fault == nullptr || child->handle != k_gate_handle);

@@ -6,13 +6,6 @@
 #include "node/package.hpp"
 
 namespace assay::javascript {
-namespace {
-
-bool is_step(const Node* child) {
-  return child->kind != Kind::group;
-}
-
-}  // namespace
 
 CommandScope::CommandScope(const CommandTests& tests, const ProjectContext& context,
                            const Node& top, const Nodes& selected)
@@ -26,7 +19,7 @@ CommandScope::CommandScope(const CommandTests& tests, const ProjectContext& cont
   }
   for (const Node* test : context.only_discovers() ? Nodes() : selected) {
     const bool is_check = is_one_of(test->handle, {k_check_handle, k_gate_handle});
-    if (!is_check || m_breadth != Breadth::broad) {
+    if ((!is_check || m_breadth != Breadth::broad) && (is_step(test) || !tests.has_only_steps)) {
       await(*test);
     }
   }
@@ -112,6 +105,10 @@ std::string CommandScope::key_of(const Step& step) const {
 }
 
 bool CommandScope::needs_nothing() const {
+  if (m_tests.has_only_steps) {
+    return m_breadth != Breadth::whole && m_awaited.empty() &&
+           (m_breadth == Breadth::narrow || !m_tests.has_runners);
+  }
   return m_breadth == Breadth::narrow && m_awaited.empty() && m_tests.named_launches == 0 &&
          m_tests.members.empty() && !m_top.children.empty() &&
          std::ranges::all_of(m_top.children, is_step);
@@ -138,6 +135,11 @@ bool CommandScope::is_foreign(const Step& step) const {
 
 bool CommandScope::runs(const Step& step) const {
   const Role role = step.stage.role;
+  for (const Step* each = &step; each != nullptr; each = each->parent) {
+    if (m_tests.done.has_script(each->script)) {
+      return false;
+    }
+  }
   if (is_foreign(step) || (role == Role::build && m_tests.skips_builds)) {
     return false;
   }

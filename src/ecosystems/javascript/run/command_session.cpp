@@ -2,6 +2,7 @@
 
 #include "base/fs/files.hpp"
 #include "base/fs/paths.hpp"
+#include "base/text/unicode.hpp"
 #include "sessions/runtime.hpp"
 
 namespace assay::javascript {

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "base/async/loop.hpp"
+#include "ecosystems/javascript/project/test_command.hpp"
 #include "ecosystems/javascript/run/runtime_driver.hpp"
 #include "vscode/extension_host.hpp"
 
@@ -62,17 +63,27 @@ class HostDriver final : public RuntimeDriver {
       files.push_back({{.key = file, .kind = Kind::group, .location = {file}}});
     }
     if (!files.empty()) {
+      if (m_program.node.key.empty()) {
+        add_known_steps(context().root(), files);
+      }
       listing.tests = std::move(files);
     }
     return listing;
   }
 
-  bool take_tree(const Node& node, const std::function<Nodes()>& /*selected*/) override {
+  bool take_tree(const Node& node, const std::function<Nodes()>& selected) override {
     m_node = &node;
+    const Nodes tests = selected();
+    m_is_needed = tests.empty() || !std::ranges::all_of(tests, is_step) ||
+                  services().selects_by_name() ||
+                  services().selects_whole(context().project().name.folder);
     return false;
   }
 
   Task<Plan> plan(Nodes /*tests*/, Nodes /*passed_over*/) override {
+    if (!m_is_needed) {
+      co_return Plan();
+    }
     const auto made = co_await recipe();
     if (!made) {
       co_return Plan{.problem = Refusal{made.error().message}};
@@ -122,6 +133,7 @@ class HostDriver final : public RuntimeDriver {
   const ConfiguredTests& m_program;
   const Configuration& m_configuration;
   const Node* m_node = nullptr;
+  bool m_is_needed = true;
   std::shared_ptr<const SessionRecipe> m_recipe;
 };
 

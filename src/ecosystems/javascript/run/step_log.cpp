@@ -4,6 +4,7 @@
 
 #include "base/fs/paths.hpp"
 #include "base/text/regex.hpp"
+#include "base/text/unicode.hpp"
 
 namespace assay::javascript {
 namespace {
@@ -38,6 +39,14 @@ Environment variables_in(const Json& event) {
     }
   }
   return variables;
+}
+
+/// Beside configurations, a step that is not known to call scripts is one node, whatever it starts.
+Role role_in(const CommandTests& tests, const std::string& step, const std::string& script) {
+  static const Regex calls(R"(\b(npm|pnpm|yarn|run-[sp]|npm-run-all|concurrently)\b)");
+  const Role role = role_of(step, script);
+  return tests.has_configurations && role == Role::other && !calls.found_in(step) ? Role::runner
+                                                                                  : role;
 }
 
 void add_flattened(const Step& step, std::vector<Stage>& stages) {
@@ -100,7 +109,8 @@ Step* StepLog::find(const std::string& name) {
   return runner != m_steps.end() ? &*runner : &m_steps.front();
 }
 
-StepLog::Script StepLog::add_script(const Json& event, const Flags& flags,
+StepLog::Script StepLog::add_script(const Json& event, const CommandTests& tests,
+                                    const Flags& flags,
                                     const std::function<bool(const Step&)>& runs) {
   Script script{.text = fmt::format(fmt::runtime(k_shell_functions), shell_line({flags.forgiven}))};
   Step* parent = find(event["step"].text());
@@ -108,16 +118,17 @@ StepLog::Script StepLog::add_script(const Json& event, const Flags& flags,
   const Environment variables = variables_in(event);
   std::string settings;
   for (const std::string& text : steps_of(event["text"].text())) {
-    const Role role = role_of(text, name);
+    const std::string rest = tests.done.rest_of(text);
+    const Role role = role_in(tests, rest, name);
     const Command alone{
         {event["shell"].text(), "-c", settings + text}, event["folder"].text(), variables};
     Step& step = add({text, alone, role}, parent);
     step.script = name;
     settings += role == Role::setting ? text + " && " : "";
-    if (runs(step)) {
+    if (!rest.empty() && runs(step)) {
       script.steps.push_back(&step);
       script.text +=
-          fmt::format(fmt::runtime(k_shell_step), shell_line({flags.served}), step.name, text);
+          fmt::format(fmt::runtime(k_shell_step), shell_line({flags.served}), step.name, rest);
     }
   }
   return script;

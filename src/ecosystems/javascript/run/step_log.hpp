@@ -63,7 +63,7 @@ class StepLog {
 
   Step& begin(Stage stage);
   /// Takes a `script` question of protocol.d.ts, and leaves out the steps that `runs` refuses.
-  Script add_script(const Json& event, const Flags& flags,
+  Script add_script(const Json& event, const CommandTests& tests, const Flags& flags,
                     const std::function<bool(const Step&)>& runs);
   Step* find(const std::string& name);
 

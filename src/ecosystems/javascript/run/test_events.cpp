@@ -6,6 +6,7 @@
 #include "base/fs/paths.hpp"
 #include "base/quantities.hpp"
 #include "base/text/excerpt.hpp"
+#include "ecosystems/javascript/project/test_command.hpp"
 
 namespace assay::javascript {
 namespace {
@@ -103,6 +104,18 @@ void flatten(const std::vector<ListedNode>& listings, std::vector<NodeInfo>& rep
 }
 
 }  // namespace
+
+void add_known_steps(const Node& group, std::vector<ListedNode>& files) {
+  for (const Node* child : group.children) {
+    if (is_step(child)) {
+      files.push_back({{.key = child->key,
+                        .occurrence = child->occurrence,
+                        .description = child->description,
+                        .handle = child->handle,
+                        .location = child->location}});
+    }
+  }
+}
 
 bool TestEvents::take(Session& session, int peer, const Json& event) {
   const std::string type = event["type"].text();
@@ -211,9 +224,15 @@ JsonObject TestEvents::take_files(const Json& event) {
                       .kind = Kind::group,
                       .location = {file}}});
   }
-  ListingReply listed = m_rules.lists_in_parts
-                            ? m_events.listed_more(TestRef::group, std::move(files))
-                            : m_events.listed(TestRef::group, std::move(files));
+  ListingReply listed;
+  if (m_rules.lists_in_parts) {
+    listed = m_events.listed_more(TestRef::group, std::move(files));
+  } else {
+    const std::size_t count = files.size();
+    add_known_steps(*m_events.node_of(TestRef::group), files);
+    listed = m_events.listed(TestRef::group, std::move(files));
+    listed.nodes.resize(count);
+  }
   if (m_rules.runs_everything) {
     listed.wanted.resize(listed.nodes.size());
     std::iota(listed.wanted.begin(), listed.wanted.end(), 0);

@@ -12,6 +12,9 @@
 
 namespace assay::javascript {
 
+/// Another program lists the steps of the test script, so a listing of a group's files keeps them.
+void add_known_steps(const Node& group, std::vector<ListedNode>& files);
+
 /// Passes one batch's events on to the engine, and answers which tests are wanted.
 class TestEvents {
  public:

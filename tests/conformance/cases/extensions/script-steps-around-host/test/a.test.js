@@ -1,0 +1,1 @@
+test("sees the build", () => require("node:fs").accessSync(`${__dirname}/../out/a.test.js`));
