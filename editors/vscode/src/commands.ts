@@ -1,5 +1,6 @@
 import path from "node:path";
 import * as vscode from "vscode";
+import { findCause } from "./cause_search";
 import type { Explorer } from "./explorer";
 import type { Folder } from "./folder";
 import { askForBudget } from "./fuzz_budget";
@@ -94,6 +95,7 @@ export function registerCommands(explorer: Explorer, specs: SpecViews): vscode.D
     debug: (folder, order) => explorer.start(folder, "debug", order),
     bench: (folder, order) => explorer.start(folder, "bench", order),
     fuzz: (folder, order) => fuzz(explorer, folder, order),
+    flaky: findCause,
     promote: (folder, order) => folder.crashers.promote(order),
     decodeCrasher: (folder, order) => folder.crashers.decode(order),
     debugCrasher: (folder, order) => debugCrashers(explorer, folder, order),

@@ -1,9 +1,8 @@
 // Shows a crasher as a read-only document, since an input can be long and is there to be copied.
-import path from "node:path";
-import * as vscode from "vscode";
+import type * as vscode from "vscode";
+import { Documents } from "./documents";
 import type { Crasher } from "./protocol";
 
-const SCHEME = "assay-crasher";
 const HEADINGS: Record<Crasher["status"], string> = {
   failing: "still fails",
   fixed: "no longer fails",
@@ -11,9 +10,10 @@ const HEADINGS: Record<Crasher["status"], string> = {
   malformed: "has a malformed corpus file",
 };
 
-/** By their URIs. */
-const texts = new Map<string, string>();
-const changed = new vscode.EventEmitter<vscode.Uri>();
+const documents = new Documents(
+  "assay-crasher",
+  "To decode this input again, run `assay fuzz triage`.\n",
+);
 
 function textOf(crasher: Crasher): string {
   const { file, line } = crasher;
@@ -30,21 +30,9 @@ function textOf(crasher: Crasher): string {
 }
 
 export function registerDecodedInputs(): vscode.Disposable {
-  return vscode.workspace.registerTextDocumentContentProvider(SCHEME, {
-    onDidChange: changed.event,
-    provideTextDocumentContent: (uri) =>
-      texts.get(`${uri}`) ?? "To decode this input again, run `assay fuzz triage`.\n",
-  });
+  return documents.register();
 }
 
-export async function showDecoded(folder: vscode.WorkspaceFolder, crasher: Crasher): Promise<void> {
-  const place = path.posix.join(folder.uri.path, `${crasher.corpusFile}.txt`);
-  const uri = vscode.Uri.from({ scheme: SCHEME, path: place });
-  texts.set(`${uri}`, textOf(crasher));
-  changed.fire(uri);
-  // The target keeps the focus, so that a seed or a breakpoint shows there and not over the input.
-  await vscode.window.showTextDocument(uri, {
-    viewColumn: vscode.ViewColumn.Beside,
-    preserveFocus: true,
-  });
+export function showDecoded(folder: vscode.WorkspaceFolder, crasher: Crasher): Promise<void> {
+  return documents.show(folder, `${crasher.corpusFile}.txt`, textOf(crasher));
 }

@@ -1,4 +1,5 @@
 import * as vscode from "vscode";
+import { findCause } from "./cause_search";
 import { Folder } from "./folder";
 import * as protocol from "./protocol";
 import { Results } from "./results";
@@ -67,6 +68,20 @@ export class Explorer {
     const items = folder.items.selectedBy(wish).filter((item) => isOffered(mode, item));
     const request = new vscode.TestRunRequest(items, [], this.profiles[mode], false, false);
     await this.serve(request, [{ folder, wish, items }]);
+  }
+
+  /** For a test's menu. `manner` says how to run the items, which may be of several folders. */
+  async startItems(items: vscode.TestItem[], manner: protocol.Wish): Promise<void> {
+    if (!(await prepareToRun())) return;
+    const request = new vscode.TestRunRequest(items, [], this.profiles.run, false, false);
+    const inManner = (share: Share) => ({ ...share, wish: { ...share.wish, ...manner } });
+    await this.serve(request, this.sharesOf(request).map(inManner));
+  }
+
+  /** One folder at a time, as a search would disturb another. */
+  async findCauses(items: vscode.TestItem[]): Promise<void> {
+    const request = new vscode.TestRunRequest(items, [], this.profiles.run);
+    for (const { folder, wish } of this.sharesOf(request)) await findCause(folder, wish);
   }
 
   /** Watches every test of a folder. */
@@ -149,7 +164,7 @@ export class Explorer {
     this.results.showsCoverage = mode === "coverage";
     const live = this.results.begin(request);
     const runIn = async ({ folder, wish, items }: Share) => {
-      const run = new Run(folder, live, mode, items);
+      const run = new Run(folder, live, mode, items, wish);
       const send = (order: protocol.Wish) =>
         folder.server.order(protocol.run, { ...order, mode }, (all) => run.take(all), run.token);
       try {

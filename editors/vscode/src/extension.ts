@@ -3,8 +3,10 @@ import * as vscode from "vscode";
 import { registerCommands } from "./commands";
 import { registerDebugAdapter } from "./debugging";
 import { registerDecodedInputs } from "./decoded_inputs";
+import { registerDiagnoses } from "./diagnoses";
 import { Explorer } from "./explorer";
 import { FocusStatus } from "./focus_status";
+import { registerItemCommands } from "./item_commands";
 import { SpecViews } from "./spec_view";
 
 let active: Explorer | undefined;
@@ -25,8 +27,10 @@ export function activate(context: vscode.ExtensionContext): Explorer {
     specs.register(),
     registerDebugAdapter(),
     registerDecodedInputs(),
+    registerDiagnoses(),
     new FocusStatus(),
     ...registerCommands(explorer, specs),
+    ...registerItemCommands(explorer),
     vscode.workspace.onDidChangeTextDocument(({ document }) => {
       if (document.uri.scheme === "file") results.noteEdit(document);
     }),

@@ -1,4 +1,4 @@
-import * as vscode from "vscode";
+import { Progress } from "./progress";
 import type { Search } from "./protocol";
 
 /** A notification has room for few. */
@@ -14,19 +14,10 @@ export function searchText({ executions, executionsPerSecond }: Search): string 
 export class FuzzProgress {
   /** By id. */
   private readonly lines = new Map<string, string>();
-  private progress?: vscode.Progress<{ message: string }>;
-  private close?: () => void;
+  private readonly progress: Progress;
 
   constructor(cancel: () => void) {
-    const closed = new Promise<void>((resolve) => (this.close = resolve));
-    void vscode.window.withProgress(
-      { location: vscode.ProgressLocation.Notification, title: "Fuzzing", cancellable: true },
-      (progress, token) => {
-        this.progress = progress;
-        token.onCancellationRequested(cancel);
-        return closed;
-      },
-    );
+    this.progress = new Progress("Fuzzing", cancel);
   }
 
   report({ id, label }: { id: string; label: string }, search: Search): void {
@@ -43,10 +34,10 @@ export class FuzzProgress {
   }
 
   end(): void {
-    this.close?.();
+    this.progress.end();
   }
 
   private show(): void {
-    this.progress?.report({ message: [...this.lines.values()].join(" · ") });
+    this.progress.show([...this.lines.values()].join(" · "));
   }
 }

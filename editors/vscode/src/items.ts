@@ -1,3 +1,4 @@
+import { isDeepStrictEqual } from "node:util";
 import * as vscode from "vscode";
 import { Folded, totalsOf } from "./folded";
 import { uriOf } from "./places";
@@ -192,8 +193,10 @@ export class Items {
     this.doubted.delete(node.id);
     this.toRecount.add(node.parent);
     if (known?.node.file === node.file) {
+      const hasOtherTags = !isDeepStrictEqual(known.node.tags, node.tags);
       known.node = node;
       this.describe(known);
+      if (hasOtherTags) this.retagBelow(known);
     } else if (known || this.admit(node)) {
       this.create(node, known?.item);
     } else {
@@ -236,7 +239,7 @@ export class Items {
     item.label = plainLabel(node.shortLabel ?? node.label) || '""';
     item.description = node.description && plainLabel(node.description);
     item.error = node.error;
-    retag(node, item);
+    retag(node, item, this.tagNamesOf(node));
     // From the start, when its size is not yet known: the editor can miss a later change.
     item.canResolveChildren = node.parent === null;
     this.place({ node, item });
@@ -257,9 +260,22 @@ export class Items {
         : new vscode.Range(node.line - 1, 0, (node.endLine ?? node.line) - 1, END_OF_LINE);
   }
 
+  /** With those above it, as the editor's filter looks at each item alone. */
+  private tagNamesOf({ parent, tags = [] }: TreeNode): string[] {
+    const above = this.entries.get(parent ?? "");
+    return above ? [...this.tagNamesOf(above.node), ...tags] : tags;
+  }
+
+  private retagBelow({ item }: Entry): void {
+    for (const child of [...item.children].flatMap(([, each]) => this.entryOf(each) ?? [])) {
+      retag(child.node, child.item, this.tagNamesOf(child.node));
+      this.retagBelow(child);
+    }
+  }
+
   private retagUpFrom({ node, item }: Entry): void {
     const parent = this.entries.get(node.parent ?? "");
-    if (retag(node, item) && parent) this.retagUpFrom(parent);
+    if (retag(node, item, this.tagNamesOf(node)) && parent) this.retagUpFrom(parent);
   }
 
   /** Brings each "more" and each group's tags up to date, and unfolds failures. */

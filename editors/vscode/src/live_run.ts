@@ -1,7 +1,8 @@
 import type * as vscode from "vscode";
-import { accountOf, messageFor } from "./failures";
+import { accountOf, messagesFor, notesOn } from "./failures";
 import { isFailure, type Result } from "./protocol";
-import { terminalText } from "./text";
+import { frequencyText } from "./repeats";
+import { terminalText, withLineEnd } from "./text";
 
 /** One of VS Code's runs while it is open. It notes what it is told, for `Results`. */
 export class LiveRun {
@@ -40,11 +41,12 @@ export class LiveRun {
     const isRepeat = this.buildErrors.has(message);
     if (result.reason === "build") this.buildErrors.add(message);
     // A test that only failed along with its subtests leaves the telling to them.
-    const isToldElsewhere = isRepeat || (message === "" && Boolean(item?.children.size));
+    const isSilent = [result, ...(result.repeats?.distinct ?? [])].every((each) => !each.message);
+    const isToldElsewhere = isRepeat || (isSilent && Boolean(item?.children.size));
     if (!isRepeat) this.describe(item, name, isToldElsewhere ? { ...result, file: null } : result);
     if (!item) return;
     if (isFailure(verdict)) {
-      this.setState(item, result, isToldElsewhere ? [] : [messageFor(folder, result)]);
+      this.setState(item, result, isToldElsewhere ? [] : messagesFor(folder, result));
     } else if (result.partial && !this.unfinished.has(item)) {
       this.partial.add(item);
     } else {
@@ -82,7 +84,13 @@ export class LiveRun {
   }
 
   private describe(item: vscode.TestItem | undefined, name: string, result: Result): void {
-    const { earlierFailures = [], flaky, verdict } = result;
+    const { earlierFailures = [], flaky, verdict, repeats } = result;
+    if (repeats?.distinct.length) {
+      const accounts = repeats.distinct.map(
+        (each) => `--- ${each.verdict} ${frequencyText(each)}: ${name}\n${accountOf(each)}`,
+      );
+      return this.write(accounts.join("") + notesOn(result), item);
+    }
     earlierFailures.forEach((attempt, index) => {
       this.write(
         `--- attempt ${index + 1} ${attempt.verdict}: ${name}\n${accountOf(attempt)}`,
@@ -91,7 +99,7 @@ export class LiveRun {
     });
     // A flaky test has its first failure's message, which is shown above.
     const isPlain = earlierFailures.length > 0 && !isFailure(verdict);
-    const account = isPlain ? result.output.replace(/([^\n])$/, "$1\n") : accountOf(result);
+    const account = (isPlain ? withLineEnd(result.output) : accountOf(result)) + notesOn(result);
     if (account || flaky) this.write(`--- ${flaky ? "flaky" : verdict}: ${name}\n${account}`, item);
   }
 }

@@ -49,6 +49,32 @@ export interface Result extends Place, Partial<Search> {
   crashers?: string[];
   /** The attempts that failed before this one, oldest first. */
   earlierFailures?: Result[];
+  repeats?: Repeats;
+  /** Why its failure does not fail the run. */
+  quarantine?: string;
+  /** It is flaky, and the retry that passed ran without the tests before it. */
+  passedApart?: boolean;
+}
+
+export interface Repeats {
+  runs: number;
+  failures: number;
+  /** How many of its runs could overlap. */
+  atOnce: number;
+  /** The first failure of each kind, with the seed of its round. */
+  distinct: (Result & { count: number; seed: number | null })[];
+}
+
+export interface Diagnosis {
+  /** Empty if no test of a selection of several has failed. */
+  path: string[];
+  /** A sentence, which the culprits are to follow. */
+  message: string;
+  culprits: { path: string[] }[];
+  cutShort: boolean;
+  /** What to give `assay run` to see the failure. */
+  arguments: string[];
+  failure: Result | null;
 }
 
 export interface TreeNode extends Place {
@@ -60,6 +86,8 @@ export interface TreeNode extends Place {
   shortLabel?: string;
   endLine: number | null;
   description?: string;
+  /** They hold for all below it too. */
+  tags?: string[];
   /** The worst of its own and those below it. */
   verdict?: Verdict;
   stale?: boolean;
@@ -89,6 +117,7 @@ export type RunEvent =
   | { type: "output"; id: string | null; text: string }
   | ({ type: "result"; id: string; path: string[] } & Result)
   | ({ type: "progress"; id: string } & Search)
+  | ({ type: "diagnosis" } & Diagnosis)
   | ({ type: "debug" } & DebugTarget)
   | { type: "host"; name: string; version: string; asked: string | null }
   | { type: "notice" | "warning"; message: string };
@@ -116,11 +145,14 @@ export interface Wish extends Selection {
   profile?: "cpu" | "mem";
   /** How long to fuzz. "0" is until stopped. */
   for?: string;
+  repeat?: number;
+  untilFail?: boolean;
+  shuffle?: boolean;
 }
 
 export interface Order extends Wish {
   run: number;
-  mode: Mode | "discover";
+  mode: Mode | "discover" | "flaky";
   releases?: boolean;
   /** A watch runs nothing at its start. */
   awaitChange?: boolean;
@@ -131,6 +163,9 @@ export interface Summary extends Record<Verdict, number> {
   interrupted: boolean;
   shortfall: string | null;
   breach: string | null;
+  /** The failures in quarantine, which are in no other count. */
+  quarantined?: number;
+  seed?: number;
   leftOut?: { path: string; what: string }[];
 }
 

@@ -4,6 +4,7 @@ import type { Folder } from "./folder";
 import { FuzzProgress, searchText } from "./fuzz_progress";
 import { MOST_FAILURES } from "./items";
 import type { LiveRun } from "./live_run";
+import { Progress } from "./progress";
 import {
   isFailure,
   isRefusal,
@@ -14,11 +15,14 @@ import {
   type WatchEvent,
   type Wish,
 } from "./protocol";
+import { outcomeText } from "./repeats";
 import { isOffered } from "./tags";
-import { durationText, messageOf, plainLabel, showError } from "./text";
+import { durationText, messageOf, plainLabel, showError, withLineEnd } from "./text";
 
-/** The numbers of a benchmark or a search. */
-function figuresOf({ benchmark, executions, executionsPerSecond = 0 }: Result): string | undefined {
+/** The numbers of a benchmark, a search or repeated runs. */
+function figuresOf(result: Result): string | undefined {
+  const { benchmark, executions, executionsPerSecond = 0, repeats } = result;
+  if (repeats) return outcomeText(repeats);
   return executions === undefined
     ? benchmark?.text
     : searchText({ executions, executionsPerSecond });
@@ -31,6 +35,8 @@ export class Run {
   private readonly busy = new Set<vscode.TestItem>();
   private failures = 0;
   private readonly progress?: FuzzProgress;
+  /** A repeated run has no results until its end, so this counts its rounds. */
+  private readonly rounds?: Progress;
 
   /** @param due They are queued at the first event, as a run that is refused has none. */
   constructor(
@@ -38,11 +44,15 @@ export class Run {
     private readonly live: LiveRun,
     private readonly mode: Mode,
     private readonly due: vscode.TestItem[] = [],
+    { repeat, untilFail }: Wish = {},
   ) {
     this.due = [...due];
     this.listener = live.run.token.onCancellationRequested(() => this.cancellation.cancel());
     if (live.run.token.isCancellationRequested) this.cancellation.cancel();
-    if (mode === "fuzz") this.progress = new FuzzProgress(() => this.cancellation.cancel());
+    const cancel = () => this.cancellation.cancel();
+    if (mode === "fuzz") this.progress = new FuzzProgress(cancel);
+    if (untilFail) this.rounds = new Progress("Running until a failure", cancel);
+    else if (repeat) this.rounds = new Progress("Running repeatedly", cancel);
   }
 
   get token(): vscode.CancellationToken {
@@ -58,14 +68,17 @@ export class Run {
   /** Without a summary, the user has backed out before it began. */
   conclude(summary?: Summary, { failed }: Wish = {}): void {
     if (!summary) return this.print("The run was cancelled.");
-    const counts = (["passed", "failed", "errored", "skipped"] as const)
-      .filter((verdict) => summary[verdict] > 0)
+    const counts = (["passed", "failed", "errored", "quarantined", "skipped"] as const)
+      .filter((verdict) => summary[verdict])
       .map((verdict) => `${summary[verdict]} ${verdict}`);
     if (summary.shortfall) this.complain(summary.shortfall);
     else if (summary.interrupted) this.print("The run was cancelled.");
     else if (counts.length === 0)
       this.print(failed ? "No test has failed." : "No test is affected.");
     else this.print(`${counts.join(", ")} in ${durationText(summary.durationMs)}`);
+    if (summary.seed) {
+      this.print(`The order was shuffled. To replay it, give \`assay run\` --seed ${summary.seed}`);
+    }
     if (summary.leftOut) {
       const names = summary.leftOut.map(({ path, what }) => `${path} (${what})`);
       this.print(`These look like tests, and are not run: ${names.join(", ")}`);
@@ -80,6 +93,7 @@ export class Run {
 
   end(): void {
     this.progress?.end();
+    this.rounds?.end();
     for (const item of this.busy) item.busy = false;
     this.listener.dispose();
     this.cancellation.dispose();
@@ -109,8 +123,12 @@ export class Run {
       else this.live.start(item);
     } else if (event.type === "step" && item) {
       this.busy.add(Object.assign(item, { busy: event.step !== null }));
-    } else if (event.type === "output") {
+      if (event.step !== null) this.rounds?.show(`${plainLabel(event.step)} ${item.label}`);
+    } else if (event.type === "output" && this.mode === "debug") {
       this.live.write(event.text, item);
+    } else if (event.type === "output") {
+      const name = item?.label ?? "a process";
+      this.live.write(`--- output of ${name}, outside its tests\n${withLineEnd(event.text)}`);
     } else if (event.type === "progress" && item) {
       this.live.start(item);
       this.progress?.report({ id: event.id, label: item.label }, event);

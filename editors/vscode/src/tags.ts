@@ -1,10 +1,22 @@
-// A run profile is offered on the items that have its tag.
+// A run profile is offered on the items that have its tag. The other tags are the tests' own, which
+// the explorer's filter finds as `@assay:NAME`.
 import * as vscode from "vscode";
 import type { Mode, TreeNode } from "./protocol";
 
-const RUNNABLE = new vscode.TestTag("runnable");
-const BENCH = new vscode.TestTag("bench");
-const FUZZ = new vscode.TestTag("fuzz");
+const PROFILE_PREFIX = "profile:";
+const RUNNABLE = new vscode.TestTag(`${PROFILE_PREFIX}run`);
+const BENCH = new vscode.TestTag(`${PROFILE_PREFIX}bench`);
+const FUZZ = new vscode.TestTag(`${PROFILE_PREFIX}fuzz`);
+
+/** By their ids. */
+const ownTags = new Map<string, vscode.TestTag>();
+
+function ownTag(name: string): vscode.TestTag {
+  const id = name.startsWith(PROFILE_PREFIX) ? `tag:${name}` : name;
+  const tag = ownTags.get(id) ?? new vscode.TestTag(id);
+  ownTags.set(id, tag);
+  return tag;
+}
 
 export function tagOf(mode: Mode): vscode.TestTag {
   if (mode === "bench") return BENCH;
@@ -40,9 +52,9 @@ function setTags(item: vscode.TestItem, tags: vscode.TestTag[]): boolean {
   return true;
 }
 
-/** A group has the tags of its children. Returns whether they have changed. */
-export function retag(node: TreeNode, item: vscode.TestItem): boolean {
-  return setTags(item, tagsFor(node, item));
+/** A group has the profiles of its children. Returns whether the item's tags have changed. */
+export function retag(node: TreeNode, item: vscode.TestItem, names: string[]): boolean {
+  return setTags(item, [...tagsFor(node, item), ...new Set(names.map(ownTag))]);
 }
 
 export function tagAsItsChildren(item: vscode.TestItem): void {

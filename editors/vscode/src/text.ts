@@ -22,6 +22,22 @@ export function terminalText(text: string): string {
   );
 }
 
+/** For a document, which shows no colours. */
+export function withoutControls(text: string): string {
+  // eslint-disable-next-line no-control-regex
+  return text.replace(/([\n\t])|\x1b\[[\d;?]*[A-Za-z]|\p{Cc}/gu, "$1");
+}
+
+export function withLineEnd(text: string): string {
+  return text.replace(/([^\n])$/, "$1\n");
+}
+
+/** The words as a POSIX shell takes them. */
+export function shellLine(words: string[]): string {
+  const quoted = (word: string) => `'${word.replaceAll("'", "'\\''")}'`;
+  return words.map((word) => (/^[\w%+,./:=@-]+$/.test(word) ? word : quoted(word))).join(" ");
+}
+
 export function durationText(ms: number): string {
   return ms < 1000 ? `${Math.round(ms)} ms` : `${(ms / 1000).toFixed(1)} s`;
 }

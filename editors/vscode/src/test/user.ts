@@ -12,6 +12,8 @@ export interface Notice {
 export class User {
   readonly errors: string[] = [];
   readonly enqueued: string[] = [];
+  /** Those of each test's last failure, by its label. */
+  readonly messages = new Map<string, vscode.TestMessage[]>();
   output = "";
   private readonly restorers: (() => void)[] = [];
 
@@ -24,7 +26,11 @@ export class User {
     const create = controller.createTestRun;
     this.replace(controller, "createTestRun", (...values: Parameters<typeof create>) => {
       const run = create(...values);
-      const { enqueued, appendOutput } = run;
+      const { enqueued, failed, appendOutput } = run;
+      run.failed = (item, messages, ...rest) => {
+        this.messages.set(item.label, [messages].flat());
+        failed(item, messages, ...rest);
+      };
       run.enqueued = (item) => {
         this.enqueued.push(item.label);
         enqueued(item);
@@ -56,6 +62,20 @@ export class User {
         if (links.size > 0) resolve({ title: options.title ?? "", links, closed });
         return closed;
       }),
+    );
+  }
+
+  /** Gives the text of the next information message, and presses that button if it has it. */
+  nextInformation(button?: string): Promise<string> {
+    return new Promise((resolve) =>
+      this.replace(
+        vscode.window,
+        "showInformationMessage",
+        async (text: string, ...buttons: string[]) => {
+          resolve(text);
+          return buttons.find((each) => each === button);
+        },
+      ),
     );
   }
 
