@@ -37,6 +37,8 @@ var benchmarks = []benchmark{
 	{"coverage", "1,000 quick Go tests with coverage, unchanged", "`go test -count=1 -cover`", 11, target{ratio: 1.15}, quickCoverage},
 	{"coverage-edit", "The same, after an edit", "`go test -count=1 -cover`", 11, target{ratio: 1.15}, coverageAfterAnEdit},
 	{"coverage-first", "The same, with no stored state but Go's build cache", "`go test -count=1 -cover`", 11, target{ratio: 1.15}, firstCoverage},
+	{"repeat", "`--repeat 1000` of a quick Go test", "loops over the bare binary, one for each processor", 7, target{ratio: 1 / 0.9}, repeating},
+	{"culprit", "`assay flaky`, with one culprit among 1,000 quick Go tests", "", 5, target{runs: 25}, hunting},
 	{"measure", "The time that a Go benchmark reports", "`go test -bench`", 11, target{agrees: true}, measuring},
 	{"fuzz", "The time of one execution, in 5 s of fuzzing", "`go test -fuzz`", 11, target{ratio: 1 / 0.95}, fuzzing},
 	{"gtest", "2,000 discovered GoogleTest cases, each in a fresh process", "`ctest`, with the same `-j`", 3, target{ratio: 1.0 / 3}, googleTest},

@@ -31,6 +31,8 @@ type side struct {
 	fails bool
 	// figure reads from the output the time that is compared, in place of the command's own.
 	figure func(output []byte) time.Duration
+	// count reads from the output how many runs of a test the work took.
+	count func(output []byte) int
 	// weighs is whether the command's memory counts.
 	weighs bool
 }
@@ -50,6 +52,7 @@ type samples struct {
 type measurement struct {
 	time, memory samples
 	note         string
+	runs         int
 }
 
 // peakMemory is zero once the process has ended. The figure from `wait` would not do, as it takes
@@ -129,6 +132,11 @@ func (b benchmark) measure(assay, peer side) (m measurement) {
 		m.time.ours, m.memory.ours = append(m.time.ours, seconds), append(m.memory.ours, memory)
 		seconds, memory = peer.sample()
 		m.time.theirs, m.memory.theirs = append(m.time.theirs, seconds), append(m.memory.theirs, memory)
+	}
+	if assay.count != nil {
+		output, _, _ := assay.run()
+		m.runs = assay.count(output)
+		m.note = fmt.Sprint(m.runs, " runs")
 	}
 	if assay.note != nil {
 		m.note = assay.note()

@@ -20,6 +20,8 @@ type target struct {
 	most time.Duration
 	// agrees lets it differ from the peer's by the width of the middle half of the peer's samples.
 	agrees bool
+	// runs is the most runs of a test that the work may take.
+	runs int
 	// memory gets a row of its own.
 	memory memoryTarget
 }
@@ -84,6 +86,9 @@ func (b benchmark) unmeasured(why error) string {
 
 func (b benchmark) rows(m measurement) string {
 	timed := b.timeRow(m.time)
+	if limit := b.target.runs; limit > 0 {
+		timed.require(m.runs <= limit, "at most %d runs", limit)
+	}
 	if m.note != "" {
 		timed.ours += "; " + m.note
 	}

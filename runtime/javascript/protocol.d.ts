@@ -92,6 +92,8 @@ export type Suite = TestCliSuite | IndexSuite;
 
 export interface Request extends Project {
   hasTestScript: boolean;
+  /** The user's, for each framework. */
+  arguments: string[];
   labels: string[];
   versions: string[];
   window: "" | "folder" | "empty" | "both";
@@ -133,6 +135,8 @@ export interface Options {
   bail: boolean;
   /** Only if the user has chosen a number. */
   workers?: number;
+  /** Shuffles files, suites and tests. */
+  seed?: number;
   /** Zero lifts every limit. */
   timeoutMs?: number;
   coverage?: CoverageRules;
@@ -190,6 +194,7 @@ export interface FileEntry {
 export interface Entry {
   title: string;
   line?: number;
+  tags?: string[];
   /** Only a suite has them. */
   children?: Entry[];
 }

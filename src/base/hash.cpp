@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 #include <xxhash.h>
+#include <charconv>
 
 namespace assay {
 
@@ -13,6 +14,13 @@ Hasher& Hasher::add(std::string_view bytes) {
 Hasher& Hasher::add(std::uint64_t number) {
   m_state = XXH3_64bits_withSeed(&number, sizeof number, m_state);
   return *this;
+}
+
+Hash hash_in(std::string_view hex) {
+  constexpr int k_base = 16;
+  Hash hash = k_no_hash;
+  const char* end = hex.data() + hex.size();
+  return std::from_chars(hex.data(), end, hash, k_base).ptr == end ? hash : k_no_hash;
 }
 
 std::string to_hex(Hash hash) {

@@ -22,5 +22,7 @@ class Hasher {
 };
 
 std::string to_hex(Hash hash);
+/// `k_no_hash` for any other text than `to_hex` gives.
+Hash hash_in(std::string_view hex);
 
 }  // namespace assay

@@ -37,11 +37,60 @@ Result<> read_number(const std::optional<std::string>& text, std::string_view fl
 
 Result<> check(const Unchecked& unchecked, RunOptions& options) {
   return read_duration(unchecked.timeout, "--timeout", options.timeout)
-      .and_then([&] { return read_duration(unchecked.budget, "--for", options.fuzz_budget); })
       .and_then([&] {
         return read_number(unchecked.retries, "--retries", 0, k_max_retries, options.retries);
       })
       .and_then([&] { return read_number(unchecked.jobs, "-j", 1, k_max_jobs, options.jobs); });
+}
+
+Result<> check_overrides(const Unchecked& unchecked, Arguments& arguments) {
+  Strings assignments = unchecked.assignments;
+  for (const std::string& variable : unchecked.variables) {
+    if (!contains(variable, "=") || variable.starts_with('=')) {
+      return fail("--env takes NAME=VALUE, not '{}'", variable);
+    }
+    assignments.push_back("env." + variable);
+  }
+  return parse_assignments(assignments).map([&](Config read) {
+    arguments.overrides = std::move(read);
+  });
+}
+
+Result<> check_order(const Unchecked& unchecked, RunOptions& options) {
+  std::optional<int> seed;
+  return read_number(unchecked.seed, "--seed", 1, Shuffle::k_max_seed, seed).map([&] {
+    if (seed || unchecked.shuffle) {
+      options.shuffle = Shuffle::of(seed, unchecked.shuffle);
+    }
+  });
+}
+
+Result<> check_repetition(const Unchecked& unchecked, RunOptions& options) {
+  if (!unchecked.repeat && !unchecked.budget && !unchecked.until_fail) {
+    return {};
+  }
+  if (unchecked.retries || options.records_coverage) {
+    return fail("a repeated run counts each failure and records no coverage: leave out {}",
+                unchecked.retries ? "--retries" : "--coverage");
+  }
+  Repetition& repetition = options.repetition.emplace();
+  repetition.ends_at_failure = unchecked.until_fail;
+  return read_number(unchecked.repeat, "--repeat", 1, Repetition::k_max_count, repetition.count)
+      .and_then([&] { return read_duration(unchecked.budget, "--for", repetition.duration); })
+      .map([&] {
+        if (repetition.duration == Duration::zero()) {
+          repetition.duration.reset();
+        }
+      });
+}
+
+/// `--for` is the time for a search, or for repeating.
+Result<> check_budget(const Unchecked& unchecked, std::string_view command, Arguments& arguments) {
+  if (command == "flaky") {
+    return read_duration(unchecked.budget, "--for", arguments.hunt_budget);
+  }
+  return command == "fuzz" ? read_duration(unchecked.budget, "--for", arguments.run.fuzz_budget)
+                           : check_repetition(unchecked, arguments.run);
 }
 
 Result<> check_narrowing(const Unchecked& unchecked, Arguments& arguments) {
@@ -115,7 +164,7 @@ Purpose purpose_of(std::string_view command) {
   if (is_one_of(command, {"bench", "fuzz"})) {
     return command == "bench" ? Purpose::bench : Purpose::fuzz;
   }
-  return is_one_of(command, {"run", "watch", "debug"}) ? Purpose::test : Purpose::look;
+  return is_one_of(command, {"run", "watch", "debug", "flaky"}) ? Purpose::test : Purpose::look;
 }
 
 Result<> check_debugging(const Unchecked& unchecked, RunOptions& options) {
@@ -133,8 +182,7 @@ Result<> complete(const Unchecked& unchecked, std::string_view command, Argument
   if (unchecked.ci == true && arguments.run.updates_snapshots) {
     return fail("snapshots are read-only under --ci: leave out --ci or --update-snapshots");
   }
-  if (!arguments.marker &&
-      (!arguments.paths.empty() || !arguments.ids.empty() || arguments.grep || arguments.failed)) {
+  if (!arguments.marker && arguments.has_selection()) {
     arguments.marker = Marker::focus;
   }
   arguments.purpose = purpose_of(command);
@@ -151,6 +199,9 @@ Result<> complete(const Unchecked& unchecked, std::string_view command, Argument
   }
   return check(unchecked, arguments.run)
       .and_then([&] { return check_narrowing(unchecked, arguments); })
+      .and_then([&] { return check_overrides(unchecked, arguments); })
+      .and_then([&] { return check_order(unchecked, arguments.run); })
+      .and_then([&] { return check_budget(unchecked, command, arguments); })
       .and_then([&] { return check_sharding(unchecked, arguments); })
       .and_then([&] {
         return command == "debug" ? check_debugging(unchecked, arguments.run) : Result<>();

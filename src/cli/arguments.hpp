@@ -6,6 +6,7 @@
 
 #include "base/result.hpp"
 #include "base/text/text.hpp"
+#include "engine/workspace/config.hpp"
 #include "model/run/run_options.hpp"
 #include "model/run/selection.hpp"
 #include "model/run/shard.hpp"
@@ -31,6 +32,7 @@ struct Arguments {
     print,
     list,
     run,
+    flaky,
     import_reports,
     watch,
     triage,
@@ -56,6 +58,9 @@ struct Arguments {
   Strings paths;
   Strings ids;
   std::optional<std::string> grep;
+  std::optional<std::string> skip;
+  Strings tags;
+  Strings skipped_tags;
   bool failed = false;
 
   bool json = false;
@@ -76,6 +81,12 @@ struct Arguments {
 
   SmokeArguments smoke;
   RunOptions run;
+  /// By `--env` and `--set`.
+  Config overrides;
+  /// The options that a rerun needs too, each as its name and any value.
+  std::vector<Strings> lasting;
+  /// For `flaky`.
+  std::optional<Duration> hunt_budget;
   std::optional<Shard> shard;
   std::optional<std::string> timings;
   std::optional<std::string> junit;
@@ -83,6 +94,11 @@ struct Arguments {
   bool explains = false;
   bool quiet = false;
   bool verbose = false;
+
+  [[nodiscard]] bool has_selection() const {
+    return !paths.empty() || !ids.empty() || grep || skip || !tags.empty() ||
+           !skipped_tags.empty() || failed;
+  }
 };
 
 Result<Arguments> parse_arguments(int argc, const char* const* argv);

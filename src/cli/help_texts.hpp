@@ -33,8 +33,14 @@ constexpr const char* k_run_examples = R"(Examples:
   assay run --affected --explain    the tests that changes since their last run can affect, and why
   assay run --since origin/main     the same, for the changes since a git revision
   assay run --shard 2/4 --json      a quarter of them, for `assay import` to merge
+  assay run cart -- -short          give the rest to the test program or framework
+  assay run cart --repeat 100       how often each test fails, and in what ways
   assay run --coverage --min-coverage 80
   assay run --timeout 30s --retries 2 --junit report.xml)";
+
+constexpr const char* k_flaky_examples = R"(Examples:
+  assay flaky                                  the tests that have passed and failed on the same inputs
+  assay flaky cart/cart_test.go:16 --for 2s    why that test fails, and a command that shows it)";
 
 constexpr const char* k_import_examples = R"(Examples:
   assay import shard-*.jsonl --junit all.xml   merge shards; it fails if one is missing

@@ -10,6 +10,45 @@ bool takes_control_codes(Stream stream) {
   return is_terminal(stream) && value_of(own_environment(), "TERM") != "dumb";
 }
 
+/// A value that the shell took from a variable may be a secret, so the command names that again.
+std::string assignment_word(const std::string& word) {
+  constexpr std::size_t k_shortest_secret = 8;
+  static const Regex plain_name(R"(^\w+$)");
+  const std::size_t start = word.find('=') + 1;
+  for (const auto& [name, value] : own_environment()) {
+    if (start > 0 && value.size() >= k_shortest_secret && word.substr(start) == value &&
+        plain_name.found_in(name)) {
+      return fmt::format(R"({}"${}")", shell_word(word.substr(0, start)), name);
+    }
+  }
+  return shell_word(word);
+}
+
+std::string shell_text(const std::vector<Strings>& options) {
+  std::string text;
+  for (const Strings& option : options) {
+    for (const std::string& word : option) {
+      text += " " + assignment_word(word);
+    }
+  }
+  return text;
+}
+
+Strings selection_words(const Arguments& arguments) {
+  Strings words = arguments.paths;
+  const auto add = [&](const char* option, const Strings& values) {
+    for (const std::string& value : values) {
+      append(words, {option, value});
+    }
+  };
+  add("--id", arguments.ids);
+  add("--grep", arguments.grep ? Strings{*arguments.grep} : Strings());
+  add("--skip", arguments.skip ? Strings{*arguments.skip} : Strings());
+  add("--tag", arguments.tags);
+  add("--skip-tag", arguments.skipped_tags);
+  return words;
+}
+
 Task<> run_once(LoadedRun& loaded, RunObserver& observer, Cancellation& cancellation,
                 const Service::Work& work, Result<RunOutcome>& outcome) {
   Service service(false);
@@ -28,12 +67,17 @@ ByteSink Invocation::writer(Stream stream) const {
 }
 
 Style Invocation::style(Stream stream) const {
+  const Strings& passed_on = arguments.run.arguments;
   const std::string_view staged = arguments.purpose == Purpose::bench ? "bench" : "fuzz";
   return {.has_colour = !arguments.ci && takes_control_codes(stream) &&
                         value_of(own_environment(), "NO_COLOR").empty(),
           .folder = normal_path(arguments.folder.value_or(".")),
           .current = current,
-          .command = is_staged(arguments.purpose) ? staged : "run"};
+          .command = is_staged(arguments.purpose) ? staged : "run",
+          .options = shell_text(arguments.lasting),
+          .arguments = passed_on.empty() ? "" : " --" + shell_text({passed_on}),
+          .seed = arguments.run.shuffle ? std::optional(arguments.run.shuffle->seed) : std::nullopt,
+          .selection = arguments.failed ? Strings() : selection_words(arguments)};
 }
 
 TextReport Invocation::text_report(Stream stream, TextReport::Detail detail) const {
@@ -41,7 +85,7 @@ TextReport Invocation::text_report(Stream stream, TextReport::Detail detail) con
            .workspace = workspace.root(),
            .detail = detail,
            .is_live = !arguments.ci && !arguments.run.debugging && takes_control_codes(stream),
-           .echoes_output = arguments.run.debugging.has_value()},
+           .is_debugging = arguments.run.debugging.has_value()},
           writer(stream),
           [this](std::string_view message) { warn(message); }};
 }
@@ -59,6 +103,7 @@ void Invocation::name_left_out(const std::vector<LeftOut>& left_out) const {
 RunRequest Invocation::request() const {
   return {.folder = workspace.root(),
           .environment = own_environment(),
+          .overrides = arguments.overrides,
           .selection = selection,
           .options = arguments.run};
 }
@@ -93,6 +138,12 @@ void Invocation::explain_no_match(const std::vector<Selector>& unmatched, bool h
     complain(console, fmt::format("found no tests in {}: see `assay doctor`", workspace.root()));
   } else if (!absence.empty()) {
     complain(console, why_nothing_runs(selection.purpose, absence));
+  } else if (!selection.tags.empty()) {
+    complain(console,
+             fmt::format("no selected {} has the tag '{}'. Tags are CTest's labels, .NET's traits "
+                         "and categories, and Catch2's and Vitest's tags. For Go's build tags, use "
+                         "--tags",
+                         noun, join(selection.tags, "' or '")));
   } else if (selection.failed) {
     complain(
         console,

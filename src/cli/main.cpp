@@ -17,6 +17,8 @@ Result<ExitCode> dispatch(const Invocation& invocation) {
       return list_command(invocation);
     case Arguments::Command::run:
       return run_command(invocation);
+    case Arguments::Command::flaky:
+      return flaky_command(invocation);
     case Arguments::Command::import_reports:
       return import_command(invocation);
     case Arguments::Command::watch:

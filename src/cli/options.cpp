@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "cli/completions.hpp"
+#include "cli/habits.hpp"
 #include "cli/help_texts.hpp"
 #include "cli/manual_page.hpp"
 #include "interfaces/ecosystem.hpp"
@@ -28,12 +29,20 @@ void add_text(CLI::App& command, const char* name, const char* placeholder,
       ->type_name(placeholder);
 }
 
+CLI::Option* add_many(CLI::App& command, const char* name, const char* placeholder, Strings& values,
+                      const char* help) {
+  return command.add_option(name, values, help)->type_name(placeholder)->allow_extra_args(false);
+}
+
 void add_selection(CLI::App& command, Arguments& arguments) {
   command.add_option("PATH", arguments.paths, "A folder, a file, or FILE:LINE")->type_name("");
-  command.add_option("--id", arguments.ids, "Select a node by its id; can be repeated")
-      ->type_name("ID")
-      ->allow_extra_args(false);
+  add_many(command, "--id", "ID", arguments.ids, "Select a node by its id; can be repeated");
   add_text(command, "--grep", "REGEX", arguments.grep, "Keep the tests whose names match");
+  add_text(command, "--skip", "REGEX", arguments.skip, "Leave out the tests whose names match");
+  add_many(command, "--tag", "TAG", arguments.tags,
+           "Keep the tests with this label, category or tag; can be repeated");
+  add_many(command, "--skip-tag", "TAG", arguments.skipped_tags,
+           "Leave out the tests with this one; can be repeated");
   command.add_flag("--failed", arguments.failed, "Keep the tests that failed last time");
   command.add_flag("--json", arguments.json, "Write JSON Lines to standard output");
 }
@@ -128,6 +137,28 @@ void add_ci(CLI::App& command, Unchecked& unchecked, const char* help) {
       ->excludes(ci);
 }
 
+void add_overrides(CLI::App& command, Unchecked& unchecked) {
+  add_many(command, "--env", "NAME=VALUE", unchecked.variables, "Set a variable; can be repeated");
+  add_many(command, "--set", "KEY=VALUE", unchecked.assignments,
+           "Replace a setting of assay.toml; can be repeated");
+}
+
+/// What shapes each run of a test.
+void add_circumstances(CLI::App& command, Arguments& arguments, Unchecked& unchecked) {
+  add_text(command, "--seed", "N", unchecked.seed, "Shuffle the tests as this seed did before");
+  add_overrides(command, unchecked);
+  for (const Ecosystem& ecosystem : all_ecosystems()) {
+    add_settings(command, ecosystem, arguments.run);
+  }
+}
+
+void add_limits(CLI::App& command, Unchecked& unchecked) {
+  add_text(command, "--timeout", "DURATION", unchecked.timeout,
+           "Limit for each test; 0 for none (default: 10m)");
+  add_text(command, "-j,--jobs", "N", unchecked.jobs,
+           "Processes at once (default: all processors; 1 for CTest)");
+}
+
 /// What `run`, `watch` and `debug` share.
 CLI::App* add_running(CLI::App* run, Arguments& arguments, Unchecked& unchecked) {
   add_selection(*run, arguments);
@@ -139,9 +170,8 @@ CLI::App* add_running(CLI::App* run, Arguments& arguments, Unchecked& unchecked)
   run->add_flag("-u,--update-snapshots", arguments.run.updates_snapshots,
                 "Write snapshots that differ anew");
   add_detail(*run, arguments);
-  for (const Ecosystem& ecosystem : all_ecosystems()) {
-    add_settings(*run, ecosystem, arguments.run);
-  }
+  run->add_flag("--shuffle", unchecked.shuffle, "Run the tests in a random order");
+  add_circumstances(*run, arguments, unchecked);
   return run;
 }
 
@@ -157,10 +187,12 @@ void add_minimum(CLI::App& command, Unchecked& unchecked) {
 /// What `run` and `watch` share.
 CLI::App* add_testing(CLI::App* command, Arguments& arguments, Unchecked& unchecked) {
   add_running(command, arguments, unchecked);
-  add_text(*command, "--timeout", "DURATION", unchecked.timeout,
-           "Limit for each test; 0 for none (default: 10m)");
-  add_text(*command, "-j,--jobs", "N", unchecked.jobs,
-           "Processes at once (default: all processors; 1 for CTest)");
+  add_limits(*command, unchecked);
+  add_text(*command, "--repeat", "N", unchecked.repeat, "Run each test N times");
+  command->add_flag("--until-fail", unchecked.until_fail, "Repeat the tests until one fails");
+  add_text(*command, "--for", "DURATION", unchecked.budget, "Repeat the tests for this long");
+  command->add_flag("--fail-on-flaky", arguments.run.fails_on_flaky,
+                    "Exit with 1 if a test passes only on a retry");
   command->add_flag("--coverage", arguments.run.records_coverage, "Record coverage, and show it");
   command->add_flag("--per-test", arguments.run.records_per_test,
                     "As --coverage, for each test, so that later runs select by function");
@@ -171,6 +203,7 @@ CLI::App* add_testing(CLI::App* command, Arguments& arguments, Unchecked& unchec
 CLI::App* add_run(CLI::App& app, Arguments& arguments, Unchecked& unchecked) {
   CLI::App* run =
       add_testing(app.add_subcommand("run", "Build and run tests"), arguments, unchecked);
+  run->alias("test");
   add_minimum(*run, unchecked);
   run->add_flag(
       "--affected", unchecked.affected,
@@ -183,6 +216,18 @@ CLI::App* add_run(CLI::App& app, Arguments& arguments, Unchecked& unchecked) {
            "Make the shards even in time, by an earlier report");
   add_junit(*run, arguments);
   return run->footer(k_run_examples);
+}
+
+CLI::App* add_flaky(CLI::App& app, Arguments& arguments, Unchecked& unchecked) {
+  CLI::App* flaky =
+      app.add_subcommand("flaky", "Find why a test fails only sometimes, or list those that do");
+  add_selection(*flaky, arguments);
+  add_text(*flaky, "--for", "DURATION", unchecked.budget,
+           "Time for the search; 0 for no limit (default: 5m)");
+  add_limits(*flaky, unchecked);
+  add_ci(*flaky, unchecked, "Print plain lines, and write no snapshots");
+  add_circumstances(*flaky, arguments, unchecked);
+  return flaky->footer(k_flaky_examples);
 }
 
 CLI::App* add_import(CLI::App& app, Arguments& arguments) {
@@ -216,7 +261,7 @@ CLI::App* add_coverage(CLI::App& app, Arguments& arguments, Unchecked& unchecked
            "How to write it (default: text)");
   add_minimum(*coverage, unchecked);
   coverage->add_flag("--clear", arguments.clears, "Forget all recorded coverage")
-      ->excludes("PATH", "--id", "--grep", "--failed");
+      ->excludes("PATH", "--id", "--grep", "--skip", "--tag", "--skip-tag", "--failed");
   return coverage->footer(k_coverage_examples);
 }
 
@@ -258,6 +303,7 @@ CLI::App* add_bench(CLI::App& app, Arguments& arguments, Unchecked& unchecked) {
   add_text(*bench, "--timeout", "DURATION", unchecked.timeout,
            "Limit for each sample; 0 for none (default: 10m)");
   add_detail(*bench, arguments);
+  add_overrides(*bench, unchecked);
   add_ci(*bench, unchecked, "Print plain lines, and make a focused benchmark fail");
   return bench->footer(k_bench_examples);
 }
@@ -269,6 +315,7 @@ CLI::App* add_fuzz(CLI::App& app, Arguments& arguments, Unchecked& unchecked) {
            "Time for all targets together; 0 for until stopped (default: 1m)");
   add_text(*fuzz, "-j,--jobs", "N", unchecked.jobs, "Workers at once (default: all processors)");
   add_detail(*fuzz, arguments);
+  add_overrides(*fuzz, unchecked);
   add_ci(*fuzz, unchecked, "Print plain lines, and make a focused target fail");
   return fuzz->require_subcommand(0, 1)->footer(k_fuzz_examples);
 }
@@ -294,9 +341,7 @@ CLI::App* add_smoking(CLI::App* command, const char* path_help, Arguments& argum
       ->type_name("FILE");
   add_text(*command, "--timeout", "MS", unchecked.call_limit,
            "Limit for each call (default: 2000, or for VS Code 10000)");
-  command->add_option("--exclude", options.excluded, "Skip these hooks; can be repeated")
-      ->type_name("PATTERN")
-      ->allow_extra_args(false);
+  add_many(*command, "--exclude", "PATTERN", options.excluded, "Skip these hooks; can be repeated");
   command->add_flag("--include-values", options.includes_values, "Show inputs and results");
   return command;
 }
@@ -306,9 +351,8 @@ CLI::App* add_smoke(CLI::App& app, Arguments& arguments, Unchecked& unchecked) {
       add_smoking(app.add_subcommand("smoke", "Call each hook of an extension on a corpus"),
                   "Its folder, .zip or .vsix (default: this folder)", arguments, unchecked);
   SmokeArguments& own = arguments.smoke;
-  smoke->add_option("--hook", own.options.hooks, "Call only these hooks; can be repeated")
-      ->type_name("PATTERN")
-      ->allow_extra_args(false);
+  add_many(*smoke, "--hook", "PATTERN", own.options.hooks,
+           "Call only these hooks; can be repeated");
   smoke->add_option("--input", own.options.place, "Only with this input, such as 'verseIds[3]'")
       ->type_name("PLACE");
   smoke->add_flag("--json", arguments.json, "Write the JSON envelope instead");
@@ -347,6 +391,7 @@ std::vector<std::pair<CLI::App*, Arguments::Command>> add_commands(CLI::App& app
       std::pair{add_run(app, arguments, unchecked), run},
       std::pair{add_watch(app, arguments, unchecked), watch},
       std::pair{add_debug(app, arguments, unchecked), run},
+      std::pair{add_flaky(app, arguments, unchecked), flaky},
       std::pair{add_bench(app, arguments, unchecked), run},
       std::pair{add_fuzz(app, arguments, unchecked), run},
       std::pair{add_smoke(app, arguments, unchecked), smoke},
@@ -435,9 +480,36 @@ Error no_command(const CommandOutline& program, std::string_view lead) {
   return {fmt::format("{}: {} or {}. See `assay --help`", lead, join(names, ", "), last)};
 }
 
+/// Takes away what follows `--`, if the command passes that on to its tests.
+Strings take_passed_on(Strings& words) {
+  const auto dashes = std::ranges::find(words, "--");
+  const std::size_t position = !words.empty() && words.front() == "-C" ? 2 : 0;
+  if (dashes == words.end() || position >= words.size() ||
+      !is_one_of(words[position], {"run", "test", "watch", "debug", "flaky"})) {
+    return {};
+  }
+  Strings rest(dashes + 1, words.end());
+  words.erase(dashes, words.end());
+  return rest;
+}
+
+/// Those of the given options that bear on how a test runs.
+std::vector<Strings> lasting_options(const CLI::App& command) {
+  std::vector<Strings> given;
+  for (const CLI::Option* option : command.get_options()) {
+    const std::string name = option->get_name();
+    if (is_one_of(name, {"--env", "--set"}) || option->get_group().starts_with("Options for ")) {
+      for (const std::string& value : option->results()) {
+        given.push_back(option->get_items_expected_max() > 0 ? Strings{name, value}
+                                                             : Strings{name});
+      }
+    }
+  }
+  return given;
+}
+
 /// Backwards, as CLI11 takes them. `assay help run` is `assay run --help`.
-Strings words_to_parse(int argc, const char* const* argv) {
-  Strings words(argv + std::min(argc, 1), argv + argc);
+Strings words_to_parse(Strings words) {
   if (!words.empty() && words.front() == "help") {
     words.erase(words.begin());
     words.emplace_back("--help");
@@ -464,8 +536,10 @@ Result<GivenOptions> read_options(int argc, const char* const* argv) {
   const auto chosen = [&] {
     return std::ranges::find_if(commands, [](const auto& each) { return each.first->parsed(); });
   };
+  Strings words(argv + std::min(argc, 1), argv + argc);
+  given.arguments.run.arguments = take_passed_on(words);
   try {
-    app.parse(words_to_parse(argc, argv));
+    app.parse(words_to_parse(words));
   } catch (const CLI::CallForHelp&) {
     return printing(app.help());
   } catch (const CLI::CallForVersion& version) {
@@ -476,7 +550,7 @@ Result<GivenOptions> read_options(int argc, const char* const* argv) {
       return fail(
           no_command(outline_of(app), fmt::format("'{}' is none of the commands", rest.front())));
     }
-    return fail("{}. See `{} --help`", error.what(),
+    return fail("{}. See `{} --help`", answer_to_habit(words).value_or(error.what()),
                 full_name(chosen() == commands.end() ? app : *chosen()->first));
   }
   if (chosen() == commands.end()) {
@@ -484,6 +558,7 @@ Result<GivenOptions> read_options(int argc, const char* const* argv) {
   }
   given.arguments.command = chosen()->second;
   given.command_name = chosen()->first->get_name();
+  given.arguments.lasting = lasting_options(*chosen()->first);
   if (given.command_name == "completions") {
     return write_completions(outline_of(app), given.arguments.target).map(printing);
   }

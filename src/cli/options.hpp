@@ -19,10 +19,16 @@ struct Unchecked {
   std::optional<std::string> profile;
   std::optional<std::string> budget;
   std::optional<std::string> call_limit;
+  std::optional<std::string> repeat;
+  std::optional<std::string> seed;
+  Strings variables;
+  Strings assignments;
   /// By `--ci` or `--no-ci`.
   std::optional<bool> ci;
   bool affected = false;
   bool wait = false;
+  bool shuffle = false;
+  bool until_fail = false;
 };
 
 struct GivenOptions {

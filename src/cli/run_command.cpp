@@ -53,6 +53,7 @@ Result<ExitCode> run_command(const Invocation& invocation) {
   if (const Result<> writable = reports.claim_files(); !writable) {
     return fail(writable.error());
   }
+  reports.expect(*loaded);
   TerminalDebugger debugger(invocation);
   const auto& debugging = arguments.run.debugging;
   if (debugging && !debugging->wait && !arguments.json && has_keyboard()) {

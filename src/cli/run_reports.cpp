@@ -54,6 +54,29 @@ RunReports::RunReports(const Invocation& invocation,
   }
 }
 
+void RunReports::expect(const LoadedRun& loaded) {
+  const Arguments& arguments = m_invocation.arguments;
+  if (arguments.json || arguments.purpose != Purpose::test) {
+    return;
+  }
+  std::size_t tests = 0;
+  std::size_t nodes = 0;
+  std::size_t projects = 0;
+  for (const LoadedProject& each : loaded.projects) {
+    const auto picks = runnable(select(loaded.selection, *each.tree, each.project.name).nodes);
+    for (const Pick& pick : picks) {
+      for_each_node(*pick.node, [&](const Node& node) { nodes += node.children.empty() ? 1 : 0; });
+    }
+    tests += picks.size();
+    projects += picks.empty() ? 0 : 1;
+  }
+  // The rounds of a repeated run would each print the same.
+  const bool is_once = !arguments.run.repetition;
+  m_text.expect(arguments.run.affected ? 0 : nodes,
+                is_once && tests == 1 && arguments.has_selection(),
+                is_once && (projects == 1 || arguments.run.jobs == 1));
+}
+
 Result<> RunReports::claim_files() {
   constexpr std::size_t k_telling_size = std::size_t{1} << 20;
   const Arguments& arguments = m_invocation.arguments;

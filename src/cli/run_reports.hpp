@@ -19,6 +19,8 @@ class RunReports final : public RunObserver {
   Result<> claim_files();
   [[nodiscard]] Result<> write_files() const;
 
+  /// Fits the text to how much the selection holds.
+  void expect(const LoadedRun& loaded);
   void add(RunObserver& observer) { m_observers.push_back(&observer); }
   /// Says what the run's own lines do not.
   [[nodiscard]] ExitCode conclude(const RunOutcome& outcome) const;
@@ -32,6 +34,13 @@ class RunReports final : public RunObserver {
   void on_tick() override { tell(&RunObserver::on_tick); }
   void on_output(const Node* test, std::string_view bytes) override {
     tell(&RunObserver::on_output, test, bytes);
+  }
+  void on_stray_output(const Node& group, std::string_view text, bool has_failure) override {
+    tell(&RunObserver::on_stray_output, group, text, has_failure);
+  }
+  void on_project_end(const Node& root) override { tell(&RunObserver::on_project_end, root); }
+  void on_diagnosis(const Diagnosis& diagnosis) override {
+    tell(&RunObserver::on_diagnosis, diagnosis);
   }
   void on_debuggable(const Node& group, const DebugTarget& target) override {
     tell(&RunObserver::on_debuggable, group, target);

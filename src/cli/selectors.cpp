@@ -45,26 +45,6 @@ Result<Selector> path_selector(const std::string& text, const std::string& root,
   return selector;
 }
 
-/// Names hold paths, so Mocha's `/pattern/i` is only taken for that where no path could be meant.
-Result<Regex> name_pattern(std::string_view flag, const std::string& text) {
-  static const Regex literal(R"(^/(?:(.+)/g?ig?|(\^.*|.*\$)/g?)$)");
-  static const Regex looks_around(R"(\(\?<?[=!])");
-  if (text.empty()) {
-    return fail("{} is empty: give a regular expression, or leave it out", flag);
-  }
-  std::string pattern = text;
-  if (const auto parts = literal.find(text)) {
-    pattern =
-        parts->at(1).empty() ? std::string(parts->at(2)) : fmt::format("(?i){}", parts->at(1));
-  }
-  return Regex::compile(pattern).map_error([&](const Error& error) {
-    return Error{fmt::format("{}: {}. {}", flag, error.message,
-                             looks_around.found_in(text)
-                                 ? "It cannot look ahead or behind: leave tests out with --skip"
-                                 : "Put a backslash before a character that is meant literally")};
-  });
-}
-
 }  // namespace
 
 Result<Selection> selection_from(const Arguments& arguments, const std::string& root,
@@ -86,13 +66,19 @@ Result<Selection> selection_from(const Arguments& arguments, const std::string& 
     }
     selection.selectors.push_back({.text = id});
   }
-  if (arguments.grep) {
-    auto regex = name_pattern("--grep", *arguments.grep);
-    if (!regex) {
-      return fail(regex.error());
+  for (const auto& [option, text, pattern] :
+       {std::tuple("--grep", &arguments.grep, &selection.grep),
+        {"--skip", &arguments.skip, &selection.skip}}) {
+    if (*text) {
+      auto regex = name_pattern(option, **text);
+      if (!regex) {
+        return fail(regex.error());
+      }
+      *pattern = std::move(*regex);
     }
-    selection.grep = std::move(*regex);
   }
+  selection.tags = arguments.tags;
+  selection.skipped_tags = arguments.skipped_tags;
   return selection;
 }
 

@@ -21,7 +21,8 @@ TestResult attempt_in(const Json& line) {
                     .duration = duration_of(line["durationMs"].number() / 1000),
                     .message = excerpt_of(line["message"].text(), k_max_message),
                     .location = place_in(line),
-                    .output = line["output"].text()};
+                    .output = line["output"].text(),
+                    .inputs = hash_in(line["inputs"].text())};
   if (line["expected"].exists()) {
     result.comparison = {line["expected"].text(), line["actual"].text()};
   }

@@ -160,6 +160,7 @@ class JUnitReader {
                  .origin = fmt::format("{}\n{}\n{}", element.attribute("file").value(),
                                        suite.attribute("file").value(), suite_name)},
         .result = junit_result(element)};
+    test.result.inputs = hash_in(element.attribute("assay-inputs").value());
     if (!test.id.empty() &&
         (!project_of(test.id) || depth_of(test.id) > ImportedRun::k_max_depth)) {
       return damage(m_xml.line_of(element), "assay-id is no id");

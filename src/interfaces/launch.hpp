@@ -19,14 +19,17 @@ struct Batch {
   Command command;
   /// See `TestUnit::unlisted`.
   Nodes unlisted;
-  /// Nodes below `tests` that crash or hang, and must be left out. Other subtests run again even if
-  /// they have a result, since later ones may build on them.
+  /// Nodes below `tests` that crash, hang or are skipped, and must be left out. Other subtests run
+  /// again even if they have a result, since later ones may build on them.
   Nodes fatal;
   /// `tests` is all that the group holds, so no filter is needed.
   bool everything = false;
   bool stop_at_failure = false;
-  /// It is only one that the runner's traits allow.
-  TestOrder order;
+  /// Shuffles the tests, so that any of them keep their order when others are left out. Only a
+  /// runner that `can_shuffle` gets one.
+  std::optional<int> seed;
+  /// It goes on with what earlier batches of its round have left.
+  bool is_sequel = false;
 };
 
 /// What the engine's rules need to know of a framework.
@@ -42,7 +45,6 @@ struct Traits {
   /// A test's children are paths through it, so what they came to holds only until it runs again.
   bool renews_children = false;
   bool can_shuffle = false;
-  bool can_keep_order = false;
 };
 
 /// The framework has reported the end of its run.

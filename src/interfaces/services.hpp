@@ -78,7 +78,9 @@ class RunServices {
     return m_facts.selection.points_into(folder);
   }
   /// Such a selection can match tests that no source shows.
-  [[nodiscard]] bool selects_by_name() const { return m_facts.selection.grep.has_value(); }
+  [[nodiscard]] bool selects_by_name() const {
+    return m_facts.selection.grep || !m_facts.selection.tags.empty();
+  }
   /// Where a benchmark's profile is kept until its next.
   [[nodiscard]] std::string profile_path(const Node& benchmark) const {
     return m_facts.profile_path(benchmark);

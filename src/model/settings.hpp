@@ -31,9 +31,14 @@ struct Settings {
     return found == values.end() ? Value() : std::get<Value>(found->second);
   }
 
-  void take(const Settings& overrides) {
+  void take(const Settings& overrides, bool extends_lists = false) {
     for (const auto& [name, value] : overrides.values) {
-      values[name] = value;
+      auto* list = std::get_if<Strings>(&values[name]);
+      if (list != nullptr && extends_lists) {
+        append(*list, std::get<Strings>(value));
+      } else {
+        values[name] = value;
+      }
     }
   }
 

@@ -4,6 +4,13 @@
 #include "base/text/unicode.hpp"
 
 namespace assay {
+namespace {
+
+std::string program_in(const std::string& folder) {
+  return folder == "." ? "assay" : "assay -C " + printable(shell_word(folder));
+}
+
+}  // namespace
 
 std::string Style::paint(Colour colour, std::string_view text) const {
   return has_colour && !text.empty()
@@ -24,9 +31,13 @@ std::string Style::place(const Location& location) const {
 }
 
 std::string Style::command_line(std::string_view name, std::string_view id) const {
-  return fmt::format("assay{} {} --id {}",
-                     folder == "." ? "" : " -C " + printable(shell_word(folder)), name,
-                     shell_word(id));
+  return fmt::format("{} {} --id {}{}{}", program_in(folder), name, shell_word(id), options,
+                     arguments);
+}
+
+std::string Style::rerun_line(const Strings& words) const {
+  return fmt::format("{} {} {}{}{}", program_in(folder), command, shell_line(words), options,
+                     arguments);
 }
 
 Colour colour_of(Verdict verdict) {
@@ -46,6 +57,9 @@ std::string totals_of(const Summary& summary, const Style& style) {
                              fmt::format("{} failed", summary.failed));
   if (summary.errored > 0) {
     text += ", " + style.paint(Colour::red, fmt::format("{} errored", summary.errored));
+  }
+  if (summary.quarantined > 0) {
+    text += ", " + style.paint(Colour::yellow, fmt::format("{} quarantined", summary.quarantined));
   }
   if (summary.skipped > 0) {
     text += ", " + style.paint(Colour::yellow, fmt::format("{} skipped", summary.skipped));

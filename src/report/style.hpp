@@ -20,6 +20,12 @@ struct Style {
   std::string current = ".";
   /// The command that repeats the run.
   std::string_view command = "run";
+  /// What that needs besides a selection, as shell text: options, and then `--` with its arguments.
+  std::string options;
+  std::string arguments;
+  std::optional<int> seed;
+  /// As the user wrote it, if it would select the same tests again.
+  Strings selection;
 
   /// `text` must already be printable.
   [[nodiscard]] std::string paint(Colour colour, std::string_view text) const;
@@ -29,6 +35,8 @@ struct Style {
   [[nodiscard]] std::string place(const Location& location) const;
   /// What to type to give a command one node.
   [[nodiscard]] std::string command_line(std::string_view name, std::string_view id) const;
+  /// What to type to repeat the run with these words for a selection.
+  [[nodiscard]] std::string rerun_line(const Strings& words) const;
 };
 
 Colour colour_of(Verdict verdict);

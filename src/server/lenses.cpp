@@ -7,6 +7,12 @@
 namespace assay::server {
 namespace {
 
+bool has_failed_itself(const Node* test) {
+  return test->kind != Kind::group && test->last &&
+         (test->last->flaky ||
+          (is_bad(test->last->verdict) && test->last->reason != Reason::build));
+}
+
 constexpr std::size_t k_max_hovered = 10;
 constexpr std::size_t k_title_columns = 60;
 
@@ -145,6 +151,9 @@ class LensWriter {
       return;
     }
     add("Debug" + noun, k_debug_command, arguments);
+    if (noun.empty() && std::ranges::any_of(nodes, has_failed_itself)) {
+      add("Find Cause", k_flaky_command, arguments);
+    }
     if (noun.empty() && std::ranges::any_of(nodes, has_snapshots)) {
       add("Update Snapshots", k_run_command,
           selecting(m_source, nodes, JsonObject().flag("updateSnapshots", true)));

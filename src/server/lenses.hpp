@@ -10,6 +10,7 @@ constexpr std::string_view k_run_command = "assay.run";
 constexpr std::string_view k_debug_command = "assay.debug";
 constexpr std::string_view k_bench_command = "assay.bench";
 constexpr std::string_view k_fuzz_command = "assay.fuzz";
+constexpr std::string_view k_flaky_command = "assay.flaky";
 constexpr std::string_view k_promote_command = "assay.promote";
 constexpr std::string_view k_refresh_command = "assay.refresh";
 

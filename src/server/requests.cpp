@@ -136,7 +136,7 @@ Task<Reply> run_as(const Request& request, Folder& folder, Json params, std::str
   if (is_for_a_person && !shortfall.empty()) {
     request.client.show(Severity::warning, shortfall);
   }
-  if (const auto& breach = outcome->breach; is_for_a_person && breach) {
+  if (const auto& breach = outcome->breach; is_for_a_person && breach && !order->is_hunt) {
     request.client.show(Severity::warning, *breach);
   }
   co_return conclusion_of(*order, *outcome).json();
@@ -206,7 +206,7 @@ const std::map<std::string_view, CommandHandler>& command_handlers() {
       {k_run_command, in_mode("run")},          {k_debug_command, in_mode("debug")},
       {k_refresh_command, in_mode("discover")}, {k_bench_command, in_mode("bench")},
       {k_fuzz_command, in_mode("fuzz")},        {k_promote_command, serve_promotion},
-      {k_scaffold_command, scaffold_with}};
+      {k_flaky_command, in_mode("flaky")},      {k_scaffold_command, scaffold_with}};
   return handlers;
 }
 

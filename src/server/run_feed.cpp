@@ -2,6 +2,7 @@
 
 #include "base/text/unicode.hpp"
 #include "report/bench/measurement_text.hpp"
+#include "report/flaky/flaky_report.hpp"
 #include "report/style.hpp"
 
 namespace assay::server {
@@ -14,6 +15,9 @@ std::string_view title_of(const RunOrder& order) {
   const RunOptions& options = order.options;
   if (is_staged(order.selection.purpose)) {
     return order.selection.purpose == Purpose::bench ? "Benchmarking" : "Fuzzing";
+  }
+  if (order.is_hunt) {
+    return "Finding the cause";
   }
   if (options.only_discover) {
     return "Finding tests";
@@ -85,6 +89,21 @@ void RunFeed::on_result(const Node& node, const TestResult& result, bool counted
   }
 }
 
+void RunFeed::on_stray_output(const Node& group, std::string_view text, bool has_failure) {
+  if (!m_order.options.debugging) {
+    m_tree.pin(group);
+    m_lines.on_stray_output(group, text, has_failure);
+  }
+}
+
+void RunFeed::on_diagnosis(const Diagnosis& diagnosis) {
+  if (m_order.name.empty()) {
+    m_client.show(diagnosis.failure ? Severity::warning : Severity::info,
+                  diagnosis_in_brief(diagnosis));
+  }
+  m_lines.on_diagnosis(diagnosis);
+}
+
 void RunFeed::on_progress(const Node& fuzz_target, const FuzzProgress& search) {
   m_step = fmt::format("{}: {}", printable(fuzz_target.label), search_text(search));
   m_lines.on_progress(fuzz_target, search);
@@ -102,7 +121,11 @@ void RunFeed::on_debuggable(const Node& group, const DebugTarget& target) {
 }
 
 void RunFeed::on_notice(std::string_view message) {
-  m_order.name.empty() ? m_client.show(Severity::info, message) : m_lines.on_notice(message);
+  if (!m_order.name.empty()) {
+    m_lines.on_notice(message);
+  } else if (!m_order.is_hunt) {
+    m_client.show(Severity::info, message);
+  }
 }
 
 void RunFeed::on_warning(std::string_view message) {

@@ -1,6 +1,7 @@
 #include "server/run_order.hpp"
 
 #include "base/fs/paths.hpp"
+#include "engine/flaky/hunt.hpp"
 #include "report/run/json_report.hpp"
 #include "server/settings.hpp"
 
@@ -33,7 +34,51 @@ Result<> read_benchmarking(const Json& params, Benchmarking& options) {
   return options.check();
 }
 
+Result<std::optional<int>> number_in(const Json& params, std::string_view field, int high) {
+  const Json value = params[field];
+  if (value.is_null()) {
+    return std::nullopt;
+  }
+  if (!value.is_number() || value.number() < 1 || value.number() > high ||
+      value.number() != value.integer()) {
+    return fail("{} must be a whole number from 1 to {}", field, high);
+  }
+  return value.integer();
+}
+
+/// What `run` has options of the same names for.
+Result<> read_circumstances(const Json& params, RunOrder& order) {
+  const auto seed = number_in(params, "seed", Shuffle::k_max_seed);
+  const auto count = number_in(params, "repeat", Repetition::k_max_count);
+  if (!seed || !count) {
+    return fail(seed ? count.error() : seed.error());
+  }
+  if (*seed || params["shuffle"].is_true()) {
+    order.options.shuffle = Shuffle::of(*seed, params["shuffle"].is_true());
+  }
+  if (*count || params["untilFail"].is_true()) {
+    order.options.repetition = {.count = *count, .ends_at_failure = params["untilFail"].is_true()};
+  }
+  order.options.arguments = params["arguments"].texts();
+  order.selection.tags = params["tags"].texts();
+  order.selection.skipped_tags = params["skipTags"].texts();
+  if (params["skip"].is_null()) {
+    return {};
+  }
+  return name_pattern("skip", params["skip"].text()).map([&](Regex pattern) {
+    order.selection.skip = std::move(pattern);
+  });
+}
+
 Result<> read_purpose(const Json& params, std::string_view mode, RunOrder& order) {
+  if (mode == "flaky") {
+    order.selection.purpose = Purpose::test;
+    std::optional<Duration> budget;
+    return read_duration(params["for"], "for", budget).map([&] {
+      order.work = std::bind_front(hunt_flaky_tests, budget.value_or(k_default_hunt_budget));
+      order.is_hunt = true;
+    });
+  }
   if (mode == "bench") {
     order.selection.purpose = Purpose::bench;
     return read_benchmarking(params, order.options.bench);
@@ -45,10 +90,11 @@ Result<> read_purpose(const Json& params, std::string_view mode, RunOrder& order
 }  // namespace
 
 Result<RunOrder> read_run_order(const Json& params, std::string_view mode) {
-  if (!is_one_of(mode, {"run", "debug", "coverage", "discover", "bench", "fuzz"})) {
-    return fail("mode must be run, debug, coverage, discover, bench or fuzz, not '{}'", mode);
+  if (!is_one_of(mode, {"run", "debug", "coverage", "discover", "bench", "fuzz", "flaky"})) {
+    return fail("mode must be run, debug, coverage, discover, bench, fuzz or flaky, not '{}'",
+                mode);
   }
-  for (const char* field : {"ids", "files", "exclude"}) {
+  for (const char* field : {"ids", "files", "exclude", "tags", "skipTags", "arguments"}) {
     if (!params[field].is_null() && !is_list_of_names(params[field])) {
       return fail("{} must be an array of strings that are not empty", field);
     }
@@ -74,7 +120,9 @@ Result<RunOrder> read_run_order(const Json& params, std::string_view mode) {
   if (selectors.empty() && !(params["ids"].is_null() && params["files"].is_null())) {
     return fail("the selection is empty: leave out ids and files to run every test");
   }
-  return read_purpose(params, mode, order).map([&] { return order; });
+  return read_circumstances(params, order)
+      .and_then([&] { return read_purpose(params, mode, order); })
+      .map([&] { return order; });
 }
 
 std::string shortfall_of(const RunOrder& order, const RunOutcome& outcome) {

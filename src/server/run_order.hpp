@@ -18,9 +18,11 @@ struct RunOrder {
   std::string progress_token;
   /// Other work than a run, which gets all of the workspace's projects.
   Service::Work work;
+  /// That work is the search for the cause of a failure.
+  bool is_hunt = false;
 };
 
-/// `mode` is "run", "debug", "coverage", "discover", "bench" or "fuzz".
+/// `mode` is "run", "debug", "coverage", "discover", "bench", "fuzz" or "flaky".
 Result<RunOrder> read_run_order(const Json& params, std::string_view mode);
 
 /// Empty if all that was asked for was there.

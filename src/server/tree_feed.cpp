@@ -48,6 +48,9 @@ JsonObject describe(const Node& node) {
   if (!node.description.empty()) {
     json.text("description", node.description);
   }
+  if (!node.tags.empty()) {
+    json.texts("tags", node.tags);
+  }
   return json;
 }
 

@@ -1,6 +1,7 @@
 #include "base/text/excerpt.hpp"
 #include "base/text/json.hpp"
 #include "base/text/json_object.hpp"
+#include "model/run/repeats.hpp"
 #include "store/database.hpp"
 #include "store/store.hpp"
 
@@ -8,6 +9,18 @@ namespace assay {
 namespace {
 
 using Row = Database::Row;
+
+Strings tags_in(const std::string& json) {
+  return json.empty() ? Strings() : Json::parse(json).value_or(Json()).texts();
+}
+
+std::string tags_as_json(const Strings& tags) {
+  JsonArray array;
+  for (const std::string& tag : tags) {
+    array.text(tag);
+  }
+  return tags.empty() ? "" : array.json();
+}
 
 NodeRecord read_node(Row& row) {
   NodeRecord node{.id = row.text(),
@@ -18,7 +31,8 @@ NodeRecord read_node(Row& row) {
                              .kind = kind_named(row.text()),
                              .description = row.text(),
                              .handle = row.text(),
-                             .location = {.file = row.text(), .line = row.number<int>()}},
+                             .location = {.file = row.text(), .line = row.number<int>()},
+                             .tags = tags_in(row.text())},
                   .confirmed = row.number<bool>(),
                   .declared = row.number<bool>()};
   if (const auto verdict = verdict_named(row.text())) {
@@ -81,12 +95,13 @@ std::string_view project_part(std::string_view id) {
 void write_node(Database& database, const std::string& project, const NodeRecord& node) {
   const NodeInfo& report = node.report;
   database.execute(
-      "INSERT INTO nodes VALUES (NULL, ?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10, ?11, ?12, ?13) "
+      "INSERT INTO nodes VALUES (NULL, ?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10, ?11, ?12, ?13, "
+      "?14) "
       "ON CONFLICT (id) DO UPDATE SET label = ?6, kind = ?7, description = ?8, handle = ?9, "
-      "file = ?10, line = ?11, confirmed = ?12, declared = ?13",
+      "file = ?10, line = ?11, confirmed = ?12, declared = ?13, tags = ?14",
       node.id, project, node.parent, report.key, report.occurrence, report.label,
       name_of(report.kind), report.description, report.handle, report.location.file,
-      report.location.line, node.confirmed, node.declared);
+      report.location.line, node.confirmed, node.declared, tags_as_json(report.tags));
 }
 
 }  // namespace
@@ -128,7 +143,7 @@ std::vector<NodeRecord> Store::nodes(const std::string& project) {
   read([&](Database& database) {
     database.query(
         "SELECT id, parent, key, occurrence, label, kind, description, handle, nodes.file, "
-        "nodes.line, confirmed, declared, verdict, reason, flaky, partial, duration, inputs, "
+        "nodes.line, tags, confirmed, declared, verdict, reason, flaky, partial, duration, inputs, "
         "footprint "
         "FROM nodes LEFT JOIN results ON node = number WHERE project = ? ORDER BY number",
         [&](Row& row) { nodes.push_back(read_node(row)); }, project);
@@ -238,12 +253,14 @@ void Store::put_result(const std::string& id, const TestResult& result, Hash inp
                   .stack = result.stack,
                   .location = result.location,
                   .output = excerpt_of(result.output, k_output_limit),
-                  .origin = std::move(origin)};
+                  .origin = std::move(origin),
+                  .inputs = result.inputs};
+  const bool is_mixed = result.repeats && result.repeats->rate.is_mixed();
   if (const auto& comparison = result.comparison) {
     kept.comparison = {excerpt_of(comparison->expected, k_output_limit),
                        excerpt_of(comparison->actual, k_output_limit)};
   }
-  revise(project_part(id), [id, result = std::move(kept), inputs, footprint,
+  revise(project_part(id), [id, result = std::move(kept), inputs, footprint, is_mixed,
                             time = WallClock::now()](Database& database) {
     std::int64_t node = 0;
     std::int64_t run = 0;
@@ -267,9 +284,9 @@ void Store::put_result(const std::string& id, const TestResult& result, Hash inp
       database.execute("UPDATE results SET expected = ?, actual = ? WHERE node = ?",
                        Blob{comparison->expected}, Blob{comparison->actual}, node);
     }
-    database.execute("INSERT INTO history VALUES (?, ?, ?, ?, ?, ?)", node, run,
+    database.execute("INSERT INTO history VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)", node, run,
                      time.time_since_epoch().count(), name_of(result.verdict), result.flaky,
-                     result.duration.count());
+                     result.duration.count(), result.inputs, inputs == k_no_hash, is_mixed);
     if (run > k_history_length) {
       database.execute("DELETE FROM history WHERE node = ? AND run <= ?", node,
                        run - k_history_length);

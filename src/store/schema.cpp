@@ -179,6 +179,16 @@ ALTER TABLE footprints ADD COLUMN variables INTEGER NOT NULL DEFAULT 0;
 CREATE TABLE lists (digest INTEGER PRIMARY KEY, items BLOB NOT NULL);
 
 CREATE TABLE written (file TEXT PRIMARY KEY, author INTEGER NOT NULL, stamp INTEGER NOT NULL);
+)sql",
+                                  R"sql(
+-- A JSON array.
+ALTER TABLE nodes ADD COLUMN tags TEXT NOT NULL DEFAULT '';
+
+-- See TestResult::inputs. They only count between an imported result and another.
+ALTER TABLE history ADD COLUMN inputs INTEGER NOT NULL DEFAULT 0;
+ALTER TABLE history ADD COLUMN imported INTEGER NOT NULL DEFAULT 0;
+-- It both passed and failed in this run, or in this and the one before, with nothing changed.
+ALTER TABLE history ADD COLUMN flipped INTEGER NOT NULL DEFAULT 0;
 )sql"};
 
 std::size_t version_of(Database& database) {

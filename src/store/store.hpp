@@ -19,6 +19,7 @@
 #include "model/changes/code_outline.hpp"
 #include "model/changes/dependencies.hpp"
 #include "model/changes/inputs.hpp"
+#include "model/flaky/diagnosis.hpp"
 #include "model/tree/tree.hpp"
 
 namespace assay {
@@ -91,6 +92,7 @@ class Store {
   std::optional<BuildRecord> build(const std::string& project);
   /// Oldest first.
   std::vector<HistoryEntry> history(const std::string& id);
+  std::vector<FlakyRecord> flaky_tests();
   Trends trends(const std::string& project, const Platform& platform);
   std::optional<Footprint> footprint(Hash key);
   /// The key of that of the project's last run.
@@ -114,9 +116,11 @@ class Store {
   void put_scan(std::string project, std::string file, CachedScan scan);
   void remove_scan(std::string project, std::string file);
   void put_changes(const std::string& project, TreeChanges changes);
-  /// For a node that `put_changes` has written.
+  /// For a node that `put_changes` has written. An imported result has no `inputs`.
   void put_result(const std::string& id, const TestResult& result, Hash inputs,
                   Hash footprint = k_no_hash, Origin origin = {});
+  /// A node's last result contradicts the one before it, though nothing has changed.
+  void note_flip(std::string id);
   void put_measurement(const std::string& project, const std::string& id,
                        const Measurement& measurement, Hash inputs);
   void remove_result(const std::string& id);

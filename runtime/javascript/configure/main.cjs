@@ -61,7 +61,17 @@ function unscripted({ folder, hasTestScript }, manifest, scripted) {
 async function configure(request, warn) {
   const manifest = readJson(path.join(request.folder, "package.json"));
   const scripted = testInvocations(request.folder, manifest.scripts ?? {});
-  const invocations = [...scripted, ...unscripted(request, manifest, scripted)];
+  const quoted = request.arguments
+    .map((word) => ` '${word.replaceAll("'", "'\\''")}'`)
+    .join("");
+  const invocations = [
+    ...scripted,
+    ...unscripted(request, manifest, scripted),
+  ].map((each) => ({
+    ...each,
+    command: each.command + quoted,
+    arguments: [...each.arguments, ...request.arguments],
+  }));
   /** @param {Invocation["kind"]} wanted */
   const ofKind = (wanted) => invocations.filter(({ kind }) => kind === wanted);
   /** @type {Configuration[]} */

@@ -15,6 +15,7 @@ const { FileRun } = require("./file_run.cjs");
  * @property {string} version of Vitest
  * @property {string} folder of the project
  * @property {Record<string, number>} files the wanted ones, with their numbers
+ * @property {number} [seed]
  * @property {Debugging} [debug]
  * @property {CoverageRules} [coverage]
  */
@@ -35,7 +36,11 @@ function join({ socket, step }) {
 function record(channel, rules, config) {
   // Vitest 5 leaves source maps in the scripts only where it expects a debugger.
   Object.assign(config.inspector ?? {}, { openInMainProcess: true });
-  recorder ??= new (require("../coverage/recorder.cjs").Recorder)(channel, rules, false);
+  recorder ??= new (require("../coverage/recorder.cjs").Recorder)(
+    channel,
+    rules,
+    false,
+  );
 }
 
 /**
@@ -56,7 +61,12 @@ function extend(Base, bodyOf, settings, consoleOfTests) {
       const channel = (joined ??= join(settings));
       if (settings.debug) openDebugger(channel, settings.debug);
       if (settings.coverage) record(channel, settings.coverage, this.config);
-      this.#run = new FileRun(channel, settings.files[paths[0]], settings, consoleOfTests());
+      this.#run = new FileRun(
+        channel,
+        settings.files[paths[0]],
+        settings,
+        consoleOfTests(),
+      );
       await inherited.onBeforeCollect?.call(this, paths);
     }
 
@@ -67,6 +77,15 @@ function extend(Base, bodyOf, settings, consoleOfTests) {
       await this.#run?.select(files[0], passWithNoTests, () =>
         snapshotOptions.snapshotEnvironment.resolvePath(files[0].filepath),
       );
+      if (!settings.seed) return;
+      require("../shuffle.cjs").shuffleTree(
+        files[0].tasks,
+        settings.seed,
+        (task) => ({
+          name: task.name,
+          lists: task.type === "suite" ? [task.tasks] : [],
+        }),
+      );
     }
 
     /** @param {RunnerTestSuite} suite */
@@ -76,7 +95,9 @@ function extend(Base, bodyOf, settings, consoleOfTests) {
       const { snapshotClient } = Object(this);
       if ("filepath" in suite && suite.mode !== "skip" && snapshotClient) {
         this.#run?.guardSnapshots(
-          () => snapshotClient.snapshotState ?? snapshotClient.getSnapshotState(suite.filepath),
+          () =>
+            snapshotClient.snapshotState ??
+            snapshotClient.getSnapshotState(suite.filepath),
         );
       }
       this.#run?.beginSuite(suite);

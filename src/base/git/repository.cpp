@@ -53,6 +53,21 @@ bool Repository::tracks(std::string_view path) const {
   });
 }
 
+std::string Repository::commit() const {
+  const std::string head = read_file(join_path(m_own_folder, "HEAD")).value_or("");
+  std::string_view branch = trim(head);
+  if (!consume(branch, "ref: ")) {
+    return std::string(branch);
+  }
+  if (const Result<std::string> loose = read_file(join_path(m_common_folder, branch))) {
+    return std::string(trim(*loose));
+  }
+  const std::string packed = read_file(join_path(m_common_folder, "packed-refs")).value_or("");
+  const std::size_t end = packed.find(fmt::format(" {}\n", branch));
+  const std::size_t start = packed.rfind('\n', end) + 1;
+  return end == std::string::npos ? "" : packed.substr(start, end - start);
+}
+
 Hash Repository::state_of_references() const {
   const std::string head = read_file(join_path(m_own_folder, "HEAD")).value_or("");
   std::string_view branch = trim(head);

@@ -20,6 +20,8 @@ class Repository {
   [[nodiscard]] const std::string& top() const { return m_top; }
   /// Whether the index has this absolute path, or one below it.
   [[nodiscard]] bool tracks(std::string_view path) const;
+  /// The name of the commit that is checked out. Empty if it cannot be read.
+  [[nodiscard]] std::string commit() const;
   /// Changes with the commit that is checked out, and with the tags.
   [[nodiscard]] Hash state_of_references() const;
   /// The files whose patterns hold for the whole work tree, the weaker first: the user's, and

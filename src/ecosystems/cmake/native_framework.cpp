@@ -28,7 +28,7 @@ std::shared_ptr<Program> unbuilt_program(NodeInfo node) {
 
 std::shared_ptr<Program> unbuilt_program(const Node& known) {
   return unbuilt_program(NodeInfo{known.key, known.occurrence, known.label, known.kind,
-                                  known.description, known.handle, known.location});
+                                  known.description, known.handle, known.location, known.tags});
 }
 
 Listing listing_failure(const Captured& listed) {

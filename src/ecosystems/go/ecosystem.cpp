@@ -138,7 +138,8 @@ Ecosystem make_ecosystem() {
   using enum SettingSpec::Type;
   return {.name = k_ecosystem_name,
           .looks_for = "Go module (go.mod) with _test.go files",
-          .settings = {{"tags", list},
+          .settings = {{"tags", list, "--tags", "TAGS", "Build tags, with commas between them"},
+                       {"race", flag, "--race", "", "Build with the race detector"},
                        {"flags", list},
                        {"build_flags", list},
                        {"debug_build_flags", list},

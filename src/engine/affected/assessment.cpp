@@ -52,7 +52,7 @@ class Assessor {
   AffectedTests by_last_runs(const Selection& selection) {
     m_affected_tests.has_change = m_change_detector.needs_build();
     return judge(selection, m_affected_tests.has_change, [&](const Node& test) {
-      auto cause = cause_since_last_run(test);
+      auto cause = cause_since(test, test.last);
       if (!cause) {
         note_pending(test);
       } else if (test.last && !test.last->partial) {
@@ -82,6 +82,31 @@ class Assessor {
       }
       return cause ? cause : cause_by_record(others, test);
     });
+  }
+
+  std::optional<AffectedReason> cause_since(const Node& test,
+                                            const std::optional<LastResult>& earlier) {
+    if (!earlier || earlier->partial) {
+      return AffectedReason();
+    }
+    const LastResult& last = *earlier;
+    const Footprint* left = m_change_detector.footprint(last.footprint);
+    if (left == nullptr || !left->surroundings) {
+      return AffectedReason{.type = AffectedReason::Type::unrecorded};
+    }
+    const Duration limit = m_options.timeout.value_or(Duration::zero());
+    if (left->surroundings->settings != m_settings ||
+        (limit != Duration::zero() && last.duration > limit)) {
+      return AffectedReason{.type = AffectedReason::Type::settings};
+    }
+    if (auto variable = m_change_detector.changed_variable(last)) {
+      return AffectedReason{.type = AffectedReason::Type::settings,
+                            .variable = std::move(*variable)};
+    }
+    const Changes& changes = m_change_detector.since(last.inputs, last.footprint);
+    auto cause = m_change_detector.cause_among(changes, test, last.footprint);
+    const bool measures_edits = m_options.records_coverage && source_rules().loads_sources_late();
+    return cause || !measures_edits ? cause : cause_to_measure(changes, test);
   }
 
  private:
@@ -135,30 +160,6 @@ class Assessor {
     });
   }
 
-  std::optional<AffectedReason> cause_since_last_run(const Node& test) {
-    if (!test.last || test.last->partial) {
-      return AffectedReason();
-    }
-    const LastResult& last = *test.last;
-    const Footprint* left = m_change_detector.footprint(last.footprint);
-    if (left == nullptr || !left->surroundings) {
-      return AffectedReason{.type = AffectedReason::Type::unrecorded};
-    }
-    const Duration limit = m_options.timeout.value_or(Duration::zero());
-    if (left->surroundings->settings != m_settings ||
-        (limit != Duration::zero() && last.duration > limit)) {
-      return AffectedReason{.type = AffectedReason::Type::settings};
-    }
-    if (auto variable = m_change_detector.changed_variable(last)) {
-      return AffectedReason{.type = AffectedReason::Type::settings,
-                            .variable = std::move(*variable)};
-    }
-    const Changes& changes = m_change_detector.since(last.inputs, last.footprint);
-    auto cause = m_change_detector.cause_among(changes, test, last.footprint);
-    const bool measures_edits = m_options.records_coverage && source_rules().loads_sources_late();
-    return cause || !measures_edits ? cause : cause_to_measure(changes, test);
-  }
-
   /// For a test that only changes to sources reach.
   void note_product(const Node& test, const LastResult& last, const AffectedReason& cause) {
     const Footprint* left = m_change_detector.footprint(last.footprint);
@@ -197,7 +198,7 @@ class Assessor {
     const Hash key = test.last.value_or(LastResult()).footprint;
     const Footprint* left = m_change_detector.footprint(key);
     const bool holds = left != nullptr && left->surroundings && !left->surroundings->unseen_since &&
-                       !cause_since_last_run(test);
+                       !cause_since(test, test.last);
     for (const auto& [file, otherwise] : edits) {
       const bool is_opened = left != nullptr && left->data.find(file) != nullptr;
       const bool is_certain =
@@ -319,6 +320,9 @@ Hash settings_digest(const Workspace& workspace, const Ecosystem& ecosystem,
                      const RunOptions& options) {
   Hasher digest;
   digest.add(options.forbid_focus ? 1 : 0).add(options.is_ci == true ? 1 : 0);
+  for (const std::string& argument : options.arguments) {
+    digest.add(argument);
+  }
   for (const auto& [name, value] : workspace.settings(ecosystem, options).values) {
     digest.add(name);
     if (const auto* items = std::get_if<Strings>(&value)) {
@@ -341,6 +345,18 @@ AffectedTests assess(FileSurvey& survey, const LoadedProject& project, const Sel
                      const RunOptions& options, const GitChanges& changes,
                      const InputRecord& inputs) {
   return Assessor(survey, project, options).by_git(selection, changes, inputs);
+}
+
+Nodes unaffected_among(FileSurvey& survey, const LoadedProject& project, const RunOptions& options,
+                       const std::vector<std::pair<const Node*, LastResult>>& results) {
+  Assessor assessor(survey, project, options);
+  Nodes tests;
+  for (const auto& [test, result] : results) {
+    if (!assessor.cause_since(*test, result)) {
+      tests.push_back(test);
+    }
+  }
+  return tests;
 }
 
 Choices affected_by_build(FileSurvey& survey, const LoadedProject& project,

@@ -24,4 +24,8 @@ AffectedTests assess(FileSurvey& survey, const LoadedProject& project, const Sel
 /// Those of the pending tests that a new build has affected.
 Choices affected_by_build(FileSurvey& survey, const LoadedProject& project,
                           const AffectedTests& affected_tests, const BuildRecord& build);
+/// The tests for which nothing has changed since these earlier results of theirs.
+Nodes unaffected_among(FileSurvey& survey, const LoadedProject& project, const RunOptions& options,
+                       const std::vector<std::pair<const Node*, LastResult>>& results);
+
 }  // namespace assay

@@ -38,14 +38,23 @@ class Results {
     const Node* node;
     Tree* tree;
     TestResult result;
+    /// It has both passed and failed on the same inputs.
+    bool has_flipped = false;
   };
 
   void add(const Node& node, Tree* tree, const TestResult& result) {
     const auto [known, is_new] = m_indexes.try_emplace(&node, m_entries.size());
     if (is_new) {
       m_entries.push_back({&node, tree, result});
-    } else if (TestResult& kept = m_entries[known->second].result; rank(result) > rank(kept)) {
-      kept = result;
+      return;
+    }
+    Entry& entry = m_entries[known->second];
+    entry.has_flipped =
+        entry.has_flipped || (result.inputs != k_no_hash && result.inputs == entry.result.inputs &&
+                              std::min(result.verdict, entry.result.verdict) == Verdict::passed &&
+                              std::max(result.verdict, entry.result.verdict) == Verdict::failed);
+    if (rank(result) > rank(entry.result)) {
+      entry.result = result;
     }
   }
 
@@ -107,7 +116,8 @@ class ResultImport {
     Summary summary;
     ResultCounts counts;
     Nodes homeless;
-    for (auto& [node, tree, result] : m_shown.in_order()) {
+    for (auto& [node, tree, result, has_flipped] : m_shown.in_order()) {
+      m_workspace.config().quarantine.apply(*node, result);
       const bool counted = counts.add(*node, result);
       if (counted) {
         summary.add(result);
@@ -136,7 +146,7 @@ class ResultImport {
   void store() {
     FailurePlaces places(m_workspace.root());
     ResultCounts counts;
-    for (auto& [node, tree, result] : m_kept.in_order()) {
+    for (auto& [node, tree, result, has_flipped] : m_kept.in_order()) {
       const bool is_own = counts.add(*node, result);
       for (const Node* above = node->parent; above != nullptr; above = above->parent) {
         if (!m_kept.has(*above)) {
@@ -153,6 +163,9 @@ class ResultImport {
       m_workspace.store().put_changes(tree->root().id, tree->take_changes());
       m_workspace.store().put_result(node->id, result, k_no_hash, k_no_hash,
                                      places.origin_of(*node, result));
+      if (has_flipped) {
+        m_workspace.store().note_flip(node->id);
+      }
     }
   }
 

@@ -18,9 +18,8 @@ class BatchRun {
         m_traits(unit.runner->traits()) {}
 
   Task<ProcessOutcome> run() {
-    Result<Launch> launch = check_order(m_batch.order, m_traits)
-                                .and_then([&] { return check_required_files(); })
-                                .and_then([&] { return m_unit.runner->launch(m_batch, m_router); });
+    Result<Launch> launch =
+        check_required_files().and_then([&] { return m_unit.runner->launch(m_batch, m_router); });
     Conclusion conclusion;
     if (!launch) {
       conclusion = launch.error();

@@ -5,17 +5,6 @@
 namespace assay {
 namespace {
 
-/// Why a unit cannot run now. Empty if it can.
-std::string obstacle_to(ProjectJob& job, const TestUnit& unit) {
-  for (const Node* set_up : unit.set_up_by) {
-    if (is_bad(job.results().verdict_of(*set_up).value_or(Verdict::errored)) &&
-        !job.context().is_stopping()) {
-      return fmt::format("its fixture's set-up, {}, failed", set_up->label);
-    }
-  }
-  return "";
-}
-
 Claim claim_of(ProjectJob& job, const TestUnit& unit) {
   Claim claim{.expected = expected_duration(unit.tests),
               .slots = unit.exclusive ? job.context().parallelism() : unit.slots};
@@ -27,8 +16,13 @@ Claim claim_of(ProjectJob& job, const TestUnit& unit) {
 
 class PlanExecutor {
  public:
-  PlanExecutor(ProjectJob& job, const Plan& plan)
-      : m_job(job), m_plan(plan), m_ends(plan.units.size()), m_turns(plan.overlap.value_or(1)) {}
+  PlanExecutor(ProjectJob& job, const Plan& plan, PlanRound round, const ResultSink& sink)
+      : m_job(job),
+        m_plan(plan),
+        m_round(round),
+        m_sink(sink),
+        m_ends(plan.units.size()),
+        m_turns(plan.overlap.value_or(1)) {}
 
   Task<> run() {
     const bool is_set_up = co_await run_steps(m_plan.before, false);
@@ -40,11 +34,33 @@ class PlanExecutor {
       running.start(execute_in_turn(m_plan.units[index], m_ends[index]));
     }
     co_await running.join();
-    co_await m_job.processes().close();
-    co_await run_steps(m_plan.after, true);
+    if (!m_plan.after.empty()) {
+      co_await m_job.processes().close();
+      co_await run_steps(m_plan.after, true);
+    }
   }
 
  private:
+  /// Why a unit cannot run now. Empty if it can.
+  [[nodiscard]] std::string obstacle_to(const TestUnit& unit) const {
+    for (const Node* set_up : unit.set_up_by) {
+      const auto own = m_verdicts.find(set_up);
+      const Verdict verdict = own != m_verdicts.end()
+                                  ? own->second
+                                  : m_job.results().verdict_of(*set_up).value_or(Verdict::errored);
+      if (is_bad(verdict) && !m_job.context().is_stopping()) {
+        return fmt::format("its fixture's set-up, {}, failed", set_up->label);
+      }
+    }
+    return "";
+  }
+
+  [[nodiscard]] std::size_t rank_of(const TestUnit& unit) const {
+    return m_round.seed && !unit.tests.empty()
+               ? Hasher().add(static_cast<Hash>(*m_round.seed)).add(unit.tests.front()->id).value()
+               : unit.rank;
+  }
+
   /// Returns whether all went well. What they leave running lives until the project's end.
   Task<bool> run_steps(const std::vector<Command>& steps, bool cleans_up) {
     for (std::size_t index = 0; index < steps.size() && !m_plan.units.empty(); ++index) {
@@ -78,12 +94,12 @@ class PlanExecutor {
     }
     Result<std::optional<Grant>> grant;
     Lease turn;
-    if (const std::string why = obstacle_to(m_job, unit); !why.empty()) {
+    if (const std::string why = obstacle_to(unit); !why.empty()) {
       grant = fail("{}", why);
     }
     if (m_plan.overlap) {
       Claim claim = claim_of(m_job, unit);
-      claim.rank = unit.rank;
+      claim.rank = rank_of(unit);
       if (grant && unit.take_grant) {
         claim.take_rest = [&] {
           grant = unit.take_grant();
@@ -99,8 +115,10 @@ class PlanExecutor {
 
   Task<> execute(const TestUnit& unit, const Result<std::optional<Grant>>& grant) {
     const ResultSink publish = [&](const Node& node, TestResult result) {
-      const bool stops = unit.fails_fast && is_bad(result.verdict);
-      m_job.results().publish(node, std::move(result));
+      m_job.context().workspace.config().quarantine.apply(node, result);
+      const bool stops = unit.fails_fast && result.fails_run();
+      m_verdicts.emplace(&node, result.verdict);
+      m_sink(node, std::move(result));
       if (stops) {
         m_job.context().supervisor.stop(Supervisor::Stop::all_but_clean_up);
       }
@@ -112,7 +130,7 @@ class PlanExecutor {
     } else if (!unit.tests.empty() || !unit.unlisted.empty()) {
       const TestUnit equipped = with_grant(unit, *grant);
       co_await m_job.recorder().prepare();
-      co_await execute_unit(m_job, equipped, publish);
+      co_await execute_unit(m_job, equipped, publish, m_round);
     }
   }
 
@@ -128,23 +146,28 @@ class PlanExecutor {
 
   ProjectJob& m_job;
   const Plan& m_plan;
+  PlanRound m_round;
+  const ResultSink& m_sink;
+  std::unordered_map<const Node*, Verdict> m_verdicts;
   std::vector<Latch> m_ends;
   Scheduler m_turns;
 };
 
 }  // namespace
 
-Task<> execute_plan(ProjectJob& job, const Plan& plan) {
-  PlanExecutor executor(job, plan);
+Task<> execute_round(ProjectJob& job, const Plan& plan, PlanRound round, const ResultSink& sink) {
+  PlanExecutor executor(job, plan, round, sink);
   co_await executor.run();
 }
 
-Task<> execute_unit(ProjectJob& job, const TestUnit& unit, const ResultSink& sink) {
+Task<> execute_unit(ProjectJob& job, const TestUnit& unit, const ResultSink& sink,
+                    PlanRound round) {
   RunContext& context = job.context();
   Claim claim = claim_of(job, unit);
+  claim.rank = round.number;
   const Lease slots = co_await context.test_slots.reserve(std::move(claim));
   const Lease observed = co_await job.observe();
-  UnitExecutor executor(job, unit, sink);
+  UnitExecutor executor(job, unit, sink, round.seed);
   co_await executor.run();
   job.results().save_tree();
   if (SessionPool::Recipe recipe = executor.last_recipe()) {

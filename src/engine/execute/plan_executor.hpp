@@ -5,8 +5,16 @@
 
 namespace assay {
 
-Task<> execute_plan(ProjectJob& job, const Plan& plan);
-/// With timeouts, resumption after a crash, and retries. Its results go to `sink`.
-Task<> execute_unit(ProjectJob& job, const TestUnit& unit, const ResultSink& sink);
+/// One pass over a plan. Only a repeated run has more than one.
+struct PlanRound {
+  std::size_t number = 0;
+  std::optional<int> seed;
+};
+
+Task<> execute_round(ProjectJob& job, const Plan& plan, PlanRound round, const ResultSink& sink);
+
+/// With timeouts, resumption after a crash, and retries.
+Task<> execute_unit(ProjectJob& job, const TestUnit& unit, const ResultSink& sink,
+                    PlanRound round = {});
 
 }  // namespace assay

@@ -157,8 +157,17 @@ void ResultMerger::note_start(const Node& test) {
     m_planned.insert(&test);
     owe(test);
   }
+  if (m_job.context().selection.skips_subtest(test)) {
+    m_job.warn(
+        fmt::format("--skip matches a subtest of {} that has run all the same: its name was "
+                    "not known yet, or its framework cannot leave it out",
+                    top_level_test(test).label));
+  }
   Entry& entry = m_entries[&test];
-  entry.started = true;
+  m_first_started = m_first_started == nullptr ? &test : m_first_started;
+  if (!std::exchange(entry.started, true)) {
+    entry.followed_others = &top_level_test(test) != m_first_started;
+  }
   entry.owed = is_wanted(test);
 }
 
@@ -253,7 +262,12 @@ void ResultMerger::take_silence(const Node& test, std::string why) {
 void ResultMerger::conclude(const Node& test, TestResult result) {
   if ((result.verdict == Verdict::passed && !has_failed_child(test)) ||
       (is_failure(result) && m_runner.traits().renews_children)) {
-    m_job.tree().retract_children(test, [&](const Node& child) { return find(child) == nullptr; });
+    m_job.tree().retract_children(test, [&](const Node& child) {
+      const bool is_skipped =
+          find(child) == nullptr && m_job.context().selection.skips_subtest(child);
+      result.partial = result.partial || is_skipped;
+      return find(child) == nullptr && !is_skipped;
+    });
   }
   conclude_below(test,
                  result.cancelled
@@ -269,6 +283,7 @@ void ResultMerger::conclude(const Node& test, TestResult result) {
   Entry& entry = m_entries[&test];
   if (entry.pending) {
     result = after_retry(std::move(*entry.pending), std::move(result));
+    result.passed_apart = result.flaky && entry.followed_others;
   }
   ++m_progress;
   entry.done_in_round = m_round;

@@ -65,6 +65,8 @@ class ResultMerger {
     std::optional<int> done_in_round;
     bool failed = false;
     bool fatal = false;
+    /// Another test had started before its first attempt.
+    bool followed_others = false;
 
     /// A failure that a retry may yet replace, or the result so far of a partial parent.
     std::optional<TestResult> pending;
@@ -98,6 +100,7 @@ class ResultMerger {
   std::unordered_set<const Node*> m_beyond_retry;
   std::vector<std::pair<const Node*, TestResult>> m_group_errors;
   std::size_t m_progress = 0;
+  const Node* m_first_started = nullptr;
   int m_round = 0;
   int m_last_round;
 };

@@ -70,6 +70,9 @@ class TestProcess {
   [[nodiscard]] bool is_spoiled() const { return m_is_spoiled; }
   /// It was told to stop, for any reason. What it reports after that is no verdict.
   [[nodiscard]] bool is_stopped() const;
+  /// What it has printed outside any test.
+  [[nodiscard]] std::string stray_output() const { return m_outside.text(); }
+  [[nodiscard]] bool has_failure() const { return m_has_failed; }
   /// Whether a sanitizer has reported outside any test.
   [[nodiscard]] bool has_stray_report() const;
   /// An errored result with a test's output, or a group's, and the last that the process said.

@@ -1,6 +1,7 @@
 #include "engine/execute/unit_executor.hpp"
 
 #include <algorithm>
+#include <ranges>
 #include <unordered_set>
 
 namespace assay {
@@ -42,6 +43,16 @@ bool is_within_any(const Node& node, const std::unordered_set<const Node*>& test
   return node.kind != Kind::group && (tests.contains(&node) || is_within_any(*node.parent, tests));
 }
 
+void add_skipped_below(const Node& test, const Selection& selection, Nodes& skipped) {
+  for (const Node* child : test.children) {
+    if (selection.skips_subtest(*child)) {
+      skipped.push_back(child);
+    } else {
+      add_skipped_below(*child, selection, skipped);
+    }
+  }
+}
+
 std::string labels_of(const Nodes& tests) {
   Strings labels;
   for (const Node* test : tests) {
@@ -52,12 +63,19 @@ std::string labels_of(const Nodes& tests) {
 
 }  // namespace
 
-UnitExecutor::UnitExecutor(ProjectJob& job, const TestUnit& unit, const ResultSink& sink)
+UnitExecutor::UnitExecutor(ProjectJob& job, const TestUnit& unit, const ResultSink& sink,
+                           std::optional<int> seed)
     : m_job(job),
       m_unit(unit),
+      m_seed(unit.runner->traits().can_shuffle ? seed : std::nullopt),
       m_everything(covers_group(unit, job.due())),
       m_merger(job, unit, m_everything, sink),
-      m_discovery(job, unit, m_merger) {}
+      m_discovery(job, unit, m_merger) {
+  if (seed != m_seed && unit.tests.size() != 1) {
+    job.warn(fmt::format("{} runs in its usual order, as its test framework cannot shuffle",
+                         job.project().label));
+  }
+}
 
 std::size_t UnitExecutor::progress() const {
   return m_merger.progress() + m_discovery.progress();
@@ -123,11 +141,15 @@ Task<> UnitExecutor::drive(Nodes tests, bool everything) {
 
 Batch UnitExecutor::next_batch(const Nodes& tests, bool everything) const {
   const RunOptions& options = m_job.context().options;
-  Batch batch{
-      .command = m_unit.command.value_or(Command()),
-      .everything = everything,
-      .stop_at_failure = (options.fail_fast || m_unit.fails_fast) && m_merger.is_last_round(),
-      .order = options.order};
+  const Selection& selection = m_job.context().selection;
+  // A failure in quarantine must not stop the framework, which cannot tell it from another.
+  const bool stops = (options.fail_fast || m_unit.fails_fast) &&
+                     m_job.context().workspace.config().quarantine.reasons.empty();
+  Batch batch{.command = m_unit.command.value_or(Command()),
+              .everything = everything,
+              .stop_at_failure = stops && m_merger.is_last_round(),
+              .seed = m_seed,
+              .is_sequel = m_has_launched};
   // Half-finished tests go first and apart, which keeps the runner's filters small.
   std::ranges::copy_if(tests, std::back_inserter(batch.tests),
                        [&](const Node* test) { return m_merger.is_half_done(*test); });
@@ -136,6 +158,9 @@ Batch UnitExecutor::next_batch(const Nodes& tests, bool everything) const {
   }
   for (const Node* test : batch.tests) {
     m_merger.add_fatal_below(*test, batch.fatal);
+    if (selection.skip) {
+      add_skipped_below(*test, selection, batch.fatal);
+    }
   }
   return batch;
 }
@@ -204,6 +229,8 @@ Task<> UnitExecutor::run_batch(Batch batch) {
   if (process.recipe()) {
     m_last_recipe = process.recipe();
   }
+  m_has_launched = true;
+  take_last_words(process, end);
 
   // What to tell the tests that it never got to.
   std::string why;
@@ -239,6 +266,26 @@ Task<> UnitExecutor::run_batch(Batch batch) {
     co_await drive_each_alone(batch.tests);
   } else if (!is_stopping()) {
     give_up_where_stuck(batch, is_stuck, why);
+  }
+}
+
+/// For what a process has printed that no result would show.
+void UnitExecutor::take_last_words(TestProcess& process, const ProcessOutcome& end) {
+  RunContext& context = m_job.context();
+  const auto* completed = std::get_if<outcome::Completed>(&end);
+  const bool is_interrupted = context.supervisor.is_stopping(true);
+  if ((is_interrupted || (completed != nullptr && completed->fault.empty())) &&
+      !context.options.repetition) {
+    if (const std::string text = process.stray_output(); !trim(text).empty()) {
+      context.observer.on_stray_output(*m_unit.group, text,
+                                       is_interrupted || process.has_failure());
+    }
+  }
+  const Nodes running = is_interrupted ? process.running() : Nodes();
+  for (const Node* test : std::views::reverse(running)) {
+    TestResult result = context.cancellation();
+    result.output = process.errored(*test, result.reason, "").output;
+    m_merger.take(*test, std::move(result));
   }
 }
 

@@ -17,7 +17,8 @@ namespace assay {
 
 class UnitExecutor {
  public:
-  UnitExecutor(ProjectJob& job, const TestUnit& unit, const ResultSink& sink);
+  UnitExecutor(ProjectJob& job, const TestUnit& unit, const ResultSink& sink,
+               std::optional<int> seed);
 
   Task<> run();
   /// Of the last session that it ran in, if it ran in any.
@@ -32,6 +33,7 @@ class UnitExecutor {
   Task<> drive_each_alone(Nodes tests);
   TestProcess::Listener listener_for(LazyDiscovery::Round& round, bool& has_started_any);
   Task<> run_batch(Batch batch);
+  void take_last_words(TestProcess& process, const ProcessOutcome& end);
   void take_completion(TestProcess& process, const Batch& batch, const outcome::Completed& end);
   void give_up_where_stuck(const Batch& batch, bool is_stuck, const std::string& why);
   /// Returns what to tell the tests that never ran.
@@ -51,6 +53,8 @@ class UnitExecutor {
 
   ProjectJob& m_job;
   const TestUnit& m_unit;
+  std::optional<int> m_seed;
+  bool m_has_launched = false;
   bool m_everything;
   ResultMerger m_merger;
   LazyDiscovery m_discovery;

@@ -94,14 +94,4 @@ GroupVerdicts verdicts_of_group(TestResult result, bool has_failed_test) {
   return {std::move(unreached), std::move(result)};
 }
 
-Result<> check_order(const TestOrder& order, const Traits& traits) {
-  if (std::holds_alternative<Shuffled>(order) && !traits.can_shuffle) {
-    return fail("its test framework cannot shuffle tests");
-  }
-  if (std::holds_alternative<GivenOrder>(order) && !traits.can_keep_order) {
-    return fail("its test framework cannot run tests in a given order");
-  }
-  return {};
-}
-
 }  // namespace assay

@@ -35,7 +35,4 @@ struct GroupVerdicts {
 };
 GroupVerdicts verdicts_of_group(TestResult result, bool has_failed_test);
 
-/// An error if the framework cannot run tests in that order.
-Result<> check_order(const TestOrder& order, const Traits& traits);
-
 }  // namespace assay

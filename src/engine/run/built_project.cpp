@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "engine/execute/plan_executor.hpp"
+#include "engine/execute/rounds.hpp"
 #include "engine/execute/verdict_rules.hpp"
 #include "engine/run/program_listing.hpp"
 

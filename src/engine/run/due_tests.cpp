@@ -205,8 +205,8 @@ std::optional<Nodes> DueTests::narrowed_to() const {
   const Selection& selection = m_context.selection;
   const Picks picks = select(selection);
   // What has changed, and so what is affected, only shows in the products of a whole build.
-  if (m_context.options.affected || m_loaded.shard_assignment || picks.nodes.empty() ||
-      picks.nodes.front().node == &root() ||
+  if (m_context.options.affected || m_loaded.shard_assignment || selection.sifts() ||
+      picks.nodes.empty() || picks.nodes.front().node == &root() ||
       picks.matched_selectors.size() < selection.selectors.size()) {
     return std::nullopt;
   }
@@ -404,7 +404,9 @@ void DueTests::fail(const Node& scope, const TestResult& result) {
     m_results.publish_through_project(tests_of(m_context.selection), result);
     return;
   }
-  const bool is_selected = !tests.empty() || would_reach(scope) ||
+  // Only a listing shows which tests have a tag.
+  const bool may_be_tagged = !m_selection.tags.empty() && may_select(scope);
+  const bool is_selected = !tests.empty() || would_reach(scope) || may_be_tagged ||
                            std::ranges::any_of(m_picks.nodes, [&](const Pick& pick) {
                              return scope.is_within(*pick.node) || pick.node->is_within(scope);
                            });

@@ -80,7 +80,9 @@ class DueTests {
   [[nodiscard]] const std::string& absence() const { return m_absence; }
   /// Whether it has spared selected tests, or left them to other shards.
   [[nodiscard]] bool has_left_any() const;
-  [[nodiscard]] bool has_exclusions() const { return !m_selection.excluded.empty(); }
+  [[nodiscard]] bool has_exclusions() const {
+    return !m_selection.excluded.empty() || m_context.selection.sifts();
+  }
   [[nodiscard]] bool has_failed_to_build() const { return m_has_failed_to_build; }
 
  private:

@@ -116,6 +116,7 @@ class GroupRun {
     if (!job.is_spared()) {
       co_await job.due().take_build(built.record, built.builds_late);
       co_await run_built_project(job, std::move(built));
+      job.context().observer.on_project_end(job.root());
     }
   }
 

@@ -50,7 +50,8 @@ ProjectJob::ProjectJob(RunContext& context, LoadedProject& loaded,
       m_loaded(loaded),
       m_recorder(context.survey, context.access, loaded,
                  evidence_for(context, *loaded.ecosystem, records_coverage())),
-      m_results(context, *loaded.tree, m_recorder),
+      m_results(context, *loaded.tree, m_recorder,
+                settings_digest(context.workspace, *loaded.ecosystem, context.options)),
       m_due(context, loaded, m_results, std::move(affected)) {}
 
 std::string ProjectJob::state_folder() const {
@@ -65,6 +66,22 @@ Lease ProjectJob::show(std::string_view step) {
   RunObserver& observer = m_context.observer;
   observer.on_busy(root(), step);
   return {nullptr, [&observer, &node = root()](void*) { observer.on_idle(node); }};
+}
+
+void ProjectJob::warn(std::string_view message) {
+  if (m_warnings.emplace(message).second) {
+    m_context.observer.on_warning(message);
+  }
+}
+
+void ProjectJob::note_flips() {
+  if (m_results.flips().empty()) {
+    return;
+  }
+  for (const Node* test :
+       unaffected_among(m_context.survey, m_loaded, m_context.options, m_results.flips())) {
+    m_context.workspace.store().note_flip(test->id);
+  }
 }
 
 void ProjectJob::offer(const SuggestedFix& fix) {
@@ -159,7 +176,7 @@ void ProjectJob::warn_of_strays(const Node& owner, const Strings& strays) {
 }
 
 void ProjectJob::note_lost_coverage() {
-  if (records_coverage() && !std::exchange(m_has_lost_coverage, true)) {
+  if (records_coverage()) {
     warn(
         fmt::format("a test process of {} ended early, so its coverage is left out: mend the crash "
                     "or the hang, and run again",
@@ -194,7 +211,7 @@ Task<> ProjectJob::finish() {
   if (!m_context.is_stopping()) {
     m_results.clear_earlier_errors(&root());
   }
-  if (only_discovers() || is_staged(m_context.purpose())) {
+  if (only_discovers() || is_staged(m_context.purpose()) || m_context.options.is_trial) {
     m_results.save_tree();
     m_context.workspace.store().drop_unused_records(root().id);
     co_return;

@@ -34,7 +34,8 @@ class ProjectJob final : public ProjectContext {
   [[nodiscard]] std::string cache_folder() const override;
   [[nodiscard]] Nodes named() const override { return m_due.named(); }
   Lease show(std::string_view step) override;
-  void warn(std::string_view message) override { m_context.observer.on_warning(message); }
+  /// It gives each message once.
+  void warn(std::string_view message) override;
   void offer(const SuggestedFix& fix) override;
   Task<Lease> observe() override { return m_recorder.observe(); }
   Task<> observe_late_build() override;
@@ -77,6 +78,8 @@ class ProjectJob final : public ProjectContext {
 
   /// Ends kept services, and errs the selected tests that still have no result.
   Task<> finish();
+  /// Marks the tests whose verdict has turned though nothing has changed. It blocks.
+  void note_flips();
 
  private:
   struct LateBuild {
@@ -104,7 +107,7 @@ class ProjectJob final : public ProjectContext {
   std::vector<DeferredFuzzTarget> m_fuzz_targets;
   std::vector<std::pair<const Node*, std::shared_ptr<Process>>> m_services;
   std::unordered_set<const Node*> m_hosted;
-  bool m_has_lost_coverage = false;
+  std::set<std::string> m_warnings;
 };
 
 using Jobs = std::deque<ProjectJob>;

@@ -1,6 +1,23 @@
 #include "engine/run/result_publisher.hpp"
 
 namespace assay {
+namespace {
+
+bool is_decisive(Verdict verdict, Reason reason) {
+  return verdict != Verdict::skipped && reason != Reason::build && reason != Reason::not_run;
+}
+
+bool contradicts(const TestResult& result, const LastResult& last) {
+  return is_decisive(result.verdict, result.reason) && is_decisive(last.verdict, last.reason) &&
+         is_bad(result.verdict) != is_bad(last.verdict) && !result.partial;
+}
+
+}  // namespace
+
+void ResultPublisher::use_inputs(Hash inputs) {
+  m_inputs = inputs;
+  m_portable_inputs = Hasher().add(inputs).add(m_settings).add(m_context.circumstances()).value();
+}
 
 void ResultPublisher::publish(const Node& node, TestResult result) {
   const bool is_lasting = !result.cancelled;
@@ -32,15 +49,21 @@ void ResultPublisher::emit_result(const Node& node, TestResult result, bool is_l
   if (result.location.file.empty()) {
     result.location = node.location;
   }
+  result.inputs = m_portable_inputs;
+  m_context.workspace.config().quarantine.apply(node, result);
   const bool counted = m_counts.add(node, result);
   if (counted) {
     m_context.summary.add(result);
+    m_context.unexcused_flakes += result.flaky && result.quarantine.empty() ? 1 : 0;
   }
   if (is_lasting && !would_hide_a_fault(node, result)) {
+    if (node.last && node.last->inputs == m_inputs && contradicts(result, *node.last)) {
+      m_flips.emplace_back(&node, *node.last);
+    }
     remember(node, result);
   }
   m_context.observer.on_result(node, result, counted);
-  if (is_bad(result.verdict) && m_context.options.fail_fast) {
+  if (counted && result.fails_run() && m_context.options.fail_fast) {
     m_context.supervisor.stop(Supervisor::Stop::all_but_clean_up);
   }
 }
@@ -52,6 +75,9 @@ bool ResultPublisher::would_hide_a_fault(const Node& node, const TestResult& res
 }
 
 void ResultPublisher::remember(const Node& node, const TestResult& result) {
+  if (m_context.options.is_trial) {
+    return;
+  }
   // Only a run of tests records what it depended on.
   const Hash footprint = is_staged(m_context.purpose()) ? k_no_hash : m_recorder.key();
   m_tree.set_result(node, {.verdict = result.verdict,

@@ -17,11 +17,12 @@ namespace assay {
 
 class ResultPublisher {
  public:
-  ResultPublisher(RunContext& context, Tree& tree, DependencyRecorder& recorder)
-      : m_context(context), m_tree(tree), m_recorder(recorder) {}
+  /// `settings` is the digest of those that its tests run with.
+  ResultPublisher(RunContext& context, Tree& tree, DependencyRecorder& recorder, Hash settings)
+      : m_context(context), m_tree(tree), m_recorder(recorder), m_settings(settings) {}
 
   /// Names the build that the coming results belong to, by the digest of its inputs.
-  void use_inputs(Hash inputs) { m_inputs = inputs; }
+  void use_inputs(Hash inputs);
   [[nodiscard]] Hash inputs() const { return m_inputs; }
 
   /// A node's children must be published before it, for the summary to count leaves.
@@ -42,6 +43,11 @@ class ResultPublisher {
   /// A group's own error is out of date once something in it has a newer result.
   void clear_earlier_errors(const Node* group);
   void save_tree();
+  /// The tests that now pass where they failed, or the reverse, on the same build. Each comes with
+  /// its earlier result.
+  [[nodiscard]] const std::vector<std::pair<const Node*, LastResult>>& flips() const {
+    return m_flips;
+  }
 
  private:
   struct DeferredError {
@@ -58,7 +64,11 @@ class ResultPublisher {
   Tree& m_tree;
   DependencyRecorder& m_recorder;
   ResultCounts m_counts;
+  Hash m_settings;
   Hash m_inputs = k_no_hash;
+  /// See `TestResult::inputs`.
+  Hash m_portable_inputs = k_no_hash;
+  std::vector<std::pair<const Node*, LastResult>> m_flips;
   FailurePlaces m_places{m_context.workspace.root()};
   std::vector<DeferredError> m_deferred_errors;
 };

@@ -9,6 +9,7 @@
 #include "engine/bench/bench_stage.hpp"
 #include "engine/ci/shard_assignment.hpp"
 #include "engine/fuzz/fuzz_stage.hpp"
+#include "engine/run/option_checks.hpp"
 #include "engine/workspace/left_out_search.hpp"
 
 namespace assay {
@@ -67,9 +68,18 @@ class Run {
         co_return RunOutcome{.has_begun = false};
       }
     }
-    Result<> done = check_tools().and_then([this] { return prepare_baselines(); });
+    std::set<const Ecosystem*> ecosystems;
+    for (const Part& part : m_parts) {
+      ecosystems.insert(part.project->ecosystem);
+    }
+    Result<> done = check_arguments(m_options, ecosystems)
+                        .and_then([this] { return check_tools(); })
+                        .and_then([this] { return prepare_baselines(); });
     if (done) {
       m_scope.observer.on_begin();
+      for (const std::string& warning : idle_options(m_options, ecosystems)) {
+        m_scope.observer.on_warning(warning);
+      }
       done = co_await run_parts();
     }
     if (!done) {
@@ -85,6 +95,9 @@ class Run {
     co_await conclude();
     const Result<> saved = save_baselines();
     m_outcome.summary.duration = Clock::now() - start;
+    if (m_options.shuffle) {
+      m_outcome.summary.seed = m_options.shuffle->seed;
+    }
     if (m_options.is_watching && m_outcome.interrupted) {
       m_scope.observer.on_abandon();
     } else {
@@ -241,6 +254,10 @@ class Run {
       take_stock(context, jobs);
     }
     m_outcome.summary = context.summary;
+    if (m_options.fails_on_flaky && context.unexcused_flakes > 0) {
+      m_outcome.breach = fmt::format("{} passed only on a retry, which --fail-on-flaky forbids",
+                                     count_of(context.unexcused_flakes, "test"));
+    }
     m_outcome.interrupted = context.supervisor.is_stopping(true);
     co_return m_outcome.interrupted ? Result<>() : done;
   }
@@ -300,6 +317,7 @@ class Run {
       InputHasher hasher(workspace.root(), workspace.state_folder());
       for (Jobs* jobs : {&first, &rest}) {
         for (ProjectJob& job : *jobs) {
+          job.note_flips();
           m_recorded.insert(job.recorder().key());
           if (auto warning = job.recorder().save(hasher)) {
             warnings.push_back(std::move(*warning));
@@ -336,8 +354,12 @@ class Run {
     CoverageReport report;
     co_await offload([&] {
       warnings = workspace.flush();
-      if (m_selection.purpose == Purpose::test && !m_options.only_discover) {
+      if (m_selection.purpose == Purpose::test && !m_options.only_discover && !m_options.is_trial) {
         m_outcome.summary.left_out = find_left_out(workspace, m_selection, m_scope.projects);
+        if (!m_outcome.interrupted && !m_outcome.has_spared) {
+          append(warnings,
+                 idle_quarantine(workspace.config().quarantine, m_selection, m_scope.projects));
+        }
       }
       CoverageQuery query{.just_recorded = m_recorded};
       if (!m_selection.selectors.empty() && !m_outcome.has_spared) {
@@ -350,8 +372,11 @@ class Run {
     }
     if (shows_coverage) {
       m_scope.observer.on_coverage(report);
-      m_outcome.breach = shortfall_of(
-          report, m_options.min_coverage.value_or(workspace.config().min_coverage_of(m_selection)));
+      if (auto shortfall = shortfall_of(
+              report,
+              m_options.min_coverage.value_or(workspace.config().min_coverage_of(m_selection)))) {
+        m_outcome.breach = std::move(shortfall);
+      }
     }
   }
 

@@ -1,5 +1,7 @@
 #include "engine/run/run_context.hpp"
 
+#include "base/git/repository.hpp"
+
 namespace assay {
 namespace {
 
@@ -69,8 +71,22 @@ TestResult RunContext::cancellation() const {
   return result;
 }
 
+Hash RunContext::circumstances() {
+  if (m_circumstances == k_no_hash) {
+    const std::optional<Repository> repository = Repository::around(workspace.root());
+    Hasher digest;
+    digest.add(repository ? repository->commit() : "");
+    for (const auto& [name, value] : workspace.config().environment) {
+      digest.add(name).add(value);
+    }
+    m_circumstances = digest.value();
+  }
+  return m_circumstances;
+}
+
 int RunContext::retries_for(const TestUnit& unit) const {
-  return options.retries.value_or(options.debugging || is_staged(purpose())
+  const bool counts_each_run = options.repetition || options.is_trial;
+  return options.retries.value_or(options.debugging || is_staged(purpose()) || counts_each_run
                                       ? 0
                                       : workspace.config().retries.value_or(unit.retries));
 }

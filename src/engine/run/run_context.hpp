@@ -49,6 +49,9 @@ class RunContext final : public RunServices {
   /// Asks git, if the run is to go by that.
   Task<Result<>> read_changes();
 
+  /// A digest of the commit that is checked out, and of the variables that the user has set.
+  Hash circumstances();
+
   [[nodiscard]] int retries_for(const TestUnit& unit) const;
   /// The limit for each test of a unit. Zero is no limit.
   [[nodiscard]] Duration timeout_for(const TestUnit& unit) const;
@@ -65,6 +68,10 @@ class RunContext final : public RunServices {
   Supervisor& supervisor = *shared_supervisor;
   Scheduler test_slots;
   Summary summary;
+  /// The flaky passes that are not in quarantine.
+  std::size_t unexcused_flakes = 0;
+  /// No round of a repeated run starts after this.
+  std::optional<Clock::time_point> end_of_rounds;
   std::optional<GitChanges> git_changes;
   /// Those of which a focused test is selected.
   std::set<const Ecosystem*> focused;
@@ -77,6 +84,7 @@ class RunContext final : public RunServices {
   Task<Lease> await_lock(std::string folder, Sharing sharing, std::string_view notice);
   Task<Result<Exit>> supervise(const Command& command, OutputSinks sinks, Duration limit);
 
+  Hash m_circumstances = k_no_hash;
   Lease m_presence;
   Scheduler m_build_slots;
 };

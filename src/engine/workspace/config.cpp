@@ -15,11 +15,16 @@ constexpr std::ptrdiff_t k_max_config_dots = 10'000;
 /// Reads values and keeps the first complaint.
 class Reader {
  public:
+  /// `option` has given the values, if no file has.
+  explicit Reader(std::string_view option) : m_option(option) {}
+
   [[nodiscard]] const Result<>& status() const { return m_status; }
 
   void complain(const toml::node& node, std::string_view complaint) {
     if (m_status) {
-      m_status = fail("{}:{}: {}", k_config_file, node.source().begin.line, complaint);
+      m_status = m_option.empty()
+                     ? fail("{}:{}: {}", k_config_file, node.source().begin.line, complaint)
+                     : fail("{}: {}", m_option, complaint);
     }
   }
 
@@ -89,6 +94,7 @@ class Reader {
   }
 
  private:
+  std::string_view m_option;
   Result<> m_status;
   toml::table m_empty;
 };
@@ -116,11 +122,25 @@ Settings read_settings(Reader& reader, const toml::table& section, const Ecosyst
   return settings;
 }
 
-Result<Config> read_config(const toml::table& table) {
+Quarantine read_quarantine(Reader& reader, const toml::table& section) {
+  Quarantine quarantine;
+  for (const auto& [id, node] : section) {
+    const std::string reason = node.value_or("");
+    if (!project_of(id.str()) || trim(reason).empty()) {
+      reader.complain(node, fmt::format(R"(write "ID" = "the reason" for '{}', with an id from )"
+                                        "`assay list --ids`",
+                                        id.str()));
+    }
+    quarantine.reasons.emplace(id.str(), reason);
+  }
+  return quarantine;
+}
+
+Result<Config> read_config(const toml::table& table, std::string_view option = "") {
   Config config;
-  Reader reader;
+  Reader reader(option);
   Strings known{"exclude", "affects_nothing", "timeout", "retries",
-                "jobs",    "min_coverage",    "[env]"};
+                "jobs",    "min_coverage",    "[env]",   "[quarantine]"};
   for (const Ecosystem& ecosystem : all_ecosystems()) {
     const toml::node* node = table.get(ecosystem.name);
     config.ecosystems.emplace(
@@ -143,6 +163,8 @@ Result<Config> read_config(const toml::table& table) {
       config.jobs = reader.number(node, name, 1, k_max_jobs);
     } else if (name == "min_coverage") {
       config.min_coverage = reader.percentage(node, name);
+    } else if (name == "quarantine") {
+      config.quarantine = read_quarantine(reader, reader.section(node, name));
     } else if (name == "env") {
       for (const auto& [variable, value] : reader.section(node, name)) {
         if (variable.empty() || contains(variable.str(), "=")) {
@@ -162,9 +184,75 @@ Result<Config> read_config(const toml::table& table) {
   return config;
 }
 
+/// Numbers and keys that are not known count as flags here, since TOML has to read their values.
+SettingSpec::Type type_of(std::string_view section, std::string_view key) {
+  using enum SettingSpec::Type;
+  for (const Ecosystem& ecosystem : all_ecosystems()) {
+    const auto spec = std::ranges::find(ecosystem.settings, key, &SettingSpec::name);
+    if (ecosystem.name == section && spec != ecosystem.settings.end()) {
+      return spec->type;
+    }
+  }
+  if (!section.empty() || key == "timeout") {
+    return text;
+  }
+  return is_one_of(key, {"exclude", "affects_nothing"}) ? list : flag;
+}
+
+void assign(toml::table& table, std::string_view key, SettingSpec::Type type,
+            const std::string& value) {
+  using enum SettingSpec::Type;
+  if (type == list && !value.starts_with('[')) {
+    table.insert(key, toml::array{value});
+    return;
+  }
+  table.insert_or_assign(key, value);
+  try {
+    if (type != text && !contains(value, "\n")) {
+      table.insert_or_assign(key, *toml::parse("value = " + value).get("value"));
+    }
+  } catch (const toml::parse_error&) {
+    // Reading the table names the type that is wanted.
+    return;
+  }
+}
+
 }  // namespace
 
-void Config::take(const Config& overrides) {
+Result<Config> parse_assignments(const Strings& assignments) {
+  Config config;
+  for (const std::string& assignment : assignments) {
+    const std::size_t sign = assignment.find('=');
+    if (sign == std::string::npos) {
+      return fail("--set takes KEY=VALUE, such as go.flags=-short, not '{}'", assignment);
+    }
+    const std::string name = assignment.substr(0, sign);
+    const std::size_t dot = name.find('.');
+    const std::string section = dot == std::string::npos ? "" : name.substr(0, dot);
+    const std::string key = name.substr(dot + 1);
+    const std::string value = assignment.substr(sign + 1);
+    toml::table own;
+    assign(own, key, type_of(section, key), value);
+    Result<Config> read = read_config(section.empty() ? own : toml::table{{section, own}}, "--set");
+    if (!read) {
+      return read;
+    }
+    config.take(*read, !value.starts_with('['));
+  }
+  return config;
+}
+
+void Config::take(const Config& overrides, bool extends_lists) {
+  for (Strings Config::* list : {&Config::exclude, &Config::affects_nothing}) {
+    if (!(overrides.*list).empty()) {
+      (this->*list).resize(extends_lists ? (this->*list).size() : 0);
+      append(this->*list, overrides.*list);
+    }
+  }
+  for (const auto& [id, reason] : overrides.quarantine.reasons) {
+    quarantine.reasons[id] = reason;
+  }
+  min_coverage = overrides.min_coverage ? overrides.min_coverage : min_coverage;
   timeout = overrides.timeout ? overrides.timeout : timeout;
   retries = overrides.retries ? overrides.retries : retries;
   jobs = overrides.jobs ? overrides.jobs : jobs;
@@ -172,7 +260,7 @@ void Config::take(const Config& overrides) {
     environment[name] = value;
   }
   for (const auto& [ecosystem, settings] : overrides.ecosystems) {
-    ecosystems[ecosystem].take(settings);
+    ecosystems[ecosystem].take(settings, extends_lists);
   }
 }
 

@@ -8,6 +8,7 @@
 #include "base/process/environment.hpp"
 #include "base/result.hpp"
 #include "base/time.hpp"
+#include "model/run/quarantine.hpp"
 #include "model/run/selection.hpp"
 #include "model/settings.hpp"
 
@@ -30,11 +31,12 @@ struct Config {
   std::optional<int> jobs;
   std::optional<double> min_coverage;
   Environment environment;
+  Quarantine quarantine;
   /// Has an entry for every ecosystem.
   std::map<std::string, Settings, std::less<>> ecosystems;
 
-  /// Takes what an editor's settings can give, where they give it.
-  void take(const Config& overrides);
+  /// Takes what an editor's settings or the command line give, where they give it.
+  void take(const Config& overrides, bool extends_lists = false);
 
   /// A part of the tests is not held to the minimum of the whole.
   [[nodiscard]] double min_coverage_of(const Selection& selection) const {
@@ -44,5 +46,8 @@ struct Config {
 
 /// Refuses unknown keys and wrong types, with their line.
 Result<Config> parse_config(std::string_view text);
+/// Reads each `KEY=VALUE` of `--set`. A string needs no quotes, and a list takes one item at a
+/// time.
+Result<Config> parse_assignments(const Strings& assignments);
 
 }  // namespace assay

@@ -19,6 +19,8 @@ class ResultCounts {
     std::optional<Verdict> verdict;
     bool has_result_below = false;
     bool has_bad_below = false;
+    /// Some of that is not in quarantine.
+    bool fails_run_below = false;
   };
 
   std::unordered_map<const Node*, Tally> m_counts;

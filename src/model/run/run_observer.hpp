@@ -13,6 +13,8 @@
 
 namespace assay {
 
+struct Diagnosis;
+
 /// Counts leaves. A parent counts only for a failure that none of its children shows.
 struct Summary {
   std::size_t passed = 0;
@@ -21,15 +23,22 @@ struct Summary {
   std::size_t skipped = 0;
   /// Included in `passed`.
   std::size_t flaky = 0;
+  /// Those that failed or errored in quarantine. They are in no other count.
+  std::size_t quarantined = 0;
   Duration duration{};
   std::vector<LeftOut> left_out;
+  /// If the tests were shuffled.
+  std::optional<int> seed;
 
   void add(const TestResult& result) {
     const std::array counts{&skipped, &passed, &failed, &errored};
-    ++*counts.at(static_cast<std::size_t>(result.verdict));
+    const bool is_excused = is_bad(result.verdict) && !result.fails_run();
+    ++(is_excused ? quarantined : *counts.at(static_cast<std::size_t>(result.verdict)));
     flaky += result.flaky ? 1 : 0;
   }
-  [[nodiscard]] std::size_t total() const { return passed + failed + errored + skipped; }
+  [[nodiscard]] std::size_t total() const {
+    return passed + failed + errored + skipped + quarantined;
+  }
 };
 
 /// The editor in which tests run.
@@ -71,11 +80,19 @@ class RunObserver {
   virtual void on_idle(const Node& /*node*/) {}
   /// What a test prints, as it comes; `test` is null outside any. Its result repeats it.
   virtual void on_output(const Node* /*test*/, std::string_view /*bytes*/) {}
+  /// All that one process printed outside its tests, once it has ended. `has_failure` is also true
+  /// if it was interrupted.
+  virtual void on_stray_output(const Node& /*group*/, std::string_view /*text*/,
+                               bool /*has_failure*/) {}
   virtual void on_progress(const Node& /*fuzz_target*/, const FuzzProgress& /*search*/) {}
   /// Comes about ten times a second.
   virtual void on_tick() {}
   /// Comes once for each node. `counted` says whether the summary counts it.
   virtual void on_result(const Node& /*node*/, const TestResult& /*result*/, bool /*counted*/) {}
+  /// A project's tests have ended. It can still get results for those that never ran.
+  virtual void on_project_end(const Node& /*root*/) {}
+  /// What the search for the cause of a failure has come to.
+  virtual void on_diagnosis(const Diagnosis& /*diagnosis*/) {}
   /// Comes before the results that a host gives for a group.
   virtual void on_host(const Node& /*group*/, const EditorVersion& /*host*/) {}
   virtual void on_debuggable(const Node& /*group*/, const DebugTarget& /*target*/) {}

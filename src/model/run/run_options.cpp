@@ -1,6 +1,18 @@
 #include "model/run/run_options.hpp"
 
+#include <random>
+
 namespace assay {
+
+Shuffle Shuffle::of(std::optional<int> seed, bool varies) {
+  std::random_device source;
+  return {seed ? *seed : std::uniform_int_distribution(1, k_max_seed)(source), varies};
+}
+
+int Shuffle::seed_of_round(std::size_t round) const {
+  const auto step = static_cast<int>(varies ? round % k_max_seed : 0);
+  return (seed - 1 + step) % k_max_seed + 1;
+}
 
 Result<> Benchmarking::check() const {
   if (against && !against_revision.empty()) {

@@ -3,7 +3,6 @@
 #include <map>
 #include <optional>
 #include <string>
-#include <variant>
 
 #include "base/time.hpp"
 #include "model/run/debugging.hpp"
@@ -36,15 +35,27 @@ struct Benchmarking {
   [[nodiscard]] Result<> check() const;
 };
 
-/// Whichever the framework takes by itself.
-struct UsualOrder {};
-/// That of the batch's tests.
-struct GivenOrder {};
-struct Shuffled {
-  /// From 1 to 99999, which every framework takes.
+struct Shuffle {
+  /// Every framework takes a seed from 1 to this.
+  static constexpr int k_max_seed = 99999;
+
   int seed = 1;
+  /// Each round of a repeated run takes the next seed.
+  bool varies = false;
+
+  /// Without a seed, it chooses one.
+  static Shuffle of(std::optional<int> seed, bool varies);
+  [[nodiscard]] int seed_of_round(std::size_t round) const;
 };
-using TestOrder = std::variant<UsualOrder, GivenOrder, Shuffled>;
+
+/// It ends at the first of the limits that it has.
+struct Repetition {
+  static constexpr int k_max_count = 1'000'000'000;
+
+  std::optional<int> count;
+  std::optional<Duration> duration;
+  bool ends_at_failure = false;
+};
 
 constexpr Duration k_default_fuzz_budget = std::chrono::minutes(1);
 
@@ -55,7 +66,14 @@ struct RunOptions {
   std::optional<int> retries;
   std::optional<int> jobs;
   bool fail_fast = false;
-  TestOrder order;
+  std::optional<Shuffle> shuffle;
+  std::optional<Repetition> repetition;
+  /// A test that only passes on a retry fails the run.
+  bool fails_on_flaky = false;
+  /// It is one of many runs in search of a failure's cause, so its results are not stored.
+  bool is_trial = false;
+  /// For the test program or the framework.
+  Strings arguments;
   /// A test that the source focuses on is an error, since it would keep the others from running.
   bool forbid_focus = false;
   /// Whether frameworks should act as they do in CI, where they write no snapshots. If it is not

@@ -174,6 +174,27 @@ class Exclusions {
   std::unordered_set<const Node*> m_holders;
 };
 
+/// `text` is the node's `grep_text`. Mocha, Jest and Vitest match a name from its file's outermost
+/// suite on, so `^` can mean that too.
+bool has_name(const Regex& pattern, const Node& node, std::string_view text) {
+  if (pattern.found_in(text)) {
+    return true;
+  }
+  std::size_t size = node.label.size();
+  const Node* above = node.parent;
+  for (; above != nullptr && above->key != above->location.file; above = above->parent) {
+    size += above->label.size() + 1;
+  }
+  return above != nullptr && above->parent != nullptr && contains(pattern.pattern(), "^") &&
+         pattern.found_in(text.substr(text.size() - size));
+}
+
+bool has_any_tag(const Node& node, const Strings& wanted) {
+  return std::ranges::any_of(wanted, [&](const std::string& each) {
+    return std::ranges::count(node.tags, lowercase(each), lowercase) > 0;
+  });
+}
+
 /// Descends until every part of the selection holds, for a node or one above it.
 class Picker {
  public:
@@ -181,6 +202,7 @@ class Picker {
     bool place;
     bool grep;
     bool failed;
+    bool tag;
   };
 
   Picker(const Selection& selection, const Node& scope, const Hits& hits,
@@ -204,49 +226,47 @@ class Picker {
       met.place = true;
       intent = hit->second;
     }
-    if (!met.grep) {
+    if (!met.grep || m_selection.skip) {
       m_text.append(node.parent == nullptr ? "" : " ").append(node.label);
     }
-    const bool greps = !met.grep && is_grepped(node);
+    const bool greps = !met.grep && is_matched(m_selection.grep, node);
     const bool fails = !met.failed && is_to_rerun(node);
     if (greps || fails) {
-      met = {met.place, met.grep || greps, met.failed || fails};
+      met = {met.place, met.grep || greps, met.failed || fails, met.tag};
       intent = std::max(intent, Intent::matched);
     }
+    met.tag = met.tag || has_any_tag(node, m_selection.tags);
+    if (!is_matched(m_selection.skip, node) && !has_any_tag(node, m_selection.skipped_tags)) {
+      pick_or_descend(node, met, intent);
+    }
+    m_text.resize(parent_size);
+  }
+
+ private:
+  void pick_or_descend(const Node& node, Met met, Intent intent) {
+    const bool is_sifted =
+        m_selection.sifts() && node.kind == Kind::group && !node.children.empty();
+    const bool is_eligible =
+        met.place && met.failed && met.tag && !is_sifted && !m_exclusions.lie_below(node);
     if (!node.is_within(m_scope)) {
       const Node* next = &m_scope;
       while (next->parent != &node) {
         next = next->parent;
       }
       visit(*next, met);
-    } else if (met.place && met.grep && met.failed && !m_exclusions.lie_below(node)) {
+    } else if (is_eligible && met.grep) {
       m_picks.push_back({&node, intent});
-    } else if (met.place && !met.grep && met.failed && !m_exclusions.lie_below(node) &&
-               m_selection.search && m_selection.search->reaches(node)) {
+    } else if (is_eligible && m_selection.search && m_selection.search->reaches(node)) {
       m_picks.push_back({&node, Intent::searched});
     } else {
       for (const Node* child : node.children) {
         visit(*child, met);
       }
     }
-    m_text.resize(parent_size);
   }
 
- private:
-  /// Mocha, Jest and Vitest match a name from its file's outermost suite on, so `^` can mean that
-  /// too.
-  [[nodiscard]] bool is_grepped(const Node& node) const {
-    const std::optional<Regex>& grep = m_selection.grep;
-    if (!grep || grep->found_in(m_text)) {
-      return grep.has_value();
-    }
-    std::size_t size = node.label.size();
-    const Node* above = node.parent;
-    for (; above != nullptr && above->key != above->location.file; above = above->parent) {
-      size += above->label.size() + 1;
-    }
-    return above != nullptr && above->parent != nullptr && contains(grep->pattern(), "^") &&
-           grep->found_in(std::string_view(m_text).substr(m_text.size() - size));
+  [[nodiscard]] bool is_matched(const std::optional<Regex>& pattern, const Node& node) const {
+    return pattern && has_name(*pattern, node, m_text);
   }
 
   const Selection& m_selection;
@@ -277,6 +297,26 @@ void add_runnable(const Pick& pick, Purpose purpose, std::vector<Pick>& tests) {
 
 }  // namespace
 
+// Names hold paths, so Mocha's `/pattern/i` is only taken for that where no path could be meant.
+Result<Regex> name_pattern(std::string_view option, const std::string& text) {
+  static const Regex literal(R"(^/(?:(.+)/g?ig?|(\^.*|.*\$)/g?)$)");
+  static const Regex looks_around(R"(\(\?<?[=!])");
+  if (text.empty()) {
+    return fail("{} is empty: give a regular expression, or leave it out", option);
+  }
+  std::string pattern = text;
+  if (const auto parts = literal.find(text)) {
+    pattern =
+        parts->at(1).empty() ? std::string(parts->at(2)) : fmt::format("(?i){}", parts->at(1));
+  }
+  return Regex::compile(pattern).map_error([&](const Error& error) {
+    return Error{fmt::format("{}: {}. {}", option, error.message,
+                             looks_around.found_in(text)
+                                 ? "It cannot look ahead or behind: leave tests out with --skip"
+                                 : "Put a backslash before a character that is meant literally")};
+  });
+}
+
 std::string_view noun_of(Purpose purpose) {
   if (is_staged(purpose)) {
     return purpose == Purpose::bench ? "benchmark" : "fuzz target";
@@ -289,8 +329,13 @@ std::string why_nothing_runs(Purpose purpose, std::string_view absence) {
                          : fmt::format("no selected {} can run. {}", noun_of(purpose), absence);
 }
 
+bool Selection::skips_subtest(const Node& node) const {
+  return skip && node.parent != nullptr && node.parent->kind != Kind::group &&
+         has_name(*skip, node, grep_text(node));
+}
+
 bool Selection::takes_whole(const std::string& folder) const {
-  return !grep && !failed &&
+  return !grep && !failed && tags.empty() &&
          (selectors.empty() || std::ranges::any_of(selectors, [&](const Selector& selector) {
             return !selector.path.empty() && is_within(folder, selector.path);
           }));
@@ -298,7 +343,7 @@ bool Selection::takes_whole(const std::string& folder) const {
 
 bool Selection::is_whole() const {
   return (selectors.empty() || std::ranges::count(selectors, ".", &Selector::path) > 0) && !grep &&
-         !failed && excluded.empty();
+         !failed && excluded.empty() && !sifts();
 }
 
 std::vector<Selector> Selection::unmatched(const std::set<std::size_t>& matched) const {
@@ -361,7 +406,10 @@ std::optional<Selection> ExclusionIndex::narrow(const Selection& selection,
   Selection narrowed{.selectors = selection.selectors,
                      .grep = selection.grep,
                      .failed = selection.failed,
-                     .purpose = selection.purpose};
+                     .purpose = selection.purpose,
+                     .skip = selection.skip,
+                     .tags = selection.tags,
+                     .skipped_tags = selection.skipped_tags};
   for (const Node* node = &scope; node != nullptr; node = node->parent) {
     const auto [first, last] =
         (node == &scope ? m_through : m_ending).equal_range(std::string(last_segment(node->id)));
@@ -408,10 +456,11 @@ Picks select(const Selection& selection, const Tree& tree, const ProjectName& pr
   }
   const Exclusions exclusions(selection.excluded, tree);
   Picker(selection, top, hits, exclusions, picks.nodes)
-      .visit(tree.root(), {selection.selectors.empty(), !selection.grep, !selection.failed});
+      .visit(tree.root(), {selection.selectors.empty(), !selection.grep, !selection.failed,
+                           selection.tags.empty()});
   for (const auto& [node, intent] : hits) {
     if (intent == Intent::named && node->kind != Kind::group && !selection.grep &&
-        !selection.failed && !exclusions.cover(*node)) {
+        !selection.failed && !selection.sifts() && !exclusions.cover(*node)) {
       picks.named.push_back(node);
     }
   }

@@ -49,7 +49,16 @@ struct Selection {
   Purpose purpose = Purpose::look;
   /// A run adds it to `grep`.
   std::optional<SubtestSearch> search;
+  /// Leaves out the nodes whose names match.
+  std::optional<Regex> skip;
+  /// A test must have one of the first, if there are any, and none of the second.
+  Strings tags;
+  Strings skipped_tags;
 
+  /// Whether it looks at each test of a group, so that none can be taken whole.
+  [[nodiscard]] bool sifts() const { return skip || !tags.empty() || !skipped_tags.empty(); }
+  /// Whether `skip` leaves out a subtest. Its parent runs without it.
+  [[nodiscard]] bool skips_subtest(const Node& node) const;
   /// Whether it leaves no test out.
   [[nodiscard]] bool is_whole() const;
   /// Whether it takes in a folder with all that is in it.
@@ -63,6 +72,9 @@ struct Selection {
   /// Whether a project can hold selected tests, given the sources that declare its tests.
   [[nodiscard]] bool reaches(const ProjectName& project, const Strings& sources) const;
 };
+
+/// Reads the pattern of `--grep` or `--skip`. An error starts with `option`.
+Result<Regex> name_pattern(std::string_view option, const std::string& text);
 
 /// How directly the user asked for a node. It decides what a test's absence means.
 enum class Intent : std::uint8_t {

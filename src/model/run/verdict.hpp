@@ -63,6 +63,7 @@ struct Origin {
 };
 
 struct Measurement;
+struct Repeats;
 
 /// How far fuzzing has got.
 struct FuzzProgress {
@@ -97,6 +98,16 @@ struct TestResult {
   std::vector<TestResult> earlier_failures;
   /// Only a stored failure has one.
   Origin origin;
+  /// The retry that passed ran without tests that had come before its failure.
+  bool passed_apart = false;
+  /// What all the runs of a repeated test came to.
+  std::shared_ptr<const Repeats> repeats;
+  /// The reason, if it is in quarantine, where a failure does not fail the run.
+  std::string quarantine;
+  /// Equal for results of the same commit, build inputs and settings, on any machine.
+  Hash inputs = k_no_hash;
+
+  [[nodiscard]] bool fails_run() const { return is_bad(verdict) && quarantine.empty(); }
 
   static TestResult errored(Reason reason, std::string message) {
     return {.verdict = Verdict::errored, .reason = reason, .message = std::move(message)};

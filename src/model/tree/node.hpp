@@ -29,6 +29,8 @@ struct NodeInfo {
   /// Whatever the framework needs to ask its runner for this node.
   std::string handle;
   Location location;
+  /// Its labels, categories or tags. They hold for all below it.
+  Strings tags;
 
   bool operator==(const NodeInfo&) const = default;
 };
@@ -51,6 +53,7 @@ struct Node {
   std::string description;
   std::string handle;
   Location location;
+  Strings tags;
   /// A runner has reported it. Otherwise it is provisional: only the source suggests it.
   bool confirmed = false;
   const Declaration* declaration = nullptr;

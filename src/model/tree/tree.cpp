@@ -74,7 +74,8 @@ NodeInfo Tree::report_of(const Node& node) const {
           .kind = node.kind,
           .description = node.description,
           .handle = node.handle,
-          .location = keeps_line ? node.location : Location{.file = node.location.file}};
+          .location = keeps_line ? node.location : Location{.file = node.location.file},
+          .tags = node.tags};
 }
 
 const Node* Tree::find(std::string_view id) const {
@@ -192,6 +193,7 @@ const Node& Tree::take(const Node& parent, const NodeInfo& report, std::optional
   }
   node.kind = report.kind;
   node.handle = report.handle;
+  node.tags = report.tags;
   // Titles in files are shown as they are written, so only a runner has more to say of them.
   if (node.declaration == nullptr || !m_files.empty() ||
       (m_goes_by_name && node.declaration->label.empty())) {

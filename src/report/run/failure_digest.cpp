@@ -6,6 +6,7 @@
 #include "base/fs/paths.hpp"
 #include "base/text/excerpt.hpp"
 #include "base/text/unicode.hpp"
+#include "model/run/repeats.hpp"
 #include "model/tree/subtests.hpp"
 #include "report/run/diff.hpp"
 
@@ -39,7 +40,7 @@ std::string_view label_of(const TestResult& result) {
   return result.flaky ? "FLAKY" : k_verdicts.at(static_cast<std::size_t>(result.verdict));
 }
 
-std::string FailureDigest::block(std::string_view text) const {
+std::string FailureDigest::with_short_paths(std::string_view text) const {
   std::string shown(text);
   for (const std::string& folder : Strings{m_style.current, "."}) {
     if (const std::string way = m_style.path(folder); m_workspace != "/") {
@@ -48,7 +49,11 @@ std::string FailureDigest::block(std::string_view text) const {
       shown = replace_outside_uris(shown, absolute, typed);
     }
   }
-  shown = printable_block(shown);
+  return shown;
+}
+
+std::string FailureDigest::block(std::string_view text) const {
+  const std::string shown = printable_block(with_short_paths(text));
   const auto lines = split_lines(shown);
   std::size_t margin = std::string::npos;
   for (const auto line : lines) {
@@ -136,8 +141,52 @@ std::string FailureDigest::attempts_of(const TestResult& result) const {
   return text;
 }
 
+std::string FailureDigest::repeats_of(const Repeats& repeats) const {
+  std::string text = fmt::format("  it failed in {}", repeats.rate.text());
+  if (repeats.at_once > 1) {
+    text += fmt::format(", with {} at a time; -j 1 runs them in turn", repeats.at_once);
+  }
+  text += "\n";
+  for (const auto& [count, result, seed] : repeats.failures) {
+    const std::string order = seed ? fmt::format(", first with --seed {}", *seed) : "";
+    text += m_style.paint(Colour::dim, fmt::format("  {}: {}{}", count_of(count, "time"),
+                                                   label_of(result), order)) +
+            "\n" + body_of(result);
+  }
+  return text;
+}
+
+std::string FailureDigest::account_of(const Node& node, const TestResult& result) const {
+  if (result.cancelled) {
+    return block(excerpt_of(result.output, k_output_limit));
+  }
+  std::string text = result.quarantine.empty()
+                         ? ""
+                         : fmt::format("  in quarantine: {}\n", printable(result.quarantine));
+  text +=
+      result.repeats && is_bad(result.verdict) ? repeats_of(*result.repeats) : attempts_of(result);
+  if (result.passed_apart) {
+    text += fmt::format(
+        "  It passed alone, without the tests before it, so its failure may depend on their "
+        "order.\n"
+        "  {} {}\n",
+        m_style.paint(Colour::dim, "find out:"), m_style.command_line("flaky", node.id));
+  }
+  return text;
+}
+
+void FailureDigest::add_stray_output(const Node& group, std::string_view text) {
+  if (m_size < k_total_limit) {
+    const std::string shown = block(excerpt_of(text, k_output_limit));
+    m_size += shown.size();
+    m_stray_output +=
+        fmt::format("\n{} {}, outside its tests\n{}", m_style.paint(Colour::dim, "--- OUTPUT"),
+                    m_style.paint(Colour::bold, title_of(group)), shown);
+  }
+}
+
 void FailureDigest::add(const Node& node, const TestResult& result) {
-  if (result.reason == Reason::build || result.reason == Reason::not_run) {
+  if (!result.cancelled && (result.reason == Reason::build || result.reason == Reason::not_run)) {
     const auto [shared, is_new] =
         m_shared.try_emplace({&node.root(), result.reason, result.message}, m_entries.size());
     if (!is_new) {
@@ -149,13 +198,16 @@ void FailureDigest::add(const Node& node, const TestResult& result) {
       return;
     }
   }
-  m_entries.push_back({&node, &node, label_of(result), attempts_of(result)});
+  const bool has_rounds = result.repeats && !result.repeats->failures.empty();
+  m_entries.push_back({&node, &node, result.cancelled ? "STOPPED" : label_of(result),
+                       account_of(node, result),
+                       has_rounds ? result.repeats->failures.front().seed : m_style.seed});
   m_size += m_entries.back().body.size();
 }
 
 std::string FailureDigest::text() const {
   std::string text;
-  for (const auto& [node, scope, label, body, others] : m_entries) {
+  for (const auto& [node, scope, label, body, seed, others] : m_entries) {
     text += fmt::format("\n{} {}{}\n{}",
                         m_style.paint(label == "FLAKY" ? Colour::yellow : Colour::red,
                                       fmt::format("--- {}", label)),
@@ -168,11 +220,21 @@ std::string FailureDigest::text() const {
       known = known->parent;
     }
     if (known != nullptr) {
-      text += fmt::format("  {} {}\n", m_style.paint(Colour::dim, "rerun:"),
-                          m_style.command_line(m_style.command, test_to_name(*known).id));
+      Strings words{"--id", test_to_name(*known).id};
+      const Strings order = seed ? Strings{"--seed", std::to_string(*seed)} : Strings();
+      append(words, order);
+      text +=
+          fmt::format("  {} {}\n", m_style.paint(Colour::dim, "rerun:"), m_style.rerun_line(words));
+      if (seed) {
+        words = m_style.selection.empty() ? Strings{"--id", known->root().id} : m_style.selection;
+        append(words, order);
+        text +=
+            fmt::format("  {} {}\n", m_style.paint(Colour::dim, "with the others, in that order:"),
+                        m_style.rerun_line(words));
+      }
     }
   }
-  return text;
+  return text + m_stray_output;
 }
 
 }  // namespace assay

@@ -18,7 +18,12 @@ class FailureDigest {
       : m_style(style), m_workspace(std::move(workspace)) {}
 
   void add(const Node& node, const TestResult& result);
+  /// What a process with a failure printed outside its tests.
+  void add_stray_output(const Node& group, std::string_view text);
   [[nodiscard]] std::string text() const;
+  /// Where, why and with what output a test failed.
+  [[nodiscard]] std::string body_of(const TestResult& result) const;
+  [[nodiscard]] std::string with_short_paths(std::string_view text) const;
   /// A program's text, printable and indented.
   [[nodiscard]] std::string block(std::string_view text) const;
 
@@ -29,17 +34,21 @@ class FailureDigest {
     const Node* scope;
     std::string_view label;
     std::string body;
+    /// Of the order in which it failed.
+    std::optional<int> seed;
     std::size_t others = 0;
   };
 
   [[nodiscard]] std::string diff_block(const Comparison& comparison) const;
-  [[nodiscard]] std::string body_of(const TestResult& result) const;
   [[nodiscard]] std::string attempts_of(const TestResult& result) const;
+  [[nodiscard]] std::string repeats_of(const Repeats& repeats) const;
+  [[nodiscard]] std::string account_of(const Node& node, const TestResult& result) const;
 
   const Style& m_style;
   std::string m_workspace;
   std::vector<Entry> m_entries;
   std::map<std::tuple<const Node*, Reason, std::string>, std::size_t> m_shared;
+  std::string m_stray_output;
   std::size_t m_size = 0;
 };
 

@@ -39,6 +39,8 @@ void GitHubAnnotations::on_result(const Node& node, const TestResult& result, bo
   if (result.flaky) {
     add(m_warnings, "warning", "FLAKY", node,
         result.earlier_failures.empty() ? result : result.earlier_failures.front());
+  } else if (is_bad(result.verdict) && !result.fails_run()) {
+    add(m_warnings, "warning", "QUARANTINED", node, result);
   } else if (is_bad(result.verdict)) {
     add(m_errors, "error", label_of(result), node, result);
   }

@@ -4,6 +4,7 @@
 #include "model/run/shard.hpp"
 #include "report/bench/measurement_text.hpp"
 #include "report/coverage/formats.hpp"
+#include "report/flaky/flaky_report.hpp"
 
 namespace assay {
 namespace {
@@ -60,6 +61,20 @@ JsonObject measurement_as_json(const Measurement& measurement) {
       .text_or_null("profile", measurement.profile ? measurement.profile->file : "");
 }
 
+JsonObject repeats_as_json(const Repeats& repeats) {
+  JsonArray distinct;
+  for (const auto& [count, result, seed] : repeats.failures) {
+    JsonObject failure;
+    add_result(failure.number("count", count).number_or_null("seed", seed.value_or(0)), result);
+    distinct.add(failure);
+  }
+  return JsonObject()
+      .number("runs", repeats.rate.runs)
+      .number("failures", repeats.rate.failures)
+      .number("atOnce", static_cast<std::uint64_t>(repeats.at_once))
+      .raw("distinct", distinct.json());
+}
+
 void add_search(JsonObject& line, const FuzzProgress& search) {
   line.number("executions", search.executions).number("executionsPerSecond", search.per_second);
 }
@@ -85,6 +100,9 @@ std::string node_as_json(const ListEntry& listed) {
       .flag("provisional", !node.confirmed);
   if (!node.description.empty()) {
     line.text("description", node.description);
+  }
+  if (!node.tags.empty()) {
+    line.texts("tags", node.tags);
   }
   if (node.last && node.last->verdict == status.verdict) {
     add_qualifiers(line, node.last->reason, node.last->flaky);
@@ -127,6 +145,15 @@ void add_result(JsonObject& line, const TestResult& result) {
     add_search(line, *result.search);
     line.texts("crashers", result.search->crashers);
   }
+  if (result.repeats) {
+    line.object("repeats", repeats_as_json(*result.repeats));
+  }
+  if (result.passed_apart) {
+    line.flag("passedApart", true);
+  }
+  if (!result.quarantine.empty()) {
+    line.text("quarantine", result.quarantine);
+  }
   if (result.cancelled) {
     line.flag("cancelled", true);
   }
@@ -139,6 +166,12 @@ void add_summary(JsonObject& line, const Summary& summary) {
       .number("skipped", summary.skipped)
       .number("flaky", summary.flaky)
       .milliseconds("durationMs", summary.duration);
+  if (summary.quarantined > 0) {
+    line.number("quarantined", summary.quarantined);
+  }
+  if (summary.seed) {
+    line.number_or_null("seed", *summary.seed);
+  }
   JsonArray left_out;
   for (const auto& [path, what] : summary.left_out) {
     left_out.add(JsonObject().text("path", path).text("what", what));
@@ -169,7 +202,18 @@ void JsonReport::on_result(const Node& node, const TestResult& result, bool /*co
   if (result.partial) {
     line.flag("partial", true);
   }
+  if (result.inputs != k_no_hash) {
+    line.text("inputs", to_hex(result.inputs));
+  }
   m_write(line.line());
+}
+
+void JsonReport::on_stray_output(const Node& group, std::string_view text, bool /*has_failure*/) {
+  m_write(start_line("output", group).text("text", text).line());
+}
+
+void JsonReport::on_diagnosis(const Diagnosis& diagnosis) {
+  m_write(diagnosis_as_json(diagnosis));
 }
 
 void JsonReport::on_progress(const Node& fuzz_target, const FuzzProgress& search) {

@@ -27,6 +27,8 @@ class JsonReport final : public RunObserver {
 
   void on_choice(const Node& test, const AffectedReason& cause) override;
   void on_result(const Node& node, const TestResult& result, bool counted) override;
+  void on_stray_output(const Node& group, std::string_view text, bool has_failure) override;
+  void on_diagnosis(const Diagnosis& diagnosis) override;
   void on_progress(const Node& fuzz_target, const FuzzProgress& search) override;
   void on_host(const Node& group, const EditorVersion& host) override;
   void on_debuggable(const Node& group, const DebugTarget& target) override;

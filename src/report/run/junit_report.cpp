@@ -3,6 +3,7 @@
 #include <pugixml.hpp>
 #include "base/text/excerpt.hpp"
 #include "base/text/unicode.hpp"
+#include "model/run/repeats.hpp"
 #include "model/run/shard.hpp"
 #include "report/run/diff.hpp"
 
@@ -81,7 +82,22 @@ void add_attempt(pugi::xml_node test, const char* name, const TestResult& attemp
   add_output(element, attempt);
 }
 
+void add_property(pugi::xml_node owner, std::string_view name, std::string_view value) {
+  pugi::xml_node properties = owner.child("properties");
+  const pugi::xml_node property =
+      (properties.empty() ? owner.append_child("properties") : properties).append_child("property");
+  set(property, "name", name);
+  set(property, "value", value);
+}
+
 void add_outcome(pugi::xml_node test, const TestResult& result) {
+  if (!result.quarantine.empty()) {
+    add_property(test, "quarantine", result.quarantine);
+  }
+  if (result.repeats) {
+    add_property(test, "runs", std::to_string(result.repeats->rate.runs));
+    add_property(test, "failures", std::to_string(result.repeats->rate.failures));
+  }
   if (result.verdict == Verdict::skipped) {
     add_element_for(test, "skipped", result);
   } else if (is_bad(result.verdict)) {
@@ -137,10 +153,24 @@ void JUnitReport::on_result(const Node& node, const TestResult& result, bool cou
   }
   Suite& suite = m_suites[node.root().id];
   suite.name = node.root().label;
-  suite.summary.add(result);
+  // Readers count the elements, and know no quarantine.
+  const TestResult plain{.verdict = result.verdict};
+  suite.summary.add(plain);
+  m_summary.add(plain);
   suite.summary.duration += result.duration;
   cut_output(
       suite.cases.emplace_back(Case{case_name(node), node.id, node.location, result}).result);
+}
+
+void JUnitReport::on_stray_output(const Node& group, std::string_view text, bool /*has_failure*/) {
+  Suite& suite = m_suites[group.root().id];
+  suite.name = group.root().label;
+  suite.stray_output = excerpt_of(suite.stray_output.append(text), k_case_output_limit);
+}
+
+void JUnitReport::on_summary(const Summary& summary) {
+  m_summary.duration = summary.duration;
+  m_summary.seed = summary.seed;
 }
 
 void JUnitReport::on_host(const Node& group, const EditorVersion& host) {
@@ -197,12 +227,11 @@ std::string JUnitReport::xml() const {
   for (const auto& [id, suite] : m_suites) {
     pugi::xml_node element = root.append_child("testsuite");
     set_totals(element, suite.name, suite.summary);
-    pugi::xml_node properties =
-        suite.hosts.empty() ? pugi::xml_node() : element.append_child("properties");
     for (const std::string& host : suite.hosts) {
-      const pugi::xml_node property = properties.append_child("property");
-      set(property, "name", "host");
-      set(property, "value", host);
+      add_property(element, "host", host);
+    }
+    if (m_summary.seed) {
+      add_property(element, "seed", std::to_string(*m_summary.seed));
     }
     for (const Case& each : suite.cases) {
       const auto& [name, test_id, declared, result] = each;
@@ -215,7 +244,13 @@ std::string JUnitReport::xml() const {
         set(test, "line", std::to_string(declared.line));
       }
       set(test, "assay-id", test_id);
+      if (result.inputs != k_no_hash) {
+        set(test, "assay-inputs", to_hex(result.inputs));
+      }
       add_outcome(test, result);
+    }
+    if (!suite.stray_output.empty()) {
+      set_text(element.append_child("system-out"), suite.stray_output);
     }
   }
   StringWriter writer;

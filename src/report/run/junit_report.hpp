@@ -19,7 +19,8 @@ class JUnitReport final : public RunObserver {
 
   void on_result(const Node& node, const TestResult& result, bool counted) override;
   void on_host(const Node& group, const EditorVersion& host) override;
-  void on_summary(const Summary& summary) override { m_summary = summary; }
+  void on_stray_output(const Node& group, std::string_view text, bool has_failure) override;
+  void on_summary(const Summary& summary) override;
 
   [[nodiscard]] std::string xml() const;
 
@@ -39,6 +40,7 @@ class JUnitReport final : public RunObserver {
     Summary summary;
     std::vector<Case> cases;
     Strings hosts;
+    std::string stray_output;
   };
 
   /// The new names of the cases whose class and name another has too.

@@ -3,11 +3,14 @@
 #include "base/text/unicode.hpp"
 #include "report/bench/measurement_text.hpp"
 #include "report/coverage/table.hpp"
+#include "report/flaky/flaky_report.hpp"
 
 namespace assay {
 namespace {
 
 constexpr std::size_t k_note_columns = 100;
+/// A run of more tests is large. So is one that turns out to have twice as many results.
+constexpr std::size_t k_most_listed = 50;
 
 std::string measurement_note(const Measurement& measurement, const Style& style) {
   std::string note = "  " + numbers_text(measurement.samples);
@@ -29,15 +32,24 @@ std::string result_line(const Node& node, const TestResult& result, const Style&
   if (result.search) {
     note += ", " + search_text(*result.search);
   }
+  if (result.repeats) {
+    const FailureRate& rate = result.repeats->rate;
+    note += ", " + (rate.failures == 0 ? count_of(rate.runs, "run") : "failed in " + rate.text());
+  }
+  if (!result.quarantine.empty()) {
+    note += fmt::format("{}in quarantine: {}", note.empty() ? "" : ", ",
+                        fit_columns(printable(result.quarantine), k_note_columns));
+  }
   if ((result.verdict == Verdict::skipped || result.flaky) && !result.message.empty()) {
     note += ": " + fit_columns(printable(split(result.message, '\n').front()), k_note_columns);
   }
+  const bool is_excused = is_bad(result.verdict) && !result.fails_run();
   note = note.empty() ? "" : style.paint(Colour::dim, "  " + note);
-  return fmt::format("{} {}{}\n",
-                     style.paint(result.flaky ? Colour::yellow : colour_of(result.verdict),
-                                 fmt::format("{:<7}", label_of(result))),
-                     title_of(node),
-                     result.measurement ? measurement_note(*result.measurement, style) : note);
+  return fmt::format(
+      "{} {}{}\n",
+      style.paint(result.flaky || is_excused ? Colour::yellow : colour_of(result.verdict),
+                  fmt::format("{:<7}", label_of(result))),
+      title_of(node), result.measurement ? measurement_note(*result.measurement, style) : note);
 }
 
 }  // namespace
@@ -47,7 +59,16 @@ TextReport::TextReport(Options options, ByteSink write, ByteSink warn)
       m_write(std::move(write)),
       m_warn(std::move(warn)),
       m_panel(m_options.style),
-      m_failures(m_options.style, m_options.workspace) {}
+      m_failures(m_options.style, m_options.workspace),
+      m_echo(m_options.style),
+      m_overview(m_options.style) {}
+
+void TextReport::expect(std::size_t tests, bool is_one_test, bool is_one_process) {
+  m_is_condensed = may_condense() && tests > k_most_listed;
+  m_echoes = m_options.detail == Detail::output
+                 ? is_one_test || is_one_process
+                 : is_one_test && m_options.detail == Detail::results;
+}
 
 void TextReport::on_choice(const Node& test, const AffectedReason& cause) {
   show(fmt::format("{} {}: {}\n", m_options.style.paint(Colour::dim, "WHY    "), title_of(test),
@@ -80,7 +101,7 @@ void TextReport::show(const std::string& lines) {
   if (m_has_panel) {
     m_waiting += lines;
   } else {
-    m_write(lines);
+    m_write(m_echo.pause() + lines);
   }
 }
 
@@ -97,13 +118,22 @@ void TextReport::clear_panel() {
   }
 }
 
+void TextReport::take_cancellation(const Node& node, const TestResult& result, bool counted) {
+  m_cancelled += counted ? 1 : 0;
+  m_cancellation = result.message;
+  if (!trim(result.output).empty() && !m_echo.has_shown(node) && !m_options.is_debugging) {
+    m_failures.add(node, result);
+  }
+}
+
 void TextReport::on_result(const Node& node, const TestResult& result, bool counted) {
   if (counted) {
     m_so_far.add(result);
+    m_overview.add(node, result);
+    m_is_condensed = m_is_condensed || (may_condense() && m_so_far.total() > 2 * k_most_listed);
   }
   if (result.cancelled && is_bad(result.verdict)) {
-    m_cancelled += counted ? 1 : 0;
-    m_cancellation = result.message;
+    take_cancellation(node, result, counted);
     return;
   }
   // A parent is only worth a line for what its children do not show.
@@ -113,13 +143,14 @@ void TextReport::on_result(const Node& node, const TestResult& result, bool coun
   const bool is_failure =
       (counted && (is_bad(result.verdict) || !result.earlier_failures.empty())) ||
       has_evidence(result) || std::ranges::any_of(result.earlier_failures, has_evidence);
-  const bool shows_output =
-      m_options.detail == Detail::output && !is_bad(result.verdict) && !result.output.empty();
+  const bool shows_output = m_options.detail == Detail::output && !is_bad(result.verdict) &&
+                            !result.output.empty() && !m_echo.has_shown(node);
+  const bool lists_all = m_options.detail != Detail::failures && !m_is_condensed;
   if (is_failure) {
     m_failures.add(node, result);
   }
   if (is_failure || shows_output ||
-      ((counted || result.measurement) && (result.flaky || m_options.detail != Detail::failures))) {
+      ((counted || result.measurement) && (result.flaky || lists_all))) {
     show(result_line(node, result, m_options.style) +
          (shows_output ? m_failures.block(result.output) : ""));
   }
@@ -141,10 +172,39 @@ void TextReport::on_host(const Node& group, const EditorVersion& host) {
                    title_of(group), printable(host.title() + instead)));
 }
 
-void TextReport::on_output(const Node* /*test*/, std::string_view bytes) {
-  if (m_options.echoes_output) {
+void TextReport::on_output(const Node* test, std::string_view bytes) {
+  if (m_options.is_debugging) {
     show(printable_block(bytes));
+  } else if (const std::string text =
+                 m_echoes ? m_echo.take(test, m_failures.with_short_paths(bytes)) : "";
+             !text.empty()) {
+    // The panel would draw over a line that has not ended.
+    clear_panel();
+    m_options.is_live = false;
+    m_write(text);
   }
+}
+
+void TextReport::on_stray_output(const Node& group, std::string_view text, bool has_failure) {
+  if (m_echoes || m_options.is_debugging) {
+    return;
+  }
+  if (m_options.detail == Detail::output) {
+    show(fmt::format("{} {}, outside its tests\n{}", m_options.style.paint(Colour::dim, "OUTPUT "),
+                     title_of(group), m_failures.block(text)));
+  } else if (has_failure) {
+    m_failures.add_stray_output(group, text);
+  }
+}
+
+void TextReport::on_project_end(const Node& root) {
+  if (m_is_condensed) {
+    show(m_overview.take_line(root));
+  }
+}
+
+void TextReport::on_diagnosis(const Diagnosis& diagnosis) {
+  show(diagnosis_as_text(diagnosis, m_failures, m_options.style));
 }
 
 void TextReport::on_notice(std::string_view message) {
@@ -153,6 +213,7 @@ void TextReport::on_notice(std::string_view message) {
 
 void TextReport::on_warning(std::string_view message) {
   clear_panel();
+  m_write(m_echo.pause());
   m_warn(message);
 }
 
@@ -162,7 +223,13 @@ void TextReport::on_summary(const Summary& summary) {
     m_write(m_coverage);
     return;
   }
-  std::string text = (m_coverage.empty() ? "" : "\n") + m_coverage + m_failures.text() + "\n";
+  std::string text = m_echo.pause() + (m_is_condensed ? m_overview.take_other_lines() : "");
+  text += (m_coverage.empty() ? "" : "\n") + m_coverage + m_failures.text();
+  text += (m_is_condensed ? m_overview.slowest() : "") + "\n";
+  if (summary.seed) {
+    text += fmt::format("The tests were shuffled. To replay this order, add --seed {}\n",
+                        *summary.seed);
+  }
   if (m_cancelled > 0) {
     text += fmt::format("{} did not finish: {}\n", count_of(m_cancelled, "test"), m_cancellation);
   }

@@ -8,10 +8,12 @@
 #include "model/run/run_observer.hpp"
 #include "report/run/failure_digest.hpp"
 #include "report/run/live_panel.hpp"
+#include "report/run/output_echo.hpp"
+#include "report/run/overview.hpp"
 
 namespace assay {
 
-/// A run for people: a line for each result, then each failure in full, then the totals.
+/// A run for people: a line for each result or project, then each failure in full, then the totals.
 class TextReport final : public RunObserver {
  public:
   enum class Detail : std::uint8_t { failures, results, output };
@@ -22,17 +24,23 @@ class TextReport final : public RunObserver {
     Detail detail = Detail::results;
     /// Keep a panel of what is running at the foot of the screen.
     bool is_live = false;
-    /// Show what tests print as it comes, for someone who steps through them.
-    bool echoes_output = false;
+    /// Show what tests print just as it comes, for someone who steps through them.
+    bool is_debugging = false;
   };
 
   TextReport(Options options, ByteSink write, ByteSink warn);
+
+  /// Before a run, as far as it is known. `is_one_process` says that no output can mix.
+  void expect(std::size_t tests, bool is_one_test, bool is_one_process);
 
   void on_choice(const Node& test, const AffectedReason& cause) override;
   void on_busy(const Node& node, std::string_view step) override;
   void on_idle(const Node& node) override { m_panel.end(node); }
   void on_tick() override;
   void on_output(const Node* test, std::string_view bytes) override;
+  void on_stray_output(const Node& group, std::string_view text, bool has_failure) override;
+  void on_project_end(const Node& root) override;
+  void on_diagnosis(const Diagnosis& diagnosis) override;
   void on_result(const Node& node, const TestResult& result, bool counted) override;
   void on_progress(const Node& fuzz_target, const FuzzProgress& search) override;
   void on_host(const Node& group, const EditorVersion& host) override;
@@ -43,6 +51,11 @@ class TextReport final : public RunObserver {
   void on_abandon() override { clear_panel(); }
 
  private:
+  [[nodiscard]] bool may_condense() const {
+    return m_options.is_live && m_options.detail == Detail::results &&
+           m_options.style.command == "run";
+  }
+  void take_cancellation(const Node& node, const TestResult& result, bool counted);
   void show(const std::string& lines);
   std::string erase_panel();
   void clear_panel();
@@ -52,6 +65,11 @@ class TextReport final : public RunObserver {
   ByteSink m_warn;
   LivePanel m_panel;
   FailureDigest m_failures;
+  OutputEcho m_echo;
+  Overview m_overview;
+  bool m_echoes = false;
+  /// Only projects and failures get a line.
+  bool m_is_condensed = false;
   Summary m_so_far;
   std::size_t m_cancelled = 0;
   std::string m_cancellation;

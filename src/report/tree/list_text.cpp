@@ -32,6 +32,9 @@ std::string node_as_text(const ListEntry& listed, const Style& style, bool with_
     add(style.paint(Colour::dim,
                     "(" + fit_columns(printable(node.description), k_description_columns) + ")"));
   }
+  if (!node.tags.empty()) {
+    add(style.paint(Colour::dim, printable("#" + join(node.tags, " #"))));
+  }
   if (status.verdict) {
     add(style.paint(status.stale ? Colour::dim : colour_of(*status.verdict),
                     fmt::format("{}{}", name_of(*status.verdict), status.stale ? " (stale)" : "")));

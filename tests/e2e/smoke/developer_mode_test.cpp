@@ -48,12 +48,12 @@ TEST_F(Dev, EachBuildIsLoadedAndSmokedAndABrokenOneIsReported) {
 }
 
 TEST_F(Dev, ARefusedPackageLoadsOnceItsPanelIsMended) {
-  box.copy("examples/bible-extension");
-  const std::string page = box.read("ui/index.html");
-  box.write("ui/index.html", page + "<script>alert(1)</script>");
-  Child dev(command({"dev"}));
+  box.copy("examples/bible-extension", "log");
+  const std::string page = box.read("log/ui/index.html");
+  box.write("log/ui/index.html", page + "<script>alert(1)</script>");
+  Child dev(command({"dev", "log"}));
   dev.await_output("ui/index.html");
-  box.write("ui/index.html", page);
+  box.write("log/ui/index.html", page);
   dev.await_output(" passed");
 }
 

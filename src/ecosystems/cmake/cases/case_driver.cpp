@@ -76,7 +76,8 @@ Listing CaseDriver::take_cases(std::vector<ListedCase> cases) {
   for (const ListedCase& each : m_cases) {
     NodeInfo info{.key = std::string(trim(each.name)),
                   .handle = each.name,
-                  .location = m_paths.at(each.file, each.line)};
+                  .location = m_paths.at(each.file, each.line),
+                  .tags = each.tags};
     std::string id;
     std::vector<ListedNode>* siblings = &top;
     for (const std::string& group : {each.suite, template_of(each)}) {

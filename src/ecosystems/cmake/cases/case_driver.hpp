@@ -18,6 +18,7 @@ struct ListedCase {
   int line = 0;
   /// Why it never runs. Empty if it does.
   std::string exclusion;
+  Strings tags;
 };
 
 class CaseDriver : public SimpleDriver {

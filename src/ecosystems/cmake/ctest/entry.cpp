@@ -158,6 +158,11 @@ Result<std::vector<CTestEntry>> parse_ctest_listing(std::string_view json) {
   for (const Json& test : (*listing)["tests"].items()) {
     CTestEntry& entry = entries.emplace_back(CTestEntry{
         test["name"].text(), test["command"].texts(), read_properties(test["properties"])});
+    for (const Json& property : test["properties"].items()) {
+      if (property["name"].text() == "LABELS") {
+        entry.labels = property["value"].texts();
+      }
+    }
     backtraces.locate(entry, test["backtrace"]);
   }
   return entries;

@@ -23,7 +23,7 @@ struct ResourceNeed {
   auto operator<=>(const ResourceNeed&) const = default;
 };
 
-/// The properties of a test: see cmake-properties(7). The rest are labels, or serve dashboards.
+/// The properties of a test: see cmake-properties(7). The rest are its labels, or serve dashboards.
 struct Properties {
   std::string working_folder;
   Strings environment;
@@ -65,6 +65,7 @@ struct CTestEntry {
   /// Empty if CTest did not find the program.
   Strings command;
   Properties properties;
+  Strings labels;
   /// Where the project added it.
   std::string file;
   int line = 0;

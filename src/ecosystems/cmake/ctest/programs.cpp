@@ -34,6 +34,7 @@ class ProgramSorter {
         !entry.command.empty() && !properties.disabled && !properties.need_own_process();
     NativeProgram& program = add(entry.name, entry, {.command = entry.command},
                                  is_open ? framework_of(entry.command.front()) : nullptr);
+    program.node.tags = entry.labels;
     program.node.location = m_folders.paths.at(entry.file, entry.line);
   }
 

@@ -53,6 +53,21 @@ void keep_registered(std::vector<ListedNode>& nodes, const EntriesByHandle& entr
   });
 }
 
+void add_labels(std::vector<ListedNode>& nodes, const EntriesByHandle& entries,
+                const NativeProgram& program) {
+  for (auto& [info, children] : nodes) {
+    if (info.kind == Kind::group && children) {
+      add_labels(*children, entries, program);
+      continue;
+    }
+    for (const std::string& label : program.entries[entries.at(info.handle)].first.labels) {
+      if (std::ranges::count(info.tags, label) == 0) {
+        info.tags.push_back(label);
+      }
+    }
+  }
+}
+
 class CTestRegistry final : public TestRegistry {
  public:
   CTestRegistry(ProjectContext& context, std::string build_folder, CTestRules rules, Lease lock)
@@ -99,6 +114,7 @@ class CTestRegistry final : public TestRegistry {
       }
     }
     keep_registered(tests, entries);
+    add_labels(tests, entries, program);
   }
 
   /// The build tool knows the targets' graph: it links a program again when anything in it changes.
@@ -132,8 +148,15 @@ class CTestRegistry final : public TestRegistry {
     }
     for (const Unit& unit : *units) {
       TestUnit& made = plan.units.emplace_back(test_unit(unit, plan));
-      // A fixture's own steps only come along with the tests that the user wants to step through.
-      if (debugs && selected.contains(unit.tests.front())) {
+      // A fixture's own steps only come along with the tests that the user has selected.
+      if (!selected.contains(unit.tests.front())) {
+        continue;
+      }
+      const Properties& properties = unit.how.entry->properties;
+      if (made.command && properties.fixtures_set_up.empty() && !made.cleans_up) {
+        append(made.command->arguments, m_services.run_options().arguments);
+      }
+      if (debugs) {
         made.debugger = std::make_shared<NativeDebugger>(m_context.settings());
       }
     }

@@ -18,9 +18,7 @@ class CTestRunner final : public Runner {
   Result<Launch> launch(const Batch& batch, EventSink& events) override;
   /// One test alone is in every order.
   [[nodiscard]] Traits traits() const override {
-    return {.failure_exit = Traits::FailureExit::unrelated,
-            .can_shuffle = true,
-            .can_keep_order = true};
+    return {.failure_exit = Traits::FailureExit::unrelated, .can_shuffle = true};
   }
   void explain(const Node& node, TestResult& result) const override;
 

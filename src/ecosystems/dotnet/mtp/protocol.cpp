@@ -261,6 +261,11 @@ class PlatformProtocol final : public Protocol {
                   .display_name = node["display-name"].text(),
                   .location = {source_path(node["location.file"].text(), m_assembly.root),
                                std::max(node["location.line-start"].integer(), 0)}};
+    for (const Json& trait : node["traits"].items()) {
+      for (const auto& [name, value] : trait.members()) {
+        test.add_trait(name, value.text());
+      }
+    }
     if (node["location.method"].exists()) {
       const std::string space = node["location.namespace"].text();
       std::string type = node["location.type"].text();

@@ -143,8 +143,9 @@ class AssemblyDriver final : public Driver {
 
   [[nodiscard]] std::string catalog_key() const {
     // Filters can come from files and variables that the build knows nothing of.
+    constexpr std::uint64_t k_format = 2;
     Hasher key;
-    key.add(m_assembly.build).add(join(m_assembly.program.arguments, "\n"));
+    key.add(k_format).add(m_assembly.build).add(join(m_assembly.program.arguments, "\n"));
     return to_hex(key.add(m_assembly.run_settings.filter).value()) + "\n";
   }
 

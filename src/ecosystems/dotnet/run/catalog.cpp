@@ -76,7 +76,7 @@ Catalog::Entry& Catalog::place(const TestCase& test, bool has_siblings) {
     parent = &group(*parent, level);
   }
   const std::string name = short_name(test, test.display_name);
-  NodeInfo report{.key = test.method, .label = name, .location = test.location};
+  NodeInfo report{.key = test.method, .label = name, .location = test.location, .tags = test.tags};
   const bool is_row = test.path.empty() && (has_siblings || shows_arguments(test) ||
                                             find_group(*parent, {test.method}) != nullptr);
   if (is_row) {

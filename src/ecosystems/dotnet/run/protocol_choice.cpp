@@ -71,6 +71,10 @@ class ProtocolChooser {
 
   [[nodiscard]] const std::string& manifest() const { return m_context.project().manifest; }
 
+  [[nodiscard]] const Strings& users_arguments() const {
+    return m_services.run_options().arguments;
+  }
+
   /// Another framework's project can use Expecto for its assertions alone.
   [[nodiscard]] bool is_expecto_program() const {
     return !m_report.libraries.empty() && m_report.is_program && !m_folder.has("xunit.") &&
@@ -192,6 +196,10 @@ class ProtocolChooser {
 
   Result<> prepare_expecto() {
     take_program(parent_of(m_report.project), !m_report.is_platform_application);
+    if (m_report.is_platform_application && !users_arguments().empty()) {
+      return fail("{} takes no arguments after --, as assay does not call its `main`", manifest());
+    }
+    append(m_assembly.program.arguments, users_arguments());
     return load_settings(m_report.vstest).and_then([&]() -> Result<> {
       const bool has_filter = !m_assembly.run_settings.filter.empty();
       if (m_report.is_platform_application
@@ -218,8 +226,19 @@ class ProtocolChooser {
     return missing;
   }
 
+  /// As with `dotnet test`, the arguments after `--` are settings.
   Choice for_vstest() {
-    return load_settings(m_report.vstest).and_then([&]() -> Choice {
+    VsTestProperties properties = m_report.vstest;
+    for (const std::string& argument : users_arguments()) {
+      if (!contains(argument, "=") || argument.starts_with('-')) {
+        return fail(
+            "{} runs under VSTest, which takes only settings after --, such as "
+            "NUnit.NumberOfTestWorkers=1, not '{}'",
+            manifest(), argument);
+      }
+      properties.overrides.push_back(argument);
+    }
+    return load_settings(std::move(properties)).and_then([&]() -> Choice {
       if (const Strings missing = missing_for_vstest(); !missing.empty()) {
         return fail("{} has no test adapter, or no host for one: add {} with `dotnet add package`",
                     manifest(), join(missing, " and "));
@@ -239,7 +258,7 @@ class ProtocolChooser {
     const bool is_chosen = chooses_testing_platform(m_report.project);
     const bool has_own_target = !is_chosen && m_report.run.replaces_vstest;
     const bool has_adapter = !is_chosen && !has_own_target && missing_for_vstest().empty();
-    if (has_adapter && m_report.vstest.shape_a_run()) {
+    if (has_adapter && (m_report.vstest.shape_a_run() || !users_arguments().empty())) {
       return for_vstest();
     }
     const std::string_view folder =
@@ -253,6 +272,7 @@ class ProtocolChooser {
       append(program.arguments, m_report.vstest.overrides);
       program.variables = m_report.run.variables;
     }
+    append(program.arguments, users_arguments());
     Strings words = program.arguments;
     for (const Environment* variables : {&program.variables, &m_assembly.environment}) {
       if (const std::string codes = value_of(*variables, "TESTINGPLATFORM_EXITCODE_IGNORE");

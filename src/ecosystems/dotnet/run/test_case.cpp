@@ -1,8 +1,20 @@
 #include "ecosystems/dotnet/run/test_case.hpp"
 
+#include <algorithm>
+
 #include "model/packing.hpp"
 
 namespace assay::dotnet {
+
+void TestCase::add_trait(std::string_view name, std::string_view value) {
+  std::string tag = fmt::format("{}={}", name, value);
+  if (value.empty() || is_one_of(lowercase(name), {"category", "testcategory"})) {
+    tag = value.empty() ? name : value;
+  }
+  if (!tag.empty() && std::ranges::count(tags, tag) == 0) {
+    tags.push_back(std::move(tag));
+  }
+}
 
 std::string encode(const std::vector<TestCase>& cases) {
   Packer out;
@@ -11,6 +23,7 @@ std::string encode(const std::vector<TestCase>& cases) {
     out.text(each.id).text(each.type).text(each.instance).text(each.method);
     out.text(each.display_name).texts(each.path).text(each.location.file);
     out.number(each.location.line).number(static_cast<int>(each.state)).text(each.wire);
+    out.texts(each.tags);
   }
   return out.bytes();
 }
@@ -27,7 +40,8 @@ std::optional<std::vector<TestCase>> decode_cases(std::string_view bytes) {
                      .path = in.texts(),
                      .location = {in.text(), in.number<int>()},
                      .state = in.number<TestCase::State>(),
-                     .wire = in.text()});
+                     .wire = in.text(),
+                     .tags = in.texts()});
   }
   return in.ok() ? std::optional(std::move(cases)) : std::nullopt;
 }

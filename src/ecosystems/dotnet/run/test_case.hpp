@@ -37,6 +37,10 @@ struct TestCase {
   State state = State::normal;
   /// The JSON with which to ask for it.
   std::string wire;
+  Strings tags;
+
+  /// A category is a tag by itself, and any other trait as `name=value`.
+  void add_trait(std::string_view name, std::string_view value);
 };
 
 std::string encode(const std::vector<TestCase>& cases);

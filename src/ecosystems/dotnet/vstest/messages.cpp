@@ -74,6 +74,14 @@ TestCase vstest_case(const Json& object, const Assembly& assembly) {
       type = value.text();
     } else if (name == "NUnit.MethodName") {
       method = value.text();
+    } else if (name == "TestObject.Traits") {
+      for (const Json& trait : value.items()) {
+        test.add_trait(trait["Key"].text(), trait["Value"].text());
+      }
+    } else if (is_one_of(name, {"MSTestDiscoverer.TestCategory", "NUnit.TestCategory"})) {
+      for (const std::string& category : value.texts()) {
+        test.add_trait("Category", category);
+      }
     } else if (name == "NUnit.Explicit" && !value.is_false()) {
       test.state = TestCase::State::on_request;
     }

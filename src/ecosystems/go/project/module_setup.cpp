@@ -91,11 +91,15 @@ ModuleSetup::ModuleSetup(Toolchain toolchain, const std::string& manifest, Envir
       !tags.empty()) {
     m_flags.push_back("-tags=" + tags);
   }
+  if (settings.get<bool>("race")) {
+    m_flags.emplace_back("-race");
+  }
   append(m_flags, settings.get<Strings>("build_flags"));
   if (m_for_debugging) {
     append(m_flags, settings.get<Strings>("debug_build_flags"));
   }
   append(m_flags, settings.get<Strings>("flags"));
+  append(m_flags, options.arguments);
   // The go command refuses a module that the go.work above it does not list.
   if (value_of(m_environment, "GOWORK").empty() && find_upwards(m_folder, "go.work") &&
       work_file_of(m_folder, m_environment).empty()) {

@@ -46,8 +46,8 @@ Command BinaryRunner::command_for(const Batch& batch, Duration timeout,
   if (batch.stop_at_failure) {
     flags.emplace_back("-test.failfast");
   }
-  if (const auto* shuffled = std::get_if<Shuffled>(&batch.order)) {
-    flags.push_back(fmt::format("-test.shuffle={}", shuffled->seed));
+  if (batch.seed) {
+    flags.push_back(fmt::format("-test.shuffle={}", *batch.seed));
   }
   Command command = batch.command;
   command.arguments.insert(command.arguments.begin() + 1, flags.begin(), flags.end());

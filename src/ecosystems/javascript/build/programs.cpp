@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "base/fs/paths.hpp"
+#include "base/text/unicode.hpp"
 #include "ecosystems/javascript/project/compile_steps.hpp"
 #include "node/package.hpp"
 
@@ -48,6 +49,27 @@ void add_launches(const Scripts& scripts, const std::string& name, Strings path,
         add_launches(scripts, each, path, launches);
       }
     }
+  }
+}
+
+/// Where no step plainly starts a framework, they go to the end of the script, as with npm.
+void pass_on(const Strings& arguments, const Strings& launches, CommandTests& tests) {
+  if (arguments.empty()) {
+    return;
+  }
+  // The record of its steps must not have them.
+  tests.is_test_script = false;
+  const auto is_plain = [](const std::string& launch) {
+    return only_starts_framework(steps_of(launch).back());
+  };
+  if (std::ranges::any_of(launches, is_plain)) {
+    tests.arguments = " " + shell_line(arguments);
+    return;
+  }
+  for (Stage& stage : tests.stages) {
+    append(stage.command.arguments,
+           stage.command.arguments.front() == "npm" ? Strings{"--"} : Strings());
+    append(stage.command.arguments, arguments);
   }
 }
 
@@ -133,6 +155,7 @@ Result<std::shared_ptr<CommandTests>> scripted_tests(const ProjectContext& conte
     tests->stages.push_back(std::move(*stage));
     add_launches(scripts, script, {}, launches);
   }
+  pass_on(services.run_options().arguments, launches, *tests);
   tests->named_launches = static_cast<int>(launches.size());
   tests->is_light = !launches.empty() && std::ranges::all_of(launches, [](const std::string& each) {
     return contains(each, "mocha") && !contains(each, "--parallel");

@@ -32,6 +32,7 @@ Result<std::string> request_for(RunServices& services, const ProjectContext& con
         .text("folder", folder)
         .flag("hasTestScript", has_test_script(node::read_manifest(folder).value_or(Json())))
         .texts("sources", sources)
+        .texts("arguments", services.run_options().arguments)
         .texts("labels", settings.get<Strings>("labels"))
         .texts("versions", settings.get<Strings>("versions"))
         .text("window", window)

@@ -81,8 +81,9 @@ bool is_run_by_script(const std::string& folder, const Json& manifest) {
 }
 
 bool is_whole_run(const ProjectContext& context) {
-  return context.runs_whole() && !context.records_coverage() &&
-         !context.services().run_options().debugging &&
+  const RunOptions& options = context.services().run_options();
+  return context.runs_whole() && !context.records_coverage() && !options.debugging &&
+         !options.repetition && !options.is_trial &&
          context.settings().get<Strings>("labels").empty();
 }
 

@@ -62,6 +62,8 @@ struct CommandTests final : Program {
   bool is_light = false;
   /// The `compile` setting has taken the place of the steps that build.
   bool skips_builds = false;
+  /// The user's, as shell text for the end of each step that starts a framework.
+  std::string arguments;
   /// What the test script is to leave out.
   DoneSteps done;
   /// Configurations stand for that script's frameworks, so it is not looked into for more.

@@ -22,12 +22,12 @@ class CommandDriver final : public RuntimeDriver {
   }
 
   bool take_tree(const Node& node, const std::function<Nodes()>& selected) override {
-    m_scope.emplace(m_program, context(), node, selected());
+    m_first_scope.emplace(m_program, context(), node, selected());
     return false;
   }
 
   Task<Plan> plan(Nodes /*tests*/, Nodes /*passed_over*/) override {
-    if (m_program.has_only_steps && m_scope && m_scope->needs_nothing()) {
+    if (m_program.has_only_steps && m_first_scope && m_first_scope->needs_nothing()) {
       co_return Plan();
     }
     const auto& debugging = services().run_options().debugging;
@@ -42,11 +42,13 @@ class CommandDriver final : public RuntimeDriver {
   }
 
   Result<Launch> launch(const Batch& batch, EventSink& events) override {
-    if (!m_scope) {
+    if (!m_first_scope) {
       return fail("its tests have not been listed");
     }
-    if (std::exchange(m_has_launched, true)) {
+    if (batch.is_sequel && m_scope) {
       m_scope->go_on(batch);
+    } else {
+      m_scope.emplace(*m_first_scope);
     }
     const std::shared_ptr<TestEvents> tests = follow_tests(
         batch, events, {.lists_in_parts = true, .runs_everything = m_scope->runs_everything()});
@@ -94,8 +96,9 @@ class CommandDriver final : public RuntimeDriver {
   }
 
   const CommandTests& m_program;
+  /// Each round of a repeated run starts from it.
+  std::optional<CommandScope> m_first_scope;
   std::optional<CommandScope> m_scope;
-  bool m_has_launched = false;
 };
 
 }  // namespace

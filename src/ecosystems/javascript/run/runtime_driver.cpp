@@ -18,6 +18,9 @@ JsonObject RuntimeDriver::options_for(const Batch& batch) {
   if (services().parallelism() != processor_count()) {
     order.number("workers", services().parallelism());
   }
+  if (batch.seed) {
+    order.number_or_null("seed", *batch.seed);
+  }
   if (options.debugging) {
     order.raw("debug", vscode::inspector_order(*options.debugging));
   }
@@ -39,7 +42,11 @@ JsonObject RuntimeDriver::options_for(const Batch& batch) {
 }
 
 std::shared_ptr<TestEvents> RuntimeDriver::follow_tests(const Batch& batch, EventSink& events,
-                                                        TestEvents::Rules rules) const {
+                                                        TestEvents::Rules rules) {
+  if (!batch.is_sequel) {
+    m_unfinished.clear();
+    m_has_crashed = false;
+  }
   rules.fatal = m_unfinished;
   rules.fatal.insert(batch.fatal.begin(), batch.fatal.end());
   if (m_has_crashed) {

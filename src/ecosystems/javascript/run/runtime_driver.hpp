@@ -9,6 +9,9 @@ namespace assay::javascript {
 
 /// What the drivers share whose tests are followed by runtime/javascript.
 class RuntimeDriver : public SimpleDriver {
+ public:
+  [[nodiscard]] Traits traits() const override { return {.can_shuffle = true}; }
+
  protected:
   /// An editor's start keeps this many processors busy.
   static constexpr int k_slots_of_a_host = 2;
@@ -22,7 +25,7 @@ class RuntimeDriver : public SimpleDriver {
   [[nodiscard]] JsonObject options_for(const Batch& batch);
   /// It adds to the rules what earlier batches have shown.
   [[nodiscard]] std::shared_ptr<TestEvents> follow_tests(const Batch& batch, EventSink& events,
-                                                         TestEvents::Rules rules) const;
+                                                         TestEvents::Rules rules);
   /// After a batch: takes its coverage, and notes what it left unfinished.
   Task<> collect(std::shared_ptr<const TestEvents> tests);
 

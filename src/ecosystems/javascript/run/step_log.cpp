@@ -127,8 +127,8 @@ StepLog::Script StepLog::add_script(const Json& event, const CommandTests& tests
     settings += role == Role::setting ? text + " && " : "";
     if (!rest.empty() && runs(step)) {
       script.steps.push_back(&step);
-      script.text +=
-          fmt::format(fmt::runtime(k_shell_step), shell_line({flags.served}), step.name, rest);
+      script.text += fmt::format(fmt::runtime(k_shell_step), shell_line({flags.served}), step.name,
+                                 rest + (only_starts_framework(rest) ? tests.arguments : ""));
     }
   }
   return script;

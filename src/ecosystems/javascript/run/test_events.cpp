@@ -21,7 +21,8 @@ std::vector<ListedNode> listings_in(const Json& entries, const std::string& file
     ListedNode& listing =
         listings.emplace_back(ListedNode{{.key = entry["title"].text(),
                                           .kind = is_suite ? Kind::group : Kind::test,
-                                          .location = {file, entry["line"].integer()}}});
+                                          .location = {file, entry["line"].integer()},
+                                          .tags = entry["tags"].texts()}});
     if (is_suite) {
       listing.children = listings_in(entry["children"], file);
     }

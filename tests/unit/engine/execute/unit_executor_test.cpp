@@ -113,17 +113,14 @@ TEST_F(Execution, FailFastStopsAtTheFirstFailure) {
   EXPECT_FALSE(outcome->interrupted);
 }
 
-TEST_F(Execution, AnOrderReachesTheBatchOrIsRefusedByName) {
-  script.tests = {"pass"};
-  options.order = Shuffled{7};
-  EXPECT_EQ(run(), (Verdicts{{"pass", "errored:not-run"}}));
-  EXPECT_THAT(results["pass"].message, HasSubstr("cannot shuffle"));
+TEST_F(Execution, ASeedReachesOnlyAFrameworkThatCanShuffle) {
+  script.tests = {"pass1", "pass2"};
+  options.shuffle = {.seed = 7};
+  EXPECT_EQ(run(), (Verdicts{{"pass1", "passed"}, {"pass2", "passed"}}));
+  EXPECT_EQ(script.batches.back().seed, std::nullopt);
   script.traits.can_shuffle = true;
-  EXPECT_EQ(run(), (Verdicts{{"pass", "passed"}}));
-  EXPECT_EQ(std::get<Shuffled>(script.batches.back().order).seed, 7);
-  options.order = GivenOrder{};
   run();
-  EXPECT_THAT(results["pass"].message, HasSubstr("given order"));
+  EXPECT_EQ(script.batches.back().seed, 7);
 }
 
 TEST_F(Execution, InAnyMixEachTestGetsExactlyTheOneVerdictThatItDeserves) {

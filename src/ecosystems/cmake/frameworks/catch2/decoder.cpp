@@ -7,7 +7,37 @@ namespace {
 
 constexpr int k_all_skipped_code = 4;
 
+Strings tags_in(std::string_view text) {
+  Strings tags;
+  for (const std::string_view part : split(text, '[')) {
+    const std::string_view tag = part.substr(0, part.find(']'));
+    // These two only say that the case is hidden.
+    if (contains(part, "]") && !is_one_of(tag, {"", ".", "!hide"})) {
+      tags.emplace_back(tag);
+    }
+  }
+  return tags;
+}
+
 }  // namespace
+
+void add_catch2_tags(std::string_view output, std::vector<ListedCase>& cases) {
+  // A name is indented by 2, the rest of a long one by 4, and tags by 6.
+  constexpr std::size_t k_name_indent = 2;
+  constexpr std::size_t k_tag_indent = 6;
+  Strings tags;
+  for (const std::string_view line : split_lines(output)) {
+    const std::size_t indent = line.find_first_not_of(' ');
+    if (indent == k_name_indent) {
+      tags.emplace_back();
+    } else if (indent == k_tag_indent && !tags.empty()) {
+      tags.back() += line.substr(indent);
+    }
+  }
+  for (std::size_t index = 0; index < cases.size() && tags.size() == cases.size(); ++index) {
+    cases[index].tags = tags_in(tags[index]);
+  }
+}
 
 std::vector<ListedCase> read_catch2_names(std::string_view output) {
   std::vector<ListedCase> cases;
@@ -41,7 +71,8 @@ std::optional<std::vector<ListedCase>> read_catch2_listing(std::string_view outp
     const pugi::xml_node source = each.child("SourceInfo");
     cases.push_back({.name = each.child_value("Name"),
                      .file = source.child_value("File"),
-                     .line = source.child("Line").text().as_int()});
+                     .line = source.child("Line").text().as_int(),
+                     .tags = tags_in(each.child_value("Tags"))});
   }
   return cases;
 }

@@ -7,6 +7,8 @@ namespace assay::cmake {
 
 /// What `--list-test-names-only -v high` prints in version 2.
 std::vector<ListedCase> read_catch2_names(std::string_view output);
+/// What `--list-tests` prints there, for the same cases.
+void add_catch2_tags(std::string_view output, std::vector<ListedCase>& cases);
 /// What `--list-tests -r xml` prints in version 3. Nothing if it is not that.
 std::optional<std::vector<ListedCase>> read_catch2_listing(std::string_view output);
 

@@ -96,8 +96,8 @@ class Catch2Driver final : public CaseDriver {
                              [](const std::string& word) { return durations.found_in(word); })) {
       append(words, {"--durations", "yes"});
     }
-    if (const auto* shuffled = std::get_if<Shuffled>(&batch.order)) {
-      append(words, {"--order", "rand", "--rng-seed", std::to_string(shuffled->seed)});
+    if (batch.seed) {
+      append(words, {"--order", "rand", "--rng-seed", std::to_string(*batch.seed)});
     }
     return launch;
   }
@@ -109,6 +109,14 @@ class Catch2Driver final : public CaseDriver {
     return command;
   }
 
+  [[nodiscard]] Command listing_command(Strings flags) const {
+    // A discovery module can be told to register hidden cases.
+    if (program().is_discovered) {
+      flags.emplace_back("*,[.]");
+    }
+    return command_with(flags);
+  }
+
   ListingStep read_version(const Captured& identified) {
     static const Regex version(R"(framework: +Catch.*\nversion: +(\d+)\.)");
     const auto match = version.find(identified.output);
@@ -118,11 +126,7 @@ class Catch2Driver final : public CaseDriver {
     }
     Strings flags = major == 2 ? Strings{"--list-test-names-only", "--verbosity", "high"}
                                : Strings{"--list-tests", "--reporter", "xml"};
-    // A discovery module can be told to register hidden cases.
-    if (program().is_discovered) {
-      flags.emplace_back("*,[.]");
-    }
-    return CommandQuery{command_with(flags), k_listing_limit,
+    return CommandQuery{listing_command(std::move(flags)), k_listing_limit,
                         std::bind_front(&Catch2Driver::read_listing, this, major)};
   }
 
@@ -135,11 +139,22 @@ class Catch2Driver final : public CaseDriver {
     if (!cases || (cases->empty() && !listed.ok())) {
       return unlisted(listed);
     }
-    // Version 3 can list them in a random order.
-    std::ranges::stable_sort(*cases, {}, [](const ListedCase& each) {
+    if (major > 2) {
+      return take_sorted(std::move(*cases));
+    }
+    return CommandQuery{listing_command({"--list-tests"}), k_listing_limit,
+                        [this, named = std::move(*cases)](const Captured& described) mutable {
+                          add_catch2_tags(described.output, named);
+                          return take_sorted(std::move(named));
+                        }};
+  }
+
+  /// Version 3 can list them in a random order.
+  ListingStep take_sorted(std::vector<ListedCase> cases) {
+    std::ranges::stable_sort(cases, {}, [](const ListedCase& each) {
       return std::tie(each.file, each.line, each.name);
     });
-    return take_cases(std::move(*cases));
+    return take_cases(std::move(cases));
   }
 };
 

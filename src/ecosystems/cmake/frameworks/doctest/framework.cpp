@@ -134,8 +134,8 @@ class DoctestDriver final : public CaseDriver {
       });
       append(words,
              {fmt::format("--dt-first={}", position), fmt::format("--dt-last={}", position)});
-    } else if (const auto* shuffled = std::get_if<Shuffled>(&batch.order)) {
-      append(words, {"--dt-order-by=rand", fmt::format("--dt-rand-seed={}", shuffled->seed)});
+    } else if (batch.seed) {
+      append(words, {"--dt-order-by=rand", fmt::format("--dt-rand-seed={}", *batch.seed)});
     }
     return launch;
   }

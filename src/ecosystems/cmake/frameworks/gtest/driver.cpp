@@ -188,8 +188,8 @@ class GTestDriver final : public SimpleDriver {
     launch.may_fork = !m_program.has_launcher();
     Strings& arguments = launch.command.arguments;
     append(arguments, {"--gtest_color=no", report_flag});
-    if (const auto* shuffled = std::get_if<Shuffled>(&batch.order)) {
-      append(arguments, {"--gtest_shuffle", fmt::format("--gtest_random_seed={}", shuffled->seed)});
+    if (batch.seed) {
+      append(arguments, {"--gtest_shuffle", fmt::format("--gtest_random_seed={}", *batch.seed)});
     }
     if (batch.tests.size() < m_runnable_names.size()) {
       Strings names;
