@@ -20,7 +20,7 @@ var (
 
 var benchmarks = []benchmark{
 	{"rerun", "Rerun one unchanged Go test", "`go test -count=1 -run`", 31, target{ratio: 0.1}, rerun},
-	{"edit", "Run one Go test after an edit to it", "`go test -count=1 -run`", 15, target{}, edit},
+	{"edit", "Run one Go test after an edit to it", "`go test -count=1 -run`", 15, target{ratio: 1 / 1.4}, edit},
 	{"list", "List Go's `src`, no stored state", "parallel `go/parser`", 11, target{ratio: 3}, coldList},
 	{"relist", "List Go's `src`, with stored state", "parallel `go/parser`", 11, target{ratio: 0.25}, warmList},
 	{"packages", "Ten standard packages, binaries not yet built", "`go test -count=1`", 11, target{ratio: 1.05}, packages("text/scanner")},
@@ -45,7 +45,7 @@ var benchmarks = []benchmark{
 	{"cmake-edit", "One test, after an edit to a library that ten programs use", "`cmake --build`, then `ctest -R`", 5, target{ratio: 0.5}, cmakeEdit},
 	{"xunit", "Rerun one unchanged xUnit test", "`dotnet test --filter`", 5, target{ratio: 1.0 / 3}, xunitRerun},
 	{"xunit-warm", "The same, with a warm owner", "`dotnet test --filter`", 7, target{ratio: 1.0 / 5}, xunitWarm},
-	{"xunit-edit", "Run it after an edit to it", "`dotnet test --filter`", 3, target{}, xunitEdit},
+	{"xunit-edit", "Run it after an edit to it", "`dotnet test --filter`", 5, target{ratio: 1.0 / 3}, xunitEdit},
 	{"xunit-many", "5,000 quick xUnit tests, already built", "`dotnet test --no-build`", 3, target{ratio: 1.1}, xunitMany},
 	{"solution", "List a solution of 2,000 tests, no stored state", "`dotnet test --list-tests`", 3, target{ratio: 1.0 / 50}, solutionList},
 	{"mocha", "A whole run of 1,000 Mocha tests in 20 files", "`npm test`", 11, target{ratio: 1.1}, wholeRun("mocha", "")},

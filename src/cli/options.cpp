@@ -190,7 +190,8 @@ CLI::App* add_testing(CLI::App* command, Arguments& arguments, Unchecked& unchec
   add_limits(*command, unchecked);
   add_text(*command, "--repeat", "N", unchecked.repeat, "Run each test N times");
   command->add_flag("--until-fail", unchecked.until_fail, "Repeat the tests until one fails");
-  add_text(*command, "--for", "DURATION", unchecked.budget, "Repeat the tests for this long");
+  add_text(*command, "--for", "DURATION", unchecked.budget,
+           "Repeat the tests for this long; 0 for until stopped");
   command->add_flag("--fail-on-flaky", arguments.run.fails_on_flaky,
                     "Exit with 1 if a test passes only on a retry");
   command->add_flag("--coverage", arguments.run.records_coverage, "Record coverage, and show it");

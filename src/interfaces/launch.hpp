@@ -25,6 +25,8 @@ struct Batch {
   /// `tests` is all that the group holds, so no filter is needed.
   bool everything = false;
   bool stop_at_failure = false;
+  /// A failure may not fail the run, so it must not keep anything else from running.
+  bool has_quarantine = false;
   /// Shuffles the tests, so that any of them keep their order when others are left out. Only a
   /// runner that `can_shuffle` gets one.
   std::optional<int> seed;

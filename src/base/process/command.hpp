@@ -26,6 +26,8 @@ struct Command {
   bool tears_down = false;
   /// For a build tool: its exit is to tell whether it has left a process, which takes a moment.
   bool looks_for_leftovers = false;
+  /// It may start a compiler's server, which is left running if it exits by itself.
+  bool may_leave_server = false;
   /// It may only use these of assay's processors, counted from 0. Empty is all of them.
   std::vector<int> processors;
   /// From `fork_library_for`. With it, the process may be able to `fork` once it has exited.

@@ -58,7 +58,8 @@ Command under_reaper(const Command& command) {
   Command reaped = command;
   reaped.arguments = {std::string(reaper::k_name)};
   append(reaped.arguments, command.leftovers);
-  reaped.arguments.emplace_back(command.is_held ? reaper::k_hold_separator : reaper::k_separator);
+  const auto separator = command.may_leave_server ? reaper::k_spare_separator : reaper::k_separator;
+  reaped.arguments.emplace_back(command.is_held ? reaper::k_hold_separator : separator);
   append(reaped.arguments, command.arguments);
   if (!command.fork_library.empty()) {
     reaped.environment[reaper::k_preload_variable] = command.fork_library;

@@ -104,7 +104,8 @@ pid_t make_group() {
 
 class Reaper {
  public:
-  explicit Reaper(bool holds) : m_is_holding(holds) {
+  explicit Reaper(std::string_view separator)
+      : m_is_holding(separator == k_hold_separator), m_spares(separator == k_spare_separator) {
     prctl(PR_SET_NAME, std::string(k_name).c_str());
     prctl(PR_SET_CHILD_SUBREAPER, 1);
     close_range(k_socket + 1, ~0U, 0);
@@ -130,7 +131,10 @@ class Reaper {
     }
     close(STDOUT_FILENO);
     close(STDERR_FILENO);
-    while (reap() && (m_child != 0 || !m_stopping) && wait_for_event()) {
+    while (reap() && (m_child != 0 || (!m_stopping && !m_spares)) && wait_for_event()) {
+    }
+    if (m_spares && m_child == 0 && !m_stopping) {
+      return;
     }
     if (m_finishing && !m_stopping) {
       report_strays();
@@ -308,6 +312,7 @@ class Reaper {
   std::optional<Clock::time_point> m_suspended_since;
   std::vector<pid_t> m_suspended;
   bool m_is_holding;
+  bool m_spares;
   bool m_stopping = false;
   bool m_finishing = false;
   bool m_orphaned = false;
@@ -320,11 +325,13 @@ void take_over_if_asked(char** argv) {
     return;
   }
   Strings leftovers;
-  for (++argv; *argv != nullptr && !is_one_of(*argv, {k_separator, k_hold_separator}); ++argv) {
+  for (++argv;
+       *argv != nullptr && !is_one_of(*argv, {k_separator, k_hold_separator, k_spare_separator});
+       ++argv) {
     leftovers.emplace_back(*argv);
   }
   if (*argv != nullptr && argv[1] != nullptr) {
-    Reaper(*argv == k_hold_separator).run(argv + 1, leftovers);
+    Reaper(*argv).run(argv + 1, leftovers);
   }
   _exit(EXIT_SUCCESS);
 }

@@ -16,6 +16,8 @@ constexpr std::string_view k_name = "test-reaper";
 constexpr std::string_view k_separator = "--";
 /// Stands there instead for a command that is held for a debugger.
 constexpr std::string_view k_hold_separator = "--hold";
+/// And for one that may leave a server.
+constexpr std::string_view k_spare_separator = "--spare";
 /// Names the library that the child alone is to preload.
 constexpr const char* k_preload_variable = "TEST_REAPER_PRELOAD";
 constexpr int k_socket = 3;

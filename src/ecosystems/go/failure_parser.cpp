@@ -51,18 +51,6 @@ std::vector<std::string_view> paragraphs_of(std::string_view text) {
   return paragraphs;
 }
 
-/// Takes out the harness's frames, and its place before what it logs.
-std::string without_harness(std::string_view text) {
-  static const Regex frame(
-      R"((?m)^.*\n *\t\S.*/gotest_px?suite_test\.go:\d+.*\n?|\S.*?gotest_px?suite_test\.go:\d+: )");
-  std::string kept;
-  while (const auto groups = contains(text, "suite_test.go:") ? frame.find(text) : std::nullopt) {
-    kept.append(text.begin(), groups->front().begin());
-    text = {groups->front().end(), text.end()};
-  }
-  return kept.append(text);
-}
-
 /// Whether a goroutine is only waiting for a subtest, or for its turn.
 bool waits_in_testing(std::string_view stack) {
   const auto lines = split_lines(stack);
@@ -237,6 +225,17 @@ void FailureParser::explain_hang(const Node& test, TestResult& result) const {
   if (best > 0) {
     result.message += fmt::format(", at {}:{}", result.location.file, result.location.line);
   }
+}
+
+std::string without_harness(std::string_view text) {
+  static const Regex frame(
+      R"((?m)^.*\n *\t\S.*/gotest_px?suite_test\.go:\d+.*\n?|\S.*?gotest_px?suite_test\.go:\d+: )");
+  std::string kept;
+  while (const auto groups = contains(text, "suite_test.go:") ? frame.find(text) : std::nullopt) {
+    kept.append(text.begin(), groups->front().begin());
+    text = {groups->front().end(), text.end()};
+  }
+  return kept.append(text);
 }
 
 Location place_of_build_error(std::string_view output, const std::string& folder,

@@ -35,6 +35,8 @@ class FailureParser {
   mutable std::unordered_map<std::string, Strings> m_source_lines;
 };
 
+/// Takes out the frames of a suite's harness, and its place before what it logs.
+std::string without_harness(std::string_view text);
 /// The first place that a compiler's or vet's output names. Its paths are relative to `folder`.
 Location place_of_build_error(std::string_view output, const std::string& folder,
                               const std::string& workspace);

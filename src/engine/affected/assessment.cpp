@@ -320,6 +320,9 @@ Hash settings_digest(const Workspace& workspace, const Ecosystem& ecosystem,
                      const RunOptions& options) {
   Hasher digest;
   digest.add(options.forbid_focus ? 1 : 0).add(options.is_ci == true ? 1 : 0);
+  if (options.shuffle) {
+    digest.add(options.shuffle->seed);
+  }
   for (const std::string& argument : options.arguments) {
     digest.add(argument);
   }

@@ -142,12 +142,14 @@ Task<> UnitExecutor::drive(Nodes tests, bool everything) {
 Batch UnitExecutor::next_batch(const Nodes& tests, bool everything) const {
   const RunOptions& options = m_job.context().options;
   const Selection& selection = m_job.context().selection;
+  const bool has_quarantine =
+      m_job.context().workspace.config().quarantine.reaches(m_job.project().name);
   // A failure in quarantine must not stop the framework, which cannot tell it from another.
-  const bool stops = (options.fail_fast || m_unit.fails_fast) &&
-                     m_job.context().workspace.config().quarantine.reasons.empty();
+  const bool stops = (options.fail_fast || m_unit.fails_fast) && !has_quarantine;
   Batch batch{.command = m_unit.command.value_or(Command()),
               .everything = everything,
               .stop_at_failure = stops && m_merger.is_last_round(),
+              .has_quarantine = has_quarantine,
               .seed = m_seed,
               .is_sequel = m_has_launched};
   // Half-finished tests go first and apart, which keeps the runner's filters small.

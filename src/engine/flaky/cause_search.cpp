@@ -19,6 +19,7 @@ constexpr Patience k_after_a_failure{10, 4};
 
 constexpr std::size_t k_runs_for_a_rate = 200;
 constexpr Duration k_time_for_a_rate = std::chrono::seconds(15);
+constexpr std::size_t k_runs_for_a_turn = 100;
 constexpr std::size_t k_max_culprits = 8;
 
 /// A proof without one exception takes what is left of `k_usual_runs`, within these bounds. With
@@ -109,10 +110,21 @@ class CauseSearch {
             .seed = attempt % 4 == 0 ? std::nullopt : std::optional(seed)};
   }
 
+  /// Whether its runs alone ended one way until other tests had run, and the other way ever since.
+  [[nodiscard]] bool has_turned_for_good() const {
+    const FailureRate before = m_alone_before_effect.value_or(m_finding.alone);
+    const std::size_t runs = m_finding.alone.runs - before.runs;
+    return runs >= k_runs_for_a_turn && !before.is_mixed() &&
+           m_finding.alone.failures - before.failures == (before.failures == 0 ? runs : 0);
+  }
+
   Finding without_proof() {
     if (m_finding.alone.is_mixed() || m_finding.culprits.empty()) {
       const Cause constant = fails_alone() ? Cause::always_fails : Cause::not_reproduced;
       m_finding.cause = m_finding.alone.is_mixed() ? Cause::chance : constant;
+      if (has_turned_for_good()) {
+        m_finding.cause = Cause::undecided;
+      }
       m_finding.culprits.clear();
       m_finding.seed.reset();
     } else {
@@ -162,6 +174,7 @@ class CauseSearch {
     m_trials.announce(fmt::format("It {} with {}. Narrowing those down",
                                   fails_alone() ? "passed" : "failed",
                                   count_of(others->size(), "other test")));
+    m_alone_before_effect = m_finding.alone;
     m_seed = company.seed;
     m_tries = 1;
     const bool is_proven = co_await narrow_and_prove(*others);
@@ -285,6 +298,7 @@ class CauseSearch {
   /// Of the order that is being looked into, and how often a part of it is tried.
   std::optional<int> m_seed;
   std::size_t m_tries = 1;
+  std::optional<FailureRate> m_alone_before_effect;
 };
 
 }  // namespace

@@ -1,6 +1,7 @@
 #include "engine/flaky/hunt.hpp"
 
 #include <algorithm>
+#include <utility>
 
 #include "engine/flaky/trial_log.hpp"
 
@@ -58,7 +59,11 @@ class Hunt final : public Trials {
     }
     const Strings ids{m_test};
     co_await run_trial(selection_of(ids), std::move(options));
-    co_return take_rate();
+    const FailureRate rate = take_rate();
+    if (rate.runs > 0) {
+      co_await check_presumption(rate);
+    }
+    co_return rate;
   }
 
   Task<std::optional<Observation>> run_with(Company company) override {
@@ -72,7 +77,9 @@ class Hunt final : public Trials {
     co_return m_log.observation_of(m_test);
   }
 
-  [[nodiscard]] bool is_over() const override { return m_stop.is_requested() || !m_error.empty(); }
+  [[nodiscard]] bool is_over() const override {
+    return m_stop.is_requested() || !m_error.empty() || m_must_start_over;
+  }
 
   void announce(std::string_view step) override {
     if (!is_over()) {
@@ -81,8 +88,13 @@ class Hunt final : public Trials {
   }
 
  private:
-  static Selection selection_of(const Strings& ids) {
-    Selection selection{.purpose = Purpose::test};
+  /// What the user has left out stays out.
+  [[nodiscard]] Selection selection_of(const Strings& ids) const {
+    const Selection& given = m_scope.selection;
+    Selection selection{.excluded = given.excluded,
+                        .purpose = Purpose::test,
+                        .skip = given.skip,
+                        .skipped_tags = given.skipped_tags};
     for (const std::string& id : ids) {
       selection.selectors.push_back({.text = id});
     }
@@ -120,6 +132,15 @@ class Hunt final : public Trials {
       m_error = "the tests do not build:\n" + m_log.build_error();
     }
     co_return outcome;
+  }
+
+  /// If the selection still ends otherwise than these runs alone, it has more in it than the test.
+  Task<> check_presumption(FailureRate alone) {
+    const std::optional<bool> has_failed = std::exchange(m_presumed_failure, std::nullopt);
+    if (has_failed && alone.failures == (*has_failed ? 0 : alone.runs)) {
+      co_await run_selection(0);
+      m_must_start_over = (take_rate().failures > 0) == *has_failed;
+    }
   }
 
   /// Those of the last trial that have passed or failed.
@@ -175,7 +196,7 @@ class Hunt final : public Trials {
         m_error = "every selected test is skipped, so there is nothing to look into";
         co_return;
       }
-      std::erase_if(tests, [&](const Node* test) {
+      const std::size_t passed = std::erase_if(tests, [&](const Node* test) {
         const auto seen = m_log.observation_of(test->id);
         return !seen || !seen->has_failed;
       });
@@ -183,6 +204,12 @@ class Hunt final : public Trials {
         co_await diagnose(*tests[index], false);
       }
       if (!tests.empty()) {
+        if (passed > 0) {
+          announce(
+              fmt::format("{} had not failed by then. To look into the rest, leave out the "
+                          "above with --skip",
+                          count_of(passed, "other test")));
+        }
         co_return;
       }
       if (++runs == k_max_selection_runs) {
@@ -206,12 +233,20 @@ class Hunt final : public Trials {
     m_runs = 0;
     note_neighbourhood();
     announce(fmt::format("Looking into {}", join(test.path(), " > ")));
-    const SearchStart start{.alone = has_run_alone ? take_rate() : FailureRate(),
-                            .telling_seed = m_seed,
-                            .seed = m_first_seed,
-                            .has_neighbours = m_neighbourhood.size() > 1};
+    SearchStart start{.alone = has_run_alone ? take_rate() : FailureRate(),
+                      .telling_seed = m_seed,
+                      .seed = m_first_seed,
+                      .has_neighbours = m_neighbourhood.size() > 1};
     Diagnosis diagnosis{.test = {test.id, test.path()}};
+    if (start.alone.runs == 1) {
+      m_presumed_failure = start.alone.failures > 0;
+    }
     diagnosis.finding = co_await find_cause(*this, start);
+    if (std::exchange(m_must_start_over, false)) {
+      start.alone = {};
+      diagnosis.finding = co_await find_cause(*this, start);
+      diagnosis.finding.runs = m_runs;
+    }
     diagnosis.is_cut_short = is_over();
     diagnosis.failure = m_failure;
     for (const std::string& id : diagnosis.finding.culprits) {
@@ -262,6 +297,10 @@ class Hunt final : public Trials {
   Strings m_neighbourhood;
   std::optional<TestResult> m_failure;
   std::size_t m_runs = 0;
+  /// How it ended in the run of the selection. To find it, that may have loaded or run others, so
+  /// it only counts as a run alone if the first true ones agree.
+  std::optional<bool> m_presumed_failure;
+  bool m_must_start_over = false;
 };
 
 }  // namespace

@@ -46,6 +46,12 @@ std::string Diagnosis::message() const {
     case Cause::beside:
       return fmt::format("It fails only beside {}. {} {}.", them, evidence, pronoun);
     default:
+      if (culprits.empty()) {
+        return fmt::format(
+            "The cause is not proven. Its verdict turned once other tests had run, and stayed so: "
+            "it failed in {} alone. One of them may have left or removed a file.",
+            finding.alone.text());
+      }
       return fmt::format("The cause is not proven. {} others. It may lie in {}.", evidence, them);
   }
 }

@@ -1,8 +1,10 @@
 #pragma once
 
+#include <algorithm>
 #include <map>
 #include <string>
 
+#include "model/tree/id.hpp"
 #include "model/tree/node.hpp"
 
 namespace assay {
@@ -11,6 +13,11 @@ namespace assay {
 struct Quarantine {
   /// By the id of a test, or of a group of them.
   std::map<std::string, std::string> reasons;
+
+  [[nodiscard]] bool reaches(const ProjectName& project) const {
+    return std::ranges::any_of(
+        reasons, [&](const auto& entry) { return project_of(entry.first) == project; });
+  }
 
   /// Gives a result its reason. A failed build is no failure of the test's.
   void apply(const Node& node, TestResult& result) const {

@@ -191,7 +191,13 @@ bool has_name(const Regex& pattern, const Node& node, std::string_view text) {
 
 bool has_any_tag(const Node& node, const Strings& wanted) {
   return std::ranges::any_of(wanted, [&](const std::string& each) {
-    return std::ranges::count(node.tags, lowercase(each), lowercase) > 0;
+    const std::string written = lowercase(each);
+    std::string_view tag = written;
+    // As a filter of `dotnet test` spells it.
+    static_cast<void>(consume(tag, "category=") || consume(tag, "testcategory="));
+    return std::ranges::count(node.tags, written, lowercase) +
+               std::ranges::count(node.tags, tag, lowercase) >
+           0;
   });
 }
 

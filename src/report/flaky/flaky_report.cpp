@@ -88,8 +88,9 @@ std::string diagnosis_as_json(const Diagnosis& diagnosis) {
 std::string flaky_record_as_text(const Node& test, const FlakyRecord& record, const Style& style) {
   return fmt::format(
       "{} {}  {}\n        {}\n", style.paint(Colour::yellow, "FLAKY  "), title_of(test),
-      style.paint(Colour::dim, fmt::format("failed in {}, last seen {}", record.rate.text(),
-                                           utc_text(record.time))),
+      style.paint(Colour::dim,
+                  fmt::format("failed or flaky in {} of {}, last seen {}", record.rate.failures,
+                              count_of(record.rate.runs, "result"), utc_text(record.time))),
       style.paint(Colour::dim, style.command_line("flaky", test.id)));
 }
 

@@ -41,7 +41,7 @@ TEST_F(Cli, HelpHasExamplesAndTheVersionIsOneLine) {
 
 TEST_F(Cli, BadUsageGetsOneMessageBeforeAnythingRuns) {
   expect_refusal({}, 2, "name a command");
-  expect_refusal({"test"}, 2, "'test' is none of the commands: list, run, ");
+  expect_refusal({"check"}, 2, "'check' is none of the commands: list, run, ");
   expect_refusal({"run", "--bogus"}, 2, "--bogus");
   expect_refusal({"run", "--grep", ""}, 2, "--grep is empty");
   expect_refusal({"run", "--grep", "[z"}, 2, "not a valid regular expression");

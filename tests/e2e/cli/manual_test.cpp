@@ -227,7 +227,7 @@ TEST_F(Manual, EveryOptionThatItMentionsExistsAndEveryOneThatExistsIsMentioned) 
           texts.rbegin(), texts.rend(),
           [&](const auto& each) { return (quoted + " ").starts_with(each.first + " "); });
       if (command == texts.rend()) {
-        EXPECT_THAT(leading_word(quoted), testing::AnyOf("help", "host", "manual")) << page;
+        EXPECT_THAT(leading_word(quoted), testing::AnyOf("help", "host", "manual", "test")) << page;
         continue;
       }
       EXPECT_THAT(matches_in_prose(command->second, k_option),

@@ -162,6 +162,28 @@ TEST_F(Hunts, ASiblingSubtestCanBeTheCulpritAndNoResultIsStored) {
   EXPECT_EQ(list().verdicts().at("TestRows > c"), "-");
 }
 
+TEST_F(Hunts, TheRunThatFindsTheTestIsNoRunAloneAndSkippedTestsStayOut) {
+  write_package(R"("fmt"; "os")", R"(func TestCostly(t *testing.T) { os.Create("ran") }
+func TestRows(t *testing.T) {
+  dirty := false
+  for i := 0; i < 4; i++ {
+    t.Run(fmt.Sprint("c", i), func(t *testing.T) {
+      dirty = dirty || i == 1
+      if i == 3 && dirty { t.Fatal("dirty") }
+    })
+  }
+})");
+  EXPECT_THAT(assay({"flaky", "--grep", "c3", "--skip", "Costly"}).output,
+              AllOf(HasSubstr("fails only after this test"), HasSubstr("TestRows::c1 ")));
+  EXPECT_FALSE(box.exists("ran"));
+}
+
+TEST_F(Hunts, AFileThatIsLeftBehindIsNotCalledChance) {
+  write_package(R"("os")", R"(func TestLeaves(t *testing.T) { os.Create("junk") }
+func TestVictim(t *testing.T) { if _, err := os.Stat("junk"); err == nil { t.Fatal("junk") } })");
+  EXPECT_THAT(assay({"flaky", "--grep", "Victim"}).output, HasSubstr("may have left or removed"));
+}
+
 TEST_F(Hunts, TheExitCodeSaysWhetherAFailureWasSeen) {
   write_package("", R"(func TestSound(t *testing.T) {}
 func TestBroken(t *testing.T) { t.Fatal("always") })");

@@ -162,7 +162,8 @@ class DotNetOptions : public DotNetTest {
                           std::string_view properties = "") const {
     write_csharp("A", items, source, properties);
     EXPECT_EQ(tested_in(run({"--tag", "Live"})), Strings{"T > A"});
-    EXPECT_EQ(tested_in(run({"--tag", "Team=core", "--skip-tag", "live"})), Strings{"T > B"});
+    EXPECT_EQ(tested_in(run({"--tag", "Team=core", "--skip-tag", "Category=live"})),
+              Strings{"T > B"});
   }
 
   static constexpr std::string_view k_traits = R"(using Xunit;

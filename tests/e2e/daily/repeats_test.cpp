@@ -132,6 +132,29 @@ TEST_F(Seeds, EveryReportAndRerunLineHasIt) {
   EXPECT_THAT(assay({"run"}).output, HasSubstr("-test.shuffle "));
 }
 
+TEST_F(Seeds, APassInOneOrderDoesNotSpareATestInAnother) {
+  write_package("", "func TestA(t *testing.T) {}");
+  EXPECT_EQ(run({"--seed", "2"}).code, 0);
+  EXPECT_EQ(run({"--affected"}).totals(), "1 passed, 0 failed, 0 errored, 0 skipped");
+}
+
+using QuarantinedScripts = NodeTest;
+
+TEST_F(QuarantinedScripts, TheStepsAfterTheTestsStillRun) {
+  box.write("test/a.js", R"(it("shaky", () => { throw 1; });)");
+  box.write("assay.toml", "[quarantine]\n\"js:.::test/a.js::shaky\" = \"issue 12\"");
+  for (const char* scripts :
+       {R"("test":"mocha && node last.js")", R"("test":"mocha","posttest":"node last.js")"}) {
+    box.write("package.json", fmt::format(R"({{"scripts":{{{}}}}})", scripts));
+    for (const int code : {0, 1}) {
+      box.write("last.js", fmt::format("process.exit({});", code));
+      const Answer answer = run();
+      EXPECT_EQ(answer.code, code) << scripts;
+      EXPECT_EQ(answer.lines("result").size(), 2) << scripts;
+    }
+  }
+}
+
 class Quarantined : public GoTest {
  protected:
   Quarantined() {

@@ -17,7 +17,7 @@ TEST_F(ServerProtocol, FollowsTheLifeCycle) {
   EXPECT_EQ(client.refusal("assay/follow"), "send initialize first");
   const Json capabilities = client.initialize()["capabilities"];
   EXPECT_EQ(capabilities["positionEncoding"].text(), "utf-16");
-  EXPECT_EQ(capabilities["executeCommandProvider"]["commands"].items().size(), 7);
+  EXPECT_EQ(capabilities["executeCommandProvider"]["commands"].items().size(), 8);
   EXPECT_EQ(client.refusal("initialize"), "initialize was sent before");
   EXPECT_EQ(client.refusal("assay/bogus"), "there is no method assay/bogus");
   EXPECT_TRUE(client.request("shutdown").is_null());

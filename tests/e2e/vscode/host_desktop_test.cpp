@@ -144,7 +144,7 @@ TEST_F(Desktop, ARunTestScriptGivesItsLaunchOptionsAndItsIndexTheMochaSettings) 
   EXPECT_EQ(results[0]["output"].text(), "1 2 30000 made\n");
 
   box.write("test/index.js", "exports.run = async () => {};");
-  EXPECT_THAT(run().errors, HasSubstr("ended without running Mocha"));
+  EXPECT_EQ(run().totals(), "1 passed, 0 failed, 0 errored, 0 skipped");
 }
 
 TEST_F(Desktop, BadInputIsRefusedBeforeAnyLaunch) {

@@ -138,6 +138,11 @@ class CTestRegistry final : public TestRegistry {
   }
 
   Task<Plan> plan(Nodes tests) override {
+    // assay's own filter would replace it, or miss the cases that it leaves out.
+    if (std::ranges::any_of(m_services.run_options().arguments,
+                            [](const auto& word) { return word.starts_with("--gtest_filter"); })) {
+      co_return Plan{.problem = Refusal{"select tests with --grep or --skip, not --gtest_filter"}};
+    }
     const bool debugs = m_services.run_options().debugging.has_value();
     const std::unordered_set<const Node*> selected(tests.begin(), tests.end());
     const Pace pace{debugs ? 1 : m_rules.jobs, m_shares_processes};

@@ -70,11 +70,6 @@ class InputGatherer {
   }
 
  private:
-  static Input folder_input(std::string_view project) {
-    return {std::string(parent_of(project)), Input::Shape::files_below,
-            fmt::format("{} {}", k_output_folders, k_compiled_files)};
-  }
-
   void add_definition(const std::string& project) {
     for (const std::string& file : m_layout.definition_of(project)) {
       m_read.insert(file);
@@ -168,6 +163,11 @@ class InputGatherer {
 };
 
 }  // namespace
+
+Input folder_input(std::string_view project) {
+  return {std::string(parent_of(project)), Input::Shape::files_below,
+          fmt::format("{} {}", k_output_folders, k_compiled_files)};
+}
 
 BuildInputs inputs_of(const std::string& project, Layout& layout,
                       const std::vector<BuildReport>& reports) {

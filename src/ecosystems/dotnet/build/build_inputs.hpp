@@ -20,6 +20,9 @@ struct BuildInputs {
   std::vector<Input> all;
 };
 
+/// The sources that the SDK's wildcards find beside a project.
+Input folder_input(std::string_view project);
+
 /// `reports` of an earlier build add what the files do not show on their face.
 BuildInputs inputs_of(const std::string& project, Layout& layout,
                       const std::vector<BuildReport>& reports);

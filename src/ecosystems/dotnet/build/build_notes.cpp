@@ -13,24 +13,35 @@ std::vector<BuildReport> BuildNotes::parsed_reports() const {
 }
 
 std::string BuildNotes::encode() const {
-  return Packer()
-      .texts(reports)
+  Packer out;
+  out.texts(reports)
       .texts(properties)
       .number(restored)
       .number(outputs)
       .number(started.time_since_epoch().count())
       .number(ended.time_since_epoch().count())
-      .bytes();
+      .number(basis)
+      .number(survey.frame)
+      .number(survey.products);
+  for (const Hash sources : survey.sources) {
+    out.number(sources);
+  }
+  return out.bytes();
 }
 
 BuildNotes BuildNotes::decode(std::string_view bytes) {
   Unpacker in(bytes);
-  const BuildNotes notes{in.texts(),
-                         in.texts(),
-                         in.number(),
-                         in.number(),
-                         WallTime(in.number<Duration>()),
-                         WallTime(in.number<Duration>())};
+  BuildNotes notes{in.texts(),
+                   in.texts(),
+                   in.number(),
+                   in.number(),
+                   WallTime(in.number<Duration>()),
+                   WallTime(in.number<Duration>()),
+                   in.number(),
+                   {.frame = in.number(), .products = in.number()}};
+  while (!in.at_end()) {
+    notes.survey.sources.push_back(in.number());
+  }
   return in.ok() ? notes : BuildNotes();
 }
 

@@ -10,6 +10,16 @@
 
 namespace assay::dotnet {
 
+/// Tells an edit to C# sources from any other change.
+struct BuildSurvey {
+  /// One for each report.
+  std::vector<Hash> sources;
+  /// The names of the projects' files, and the state of those that the build reads besides sources.
+  Hash frame = k_no_hash;
+  /// What the compiler has written, and the copies of that.
+  Hash products = k_no_hash;
+};
+
 /// What is remembered of a build, besides its inputs.
 struct BuildNotes {
   /// The texts of the reports of the project and of all that it refers to.
@@ -22,6 +32,9 @@ struct BuildNotes {
   Hash outputs = k_no_hash;
   WallTime started;
   WallTime ended;
+  /// The recipe, and the inputs that the survey leaves out. `k_no_hash` unless the build is plain.
+  Hash basis = k_no_hash;
+  BuildSurvey survey;
 
   [[nodiscard]] std::vector<BuildReport> parsed_reports() const;
   [[nodiscard]] std::string encode() const;

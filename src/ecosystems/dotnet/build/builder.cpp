@@ -10,6 +10,8 @@
 #include "ecosystems/dotnet/build/build_inputs.hpp"
 #include "ecosystems/dotnet/build/build_notes.hpp"
 #include "ecosystems/dotnet/build/msbuild.hpp"
+#include "ecosystems/dotnet/build/plain_build.hpp"
+#include "ecosystems/dotnet/build/short_build.hpp"
 #include "ecosystems/dotnet/project/finder.hpp"
 #include "ecosystems/dotnet/project/target.hpp"
 #include "sessions/runtime.hpp"
@@ -287,12 +289,63 @@ class MsBuilder final : public Builder {
           co_await m_services.fingerprint(inputs.all, WallTime::max(), pending.last.inputs);
     }
     const WallTime started = WallClock::now();
-    const BuildOutcome outcome = co_await run_msbuild(m_services, order);
+    std::optional<BuildOutcome> outcome;
+    if (!order.restores) {
+      outcome = co_await try_short_build(group);
+    }
+    if (!outcome) {
+      outcome = co_await run_msbuild(m_services, order);
+    }
     for (Pending& pending : group) {
       pending.shown.reset();
       if (!m_services.is_stopping()) {
-        co_await conclude(pending, outcome, started);
+        co_await conclude(pending, *outcome, started);
       }
+    }
+  }
+
+  [[nodiscard]] Hash basis_of(const Pending& pending, const InputRecord& inputs) const {
+    return Hasher()
+        .add(recipe_of(pending, pending.notes.properties))
+        .add(state_beyond_survey(pending.notes.parsed_reports(), inputs, m_services.root()))
+        .value();
+  }
+
+  Task<std::optional<BuildOutcome>> try_short_build(const std::vector<Pending>& group) {
+    ShortBuild build(m_services, m_installation);
+    BuildOutcome outcome;
+    for (const Pending& pending : group) {
+      const BuildNotes& notes = pending.notes;
+      const auto reports = notes.parsed_reports();
+      if (notes.basis != basis_of(pending, pending.last.inputs) ||
+          notes.outputs != state_of_outputs(pending.project, reports) ||
+          !build.add(reports, notes.survey)) {
+        co_return std::nullopt;
+      }
+      append(outcome.reports, notes.reports);
+    }
+    const bool is_built = co_await build.run();
+    co_return is_built ? std::optional(outcome) : std::nullopt;
+  }
+
+  /// Notes for what the reported arguments of the compiler hold. MSBuild tells them only where it
+  /// has called the compiler, so the others are taken from the build before.
+  void note_basis(Pending& pending, const BuildNotes& earlier, const BuildInputs& inputs,
+                  const InputRecord& state) const {
+    BuildNotes& notes = pending.notes;
+    // Any other flag could name a target or a logger.
+    const auto is_property = [](const std::string& flag) { return flag.starts_with("-p:"); };
+    const bool is_plain =
+        std::all_of(pending.arguments.begin() + 2, pending.arguments.end(), is_property) &&
+        is_plain_build(pending.project, notes.parsed_reports(), inputs);
+    const Hash basis = basis_of(pending, state);
+    const bool is_same = basis == earlier.basis && notes.survey.frame == earlier.survey.frame &&
+                         notes.reports.size() == earlier.reports.size();
+    // After a failure, some reports are old ones.
+    notes.basis = is_plain && (is_same || notes.outputs != k_no_hash) ? basis : k_no_hash;
+    if (is_same) {
+      std::ranges::transform(earlier.reports, notes.reports, notes.reports.begin(),
+                             with_arguments_of);
     }
   }
 
@@ -324,7 +377,10 @@ class MsBuilder final : public Builder {
   }
 
   Task<> conclude(Pending& pending, const BuildOutcome& outcome, WallTime started) {
+    const BuildNotes earlier = pending.notes;
     std::vector<Target> targets = take_reports(pending, outcome);
+    // The fingerprint below vouches for the survey, so this has to come first.
+    pending.notes.survey = survey_of(pending.notes.parsed_reports());
     const auto failures = std::ranges::count_if(
         targets, [](const Target& target) { return target.failure.has_value(); });
     const BuildInputs inputs = gather_inputs(pending);
@@ -337,6 +393,7 @@ class MsBuilder final : public Builder {
     notes.restored = is_sound ? restore_key(pending, inputs) : k_no_hash;
     notes.outputs =
         is_sound ? state_of_outputs(pending.project, notes.parsed_reports()) : k_no_hash;
+    note_basis(pending, earlier, inputs, record.inputs);
     notes.started = started;
     notes.ended = WallClock::now();
     record.notes = notes.encode();

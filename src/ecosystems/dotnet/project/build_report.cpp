@@ -1,6 +1,8 @@
 #include "ecosystems/dotnet/project/build_report.hpp"
 
+#include <algorithm>
 #include <map>
+#include <set>
 
 #include "base/fs/paths.hpp"
 #include "base/text/unicode.hpp"
@@ -16,12 +18,12 @@ class ReportLines {
   explicit ReportLines(std::string_view text) {
     for (const std::string_view line : split_lines(text)) {
       if (const std::size_t sign = line.find('='); sign < line.size() - 1) {
-        m_values[line.substr(0, sign)].emplace_back(line.substr(sign + 1));
+        m_values[std::string(line.substr(0, sign))].emplace_back(line.substr(sign + 1));
       }
     }
   }
 
-  const Strings& all(std::string_view name) { return m_values[name]; }
+  const Strings& all(std::string_view name) { return m_values[std::string(name)]; }
   std::string one(std::string_view name) { return join(all(name), ""); }
   bool is(std::string_view name, std::string_view value) { return lowercase(one(name)) == value; }
   std::string decoded(std::string_view name) {
@@ -35,7 +37,7 @@ class ReportLines {
   }
 
  private:
-  std::map<std::string_view, Strings> m_values;
+  std::map<std::string, Strings> m_values;
 };
 
 Strings entries_in(std::string_view list, char separator) {
@@ -84,7 +86,49 @@ RunProperties run_properties(ReportLines& lines) {
   return properties;
 }
 
+bool is_from_package(const std::string& path, ReportLines& lines) {
+  const std::string packages = lines.one("packages");
+  return !packages.empty() && is_within(path, normal_path(packages));
+}
+
+std::vector<FileCopy> copies_in(ReportLines& lines, const std::string& name) {
+  const Strings& from = lines.all(name);
+  const Strings& to = lines.all(name + "To");
+  std::vector<FileCopy> copies;
+  for (std::size_t index = 0; index < std::min(from.size(), to.size()); ++index) {
+    if (!is_from_package(from[index], lines)) {
+      copies.push_back({lines.path(from[index]), lines.path(to[index])});
+    }
+  }
+  return copies;
+}
+
+Compilation compilation_in(ReportLines& lines) {
+  Compilation compilation{.arguments = lines.all("argument"),
+                          .sources = lines.all("source"),
+                          .assemblies = lines.all("against"),
+                          .products = copies_in(lines, "product"),
+                          .libraries = copies_in(lines, "local"),
+                          .is_shared = !lines.is("shared", "false"),
+                          .is_unusual = !lines.all("unusual").empty()};
+  const std::set<std::string> bound(lines.all("bound").begin(), lines.all("bound").end());
+  std::erase_if(compilation.sources, [&](const std::string& path) { return bound.contains(path); });
+  std::erase_if(compilation.assemblies,
+                [&](const std::string& path) { return is_from_package(path, lines); });
+  return compilation;
+}
+
 }  // namespace
+
+std::string with_arguments_of(std::string_view earlier, std::string text) {
+  if (ReportLines(text).all("argument").empty()) {
+    ReportLines lines(earlier);
+    for (const std::string& argument : lines.all("argument")) {
+      text += "\nargument=" + argument;
+    }
+  }
+  return text;
+}
 
 BuildReport parse_build_report(std::string_view text) {
   ReportLines lines(text);
@@ -103,7 +147,9 @@ BuildReport parse_build_report(std::string_view text) {
                      .run = run_properties(lines),
                      .items = lines.all("item"),
                      .references = lines.all("reference"),
-                     .libraries = lines.all("library")};
+                     .libraries = lines.all("library"),
+                     .sdk_version = lines.major("sdkVersion"),
+                     .compilation = compilation_in(lines)};
   if (!lines.one("isTestProject").empty()) {
     report.is_test_project = lines.is("isTestProject", "true");
   }

@@ -47,6 +47,29 @@ struct RunProperties {
   bool forbids_vstest = false;
 };
 
+struct FileCopy {
+  std::string from;
+  std::string to;
+};
+
+/// How MSBuild makes a project's assembly of its C# files.
+struct Compilation {
+  /// Those of the compiler. Empty if it had nothing to do.
+  Strings arguments;
+  /// The files that nothing but the compiler reads.
+  Strings sources;
+  /// The references and analyzers that come from no package.
+  Strings assemblies;
+  /// What the compiler writes, and where that goes.
+  std::vector<FileCopy> products;
+  /// What is put beside the assembly, and comes from no package.
+  std::vector<FileCopy> libraries;
+  /// It may use the SDK's compiler server.
+  bool is_shared = false;
+  /// It has another compiler, or makes further files of the assembly.
+  bool is_unusual = false;
+};
+
 /// What MSBuild said of one project for one target framework, once it had built it. See
 /// runtime/dotnet/Report.targets. All paths are absolute.
 struct BuildReport {
@@ -77,10 +100,15 @@ struct BuildReport {
   Strings references;
   /// What it was compiled against, if Expecto is among that.
   Strings libraries;
+  /// The major one.
+  int sdk_version = 0;
+  Compilation compilation;
 
   [[nodiscard]] bool needs_mono() const { return runtime == ".NETFramework"; }
 };
 
 BuildReport parse_build_report(std::string_view text);
+/// Gives a report the compiler's arguments from an earlier one, if it has none itself.
+std::string with_arguments_of(std::string_view earlier, std::string text);
 
 }  // namespace assay::dotnet

@@ -42,6 +42,16 @@ std::string BuildLog::remarks() const {
   return without_noise(m_remarks.text() + m_unread);
 }
 
+void BuildLog::take_build_output(const std::string& package, const std::string& text) {
+  if (m_reader == nullptr) {
+    m_build_outputs[package] += text;
+    return;
+  }
+  for (const std::string_view line : split_lines(text)) {
+    m_reader->take(package, line);
+  }
+}
+
 void BuildLog::take_line(std::string_view line) {
   const auto event = Json::parse(line);
   if (!event) {
@@ -51,14 +61,16 @@ void BuildLog::take_line(std::string_view line) {
   const std::string action = (*event)["Action"].text();
   const std::string package = (*event)["Package"].text();
   if (action == "build-output") {
-    m_build_outputs[(*event)["ImportPath"].text()] += (*event)["Output"].text();
+    take_build_output((*event)["ImportPath"].text(), (*event)["Output"].text());
   } else if (action == "output") {
     m_outputs[package] += (*event)["Output"].text();
   } else if (action == "pass" || action == "skip") {
     m_listener(package, binary_in(m_outputs[package]));
   } else if (action == "fail" && (*event)["FailedBuild"].exists()) {
     // The failed build may be a dependency's. Before Go 1.24, the message is among the remarks.
-    m_listener(package, fail("{}", without_noise(m_build_outputs[(*event)["FailedBuild"].text()])));
+    const std::string failed = (*event)["FailedBuild"].text();
+    m_listener(package, fail("{}", without_noise(m_reader == nullptr ? m_build_outputs[failed]
+                                                                     : m_reader->message(failed))));
   } else if (action == "fail") {
     m_remarks.append(m_outputs[package]);
   }

@@ -8,6 +8,7 @@
 #include "base/result.hpp"
 #include "base/text/excerpt.hpp"
 #include "base/text/text.hpp"
+#include "ecosystems/go/build/build_script.hpp"
 
 namespace assay::go {
 
@@ -24,7 +25,9 @@ class BuildLog {
   /// Gets each package's import path, with its binary or the compiler's message.
   using Listener = std::function<void(const std::string&, Result<BuiltBinary>)>;
 
-  explicit BuildLog(Listener listener) : m_listener(std::move(listener)) {}
+  /// A build with `-x` needs a `reader`, which takes the commands out of the messages.
+  explicit BuildLog(Listener listener, ScriptReader* reader = nullptr)
+      : m_listener(std::move(listener)), m_reader(reader) {}
 
   void feed(std::string_view bytes);
   /// What the go command said that was about no package in particular.
@@ -32,8 +35,10 @@ class BuildLog {
 
  private:
   void take_line(std::string_view line);
+  void take_build_output(const std::string& package, const std::string& text);
 
   Listener m_listener;
+  ScriptReader* m_reader;
   std::string m_unread;
   Excerpt m_remarks;
   std::unordered_map<std::string, std::string> m_build_outputs;

@@ -18,6 +18,8 @@ struct PackageFacts {
   Hash shape = k_no_hash;
   /// Its C or assembly includes files that the go command does not know of.
   bool has_includes = false;
+  /// See `ShortBuild`.
+  bool allows_short_build = false;
 };
 
 /// What is remembered of a package's build, as the notes of its BuildRecord.

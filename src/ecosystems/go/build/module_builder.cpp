@@ -10,6 +10,7 @@
 #include "ecosystems/go/build/build_log.hpp"
 #include "ecosystems/go/build/import_shapes.hpp"
 #include "ecosystems/go/build/kept_build.hpp"
+#include "ecosystems/go/build/short_build.hpp"
 #include "ecosystems/go/coverage/tracer.hpp"
 #include "ecosystems/go/delve.hpp"
 #include "ecosystems/go/failure_parser.hpp"
@@ -29,6 +30,8 @@ struct Pending {
   PackageFacts facts;
   /// The facts are from `go list`, and may be incomplete unless the build succeeds.
   bool is_newly_listed = false;
+  /// The last build's list of inputs still holds. Empty until that has been checked.
+  std::optional<bool> has_same_inputs;
   bool is_needed = true;
   /// An edit to its C or assembly can change its inputs.
   bool can_include = false;
@@ -233,6 +236,8 @@ class ModuleBuilder final : public Builder {
     for (Pending& package : m_pending) {
       all.push_back(&package);
     }
+    co_await try_short_build();
+    std::erase_if(all, [](const Pending* package) { return package->built.is_open(); });
     // Listing the inputs beside the build costs no time, and `m_started` makes it as safe.
     TaskGroup steps;
     steps.start(take_inputs());
@@ -274,6 +279,31 @@ class ModuleBuilder final : public Builder {
         package->built.open();
       }
     }
+  }
+
+  /// With several packages the go command is the faster, as they share what they import.
+  Task<> try_short_build() {
+    Pending& package = m_pending.front();
+    const BuildRecord& last = package.order.last;
+    if (m_pending.size() > 1 || last.recipe != m_recipe || has_suites(package.context->root()) ||
+        !KeptBuild::decode(last.notes).facts.allows_short_build) {
+      co_return;
+    }
+    m_short = std::make_unique<ShortBuild>(*package.context, folder_of(*package.context));
+    if (m_short->has_script() &&
+        m_services.run_options().affected.value_or(Affected()).since.empty()) {
+      package.has_same_inputs = co_await take_earlier_inputs(package);
+    }
+    if (package.has_same_inputs == true && m_short->applies()) {
+      Environment environment = m_setup->environment();
+      environment["GOROOT"] = package.facts.goroot;
+      if (auto binary = co_await m_short->repeat(m_work_folder, std::move(environment))) {
+        package.binary = std::move(*binary);
+        package.built.open();
+        co_return;
+      }
+    }
+    m_reader.emplace(m_setup->folder());
   }
 
   /// The go command's cache may have served code that was compiled from older includes.
@@ -334,21 +364,24 @@ class ModuleBuilder final : public Builder {
     }
     const std::string moved_to = m_setup->output_folder(patterns_of(packages));
     std::vector<Pending*> moving;
-    BuildLog log([&](const std::string& import_path, Result<BuiltBinary> binary) {
-      for (Pending* package : packages) {
-        if ((binary || !m_retries_failures) &&
-            (packages.size() == 1 || package->context->project().label == import_path)) {
-          package->binary = std::move(binary);
-          if (moved_to.empty()) {
-            package->built.open();
-          } else {
-            moving.push_back(package);
+    BuildLog log(
+        [&](const std::string& import_path, Result<BuiltBinary> binary) {
+          for (Pending* package : packages) {
+            if ((binary || !m_retries_failures) &&
+                (packages.size() == 1 || package->context->project().label == import_path)) {
+              package->binary = std::move(binary);
+              if (moved_to.empty()) {
+                package->built.open();
+              } else {
+                moving.push_back(package);
+              }
+              return;
+            }
           }
-          return;
-        }
-      }
-    });
+        },
+        m_reader ? &*m_reader : nullptr);
     Strings flags = *m_overlay;
+    append(flags, m_reader ? Strings{"-x"} : Strings());
     append(flags, m_cache_flags);
     const Command command = m_setup->build_command(patterns_of(packages), m_work_folder, flags,
                                                    m_services.parallelism());
@@ -368,8 +401,10 @@ class ModuleBuilder final : public Builder {
   Task<> take_inputs() {
     std::vector<Pending*> unlisted;
     for (Pending& package : m_pending) {
-      const bool is_known = co_await take_earlier_inputs(package);
-      if (!is_known) {
+      if (!package.has_same_inputs) {
+        package.has_same_inputs = co_await take_earlier_inputs(package);
+      }
+      if (!*package.has_same_inputs) {
         unlisted.push_back(&package);
       }
     }
@@ -381,7 +416,13 @@ class ModuleBuilder final : public Builder {
 
   Task<> fingerprint(Pending& package, std::vector<Input> inputs, const InputRecord& earlier) {
     package.inputs = co_await m_services.fingerprint(std::move(inputs), m_started, earlier);
-    co_await offload([&] { package.facts.shape = m_shapes.of(package.inputs); });
+    co_await offload([&] {
+      package.facts.shape = m_shapes.of(package.inputs);
+      if (m_short) {
+        m_short->read_sources(package.inputs,
+                              Hasher().add(m_recipe).add(package.facts.shape).value());
+      }
+    });
   }
 
   /// Returns whether the last build's list of inputs still holds.
@@ -432,6 +473,9 @@ class ModuleBuilder final : public Builder {
                         .is_reusable = graph.knows_all_inputs(folder) && go_env &&
                                        m_setup->can_reuse_builds(*go_env),
                         .has_includes = !includes.empty()};
+      package->facts.allows_short_build = package->facts.is_reusable && !package->can_include &&
+                                          !graph.is_imported_back(folder) &&
+                                          m_setup->allows_short_builds(*go_env);
       auto inputs = graph.test_inputs(folder);
       inputs.insert(inputs.end(), common.begin(), common.end());
       co_await fingerprint(*package, std::move(inputs), package->order.last.inputs);
@@ -469,6 +513,9 @@ class ModuleBuilder final : public Builder {
         if (build.facts.is_reusable) {
           keep(binary, context.state_folder(), build);
         }
+        if (m_short && build.facts.allows_short_build && build.facts.shape != k_no_hash) {
+          keep_script(package);
+        }
       });
     }
     const auto program = program_of(context, build, binary, package.suites);
@@ -481,8 +528,21 @@ class ModuleBuilder final : public Builder {
                            .why_absent = why_absent});
   }
 
+  void keep_script(const Pending& package) {
+    const std::string work = join_path(m_work_folder, split(package.binary->path, '/').front());
+    if (auto script =
+            m_reader ? m_reader->script(package.context->project().label, work) : std::nullopt) {
+      m_short->record(std::move(*script), *package.binary, work);
+    }
+    m_short->keep();
+  }
+
   static void keep(const std::string& binary, const std::string& folder, KeptBuild& build) {
-    remove_all(folder);
+    for (const FolderEntry& entry : list_folder(folder)) {
+      if (entry.type == FileType::file) {
+        remove_all(join_path(folder, entry.name));
+      }
+    }
     const std::string name = to_hex(Hasher().add(binary).value()) + ".test";
     if (make_folders(folder) && link_file(binary, join_path(folder, name))) {
       build.binary = name;
@@ -514,6 +574,9 @@ class ModuleBuilder final : public Builder {
   bool m_began_unlisted = false;
   Latch m_building_again;
   std::set<std::string> m_warnings;
+  std::unique_ptr<ShortBuild> m_short;
+  /// Is there when the go command is to print its calls.
+  std::optional<ScriptReader> m_reader;
 };
 
 }  // namespace

@@ -363,6 +363,13 @@ bool ModuleSetup::can_reuse_builds(const Json& go_env) const {
          });
 }
 
+bool ModuleSetup::allows_short_builds(const Json& go_env) const {
+  static const Regex checked(R"(^go1\.26(\.\d+)?$)");
+  return checked.found_in(go_env["GOVERSION"].text()) && !m_fuzzes && !measures_coverage() &&
+         output_folder({}).empty() &&
+         !has_flag({"-cover", "-coverprofile", "-coverpkg", "-covermode"});
+}
+
 std::vector<Input> ModuleSetup::inputs(const Json& go_env) const {
   const std::string goroot = go_env["GOROOT"].text();
   const std::string compiler = go_env["CC"].text();

@@ -87,6 +87,8 @@ class ModuleSetup {
   [[nodiscard]] Hash recipe() const;
   /// False if a flag makes builds depend on files that assay cannot see.
   [[nodiscard]] bool can_reuse_builds(const Json& go_env) const;
+  /// Whether a build is a plain one, with a toolchain whose calls assay has been checked to repeat.
+  [[nodiscard]] bool allows_short_builds(const Json& go_env) const;
   /// The toolchain's files and the module's, given the output of `env_command`.
   [[nodiscard]] std::vector<Input> inputs(const Json& go_env) const;
 

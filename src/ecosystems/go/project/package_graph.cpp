@@ -99,6 +99,16 @@ bool PackageGraph::can_include(const std::string& folder) const {
   return std::ranges::any_of(closure(folder), &Package::can_include);
 }
 
+bool PackageGraph::is_imported_back(const std::string& folder) const {
+  const auto is_own = [&](const std::string& path) {
+    const auto package = m_packages.find(path);
+    return package != m_packages.end() && package->second.folder == folder;
+  };
+  return std::ranges::any_of(closure(folder), [&](const Package* package) {
+    return package->folder != folder && std::ranges::any_of(package->imports, is_own);
+  });
+}
+
 bool PackageGraph::knows_all_inputs(const std::string& folder) const {
   const auto packages = closure(folder);
   return !packages.empty() && std::ranges::none_of(packages, &Package::links_own_libraries);

@@ -38,6 +38,8 @@ class PackageGraph {
   [[nodiscard]] std::map<std::string, std::vector<Input>> includes(const std::string& folder) const;
   /// Whether an edit to its C or assembly could bring in another file.
   [[nodiscard]] bool can_include(const std::string& folder) const;
+  /// Whether its tests import another package that imports it in turn.
+  [[nodiscard]] bool is_imported_back(const std::string& folder) const;
   /// The names of the files in a folder that build constraints leave out.
   [[nodiscard]] Strings ignored_files(const std::string& folder) const;
 

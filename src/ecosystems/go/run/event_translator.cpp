@@ -1,5 +1,6 @@
 #include "ecosystems/go/run/event_translator.hpp"
 
+#include "ecosystems/go/failure_parser.hpp"
 #include "ecosystems/go/run/filter.hpp"
 #include "ecosystems/go/scan/names.hpp"
 #include "ecosystems/go/scan/scanner.hpp"
@@ -140,7 +141,7 @@ void EventTranslator::take_for_suite(SuiteRun& suite, const Event& event) {
     suite.output.append(event.text);
     // The engine keeps all that is outside tests together.
     if (m_has_one_suite) {
-      m_events.emit(event::Output{TestRef::none, event.text});
+      m_events.emit(event::Output{TestRef::none, without_harness(event.text)});
     }
   } else if (event.type == Event::Type::ended) {
     suite.verdict = event.verdict;

@@ -50,6 +50,9 @@ class CommandDriver final : public RuntimeDriver {
     } else {
       m_scope.emplace(*m_first_scope);
     }
+    if (batch.has_quarantine) {
+      m_scope->note_quarantine();
+    }
     const std::shared_ptr<TestEvents> tests = follow_tests(
         batch, events, {.lists_in_parts = true, .runs_everything = m_scope->runs_everything()});
     const auto run = std::make_shared<CommandRun>(m_program, context(), *m_scope, events, tests,

@@ -229,7 +229,7 @@ void CommandRun::take_test_event(Peer& peer, const Json& event) {
   for (; m_noted_files < m_tests->files().size(); ++m_noted_files) {
     m_scope.note_listed(*m_tests->files()[m_noted_files]);
   }
-  if (m_launches.insert(peer.step).second && m_scope.breadth() != Breadth::whole) {
+  if (m_launches.insert(peer.step).second && m_scope.outlasts_failures()) {
     // Later steps may hold selected tests too.
     peer.step->mark(&Step::is_forgiven);
     for (const Step* step = peer.step; step != nullptr; step = step->parent) {
@@ -306,7 +306,7 @@ Conclusion CommandRun::conclude() {
   }
   // A threshold that the chosen tests miss is no failure.
   std::erase_if(faults, [&](const Step* step) {
-    return step->is_forgiven && is_for_a_whole_run(*step, m_scope.breadth()) &&
+    return !is_whole && step->is_forgiven && is_for_a_whole_run(*step, m_scope.breadth()) &&
            !m_scope.awaits(*step);
   });
   const Step* fault = faults.empty() ? nullptr : faults.front();

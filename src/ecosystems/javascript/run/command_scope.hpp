@@ -26,6 +26,12 @@ class CommandScope {
   /// For a batch after the first.
   void go_on(const Batch& batch);
 
+  void note_quarantine() { m_has_quarantine = true; }
+  /// Whether the command goes on after a framework has failed.
+  [[nodiscard]] bool outlasts_failures() const {
+    return m_breadth != Breadth::whole || m_has_quarantine;
+  }
+
   [[nodiscard]] Breadth breadth() const { return m_breadth; }
   /// A step is selected whose result needs every test to run.
   [[nodiscard]] bool runs_everything() const { return m_runs_everything; }
@@ -62,6 +68,7 @@ class CommandScope {
   const ProjectContext& m_context;
   const Node& m_top;
   Breadth m_breadth = Breadth::narrow;
+  bool m_has_quarantine = false;
   bool m_runs_everything = false;
   std::set<const Node*> m_awaited;
   /// The members whose frameworks need not start.

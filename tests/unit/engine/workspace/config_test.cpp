@@ -32,7 +32,7 @@ TEST(Config, EachMistakeGetsItsLineAndItsRemedy) {
            {"retries = 1.5", "retries must be a whole number from 0"},
            {"go = 1", "go must be a section"},
            {"[go]\ntags = \"x\"", ":2: go.tags must be a list of strings"},
-           {"[go]\ntag = []", ":2: unknown key 'go.tag': use one of tags, flags"},
+           {"[go]\ntag = []", ":2: unknown key 'go.tag': use one of tags, race, flags"},
            {"[env]\nA = 1", ":2: env.A must be a string"},
            {"[go", ":1: this is not valid TOML"},
            {"[$", ":1: this is not valid TOML"},

@@ -254,7 +254,9 @@ class GTestDriver final : public SimpleDriver {
                          "the program has no tests: does its --gtest_filter match any, and are "
                          "they linked in?")};
     }
-    const bool runs_disabled = runs_disabled_tests(m_program.command);
+    Command command = m_program.command;
+    append(command.arguments, m_services.run_options().arguments);
+    const bool runs_disabled = runs_disabled_tests(command);
     for (const GTestCase& each : *cases) {
       if (runs_disabled || !each.is_disabled()) {
         m_runnable_names.push_back(each.full_name());
