@@ -2,6 +2,7 @@ package main
 
 import (
 	"fmt"
+	"path/filepath"
 	"strings"
 )
 
@@ -24,5 +25,22 @@ func wholeRun(script, heading string) func(workplace) (assay, peer side) {
 		total := fmt.Sprint(files * tests)
 		return w.assayIn(w.folder, total+" passed", "run"),
 			side{folder: w.folder, proof: total, arguments: []string{"npm", "test"}}
+	}
+}
+
+// The peer is the framework's own program, which npm's start would otherwise hide.
+func oneTest(script, heading string) func(workplace) (assay, peer side) {
+	return func(w workplace) (assay, peer side) {
+		const file = "test/m.test.js"
+		w.mochaPackage()
+		w.write("package.json", fmt.Sprintf(`{"scripts":{"test":%q}}`, script))
+		w.subfolder("test").write("m.test.js", heading+"it('adds', () => {});\n")
+		// A whole run shows assay the script's steps.
+		w.assayIn(w.folder, "1 passed", "run").sample()
+		words := append(strings.Fields(script), file)
+		if words[0] != "node" {
+			words[0] = filepath.Join(w.folder, "node_modules/.bin", words[0])
+		}
+		return w.assayIn(w.folder, "1 passed", "run", file), side{folder: w.folder, proof: "1", arguments: words}
 	}
 }

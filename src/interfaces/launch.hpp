@@ -109,6 +109,8 @@ struct ProcessLaunch {
   std::function<Task<>()> collect;
   /// Its first word is the test program itself, so it may be a fork of an earlier start of that.
   bool may_fork = false;
+  /// In a repeated run, the reaper of an earlier round may start it.
+  bool may_restart = false;
 };
 
 /// Offers a session's held process, and waits until its debugger is ready or the session ends.

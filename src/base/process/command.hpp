@@ -32,6 +32,8 @@ struct Command {
   std::vector<int> processors;
   /// From `fork_library_for`. With it, the process may be able to `fork` once it has exited.
   std::string fork_library;
+  /// The same for any program: its reaper stays, and starts it anew.
+  bool restarts = false;
 };
 
 using ByteSink = std::function<void(std::string_view)>;

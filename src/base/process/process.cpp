@@ -54,12 +54,21 @@ char stop_request_for(const Command& command) {
   return command.takes_interrupt ? reaper::k_interrupt : reaper::k_stop;
 }
 
+std::string_view separator_for(const Command& command) {
+  if (command.is_held) {
+    return reaper::k_hold_separator;
+  }
+  if (command.restarts) {
+    return reaper::k_restart_separator;
+  }
+  return command.may_leave_server ? reaper::k_spare_separator : reaper::k_separator;
+}
+
 Command under_reaper(const Command& command) {
   Command reaped = command;
   reaped.arguments = {std::string(reaper::k_name)};
   append(reaped.arguments, command.leftovers);
-  const auto separator = command.may_leave_server ? reaper::k_spare_separator : reaper::k_separator;
-  reaped.arguments.emplace_back(command.is_held ? reaper::k_hold_separator : separator);
+  reaped.arguments.emplace_back(separator_for(command));
   append(reaped.arguments, command.arguments);
   if (!command.fork_library.empty()) {
     reaped.environment[reaper::k_preload_variable] = command.fork_library;
@@ -187,7 +196,7 @@ Result<std::unique_ptr<Process>> Process::start(const Command& command, OutputSi
   Channel socket = has_room ? make_socket() : Channel();
   Channel output = has_room ? make_pipe() : Channel();
   Channel errors = has_room && sinks.errors ? make_pipe() : Channel();
-  const bool serves_forks = !command.fork_library.empty();
+  const bool serves_forks = !command.fork_library.empty() || command.restarts;
   Channel requests = has_room && serves_forks ? make_socket(SOCK_SEQPACKET) : Channel();
   if (!socket.ours || !output.ours || (sinks.errors && !errors.ours) ||
       (serves_forks && !requests.ours)) {

@@ -39,7 +39,7 @@ class Process {
 
   /// Whether a fork could be given all that this command asks for.
   static bool can_be_forked(const Command& command);
-  /// Whether it was started with a fork library, has exited, and waits before `main`.
+  /// Whether it has exited and can be run again: it waits before `main`, or its reaper `restarts`.
   [[nodiscard]] bool can_fork() const { return m_can_fork; }
   /// It was started with a fork library, but has run as a plain process.
   [[nodiscard]] bool has_declined_forks() const { return m_replies && !m_has_forked; }

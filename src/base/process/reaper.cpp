@@ -12,11 +12,15 @@
 #include <cerrno>
 #include <csignal>
 #include <cstdlib>
+#include <filesystem>
 #include <optional>
 #include <set>
+#include <utility>
 
 #include "base/fs/files.hpp"
+#include "base/process/command_strings.hpp"
 #include "base/process/debug_attach.hpp"
+#include "base/process/fork_protocol.hpp"
 
 namespace assay::reaper {
 namespace {
@@ -105,7 +109,9 @@ pid_t make_group() {
 class Reaper {
  public:
   explicit Reaper(std::string_view separator)
-      : m_is_holding(separator == k_hold_separator), m_spares(separator == k_spare_separator) {
+      : m_is_holding(separator == k_hold_separator),
+        m_spares(separator == k_spare_separator),
+        m_restarts(separator == k_restart_separator) {
     prctl(PR_SET_NAME, std::string(k_name).c_str());
     prctl(PR_SET_CHILD_SUBREAPER, 1);
     close_range(k_socket + 1, ~0U, 0);
@@ -128,6 +134,9 @@ class Reaper {
     } else if (m_is_holding) {
       hold::leave_stopped(m_child);
       tell(k_held, std::to_string(m_child));
+    }
+    if (m_restarts) {
+      serve_restarts();
     }
     close(STDOUT_FILENO);
     close(STDERR_FILENO);
@@ -152,6 +161,50 @@ class Reaper {
     pollfd socket{.fd = k_socket};
     return poll(&socket, 1, 0) > 0 && (socket.revents & POLLHUP) != 0;
   }
+
+  /// Ends with the first run that is stopped or leaves a process, which is then treated as any.
+  void serve_restarts() {
+    while (m_child != 0) {
+      bool has_any = reap();
+      while (m_child != 0 && wait_for_event()) {
+        has_any = reap();
+      }
+      if (has_any || m_stopping || m_finishing) {
+        break;
+      }
+      write_all(STDIN_FILENO,
+                fmt::format("{}\n{}", forks::k_ready, std::exchange(m_exit_line, "")));
+      if (const std::optional<Command> next = await_restart()) {
+        CommandStrings strings(*next);
+        if (const int error = start(strings.argv()); error != 0) {
+          m_child = 0;
+          tell(k_not_started, std::to_string(error));
+        }
+      }
+    }
+    m_restarts = false;
+    write_all(k_socket, m_exit_line);
+  }
+
+  std::optional<Command> await_restart() {
+    std::array<pollfd, 3> sources{{{.fd = STDIN_FILENO, .events = POLLIN},
+                                   {.fd = m_signals.get(), .events = POLLIN},
+                                   {.fd = k_socket, .events = POLLIN}}};
+    while (poll(sources.data(), sources.size(), -1) > 0 && sources[0].revents == 0) {
+      wait_for_event();
+      if (m_stopping || m_finishing) {
+        return std::nullopt;
+      }
+    }
+    m_request.resize(forks::k_max_request);
+    const ssize_t size = read(STDIN_FILENO, m_request.data(), m_request.size());
+    if (size <= 0) {
+      return std::nullopt;
+    }
+    const auto words = split({m_request.data(), static_cast<std::size_t>(size - 1)}, '\0');
+    return Command{.arguments = {words.begin(), words.end()}};
+  }
+
   /// Returns errno if the program could not be started.
   int start(char** command) {
     std::array<int, 2> failure{};
@@ -163,6 +216,13 @@ class Reaper {
     if (m_child == 0) {
       setpgid(0, std::max(group, 0));
       prctl(PR_SET_PDEATHSIG, SIGKILL);
+      if (m_restarts) {
+        close(STDIN_FILENO);
+        open("/dev/null", O_RDONLY);
+        // An earlier run may have replaced the folder.
+        std::error_code ignored;
+        std::filesystem::current_path(m_folder, ignored);
+      }
       sigset_t none;
       sigemptyset(&none);
       sigprocmask(SIG_SETMASK, &none, nullptr);
@@ -177,8 +237,9 @@ class Reaper {
       _exit(127);
     }
     close(failure[1]);
+    const Descriptor report(failure[0]);
     unsigned char error = 0;
-    return read(failure[0], &error, 1) == 1 ? error : 0;
+    return read(report.get(), &error, 1) == 1 ? error : 0;
   }
 
   /// Collects the dead. Returns whether any process is left.
@@ -191,8 +252,11 @@ class Reaper {
       }
       if (pid == m_child) {
         m_child = 0;
-        tell(WIFEXITED(status) ? k_exited : k_signalled,
-             std::to_string(WIFEXITED(status) ? WEXITSTATUS(status) : WTERMSIG(status)));
+        m_exit_line = WIFEXITED(status) ? fmt::format("{}{}\n", k_exited, WEXITSTATUS(status))
+                                        : fmt::format("{}{}\n", k_signalled, WTERMSIG(status));
+        if (!m_restarts) {
+          write_all(k_socket, m_exit_line);
+        }
       }
     }
   }
@@ -313,6 +377,11 @@ class Reaper {
   std::vector<pid_t> m_suspended;
   bool m_is_holding;
   bool m_spares;
+  bool m_restarts;
+  std::filesystem::path m_folder = m_restarts ? std::filesystem::current_path() : "";
+  std::string m_request;
+  /// While it restarts, an exit is told only once it is known whether anything is left.
+  std::string m_exit_line;
   bool m_stopping = false;
   bool m_finishing = false;
   bool m_orphaned = false;
@@ -325,8 +394,8 @@ void take_over_if_asked(char** argv) {
     return;
   }
   Strings leftovers;
-  for (++argv;
-       *argv != nullptr && !is_one_of(*argv, {k_separator, k_hold_separator, k_spare_separator});
+  for (++argv; *argv != nullptr && !is_one_of(*argv, {k_separator, k_hold_separator,
+                                                      k_spare_separator, k_restart_separator});
        ++argv) {
     leftovers.emplace_back(*argv);
   }

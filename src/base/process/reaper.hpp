@@ -18,6 +18,8 @@ constexpr std::string_view k_separator = "--";
 constexpr std::string_view k_hold_separator = "--hold";
 /// And for one that may leave a server.
 constexpr std::string_view k_spare_separator = "--spare";
+/// And for one that the reaper starts again on request, as fork_protocol.hpp has it.
+constexpr std::string_view k_restart_separator = "--restart";
 /// Names the library that the child alone is to preload.
 constexpr const char* k_preload_variable = "TEST_REAPER_PRELOAD";
 constexpr int k_socket = 3;

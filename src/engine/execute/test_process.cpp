@@ -47,8 +47,10 @@ TestProcess::~TestProcess() {
 Task<Result<Exit>> TestProcess::execute(const ProcessLaunch& launch, bool can_dump_stacks) {
   ByteSink output = std::bind_front(&Decoder::feed, launch.decoder);
   const bool may_fork = launch.may_fork && m_unit.timeout_signal.name.empty();
-  const auto process = co_await m_job.processes().start(launch.command, std::move(output), may_fork,
-                                                        m_unit.cleans_up);
+  Command command = launch.command;
+  command.restarts = launch.may_restart && m_job.context().options.repetition;
+  const auto process =
+      co_await m_job.processes().start(command, std::move(output), may_fork, m_unit.cleans_up);
   if (!process) {
     co_return fail(process.error());
   }

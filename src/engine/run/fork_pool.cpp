@@ -25,7 +25,9 @@ Hash fork_key_of(const Command& command) {
 Task<Result<std::shared_ptr<Process>>> ForkPool::start(const Command& command, ByteSink output,
                                                        bool may_fork, bool cleans_up) {
   Command started = command;
-  if (!may_fork || !Process::can_be_forked(command) || !is_folder(command.folder)) {
+  if (!(may_fork || command.restarts) || !Process::can_be_forked(command) ||
+      !is_folder(command.folder)) {
+    started.restarts = false;
     // Such a test may build a program again, or replace its folder.
     co_await close();
     co_return m_supervisor.start(started, {.output = std::move(output)}, cleans_up);
@@ -41,7 +43,7 @@ Task<Result<std::shared_ptr<Process>>> ForkPool::start(const Command& command, B
   }
   // One run alone would only pay for the checks.
   if (const auto [known, is_first] = m_may_fork.try_emplace(key, true);
-      !is_first && known->second) {
+      may_fork && !is_first && known->second) {
     co_await offload([&] { started.fork_library = fork_library_for(command).value_or(""); });
     known->second = !started.fork_library.empty();
   }

@@ -47,6 +47,23 @@ TEST_F(Repeating, ItEndsAtAFailureOrAtItsTime) {
   EXPECT_THAT(run({"--repeat", "2", "--retries", "1"}).errors, HasSubstr("leave out --retries"));
 }
 
+TEST_F(Repeating, ALaterRoundHasNoInputAndCanCrashHangOrLeaveAProcess) {
+  write_package(R"("io"; "os"; "os/exec"; "time")", R"(func TestRounds(t *testing.T) {
+  if input, err := io.ReadAll(os.Stdin); len(input) > 0 || err != nil { t.Fatal(input, err) }
+  text, _ := os.ReadFile("count")
+  os.WriteFile("count", append(text, '.'), 0o644)
+  switch len(text) {
+  case 1: panic("crash")
+  case 3: exec.Command("sleep", "600").Start()
+  case 5: time.Sleep(time.Hour)
+  }
+})");
+  const Answer answer = run({"--repeat", "8", "-j", "1", "--timeout", "2s"});
+  EXPECT_EQ(answer["TestRounds"]["repeats"]["runs"].integer(), 8);
+  EXPECT_EQ(answer["TestRounds"]["repeats"]["failures"].integer(), 2);
+  EXPECT_THAT(answer.errors, HasSubstr("sleep 600"));
+}
+
 TEST_F(Repeating, RunsOverlapOnAllProcessors) {
   write_package(R"("os")", R"(func TestMeets(t *testing.T) {
   if os.Mkdir("first", 0o755) == nil { os.ReadFile("pipe") } else { os.WriteFile("pipe", nil, 0) }

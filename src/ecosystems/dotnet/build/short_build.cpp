@@ -41,6 +41,10 @@ BuildSurvey survey_of(const std::vector<BuildReport>& reports) {
     survey.sources.push_back(sources.value());
     const Input folder = folder_input(report.project);
     add_names(folder, folder.path, frame);
+    for (const std::string& above : folders_above(report.project)) {
+      add_stamp(join_path(above, ".editorconfig"), frame);
+      add_stamp(join_path(above, ".globalconfig"), frame);
+    }
     // The SDK puts the commit into each assembly's version.
     if (const auto repository = Repository::around(report.project)) {
       frame.add(repository->state_of_references());

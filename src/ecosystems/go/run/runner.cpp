@@ -58,6 +58,7 @@ Result<Launch> BinaryRunner::launch(const Batch& batch, EventSink& events) {
   const bool has_deadline = m_parts.deadline != Duration::zero();
   ProcessLaunch launch{.command =
                            command_for(batch, has_deadline ? m_parts.deadline : m_parts.timeout)};
+  launch.may_restart = true;
   const Tracer::Outputs outputs = m_parts.tracer.prepare(launch.command);
   const TestFlags& flags = m_parts.binary.flags;
   BinaryDecoder::Facts facts{.batch = batch,
