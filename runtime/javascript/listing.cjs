@@ -13,10 +13,7 @@ const MAX_SUITE_DEPTH = 200;
  * @returns {Map<Item, number>} the wanted ones, with their numbers
  */
 function listFiles(channel, items, describe) {
-  const { first, nodes } = channel.ask({
-    type: "files",
-    files: items.map(describe),
-  });
+  const { first, nodes } = channel.ask({ type: "files", files: items.map(describe) });
   return new Map(nodes.map((node) => [items[node - first], node]));
 }
 
@@ -31,14 +28,9 @@ function listVariants(channel, items, describe) {
   const entries = new Map(items.map((item) => [item, describe(item)]));
   /** @type {Map<string, number>} */
   const uses = new Map();
-  for (const { file } of entries.values())
-    uses.set(file, (uses.get(file) ?? 0) + 1);
-  const keys = new Map(
-    [...entries].map(([item, each]) => [item, `${each.file}\0${each.variant}`]),
-  );
-  const sorted = [...items].sort((a, b) =>
-    String(keys.get(a)) < String(keys.get(b)) ? -1 : 1,
-  );
+  for (const { file } of entries.values()) uses.set(file, (uses.get(file) ?? 0) + 1);
+  const keys = new Map([...entries].map(([item, each]) => [item, `${each.file}\0${each.variant}`]));
+  const sorted = [...items].sort((a, b) => (String(keys.get(a)) < String(keys.get(b)) ? -1 : 1));
   return listFiles(channel, sorted, (item) => {
     const { file, variant } = describe(item);
     return { file, variant: uses.get(file) === 1 ? undefined : variant };
@@ -68,26 +60,16 @@ function listTests(channel, node, items, describe, type = "listing") {
     const entry = { title, tags };
     entries.set(item, entry);
     isTooDeep ||= children !== undefined && depth > MAX_SUITE_DEPTH;
-    entry.children = (isTooDeep ? [] : children)?.map((child) =>
-      entryOf(child, depth + 1),
-    );
+    entry.children = (isTooDeep ? [] : children)?.map((child) => entryOf(child, depth + 1));
     return entry;
   };
   const children = items.map((item) => entryOf(item, 1));
   if (isTooDeep) {
     const message = `its suites nest more than ${MAX_SUITE_DEPTH} deep: flatten them`;
-    channel.send({
-      type: "broke",
-      node,
-      verdict: "errored",
-      reason: "crash",
-      message,
-    });
+    channel.send({ type: "broke", node, verdict: "errored", reason: "crash", message });
     return { numbers: new Map(), wanted: new Set() };
   }
-  let answer =
-    type === "listing" &&
-    channel.ask({ type, node, children, lacksLines: true });
+  let answer = type === "listing" && channel.ask({ type, node, children, lacksLines: true });
   if (!answer || answer.needsLines) {
     for (const [item, entry] of entries) entry.line = describe(item).line();
     answer = channel.ask({ type, node, children });

@@ -115,12 +115,7 @@ export interface Configuration {
   host?: Host;
   suite?: Suite;
   /** For the others: shell text of the project's, with choices for Vitest's plugin. */
-  command?: {
-    text: string;
-    cwd: string;
-    env: Record<string, string>;
-    host: Partial<Host>;
-  };
+  command?: { text: string; cwd: string; env: Record<string, string>; host: Partial<Host> };
   versions?: string[];
   usesHost: boolean;
 }
@@ -277,10 +272,7 @@ export type Question =
   /** Which of these files has nothing listed? */
   | { type: "unheard"; files: number[] };
 
-export interface Answers extends Record<
-  "files" | "listing" | "late" | "more",
-  Wanted
-> {
+export interface Answers extends Record<"files" | "listing" | "late" | "more", Wanted> {
   /** What to run in its place. */
   script: { text: string };
   launch: { isWanted: boolean };

@@ -28,11 +28,7 @@ function shuffled(items, seed, nameOf) {
  * @param {(item: Item) => { name: string, lists: Item[][] }} describe
  */
 function shuffleTree(children, seed, describe) {
-  for (const [index, child] of shuffled(
-    children,
-    seed,
-    (each) => describe(each).name,
-  ).entries()) {
+  for (const [index, child] of shuffled(children, seed, (each) => describe(each).name).entries()) {
     children[index] = child;
     for (const list of describe(child).lists) shuffleTree(list, seed, describe);
   }

@@ -25,15 +25,10 @@ function fieldAt(object, path = "") {
 /** @param {Platform} platform @param {string} folder @returns {Profile} */
 function profileIn(platform, folder) {
   const profile = Object(platform.require(`${folder}/profile.json`));
-  for (const part of PARTS.filter(
-    (each) => typeof profile[each] === "string",
-  )) {
+  for (const part of PARTS.filter((each) => typeof profile[each] === "string")) {
     const path = `${folder}/${profile[part]}`;
     // An activation needs few of them.
-    const get = () =>
-      Object.defineProperty(profile, part, { value: platform.require(path) })[
-        part
-      ];
+    const get = () => Object.defineProperty(profile, part, { value: platform.require(path) })[part];
     Object.defineProperty(profile, part, { get, configurable: true });
   }
   return profile;
@@ -58,44 +53,31 @@ class Extension {
     };
     const named = fieldAt(manifest, entry);
     const entries =
-      typeof named === "string"
-        ? ["", ...entryEndings].map((end) => named + end)
-        : [];
+      typeof named === "string" ? ["", ...entryEndings].map((end) => named + end) : [];
     /** @type {Package} */
     this.package = {
       profile,
       folder,
       manifest,
-      id: id
-        .map((field) => fieldAt(manifest, field) ?? `undefined_${field}`)
-        .join("."),
+      id: id.map((field) => fieldAt(manifest, field) ?? `undefined_${field}`).join("."),
       entry: entries.find(has)?.replace(/^(\.\/)+/, "") ?? "",
       has,
-      read: (path) =>
-        has(path) ? platform.read(`${folder}/${path}`) : undefined,
+      read: (path) => (has(path) ? platform.read(`${folder}/${path}`) : undefined),
     };
-    this.prelude = /** @type {Prelude} */ (
-      platform.require(`${profileFolder}/${profile.prelude}`)
-    );
+    this.prelude = /** @type {Prelude} */ (platform.require(`${profileFolder}/${profile.prelude}`));
     this.corpusFile = corpusFile ?? OWN_CORPUS;
     this.ownCorpus =
       corpusFile || has(OWN_CORPUS)
-        ? this.parse(
-            platform,
-            corpusFile ?? `${folder}/${OWN_CORPUS}`,
-            this.corpusFile,
-          )
+        ? this.parse(platform, corpusFile ?? `${folder}/${OWN_CORPUS}`, this.corpusFile)
         : {};
   }
 
   /** @param {Platform} platform @param {string} path @param {string} file @returns {unknown} */
   parse(platform, path, file) {
     const text = platform.read(path);
-    let message =
-      text === undefined ? "cannot be read" : "is larger than 8 MiB";
+    let message = text === undefined ? "cannot be read" : "is larger than 8 MiB";
     try {
-      if (text !== undefined && text.length <= MAX_JSON_SIZE)
-        return JSON.parse(text);
+      if (text !== undefined && text.length <= MAX_JSON_SIZE) return JSON.parse(text);
     } catch (error) {
       const line = /<input>:(\d+)/.exec(Object(error).stack)?.[1];
       message = `is not JSON: ${line ? `line ${line}: ` : ""}${Object(error).message}`;
@@ -110,21 +92,14 @@ class Extension {
 
   /** @returns {string[]} */
   permissions() {
-    const asked = fieldAt(
-      this.package.manifest,
-      this.package.profile.manifest.permissions,
-    );
+    const asked = fieldAt(this.package.manifest, this.package.profile.manifest.permissions);
     return Array.isArray(asked) ? asked : [];
   }
 
   /** @returns {Problem[]} */
   manifestProblems() {
     const { profile, manifest, entry } = this.package;
-    const problems = validate(
-      profile.manifestSchema,
-      manifest,
-      profile.definitions,
-    );
+    const problems = validate(profile.manifestSchema, manifest, profile.definitions);
     if (problems.some(({ path }) => path === "")) return problems;
     const path = profile.manifest.entry;
     const named = fieldAt(manifest, path);
@@ -135,10 +110,7 @@ class Extension {
               "file.missing",
               `names ${named}, which the package lacks: build it`,
             ])
-          : [
-              "required",
-              "must name the bundle, or there is nothing to activate",
-            ];
+          : ["required", "must name the bundle, or there is nothing to activate"];
       problems.push({ path, code, message });
     }
     return [...problems, ...(this.prelude.inspect?.(this.package) ?? [])];
@@ -147,10 +119,7 @@ class Extension {
   /** @returns {Event} */
   inspection() {
     const { profile, manifest, id, entry } = this.package;
-    const ofCorpus =
-      this.ownCorpus === undefined
-        ? []
-        : corpusProblems(profile, this.ownCorpus);
+    const ofCorpus = this.ownCorpus === undefined ? [] : corpusProblems(profile, this.ownCorpus);
     const corpus = ofCorpus.length === 0 ? this.corpus() : {};
     return {
       type: "inspection",
@@ -168,9 +137,7 @@ class Extension {
         (corpus[field] ?? []).slice(1).map((item, index) => ({
           field,
           place: `${field}[${index + 1}]`,
-          title: [field, Object(item).id, Object(item).description]
-            .filter(Boolean)
-            .join(": "),
+          title: [field, Object(item).id, Object(item).description].filter(Boolean).join(": "),
           isOwn: !profile.corpus[field]?.includes(item),
         })),
       ),

@@ -23,8 +23,7 @@ const exit = process.exit.bind(process);
  */
 function unscripted({ folder, hasTestScript }, manifest, scripted) {
   /** @param {string[]} names */
-  const has = (names) =>
-    names.some((name) => existsSync(path.join(folder, name)));
+  const has = (names) => names.some((name) => existsSync(path.join(folder, name)));
   /** @param {string} name */
   const uses = (name) =>
     name in { ...manifest.dependencies, ...manifest.devDependencies } &&
@@ -34,20 +33,10 @@ function unscripted({ folder, hasTestScript }, manifest, scripted) {
   const found = [];
   /** @param {Invocation["kind"]} kind @param {string} command */
   const add = (kind, command) =>
-    found.push({
-      kind,
-      name: kind,
-      command,
-      arguments: [],
-      cwd: folder,
-      env: {},
-    });
+    found.push({ kind, name: kind, command, arguments: [], cwd: folder, env: {} });
   const needsGuess = () => !hasTestScript && kinds.size + found.length === 0;
   if (!kinds.has("vscode-test") && has(TEST_CLI_FILES)) add("vscode-test", "");
-  if (
-    !kinds.has("vitest") &&
-    (has(VITEST_FILES) || (needsGuess() && uses("vitest")))
-  ) {
+  if (!kinds.has("vitest") && (has(VITEST_FILES) || (needsGuess() && uses("vitest")))) {
     add("vitest", "vitest run");
   }
   if (needsGuess() && uses("jest")) add("jest", "jest");
@@ -61,13 +50,8 @@ function unscripted({ folder, hasTestScript }, manifest, scripted) {
 async function configure(request, warn) {
   const manifest = readJson(path.join(request.folder, "package.json"));
   const scripted = testInvocations(request.folder, manifest.scripts ?? {});
-  const quoted = request.arguments
-    .map((word) => ` '${word.replaceAll("'", "'\\''")}'`)
-    .join("");
-  const invocations = [
-    ...scripted,
-    ...unscripted(request, manifest, scripted),
-  ].map((each) => ({
+  const quoted = request.arguments.map((word) => ` '${word.replaceAll("'", "'\\''")}'`).join("");
+  const invocations = [...scripted, ...unscripted(request, manifest, scripted)].map((each) => ({
     ...each,
     command: each.command + quoted,
     arguments: [...each.arguments, ...request.arguments],
@@ -75,22 +59,10 @@ async function configure(request, warn) {
   /** @param {Invocation["kind"]} wanted */
   const ofKind = (wanted) => invocations.filter(({ kind }) => kind === wanted);
   /** @type {Configuration[]} */
-  const configurations = await configureTestCli(
-    request,
-    ofKind("vscode-test"),
-    warn,
-  );
-  for (const each of ofKind("runTest"))
-    configurations.push(...configureRunTest(request, each));
-  for (const kind of /** @type {const} */ ([
-    "mocha",
-    "vitest",
-    "jest",
-    "node:test",
-  ])) {
-    configurations.push(
-      ...ofKind(kind).map((each) => configureCommand(request, each)),
-    );
+  const configurations = await configureTestCli(request, ofKind("vscode-test"), warn);
+  for (const each of ofKind("runTest")) configurations.push(...configureRunTest(request, each));
+  for (const kind of /** @type {const} */ (["mocha", "vitest", "jest", "node:test"])) {
+    configurations.push(...ofKind(kind).map((each) => configureCommand(request, each)));
   }
   return {
     configurations: withVariants(request, configurations),
@@ -104,15 +76,10 @@ async function main() {
   const warnings = [];
   let answer;
   try {
-    const found = await configure(readJson(requestFile), (text) =>
-      warnings.push(text),
-    );
+    const found = await configure(readJson(requestFile), (text) => warnings.push(text));
     answer = { warnings, ...found };
   } catch (error) {
-    answer = {
-      problem:
-        error instanceof Refusal ? error.message : String(Object(error).stack),
-    };
+    answer = { problem: error instanceof Refusal ? error.message : String(Object(error).stack) };
   }
   writeFileSync(answerFile, JSON.stringify(answer));
   // A configuration file may have left a timer or a server running.

@@ -19,13 +19,8 @@ function forgetTests(folder) {
   const held = new Set(extensions.map(({ entry }) => require.cache[entry]));
   for (const each of held) each?.children.forEach((child) => held.add(child));
   for (const [file, loaded] of Object.entries(require.cache)) {
-    const isProjects =
-      isWithin(file, folder) && !file.includes("/node_modules/");
-    if (
-      isProjects &&
-      !isWithin(file, path.dirname(__dirname)) &&
-      !held.has(loaded)
-    ) {
+    const isProjects = isWithin(file, folder) && !file.includes("/node_modules/");
+    if (isProjects && !isWithin(file, path.dirname(__dirname)) && !held.has(loaded)) {
       delete require.cache[file];
     }
   }
@@ -40,10 +35,7 @@ async function admit(channel, file) {
   try {
     const socket = path.join(process.env.ASSAY_SESSION_FOLDER ?? "", "guest");
     forgetTests(extensions[0].folder);
-    const guest = await require(file).enter({
-      socket,
-      vscode: apiOf(extensions[0]),
-    });
+    const guest = await require(file).enter({ socket, vscode: apiOf(extensions[0]) });
     channel.send({ type: "lending", socket });
     return guest;
   } catch (error) {
@@ -55,12 +47,8 @@ async function admit(channel, file) {
 /** The channel carries the harness's messages in place of its own. @param {any} channel */
 async function smoke(channel) {
   const { createHostHarness } = require("../../smoke/extension_host.cjs");
-  const obey = createHostHarness(
-    (event) => channel.send(event),
-    extensions[0].folder,
-  );
-  for (let order; (order = await channel.nextOrder()).type !== "quit";)
-    void obey(order);
+  const obey = createHostHarness((event) => channel.send(event), extensions[0].folder);
+  for (let order; (order = await channel.nextOrder()).type !== "quit";) void obey(order);
 }
 
 async function run() {
@@ -69,9 +57,7 @@ async function run() {
   const { channel, loadedEarly, problem } = await woken();
   if (!isSmoke) openGate();
   const vscode = apiOf(extensions[0]);
-  const missing = extensions.find(
-    ({ id }) => !vscode.extensions.getExtension(id),
-  );
+  const missing = extensions.find(({ id }) => !vscode.extensions.getExtension(id));
   channel.send({
     type: "awake",
     version: vscode.version,
@@ -92,10 +78,7 @@ async function run() {
     } else if (order.type === "lend") {
       guest = await admit(channel, order.guest);
     } else if (order.type === "return") {
-      channel.send({
-        type: "returned",
-        sound: (await guest?.leave()) ?? false,
-      });
+      channel.send({ type: "returned", sound: (await guest?.leave()) ?? false });
     }
   }
 }

@@ -27,9 +27,7 @@ function standIn(load) {
     isOpen = true;
     watchForRemarks();
     real = load();
-    return typeof real.activate === "function"
-      ? real.activate.call(globalThis, context)
-      : real;
+    return typeof real.activate === "function" ? real.activate.call(globalThis, context) : real;
   };
   return {
     /** @param {unknown} context */
@@ -89,9 +87,7 @@ function closeGate() {
   /** @param {string} request */
   const isEntry = (request) =>
     isAbsolute(request) &&
-    extensions.some(
-      ({ folder, entry }) => entry && request.startsWith(folder),
-    ) &&
+    extensions.some(({ folder, entry }) => entry && request.startsWith(folder)) &&
     extensions.some(({ entry }) => entry === require.resolve(request));
   /** @this {unknown} @param {string} request @param {unknown[]} rest */
   function gated(request, ...rest) {

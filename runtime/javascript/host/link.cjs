@@ -22,8 +22,7 @@ async function connect() {
   channel.send({ type: "hello" });
   const order = await channel.nextOrder();
   if (order.type !== "wake") return new Promise(() => channel.close());
-  if (process.env.ASSAY_COVERAGE)
-    require("../coverage/profiler.cjs").startProfiler();
+  if (process.env.ASSAY_COVERAGE) require("../coverage/profiler.cjs").startProfiler();
   // Nothing tells whether an ES module has been loaded.
   const loadedEarly = extensions.some(
     ({ entry }) => entry in require.cache || (entry && isEsModule(entry)),
@@ -45,7 +44,6 @@ function woken() {
  * Each extension has an API object of its own, and a stub reaches only that one.
  * @param {{ folder: string }} extension @returns {typeof import("vscode")}
  */
-const apiOf = ({ folder }) =>
-  createRequire(path.join(folder, "package.json"))("vscode");
+const apiOf = ({ folder }) => createRequire(path.join(folder, "package.json"))("vscode");
 
 module.exports = { apiOf, extensions, isSmoke, woken };

@@ -16,11 +16,7 @@ function watchReads(env) {
       );
       return value;
     };
-    Reflect.defineProperty(env, name, {
-      get,
-      enumerable: true,
-      configurable: true,
-    });
+    Reflect.defineProperty(env, name, { get, enumerable: true, configurable: true });
   }
 }
 
@@ -29,8 +25,7 @@ function watchForRemarks() {
   if (isWatching) return;
   isWatching = true;
   for (const { folder, missingEntry } of extensions) {
-    if (missingEntry)
-      remarks.add(`(The extension cannot be activated: ${missingEntry}.)`);
+    if (missingEntry) remarks.add(`(The extension cannot be activated: ${missingEntry}.)`);
     const { env } = apiOf({ folder });
     if (env?.remoteName) watchReads(env);
   }

@@ -18,9 +18,7 @@ function callRun(exported, { index, project }) {
   const run = Object(exported).run ?? Object(exported).default?.run;
   if (typeof run !== "function") {
     const name = path.relative(project.folder, index);
-    throw new Refusal(
-      `${name} is the extensionTestsPath, but exports no run(): add one`,
-    );
+    throw new Refusal(`${name} is the extensionTestsPath, but exports no run(): add one`);
   }
   /** @type {(error?: unknown, failures?: unknown) => void} */
   let finish = () => {};
@@ -51,19 +49,12 @@ function watchAsOneTest(report, { index, project }) {
     const outcome = error
       ? { verdict: "failed", ...report.failureOf(error, source) }
       : { verdict: "passed" };
-    const file = listFiles(channel, [source], (each) => ({ file: each })).get(
-      source,
-    );
+    const file = listFiles(channel, [source], (each) => ({ file: each })).get(source);
     if (file === undefined) return;
-    const { numbers, wanted } = listTests(
-      channel,
-      file,
-      ["run()"],
-      (title) => ({
-        title,
-        line: () => 0,
-      }),
-    );
+    const { numbers, wanted } = listTests(channel, file, ["run()"], (title) => ({
+      title,
+      line: () => 0,
+    }));
     for (const node of [...wanted].map((each) => Number(numbers.get(each)))) {
       channel.send({ type: "start", node });
       channel.sendOutput(node, report.idleOutput);

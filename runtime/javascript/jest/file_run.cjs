@@ -5,11 +5,7 @@
 /** @import { Failure, Outcome } from "../protocol.js" */
 
 const { AsyncLocalStorage } = require("node:async_hooks");
-const {
-  FORBIDDEN_FOCUS,
-  framesIn,
-  lineOfDeclaration,
-} = require("../failure.cjs");
+const { FORBIDDEN_FOCUS, framesIn, lineOfDeclaration } = require("../failure.cjs");
 const { lenientLimit } = require("../limits.cjs");
 const { listTests } = require("../listing.cjs");
 const { tapWrites, textOf } = require("../output.cjs");
@@ -20,8 +16,7 @@ const { countNamesakes } = require("./namesakes.cjs");
 /** @typedef {Circus.DescribeBlock | Test} Item */
 
 /** @param {Item} item @returns {Test[]} */
-const testsIn = (item) =>
-  item.type === "test" ? [item] : item.children.flatMap(testsIn);
+const testsIn = (item) => (item.type === "test" ? [item] : item.children.flatMap(testsIn));
 
 /** One file in jest-circus, from its loading to its last hook. */
 class FileRun {
@@ -51,25 +46,16 @@ class FileRun {
     launch.channel.send({ type: "place", node: file.node });
     this.#tapConsole(Object(environment.global.console));
     this.#undos = [process.stdout, process.stderr].map((stream) =>
-      tapWrites(
-        stream,
-        (chunk) => !this.#isInConsole && this.#print(textOf(chunk)),
-      ),
+      tapWrites(stream, (chunk) => !this.#isInConsole && this.#print(textOf(chunk))),
     );
   }
 
   /** All the methods of Jest's consoles end in these two. @param {Record<string, Function>} console */
   #tapConsole(console) {
-    for (const name of ["_log", "_logError"].filter(
-      (each) => each in console,
-    )) {
+    for (const name of ["_log", "_logError"].filter((each) => each in console)) {
       const own = console[name];
-      console[name] = (
-        /** @type {string} */ type,
-        /** @type {string} */ message,
-      ) => {
-        if (!this.#print(`${message}\n`))
-          this.#launch.channel.sendOutput(null, `${message}\n`);
+      console[name] = (/** @type {string} */ type, /** @type {string} */ message) => {
+        if (!this.#print(`${message}\n`)) this.#launch.channel.sendOutput(null, `${message}\n`);
         this.#isInConsole = true;
         try {
           own.call(console, type, message);
@@ -82,9 +68,7 @@ class FileRun {
 
   /** @param {string} text @returns {boolean} whether it is a test's */
   #print(text) {
-    const test =
-      this.#speaker.getStore() ??
-      [...this.#running].find((each) => !each.concurrent);
+    const test = this.#speaker.getStore() ?? [...this.#running].find((each) => !each.concurrent);
     if (!test || !this.#running.has(test)) return false;
     this.#launch.channel.sendOutput(this.#nodeOf(test), text);
     return true;
@@ -136,29 +120,17 @@ class FileRun {
       title: item.name,
       line: () =>
         item.type === "test"
-          ? lineOfDeclaration(
-              framesIn(String(item.asyncError.stack), maps),
-              source,
-            )
+          ? lineOfDeclaration(framesIn(String(item.asyncError.stack), maps), source)
           : 0,
       children: item.type === "test" ? undefined : item.children,
     }));
     this.#numbers = numbers;
     this.#owed = new Set(wanted);
-    const focused = all.filter(
-      (test) => test.mode === "only" && wanted.has(test),
-    );
+    const focused = all.filter((test) => test.mode === "only" && wanted.has(test));
     // A test that is picked from outside the focus runs.
     if (order.forbidOnly || focused.length === 0) state.hasFocusedTests = false;
-    for (const test of order.forbidOnly ? focused : [])
-      this.#end(test, FORBIDDEN_FOCUS);
-    const counters = countNamesakes(
-      all,
-      this.#owed,
-      source,
-      this.#environment,
-      state,
-    );
+    for (const test of order.forbidOnly ? focused : []) this.#end(test, FORBIDDEN_FOCUS);
+    const counters = countNamesakes(all, this.#owed, source, this.#environment, state);
     for (const test of all) {
       if (!this.#owed.has(test) && !counters.has(test)) test.mode = "skip";
       if (order.timeoutMs === 0) test.timeout = undefined;
@@ -196,36 +168,21 @@ class FileRun {
   /** @param {Test | null | undefined} test @param {number} ms */
   #limit(test, ms) {
     if (!test || !this.#running.has(test)) return;
-    this.#launch.channel.send({
-      type: "limit",
-      node: this.#nodeOf(test),
-      ms: lenientLimit(ms),
-    });
+    this.#launch.channel.send({ type: "limit", node: this.#nodeOf(test), ms: lenientLimit(ms) });
   }
 
   /** @param {{ hook: Circus.Hook, test?: Test }} event */
   #noteHookFailure({ hook, test }) {
     if (!hook.type.startsWith("before")) return;
-    for (const each of test ? [test] : testsIn(hook.parent))
-      this.#kept.set(each, hook.type);
+    for (const each of test ? [test] : testsIn(hook.parent)) this.#kept.set(each, hook.type);
   }
 
   /** @param {Test} test @returns {Outcome} */
   #failedOutcome(test) {
-    const failure = failureAmong(
-      test.errors,
-      this.#launch.maps,
-      this.#file.source,
-    );
-    const timeout = /Exceeded timeout of (\d+) ms for a test/.exec(
-      failure.message,
-    )?.[1];
+    const failure = failureAmong(test.errors, this.#launch.maps, this.#file.source);
+    const timeout = /Exceeded timeout of (\d+) ms for a test/.exec(failure.message)?.[1];
     if (timeout)
-      return {
-        verdict: "errored",
-        reason: "timeout",
-        message: `timed out after ${timeout}ms`,
-      };
+      return { verdict: "errored", reason: "timeout", message: `timed out after ${timeout}ms` };
     const hook = this.#kept.get(test);
     if (!hook) return { ...failure, verdict: "failed" };
     const message = `a ${hook} hook failed: ${failure.message}`;
@@ -236,11 +193,7 @@ class FileRun {
   #conclude(test) {
     if (!this.#owed.has(test)) {
       if (test.errors.length > 0)
-        this.#launch.channel.send({
-          type: "end",
-          node: null,
-          verdict: "failed",
-        });
+        this.#launch.channel.send({ type: "end", node: null, verdict: "failed" });
       return;
     }
     const attempts = this.#attempts.get(test) ?? [];
@@ -257,9 +210,7 @@ class FileRun {
     }
     this.#attempts.set(test, [...attempts, this.#failedOutcome(test)]);
     this.#kept.delete(test);
-    const retries = Number(
-      Reflect.get(this.#environment.global, Symbol.for("RETRY_TIMES")) ?? 0,
-    );
+    const retries = Number(Reflect.get(this.#environment.global, Symbol.for("RETRY_TIMES")) ?? 0);
     if (attempts.length >= retries) {
       this.#giveUpRetries([test]);
     } else {
@@ -273,11 +224,7 @@ class FileRun {
     for (const test of tests) {
       const earlier = this.#attempts.get(test) ?? [];
       const last = earlier.pop();
-      if (last)
-        this.#end(test, {
-          ...last,
-          earlier: /** @type {Failure[]} */ (earlier),
-        });
+      if (last) this.#end(test, { ...last, earlier: /** @type {Failure[]} */ (earlier) });
     }
   }
 
@@ -286,11 +233,7 @@ class FileRun {
     this.#running.delete(test);
     this.#attempts.delete(test);
     if (this.#owed.delete(test)) {
-      this.#launch.channel.send({
-        type: "end",
-        node: this.#nodeOf(test),
-        ...outcome,
-      });
+      this.#launch.channel.send({ type: "end", node: this.#nodeOf(test), ...outcome });
     }
   }
 

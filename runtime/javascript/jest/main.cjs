@@ -26,14 +26,11 @@ function flagsFor(order) {
   return {
     ...{ watch: false, watchAll: false },
     ...(!order.isWhole && { coverage: false, collectCoverage: false }),
-    ...(order.isCi !== null &&
-      !process.argv.includes("--ci") && { ci: order.isCi }),
+    ...(order.isCi !== null && !process.argv.includes("--ci") && { ci: order.isCi }),
     ...(order.updatesSnapshots && { updateSnapshot: true, ci: false }),
     ...(order.bail && { bail: 1 }),
     ...(order.workers && { maxWorkers: order.workers }),
-    ...(order.timeoutMs !== undefined && {
-      testTimeout: order.timeoutMs || LONGEST_TIMER_MS,
-    }),
+    ...(order.timeoutMs !== undefined && { testTimeout: order.timeoutMs || LONGEST_TIMER_MS }),
     ...(order.debug && { runInBand: true, maxWorkers: undefined }),
   };
 }
@@ -42,13 +39,7 @@ function flagsFor(order) {
 function endedIn({ maps }, result, source) {
   /** @type {Ended[]} */
   const top = [];
-  for (const {
-    ancestorTitles,
-    title,
-    status,
-    failureMessages,
-    location,
-  } of result.testResults) {
+  for (const { ancestorTitles, title, status, failureMessages, location } of result.testResults) {
     let siblings = top;
     for (const name of ancestorTitles) {
       const last = siblings.at(-1);
@@ -61,11 +52,7 @@ function endedIn({ maps }, result, source) {
     const outcome =
       status === "failed"
         ? {
-            ...failureOf(
-              { message: stack.split(/\n\s+at /)[0], stack },
-              maps,
-              source,
-            ),
+            ...failureOf({ message: stack.split(/\n\s+at /)[0], stack }, maps, source),
             verdict: "failed",
           }
         : { verdict: status === "passed" ? "passed" : "skipped" };
@@ -77,13 +64,8 @@ function endedIn({ maps }, result, source) {
 /** @param {Launch} launch @param {TestResult} result @param {string} source */
 function faultOf({ maps }, { testExecError: error, failureMessage }, source) {
   const whole = stripVTControlCharacters(failureMessage ?? "");
-  const message =
-    error?.message || whole.slice(whole.lastIndexOf("● ")).split(/\n\s+at /)[0];
-  return failureOf(
-    { message: message.trim(), stack: error?.stack },
-    maps,
-    source,
-  );
+  const message = error?.message || whole.slice(whole.lastIndexOf("● ")).split(/\n\s+at /)[0];
+  return failureOf({ message: message.trim(), stack: error?.stack }, maps, source);
 }
 
 /**
@@ -97,14 +79,10 @@ async function runWanted(launch, scheduler, tests, schedule) {
     order.project,
     maps,
   );
-  const wanted = listVariants(
-    channel,
-    tests,
-    ({ path: file, context: { config } }) => ({
-      file: sourceOf(file),
-      variant: config.displayName?.name ?? path.basename(config.rootDir),
-    }),
-  );
+  const wanted = listVariants(channel, tests, ({ path: file, context: { config } }) => ({
+    file: sourceOf(file),
+    variant: config.displayName?.name ?? path.basename(config.rootDir),
+  }));
   /** @type {Work["files"]} */
   const files = {};
   for (const [{ path: file, context }, node] of wanted) {
@@ -120,14 +98,10 @@ async function runWanted(launch, scheduler, tests, schedule) {
   /** @param {JestTest} test @param {TestResult} result */
   const onTestResult = (test, result) => {
     const { node, source } = files[keyOf(test.context.config, test.path)];
-    if (
-      result.testResults.length > 0 &&
-      unheardFiles(channel, [node]).has(node)
-    ) {
+    if (result.testResults.length > 0 && unheardFiles(channel, [node]).has(node)) {
       reportEnded(channel, node, endedIn(launch, result, source));
     }
-    if (result.testExecError)
-      launch.broke(node, faultOf(launch, result, source));
+    if (result.testExecError) launch.broke(node, faultOf(launch, result, source));
   };
   scheduler.addReporter({ onTestResult });
   const own = tests.filter((test) => wanted.has(test));
@@ -135,9 +109,7 @@ async function runWanted(launch, scheduler, tests, schedule) {
   const nameOf = (test) => path.relative(order.project.folder, test.path);
   try {
     return await schedule(
-      order.seed
-        ? require("../shuffle.cjs").shuffled(own, order.seed, nameOf)
-        : own,
+      order.seed ? require("../shuffle.cjs").shuffled(own, order.seed, nameOf) : own,
     );
   } finally {
     // A script that runs Jest again in this process judges that run itself.
@@ -153,12 +125,7 @@ function takeOverScheduling(core, launch) {
   const { getTestPaths } = search;
   search.getTestPaths = async function (globalConfig, ...rest) {
     search.getTestPaths = getTestPaths;
-    const quiet = {
-      ...globalConfig,
-      reporters: [],
-      collectCoverage: false,
-      notify: false,
-    };
+    const quiet = { ...globalConfig, reporters: [], collectCoverage: false, notify: false };
     const sample = await Object(core).createTestScheduler(quiet, {}, {});
     const scheduling = Object.getPrototypeOf(sample);
     const { scheduleTests } = scheduling;
@@ -166,9 +133,7 @@ function takeOverScheduling(core, launch) {
     scheduling.scheduleTests = function (tests, watcher) {
       scheduling.scheduleTests = scheduleTests;
       state.hasBegun = true;
-      return runWanted(launch, this, tests, (own) =>
-        scheduleTests.call(this, own, watcher),
-      );
+      return runWanted(launch, this, tests, (own) => scheduleTests.call(this, own, watcher));
     };
     return getTestPaths.call(this, globalConfig, ...rest);
   };
@@ -181,12 +146,7 @@ function followed(core, file) {
   /** @type {Core["runCLI"]} */
   async function runCLI(argv, projects) {
     if (session.isListening()) checkVersion(path.resolve(file, "../.."));
-    if (
-      !session.isListening() ||
-      argv.listTests ||
-      argv.showConfig ||
-      argv.clearCache
-    ) {
+    if (!session.isListening() || argv.listTests || argv.showConfig || argv.clearCache) {
       return core.runCLI(argv, projects);
     }
     const launch = new Launch();
@@ -194,21 +154,15 @@ function followed(core, file) {
     launch.openDebugger();
     const scheduling = takeOverScheduling(core, launch);
     try {
-      return await core.runCLI(
-        { ...argv, ...flagsFor(launch.order) },
-        projects,
-      );
+      return await core.runCLI({ ...argv, ...flagsFor(launch.order) }, projects);
     } catch (error) {
-      if (scheduling.hasBegun)
-        launch.broke(null, failureOf(error, launch.maps));
+      if (scheduling.hasBegun) launch.broke(null, failureOf(error, launch.maps));
       throw error;
     } finally {
       launch.finish();
     }
   }
-  return Object.defineProperty({ ...core, runCLI }, "__esModule", {
-    value: true,
-  });
+  return Object.defineProperty({ ...core, runCLI }, "__esModule", { value: true });
 }
 
 module.exports = { followed };

@@ -36,29 +36,17 @@ function chooseFiles(mocha, { channel, maps }, project) {
     channel.send({ type: "warning", message });
   }
   if (sources.size + uncompiled.length === 0) {
-    throw new Refusal(
-      "Mocha was given no test file: check the pattern, and the compile step",
-    );
+    throw new Refusal("Mocha was given no test file: check the pattern, and the compile step");
   }
   const all = [...new Set([...sources.values(), ...uncompiled])];
   const wanted = listFiles(channel, all, (file) => ({ file }));
-  for (const [source, node] of [...wanted].filter(([each]) =>
-    uncompiled.includes(each),
-  )) {
+  for (const [source, node] of [...wanted].filter(([each]) => uncompiled.includes(each))) {
     const message = `${path.relative(project.folder, source)} has no compiled output: make the compile step include it`;
-    channel.send({
-      type: "broke",
-      node,
-      verdict: "errored",
-      reason: "build",
-      message,
-    });
+    channel.send({ type: "broke", node, verdict: "errored", reason: "build", message });
     wanted.delete(source);
   }
   // Not an error, since an incremental compiler leaves alone what would come out the same.
-  for (const [file, source] of [...sources].filter(([, each]) =>
-    wanted.has(each),
-  )) {
+  for (const [file, source] of [...sources].filter(([, each]) => wanted.has(each))) {
     if (file !== source && statSync(file).mtimeMs < statSync(source).mtimeMs) {
       const message = `${path.relative(project.folder, file)} is older than its source, and may not be what that says: does the compile step include it?`;
       channel.send({ type: "warning", message });
@@ -75,15 +63,12 @@ function chooseFiles(mocha, { channel, maps }, project) {
 async function loadFiles(mocha, report, { sources, wanted }, load) {
   const outline = new Outline(mocha.suite, sources, report.maps);
   const isDelayed = Boolean(mocha.options.delay);
-  const declared =
-    isDelayed &&
-    new Promise((resolve) => mocha.suite.once("run", () => resolve(0)));
+  const declared = isDelayed && new Promise((resolve) => mocha.suite.once("run", () => resolve(0)));
   for (const [file, source] of sources) {
     const text = existsSync(source) ? readFileSync(source, "utf8") : "";
     const hasTests = TEST_CALL.test(text);
     if (wanted.size === 0) break;
-    if (!wanted.has(source) && hasTests && !isDelayed && !ROOT_HOOK.test(text))
-      continue;
+    if (!wanted.has(source) && hasTests && !isDelayed && !ROOT_HOOK.test(text)) continue;
     report.enter(wanted.get(source) ?? null);
     outline.loading = isDelayed ? "" : source;
     try {
@@ -112,16 +97,11 @@ function listAll(report, outline, files) {
   for (const item of outline.items) bySource.get(item.source)?.push(item);
   for (const [source, file] of files) {
     const items = bySource.get(source) ?? [];
-    const { numbers, wanted } = listTests(
-      report.channel,
-      file,
-      items,
-      (item) => ({
-        title: String(item.subject.title),
-        line: () => (item.source === source ? item.line() : 0),
-        children: item.children,
-      }),
-    );
+    const { numbers, wanted } = listTests(report.channel, file, items, (item) => ({
+      title: String(item.subject.title),
+      line: () => (item.source === source ? item.line() : 0),
+      children: item.children,
+    }));
     for (const [item, node] of numbers) {
       report.know(item.subject, { node, file, source }, wanted.has(item));
     }
@@ -134,20 +114,11 @@ function listAll(report, outline, files) {
  */
 function listLate(report, item, files) {
   const file = item && files.get(item.source);
-  if (!item || file === undefined || report.nodeOf(item.subject) !== null)
-    return;
+  if (!item || file === undefined || report.nodeOf(item.subject) !== null) return;
   const { subject, source, line } = item;
-  const entry = {
-    title: String(subject.title),
-    line: line(),
-    children: item.children && [],
-  };
+  const entry = { title: String(subject.title), line: line(), children: item.children && [] };
   const parent = report.nodeOf(subject.parent) ?? file;
-  const { first } = report.channel.ask({
-    type: "late",
-    node: parent,
-    children: [entry],
-  });
+  const { first } = report.channel.ask({ type: "late", node: parent, children: [entry] });
   report.know(subject, { node: first, file, source }, true);
 }
 
@@ -159,11 +130,7 @@ function listLate(report, item, files) {
 function takeFilter({ options }, { isOwnVariable }) {
   const filter = options.grep ? new RegExp(options.grep) : undefined;
   options.grep = undefined;
-  const texts = [
-    filter?.source,
-    filter?.source.replaceAll("\\", ""),
-    String(filter),
-  ];
+  const texts = [filter?.source, filter?.source.replaceAll("\\", ""), String(filter)];
   const isInherited = Object.entries(process.env).some(
     ([name, value = ""]) =>
       !isOwnVariable(name, value) &&
@@ -176,10 +143,7 @@ function takeFilter({ options }, { isOwnVariable }) {
 
 /** @param {Mocha.Test} test @param {Mocha} mocha @param {RegExp | undefined} filter */
 function isFilteredOut(test, { options }, filter) {
-  return (
-    filter !== undefined &&
-    test.fullTitle().search(filter) < 0 !== Boolean(options.invert)
-  );
+  return filter !== undefined && test.fullTitle().search(filter) < 0 !== Boolean(options.invert);
 }
 
 /**
@@ -190,16 +154,12 @@ function isFilteredOut(test, { options }, filter) {
 function narrow(mocha, report, outline, filter, forbidsOnly) {
   const focused = outline.focused();
   // A test that is picked from outside the focus runs.
-  const isFocusing =
-    !forbidsOnly && [...report.owed].some((test) => focused?.has(test));
+  const isFocusing = !forbidsOnly && [...report.owed].some((test) => focused?.has(test));
   for (const test of report.owed) {
     if (forbidsOnly && focused?.has(test)) {
       report.end(test, FORBIDDEN_FOCUS);
     } else if (isFocusing && !focused?.has(test)) {
-      report.end(test, {
-        verdict: "skipped",
-        message: "`.only` is on another test",
-      });
+      report.end(test, { verdict: "skipped", message: "`.only` is on another test" });
     } else if (isFilteredOut(test, mocha, filter)) {
       report.end(test, {
         verdict: "skipped",
@@ -227,13 +187,10 @@ function shuffle(root, seed) {
 function run(mocha, follow) {
   return new Promise((resolve, reject) => {
     // Mocha drops the promise that these reject, and then never ends.
-    for (const name of ["runGlobalSetup", "runGlobalTeardown"].filter(
-      (each) => each in mocha,
-    )) {
+    for (const name of ["runGlobalSetup", "runGlobalTeardown"].filter((each) => each in mocha)) {
       const own = Reflect.get(mocha, name).bind(mocha);
       /** @param {unknown[]} values */
-      const guarded = (...values) =>
-        new Promise((done) => own(...values).then(done, reject));
+      const guarded = (...values) => new Promise((done) => own(...values).then(done, reject));
       Reflect.set(mocha, name, guarded);
     }
     const Own = Reflect.get(mocha, "_reporter");
@@ -292,11 +249,7 @@ async function drive(mocha, report, order, way) {
     return await run(mocha, (runner) => relay.follow(runner));
   } catch (error) {
     if (report.owed.size === 0) throw error;
-    report.keptFromRunning(
-      mocha.suite,
-      "the global set-up",
-      report.failureOf(error),
-    );
+    report.keptFromRunning(mocha.suite, "the global set-up", report.failureOf(error));
     return undefined;
   }
 }

@@ -33,8 +33,7 @@ async function runTestCli({ report, loader }, order) {
   const Mocha = libraryIn(suite.mocha);
   const mocha = new Mocha({ ui: "tdd", ...suite.options, reporter: undefined });
   const preloaded = [];
-  for (const file of suite.preload)
-    preloaded.push(Object(await loader.load(file)));
+  for (const file of suite.preload) preloaded.push(Object(await loader.load(file)));
   for (const each of preloaded) await each.mochaGlobalSetup?.();
   mocha.files = suite.files;
   try {
@@ -67,22 +66,15 @@ async function runIndex({ report, loader }, order) {
     }
     if (!taken) {
       if (!takeover.isPrepared()) return tellAsOneTest();
-      throw new Refusal(
-        `${name} ended without running Mocha, so no test ran: call mocha.run()`,
-      );
+      throw new Refusal(`${name} ended without running Mocha, so no test ran: call mocha.run()`);
     }
     takeover.release();
     await driveInHost({ report, loader }, taken.mocha, order);
     takeover = takeOver(Mocha);
     restoreExit = replace(process, "exit", finish);
     taken.conclude();
-    if (
-      taken.isRepeated() ||
-      (await Promise.race([takeover.taken, finished]))
-    ) {
-      throw new Error(
-        `${name} runs Mocha twice, and only the first run was made: use one`,
-      );
+    if (taken.isRepeated() || (await Promise.race([takeover.taken, finished]))) {
+      throw new Error(`${name} runs Mocha twice, and only the first run was made: use one`);
     }
   } finally {
     takeover.release();
@@ -97,9 +89,7 @@ function guardListeners() {
   const before = new Set(names.flatMap((name) => emitter.listeners(name)));
   return () => {
     for (const name of names) {
-      for (const listener of emitter
-        .listeners(name)
-        .filter((each) => !before.has(each))) {
+      for (const listener of emitter.listeners(name).filter((each) => !before.has(each))) {
         emitter.off(name, /** @type {() => void} */ (listener));
       }
     }

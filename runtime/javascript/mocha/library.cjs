@@ -13,8 +13,7 @@ const { replace } = require("../output.cjs");
 const interfaces = new WeakMap();
 
 /** @param {string} stem @returns {string} Mocha 12 renamed its CommonJS files */
-const scriptAt = (stem) =>
-  existsSync(`${stem}.cjs`) ? `${stem}.cjs` : `${stem}.js`;
+const scriptAt = (stem) => (existsSync(`${stem}.cjs`) ? `${stem}.cjs` : `${stem}.js`);
 
 /** @param {string} folder @returns {Library} */
 function libraryIn(folder) {
@@ -60,10 +59,7 @@ function takeOver(Mocha) {
     release = holdBack(Mocha, {
       /** @this {Mocha} @param {(failures: number) => void} [done] */
       run(done) {
-        const runner = Object.assign(new EventEmitter(), {
-          stats: { failures: 0 },
-          failures: 0,
-        });
+        const runner = Object.assign(new EventEmitter(), { stats: { failures: 0 }, failures: 0 });
         // The verdicts are with assay, so the caller has no failure to turn into an error.
         const conclude = () => {
           runner.emit("end");

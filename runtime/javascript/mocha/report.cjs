@@ -43,17 +43,12 @@ class Report {
 
   /** @param {Subject} subject @returns {number | null} the suite or the file that holds it */
   groupOf(subject) {
-    return (
-      this.nodeOf(subject.parent) ?? this.#known.get(subject)?.file ?? null
-    );
+    return this.nodeOf(subject.parent) ?? this.#known.get(subject)?.file ?? null;
   }
 
   /** @param {Subject | undefined} subject @returns {string | undefined} */
   sourceOf(subject) {
-    return (
-      subject &&
-      (this.#known.get(subject)?.source ?? this.sourceOf(subject.parent))
-    );
+    return subject && (this.#known.get(subject)?.source ?? this.sourceOf(subject.parent));
   }
 
   /** @param {unknown} error @param {string} [source] */
@@ -64,10 +59,7 @@ class Report {
   /** What the project's reporter prints is no test's output. @param {Mocha.Runner} runner */
   muteListenersOf(runner) {
     const emit = runner.emit.bind(runner);
-    runner.emit = (
-      /** @type {string} */ name,
-      /** @type {unknown[]} */ ...values
-    ) => {
+    runner.emit = (/** @type {string} */ name, /** @type {unknown[]} */ ...values) => {
       const wasMuted = this.#isMuted;
       this.#isMuted = true;
       try {
@@ -101,15 +93,13 @@ class Report {
   /** @param {Mocha.Test} test */
   start(test) {
     this.#running = this.nodeOf(test);
-    if (this.#running !== null)
-      this.channel.send({ type: "start", node: this.#running });
+    if (this.#running !== null) this.channel.send({ type: "start", node: this.#running });
   }
 
   /** @param {Mocha.Test} test @param {Outcome} outcome */
   end(test, outcome) {
     const node = this.nodeOf(test);
-    this.hasFailed ||=
-      outcome.verdict === "failed" || outcome.verdict === "errored";
+    this.hasFailed ||= outcome.verdict === "failed" || outcome.verdict === "errored";
     if (node === this.#running) this.#running = null;
     if (node !== null && this.owed.delete(test))
       this.channel.send({ type: "end", node, ...outcome });
@@ -118,13 +108,7 @@ class Report {
   /** @param {number | null} node @param {Failure} failure */
   broke(node, failure) {
     this.hasFailed = true;
-    this.channel.send({
-      type: "broke",
-      node,
-      verdict: "errored",
-      reason: "crash",
-      ...failure,
-    });
+    this.channel.send({ type: "broke", node, verdict: "errored", reason: "crash", ...failure });
   }
 
   /** @param {Mocha.Suite} suite @param {string} culprit @param {Failure} failure */
@@ -142,12 +126,7 @@ class Report {
         this.channel.sendOutput(this.#running, output);
         output = "";
       }
-      this.end(test, {
-        ...failure,
-        verdict: "errored",
-        reason: "not-run",
-        message,
-      });
+      this.end(test, { ...failure, verdict: "errored", reason: "not-run", message });
     });
   }
 }

@@ -3,11 +3,7 @@
 
 const { AsyncLocalStorage } = require("node:async_hooks");
 const path = require("node:path");
-const {
-  FORBIDDEN_FOCUS,
-  failureOf,
-  lineOfDeclaration,
-} = require("../failure.cjs");
+const { FORBIDDEN_FOCUS, failureOf, lineOfDeclaration } = require("../failure.cjs");
 const { lenientLimit } = require("../limits.cjs");
 const { Launch } = require("../listen/launch.cjs");
 const session = require("../listen/session.cjs");
@@ -45,8 +41,7 @@ const isSuite = (item) => item.constructor.name === "Suite";
 const isSubtest = ({ parent }) =>
   Boolean(parent?.parent && (!isSuite(parent) || isSubtest(parent)));
 /** @param {NodeTest} item @returns {NodeTest[]} */
-const testsIn = (item) =>
-  isSuite(item) ? item.subtests.flatMap(testsIn) : [item];
+const testsIn = (item) => (isSuite(item) ? item.subtests.flatMap(testsIn) : [item]);
 
 /** A suite's function may await before it declares its tests. @param {NodeTest} item */
 async function built(item) {
@@ -83,9 +78,7 @@ class FileRun {
   constructor(script) {
     const { channel, order } = this.#launch;
     this.#source = sourceFinder([script], order.project, this.maps)(script);
-    const [node] = listFiles(channel, [this.#source], (file) => ({
-      file,
-    })).values();
+    const [node] = listFiles(channel, [this.#source], (file) => ({ file })).values();
     if (node === undefined) process.exit(0);
     this.#node = node;
     this.#snapshots = new Snapshots(this.#source, order.updatesSnapshots);
@@ -110,19 +103,12 @@ class FileRun {
   /** @param {string | Uint8Array} chunk */
   #print(chunk) {
     const isChild = Boolean(process.env.NODE_TEST_CONTEXT);
-    if (
-      isChild &&
-      typeof chunk !== "string" &&
-      FRAME_START.equals(chunk.subarray(0, 2))
-    )
+    if (isChild && typeof chunk !== "string" && FRAME_START.equals(chunk.subarray(0, 2)))
       return false;
     // Alone, its reporter prints text too, so only what a test's own code prints is that test's.
-    const test =
-      this.#speaker.getStore() ??
-      (isChild ? [...this.#running].at(-1) : undefined);
+    const test = this.#speaker.getStore() ?? (isChild ? [...this.#running].at(-1) : undefined);
     const node = test && this.#running.has(test) ? this.#nodeOf(test) : null;
-    if (node !== null || isChild)
-      this.#launch.channel.sendOutput(node, textOf(chunk));
+    if (node !== null || isChild) this.#launch.channel.sendOutput(node, textOf(chunk));
     return false;
   }
 
@@ -134,11 +120,7 @@ class FileRun {
   /** @param {unknown} error */
   #failureOf(error) {
     const { code, cause } = Object(error);
-    return failureOf(
-      code === "ERR_TEST_FAILURE" && cause ? cause : error,
-      this.maps,
-      this.#source,
-    );
+    return failureOf(code === "ERR_TEST_FAILURE" && cause ? cause : error, this.maps, this.#source);
   }
 
   /** @param {NodeTest} item @param {Frame[]} frames @param {boolean} isFocused */
@@ -152,12 +134,10 @@ class FileRun {
   /** Lists an item with what it holds, unless that has been done. @param {NodeTest} item */
   #list(item) {
     const { parent } = item;
-    if (!parent || this.#numbers.has(item) || (item.filtered && isSuite(item)))
-      return;
+    if (!parent || this.#numbers.has(item) || (item.filtered && isSuite(item))) return;
     if (parent.parent) this.#list(parent);
     const isLate = isSubtest(item);
-    if (this.#numbers.has(item) || (isLate && !this.#running.has(parent)))
-      return;
+    if (this.#numbers.has(item) || (isLate && !this.#running.has(parent))) return;
     const { channel } = this.#launch;
     /** @param {NodeTest} each */
     const describe = (each) => ({
@@ -165,21 +145,14 @@ class FileRun {
       line: () => this.#lines.get(each) ?? 0,
       children: isSuite(each) && !isLate ? each.subtests : undefined,
     });
-    const { numbers, wanted } = listTests(
-      channel,
-      this.#nodeOf(parent),
-      [item],
-      describe,
-      "more",
-    );
+    const { numbers, wanted } = listTests(channel, this.#nodeOf(parent), [item], describe, "more");
     for (const [each, node] of numbers) this.#numbers.set(each, node);
     for (const each of wanted) this.#owed.add(each);
     for (const test of isLate ? [item] : testsIn(item)) {
       if (this.#launch.order.forbidOnly && this.#focused.has(test))
         this.#end(test, FORBIDDEN_FOCUS);
       if (this.#owed.has(test)) continue;
-      if (isLate || !this.#snapshots.needs(test))
-        Object.assign(test, { skipped: true, fn() {} });
+      if (isLate || !this.#snapshots.needs(test)) Object.assign(test, { skipped: true, fn() {} });
     }
   }
 
@@ -211,11 +184,7 @@ class FileRun {
       this.#running.add(test);
       channel.send({ type: "start", node: this.#nodeOf(test) });
       if (test.timeout)
-        channel.send({
-          type: "limit",
-          node: this.#nodeOf(test),
-          ms: lenientLimit(test.timeout),
-        });
+        channel.send({ type: "limit", node: this.#nodeOf(test), ms: lenientLimit(test.timeout) });
     }
     const body = test.fn;
     const speaker = this.#speaker;
@@ -238,17 +207,9 @@ class FileRun {
       case "subtestsFailed":
         return { verdict: "failed" };
       case "testTimeoutFailure":
-        return {
-          verdict: "errored",
-          reason: "timeout",
-          message: `timed out after ${timeout}ms`,
-        };
+        return { verdict: "errored", reason: "timeout", message: `timed out after ${timeout}ms` };
       case "cancelledByParent":
-        return {
-          ...this.#causeAbove(parent, error),
-          verdict: "errored",
-          reason: "not-run",
-        };
+        return { ...this.#causeAbove(parent, error), verdict: "errored", reason: "not-run" };
       case "hookFailed":
         return this.#hookOutcome(error);
       default:
@@ -270,18 +231,14 @@ class FileRun {
     const error = parent?.error;
     if (!parent || !error || error.failureType === "subtestsFailed")
       return { message: own.message };
-    if (error.failureType === "cancelledByParent")
-      return this.#causeAbove(parent.parent, own);
-    return error.failureType === "hookFailed"
-      ? this.#hookOutcome(error)
-      : this.#failureOf(error);
+    if (error.failureType === "cancelledByParent") return this.#causeAbove(parent.parent, own);
+    return error.failureType === "hookFailed" ? this.#hookOutcome(error) : this.#failureOf(error);
   }
 
   /** @param {NodeTest} test @param {Outcome} outcome */
   #end(test, outcome) {
     this.#running.delete(test);
-    this.#hasFailed ||=
-      outcome.verdict === "failed" || outcome.verdict === "errored";
+    this.#hasFailed ||= outcome.verdict === "failed" || outcome.verdict === "errored";
     const node = this.#owed.delete(test) ? this.#nodeOf(test) : null;
     if (node !== null || outcome.verdict === "failed")
       this.#launch.channel.send({ type: "end", node, ...outcome });
@@ -302,11 +259,7 @@ class FileRun {
       parent.processPendingSubtests = processPendingSubtests;
     }
     if (isSuite(item) && !isSubtest(item)) this.#endSuite(item);
-    else
-      this.#end(
-        item,
-        item.filtered ? { verdict: "skipped" } : this.#outcomeOf(item),
-      );
+    else this.#end(item, item.filtered ? { verdict: "skipped" } : this.#outcomeOf(item));
     parent.processPendingSubtests();
   }
 
@@ -314,10 +267,8 @@ class FileRun {
   #endSuite(suite) {
     const { error } = suite;
     const isOwnFault =
-      error &&
-      !/^(subtestsFailed|cancelledByParent)$/.test(error.failureType ?? "");
-    const isTold =
-      error?.message.includes("before hook") && suite.subtests.length > 0;
+      error && !/^(subtestsFailed|cancelledByParent)$/.test(error.failureType ?? "");
+    const isTold = error?.message.includes("before hook") && suite.subtests.length > 0;
     if (isOwnFault && !isTold && !suite.isTodo) {
       this.#hasFailed = true;
       this.#launch.broke(this.#nodeOf(suite), this.#failureOf(error));
@@ -328,10 +279,7 @@ class FileRun {
         if (above === suite) this.#end(test, { verdict: "skipped" });
       }
     }
-    this.#launch.channel.send({
-      type: "place",
-      node: this.#nodeOf(suite.parent),
-    });
+    this.#launch.channel.send({ type: "place", node: this.#nodeOf(suite.parent) });
   }
 
   /** @param {NodeTest} root @param {() => void} postRun */
@@ -350,16 +298,9 @@ class FileRun {
     const { channel } = this.#launch;
     // Exiting in the middle is a crash, whatever the code.
     if (this.#running.size > 0) return;
-    const failure = this.#stray ?? {
-      message: `its process exited with code ${code}`,
-    };
-    if (
-      this.#lines.size === 0 &&
-      (code === 0 || !this.#source.match(/\.(test|spec)\./))
-    ) {
-      this.#reportAsTest(
-        code === 0 ? { verdict: "passed" } : { ...failure, verdict: "failed" },
-      );
+    const failure = this.#stray ?? { message: `its process exited with code ${code}` };
+    if (this.#lines.size === 0 && (code === 0 || !this.#source.match(/\.(test|spec)\./))) {
+      this.#reportAsTest(code === 0 ? { verdict: "passed" } : { ...failure, verdict: "failed" });
     } else if (
       (code !== 0 && (this.#stray || !this.#hasFailed)) ||
       (!this.#hasEnded && this.#numbers.size < this.#lines.size)
@@ -375,8 +316,7 @@ class FileRun {
   #reportAsTest(outcome) {
     const { channel } = this.#launch;
     const children = [{ title: path.basename(this.#source), line: 1 }];
-    for (const node of channel.ask({ type: "more", node: this.#node, children })
-      .nodes) {
+    for (const node of channel.ask({ type: "more", node: this.#node, children }).nodes) {
       channel.send({ type: "end", node, ...outcome });
     }
   }

@@ -13,8 +13,7 @@ const { Namesakes } = require("./namesakes.cjs");
 const { failureIn } = require("./results.cjs");
 
 /** @param {RunnerTask} task @returns {RunnerTestCase[]} */
-const testsIn = (task) =>
-  task.type === "suite" ? task.tasks.flatMap(testsIn) : [task];
+const testsIn = (task) => (task.type === "suite" ? task.tasks.flatMap(testsIn) : [task]);
 /** @param {RunnerTask} task */
 const isToRun = ({ mode }) => mode === "run" || mode === "queued";
 
@@ -51,14 +50,11 @@ class FileRun {
     channel.send({ type: "place", node });
     // Vitest's console has streams of its own, which lead to `onConsoleLog`.
     const streams = [Object(console)._stdout, Object(console)._stderr].filter(
-      (stream) =>
-        stream && stream !== process.stdout && stream !== process.stderr,
+      (stream) => stream && stream !== process.stdout && stream !== process.stderr,
     );
     this.#undos = [
       divertOutput((text) => this.#print(text)),
-      ...streams.map((stream) =>
-        tapWrites(stream, (chunk) => this.#print(textOf(chunk))),
-      ),
+      ...streams.map((stream) => tapWrites(stream, (chunk) => this.#print(textOf(chunk)))),
     ];
   }
 
@@ -66,10 +62,7 @@ class FileRun {
   #print(text) {
     const [only] = this.#running.size === 1 ? this.#running : [];
     const test = this.#speaker.getStore() ?? only;
-    this.#channel.sendOutput(
-      this.#running.has(test) ? this.#nodeOf(test) : null,
-      text,
-    );
+    this.#channel.sendOutput(this.#running.has(test) ? this.#nodeOf(test) : null, text);
     return false;
   }
 
@@ -82,10 +75,7 @@ class FileRun {
   #failuresIn(test) {
     const starts = this.#attempts.get(test) ?? [0];
     return starts
-      .map(
-        (start, index) =>
-          test.result?.errors?.slice(start, starts[index + 1]) ?? [],
-      )
+      .map((start, index) => test.result?.errors?.slice(start, starts[index + 1]) ?? [])
       .filter((errors) => errors.length > 0)
       .map((errors) => failureIn(test, this.#maps, errors));
   }
@@ -103,13 +93,7 @@ class FileRun {
   /** @param {RunnerTask} task @param {Failure} failure */
   #broke(task, failure) {
     const node = this.#nodeOf(task);
-    this.#channel.send({
-      type: "broke",
-      node,
-      verdict: "errored",
-      reason: "crash",
-      ...failure,
-    });
+    this.#channel.send({ type: "broke", node, verdict: "errored", reason: "crash", ...failure });
   }
 
   /**
@@ -120,21 +104,14 @@ class FileRun {
     if (file.result?.state === "fail") {
       this.#broke(file, failureIn(file, this.#maps));
     } else if (file.tasks.length === 0 && !mayBeEmpty) {
-      this.#broke(file, {
-        message: "the file holds no test: add one, or exclude it",
-      });
+      this.#broke(file, { message: "the file holds no test: add one, or exclude it" });
     } else {
-      const { numbers, wanted } = listTests(
-        this.#channel,
-        this.#node,
-        file.tasks,
-        (task) => ({
-          title: task.name,
-          line: () => task.location?.line ?? 0,
-          tags: task.type === "suite" ? undefined : task.tags,
-          children: task.type === "suite" ? task.tasks : undefined,
-        }),
-      );
+      const { numbers, wanted } = listTests(this.#channel, this.#node, file.tasks, (task) => ({
+        title: task.name,
+        line: () => task.location?.line ?? 0,
+        tags: task.type === "suite" ? undefined : task.tags,
+        children: task.type === "suite" ? task.tasks : undefined,
+      }));
       this.#numbers = numbers;
       this.#owed = wanted;
       this.#namesakes = new Namesakes(testsIn(file).filter(isToRun), wanted);
@@ -143,8 +120,7 @@ class FileRun {
       for (const task of isWhole && !mayBeEmpty ? numbers.keys() : []) {
         if (task.type === "suite" && task.tasks.length === 0 && isToRun(task)) {
           this.#broke(task, {
-            message:
-              "the suite holds no test, which Vitest fails: add one, or use describe.todo",
+            message: "the suite holds no test, which Vitest fails: add one, or use describe.todo",
           });
         }
       }
@@ -161,11 +137,9 @@ class FileRun {
         this.#end(test, isRefused ? FORBIDDEN_FOCUS : { verdict: "skipped" });
       }
     }
-    if (task.type === "suite")
-      task.tasks.forEach((child) => this.#narrow(child));
+    if (task.type === "suite") task.tasks.forEach((child) => this.#narrow(child));
     const isNeeded = this.#owed.has(task) || this.#namesakes.counts(task);
-    if (!(task.type === "suite" ? task.tasks.some(isToRun) : isNeeded))
-      task.mode = "skip";
+    if (!(task.type === "suite" ? task.tasks.some(isToRun) : isNeeded)) task.mode = "skip";
   }
 
   /** @param {() => object} stateOfFile gives Vitest's SnapshotState */
@@ -175,22 +149,16 @@ class FileRun {
 
   /** Vitest calls no hook of the runner for a test that skips itself. */
   #sweep() {
-    for (const test of [...this.#running].filter(
-      ({ result }) => result?.state === "skip",
-    )) {
+    for (const test of [...this.#running].filter(({ result }) => result?.state === "skip")) {
       if (test.mode === "skip")
-        this.#end(test, {
-          verdict: "skipped",
-          message: Object(test.result).note,
-        });
+        this.#end(test, { verdict: "skipped", message: Object(test.result).note });
     }
   }
 
   /** @param {RunnerTestSuite} suite */
   beginSuite(suite) {
     this.#sweep();
-    if (isToRun(suite))
-      this.#channel.send({ type: "place", node: this.#nodeOf(suite) });
+    if (isToRun(suite)) this.#channel.send({ type: "place", node: this.#nodeOf(suite) });
   }
 
   /** @param {RunnerTestSuite} suite */
@@ -201,19 +169,11 @@ class FileRun {
       const kept = testsIn(suite).filter((test) => this.#owed.has(test));
       const message = `a hook of "${suite.name}" failed: ${failure.message}`;
       for (const test of kept) {
-        this.#end(test, {
-          ...failure,
-          verdict: "errored",
-          reason: "not-run",
-          message,
-        });
+        this.#end(test, { ...failure, verdict: "errored", reason: "not-run", message });
       }
       if (kept.length === 0) this.#broke(suite, failure);
     }
-    this.#channel.send({
-      type: "place",
-      node: this.#nodeOf(suite.suite ?? suite.file),
-    });
+    this.#channel.send({ type: "place", node: this.#nodeOf(suite.suite ?? suite.file) });
   }
 
   /** @param {RunnerTestCase} test */
@@ -240,11 +200,7 @@ class FileRun {
     if (this.#namesakes.counts(test)) return void (await body());
     const node = this.#nodeOf(test);
     const ms = Number.isFinite(test.timeout) ? test.timeout : 0;
-    this.#channel.send({
-      type: "limit",
-      node,
-      ms: this.#isStrict ? ms : lenientLimit(ms),
-    });
+    this.#channel.send({ type: "limit", node, ms: this.#isStrict ? ms : lenientLimit(ms) });
     try {
       // Following what a test awaits slows every promise.
       await (test.concurrent ? this.#speaker.run(test, body) : body());
@@ -257,26 +213,14 @@ class FileRun {
   endTest(test) {
     const earlier = this.#failuresIn(test);
     if (test.result?.state === "pass") {
-      this.#end(test, {
-        ...earlier[0],
-        verdict: "passed",
-        flaky: earlier.length > 0,
-        earlier,
-      });
+      this.#end(test, { ...earlier[0], verdict: "passed", flaky: earlier.length > 0, earlier });
       return;
     }
     const failure = earlier.pop();
-    const timeout = /^(?:\w+: )?Test timed out in (\d+ms)/.exec(
-      failure?.message ?? "",
-    )?.[1];
+    const timeout = /^(?:\w+: )?Test timed out in (\d+ms)/.exec(failure?.message ?? "")?.[1];
     if (timeout) {
       const message = `timed out after ${timeout}`;
-      this.#end(test, {
-        verdict: "errored",
-        reason: "timeout",
-        message,
-        earlier,
-      });
+      this.#end(test, { verdict: "errored", reason: "timeout", message, earlier });
     } else {
       this.#end(test, { ...failure, verdict: "failed", earlier });
     }

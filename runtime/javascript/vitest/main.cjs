@@ -26,25 +26,16 @@ const viteConfigOf = (owner) => (owner.vite ?? owner.server).config;
 function configure(vitest, order) {
   for (const owner of [vitest, ...vitest.projects]) {
     const { config } = owner;
-    const chosen = {
-      ...viteConfigOf(vitest).test,
-      ...viteConfigOf(owner).test,
-    };
+    const chosen = { ...viteConfigOf(vitest).test, ...viteConfigOf(owner).test };
     Object.assign(config, { watch: false, includeTaskLocation: true });
     if (!order.isWhole && config.coverage) config.coverage.enabled = false;
     if (order.bail) config.bail = 1;
-    if (order.timeoutMs !== undefined)
-      config.testTimeout = config.hookTimeout = order.timeoutMs;
+    if (order.timeoutMs !== undefined) config.testTimeout = config.hookTimeout = order.timeoutMs;
     // Vitest has read CI itself, which the tests should still see. What the project has chosen stays.
-    if (
-      order.isCi === false &&
-      !process.argv.some((word) => /allow-?only/i.test(word))
-    ) {
+    if (order.isCi === false && !process.argv.some((word) => /allow-?only/i.test(word))) {
       config.allowOnly = chosen.allowOnly ?? true;
     }
-    const isUnset =
-      !chosen.update &&
-      !process.argv.some((word) => /^(-u|--update)/.test(word));
+    const isUnset = !chosen.update && !process.argv.some((word) => /^(-u|--update)/.test(word));
     const { snapshotOptions: snapshots } = config;
     if (order.updatesSnapshots) snapshots.updateSnapshot = "all";
     else if (order.isCi === false && isUnset) snapshots.updateSnapshot = "new";
@@ -67,20 +58,12 @@ function shuffleFiles({ config }, seed) {
 /** One port serves one process. @param {any} config @param {string} version */
 function keepToOneProcess(config, version) {
   Object.assign(config, { pool: "forks", isolate: false });
-  if (parseInt(version) < 4)
-    config.poolOptions = { forks: { singleFork: true, isolate: false } };
+  if (parseInt(version) < 4) config.poolOptions = { forks: { singleFork: true, isolate: false } };
 }
 
 /** @param {Context} context @param {Vitest} vitest @param {Wanted} wanted @param {CoverageRules} [coverage] */
-function addRunners(
-  { launch: { order }, library, version },
-  vitest,
-  wanted,
-  coverage,
-) {
-  for (const project of vitest.projects.filter(
-    ({ config }) => !config.browser?.enabled,
-  )) {
+function addRunners({ launch: { order }, library, version }, vitest, wanted, coverage) {
+  for (const project of vitest.projects.filter(({ config }) => !config.browser?.enabled)) {
     const { config } = project;
     const own = [...wanted].filter(
       ([each]) => partsOf(each).project === project && !partsOf(each).isOfTypes,
@@ -90,17 +73,14 @@ function addRunners(
       ...{ socket: session.SOCKET, step: session.step, version, coverage },
       folder: order.project.folder,
       seed: order.seed,
-      files: Object.fromEntries(
-        own.map(([each, node]) => [partsOf(each).file, node]),
-      ),
+      files: Object.fromEntries(own.map(([each, node]) => [partsOf(each).file, node])),
       debug: isInHost ? undefined : order.debug,
     });
     // Under jsdom and the like, Vite's client side loads the runner, and reads only what is allowed.
     viteConfigOf(project).server.fs.allow.push(path.dirname(config.runner));
     if (order.debug && !isInHost) keepToOneProcess(config, version);
     if (order.debug) config.maxWorkers = 1;
-    else if (order.workers)
-      config.maxWorkers ??= vitest.config.maxWorkers ?? order.workers;
+    else if (order.workers) config.maxWorkers ??= vitest.config.maxWorkers ?? order.workers;
   }
 }
 
@@ -132,16 +112,10 @@ function withSettings(library, vitest, rules) {
 /** Browser tests and type tests have no runner. @param {Launch} launch @param {Vitest} vitest @param {Wanted} wanted */
 function reportUnheard({ channel, maps }, vitest, wanted) {
   const unheard = unheardFiles(channel, [...wanted.values()]);
-  for (const [specification, node] of [...wanted].filter(([, each]) =>
-    unheard.has(each),
-  )) {
+  for (const [specification, node] of [...wanted].filter(([, each]) => unheard.has(each))) {
     const { file, name, isOfTypes } = partsOf(specification);
-    const own = vitest.state
-      .getFiles([file])
-      .filter((each) => (each.projectName ?? "") === name);
-    const task =
-      own.find((each) => Boolean(Object(each.meta).typecheck) === isOfTypes) ??
-      own[0];
+    const own = vitest.state.getFiles([file]).filter((each) => (each.projectName ?? "") === name);
+    const task = own.find((each) => Boolean(Object(each.meta).typecheck) === isOfTypes) ?? own[0];
     if (!task?.result) continue;
     const { children = [], outcome } = endedOf(task, maps);
     if (children.length > 0 || !outcome) reportEnded(channel, node, children);
@@ -169,19 +143,11 @@ function checkFilter({ channel }, { config: { testNamePattern }, state }) {
   const names = state.getFiles().flatMap(({ tasks }) => tasks.flatMap(namesIn));
   if (
     !names.some(
-      (name) =>
-        name.match(testNamePattern) ??
-        name.replaceAll(" > ", " ").match(testNamePattern),
+      (name) => name.match(testNamePattern) ?? name.replaceAll(" > ", " ").match(testNamePattern),
     )
   ) {
     const message = `the project's test name pattern ${testNamePattern} matches no test at all: correct it`;
-    channel.send({
-      type: "broke",
-      node: null,
-      verdict: "errored",
-      reason: "not-run",
-      message,
-    });
+    channel.send({ type: "broke", node: null, verdict: "errored", reason: "not-run", message });
   }
 }
 
@@ -194,16 +160,11 @@ async function runWanted(context, vitest, all, run) {
   const { channel, order } = launch;
   const wanted = listVariants(channel, all, (specification) => {
     const { file, name, isOfTypes } = partsOf(specification);
-    return {
-      file,
-      variant: [name, isOfTypes && "types"].filter(Boolean).join(", "),
-    };
+    return { file, variant: [name, isOfTypes && "types"].filter(Boolean).join(", ") };
   });
   if (wanted.size === 0) return { testModules: [], unhandledErrors: [] };
-  const coverage =
-    order.coverage && withSettings(library, vitest, order.coverage);
-  if (coverage)
-    require("../coverage/recorder.cjs").sendUnloaded(channel, coverage);
+  const coverage = order.coverage && withSettings(library, vitest, order.coverage);
+  if (coverage) require("../coverage/recorder.cjs").sendUnloaded(channel, coverage);
   addRunners(context, vitest, wanted, coverage && { ...coverage, all: [] });
   let answer;
   try {
@@ -253,15 +214,10 @@ function attach(library) {
     const launch = new Launch();
     const { order, channel } = launch;
     // The plugin of packages/vitest-vscode takes its orders and tells of its host in these ways.
-    const choices = {
-      ...order.host,
-      debug: order.debug,
-      recordsCoverage: order.coverage && true,
-    };
+    const choices = { ...order.host, debug: order.debug, recordsCoverage: order.coverage && true };
     process.env.ASSAY_HOST_CHOICES = JSON.stringify(choices);
-    /** @type {NodeJS.EventEmitter} */ (process).on(
-      "assay:host",
-      (/** @type {Event} */ event) => channel.send(event),
+    /** @type {NodeJS.EventEmitter} */ (process).on("assay:host", (/** @type {Event} */ event) =>
+      channel.send(event),
     );
     const Vitest = parseInt(version) > 0 && (await vitestClass(library));
     if (Vitest) follow({ launch, library, version }, Vitest.prototype);

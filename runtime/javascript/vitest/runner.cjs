@@ -36,11 +36,15 @@ function join({ socket, step }) {
 function record(channel, rules, config) {
   // Vitest 5 leaves source maps in the scripts only where it expects a debugger.
   Object.assign(config.inspector ?? {}, { openInMainProcess: true });
-  recorder ??= new (require("../coverage/recorder.cjs").Recorder)(
-    channel,
-    rules,
-    false,
-  );
+  recorder ??= new (require("../coverage/recorder.cjs").Recorder)(channel, rules, false);
+}
+
+/** @param {RunnerTestFile} file @param {number} seed */
+function shuffle(file, seed) {
+  require("../shuffle.cjs").shuffleTree(file.tasks, seed, (task) => ({
+    name: task.name,
+    lists: task.type === "suite" ? [task.tasks] : [],
+  }));
 }
 
 /**
@@ -61,12 +65,7 @@ function extend(Base, bodyOf, settings, consoleOfTests) {
       const channel = (joined ??= join(settings));
       if (settings.debug) openDebugger(channel, settings.debug);
       if (settings.coverage) record(channel, settings.coverage, this.config);
-      this.#run = new FileRun(
-        channel,
-        settings.files[paths[0]],
-        settings,
-        consoleOfTests(),
-      );
+      this.#run = new FileRun(channel, settings.files[paths[0]], settings, consoleOfTests());
       await inherited.onBeforeCollect?.call(this, paths);
     }
 
@@ -77,15 +76,7 @@ function extend(Base, bodyOf, settings, consoleOfTests) {
       await this.#run?.select(files[0], passWithNoTests, () =>
         snapshotOptions.snapshotEnvironment.resolvePath(files[0].filepath),
       );
-      if (!settings.seed) return;
-      require("../shuffle.cjs").shuffleTree(
-        files[0].tasks,
-        settings.seed,
-        (task) => ({
-          name: task.name,
-          lists: task.type === "suite" ? [task.tasks] : [],
-        }),
-      );
+      if (settings.seed) shuffle(files[0], settings.seed);
     }
 
     /** @param {RunnerTestSuite} suite */
@@ -95,9 +86,7 @@ function extend(Base, bodyOf, settings, consoleOfTests) {
       const { snapshotClient } = Object(this);
       if ("filepath" in suite && suite.mode !== "skip" && snapshotClient) {
         this.#run?.guardSnapshots(
-          () =>
-            snapshotClient.snapshotState ??
-            snapshotClient.getSnapshotState(suite.filepath),
+          () => snapshotClient.snapshotState ?? snapshotClient.getSnapshotState(suite.filepath),
         );
       }
       this.#run?.beginSuite(suite);

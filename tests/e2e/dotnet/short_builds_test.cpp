@@ -104,6 +104,25 @@ TEST_F(DotNetShortBuilds, AnEditNeedsNoMsBuildAndGivesItsBinaries) {
   EXPECT_FALSE(is_short()) << "a wildcard could take the new file";
 }
 
+TEST_F(DotNetShortBuilds, OneTestGetsTheVerdictOfItsNewBodyOrAttribute) {
+  box.write("A/More.cs", R"(using Xunit;
+    public class More {
+      [Fact] public void One() => Assert.Equal(1, 1);
+      public static IEnumerable<object[]> Data() => [[1]];
+      [Theory, MemberData("Data")] public void Rows(int n) => Assert.Equal(1, n);
+    })");
+  EXPECT_EQ(run().code, 0);
+  box.edit("A/More.cs", "[Fact] public void One() => Assert.Equal(1, 1)",
+           "\n\n[Fact] public void One() => Assert.Equal(1, 2)");
+  box.edit("A/More.cs", "[[1]]", "[[2]]");
+  const Answer moved = run({"A/More.cs:5"});
+  EXPECT_EQ(moved.verdicts(), (Verdicts{{"More > One", "failed"}}));
+  EXPECT_EQ(place(moved["More > One"]), "A/More.cs:5");
+  EXPECT_EQ(run({"--grep", "Rows"}).totals(), "0 passed, 1 failed, 0 errored, 0 skipped");
+  box.edit("A/More.cs", "[Fact]", R"([Fact(Skip = "later")])");
+  EXPECT_EQ(run({"A/More.cs:5"}).verdicts(), (Verdicts{{"More > One", "skipped"}}));
+}
+
 TEST_F(DotNetShortBuilds, ATargetOfTheUsersAlwaysRuns) {
   box.edit("Lib/Lib.csproj", "</Project>",
            R"(<Target Name="After" AfterTargets="Build" /></Project>)");

@@ -21,6 +21,7 @@ std::string BuildNotes::encode() const {
       .number(started.time_since_epoch().count())
       .number(ended.time_since_epoch().count())
       .number(basis)
+      .number(declarations)
       .number(survey.frame)
       .number(survey.products);
   for (const Hash sources : survey.sources) {
@@ -37,6 +38,7 @@ BuildNotes BuildNotes::decode(std::string_view bytes) {
                    in.number(),
                    WallTime(in.number<Duration>()),
                    WallTime(in.number<Duration>()),
+                   in.number(),
                    in.number(),
                    {.frame = in.number(), .products = in.number()}};
   while (!in.at_end()) {

@@ -34,6 +34,8 @@ struct BuildNotes {
   WallTime ended;
   /// The recipe, and the inputs that the survey leaves out. `k_no_hash` unless the build is plain.
   Hash basis = k_no_hash;
+  /// See `Target`.
+  Hash declarations = k_no_hash;
   BuildSurvey survey;
 
   [[nodiscard]] std::vector<BuildReport> parsed_reports() const;

@@ -50,6 +50,16 @@ Hash state_of_outputs(const std::string& project, const std::vector<BuildReport>
   return stamps.value();
 }
 
+Hash state_of_declarations(const BuildNotes& notes) {
+  Hasher state;
+  state.add(notes.basis).add(notes.survey.frame);
+  for (const BuildReport& report : notes.parsed_reports()) {
+    const std::string& outline = report.compilation.declarations;
+    state.add(read_file(outline.empty() ? report.assembly : outline).value_or(""));
+  }
+  return state.value();
+}
+
 Strings assemblies_beside(const std::string& assembly) {
   Strings paths;
   const std::string folder(parent_of(assembly));
@@ -236,6 +246,7 @@ class MsBuilder final : public Builder {
       }
       target.installation = m_installation;
       target.build = identity_of(record);
+      target.declarations = BuildNotes::decode(record.notes).declarations;
       if (target.is_wanted) {
         append(built.outputs, assemblies_beside(target.report.assembly));
         built.programs.push_back(std::make_shared<Target>(std::move(target)));
@@ -394,6 +405,8 @@ class MsBuilder final : public Builder {
     notes.outputs =
         is_sound ? state_of_outputs(pending.project, notes.parsed_reports()) : k_no_hash;
     note_basis(pending, earlier, inputs, record.inputs);
+    notes.declarations =
+        is_sound && notes.basis != k_no_hash ? state_of_declarations(notes) : k_no_hash;
     notes.started = started;
     notes.ended = WallClock::now();
     record.notes = notes.encode();

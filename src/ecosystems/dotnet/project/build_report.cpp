@@ -109,6 +109,7 @@ Compilation compilation_in(ReportLines& lines) {
                           .assemblies = lines.all("against"),
                           .products = copies_in(lines, "product"),
                           .libraries = copies_in(lines, "local"),
+                          .declarations = lines.path(lines.one("declarations")),
                           .is_shared = !lines.is("shared", "false"),
                           .is_unusual = !lines.all("unusual").empty()};
   const std::set<std::string> bound(lines.all("bound").begin(), lines.all("bound").end());

@@ -64,6 +64,8 @@ struct Compilation {
   std::vector<FileCopy> products;
   /// What is put beside the assembly, and comes from no package.
   std::vector<FileCopy> libraries;
+  /// The reference assembly, which has no bodies. Empty if there is none.
+  std::string declarations;
   /// It may use the SDK's compiler server.
   bool is_shared = false;
   /// It has another compiler, or makes further files of the assembly.

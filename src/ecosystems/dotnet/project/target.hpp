@@ -18,6 +18,8 @@ struct Target final : Program {
   Installation installation;
   /// Differs whenever the assembly could. `k_no_hash` if it is not known what it came from.
   Hash build = k_no_hash;
+  /// The same, but an edit to the bodies of methods leaves it as it is.
+  Hash declarations = k_no_hash;
 };
 
 }  // namespace assay::dotnet

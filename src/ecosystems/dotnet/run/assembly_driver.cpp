@@ -25,7 +25,8 @@ class AssemblyDriver final : public Driver {
                    .dotnet = target.installation.program,
                    .environment = target.installation.environment,
                    .root = m_services.root(),
-                   .declared = DeclaredMethods(context.root())} {
+                   .declared = DeclaredMethods(context.root())},
+        m_declarations(target.declarations) {
     if (target.failure) {
       m_problem = *target.failure;
     }
@@ -43,7 +44,8 @@ class AssemblyDriver final : public Driver {
     }
   }
 
-  /// A catalog is kept for as long as the build stays the same.
+  /// A catalog is kept for as long as the build stays the same, or for one method, its
+  /// declarations.
   ListingStep list() override {
     if (!m_protocol) {
       const bool has_no_tests = std::holds_alternative<std::monostate>(m_problem);
@@ -63,7 +65,8 @@ class AssemblyDriver final : public Driver {
     if (m_catalog) {
       m_catalog->bind(node);
     }
-    return m_catalog && !m_is_catalog_fresh && may_lack_rows(selected());
+    return m_catalog && !m_is_catalog_fresh &&
+           (m_is_catalog_of_older_build ? !is_one_method(selected()) : may_lack_rows(selected()));
   }
 
   [[nodiscard]] std::vector<Marking> markings(const Nodes& selected) const override {
@@ -141,11 +144,11 @@ class AssemblyDriver final : public Driver {
                      "cases-" + percent_encoded(m_assembly.report.framework));
   }
 
-  [[nodiscard]] std::string catalog_key() const {
+  [[nodiscard]] std::string catalog_key(Hash state) const {
     // Filters can come from files and variables that the build knows nothing of.
-    constexpr std::uint64_t k_format = 2;
+    constexpr std::uint64_t k_format = 3;
     Hasher key;
-    key.add(k_format).add(m_assembly.build).add(join(m_assembly.program.arguments, "\n"));
+    key.add(k_format).add(state).add(join(m_assembly.program.arguments, "\n"));
     return to_hex(key.add(m_assembly.run_settings.filter).value()) + "\n";
   }
 
@@ -156,10 +159,25 @@ class AssemblyDriver final : public Driver {
     }
     const std::string kept = read_file(catalog_file()).value_or("");
     std::string_view bytes = kept;
-    if (auto cases = consume(bytes, catalog_key()) ? decode_cases(bytes) : std::nullopt) {
+    const auto take_key = [&](Hash state) {
+      const std::string key = catalog_key(state);
+      const bool is_same = state != k_no_hash && bytes.starts_with(key);
+      bytes.remove_prefix(std::min(key.size(), bytes.size()));
+      return is_same;
+    };
+    m_is_catalog_of_older_build = !take_key(m_assembly.build);
+    const bool is_usable = take_key(m_declarations) || !m_is_catalog_of_older_build;
+    if (auto cases = is_usable ? decode_cases(bytes) : std::nullopt) {
       m_catalog = std::make_unique<Catalog>(std::move(*cases));
     }
     return m_catalog != nullptr;
+  }
+
+  /// Bodies can compute rows, but cannot change what it takes to run a method that has none.
+  [[nodiscard]] bool is_one_method(const Nodes& selected) const {
+    const Catalog::Entry* entry =
+        selected.size() == 1 ? m_catalog->find(*selected.front()) : nullptr;
+    return entry != nullptr && !entry->is_computed && m_catalog->size() > 1;
   }
 
   /// Whether all known rows of some method are selected, and so any new ones would be too.
@@ -218,7 +236,9 @@ class AssemblyDriver final : public Driver {
                                  m_assembly.report.framework));
     } else if (m_protocol->has_fixed_cases() && make_folders(m_context.state_folder())) {
       // Without the file, the next run only takes longer.
-      static_cast<void>(write_file(catalog_file(), catalog_key() + encode(*cases)));
+      static_cast<void>(
+          write_file(catalog_file(),
+                     catalog_key(m_assembly.build) + catalog_key(m_declarations) + encode(*cases)));
     }
     m_catalog = std::make_unique<Catalog>(std::move(*cases));
     m_is_catalog_fresh = true;
@@ -249,11 +269,13 @@ class AssemblyDriver final : public Driver {
   RunServices& m_services;
   ProjectContext& m_context;
   Assembly m_assembly;
+  Hash m_declarations;
   /// Why it has no protocol, unless it is not meant to have tests.
   Problem m_problem;
   std::unique_ptr<Protocol> m_protocol;
   std::unique_ptr<Catalog> m_catalog;
   bool m_is_catalog_fresh = false;
+  bool m_is_catalog_of_older_build = false;
   Nodes m_tests;
   std::shared_ptr<AssemblyRunner> m_runner;
 };
