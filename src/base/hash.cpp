@@ -19,8 +19,7 @@ Hasher& Hasher::add(std::uint64_t number) {
 Hash hash_in(std::string_view hex) {
   constexpr int k_base = 16;
   Hash hash = k_no_hash;
-  const char* end = hex.data() + hex.size();
-  return std::from_chars(hex.data(), end, hash, k_base).ptr == end ? hash : k_no_hash;
+  return std::from_chars(hex.begin(), hex.end(), hash, k_base).ptr == hex.end() ? hash : k_no_hash;
 }
 
 std::string to_hex(Hash hash) {

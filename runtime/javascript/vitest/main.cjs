@@ -47,11 +47,11 @@ function configure(vitest, order) {
 function shuffleFiles({ config }, seed) {
   config.sequence.sequencer = class extends config.sequence.sequencer {
     /** @param {TestSpecification[]} files */
-    async sort(files) {
+    sort = async (files) => {
       /** @param {TestSpecification} each */
       const nameOf = (each) => path.relative(config.root, partsOf(each).file);
       return require("../shuffle.cjs").shuffled(files, seed, nameOf);
-    }
+    };
   };
 }
 

@@ -61,7 +61,7 @@ TEST_F(GoOptions, MistakesAndHabitsGetAnAnswer) {
       {{"--env", "A"}, "NAME=VALUE"},
       {{"--seed", "0"}, "from 1 to 99999"},
       {{"--", "-short"}, "would go to go and js projects"}};
-  for (auto [words, answer] : answers) {
+  for (const auto& [words, answer] : answers) {
     Strings line{"run"};
     append(line, words);
     const Answer refusal = assay(line);

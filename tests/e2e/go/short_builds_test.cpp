@@ -99,7 +99,7 @@ func Say(text string, values ...any) { fmt.Printf(text, values...) }
                                          {"dep/dep.go", "n += #"},
                                          {"p/p.go", "n = \"#\"", true},
                                          {"p/in_test.go", "unused# := 1", true},
-                                         {"p/out_test.go", "Say(\"%d#\", \"text\")", true},
+                                         {"p/out_test.go", R"(Say("%d#", "text"))", true},
                                          {"p/in_test.go", "t.Logf(\"%d#\")", true},
                                          {"p/in_test.go", "func TestWrong#(n int) {}", true},
                                          {"p/p.go", "if { // #", true}};

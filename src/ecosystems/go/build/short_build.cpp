@@ -33,7 +33,7 @@ ShortBuild::ShortBuild(ProjectContext& context, std::string folder)
   Unpacker in(bytes);
   m_frame = in.number();
   m_flags = in.texts();
-  m_script = BuildScript::decode(in.text());
+  m_script = BuildScript::decode(in.text()).value_or(BuildScript());
 }
 
 void ShortBuild::read_sources(const InputRecord& inputs, Hash basis) {
@@ -76,11 +76,11 @@ Hash ShortBuild::frame_of(const BuildScript& script) const {
 }
 
 std::vector<std::map<std::string, std::string>> ShortBuild::products() const {
-  std::vector<std::map<std::string, std::string>> all(m_script->packages.size() - 1);
+  std::vector<std::map<std::string, std::string>> all(m_script.packages.size() - 1);
   Hasher state;
   state.add(m_frame);
   for (std::size_t index = 0; index < all.size(); ++index) {
-    const PackageCalls& package = m_script->packages[index];
+    const PackageCalls& package = m_script.packages[index];
     for (const std::string& source : package.sources()) {
       state.add(source).add(m_contents.at(source));
     }
@@ -97,7 +97,7 @@ std::string ShortBuild::placed(std::string_view text) const {
 }
 
 bool ShortBuild::write_files() const {
-  return std::ranges::all_of(m_script->files, [&](const auto& file) {
+  return std::ranges::all_of(m_script.files, [&](const auto& file) {
     const std::string path = placed(file.first);
     return make_folders(std::string(parent_of(path))) && write_file(path, placed(file.second));
   });
@@ -145,19 +145,19 @@ Task<std::optional<BuiltBinary>> ShortBuild::repeat(std::string work_folder,
     if (is_changed) {
       // A tool would write through a link into the kept file.
       std::ranges::for_each(kept[index], [](const auto& file) { remove_all(file.first); });
-      co_await run(m_script->packages[index].compile);
+      co_await run(m_script.packages[index].compile);
       Latch& earlier = vetted.back();
-      vets.start(vet(m_script->packages[index].vet, earlier, vetted.emplace_back()));
+      vets.start(vet(m_script.packages[index].vet, earlier, vetted.emplace_back()));
     }
   }
-  co_await run(m_script->packages.back().compile);
-  co_await run(m_script->link);
+  co_await run(m_script.packages.back().compile);
+  co_await run(m_script.link);
   co_await vets.join();
   if (m_has_failed) {
     m_work.clear();
     co_return std::nullopt;
   }
-  co_return BuiltBinary{shorten_path(placed(m_script->link.value_of("-o")), work_folder), m_flags};
+  co_return BuiltBinary{shorten_path(placed(m_script.link.value_of("-o")), work_folder), m_flags};
 }
 
 void ShortBuild::record(BuildScript script, const BuiltBinary& binary,
@@ -183,7 +183,7 @@ void ShortBuild::keep() const {
     }
   }
   Packer out;
-  out.number(m_frame).texts(m_flags).text(m_script->encode());
+  out.number(m_frame).texts(m_flags).text(m_script.encode());
   static_cast<void>(write_file(join_path(m_kept_folder, "script"), out.bytes()));
 }
 

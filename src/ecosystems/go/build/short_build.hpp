@@ -17,12 +17,12 @@ class ShortBuild {
   /// Loads what the last build of the package has kept. `folder` is the package's.
   ShortBuild(ProjectContext& context, std::string folder);
 
-  [[nodiscard]] bool has_script() const { return m_script.has_value(); }
+  [[nodiscard]] bool has_script() const { return !m_script.packages.empty(); }
   /// Takes the state of the sources, which all else goes by. `basis` stands for the recipe and
   /// the import shape. The caller has to check afterwards that the inputs are still the same.
   void read_sources(const InputRecord& inputs, Hash basis);
   /// Whether the script holds for those sources.
-  [[nodiscard]] bool applies() const { return m_script && m_frame == frame_of(*m_script); }
+  [[nodiscard]] bool applies() const { return has_script() && m_frame == frame_of(m_script); }
 
   /// Gives nothing if a tool fails. The go command is then to say why.
   Task<std::optional<BuiltBinary>> repeat(std::string work_folder, Environment environment);
@@ -45,7 +45,7 @@ class ShortBuild {
   ProjectContext& m_context;
   std::string m_folder;
   std::string m_kept_folder;
-  std::optional<BuildScript> m_script;
+  BuildScript m_script;
   Hash m_frame = k_no_hash;
   Strings m_flags;
   /// The files in the package's folder.
