@@ -14,8 +14,8 @@ constexpr int k_checked_sdk = 10;
 
 bool is_plain_definition(const std::string& file) {
   static const Regex unusual(
-      R"((?i)<(Target|UsingTask|Sdk|P(re|ost)BuildEvent)\b|\bSdk\s*=|::Read|MSBuild\w*WarningsAs|)"
-      R"(Include="[^"]*\$\([^"]*\*)");
+      R"((?i)<(Target|UsingTask|Sdk|P(re|ost)BuildEvent)\b|\bSdk\s*=|::Read|)"
+      R"(MSBuild\w*WarningsAs|Include="[^"]*\$\([^"]*\*)");
   const std::string text = read_text(file).value_or("");
   return !unusual.found_in(replace_all(text, R"(Sdk="Microsoft.NET.Sdk")", ""));
 }
@@ -25,11 +25,13 @@ bool has_only_plain_packages(const BuildReport& report) {
   static const Regex imported(R"(<Import Project="\$\(NuGetPackageRoot\)[/\\]?([^/\\"]+))");
   // Their targets neither read the sources nor the compiled assembly.
   static const Regex plain(
-      R"(^(system\..+|netstandard\.library|microsoft\.(net\.(test\.sdk|illink\.tasks)|codecoverage|)"
-      R"((testplatform|testing|sourcelink|bcl)\..+|build\.tasks\.git|codeanalysis\.\w*analyzers|)"
+      R"(^(system\..+|netstandard\.library|microsoft\.(net\.(test\.sdk|illink\.tasks)|)"
+      R"((testplatform|testing|sourcelink|bcl|netframework)\..+|codecoverage|)"
+      R"(build\.tasks\.git|codeanalysis\.\w*analyzers|)"
       R"(extensions\.(configuration|dependencyinjection|logging|options).*)|)"
       R"(xunit\.(core|runner\.visualstudio|v3\.core.*)|nunit|nunit3testadapter|mstest\..+|)"
-      R"(coverlet\.(collector|msbuild)|dotnet\.reproduciblebuilds|minver|polysharp|shouldly|emptyfiles)$)");
+      R"(coverlet\.(collector|msbuild)|dotnet\.reproduciblebuilds|minver|polysharp|shouldly|)"
+      R"(emptyfiles)$)");
   for (const char* ending : {"props", "targets"}) {
     const std::string text = read_text(fmt::format("{}/{}.nuget.g.{}", parent_of(report.assets),
                                                    name_of(report.project), ending))
