@@ -56,20 +56,9 @@ export interface HookFacts {
 
 /** What the page of `assay dev` is told. Only `line` and `reload` come from assay itself. */
 export type PageEvent =
-  | {
-      type: "state";
-      id: string;
-      hooks: string[];
-      panels: Panel[];
-      sandbox: string;
-      isNew: boolean;
-    }
+  | { type: "state"; id: string; hooks: string[]; panels: Panel[]; sandbox: string; isNew: boolean }
   | { type: "post"; message: unknown; panel?: string }
-  | {
-      type: "line";
-      kind: "log" | "notice" | "problem" | "result";
-      text: string;
-    }
+  | { type: "line"; kind: "log" | "notice" | "problem" | "result"; text: string }
   | { type: "reload" };
 
 export type Event =
@@ -83,12 +72,7 @@ export type Event =
       /** Those of the package that it has read or missed. */
       files: string[];
       /** All but the first item of each condition's field. */
-      conditions: {
-        field: string;
-        place: string;
-        title: string;
-        isOwn: boolean;
-      }[];
+      conditions: { field: string; place: string; title: string; isOwn: boolean }[];
     }
   /** With `includesValues`, ahead of a call that may cost the process. */
   | { type: "input"; json: string }

@@ -50,10 +50,10 @@ Hash state_of_outputs(const std::string& project, const std::vector<BuildReport>
   return stamps.value();
 }
 
-Hash state_of_declarations(const BuildNotes& notes) {
+Hash state_of_declarations(const BuildNotes& notes, const std::vector<BuildReport>& reports) {
   Hasher state;
   state.add(notes.basis).add(notes.survey.frame);
-  for (const BuildReport& report : notes.parsed_reports()) {
+  for (const BuildReport& report : reports) {
     const std::string& outline = report.compilation.declarations;
     state.add(read_file(outline.empty() ? report.assembly : outline).value_or(""));
   }
@@ -239,6 +239,7 @@ class MsBuilder final : public Builder {
   [[nodiscard]] Built built_of(const ProjectContext& context, const BuildRecord& record,
                                std::vector<Target> targets) const {
     Built built{.record = record, .reads_anything = true, .why_absent = why_absent};
+    const Hash declarations = BuildNotes::decode(record.notes).declarations;
     for (Target& target : targets) {
       // Each of several target frameworks is a node of its own.
       if (targets.size() > 1) {
@@ -246,7 +247,7 @@ class MsBuilder final : public Builder {
       }
       target.installation = m_installation;
       target.build = identity_of(record);
-      target.declarations = BuildNotes::decode(record.notes).declarations;
+      target.declarations = declarations;
       if (target.is_wanted) {
         append(built.outputs, assemblies_beside(target.report.assembly));
         built.programs.push_back(std::make_shared<Target>(std::move(target)));
@@ -315,10 +316,11 @@ class MsBuilder final : public Builder {
     }
   }
 
-  [[nodiscard]] Hash basis_of(const Pending& pending, const InputRecord& inputs) const {
+  [[nodiscard]] Hash basis_of(const Pending& pending, const std::vector<BuildReport>& reports,
+                              const InputRecord& inputs) const {
     return Hasher()
         .add(recipe_of(pending, pending.notes.properties))
-        .add(state_beyond_survey(pending.notes.parsed_reports(), inputs, m_services.root()))
+        .add(state_beyond_survey(reports, inputs, m_services.root()))
         .value();
   }
 
@@ -328,7 +330,7 @@ class MsBuilder final : public Builder {
     for (const Pending& pending : group) {
       const BuildNotes& notes = pending.notes;
       const auto reports = notes.parsed_reports();
-      if (notes.basis != basis_of(pending, pending.last.inputs) ||
+      if (notes.basis != basis_of(pending, reports, pending.last.inputs) ||
           notes.outputs != state_of_outputs(pending.project, reports) ||
           !build.add(reports, notes.survey)) {
         co_return std::nullopt;
@@ -341,15 +343,16 @@ class MsBuilder final : public Builder {
 
   /// Notes for what the reported arguments of the compiler hold. MSBuild tells them only where it
   /// has called the compiler, so the others are taken from the build before.
-  void note_basis(Pending& pending, const BuildNotes& earlier, const BuildInputs& inputs,
+  void note_basis(Pending& pending, const BuildNotes& earlier,
+                  const std::vector<BuildReport>& reports, const BuildInputs& inputs,
                   const InputRecord& state) const {
     BuildNotes& notes = pending.notes;
     // Any other flag could name a target or a logger.
     const auto is_property = [](const std::string& flag) { return flag.starts_with("-p:"); };
     const bool is_plain =
         std::all_of(pending.arguments.begin() + 2, pending.arguments.end(), is_property) &&
-        is_plain_build(pending.project, notes.parsed_reports(), inputs);
-    const Hash basis = basis_of(pending, state);
+        is_plain_build(pending.project, reports, inputs);
+    const Hash basis = basis_of(pending, reports, state);
     const bool is_same = basis == earlier.basis && notes.survey.frame == earlier.survey.frame &&
                          notes.reports.size() == earlier.reports.size();
     // After a failure, some reports are old ones.
@@ -390,8 +393,9 @@ class MsBuilder final : public Builder {
   Task<> conclude(Pending& pending, const BuildOutcome& outcome, WallTime started) {
     const BuildNotes earlier = pending.notes;
     std::vector<Target> targets = take_reports(pending, outcome);
+    const std::vector<BuildReport> reports = pending.notes.parsed_reports();
     // The fingerprint below vouches for the survey, so this has to come first.
-    pending.notes.survey = survey_of(pending.notes.parsed_reports());
+    pending.notes.survey = survey_of(reports);
     const auto failures = std::ranges::count_if(
         targets, [](const Target& target) { return target.failure.has_value(); });
     const BuildInputs inputs = gather_inputs(pending);
@@ -402,11 +406,10 @@ class MsBuilder final : public Builder {
     const bool is_sound = failures == 0 && record.inputs.is_known();
     notes.properties = inputs.properties;
     notes.restored = is_sound ? restore_key(pending, inputs) : k_no_hash;
-    notes.outputs =
-        is_sound ? state_of_outputs(pending.project, notes.parsed_reports()) : k_no_hash;
-    note_basis(pending, earlier, inputs, record.inputs);
+    notes.outputs = is_sound ? state_of_outputs(pending.project, reports) : k_no_hash;
+    note_basis(pending, earlier, reports, inputs, record.inputs);
     notes.declarations =
-        is_sound && notes.basis != k_no_hash ? state_of_declarations(notes) : k_no_hash;
+        is_sound && notes.basis != k_no_hash ? state_of_declarations(notes, reports) : k_no_hash;
     notes.started = started;
     notes.ended = WallClock::now();
     record.notes = notes.encode();

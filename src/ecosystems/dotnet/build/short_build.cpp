@@ -63,12 +63,13 @@ BuildSurvey survey_of(const std::vector<BuildReport>& reports) {
 
 Hash state_beyond_survey(const std::vector<BuildReport>& reports, const InputRecord& inputs,
                          const std::string& root) {
+  std::set<Input> surveyed;
+  for (const BuildReport& report : reports) {
+    surveyed.insert(folder_input(report.project));
+  }
   Hasher state;
   for (const auto& [input, content, stamp] : inputs.inputs) {
-    const Input placed{normal_path(join_path(root, input.path)), input.shape, input.filter};
-    if (std::ranges::none_of(reports, [&](const BuildReport& report) {
-          return folder_input(report.project) == placed;
-        })) {
+    if (!surveyed.contains({normal_path(join_path(root, input.path)), input.shape, input.filter})) {
       state.add(content);
     }
   }
