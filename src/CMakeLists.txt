@@ -29,7 +29,8 @@ assay_layer(node PUBLIC assay_model)
 assay_layer(vscode PUBLIC assay_sessions assay_node)
 assay_layer(report PUBLIC assay_model PRIVATE assay_sessions vendor::dtl vendor::pugixml)
 assay_layer(smoke PUBLIC assay_vscode assay_report PRIVATE quickjs)
-assay_layer(ecosystems/go PUBLIC assay_sessions assay_node assay_syntax PRIVATE vendor::yaml)
+assay_layer(ecosystems/go PUBLIC assay_sessions assay_node assay_syntax
+                          PRIVATE assay_importers vendor::yaml)
 assay_layer(ecosystems/cmake PUBLIC assay_model vendor::pugixml)
 assay_layer(ecosystems/dotnet PUBLIC assay_sessions PRIVATE assay_importers vendor::pugixml)
 assay_layer(ecosystems/javascript PUBLIC assay_model assay_syntax PRIVATE assay_vscode)
@@ -94,3 +95,11 @@ add_executable(assay cli/main.cpp)
 target_link_libraries(assay PRIVATE assay_cli)
 set_target_properties(assay PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 install(TARGETS assay)
+
+# What is installed and packaged: with the C library in it, it starts on any Linux. The tests keep
+# the other, into which they can preload faults.
+add_executable(assay_static cli/main.cpp)
+target_link_libraries(assay_static PRIVATE assay_cli)
+target_link_options(assay_static PRIVATE -static)
+set_target_properties(assay_static PROPERTIES OUTPUT_NAME assay RUNTIME_OUTPUT_DIRECTORY
+                                                                ${PROJECT_BINARY_DIR}/static)

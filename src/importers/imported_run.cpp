@@ -8,7 +8,8 @@ namespace {
 using readers::damage;
 
 constexpr std::string_view k_formats =
-    "assay's JSON Lines, JUnit XML, TRX, NUnit 3, go test -json, lcov and Cobertura";
+    "assay's JSON Lines, JUnit XML, TRX, NUnit, xUnit, go test -json, Jest's JSON, lcov, "
+    "Cobertura, OpenCover and Go's cover profile";
 
 Result<ImportedRun> read_xml(std::string_view bytes) {
   readers::Xml xml(bytes);
@@ -16,14 +17,20 @@ Result<ImportedRun> read_xml(std::string_view bytes) {
     return fail(parsed.error());
   }
   const std::string_view top = xml.top().name();
-  if (is_one_of(top, {"testsuites", "testsuite"})) {
+  if (is_one_of(top, {"testsuites", "testsuite", "testcase"})) {
     return read_junit(xml);
   }
   if (top == "TestRun") {
     return read_trx(xml);
   }
-  if (top == "test-run") {
+  if (is_one_of(top, {"test-run", "test-results"})) {
     return read_nunit(xml);
+  }
+  if (is_one_of(top, {"assemblies", "assembly"})) {
+    return read_xunit(xml);
+  }
+  if (top == "CoverageSession") {
+    return read_opencover(xml);
   }
   if (top == "coverage" && xml.top().child("project").empty()) {
     return read_cobertura(xml);
@@ -41,22 +48,27 @@ Result<ImportedRun> read_report(std::string_view bytes) {
       is_one_of(text.substr(0, 4), {{"\xFF\xFE<\0", 4}, {"\xFE\xFF\0<", 4}})) {
     return read_xml(bytes);
   }
-  const auto lines = split_lines(text);
-  const auto first =
-      std::ranges::find_if(lines, [](std::string_view line) { return !trim(line).empty(); });
-  if (first == lines.end()) {
+  const std::string_view content = trim(text);
+  if (content.empty()) {
     return damage(1, "the file is empty");
   }
-  const std::string_view opening = trim(*first);
+  const std::string_view opening = trim(content.substr(0, content.find('\n')));
   if (opening.starts_with("TN:") || opening.starts_with("SF:")) {
-    return readers::read_lcov(lines);
+    return readers::read_lcov(split_lines(text));
+  }
+  if (opening.starts_with("mode: ")) {
+    return readers::read_go_profile(text);
+  }
+  if (readers::is_jest_report(content)) {
+    return readers::read_jest(text);
   }
   if (opening.starts_with('{') || readers::is_go_remark(opening)) {
     const bool is_own = Json::parse(opening).value_or(Json())["type"].is_text();
-    return is_own ? readers::read_json_lines(lines) : readers::read_go_events(lines);
+    return is_own ? readers::read_json_lines(split_lines(text))
+                  : readers::read_go_events(split_lines(text));
   }
-  return damage(first - lines.begin() + 1, "this is in no format that assay reads: {}, in UTF-8",
-                k_formats);
+  return damage(1 + std::count(text.begin(), content.begin(), '\n'),
+                "this is in no format that assay reads: {}, in UTF-8", k_formats);
 }
 
 }  // namespace assay

@@ -107,7 +107,10 @@ class JUnitReader {
       }
       m_report.shards.push_back(*mark);
     }
-    return read_suite(m_xml.top(), 0).map([this] { return std::move(m_report); });
+    const bool is_bare = std::string_view(m_xml.top().name()) == "testcase";
+    return read_suite(is_bare ? m_xml.top().parent() : m_xml.top(), 0).map([this] {
+      return std::move(m_report);
+    });
   }
 
  private:

@@ -1,8 +1,13 @@
-// The result file of NUnit 3 and later.
+// The result files of NUnit 2, and of NUnit 3 and later.
 #include "importers/formats.hpp"
 
 namespace assay::readers {
 namespace {
+
+/// NUnit 3's attribute, or else NUnit 2's.
+pugi::xml_attribute either(const pugi::xml_node& element, const char* name, const char* older) {
+  return element.attribute(element.attribute(name).empty() ? older : name);
+}
 
 std::string nunit_account(const pugi::xml_node& element) {
   const pugi::xml_node failure = element.child("failure");
@@ -11,29 +16,50 @@ std::string nunit_account(const pugi::xml_node& element) {
 }
 
 std::optional<Verdict> nunit_verdict(std::string_view result) {
-  if (is_one_of(result, {"Passed", "Warning"})) {
+  if (is_one_of(result, {"Passed", "Warning", "Success"})) {
     return Verdict::passed;
   }
-  if (is_one_of(result, {"Skipped", "Inconclusive"})) {
+  if (is_one_of(result, {"Skipped", "Inconclusive", "Ignored"})) {
     return Verdict::skipped;
   }
-  return result == "Failed" ? std::optional(Verdict::failed) : std::nullopt;
+  return is_one_of(result, {"Failed", "Failure", "Error", "NotRunnable", "Cancelled"})
+             ? std::optional(Verdict::failed)
+             : std::nullopt;
+}
+
+/// Before NUnit 2.5, two flags tell it.
+std::string_view nunit_result(const pugi::xml_node& element) {
+  if (!element.attribute("result").empty() || element.attribute("executed").empty()) {
+    return element.attribute("result").value();
+  }
+  if (!element.attribute("executed").as_bool()) {
+    return "Skipped";
+  }
+  return element.attribute("success").as_bool() ? "Passed" : "Failed";
+}
+
+/// NUnit 2 has only the whole name, whose arguments may hold dots.
+ReportedName nunit_name(const pugi::xml_node& element, const char* assembly) {
+  const std::string name = element.attribute("name").value();
+  const auto dot = name.rfind('.', name.find_first_of("(<"));
+  if (element.attribute("executed").empty() || dot == std::string::npos) {
+    return {element.attribute("classname").value(), name, element.attribute("methodname").value(),
+            assembly};
+  }
+  return {.suite = name.substr(0, dot), .name = name.substr(dot + 1), .origin = assembly};
 }
 
 Result<> read_nunit_case(const Xml& xml, const pugi::xml_node& element, const char* assembly,
                          ImportedRun& report) {
-  const auto verdict = nunit_verdict(element.attribute("result").value());
+  const auto verdict = nunit_verdict(nunit_result(element));
   if (!verdict) {
-    return damage(xml.line_of(element), "'{}' is no result", element.attribute("result").value());
+    return damage(xml.line_of(element), "'{}' is no result", nunit_result(element));
   }
-  const ReportedName name{.suite = element.attribute("classname").value(),
-                          .name = element.attribute("name").value(),
-                          .method = element.attribute("methodname").value(),
-                          .origin = assembly};
+  const ReportedName name = nunit_name(element, assembly);
   report.tests.push_back({.name = name,
                           .path = {name.suite, name.name},
                           .result = {.verdict = *verdict,
-                                     .duration = Xml::time_of(element.attribute("duration")),
+                                     .duration = Xml::time_of(either(element, "duration", "time")),
                                      .message = nunit_account(element),
                                      .output = Xml::text_of(element.child("output"))}});
   return {};
@@ -44,10 +70,11 @@ Result<> read_nunit_suite(const Xml& xml, const pugi::xml_node& suite, const cha
   if (depth > ImportedRun::k_max_depth) {
     return damage(xml.line_of(suite), "suites nest more than {} deep", ImportedRun::k_max_depth);
   }
-  const char* full_name = suite.attribute("fullname").value();
+  const char* full_name = either(suite, "fullname", "name").value();
   assembly = std::string_view(suite.attribute("type").value()) == "Assembly" ? full_name : assembly;
   const std::size_t before = report.tests.size();
-  for (const pugi::xml_node child : suite.children()) {
+  for (const pugi::xml_node child :
+       (suite.child("results").empty() ? suite : suite.child("results")).children()) {
     const std::string_view name = child.name();
     Result<> done;
     if (name == "test-suite") {
@@ -60,7 +87,7 @@ Result<> read_nunit_suite(const Xml& xml, const pugi::xml_node& suite, const cha
     }
   }
   // As when its tear-down throws, or its assembly does not load.
-  if (nunit_verdict(suite.attribute("result").value()) == Verdict::failed &&
+  if (nunit_verdict(nunit_result(suite)) == Verdict::failed &&
       std::ranges::none_of(std::span(report.tests).subspan(before),
                            [](const ReportedTest& test) { return is_bad(test.result.verdict); })) {
     report.tests.push_back({.name = {.suite = full_name, .origin = assembly},

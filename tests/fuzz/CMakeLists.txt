@@ -36,11 +36,11 @@ instrument(model bench/baseline bench/measurement changes/code_outline changes/c
            changes/dependencies changes/inputs run/shard tree/declaration tree/id tree/line_index
            tree/matching)
 instrument(smoke ecosystem/finder records runner/source_map)
-instrument(importers cobertura formats go_events imported_run json_lines junit lcov nunit
-           source_names trx)
+instrument(importers cobertura formats go_events go_profile imported_run jest json_lines junit lcov
+           nunit opencover source_names trx xunit)
 instrument(syntax syntax)
 instrument(node version_range)
-instrument(ecosystems/go bench/bench_decoder build/build_log coverage/code_outline
+instrument(ecosystems/go bench/bench_decoder build/build_log build/build_script coverage/code_outline
            coverage/cover_profile coverage/test_log fuzz/corpus_file fuzz/fuzz_log fuzz/fuzz_site
            gotest/gotest_decoder gotest/gotest_settings project/manifest project/package_graph
            reported_names run/output_decoder failure_parser scan/evaluator scan/literals scan/names

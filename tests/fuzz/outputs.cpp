@@ -102,6 +102,25 @@ std::string account_of_go_tools(std::string_view stream, unsigned seed) {
   return account + search.output() + search.failed_seed() + build.remarks();
 }
 
+void check_go_build_script(std::string_view printed) {
+  go::ScriptReader reader(scratch_folder());
+  std::string package = "p";
+  for (std::string_view line : split_lines(printed)) {
+    if (consume(line, "@")) {
+      package = line;
+    } else {
+      reader.take(package, line);
+    }
+  }
+  scratch_file("importcfg", "packagefile p=a\n");
+  if (const auto script = reader.script("p", scratch_folder())) {
+    const auto copy = go::BuildScript::decode(script->encode());
+    require(copy && copy->encode() == script->encode(), "a script is kept as it is");
+    std::ranges::for_each(script->packages, &go::PackageCalls::sources);
+  }
+  go::BuildScript::decode(printed);
+}
+
 void check_go_tool_output(std::string_view stream) {
   require_same_in_chunks(stream, account_of_go_tools);
   go::place_of_build_error(stream, scratch_folder(), scratch_folder());
@@ -232,6 +251,15 @@ Targets output_targets() {
 {"Action":"build-output","ImportPath":"q","Output":"# q\n./a.go:1:2: no\n"}
 {"Action":"fail","Package":"q","FailedBuild":"q"}
 ./a.go:1:2: no
+)"}},
+      {"go_build_script", check_go_build_script, {}, {R"(cd .
+cat >$WORK/importcfg << 'EOF' # internal
+EOF
+/go/compile -o $WORK/b1/a -importcfg $WORK/importcfg ./a.go "./b c.go"
+/go/vet $WORK/importcfg
+@p.test
+/go/compile -o $WORK/b2/a $WORK/importcfg
+GOROOT='/go' /go/link -o $WORK/p.test -importcfg $WORK/importcfg
 )"}},
       {"cpp_output",
        check_cpp_output,

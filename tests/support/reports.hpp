@@ -82,8 +82,51 @@ constexpr std::string_view k_cobertura_report = R"x(<coverage lines-covered="9">
 </class></classes></package></packages></coverage>
 )x";
 
-inline constexpr std::array k_sample_reports{k_junit_report,    k_trx_report, k_nunit_report,
-                                             k_go_events,       k_own_report, k_lcov_report,
-                                             k_cobertura_report};
+constexpr std::string_view k_nunit2_report = R"x(<test-results name="T.dll">
+<test-suite type="Assembly" name="T.dll" executed="True" result="Failure"><results>
+<test-case name="A.B.C(1.5)" executed="True" result="Success" time="0.5"/>
+<test-case name="A.B.D" executed="True" result="Error"><failure><message>no</message></failure></test-case>
+<test-case name="A.B.E" executed="False" result="Ignored"/>
+<test-case name="A.B.F" executed="True" success="False"/>
+</results></test-suite>
+</test-results>
+)x";
+
+constexpr std::string_view k_xunit_report = R"x(<assemblies><assembly name="T.dll">
+<errors><error type="fixture-cleanup"><failure><message>late</message></failure></error></errors>
+<collection name="c">
+<test name="A.B.C(s: \&quot;a\&quot;)" type="A.B" method="C" time="0.5" result="Pass"/>
+<test name="A.B.D" type="A.B" method="D" result="Fail"><failure><message>no</message></failure></test>
+<test name="A.B.E" type="A.B" method="E" result="Skip"><reason>later</reason></test>
+</collection>
+</assembly></assemblies>
+)x";
+
+constexpr std::string_view k_jest_report = R"({"numFailedTests":1,"testResults":[
+{"name":"a.js","status":"failed","assertionResults":[
+{"ancestorTitles":["a","b"],"title":"c","status":"failed","failureMessages":["no"]},
+{"ancestorTitles":[],"title":"d","status":"todo"}]},
+{"name":"b.js","status":"failed","message":"no","assertionResults":[]}]}
+)";
+
+constexpr std::string_view k_opencover_report = R"(<CoverageSession><Modules><Module>
+<Files><File uid="1" fullPath="A.cs"/></Files>
+<Classes><Class><Methods><Method><Name>F</Name><FileRef uid="1"/>
+<SequencePoints><SequencePoint vc="2" sl="3"/><SequencePoint vc="0" sl="16707566" fileid="1"/></SequencePoints>
+<BranchPoints><BranchPoint vc="0" sl="3" fileid="1"/></BranchPoints>
+</Method></Methods></Class></Classes>
+</Module></Modules></CoverageSession>
+)";
+
+constexpr std::string_view k_go_profile = R"(mode: count
+m/a.go:2.11,4.2 2 3
+mode: count
+m/b.go:5.1,5.9 1 0
+)";
+
+inline constexpr std::array k_sample_reports{k_junit_report,     k_trx_report,       k_nunit_report,
+                                             k_go_events,        k_own_report,       k_lcov_report,
+                                             k_cobertura_report, k_nunit2_report,    k_xunit_report,
+                                             k_jest_report,      k_opencover_report, k_go_profile};
 
 }  // namespace assay::test

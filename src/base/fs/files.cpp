@@ -256,16 +256,20 @@ Result<std::string> read_text(const std::string& path) {
 
 Result<std::string> read_file(const std::string& path) {
   const std::size_t size = status_of(path).value_or(FileStatus{}).size;
-  if (size > k_max_file_size) {
-    return fail("cannot read {}: it is larger than {} MiB", path, k_max_file_size >> 20);
-  }
+  bool fits = size <= k_max_file_size;
   std::string content;
-  content.reserve(size);
+  content.reserve(fits ? size : 0);
+  // A pipe tells no size beforehand.
   const auto read = read_pieces(path, [&](std::string_view piece) {
-    return content.append(piece).size() <= k_max_file_size;
+    fits = fits && content.size() + piece.size() <= k_max_file_size;
+    content.append(fits ? piece : "");
+    return fits;
   });
   if (!read) {
     return fail(read.error());
+  }
+  if (!fits) {
+    return fail("cannot read {}: it is larger than {} MiB", path, k_max_file_size >> 20);
   }
   return content;
 }

@@ -295,5 +295,22 @@ TEST_P(Trx, ItsFailuresAreRerun) {
   expect_failures_carry_over("a.trx", whole);
 }
 
+TEST_F(GoImport, ItsCoverProfileGivesWhatGoToolCoverDoes) {
+  box.write(
+      "f.go",
+      "package p\nfunc F(n int) int {\n if n > 0 {\n return 1\n }\n return 2\n}\nvar _ = F(1)\n");
+  EXPECT_EQ(other({"go", "test", "-run=TestPasses", "-coverprofile=c.out"}).code, 0);
+  EXPECT_THAT(other({"go", "tool", "cover", "-func=c.out"}).output, HasSubstr("66.7%"));
+  EXPECT_EQ(import({"c.out"}).code, 0);
+  EXPECT_THAT(assay({"coverage"}).output, testing::ContainsRegex("f.go .*66\\.[67]%"));
+}
+
+TEST_F(GoImport, TheStandardInputHasTheLimitOfAFile) {
+  const Finished ended =
+      other({"sh", "-c", R"(yes | "$0" import -)", command({}).arguments.front()});
+  EXPECT_EQ(ended.code, 2);
+  EXPECT_THAT(ended.errors, HasSubstr("larger than 256 MiB"));
+}
+
 }  // namespace
 }  // namespace assay::test

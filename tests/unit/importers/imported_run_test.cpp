@@ -55,6 +55,37 @@ TEST(ImportedRun, ANUnitSuiteThatFailsByItselfIsNotLost) {
   EXPECT_THAT(account_of_report(k_nunit_report), ElementsAre("A.B|C(1) passed", "A.B errored"));
 }
 
+TEST(ImportedRun, ABareCaseIsAReport) {
+  EXPECT_THAT(account_of_report(R"(<testcase classname="a" name="b"><failure/></testcase>)"),
+              ElementsAre("a|b failed"));
+}
+
+TEST(ImportedRun, NUnit2NamesAreCutBeforeTheirArguments) {
+  EXPECT_THAT(account_of_report(k_nunit2_report),
+              ElementsAre("A.B|C(1.5) passed", "A.B|D failed", "A.B|E skipped", "A.B|F failed"));
+}
+
+TEST(ImportedRun, XUnitGivesItsErrorsAndPlainNames) {
+  EXPECT_THAT(
+      account_of_report(k_xunit_report),
+      ElementsAre("A.B|C(s: \"a\") passed", "A.B|D failed", "A.B|E skipped", "T.dll errored"));
+}
+
+TEST(ImportedRun, AJestFileThatDoesNotLoadIsErrored) {
+  EXPECT_THAT(account_of_report(k_jest_report),
+              ElementsAre("a b|c failed", "a.js|d skipped", "b.js errored"));
+}
+
+TEST(ImportedRun, OpenCoverLeavesOutHiddenLines) {
+  EXPECT_THAT(account_of_report(k_opencover_report),
+              ElementsAre("A.cs:3=2", "A.cs:3F=2", "A.cs:3?=0"));
+}
+
+TEST(ImportedRun, GoProfilesMayBeJoined) {
+  EXPECT_THAT(account_of_report(k_go_profile), ElementsAre("m/a.go:2=3", "m/b.go:5=0"));
+  EXPECT_THAT(account_of_report("mode: set\n\na.go:2.1,4"), ElementsAre(StartsWith("line 3: ")));
+}
+
 TEST(ImportedRun, AGoTestThatNeverEndsIsErroredAndASlashNeedNotSplit) {
   EXPECT_THAT(account_of_report(k_go_events),
               ElementsAre("p|TestA failed", "p|TestA|b/c failed", "p|TestD errored", "q errored",

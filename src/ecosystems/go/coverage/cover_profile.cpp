@@ -1,7 +1,5 @@
 #include "ecosystems/go/coverage/cover_profile.hpp"
 
-#include <array>
-#include <charconv>
 #include <ranges>
 #include <utility>
 
@@ -9,31 +7,10 @@
 #include "base/fs/paths.hpp"
 #include "base/text/unicode.hpp"
 #include "ecosystems/go/coverage/code_outline.hpp"
+#include "importers/go_profile.hpp"
 #include "model/tree/line_index.hpp"
 
 namespace assay::go {
-namespace {
-
-/// `line.column,line.column statements count`, with columns in bytes from 1.
-std::optional<Region> block_in(std::string_view text) {
-  std::array<std::uint64_t, 6> numbers{};
-  const char* at = text.begin();
-  for (std::uint64_t& number : numbers) {
-    const auto [end, error] = std::from_chars(at, text.end(), number);
-    // Only the count can be large.
-    if (error != std::errc() || (&number != &numbers.back() && !std::in_range<int>(number))) {
-      return std::nullopt;
-    }
-    at = std::min(end + 1, text.end());
-  }
-  const auto small = [&](std::size_t index) { return static_cast<int>(numbers.at(index)); };
-  return Region{.start = {small(0), std::max(small(1) - 1, 0)},
-                .end = {small(2), std::max(small(3) - 1, 0)},
-                .weight = small(4),
-                .count = numbers.back()};
-}
-
-}  // namespace
 
 ProfileReader::Source ProfileReader::load(std::string_view name) const {
   std::string path(name);
@@ -89,7 +66,7 @@ Result<std::vector<FileCoverage>> ProfileReader::read(std::string_view profile) 
     if (line.starts_with("mode: ") || (line.ends_with(" 0") && m_sources.contains(name))) {
       continue;
     }
-    const auto block = block_in(line.substr(colon + 1));
+    const auto block = go_block_in(line.substr(colon + 1));
     if (!block) {
       return fail("its cover profile is damaged at '{}'", printable(line.substr(0, 200)));
     }
