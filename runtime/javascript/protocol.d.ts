@@ -151,6 +151,8 @@ export interface CommandOrder extends Options {
   isWhole: boolean;
   /** The names of the variables that the command started with. */
   inherited: string[];
+  /** A folder for Node's, or empty. */
+  compileCache: string;
   host: Partial<Host>;
 }
 
@@ -261,8 +263,12 @@ export type Question =
   | { type: "launch"; step: string; isWorker?: boolean; isQuiet?: boolean }
   /** The step's framework cannot be followed. */
   | { type: "opaque"; step: string; message: string }
-  /** Those that this launch has. */
-  | { type: "files"; files: FileEntry[] }
+  /** A spare process is ready. The answer comes when a run wants it. */
+  | { type: "spare" }
+  /** Whether it is still as a new one would be. The answer lets it go on. */
+  | { type: "awake"; isCurrent: boolean }
+  /** Those that this launch has. One that is listed ahead is listed again by its own process. */
+  | { type: "files"; files: FileEntry[]; isAhead?: boolean }
   /** All that a file declares as it loads. */
   | { type: "listing"; node: number; children: Entry[]; lacksLines?: boolean }
   /** What a hook has declared since. */
@@ -277,6 +283,8 @@ export interface Answers extends Record<"files" | "listing" | "late" | "more", W
   script: { text: string };
   launch: { isWanted: boolean };
   opaque: object;
+  spare: object;
+  awake: object;
   unheard: { nodes: number[] };
 }
 

@@ -24,10 +24,12 @@ Result<std::string> read_embedded_or_file(const std::string& path) {
 
 Result<std::string> unpack_runtime(std::string_view name, const std::string& parent) {
   for (const RuntimeFile& file : runtime_files()) {
-    if (!is_within(file.path, name)) {
+    const std::string path = join_path(parent, file.path);
+    // After a loss of power, a new file can be there and be empty.
+    if (!is_within(file.path, name) ||
+        status_of(path).value_or(FileStatus()).size == file.text.size()) {
       continue;
     }
-    const std::string path = join_path(parent, file.path);
     const Result<> written = make_folders(std::string(parent_of(path))).and_then([&] {
       return write_file(path, file.text);
     });
@@ -36,6 +38,14 @@ Result<std::string> unpack_runtime(std::string_view name, const std::string& par
     }
   }
   return join_path(parent, name);
+}
+
+Result<std::string> cache_runtime(std::string_view name, const std::string& cache) {
+  Hasher version;
+  for (const RuntimeFile& file : runtime_files()) {
+    version.add(file.path).add(is_within(file.path, name) ? file.text : "");
+  }
+  return unpack_runtime(name, join_path(cache, "runtime-" + to_hex(version.value())));
 }
 
 }  // namespace assay

@@ -27,5 +27,7 @@ bool is_embedded_or_file(const std::string& path);
 
 /// Writes one folder of runtime/ into `parent`, and gives its new path.
 Result<std::string> unpack_runtime(std::string_view name, const std::string& parent);
+/// The same for a `cache` that lasts, where each version is written once.
+Result<std::string> cache_runtime(std::string_view name, const std::string& cache);
 
 }  // namespace assay

@@ -107,6 +107,7 @@ class Session {
   Task<Strings> close();
 
   [[nodiscard]] bool is_alive() const { return m_ending.empty() && !m_main_has_left; }
+  [[nodiscard]] bool has_started_a_process() const { return !m_processes.empty(); }
   /// Why it has ended: "the browser exited with code 1".
   [[nodiscard]] const std::string& ending() const { return m_ending; }
   /// Of the process whose own end ended it.

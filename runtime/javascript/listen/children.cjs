@@ -96,4 +96,4 @@ function equipWorkers(script, work) {
   return () => (isOver = true);
 }
 
-module.exports = { equipWorkers, followScripts };
+module.exports = { changeSpawning, equipWorkers, followScripts };

@@ -1,11 +1,9 @@
 "use strict";
 /** @import { Recorder } from "../coverage/recorder.cjs" */
-/** @import { CommandOrder, Failure } from "../protocol.js" */
+/** @import { Failure } from "../protocol.js" */
 
-const path = require("node:path");
 const { Channel } = require("../channel.cjs");
 const { failureOf } = require("../failure.cjs");
-const { readJson } = require("../packages.cjs");
 const { SourceMaps } = require("../source_maps.cjs");
 const session = require("./session.cjs");
 
@@ -15,12 +13,9 @@ const exit = process.exit.bind(process);
 /** How long a process may outlive its tests, in a whole run and in a narrowed one. */
 const LINGER_MS = { whole: 10000, narrowed: 2000 };
 
-/** @returns {CommandOrder} */
-const readOrder = () => readJson(path.join(session.FOLDER, "order.json"));
-
 /** One process of a test framework, as assay knows it. */
 class Launch {
-  order = readOrder();
+  order = session.readOrder();
   channel = Channel.join(session.SOCKET);
   maps = new SourceMaps(this.order.project.folder);
 

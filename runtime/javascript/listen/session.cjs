@@ -1,14 +1,16 @@
 // What a process of the test command knows of assay. Tools such as Turborepo drop the variables
-// that they do not know, so the session is found by this file's own place.
+// that they do not know, so the session is found by the place of the file that Node has preloaded.
 "use strict";
-/** @import { Work } from "../protocol.js" */
+/** @import { CommandOrder, Work } from "../protocol.js" */
 
 const fs = require("node:fs");
 const path = require("node:path");
 
-const FOLDER = path.resolve(__dirname, "../..");
+/** @type {string} */
+const HOOK = Reflect.get(process, Symbol.for("assay.hook"));
+Reflect.deleteProperty(process, Symbol.for("assay.hook"));
+const FOLDER = path.dirname(HOOK);
 const SOCKET = path.join(FOLDER, "socket");
-const HOOK = path.join(__dirname, "hook.cjs");
 /** As src/ecosystems/javascript/run/command_session.cpp writes it. */
 const HOOK_OPTION = `--require ${JSON.stringify(HOOK)}`;
 /** It has a `node` that restores the hook where a script has set NODE_OPTIONS itself. */
@@ -18,6 +20,12 @@ const step = process.env.ASSAY_STEP ?? "";
 /** The command's first process, whose output assay reads. */
 const top = (process.env.ASSAY_TOP ??= String(process.pid));
 let isListening = true;
+/** Set if this process is started ahead of its run: "main" or "worker". */
+const spareRole = process.env.ASSAY_SPARE;
+delete process.env.ASSAY_SPARE;
+
+/** @returns {CommandOrder} */
+const readOrder = () => JSON.parse(fs.readFileSync(path.join(FOLDER, "order.json"), "utf8"));
 
 /** What such a step starts may be the fixtures of its own tests. */
 const isOpaqueStep = () => step.endsWith("!");
@@ -64,7 +72,7 @@ function takeWork() {
 }
 
 module.exports = {
-  ...{ FOLDER, HOOK, SOCKET, step },
+  ...{ FOLDER, HOOK, SOCKET, spareRole, step, top },
   isListening: () => isListening,
-  ...{ addHook, isOpaqueStep, isOutputAssays, removeHook, stopListening, takeWork },
+  ...{ addHook, isOpaqueStep, isOutputAssays, readOrder, removeHook, stopListening, takeWork },
 };

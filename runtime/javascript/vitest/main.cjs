@@ -211,6 +211,10 @@ function attach(library) {
   if (/^(bench|list|typecheck)$/.test(process.argv[2])) return;
   const { runMain } = Module;
   Module.runMain = async (...values) => {
+    if (session.spareRole) {
+      await vitestClass(library);
+      require("../listen/spare.cjs").awaitRun(process.argv[1]);
+    }
     const launch = new Launch();
     const { order, channel } = launch;
     // The plugin of packages/vitest-vscode takes its orders and tells of its host in these ways.

@@ -78,6 +78,13 @@ bool only_starts_framework(std::string_view step) {
   return starts_framework(step) && plain.found_in(from_program(step));
 }
 
+bool is_bare_framework(std::string_view step) {
+  static const Regex bare(
+      R"(^(\w+=[\w./:-]* +)*((\S*node_modules/\.bin/)?(_?mocha|jest|vitest)|node( +--[\w=-]+)* +--test)( [^;|&<>(){}$`~\n]*)?$)");
+  static const Regex reads_early(R"(\bNODE_OPTIONS=|\bnode .*(--env-file|config-file|--watch))");
+  return bare.found_in(step) && !reads_early.found_in(step);
+}
+
 Role role_of(std::string_view step, std::string_view script) {
   static const Regex compound(R"([;\n`|]|\$\(|&&|(^|[^>])&($|[^>]))");
   static const Regex setting(

@@ -40,6 +40,9 @@ bool starts_framework(std::string_view command);
 
 /// Whether it does no more than that, by way of the usual wrappers at most.
 bool only_starts_framework(std::string_view step);
+/// Whether a step is a framework's own program, whose hook runs before anything of the project is
+/// read, but for the shell's patterns.
+bool is_bare_framework(std::string_view step);
 
 class Scripts {
  public:

@@ -1,7 +1,7 @@
 #include "ecosystems/javascript/run/command_driver.hpp"
 
+#include "base/fs/paths.hpp"
 #include "ecosystems/javascript/run/command_run.hpp"
-#include "ecosystems/javascript/run/command_session.hpp"
 #include "ecosystems/javascript/run/runtime_driver.hpp"
 #include "vscode/extension_host.hpp"
 
@@ -58,7 +58,7 @@ class CommandDriver final : public RuntimeDriver {
     const auto run = std::make_shared<CommandRun>(m_program, context(), *m_scope, events, tests,
                                                   order_for(batch, *m_scope), variables());
     return SessionLaunch{
-        .recipe = command_session(services().environment()),
+        .recipe = run->recipe(),
         .converse = [run](Session& session, const AwaitDebugger&) { return run->follow(session); },
         .collect = [this, tests] { return collect(tests); }};
   }
@@ -74,11 +74,16 @@ class CommandDriver final : public RuntimeDriver {
     for (const auto& [name, value] : services().environment()) {
       inherited.push_back(name);
     }
+    const bool is_whole =
+        scope.breadth() == CommandScope::Breadth::whole || scope.runs_everything();
+    const bool may_cache =
+        !is_whole && !context().records_coverage() && !services().run_options().debugging;
     return options_for(batch)
+        .text("compileCache", may_cache ? join_path(context().cache_folder(), "compiled") : "")
         .object("project", JsonObject()
                                .text("folder", services().files().absolute(project.name.folder))
                                .texts("sources", sources))
-        .flag("isWhole", scope.breadth() == CommandScope::Breadth::whole || scope.runs_everything())
+        .flag("isWhole", is_whole)
         .texts("inherited", inherited)
         .raw("host", m_program.host)
         .json();

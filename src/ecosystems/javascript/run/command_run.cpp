@@ -6,7 +6,6 @@
 #include "base/text/unicode.hpp"
 #include "ecosystems/javascript/project/build_failure.hpp"
 #include "ecosystems/javascript/project/step_record.hpp"
-#include "ecosystems/javascript/run/command_session.hpp"
 #include "ecosystems/javascript/run/step_nodes.hpp"
 
 namespace assay::javascript {
@@ -45,18 +44,55 @@ CommandRun::CommandRun(const CommandTests& program, ProjectContext& context, Com
       m_events(events),
       m_tests(std::move(tests)),
       m_order(std::move(order)),
-      m_variables(std::move(variables)) {}
+      m_variables(std::move(variables)),
+      m_recipe(std::make_shared<CommandSession>(context, program.node.key)) {
+  if (const auto* stages = replay(); stages != nullptr && !stages->empty()) {
+    m_recipe->expect(command_of(stages->front()));
+  }
+}
+
+const std::vector<Stage>* CommandRun::replay() const {
+  const bool is_narrowed = m_scope.breadth() != Breadth::whole && !m_scope.awaits_a_step();
+  return m_program.replay && is_narrowed ? &*m_program.replay : nullptr;
+}
+
+Command CommandRun::command_of(const Stage& stage) const {
+  Command command = stage.command;
+  for (const auto& [name, value] : m_variables) {
+    command.environment[name] = value;
+  }
+  return command;
+}
 
 Task<Conclusion> CommandRun::follow(Session& session) {
+  Conclusion conclusion = co_await run_stages(session);
+  order_spare(session);
+  co_return conclusion;
+}
+
+/// The next run is likely to be a narrowed one.
+void CommandRun::order_spare(const Session& session) {
+  if (!m_program.is_test_script || m_program.skips_builds ||
+      m_context.services().run_options().debugging) {
+    return;
+  }
+  const std::vector<Stage> next = m_program.replay
+                                      ? *m_program.replay
+                                      : read_step_record(m_context).value_or(RecordedSteps()).rest;
+  if (!next.empty()) {
+    m_recipe->order_spare(session, command_of(next.front()));
+  }
+}
+
+Task<Conclusion> CommandRun::run_stages(Session& session) {
   m_flags = {join_path(session.folder(), "served"), join_path(session.folder(), "forgiven-")};
   if (const Result<> written = write_file(join_path(session.folder(), "order.json"), m_order);
       !written) {
     co_return written.error();
   }
   co_await m_context.observe_late_build();
-  const bool replays =
-      m_program.replay && m_scope.breadth() != Breadth::whole && !m_scope.awaits_a_step();
-  for (const Stage& stage : replays ? *m_program.replay : m_program.stages) {
+  const auto* replayed = replay();
+  for (const Stage& stage : replayed != nullptr ? *replayed : m_program.stages) {
     if (m_is_served || m_scope.needs_nothing() ||
         (stage.holds_tests && !m_scope.wants_launch({.stage = stage}))) {
       continue;
@@ -70,7 +106,7 @@ Task<Conclusion> CommandRun::follow(Session& session) {
     }
   }
   const bool is_plain = m_variables.empty() && !m_program.skips_builds;
-  if (m_program.is_test_script && !replays && is_plain && !m_stages.empty() &&
+  if (m_program.is_test_script && replayed == nullptr && is_plain && !m_stages.empty() &&
       !m_stages.front()->has_failed()) {
     if (const auto steps = StepLog::flattened(*m_stages.front())) {
       write_step_record(m_context, *steps);
@@ -111,11 +147,7 @@ bool CommandRun::has_reached(const std::string& member) const {
 
 Task<std::optional<Conclusion>> CommandRun::run_stage(Session& session, Stage stage) {
   Step& step = *m_stages.emplace_back(&m_log.begin(std::move(stage)));
-  Command command = step.stage.command;
-  for (const auto& [name, value] : m_variables) {
-    command.environment[name] = value;
-  }
-  if (const Result<> started = session.run(with_hook(std::move(command), session, step.name));
+  if (const Result<> started = m_recipe->start(session, command_of(step.stage), step.name);
       !started) {
     co_return started.error();
   }

@@ -6,6 +6,7 @@
 #include <set>
 
 #include "ecosystems/javascript/run/command_scope.hpp"
+#include "ecosystems/javascript/run/command_session.hpp"
 #include "ecosystems/javascript/run/test_events.hpp"
 
 namespace assay::javascript {
@@ -17,6 +18,7 @@ class CommandRun {
              EventSink& events, std::shared_ptr<TestEvents> tests, std::string order,
              Environment variables);
 
+  [[nodiscard]] std::shared_ptr<const SessionRecipe> recipe() const { return m_recipe; }
   Task<Conclusion> follow(Session& session);
 
  private:
@@ -30,6 +32,11 @@ class CommandRun {
     std::optional<int> code;
   };
 
+  /// Null if the command has to run as it is.
+  [[nodiscard]] const std::vector<Stage>* replay() const;
+  [[nodiscard]] Command command_of(const Stage& stage) const;
+  Task<Conclusion> run_stages(Session& session);
+  void order_spare(const Session& session);
   /// Nothing unless the batch ends here.
   Task<std::optional<Conclusion>> run_stage(Session& session, Stage stage);
   Task<std::optional<Conclusion>> run_members(Session& session);
@@ -52,6 +59,7 @@ class CommandRun {
   std::shared_ptr<TestEvents> m_tests;
   std::string m_order;
   Environment m_variables;
+  std::shared_ptr<CommandSession> m_recipe;
   StepLog m_log;
   StepLog::Flags m_flags;
   std::map<int, Peer> m_peers;

@@ -211,6 +211,15 @@ JsonObject TestEvents::answer(const ListingReply& listed) {
 }
 
 JsonObject TestEvents::take_files(const Json& event) {
+  const std::string files = event["files"].dump();
+  if (event["isAhead"].is_true()) {
+    return m_listed_ahead[files] = list_files(event);
+  }
+  const auto earlier = m_listed_ahead.extract(files);
+  return earlier ? earlier.mapped() : list_files(event);
+}
+
+JsonObject TestEvents::list_files(const Json& event) {
   std::vector<ListedNode> files;
   for (const Json& entry : event["files"].items()) {
     const std::string file = shorten_path(entry["file"].text(), m_root);

@@ -66,6 +66,7 @@ class TestEvents {
   };
 
   JsonObject take_files(const Json& event);
+  JsonObject list_files(const Json& event);
   JsonObject take_listing(TestRef file, const Json& event);
   JsonObject take_more(TestRef parent, const Json& event, bool comes_late);
   JsonObject take_subtest(TestRef parent, const NodeInfo& info);
@@ -82,6 +83,8 @@ class TestEvents {
   Nodes m_nodes;
   std::vector<TestRef> m_refs;
   Nodes m_files;
+  /// The answers for files that were listed ahead of their own processes.
+  std::map<std::string, JsonObject> m_listed_ahead;
   bool m_wants_a_file = false;
   /// The files whose tests have been listed, or that have failed to load.
   std::set<TestRef> m_heard;
