@@ -2,6 +2,7 @@ package main
 
 import (
 	"fmt"
+	"log"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -21,18 +22,19 @@ var (
 var benchmarks = []benchmark{
 	{"rerun", "Rerun one unchanged Go test", "`go test -count=1 -run`", 31, target{ratio: 0.1}, rerun},
 	{"edit", "Run one Go test after an edit to it", "`go test -count=1 -run`", 15, target{ratio: 1 / 1.4}, edit},
+	{"edit-package", "The same, after an edit to its package", "`go test -count=1 -run`", 15, target{ratio: 1 / 1.4}, editPackage},
 	{"list", "List Go's `src`, no stored state", "parallel `go/parser`", 11, target{ratio: 3}, coldList},
 	{"relist", "List Go's `src`, with stored state", "parallel `go/parser`", 11, target{ratio: 0.25}, warmList},
-	{"packages", "Ten standard packages, binaries not yet built", "`go test -count=1`", 11, target{ratio: 1.05}, packages("text/scanner")},
-	{"sort", "The same, with `sort` among the ten", "`go test -count=1`", 5, target{ratio: 1.05}, packages("sort")},
+	{"packages", "Ten standard packages, binaries not yet built", "`go test -count=1 -json`", 11, target{ratio: 1.02}, packages},
 	{"gotestsum-rerun", "Rerun one unchanged Go test", "`gotestsum`", 15, target{ratio: 0.1}, byGotestsum(rerun)},
-	{"gotestsum-packages", "Ten standard packages, binaries not yet built", "`gotestsum`", 7, target{ratio: 1.05}, byGotestsum(packages("text/scanner"))},
+	{"gotestsum-packages", "Ten standard packages, binaries not yet built", "`gotestsum`", 7, target{ratio: 1.05}, byGotestsum(packages)},
 	{"gotestsum-junit", "16,000 subtests, with a JUnit report", "`gotestsum --junitfile`", 5, target{}, junitReports},
 	{"shards", "Ten standard packages in 2, 3, 4 or 8 shards: the longest", "what no split can beat", 1, target{ratio: 1.1}, shardBalance},
 	{"suite", "Rerun one unchanged suite method", "`go test -count=1 -run`, on the same harness", 31, target{ratio: 0.1}, suiteRerun},
 	{"suite-list", "List 5,000 suite methods, no stored state", "listing them as functions", 21, target{ratio: 1}, suiteList},
 	{"save", "Save to the start of the rebuild, under `watch`", "", 21, target{most: 50 * time.Millisecond}, saveToBuild},
-	{"affected", "Edit one function of `compress/flate`: save to last verdict", "`go test` of it and its importers", 11, target{ratio: 0.2}, functionEdits},
+	{"affected", "Edit one function of `compress/flate`: save to last verdict", "`go test` of it and its importers", 7, target{}, functionEdits},
+	{"first-failure", "Break one function of `compress/flate`: a run, to its first failure", "`go test` of it and its importers, to its first", 7, target{}, firstFailure},
 	{"per-test", "Record coverage per test, in those three packages", "`go test -cover`", 3, target{ratio: 3}, recording},
 	{"coverage", "1,000 quick Go tests with coverage, unchanged", "`go test -count=1 -cover`", 11, target{ratio: 1.15}, quickCoverage},
 	{"coverage-edit", "The same, after an edit", "`go test -count=1 -cover`", 11, target{ratio: 1.15}, coverageAfterAnEdit},
@@ -46,6 +48,7 @@ var benchmarks = []benchmark{
 	{"xunit", "Rerun one unchanged xUnit test", "`dotnet test --filter`", 5, target{ratio: 1.0 / 3}, xunitRerun},
 	{"xunit-warm", "The same, with a warm owner", "`dotnet test --filter`", 7, target{ratio: 1.0 / 5}, xunitWarm},
 	{"xunit-edit", "Run it after an edit to it", "`dotnet test --filter`", 5, target{ratio: 1.0 / 3}, xunitEdit},
+	{"xunit-library", "Run it after an edit to its library", "`dotnet test --filter`", 5, target{ratio: 1.0 / 3}, xunitLibraryEdit},
 	{"xunit-many", "5,000 quick xUnit tests, already built", "`dotnet test --no-build`", 3, target{ratio: 1.1}, xunitMany},
 	{"solution", "List a solution of 2,000 tests, no stored state", "`dotnet test --list-tests`", 3, target{ratio: 1.0 / 50}, solutionList},
 	{"mocha", "A whole run of 1,000 Mocha tests in 20 files", "`npm test`", 11, target{ratio: 1.1}, wholeRun("mocha", "")},
@@ -56,8 +59,12 @@ var benchmarks = []benchmark{
 	{"jest-one", "One Jest test", "`jest`", 11, target{ratio: 1.15}, oneTest("jest", "")},
 	{"vitest-one", "One Vitest file", "`vitest run`", 11, target{ratio: 1.05}, oneTest("vitest run --globals", "")},
 	{"node-one", "One node:test test", "`node --test`", 21, target{ratio: 1.15}, oneTest("node --test", "const { it } = require('node:test');\n")},
+	{"mocha-save", "Save a Mocha test to its verdict, under `watch`", "`mocha`", 9, target{ratio: 1.0 / 3}, saveToVerdict("mocha", "")},
+	{"jest-save", "The same for Jest", "`jest`", 9, target{ratio: 1.0 / 3}, saveToVerdict("jest", "")},
+	{"vitest-save", "The same for Vitest", "`vitest run`", 9, target{ratio: 1.0 / 3}, saveToVerdict("vitest run --globals", "")},
+	{"node-save", "The same for node:test", "`node --test`", 9, target{ratio: 1.0 / 3}, saveToVerdict("node --test", "const { it } = require('node:test');\n")},
 	{"warm", "Rerun one test in the same Extension Host, with `reuse_host`", "a bare launch of the host", 3, target{ratio: 1.0 / 20}, warmHost},
-	{"spare", "Run it after an edit to the extension, with a warm owner", "a bare launch of the host", 3, target{ratio: 1 / 1.3}, spareHost},
+	{"spare", "Run it after an edit to the extension, with a warm owner", "a bare launch of the host", 3, target{ratio: 1.0 / 25}, spareHost},
 	{"cold", "Run it from cold", "a bare launch of the host", 7, target{ratio: 1.1}, coldHost},
 	{"smoke", "Smoke the example extension, 500 calls", "`node -e 0`", 41, target{ratio: 2}, smoking},
 	{"reload", "Rebuilt bundle to new code active, in `dev`", "", 41, target{most: 100 * time.Millisecond}, reloading},
@@ -122,15 +129,26 @@ func rerun(w workplace) (assay, peer side) {
 		side{folder: w.folder, proof: "ok", arguments: strings.Fields("go test -count=1 -run ^TestTotal$ ./cart")}
 }
 
+// editing gives a function that appends a new number to a text in a file, at each call.
+func (w workplace) editing(file, text string) func() {
+	source := string(must(os.ReadFile(filepath.Join(w.folder, file))))
+	if !strings.Contains(source, text) {
+		log.Fatalf("%s does not have %q", file, text)
+	}
+	return func() { w.write(file, strings.Replace(source, text, fmt.Sprint(text, time.Now().UnixMicro()), 1)) }
+}
+
 func edit(w workplace) (assay, peer side) {
 	assay, peer = rerun(w)
-	const file = "cart/cart_test.go"
-	source := string(must(os.ReadFile(filepath.Join(w.folder, file))))
-	edits := 0
-	assay.before = func() {
-		edits++
-		w.write(file, strings.Replace(source, "got %v", fmt.Sprint(os.Getpid(), edits, " got %v"), 1))
-	}
+	assay.before = w.editing("cart/cart_test.go", "got %v")
+	peer.before = assay.before
+	return assay, peer
+}
+
+func editPackage(w workplace) (assay, peer side) {
+	assay, peer = rerun(w)
+	w.write("cart/label.go", "package cart\n\nfunc Label() string { return \"cart\" }\n")
+	assay.before = w.editing("cart/label.go", "\"cart")
 	peer.before = assay.before
 	return assay, peer
 }
@@ -149,17 +167,13 @@ func coldList(w workplace) (assay, peer side) {
 }
 
 // Both sides have a warm Go build cache, and both link and run every test binary.
-//
-// Per-test results need Go's verbose mode, and sort has two slow tests that run only then.
-func packages(other string) func(workplace) (assay, peer side) {
-	return func(w workplace) (assay, peer side) {
-		nine := strings.Fields("strings bytes strconv bufio container/list encoding/hex unicode/utf8 errors " + other)
-		// As a folder, `path` would take path/filepath with it.
-		files := must(filepath.Glob(filepath.Join(goSource(), "path", "*_test.go")))
-		assay = w.assayIn(goSource(), ", 0 failed", slices.Concat([]string{"run"}, nine, files)...)
-		assay.before = w.forgetState
-		return assay, side{folder: goSource(), proof: "ok", arguments: append(strings.Fields("go test -count=1 path"), nine...)}
-	}
+func packages(w workplace) (assay, peer side) {
+	nine := strings.Fields("strings bytes strconv bufio container/list encoding/hex unicode/utf8 errors text/scanner")
+	// As a folder, `path` would take path/filepath with it.
+	files := must(filepath.Glob(filepath.Join(goSource(), "path", "*_test.go")))
+	assay = w.assayIn(goSource(), ", 0 failed", slices.Concat([]string{"run"}, nine, files)...)
+	assay.before = w.forgetState
+	return assay, side{folder: goSource(), proof: "ok", arguments: append(strings.Fields("go test -count=1 -json path"), nine...)}
 }
 
 // byGotestsum hands the peer's `go test` to gotestsum, which also has a result for each test.

@@ -33,8 +33,10 @@ func (w workplace) watch(variables ...string) watch {
 }
 
 // turn gives all that it prints until it waits for the next change.
-func (w watch) turn() (printed []byte) {
-	for line := []byte{}; !bytes.Contains(line, []byte(`"state":"waiting"`)); {
+func (w watch) turn() []byte { return w.until(`"state":"waiting"`) }
+
+func (w watch) until(text string) (printed []byte) {
+	for line := []byte{}; !bytes.Contains(line, []byte(text)); {
 		line = must(w.output.ReadBytes('\n'))
 		printed = append(printed, line...)
 	}
@@ -155,6 +157,38 @@ func functionEdits(w workplace) (assay, peer side) {
 		end: watching.end,
 	}
 	return assay, side{folder: theirs.folder, before: theirs.editor(), proof: "ok", arguments: strings.Fields("go test -count=1 ./...")}
+}
+
+// Each edit makes `Reset` do nothing, which tests of all three packages notice.
+func firstFailure(w workplace) (assay, peer side) {
+	ours, theirs := w.subfolder("ours"), w.subfolder("theirs")
+	const file, call = "compress/flate/deflate.go", "func (w *Writer) Reset(dst io.Writer) {\n"
+	ours.copyCompress()
+	theirs.copyCompress()
+	source := string(must(os.ReadFile(filepath.Join(ours.folder, file))))
+	edit := func(w workplace) {
+		w.write(file, strings.Replace(source, call, fmt.Sprintf("%sif %d > 0 {\nreturn\n}\n", call, time.Now().UnixMicro()), 1))
+	}
+	ours.assayIn(ours.folder, "0 failed", "run").sample()
+	assay = ours.untilLine(`"verdict":"(failed|errored)"`, w.assay, "run", "--json")
+	peer = theirs.untilLine("FAIL", "go", "test", "./...")
+	assay.before, peer.before = func() { edit(ours) }, func() { edit(theirs) }
+	return assay, peer
+}
+
+// untilLine times a command until it prints a line that matches, and then ends it.
+func (w workplace) untilLine(pattern string, words ...string) side {
+	var end func()
+	work := func() []byte {
+		command := exec.Command(words[0], words[1:]...)
+		command.Dir = w.folder
+		lines := bufio.NewScanner(must(command.StdoutPipe()))
+		lines.Buffer(nil, 1<<26)
+		command.Stderr = command.Stdout
+		end = startGroup(command)
+		return []byte(awaitLine(lines, pattern)[0])
+	}
+	return side{work: work, after: func() { end() }}
 }
 
 func recording(w workplace) (assay, peer side) {

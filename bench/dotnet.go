@@ -90,6 +90,21 @@ func xunitEdit(w workplace) (assay, peer side) {
 	return assay, peer
 }
 
+func xunitLibraryEdit(w workplace) (assay, peer side) {
+	const file = "Library/Labels.cs"
+	fill := func(w workplace) {
+		w.xunit("Tests0", 100)
+		reference := `<ProjectReference Include="../Library/Library.csproj" /></ItemGroup>`
+		w.write("Tests0/Tests0.csproj", strings.Replace(xunitProject, "</ItemGroup>", reference, 1))
+		w.subfolder("Library").write("Library.csproj", xunitProject[:strings.Index(xunitProject, "  <ItemGroup>")]+"</Project>\n")
+		w.write(file, "public static class Labels { public static string Cart() => \"cart\"; }\n")
+	}
+	peer = w.dotnetTest("Passed:     1", fill, "Tests0", "--filter", "FullyQualifiedName=Shop.Suite0.Case0")
+	assay = w.assayIn(w.folder, "1 passed", "run", "Tests0/Suite0.cs:7")
+	assay.before, peer.before = w.editing(file, `"cart`), workplace{folder: peer.folder}.editing(file, `"cart`)
+	return assay, peer
+}
+
 func xunitMany(w workplace) (assay, peer side) {
 	peer = w.dotnetTest("Passed:  5000", xunitSolution(1, 5000), "Tests0", "--no-build")
 	return w.assayIn(w.folder, "5000 passed", "run"), peer

@@ -25,6 +25,8 @@ type side struct {
 	note func() string
 	// before runs ahead of each sample, outside the timing.
 	before func()
+	// after does the same behind it.
+	after func()
 	// proof must be in the output, to show that the work was done.
 	proof string
 	// fails is whether the command is meant to exit with an error.
@@ -104,6 +106,9 @@ func (s side) sample() (seconds, memory float64) {
 	start := time.Now()
 	output, memory, err := s.run()
 	elapsed := time.Since(start)
+	if s.after != nil {
+		s.after()
+	}
 	if (err != nil) != s.fails || !bytes.Contains(output, []byte(s.proof)) {
 		log.Printf("%s", output[max(0, len(output)-8000):])
 		who := "the work"

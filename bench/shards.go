@@ -42,7 +42,7 @@ func constant(milliseconds float64) side {
 // shardBalance splits by one run's times, and adds up those same times for each shard. No split can
 // beat an equal share or the longest test. Of several counts of shards, the worst is shown.
 func shardBalance(w workplace) (assay, peer side) {
-	suite, _ := packages("text/scanner")(w)
+	suite, _ := packages(w)
 	report := suite.outputWith("--json")
 	w.write("timings.jsonl", string(report))
 	times := topLevelTimes(report)

@@ -7,7 +7,8 @@ namespace {
 
 Claim claim_of(ProjectJob& job, const TestUnit& unit) {
   Claim claim{.expected = expected_duration(unit.tests),
-              .slots = unit.exclusive ? job.context().parallelism() : unit.slots};
+              .slots = unit.exclusive ? job.context().parallelism() : unit.slots,
+              .risk = job.risk_of(unit.tests.empty() ? unit.unlisted : unit.tests)};
   for (const std::string& lock : unit.locks) {
     claim.locks.push_back(child_id(job.root().id, lock, 1));
   }

@@ -1,4 +1,5 @@
 #include "engine/run/pipeline.hpp"
+#include "base/fs/paths.hpp"
 
 #include <algorithm>
 #include <map>
@@ -15,6 +16,10 @@ Duration expected_duration_of(const ProjectJob* job) {
   return expected_duration({job->root().children.begin(), job->root().children.end()});
 }
 
+Risk risk_of_project(const ProjectJob* job) {
+  return job->risk_of({&job->root()});
+}
+
 /// Projects that are built together.
 class GroupRun {
  public:
@@ -24,6 +29,7 @@ class GroupRun {
     for (ProjectJob* job : jobs) {
       co_await reuse_or_order(*job);
     }
+    put_likely_failures_first();
     for (auto& [job, building] : m_building) {
       building.observed = co_await job->context().access.observe_build(building.spans);
     }
@@ -55,6 +61,23 @@ class GroupRun {
            (!last.access || assay::is_current(*last.access, last.inputs, survey));
   }
 
+  static bool has_own_edit(const BuildOrder& order, InputHasher& hasher) {
+    return std::ranges::any_of(order.last.inputs.inputs, [&](const HashedInput& each) {
+      return !is_absolute(each.input.path) &&
+             is_within(each.input.path, order.context->project().name.folder) &&
+             !hasher.is_current(each);
+    });
+  }
+
+  void put_likely_failures_first() {
+    std::map<const ProjectContext*, Risk> risks;
+    for (const auto& [job, building] : m_building) {
+      risks[job] = risk_of_project(job);
+    }
+    std::ranges::stable_sort(m_orders, {},
+                             [&](const BuildOrder& order) { return risks.at(order.context); });
+  }
+
   Task<> reuse_or_order(ProjectJob& job) {
     BuildOrder order{.context = &job,
                      .is_needed = std::bind_front(&ProjectJob::is_needed, &job),
@@ -70,7 +93,12 @@ class GroupRun {
           co_await job.context().fingerprint(*inputs, WallTime::max(), order.last.inputs);
     }
     bool is_reusable = false;
-    co_await offload([&] { is_reusable = is_current(*key, order, job.context().survey); });
+    co_await offload([&] {
+      is_reusable = is_current(*key, order, job.context().survey);
+      if (!is_reusable && has_own_edit(order, job.context().survey.hasher())) {
+        job.note_edit();
+      }
+    });
     if (is_reusable || key->inputs) {
       const bool is_needed = co_await job.is_needed(key->inputs ? order.inputs : order.last.inputs);
       if (!is_needed) {
@@ -128,6 +156,7 @@ class GroupRun {
 
 Task<> run_group(const BuildSystem& system, JobList jobs) {
   std::ranges::stable_sort(jobs, std::greater(), expected_duration_of);
+  std::ranges::stable_sort(jobs, {}, risk_of_project);
   std::vector<ProjectContext*> contexts(jobs.begin(), jobs.end());
   const Result<std::unique_ptr<Builder>> builder = co_await system.builder(std::move(contexts));
   if (builder) {

@@ -32,6 +32,11 @@ ProjectContext::Facts facts_of(RunContext& context, const LoadedProject& loaded)
           .run_has_focus = context.focused.contains(loaded.ecosystem)};
 }
 
+bool holds_failure(const Node* node) {
+  return (node->last && is_bad(node->last->verdict)) ||
+         std::ranges::any_of(node->children, holds_failure);
+}
+
 RunEvidence evidence_for(const RunContext& context, const Ecosystem& ecosystem,
                          bool records_coverage) {
   const SourceRules& rules = *ecosystem.source_rules;
@@ -60,6 +65,13 @@ std::string ProjectJob::state_folder() const {
 
 std::string ProjectJob::cache_folder() const {
   return m_context.folders.project_cache(root().id);
+}
+
+Risk ProjectJob::risk_of(const Nodes& tests) const {
+  if (std::ranges::any_of(tests, holds_failure)) {
+    return Risk::failed_last_time;
+  }
+  return m_is_edited ? Risk::edited : Risk::usual;
 }
 
 Lease ProjectJob::show(std::string_view step) {

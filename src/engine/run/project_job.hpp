@@ -33,6 +33,9 @@ class ProjectJob final : public ProjectContext {
   [[nodiscard]] std::string state_folder() const override;
   [[nodiscard]] std::string cache_folder() const override;
   [[nodiscard]] Nodes named() const override { return m_due.named(); }
+  /// One of the files in its own folder has changed since its last build.
+  void note_edit() { m_is_edited = true; }
+  [[nodiscard]] Risk risk_of(const Nodes& tests) const;
   Lease show(std::string_view step) override;
   /// It gives each message once.
   void warn(std::string_view message) override;
@@ -108,6 +111,7 @@ class ProjectJob final : public ProjectContext {
   std::vector<std::pair<const Node*, std::shared_ptr<Process>>> m_services;
   std::unordered_set<const Node*> m_hosted;
   std::set<std::string> m_warnings;
+  bool m_is_edited = false;
 };
 
 using Jobs = std::deque<ProjectJob>;

@@ -7,7 +7,7 @@ namespace assay {
 Task<Lease> Scheduler::reserve(Claim claim) {
   claim.slots = std::clamp(claim.slots, 1, m_slots);
   Latch granted;
-  m_waiting.emplace(std::pair(claim.rank, -claim.expected), Request{&claim, &granted});
+  m_waiting.emplace(std::tuple(claim.rank, claim.risk, -claim.expected), Request{&claim, &granted});
   grant_soon();
   co_await granted.wait();
   co_return Lease(nullptr, [this, claim](void*) {

@@ -41,6 +41,28 @@ TEST_F(Watch, ASaveRunsWhatItAffectsWithFailuresFirst) {
   EXPECT_EQ(watch.child.wait().code, 130);
 }
 
+TEST_F(Watch, WhatFailedAndWhatWasEditedRunFirst) {
+  const auto write = [&](std::string_view name, std::string_view body) {
+    box.write(fmt::format("order/{0}/{0}_test.go", name),
+              fmt::format("package {0}\nimport (\"testing\"; _ \"{1}/calc\")\n"
+                          "func Test_{0}(t *testing.T) {{ {2} }}",
+                          name, trim(other({"go", "list", "-m"}).output), body));
+  };
+  const auto first_to_run = [&] {
+    return run({"order", "--jobs", "1"}).lines("result").at(0)["path"].texts().back();
+  };
+  for (const char* name : {"a", "b", "c"}) {
+    write(name, "");
+  }
+  run({"order"});
+  for (const std::string name : {"b", "c"}) {
+    save("calc/calc.go", "a + b", "a + b + 0");
+    write(name, name == "c" ? "t.Fail()" : "t.Log()");
+    EXPECT_EQ(first_to_run(), "Test_" + name);
+  }
+  EXPECT_EQ(first_to_run(), "Test_c");
+}
+
 TEST_F(Watch, APackageWithoutTestsIsBuiltOnEachSave) {
   box.write("tool/main.go", "package main\nfunc main() {}\n");
   Watching watch(command({"watch", "--json"}));
