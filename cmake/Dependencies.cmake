@@ -1,4 +1,4 @@
-# Everything is linked statically, so that the binary needs only the C library.
+# Everything is linked statically, so that the binary needs none of these libraries.
 
 function(assay_import name header)
   find_path(${name}_INCLUDE_DIR ${header})

@@ -10,11 +10,11 @@ share=$prefix/share
 # generate FILE ARGUMENT...
 generate() {
   mkdir -p "$(dirname "$1")"
-  build/assay "${@:2}" >"$1"
+  build/static/assay "${@:2}" >"$1"
 }
 
 # install(1) makes a new file, so an assay that is running keeps its own.
-install -D --strip build/assay "$prefix/bin/assay"
+install -D --strip build/static/assay "$prefix/bin/assay"
 generate "$share/man/man1/assay.1" manual
 generate "$share/bash-completion/completions/assay" completions bash
 generate "$share/zsh/site-functions/_assay" completions zsh

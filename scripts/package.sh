@@ -6,7 +6,7 @@ umask 022
 
 out=$PWD/build/packages
 work=$PWD/build/packaging
-version=$(build/assay --version | cut -d' ' -f2)
+version=$(build/static/assay --version | cut -d' ' -f2)
 name=assay-$version-linux-$(uname -m)
 maintainer="${DEBFULLNAME:-The assay authors} <${DEBEMAIL:-assay@example.org}>"
 SOURCE_DATE_EPOCH=${SOURCE_DATE_EPOCH:-$(git log -1 --format=%ct 2>/dev/null || date +%s)}
@@ -20,34 +20,28 @@ make_tarball() {
       --owner 0 --group 0 --numeric-owner --mtime "@$SOURCE_DATE_EPOCH")
 }
 
-# libraries_of PROGRAM: the packages that it needs. dpkg-shlibdeps wants to be in a source package.
-libraries_of() (
-  mkdir -p "$work/source/debian" && cd "$work/source" && touch debian/control
-  dpkg-shlibdeps -O "$1" | sed -n 's/^shlibs:Depends=//p'
-)
-
 # arrange_for_debian PREFIX
 arrange_for_debian() {
   local share=$1/share doc=$1/share/doc/assay
   mv "$share/zsh/site-functions" "$share/zsh/vendor-completions"
   strip --remove-section=.comment "$1/bin/assay"
   cat LICENSE <(echo) NOTICES.md >"$doc/copyright"
-  printf '\nOn Debian, the GPL is in /usr/share/common-licenses/GPL-3.\n' >>"$doc/copyright"
+  printf '\nOn Debian, the GPL and the LGPL are in /usr/share/common-licenses.\n' >>"$doc/copyright"
   printf 'assay (%s) stable; urgency=medium\n\n  * Version %s.\n\n -- %s  %s\n' "$version" \
     "$version" "$maintainer" "$(date --rfc-email --date "@$SOURCE_DATE_EPOCH")" >"$doc/changelog"
   gzip --best --no-name "$doc/changelog" "$share/man/man1/assay.1"
   mkdir -p "$share/lintian/overrides"
   cat >"$share/lintian/overrides/assay" <<'TEXT'
-# The same binary goes into the tarball and the .vsix, so it needs only the C library.
+# The same binary goes into the tarball and the .vsix, so it needs no library.
 assay: embedded-library
+assay: statically-linked-binary
 TEXT
 }
 
 make_deb() {
-  local root=$work/deb depends
+  local root=$work/deb
   scripts/install.sh "$root/usr"
   arrange_for_debian "$root/usr"
-  depends=$(libraries_of "$root/usr/bin/assay")
   mkdir "$root/DEBIAN"
   (cd "$root" && find usr -type f -print0 | LC_ALL=C sort -z | xargs -0 md5sum >DEBIAN/md5sums)
   cat >"$root/DEBIAN/control" <<TEXT
@@ -56,7 +50,6 @@ Version: $version
 Architecture: $(dpkg --print-architecture)
 Maintainer: $maintainer
 Installed-Size: $(du --summarize --apparent-size --block-size 1K "$root/usr" | cut -f1)
-Depends: $depends
 Suggests: curl, git
 Section: devel
 Priority: optional
@@ -85,10 +78,10 @@ make_npm_packages() {
 
 rm -rf "$out" "$work" && mkdir -p "$out" "$work"
 make_tarball
-if command -v dpkg-shlibdeps >/dev/null; then
+if command -v dpkg-deb >/dev/null; then
   make_deb
 else
-  echo "dev: making no .deb, as this system has no dpkg-shlibdeps" >&2
+  echo "dev: making no .deb, as this system has no dpkg-deb" >&2
 fi
 make_vsix
 make_npm_packages

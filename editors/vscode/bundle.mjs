@@ -41,7 +41,7 @@ for (const name of ["viewer.js", "viewer.css"]) {
 
 if (vsix) {
   fs.mkdirSync("bin", { recursive: true });
-  execFileSync("strip", ["-o", "bin/assay", path.join(root, "build/assay")]);
+  execFileSync("strip", ["-o", "bin/assay", path.join(root, "build/static/assay")]);
   fs.copyFileSync(path.join(root, "LICENSE"), "LICENSE");
   const bundled = licencesOf(Object.keys(metafile.outputs["out/extension.js"].inputs));
   fs.writeFileSync("NOTICES.md", fs.readFileSync(path.join(root, "NOTICES.md")) + bundled.join(""));

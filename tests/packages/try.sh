@@ -45,15 +45,16 @@ try_tarball() {
   unpack_tarball
   expect '^700$' stat --format=%a prefix/share
   expect_working "$PWD/prefix"
+  # In a root with no C library at all, the system's version of it cannot matter.
+  expect '^assay [0-9]' chroot prefix /bin/assay --version
 }
 
 # dpkg gets a root of its own, and the system's list of packages to check the dependencies against.
 try_deb() {
-  needs dpkg-shlibdeps
+  needs dpkg-deb
   mkdir -p root/var/lib/dpkg
   cp /var/lib/dpkg/status root/var/lib/dpkg
   local dpkg=(dpkg --root "$PWD/root" --log /dev/null --path-include '*' --force-bad-path)
-  expect '^libc6 \(>= ' dpkg-deb --field packages/assay_*.deb Depends
   "${dpkg[@]}" --install packages/assay_*.deb 2> >(grep -v 'files list file' >&2)
   expect_working "$PWD/root/usr"
 }

@@ -39,11 +39,12 @@ std::string loader_of(const std::string& program) {
   return "";
 }
 
+/// The library needs glibc 2.34, which is sure to be there if the program needs it too.
 /// AddressSanitizer ends a program in which it is not the first library.
-bool has_sanitizer(const std::string& program) {
+bool takes_library(const std::string& program) {
   static const Regex runtime(R"(lib(?:\w+san|clang_rt\.[\w.-]+)\.so|__sanitizer_|Sanitizer:)");
   const Result<std::string> bytes = read_file(program);
-  return !bytes || runtime.found_in(*bytes);
+  return bytes && contains(*bytes, "GLIBC_2.34") && !runtime.found_in(*bytes);
 }
 
 /// A file in memory leaves nothing behind, and no mount can forbid running it.
@@ -59,7 +60,7 @@ std::string unpack_fork_library() {
 }  // namespace
 
 std::optional<std::string> fork_library_for(const Command& command) {
-  static const std::string own_loader = loader_of("/proc/self/exe");
+  static const std::string system_loader = loader_of("/bin/sh");
   const std::string& program = command.arguments.front();
   const bool steers_loader = std::ranges::any_of(command.environment, [](const auto& variable) {
     return variable.first.starts_with("LD_") && variable.first != "LD_LIBRARY_PATH";
@@ -67,7 +68,7 @@ std::optional<std::string> fork_library_for(const Command& command) {
   struct stat status{};
   if (steers_loader || !is_absolute(program) || stat(program.c_str(), &status) != 0 ||
       (status.st_mode & (S_ISUID | S_ISGID)) != 0 ||
-      !is_same_file(loader_of(program), own_loader) || has_sanitizer(program)) {
+      !is_same_file(loader_of(program), system_loader) || !takes_library(program)) {
     return std::nullopt;
   }
   static const std::string library = unpack_fork_library();
