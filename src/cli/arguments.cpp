@@ -164,7 +164,8 @@ Purpose purpose_of(std::string_view command) {
   if (is_one_of(command, {"bench", "fuzz"})) {
     return command == "bench" ? Purpose::bench : Purpose::fuzz;
   }
-  return is_one_of(command, {"run", "watch", "debug", "flaky"}) ? Purpose::test : Purpose::look;
+  return is_one_of(command, {"run", "watch", "debug", "flaky", "verify"}) ? Purpose::test
+                                                                          : Purpose::look;
 }
 
 Result<> check_debugging(const Unchecked& unchecked, RunOptions& options) {

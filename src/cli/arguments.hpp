@@ -33,6 +33,7 @@ struct Arguments {
     list,
     run,
     flaky,
+    verify,
     import_reports,
     watch,
     triage,

@@ -58,6 +58,7 @@ std::string smoke_command_line(const Invocation& invocation);
 Result<ExitCode> list_command(const Invocation& invocation);
 Result<ExitCode> run_command(const Invocation& invocation);
 Result<ExitCode> flaky_command(const Invocation& invocation);
+Result<ExitCode> verify_command(const Invocation& invocation);
 Result<ExitCode> import_command(const Invocation& invocation);
 Result<ExitCode> watch_command(const Invocation& invocation);
 Result<ExitCode> triage_command(const Invocation& invocation);

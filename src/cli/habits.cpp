@@ -2,6 +2,8 @@
 
 #include <map>
 
+#include "base/result.hpp"
+
 namespace assay::cli {
 
 std::optional<std::string> answer_to_habit(const Strings& words) {

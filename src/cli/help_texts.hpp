@@ -42,6 +42,12 @@ constexpr const char* k_flaky_examples = R"(Examples:
   assay flaky                                  the tests that have passed and failed on the same inputs
   assay flaky cart/cart_test.go:16 --for 2s    why that test fails, and a command that shows it)";
 
+constexpr const char* k_verify_examples =
+    R"(It runs the tests twice, and again if the two sides differ.
+
+Examples:
+  assay verify        compare with go test, npm test, ctest or dotnet test
+  assay verify cart   only the projects that this folder reaches)";
 constexpr const char* k_import_examples = R"(Examples:
   assay import shard-*.jsonl --junit all.xml   merge shards; it fails if one is missing
   assay import ci/results.xml                  then `assay run --failed` reruns what failed there

@@ -19,6 +19,8 @@ Result<ExitCode> dispatch(const Invocation& invocation) {
       return run_command(invocation);
     case Arguments::Command::flaky:
       return flaky_command(invocation);
+    case Arguments::Command::verify:
+      return verify_command(invocation);
     case Arguments::Command::import_reports:
       return import_command(invocation);
     case Arguments::Command::watch:

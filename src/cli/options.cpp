@@ -34,9 +34,17 @@ CLI::Option* add_many(CLI::App& command, const char* name, const char* placehold
   return command.add_option(name, values, help)->type_name(placeholder)->allow_extra_args(false);
 }
 
-void add_selection(CLI::App& command, Arguments& arguments) {
+void add_places(CLI::App& command, Arguments& arguments) {
   command.add_option("PATH", arguments.paths, "A folder, a file, or FILE:LINE")->type_name("");
   add_many(command, "--id", "ID", arguments.ids, "Select a node by its id; can be repeated");
+}
+
+void add_json(CLI::App& command, Arguments& arguments) {
+  command.add_flag("--json", arguments.json, "Write JSON Lines to standard output");
+}
+
+void add_selection(CLI::App& command, Arguments& arguments) {
+  add_places(command, arguments);
   add_text(command, "--grep", "REGEX", arguments.grep, "Keep the tests whose names match");
   add_text(command, "--skip", "REGEX", arguments.skip, "Leave out the tests whose names match");
   add_many(command, "--tag", "TAG", arguments.tags,
@@ -44,7 +52,7 @@ void add_selection(CLI::App& command, Arguments& arguments) {
   add_many(command, "--skip-tag", "TAG", arguments.skipped_tags,
            "Leave out the tests with this one; can be repeated");
   command.add_flag("--failed", arguments.failed, "Keep the tests that failed last time");
-  command.add_flag("--json", arguments.json, "Write JSON Lines to standard output");
+  add_json(command, arguments);
 }
 
 CLI::App* add_list(CLI::App& app, Arguments& arguments) {
@@ -231,12 +239,23 @@ CLI::App* add_flaky(CLI::App& app, Arguments& arguments, Unchecked& unchecked) {
   return flaky->footer(k_flaky_examples);
 }
 
+CLI::App* add_verify(CLI::App& app, Arguments& arguments, Unchecked& unchecked) {
+  CLI::App* verify =
+      app.add_subcommand("verify", "Check that assay agrees with each project's own test command");
+  add_places(*verify, arguments);
+  verify->get_option("PATH")->description(
+      "A folder or a file. Each project that it reaches runs whole");
+  add_json(*verify, arguments);
+  add_overrides(*verify, unchecked);
+  return verify->footer(k_verify_examples);
+}
+
 CLI::App* add_import(CLI::App& app, Arguments& arguments) {
   CLI::App* command =
       app.add_subcommand("import", "Merge test and coverage reports into the store");
   command
       ->add_option("FILE", arguments.reports,
-                   "assay's JSON Lines, JUnit or NUnit XML, TRX, go test -json, lcov or Cobertura; "
+                   "A report such as JUnit XML, TRX, go test -json, lcov or Cobertura; "
                    "- is the standard input")
       ->required()
       ->type_name("");
@@ -393,6 +412,7 @@ std::vector<std::pair<CLI::App*, Arguments::Command>> add_commands(CLI::App& app
       std::pair{add_watch(app, arguments, unchecked), watch},
       std::pair{add_debug(app, arguments, unchecked), run},
       std::pair{add_flaky(app, arguments, unchecked), flaky},
+      std::pair{add_verify(app, arguments, unchecked), verify},
       std::pair{add_bench(app, arguments, unchecked), run},
       std::pair{add_fuzz(app, arguments, unchecked), run},
       std::pair{add_smoke(app, arguments, unchecked), smoke},

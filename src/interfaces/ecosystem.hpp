@@ -13,6 +13,7 @@
 #include "interfaces/build_system.hpp"
 #include "interfaces/capabilities/benchmarks.hpp"
 #include "interfaces/capabilities/fuzzing.hpp"
+#include "interfaces/capabilities/native_tests.hpp"
 #include "interfaces/capabilities/report_names.hpp"
 #include "interfaces/capabilities/source_editor.hpp"
 #include "interfaces/capabilities/source_rules.hpp"
@@ -48,6 +49,7 @@ struct Ecosystem {
   std::shared_ptr<const Corpus> corpus;
   std::shared_ptr<const BenchmarkRules> benchmarks;
   const ReportNameRules* report_names = nullptr;
+  NativePlanner native_tests = nullptr;
 
   /// Pure, and called from many threads. A file that is being edited comes with a `memory`.
   [[nodiscard]] FileScan scan(const std::string& file, std::string_view text,

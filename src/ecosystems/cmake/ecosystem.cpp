@@ -8,6 +8,7 @@
 #include "ecosystems/cmake/frameworks/catch2/framework.hpp"
 #include "ecosystems/cmake/frameworks/doctest/framework.hpp"
 #include "ecosystems/cmake/frameworks/gtest/framework.hpp"
+#include "ecosystems/cmake/native_tests.hpp"
 #include "ecosystems/cmake/project/finder.hpp"
 #include "ecosystems/cmake/project/script.hpp"
 #include "ecosystems/cmake/reported_names.hpp"
@@ -92,7 +93,8 @@ Ecosystem make_ecosystem() {
       .frameworks = {native.begin(), native.end()},
       .source_rules = std::make_shared<CMakeSourceRules>(),
       .scan_version = 4,
-      .report_names = &reported_naming()};
+      .report_names = &reported_naming(),
+      .native_tests = plan_native_tests};
   ecosystem.frameworks.push_back(make_benchmark_framework());
   // It takes every test that no other has.
   ecosystem.frameworks.push_back(make_ctest_framework());

@@ -20,7 +20,7 @@ Strings reported_names_of(const Node& node) {
     return {};
   }
   if (node.parent->parent == nullptr) {
-    return node.kind == Kind::group ? Strings() : Strings{node.key};
+    return {node.key};
   }
   // An instance has its whole name as its key.
   const bool is_instance = contains(node.key, ".");
@@ -47,6 +47,13 @@ std::vector<NameCandidate> candidates_for(const ReportedName& reported) {
   // Their class is `program.global` or a file, and no suite of GoogleTest has a dot.
   if (reported.suite == reported.name || contains(reported.suite, ".")) {
     readings.push_back({fmt::format("{}{}", k_case_mark, trim(reported.name))});
+  }
+  // A discovery module's TEST_PREFIX, as in "unit.Suite.Test" or "unit:a case".
+  const auto prefix =
+      reported.suite == reported.name ? name.find_first_of(".:") : std::string::npos;
+  if (const auto rest = name.find_first_not_of(".: ", prefix); rest != std::string::npos) {
+    readings.push_back({name.substr(rest)});
+    readings.push_back({fmt::format("{}{}", k_case_mark, name.substr(rest))});
   }
   return readings;
 }

@@ -2,6 +2,7 @@
 
 #include "base/fs/paths.hpp"
 #include "ecosystems/dotnet/build/builder.hpp"
+#include "ecosystems/dotnet/native_tests.hpp"
 #include "ecosystems/dotnet/project/finder.hpp"
 #include "ecosystems/dotnet/project/global_json.hpp"
 #include "ecosystems/dotnet/project/layout.hpp"
@@ -138,7 +139,8 @@ Ecosystem make_ecosystem() {
           .scan_version = 3,
           .programs_share_sources = true,
           .editor = std::make_shared<DotNetEditor>(),
-          .report_names = &reported_naming()};
+          .report_names = &reported_naming(),
+          .native_tests = plan_native_tests};
 }
 
 }  // namespace assay::dotnet

@@ -9,6 +9,7 @@
 #include "ecosystems/go/doctor.hpp"
 #include "ecosystems/go/fuzz/corpus.hpp"
 #include "ecosystems/go/gotest/gotest_settings.hpp"
+#include "ecosystems/go/native_tests.hpp"
 #include "ecosystems/go/project/finder.hpp"
 #include "ecosystems/go/project/manifest.hpp"
 #include "ecosystems/go/project/toolchain.hpp"
@@ -154,7 +155,8 @@ Ecosystem make_ecosystem() {
           .editor = std::make_shared<GoEditor>(),
           .corpus = std::make_shared<GoCorpus>(),
           .benchmarks = std::make_shared<GoBenchmarks>(),
-          .report_names = &reported_naming()};
+          .report_names = &reported_naming(),
+          .native_tests = plan_native_tests};
 }
 
 }  // namespace assay::go

@@ -38,7 +38,7 @@ std::vector<NameCandidate> candidates_for(const ReportedName& reported) {
 }  // namespace
 
 const ReportNameRules& reported_naming() {
-  static constexpr ReportNameRules k_naming{reported_names_of, candidates_for};
+  static constexpr ReportNameRules k_naming{reported_names_of, candidates_for, true};
   return k_naming;
 }
 

@@ -3,6 +3,7 @@
 #include "ecosystems/javascript/build/builder.hpp"
 #include "ecosystems/javascript/coverage/source_rules.hpp"
 #include "ecosystems/javascript/doctor.hpp"
+#include "ecosystems/javascript/native_tests.hpp"
 #include "ecosystems/javascript/project/finder.hpp"
 #include "ecosystems/javascript/project/other_runners.hpp"
 #include "ecosystems/javascript/reported_names.hpp"
@@ -110,7 +111,8 @@ Ecosystem make_ecosystem() {
           .source_rules = std::make_shared<JavaScriptSourceRules>(),
           .scan_version = 2,
           .editor = std::make_shared<JavaScriptEditor>(),
-          .report_names = &reported_naming()};
+          .report_names = &reported_naming(),
+          .native_tests = plan_native_tests};
 }
 
 }  // namespace assay::javascript

@@ -33,6 +33,7 @@ std::vector<NameCandidate> candidates_for(const ReportedName& reported) {
   // jest-junit and mocha-junit-reporter give the whole title. Mocha's own reporter gives a test
   // outside any suite no class.
   if (name.ends_with(suite) || suite == "Mocha Tests") {
+    readings.push_back({name});
     readings.push_back({std::string(trim(name))});
   }
   return readings;

@@ -169,8 +169,11 @@ Placement ResultMatcher::place_by_name(const ReportedTest& test) {
       const auto [project, node] = *chosen;
       Tree& tree = *project->tree;
       if (!project->ecosystem->scan_is_complete) {
+        // A group has no pass of its own, but CTest counts a whole program as one test.
+        const bool is_whole_program = node->kind == Kind::group && !is_bad(test.result.verdict);
+        const std::string& key = child.empty() && is_whole_program ? node->key : child;
         const Node& shown =
-            child.empty() ? *node : stray(node, child_id(node->id, child, 1), child, Kind::test);
+            key.empty() ? *node : stray(node, child_id(node->id, key, 1), key, Kind::test);
         return {.shown = &shown, .home = node, .tree = &tree};
       }
       // Here the source gives each test its true place, and a suite all of its methods.

@@ -18,6 +18,8 @@ struct ReportNameRules {
   Strings (*names_of)(const Node& node) = nullptr;
   /// The likeliest first.
   std::vector<NameCandidate> (*candidates_for)(const ReportedName& reported) = nullptr;
+  /// Its reports have every subtest. Otherwise one name may stand for a whole program.
+  bool names_every_part = false;
 };
 
 }  // namespace assay

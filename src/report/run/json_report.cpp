@@ -9,8 +9,6 @@
 namespace assay {
 namespace {
 
-constexpr int k_schema_version = 1;
-
 JsonObject start_line(std::string_view type, const Node& node) {
   JsonObject line;
   line.text("type", type)

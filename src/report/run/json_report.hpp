@@ -12,6 +12,8 @@ namespace assay {
 
 struct ShardManifest;
 
+constexpr int k_schema_version = 1;
+
 std::string stack_as_json(const std::vector<StackFrame>& stack);
 
 std::string node_as_json(const ListEntry& listed);

@@ -57,7 +57,6 @@ class ProgramSorter {
     const auto program = std::make_shared<NativeProgram>(m_folders.paths);
     program->node = {.key = key, .occurrence = ++m_occurrences[key]};
     program->follows_others = m_rules.runs_others_before(entry);
-    // For its listing. A fixture may yet create the folder that the tests need.
     Properties properties = entry.properties;
     if (!is_folder(properties.working_folder)) {
       properties.working_folder = m_folders.build;

@@ -1,0 +1,116 @@
+#include "engine/verify/differences.hpp"
+
+#include <map>
+
+#include "engine/ci/result_matcher.hpp"
+
+namespace assay {
+namespace {
+
+using Type = Difference::Type;
+
+/// Other tools do not tell an error from a failure.
+Verdict as_native(Verdict verdict) {
+  return std::min(verdict, Verdict::failed);
+}
+
+class DifferenceFinder {
+ public:
+  DifferenceFinder(const OwnVerdicts& own, const std::vector<LoadedProject>& projects)
+      : m_own(own), m_projects(projects) {}
+
+  std::vector<Difference> find(const NativeOutcome& native, const std::string& root) {
+    std::optional<Verdict> worst;
+    for (const LoadedProject& project : m_projects) {
+      worst = std::max(worst, worst_within(project.tree->root()));
+    }
+    m_has_failure = worst && is_bad(*worst);
+    if (const bool has_failed = native.account.exit_code != 0; has_failed != m_has_failure) {
+      add(Type::exit_code, m_projects.front().tree->root(),
+          has_failed ? Verdict::failed : Verdict::passed,
+          m_has_failure ? Verdict::failed : Verdict::passed);
+    }
+    ResultMatcher matcher(m_projects, root);
+    for (const ImportedRun& report : native.reports) {
+      std::ranges::for_each(matcher.place(report), std::bind_front(&DifferenceFinder::take, this));
+    }
+    for (const LoadedProject& project :
+         native.reports.empty() ? std::span<const LoadedProject>() : m_projects) {
+      compare_within(project.tree->root(), *project.ecosystem->report_names, false);
+    }
+    return std::move(m_found);
+  }
+
+ private:
+  [[nodiscard]] std::optional<Verdict> own_verdict(const Node& node) const {
+    const auto found = m_own.find(node.id);
+    return found == m_own.end() ? std::nullopt : std::optional(found->second);
+  }
+
+  [[nodiscard]] std::optional<Verdict> worst_within(const Node& node) const {
+    std::optional<Verdict> worst = own_verdict(node);
+    for (const Node* child : node.children) {
+      worst = std::max(worst, worst_within(*child));
+    }
+    return worst;
+  }
+
+  void add(Type type, const Node& node, std::optional<Verdict> native, std::optional<Verdict> own) {
+    m_found.push_back({type, node.id, node.path(), native, own});
+  }
+
+  void take(const Placement& placed) {
+    const Verdict verdict = as_native(placed.test->result.verdict);
+    if (placed.home != nullptr) {
+      Verdict& known = m_native.try_emplace(placed.home, verdict).first->second;
+      known = std::max(known, verdict);
+    } else if (!is_bad(verdict) || !m_has_failure) {
+      // Tools report a failed hook or build as a test, where assay fails the tests that it
+      // concerns.
+      add(Type::missing, *placed.shown, verdict, std::nullopt);
+    }
+  }
+
+  void compare(const Node& node, Verdict native) {
+    const std::optional<Verdict> own = node.kind == Kind::group ? std::nullopt : own_verdict(node);
+    const std::optional<Verdict> verdict = own ? own : worst_within(node);
+    if (!verdict) {
+      add(Type::missing, node, native, std::nullopt);
+    } else if (own ? as_native(*own) != native : is_bad(*verdict) != is_bad(native)) {
+      add(Type::different, node, native, verdict);
+    }
+  }
+
+  /// `is_covered`: a test above it stands for it in the native tool's report.
+  void compare_within(const Node& node, const ReportNameRules& naming, bool is_covered) {
+    const auto native = m_native.find(&node);
+    const std::optional<Verdict> own = own_verdict(node);
+    if (native != m_native.end()) {
+      compare(node, native->second);
+      is_covered = is_covered || (node.parent != nullptr && !naming.names_every_part);
+    } else if (!is_covered && node.children.empty() &&
+               (own == Verdict::passed || own == Verdict::failed) &&
+               !naming.names_of(node).empty()) {
+      add(Type::extra, node, std::nullopt, own);
+    }
+    for (const Node* child : node.children) {
+      compare_within(*child, naming, is_covered);
+    }
+  }
+
+  const OwnVerdicts& m_own;
+  const std::vector<LoadedProject>& m_projects;
+  bool m_has_failure = false;
+  std::map<const Node*, Verdict> m_native;
+  std::vector<Difference> m_found;
+};
+
+}  // namespace
+
+std::vector<Difference> find_differences(const NativeOutcome& native, const OwnVerdicts& own,
+                                         const std::vector<LoadedProject>& projects,
+                                         const std::string& root) {
+  return DifferenceFinder(own, projects).find(native, root);
+}
+
+}  // namespace assay

@@ -1,0 +1,19 @@
+#pragma once
+
+#include <unordered_map>
+
+#include "engine/verify/native_run.hpp"
+#include "engine/workspace/workspace.hpp"
+
+namespace assay {
+
+/// What assay's run gave, by id.
+using OwnVerdicts = std::unordered_map<std::string, Verdict>;
+
+/// `projects` are those that the native command has run. Their trees learn the tests of its
+/// reports, so they must not be stored.
+std::vector<Difference> find_differences(const NativeOutcome& native, const OwnVerdicts& own,
+                                         const std::vector<LoadedProject>& projects,
+                                         const std::string& root);
+
+}  // namespace assay

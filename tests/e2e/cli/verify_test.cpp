@@ -1,0 +1,150 @@
+// The other side is always the real tool.
+#include <gmock/gmock.h>
+
+#include "support/dotnet.hpp"
+#include "support/javascript.hpp"
+
+namespace assay::test {
+namespace {
+
+using testing::AllOf;
+using testing::ElementsAre;
+using testing::HasSubstr;
+using testing::IsEmpty;
+using testing::UnorderedElementsAre;
+
+/// "kind name native assay" for each difference, with "flaky" in place of the kind.
+Strings differences_in(const Answer& answer) {
+  Strings all;
+  for (const Json& line : answer.lines("comparison")) {
+    for (const Json& each : line["differences"].items()) {
+      all.push_back(
+          fmt::format("{} {} {} {}", each["flaky"].is_true() ? "flaky" : each["kind"].text(),
+                      each["path"].texts().back(), each["native"].text(), each["assay"].text()));
+    }
+  }
+  return all;
+}
+
+void expect_agreement(const Answer& answer, int named_tests) {
+  EXPECT_EQ(answer.code, 0) << answer.output << answer.errors;
+  EXPECT_THAT(differences_in(answer), IsEmpty());
+  EXPECT_EQ(answer.lines("comparison").at(0)["namedTests"].integer(), named_tests);
+}
+
+class GoVerify : public GoTest {
+ protected:
+  /// Its tests can ask `byAssay()`, and how many times they have run with `turn()`.
+  void write_tests(std::string_view body) const {
+    write_package(R"("os"; "strings")", fmt::format(R"(
+      func byAssay() bool {{ return strings.Contains(os.Args[0], ".assay") }}
+      func turn() int {{
+        text, _ := os.ReadFile("../turns")
+        os.WriteFile("../turns", append(text, '.'), 0o644)
+        return len(text)
+      }}
+      {})",
+                                                    body));
+  }
+};
+
+TEST_F(GoVerify, TheSameFailureOnBothSidesIsAnAgreement) {
+  write_tests(R"(func TestA(t *testing.T) { t.Run("a/b", func(t *testing.T) { t.Fail() }) }
+    func TestB(t *testing.T) { t.Skip() })");
+  expect_agreement(assay({"verify", "--json"}), 3);
+  const Answer answer = assay({"verify"});
+  EXPECT_THAT(answer.errors, HasSubstr("run twice"));
+  EXPECT_THAT(answer.output, AllOf(HasSubstr("AGREE  go test"), HasSubstr("With assay: ")));
+}
+
+TEST_F(GoVerify, EachKindOfDifferenceIsNamed) {
+  write_tests(R"(func TestA(t *testing.T) { if byAssay() { t.Fail() } }
+    func TestB(t *testing.T) { if !byAssay() { t.Run("theirs", func(*testing.T) {}) } })");
+  const Answer answer = assay({"verify", "--json"});
+  EXPECT_EQ(answer.code, 1);
+  EXPECT_THAT(differences_in(answer),
+              UnorderedElementsAre(testing::StartsWith("exit-code "),
+                                   "different TestA passed failed", "missing theirs passed "));
+}
+
+TEST_F(GoVerify, ASubtestThatOnlyAssayRanIsExtra) {
+  write_tests(
+      R"(func TestA(t *testing.T) { if byAssay() { t.Run("ours", func(*testing.T) {}) } })");
+  EXPECT_THAT(differences_in(assay({"verify", "--json"})), ElementsAre("extra ours  passed"));
+}
+
+TEST_F(GoVerify, ADifferenceThatGoesAwayIsFlaky) {
+  write_tests("func TestA(t *testing.T) { if turn() == 0 { t.Fail() } }");
+  const Answer answer = assay({"verify", "--json"});
+  EXPECT_EQ(answer.code, 0);
+  EXPECT_THAT(differences_in(answer), testing::Contains("flaky TestA failed passed"));
+}
+
+TEST_F(GoVerify, AProjectThatDoesNotBuildProvesNothing) {
+  write_tests("func TestA(t *testing.T) { missing() }");
+  const Answer answer = assay({"verify"});
+  EXPECT_EQ(answer.code, 3);
+  EXPECT_THAT(answer.output, HasSubstr("agrees with 0 of 1 command, and 1 ran no test"));
+}
+
+class ScriptVerify : public NodeTest, public testing::WithParamInterface<const char*> {};
+
+INSTANTIATE_TEST_SUITE_P(, ScriptVerify, testing::Values("mocha", "jest", "vitest run --globals"),
+                         [](const auto& each) {
+                           return std::string(split(each.param, ' ').front());
+                         });
+
+TEST_P(ScriptVerify, TestsAreComparedByName) {
+  box.write("package.json", fmt::format(R"({{"scripts":{{"test":"{}"}}}})", GetParam()));
+  box.write("test/a.test.js", R"(it("top ", () => {});
+    describe("a", () => { it("b", () => {}); it("b", () => { throw Error(); }); it.skip("c", () => {}); });)");
+  expect_agreement(assay({"verify", "--json"}), 4);
+}
+
+using PlainVerify = NodeTest;
+
+TEST_F(PlainVerify, WithoutAReportTheExitCodesAreCompared) {
+  box.write("package.json", R"({"scripts":{"test":"sh check.sh"}})");
+  box.write("check.sh", "[ -z \"$ASSAY_BINARY\" ]");
+  environment.erase("ASSAY_BINARY");
+  const Answer answer = assay({"verify", "--json"});
+  EXPECT_EQ(answer.code, 1);
+  EXPECT_TRUE(answer.lines("comparison").at(0)["namedTests"].is_null());
+  EXPECT_THAT(differences_in(answer), ElementsAre(testing::StartsWith("exit-code ")));
+}
+
+TEST_F(PlainVerify, CTestsEntriesAreFoundAsProgramsAndAsCases) {
+  box.write("CMakeLists.txt", R"(cmake_minimum_required(VERSION 3.21)
+    project(p CXX)
+    enable_testing()
+    find_package(GTest REQUIRED)
+    include(GoogleTest)
+    add_executable(cases a.cpp)
+    target_link_libraries(cases GTest::gtest_main)
+    add_test(NAME whole COMMAND cases --gtest_brief=0)
+    add_test(NAME plain COMMAND false)
+    add_executable(more b.cpp)
+    target_link_libraries(more GTest::gtest_main)
+    gtest_discover_tests(more TEST_PREFIX unit.))");
+  box.write("a.cpp", "#include <gtest/gtest.h>\nTEST(A, B) {}\nTEST(A, C) { FAIL(); }");
+  box.write("b.cpp", "#include <gtest/gtest.h>\nTEST(D, E) {}\nTEST(D, F) { GTEST_SKIP(); }");
+  expect_agreement(assay({"verify", "--json"}), 4);
+  box.write("ctest.xml", R"(<testcase name="whole" classname="whole" status="run"/>)");
+  const Answer imported = assay({"import", "--json", "ctest.xml"});
+  EXPECT_EQ(imported.totals(), "1 passed, 0 failed, 0 errored, 0 skipped");
+  EXPECT_EQ(imported.errors, "");
+}
+
+using DotNetVerify = DotNetTest;
+
+TEST_F(DotNetVerify, RowsAreComparedByName) {
+  write_csharp("Tests", k_xunit, R"(using Xunit;
+    public class A {
+      [Theory, InlineData(1), InlineData(2)] public void B(int n) => Assert.Equal(1, n);
+      [Fact(Skip = "later")] public void C() {}
+    })");
+  expect_agreement(assay({"verify", "--json"}), 3);
+}
+
+}  // namespace
+}  // namespace assay::test
