@@ -142,14 +142,23 @@ func functionEdits(w workplace) (assay, peer side) {
 	watching.turn()
 	edit := w.editor()
 	var shares []int
+	var lastVerdict time.Duration
 	assay = side{
 		work: func() []byte {
+			start := time.Now()
 			edit()
-			output := watching.turn()
+			// After the last verdict, the watch goes on to record what each test reaches now.
+			var output []byte
+			for line := []byte{}; !bytes.Contains(line, []byte(`"state":"waiting"`)); output = append(output, line...) {
+				if line = watching.until("\n"); bytes.Contains(line, []byte(`"type":"result"`)) {
+					lastVerdict = time.Since(start)
+				}
+			}
 			shares = append(shares, 100*topLevel(output)/all)
 			return output
 		},
-		proof: `"failed":0,"errored":0`,
+		figure: func([]byte) time.Duration { return lastVerdict },
+		proof:  `"failed":0,"errored":0`,
 		note: func() string {
 			slices.Sort(shares)
 			return fmt.Sprintf("%d%% of %d tests at the median, %d%% to %d%% in all", shares[len(shares)/2], all, shares[0], shares[len(shares)-1])

@@ -93,7 +93,7 @@ func xunitEdit(w workplace) (assay, peer side) {
 func xunitLibraryEdit(w workplace) (assay, peer side) {
 	const file = "Library/Labels.cs"
 	fill := func(w workplace) {
-		w.xunit("Tests0", 100)
+		xunitSolution(1, 100)(w)
 		reference := `<ProjectReference Include="../Library/Library.csproj" /></ItemGroup>`
 		w.write("Tests0/Tests0.csproj", strings.Replace(xunitProject, "</ItemGroup>", reference, 1))
 		w.subfolder("Library").write("Library.csproj", xunitProject[:strings.Index(xunitProject, "  <ItemGroup>")]+"</Project>\n")
