@@ -30,6 +30,13 @@ assay_import(xxhash xxhash.h libxxhash.a)
 assay_import(yaml yaml-cpp/yaml.h libyaml-cpp.a)
 assay_import(zlib zlib.h libz.a)
 target_link_libraries(vendor::minizip INTERFACE vendor::zlib)
+# Debian 13's RE2 is built on Abseil, whose many archives need each other.
+file(STRINGS ${re2_INCLUDE_DIR}/re2/re2.h re2_uses_abseil REGEX "^#include \"absl/")
+if(re2_uses_abseil)
+  cmake_path(GET re2_ARCHIVE PARENT_PATH libraries)
+  file(GLOB abseil ${libraries}/libabsl_*.a)
+  target_link_libraries(vendor::re2 INTERFACE "$<LINK_GROUP:RESCAN,${abseil}>")
+endif()
 find_package(Threads REQUIRED)
 
 set(runtime ${PROJECT_SOURCE_DIR}/node_modules/tree-sitter/vendor/tree-sitter/lib)

@@ -72,18 +72,18 @@ need() {
     apt-get -qq install --no-install-recommends "${missing[@]}" >/dev/null
 }
 
-# from_debian_13 FOLDER deb|deb-src ARGUMENTS...: runs apt-get in an empty FOLDER, with a state of its
-# own that knows only that release.
-from_debian_13() (
-  work=$1 type=$2
-  shift 2
+# from_debian RELEASE FOLDER deb|deb-src ARGUMENTS...: runs apt-get in an empty FOLDER, with a state of
+# its own that knows only that release.
+from_debian() (
+  release=$1 work=$2 type=$3
+  shift 3
   rm -rf "$work" && mkdir -p "$work"/{lists/partial,cache,none} && cd "$work" || exit
   apt=(apt-get -qq -o "Dir::State::lists=$work/lists" -o "Dir::Cache=$work/cache" -o Debug::NoLocking=1)
   # shellcheck disable=SC2016 # apt fills these in.
   mirror=$("${apt[@]}" indextargets --no-release-info --format '$(REPO_URI) $(RELEASE)' |
     awk '$2 !~ /[-\/]/ && $1 ~ /debian/ { print $1; exit }')
   [ -n "$mirror" ] || die "apt knows no Debian mirror"
-  echo "$type [signed-by=/usr/share/keyrings/debian-archive-keyring.gpg] $mirror trixie main" >sources.list
+  echo "$type [signed-by=/usr/share/keyrings/debian-archive-keyring.gpg] $mirror $release main" >sources.list
   apt+=(-o "Dir::Etc::sourcelist=$work/sources.list" -o "Dir::Etc::sourceparts=$work/none")
   "${apt[@]}" update && "${apt[@]}" "$@"
 )
@@ -99,7 +99,7 @@ need_quickjs() {
   local work=$tools/quickjs-apt
   local archive=$work/quickjs_$version.orig.tar.xz
   {
-    from_debian_13 "$work" deb-src source --tar-only quickjs &&
+    from_debian trixie "$work" deb-src source --tar-only quickjs &&
       echo "$sum  $archive" | sha256sum --check --quiet && mkdir "$work/source" &&
       tar -xf "$archive" -C "$work/source" --strip-components=1
   } >&2 || die "QuickJS could not be fetched: set QUICKJS_ROOT to its source, $version or later"
@@ -107,24 +107,32 @@ need_quickjs() {
   rm -rf "$work"
 }
 
-# Debian 12 has only version 2, which cannot be installed beside it.
-need_catch2_3() {
-  [ -z "${ASSAY_TEST_CATCH2_3:-}" ] || return 0
-  export ASSAY_TEST_CATCH2_3=$tools/catch2-3/usr
-  [ ! -d "$ASSAY_TEST_CATCH2_3" ] || return 0
-  echo "dev: unpacking Catch2 3 from Debian 13 into $tools/catch2-3" >&2
-  local work=$tools/catch2-apt
+# unpack_from_debian RELEASE PACKAGE NAME: unpacks it into $tools/NAME, unless it is there.
+unpack_from_debian() {
+  [ ! -d "$tools/$3" ] || return 0
+  echo "dev: unpacking $2 from Debian's release $1 into $tools/$3" >&2
+  local work=$tools/$3-apt
   {
-    from_debian_13 "$work" deb download libcatch2-dev && dpkg -x "$work"/libcatch2-dev_*.deb "$work/root" &&
-      mv "$work/root" "$tools/catch2-3" && rm -rf "$work"
+    from_debian "$1" "$work" deb download "$2" && dpkg -x "$work/$2"_*.deb "$work/root" &&
+      mv "$work/root" "$tools/$3" && rm -rf "$work"
   } >&2
+}
+
+# Debian 12 has only version 2, and Debian 13 only version 3. Tests get version 2 unless they ask.
+need_catch2() {
+  unpack_from_debian bookworm catch2 catch2-2 || die "Catch2 2 could not be fetched"
+  export CMAKE_PREFIX_PATH=$tools/catch2-2/usr${CMAKE_PREFIX_PATH:+:$CMAKE_PREFIX_PATH}
+  [ -n "${ASSAY_TEST_CATCH2_3:-}" ] ||
+    { unpack_from_debian trixie libcatch2-dev catch2-3 && export ASSAY_TEST_CATCH2_3=$tools/catch2-3/usr; }
 }
 
 need_build_tools() {
   need g++:g++ cmake:cmake ninja-build:ninja ccache:ccache npm:npm ca-certificates \
-    libboost1.81-dev libcli11-dev libexpected-dev libfmt-dev libgmock-dev libgtest-dev \
+    libcli11-dev libexpected-dev libfmt-dev libgmock-dev libgtest-dev \
     libpugixml-dev libre2-dev libsqlite3-dev libtomlplusplus-dev libuv1-dev libxxhash-dev \
     libdtl-dev libutf8proc-dev libminizip-dev libyaml-cpp-dev nlohmann-json3-dev zlib1g-dev
+  # Any version will do, and Debian's packages of two versions conflict.
+  [ -e /usr/include/boost/version.hpp ] || need libboost-dev
   need_quickjs
   need_npm_packages . "tree-sitter's sources and the JavaScript tools"
 }
@@ -207,11 +215,11 @@ need_test_tools() {
   need_build_tools
   need make:make libxml2-utils:xmllint curl:curl xvfb:Xvfb gdb:gdb neovim:nvim \
     golang-github-stretchr-testify-dev golang-github-google-go-cmp-dev \
-    libbenchmark-dev catch2 doctest-dev gotestsum:gotestsum \
+    libbenchmark-dev doctest-dev gotestsum:gotestsum \
     zsh:zsh fish:fish man-db:man groff-base:groff
   export ASSAY_TEST_GOCODE=/usr/share/gocode
   [ -d "$ASSAY_TEST_GOCODE" ] || ASSAY_TEST_GOCODE=$unpacked/usr/share/gocode
-  need_catch2_3 || echo "dev: Catch2 3 will not be tested. Set ASSAY_TEST_CATCH2_3 to its prefix." >&2
+  need_catch2 || echo "dev: Catch2 3 will not be tested. Set ASSAY_TEST_CATCH2_3 to its prefix." >&2
   need_npm_packages tests/versions/oldest "the oldest JavaScript frameworks"
   need_npm_packages tests/versions/older "older JavaScript frameworks"
   find_newest_node || echo "dev: Node 24 will not be tested. Set ASSAY_TEST_NODE_24 to its bin folder." >&2

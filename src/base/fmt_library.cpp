@@ -4,3 +4,6 @@
 
 template char fmt::detail::decimal_point_impl<char>(locale_ref);
 template fmt::detail::thousands_sep_result<char> fmt::detail::thousands_sep_impl<char>(locale_ref);
+#if FMT_VERSION >= 100000
+template void fmt::detail::vformat_to<char>(buffer<char>&, string_view, format_args, locale_ref);
+#endif
