@@ -73,7 +73,7 @@ add_custom_command(
 target_sources(assay_sessions PRIVATE runtime_files.cpp)
 
 # It goes into users' programs, so it needs only the C library, and its initialiser runs first.
-add_library(forks MODULE base/process/preload/main.cpp base/process/preload/probe.cpp)
+add_library(forks MODULE base/linux/preload/main.cpp base/linux/preload/probe.cpp)
 target_include_directories(forks PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
 target_compile_options(forks PRIVATE -O2 -fno-exceptions -fno-threadsafe-statics -fno-sanitize=all
                                      -fvisibility=hidden)

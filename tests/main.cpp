@@ -1,6 +1,6 @@
 #include <gmock/gmock.h>
 
-#include "base/process/reaper.hpp"
+#include "base/linux/reaper.hpp"
 
 int main(int argc, char** argv) {
   assay::reaper::take_over_if_asked(argv);

@@ -149,8 +149,6 @@ export interface CommandOrder extends Options {
   project: Project;
   /** Nothing is left out, so the framework's own coverage and its thresholds apply. */
   isWhole: boolean;
-  /** The names of the variables that the command started with. */
-  inherited: string[];
   /** A folder for Node's, or empty. */
   compileCache: string;
   host: Partial<Host>;

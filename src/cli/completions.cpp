@@ -1,21 +1,18 @@
 #include "cli/completions.hpp"
 
+#include "base/text/unicode.hpp"
+
 namespace assay::cli {
 namespace {
 
 using Paths = Choices::Paths;
-
-/// One word, in each of the three shells, which differ in what may stand without quotes.
-std::string in_quotes(std::string_view text) {
-  return "'" + replace_all(text, "'", R"('\'')") + "'";
-}
 
 /// The full names of the commands below the program.
 Strings command_words(const CommandOutline& program) {
   Strings names;
   for (const CommandOutline* command : program.flattened()) {
     if (command != &program) {
-      names.push_back(in_quotes(command->name));
+      names.push_back(shell_quoted(command->name));
     }
   }
   return names;
@@ -28,7 +25,7 @@ Strings valued_options(const CommandOutline& program) {
     for (const OptionOutline& option : command->options) {
       if (option.needs_value() && !command->commands.empty()) {
         for (const std::string& name : option.names) {
-          names.push_back(in_quotes(command->name + " " + name));
+          names.push_back(shell_quoted(command->name + " " + name));
         }
       }
     }
@@ -65,7 +62,7 @@ std::string bash_case(const std::string& pattern, const Choices& choices) {
   const char* paths = choices.paths == Paths::files     ? " paths=default"
                       : choices.paths == Paths::folders ? " paths=plusdirs"
                                                         : "";
-  return fmt::format("    {}) words={}{} ;;\n", pattern, in_quotes(join(choices.words, " ")),
+  return fmt::format("    {}) words={}{} ;;\n", pattern, shell_quoted(join(choices.words, " ")),
                      paths);
 }
 
@@ -78,14 +75,14 @@ std::string bash_cases(const CommandOutline& command) {
       continue;
     }
     for (const std::string& name : option.names) {
-      cases += bash_case(in_quotes(command.name + ":" + name + ":") + "*", option.choices());
+      cases += bash_case(shell_quoted(command.name + ":" + name + ":") + "*", option.choices());
     }
   }
   Choices operands = command.operand ? command.operand->choices() : Choices();
   for (const CommandOutline& child : command.commands) {
     operands.words.emplace_back(child.word());
   }
-  const std::string start = in_quotes(command.name + ":");
+  const std::string start = shell_quoted(command.name + ":");
   return cases + bash_case(start + "*:-*", {names}) + bash_case(start + "*", operands);
 }
 
@@ -129,20 +126,20 @@ std::string zsh_definition(const CommandOutline& command) {
   Strings specs;
   for (const OptionOutline& option : command.options) {
     for (const std::string& name : option.names) {
-      specs.push_back(in_quotes(zsh_option(option, name)));
+      specs.push_back(shell_quoted(zsh_option(option, name)));
     }
   }
   const std::string name = zsh_function(command);
   if (command.commands.empty()) {
     if (const auto& operand = command.operand) {
-      specs.push_back(in_quotes((operand->takes_many ? "*" : "1") + zsh_value(*operand)));
+      specs.push_back(shell_quoted((operand->takes_many ? "*" : "1") + zsh_value(*operand)));
     }
     return fmt::format("{}() {{\n  _arguments -s -S \\\n    {}\n}}\n\n", name,
                        join(specs, " \\\n    "));
   }
   Strings children;
   for (const CommandOutline& child : command.commands) {
-    children.push_back(in_quotes(fmt::format("{}:{}", child.word(), child.summary)));
+    children.push_back(shell_quoted(fmt::format("{}:{}", child.word(), child.summary)));
   }
   return fmt::format(R"script({name}() {{
   local curcontext=$curcontext state state_descr line matches=$compstate[nmatches]
@@ -211,15 +208,15 @@ std::string fish_value(const OptionOutline& option) {
     choices.words.emplace_back("(__fish_complete_directories)");
   }
   return (choices.paths == Paths::files ? " -F" : " -f") +
-         (choices.words.empty() ? "" : " -a " + in_quotes(join(choices.words, " ")));
+         (choices.words.empty() ? "" : " -a " + shell_quoted(join(choices.words, " ")));
 }
 
 std::string fish_rules(const CommandOutline& command) {
   const std::string start =
-      "complete -c assay -n " + in_quotes("__assay_command_is " + command.name);
+      "complete -c assay -n " + shell_quoted("__assay_command_is " + command.name);
   std::string rules = command.operand ? start + fish_value(*command.operand) + "\n" : "";
   for (const CommandOutline& child : command.commands) {
-    rules += fmt::format("{} -a {} -d {}\n", start, child.word(), in_quotes(child.summary));
+    rules += fmt::format("{} -a {} -d {}\n", start, child.word(), shell_quoted(child.summary));
   }
   for (const OptionOutline& option : command.options) {
     rules += start;
@@ -227,7 +224,7 @@ std::string fish_rules(const CommandOutline& command) {
       rules += name.starts_with("--") ? " -l " + name.substr(2) : " -s " + name.substr(1);
     }
     rules += option.needs_value() ? " -r" + fish_value(option) : "";
-    rules += " -d " + in_quotes(option.help) + "\n";
+    rules += " -d " + shell_quoted(option.help) + "\n";
   }
   return rules;
 }

@@ -7,6 +7,7 @@
 #include "smoke/commands/developer_mode.hpp"
 #include "smoke/page/dev_page.hpp"
 #include "smoke/report/text.hpp"
+#include "smoke/runner/log_format.hpp"
 
 namespace assay::cli {
 namespace {

@@ -6,6 +6,7 @@
 #include "base/text/unicode.hpp"
 #include "cli/commands.hpp"
 #include "engine/workspace/source_edits.hpp"
+#include "model/run/picking.hpp"
 
 namespace assay::cli {
 namespace {

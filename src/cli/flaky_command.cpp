@@ -1,6 +1,7 @@
 #include "cli/commands.hpp"
 #include "cli/run_reports.hpp"
 #include "engine/flaky/hunt.hpp"
+#include "model/run/picking.hpp"
 #include "report/flaky/flaky_report.hpp"
 
 namespace assay::cli {

@@ -5,6 +5,7 @@
 #include "cli/commands.hpp"
 #include "engine/affected/staleness.hpp"
 #include "engine/workspace/left_out_search.hpp"
+#include "model/run/picking.hpp"
 #include "report/run/json_report.hpp"
 #include "report/tree/list_text.hpp"
 

@@ -1,5 +1,5 @@
 #include "base/fs/paths.hpp"
-#include "base/process/reaper.hpp"
+#include "base/linux/reaper.hpp"
 #include "cli/commands.hpp"
 #include "cli/file_arguments.hpp"
 #include "cli/selectors.hpp"

@@ -151,13 +151,17 @@ void add_overrides(CLI::App& command, Unchecked& unchecked) {
            "Replace a setting of assay.toml; can be repeated");
 }
 
-/// What shapes each run of a test.
-void add_circumstances(CLI::App& command, Arguments& arguments, Unchecked& unchecked) {
-  add_text(command, "--seed", "N", unchecked.seed, "Shuffle the tests as this seed did before");
+void add_configuration(CLI::App& command, Arguments& arguments, Unchecked& unchecked) {
   add_overrides(command, unchecked);
   for (const Ecosystem& ecosystem : all_ecosystems()) {
     add_settings(command, ecosystem, arguments.run);
   }
+}
+
+/// What shapes each run of a test.
+void add_circumstances(CLI::App& command, Arguments& arguments, Unchecked& unchecked) {
+  add_text(command, "--seed", "N", unchecked.seed, "Shuffle the tests as this seed did before");
+  add_configuration(command, arguments, unchecked);
 }
 
 void add_limits(CLI::App& command, Unchecked& unchecked) {
@@ -246,7 +250,7 @@ CLI::App* add_verify(CLI::App& app, Arguments& arguments, Unchecked& unchecked) 
   verify->get_option("PATH")->description(
       "A folder or a file. Each project that it reaches runs whole");
   add_json(*verify, arguments);
-  add_overrides(*verify, unchecked);
+  add_configuration(*verify, arguments, unchecked);
   return verify->footer(k_verify_examples);
 }
 

@@ -1,6 +1,7 @@
 #include "cli/run_reports.hpp"
 
 #include "base/fs/paths.hpp"
+#include "model/run/picking.hpp"
 
 namespace assay::cli {
 namespace {

@@ -94,7 +94,7 @@ std::string explain_mismatch(const Selector& selector, const std::string& root,
   if (!status_of(join_path(root, selector.path))) {
     return fmt::format(
         "no {} matches '{}': there is no such file or folder. To select by name, "
-        "use --grep",
+        "use --grep, as in `assay run --grep NAME`",
         noun, selector.text);
   }
   return fmt::format("no {} is {} '{}': see `assay list`", noun, selector.line > 0 ? "at" : "in",

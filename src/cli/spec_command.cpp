@@ -1,6 +1,7 @@
 #include "cli/commands.hpp"
 #include "engine/affected/staleness.hpp"
 #include "engine/workspace/failure_places.hpp"
+#include "model/run/picking.hpp"
 #include "report/tree/spec_formats.hpp"
 
 namespace assay::cli {

@@ -44,10 +44,10 @@ Result<ExitCode> verify_command(const Invocation& invocation) {
         Stream::output, invocation.arguments.json
                             ? verification_as_json(verification)
                             : verification_as_text(verification, invocation.style(Stream::output)));
-    if (std::ranges::all_of(verification.commands, &CommandComparison::is_empty)) {
+    if (verification.agreement() == Agreement::unclear) {
       return ExitCode::no_match;
     }
-    return verification.agrees() ? ExitCode::passed : ExitCode::failed;
+    return verification.agreement() == Agreement::agrees ? ExitCode::passed : ExitCode::failed;
   });
 }
 

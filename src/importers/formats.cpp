@@ -12,6 +12,16 @@ std::optional<std::uint64_t> hit_count(std::string_view text) {
                : std::nullopt;
 }
 
+Result<> for_each_line(Lines lines, const std::function<Result<>(std::string_view)>& take) {
+  for (std::size_t number = 1; number <= lines.size(); ++number) {
+    const std::string_view line = trim(without_bom(lines[number - 1]));
+    if (const Result<> taken = line.empty() ? Result<>() : take(line); !taken) {
+      return damage(number, "{}", taken.error().message);
+    }
+  }
+  return {};
+}
+
 Duration duration_of(double seconds) {
   constexpr double k_longest = 1e7;
   return seconds > 0 && seconds < k_longest ? from_seconds(seconds) : Duration();

@@ -1,6 +1,7 @@
 // One reader for each format, and what they share.
 #pragma once
 
+#include <functional>
 #include <pugixml.hpp>
 #include <span>
 
@@ -48,6 +49,9 @@ class Xml {
 };
 
 using Lines = std::span<const std::string_view>;
+
+/// Gives `take` each line that is not blank, trimmed. An error of its gets the line's number.
+Result<> for_each_line(Lines lines, const std::function<Result<>(std::string_view)>& take);
 
 Result<ImportedRun> read_junit(const Xml& xml);
 Result<ImportedRun> read_trx(const Xml& xml);

@@ -196,13 +196,9 @@ bool is_go_remark(std::string_view line) {
 
 Result<ImportedRun> read_go_events(Lines lines) {
   GoEvents events;
-  for (std::size_t number = 1; number <= lines.size(); ++number) {
-    const std::string_view line = trim(without_bom(lines[number - 1]));
-    if (const auto taken = line.empty() ? Result<>() : events.take(line); !taken) {
-      return damage(number, "{}", taken.error().message);
-    }
-  }
-  return events.finish(lines.size());
+  return for_each_line(lines, std::bind_front(&GoEvents::take, &events)).and_then([&] {
+    return events.finish(lines.size());
+  });
 }
 
 }  // namespace assay::readers

@@ -121,17 +121,10 @@ class OwnLines {
 
 Result<ImportedRun> read_json_lines(Lines lines) {
   OwnLines own;
-  for (std::size_t number = 1; number <= lines.size(); ++number) {
-    const std::string_view line = trim(without_bom(lines[number - 1]));
-    if (line.empty()) {
-      continue;
-    }
-    if (const auto taken = json_of_line(line).and_then(std::bind_front(&OwnLines::take, &own));
-        !taken) {
-      return damage(number, "{}", taken.error().message);
-    }
-  }
-  return own.finish(lines.size());
+  const auto take = [&](std::string_view line) {
+    return json_of_line(line).and_then(std::bind_front(&OwnLines::take, &own));
+  };
+  return for_each_line(lines, take).and_then([&] { return own.finish(lines.size()); });
 }
 
 }  // namespace assay::readers

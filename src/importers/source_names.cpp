@@ -16,10 +16,6 @@ struct Remapping {
   auto operator<=>(const Remapping&) const = default;
 };
 
-std::string with_slashes(std::string_view path) {
-  return replace_all(path, "\\", "/");
-}
-
 bool is_rooted(std::string_view path) {
   return is_absolute(path) || (path.size() > 2 && path.substr(1, 2) == ":/");
 }

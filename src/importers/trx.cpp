@@ -3,8 +3,20 @@
 
 #include "importers/formats.hpp"
 
+#include "base/text/regex.hpp"
+
 namespace assay::readers {
 namespace {
+
+/// VSTest writes a character beyond 16 bits as JSON does.
+std::string trx_unescaped(std::string name) {
+  static const Regex pair(R"((?i)\\ud[89ab][0-9a-f]{2}\\ud[c-f][0-9a-f]{2})");
+  for (auto found = pair.find(name); found; found = pair.find(name)) {
+    const std::string escape(found->front());
+    name = replace_all(name, escape, Json::parse('"' + escape + '"').value_or(Json()).text());
+  }
+  return name;
+}
 
 std::optional<TestResult> trx_outcome(std::string_view outcome) {
   if (is_one_of(outcome, {"passed", "passedbutrunaborted", "warning", "completed"})) {
@@ -90,7 +102,7 @@ class TrxReader {
     std::string_view type = method.attribute("className").value();
     type = type.substr(0, contains(type, ", Version=") ? type.find(',') : type.size());
     ReportedName name{.suite = std::string(type),
-                      .name = element.attribute("testName").value(),
+                      .name = trx_unescaped(element.attribute("testName").value()),
                       .method = method.attribute("name").value(),
                       .origin = method.attribute("codeBase").value()};
     std::string_view shown = name.name;

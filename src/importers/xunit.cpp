@@ -1,11 +1,18 @@
 // The XML of xUnit.net's own runners, from version 1 on.
 #include "importers/formats.hpp"
 
+#include "base/text/regex.hpp"
+
 namespace assay::readers {
 namespace {
 
-/// Version 2 puts a backslash before quotes and backslashes, on top of XML's own escapes.
+/// Version 2 puts a backslash before quotes and backslashes, on top of XML's own escapes. Other
+/// writers of the format do not, which a bare quote shows.
 std::string xunit_unescaped(std::string_view text) {
+  static const Regex bare_quote(R"re((^|[^\\])")re");
+  if (bare_quote.found_in(text)) {
+    return std::string(text);
+  }
   constexpr std::string_view k_escaped = "\"\\rnt";
   constexpr std::string_view k_meant = "\"\\\r\n\t";
   std::string plain;

@@ -10,11 +10,7 @@ namespace assay {
 
 /// Not for the start of a line, where more characters count.
 inline std::string markdown_text(std::string_view text) {
-  std::string escaped;
-  for (const char c : printable(text)) {
-    escaped.append(contains("\\`*_[]<>&|~#$:@", {&c, 1}) ? "\\" : "").push_back(c);
-  }
-  return escaped;
+  return with_backslashes(printable(text), "\\`*_[]<>&|~#$:@");
 }
 
 /// Not for an attribute.

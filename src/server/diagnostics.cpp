@@ -14,9 +14,8 @@ constexpr std::size_t k_far_column = 1000;
 bool is_a_cause(const Node& node, const LastResult& last) {
   return is_bad(last.verdict) && last.reason != Reason::not_run &&
          (last.verdict == Verdict::errored ||
-          std::ranges::none_of(node.children, [](const Node* child) {
-            return child->last && is_bad(child->last->verdict);
-          }));
+          std::ranges::none_of(node.children,
+                               [](const Node* child) { return has_failed(*child); }));
 }
 
 std::string message_of(const Node& node, const TestResult& result) {

@@ -3,6 +3,7 @@
 #include "base/fs/paths.hpp"
 #include "engine/fuzz/corpus_files.hpp"
 #include "engine/workspace/source_edits.hpp"
+#include "model/run/picking.hpp"
 #include "server/text_document.hpp"
 
 namespace assay::server {

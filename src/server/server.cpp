@@ -1,7 +1,7 @@
 #include "server/server.hpp"
 
 #include "base/fs/files.hpp"
-#include "base/process/allocator.hpp"
+#include "base/linux/allocator.hpp"
 #include "base/terminal/standard_input.hpp"
 #include "server/requests.hpp"
 #include "server/text_document.hpp"

@@ -71,7 +71,6 @@ class Store {
   Store& operator=(const Store&) = delete;
   ~Store();
 
-  [[nodiscard]] const std::string& path() const { return m_path; }
   /// An empty file that is written after each new revision, for other processes to watch.
   [[nodiscard]] std::string signal_path() const {
     return m_path.empty() ? "" : m_path + "-changed";
@@ -126,7 +125,6 @@ class Store {
   void remove_result(const std::string& id);
   /// Their history stays.
   void remove_results(const std::string& project);
-  void put_inputs(std::string project, const InputRecord& record);
   void put_build(std::string project, const BuildRecord& build);
   void put_footprint(const std::string& project, Hash key, const Footprint& footprint);
 
@@ -151,6 +149,7 @@ class Store {
  private:
   using Work = std::function<void(Database&)>;
 
+  void put_inputs(std::string project, const InputRecord& record);
   void read(const Work& work);
   void write(Work work);
   /// As `write`, for work that makes a new revision of a project.

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "base/fs/paths.hpp"
+#include "node/inspector.hpp"
 #include "node/package.hpp"
 #include "node/package_files.hpp"
 #include "sessions/runtime.hpp"
@@ -90,7 +91,7 @@ class ExtensionHost final : public SessionRecipe {
     JsonObject order;
     order.text("type", "wake");
     if (const auto& debugging = m_options.debugging) {
-      order.raw("debug", inspector_order(*debugging));
+      order.raw("debug", node::inspector_order(*debugging));
     }
     if (!m_options.debugging || !m_options.debugging->wait) {
       limit_startup(session);
@@ -288,34 +289,12 @@ Result<> check_installation(const HostOptions& options, const Extension& extensi
   return find_browser(options, environment).map([](const std::string&) {});
 }
 
-int inspector_port(const Debugging& debugging) {
-  constexpr int k_default = 9229;
-  return debugging.port.value_or(k_default);
-}
-
 }  // namespace
 
 std::string facts_for_report(const Session& session) {
   return fmt::format("For a bug report: assay {}, {}, {}. Nothing has been sent anywhere.",
                      ASSAY_VERSION, platform_name(),
                      session.host.value_or(EditorVersion()).title());
-}
-
-std::string inspector_order(const Debugging& debugging) {
-  return JsonObject()
-      .number("port", inspector_port(debugging))
-      .flag("wait", debugging.wait)
-      .flag("clientAttaches", debugging.client_attaches)
-      .json();
-}
-
-Result<> check_port(const Debugging& debugging) {
-  const int port = inspector_port(debugging);
-  if (!is_port_free(port)) {
-    return fail("port {} of 127.0.0.1 is in use: end the other debug run, or choose another port",
-                port);
-  }
-  return {};
 }
 
 std::vector<Input> inputs_of(const HostOptions& options) {
@@ -356,7 +335,7 @@ Result<std::shared_ptr<const SessionRecipe>> extension_host(std::string name, Ho
   }
   const Result<> usable =
       check_installation(options, extensions.front(), environment).and_then([&] {
-        return options.debugging ? check_port(*options.debugging) : Result<>();
+        return options.debugging ? node::check_port(*options.debugging) : Result<>();
       });
   if (!usable) {
     return fail(usable.error());

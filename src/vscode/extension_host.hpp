@@ -25,9 +25,4 @@ Result<std::shared_ptr<const SessionRecipe>> extension_host(std::string name, Ho
 /// What a bug report needs to say of a host. It holds nothing of the user's.
 std::string facts_for_report(const Session& session);
 
-/// The `debug` field of an order to the runtime, as JSON.
-std::string inspector_order(const Debugging& debugging);
-/// An error if the inspector's port is taken.
-Result<> check_port(const Debugging& debugging);
-
 }  // namespace assay::vscode

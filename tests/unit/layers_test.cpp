@@ -3,9 +3,11 @@
 #include <filesystem>
 #include <map>
 #include <ranges>
+#include <set>
 
 #include "base/fs/files.hpp"
 #include "base/fs/paths.hpp"
+#include "base/text/regex.hpp"
 #include "support/sandbox.hpp"
 
 namespace assay::test {
@@ -97,6 +99,19 @@ TEST(Layers, EveryIncludeKeepsToThem) {
     }
   }
   EXPECT_GT(includes, 100);
+}
+
+TEST(Layers, LinuxsOwnCallsAreInOneFolder) {
+  const Regex only_linux(
+      R"(<(linux/\w+|sys/(prctl|inotify|signalfd|eventfd|epoll|syscall|auxv)|sched|malloc|link|elf)\.h>|)"
+      R"("/proc\b|\b(memfd_create|close_range|\w+_np)\()");
+  std::set<std::string> folders;
+  for (const auto& entry : std::filesystem::recursive_directory_iterator(source_path("src"))) {
+    if (entry.is_regular_file() && only_linux.found_in(read_file(entry.path()).value())) {
+      folders.insert(shorten_path(entry.path().parent_path().string(), source_path("src")));
+    }
+  }
+  EXPECT_THAT(folders, testing::ElementsAre("base/linux", "base/linux/preload"));
 }
 
 /// The modules that import each other, or one that does.

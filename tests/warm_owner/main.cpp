@@ -6,7 +6,7 @@
 #include <iostream>
 
 #include "base/async/loop.hpp"
-#include "base/process/reaper.hpp"
+#include "base/linux/reaper.hpp"
 #include "base/text/json_object.hpp"
 #include "engine/service.hpp"
 #include "report/run/json_report.hpp"

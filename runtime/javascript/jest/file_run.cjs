@@ -6,7 +6,6 @@
 
 const { AsyncLocalStorage } = require("node:async_hooks");
 const { FORBIDDEN_FOCUS, framesIn, lineOfDeclaration } = require("../failure.cjs");
-const { lenientLimit } = require("../limits.cjs");
 const { listTests } = require("../listing.cjs");
 const { tapWrites, textOf } = require("../output.cjs");
 const { failureAmong } = require("./failure.cjs");
@@ -91,12 +90,6 @@ class FileRun {
         return this.#enter(event.describeBlock.parent);
       case "test_start":
         return this.#begin(event.test);
-      case "test_fn_start":
-        return this.#limit(event.test, event.test.timeout || state.testTimeout);
-      case "hook_start":
-        return event.hook.type === "afterEach"
-          ? this.#limit(state.currentlyRunningTest, 0)
-          : undefined;
       case "hook_failure":
         return this.#noteHookFailure(event);
       case "test_skip":
@@ -163,12 +156,6 @@ class FileRun {
     this.#running.add(test);
     const type = this.#attempts.has(test) ? "resume" : "start";
     this.#launch.channel.send({ type, node: this.#nodeOf(test) });
-  }
-
-  /** @param {Test | null | undefined} test @param {number} ms */
-  #limit(test, ms) {
-    if (!test || !this.#running.has(test)) return;
-    this.#launch.channel.send({ type: "limit", node: this.#nodeOf(test), ms: lenientLimit(ms) });
   }
 
   /** @param {{ hook: Circus.Hook, test?: Test }} event */

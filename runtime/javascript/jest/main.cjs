@@ -9,7 +9,6 @@ const path = require("node:path");
 const { stripVTControlCharacters } = require("node:util");
 const { reportEnded, unheardFiles } = require("../afterwards.cjs");
 const { failureOf } = require("../failure.cjs");
-const { LONGEST_TIMER_MS } = require("../limits.cjs");
 const { equipWorkers } = require("../listen/children.cjs");
 const { Launch } = require("../listen/launch.cjs");
 const session = require("../listen/session.cjs");
@@ -20,6 +19,8 @@ const { followCircus, keyOf } = require("./circus.cjs");
 
 /** @typedef {typeof import("@jest/core")} Core */
 /** @typedef {import("@jest/test-result").Test} JestTest */
+
+const LONGEST_TIMER_MS = 2 ** 31 - 1;
 
 /** @param {CommandOrder} order @returns {Partial<Config.Argv>} */
 function flagsFor(order) {

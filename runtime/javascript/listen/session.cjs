@@ -5,6 +5,7 @@
 
 const fs = require("node:fs");
 const path = require("node:path");
+const { readJson } = require("../packages.cjs");
 
 /** @type {string} */
 const HOOK = Reflect.get(process, Symbol.for("assay.hook"));
@@ -25,7 +26,7 @@ const spareRole = process.env.ASSAY_SPARE;
 delete process.env.ASSAY_SPARE;
 
 /** @returns {CommandOrder} */
-const readOrder = () => JSON.parse(fs.readFileSync(path.join(FOLDER, "order.json"), "utf8"));
+const readOrder = () => readJson(path.join(FOLDER, "order.json"));
 
 /** What such a step starts may be the fixtures of its own tests. */
 const isOpaqueStep = () => step.endsWith("!");
@@ -68,7 +69,7 @@ function takeWork() {
   if (!file) return undefined;
   delete process.env.ASSAY_WORK;
   process.execArgv.splice(process.execArgv.indexOf(HOOK) - 1, 2);
-  return JSON.parse(fs.readFileSync(file, "utf8"));
+  return readJson(file);
 }
 
 module.exports = {

@@ -38,7 +38,6 @@ function driveFiles({ order }, mocha, report, files) {
       mocha.files = [file];
       await (mocha.loadFilesAsync ? mocha.loadFilesAsync() : Object(mocha).loadFiles());
     },
-    isOwnVariable: (name) => !order.inherited.includes(name),
     runsAnyway: order.isWhole || Object(mocha.options).isWorker,
   });
 }

@@ -23,7 +23,7 @@ const ROOT_HOOK =
  * @typedef {object} Way
  * @property {Files} files
  * @property {Load} load
- * @property {(name: string, value: string) => boolean} isOwnVariable the project has set it
+ * @property {(filter: RegExp) => boolean} [ignoresFilter]
  * @property {boolean} [runsAnyway] even with no test, for the hooks and the result
  */
 
@@ -123,22 +123,13 @@ function listLate(report, item, files) {
 }
 
 /**
- * A filter that comes from the environment was meant for some other run.
- * @param {Mocha} mocha @param {Way} way
- * @returns {RegExp | undefined} the project's own filter
+ * assay applies it in Mocha's place, so that the tests that it leaves out get a verdict.
+ * @param {Mocha} mocha @param {Way} way @returns {RegExp | undefined}
  */
-function takeFilter({ options }, { isOwnVariable }) {
+function takeFilter({ options }, { ignoresFilter }) {
   const filter = options.grep ? new RegExp(options.grep) : undefined;
   options.grep = undefined;
-  const texts = [filter?.source, filter?.source.replaceAll("\\", ""), String(filter)];
-  const isInherited = Object.entries(process.env).some(
-    ([name, value = ""]) =>
-      !isOwnVariable(name, value) &&
-      (name === "MOCHA_OPTIONS"
-        ? /(^|\s)(--f?grep|-[fg])\b/.test(value)
-        : texts.includes(value) && !process.argv.includes(value)),
-  );
-  return isInherited ? undefined : filter;
+  return filter && !ignoresFilter?.(filter) ? filter : undefined;
 }
 
 /** @param {Mocha.Test} test @param {Mocha} mocha @param {RegExp | undefined} filter */

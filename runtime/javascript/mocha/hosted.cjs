@@ -15,6 +15,17 @@ const { Report } = require("./report.cjs");
 
 /** @typedef {{ report: Report, loader: Loader }} Tools */
 
+/**
+ * A launch script passes its filter in a variable. One that it has not set is from some other run.
+ * @param {RegExp} filter @param {string[]} ownVariables
+ */
+function isInherited(filter, ownVariables) {
+  const texts = [filter.source, filter.source.replaceAll("\\", ""), String(filter)];
+  return Object.entries(process.env).some(
+    ([name, value = ""]) => !ownVariables.includes(name) && texts.includes(value),
+  );
+}
+
 /** @param {Tools} tools @param {Mocha} mocha @param {RunOrder} order */
 function driveInHost({ report, loader }, mocha, order) {
   const { project, ownVariables } = order.suite;
@@ -23,7 +34,7 @@ function driveInHost({ report, loader }, mocha, order) {
   return drive(mocha, report, order, {
     files: chooseFiles(mocha, report, project),
     load: (file) => loader.loadInto(mocha, file),
-    isOwnVariable: (name) => ownVariables.includes(name),
+    ignoresFilter: (filter) => isInherited(filter, ownVariables),
   });
 }
 

@@ -4,7 +4,6 @@
 const { AsyncLocalStorage } = require("node:async_hooks");
 const path = require("node:path");
 const { FORBIDDEN_FOCUS, failureOf, lineOfDeclaration } = require("../failure.cjs");
-const { lenientLimit } = require("../limits.cjs");
 const { Launch } = require("../listen/launch.cjs");
 const session = require("../listen/session.cjs");
 const { listFiles, listTests } = require("../listing.cjs");
@@ -183,8 +182,6 @@ class FileRun {
     if (this.#owed.has(test)) {
       this.#running.add(test);
       channel.send({ type: "start", node: this.#nodeOf(test) });
-      if (test.timeout)
-        channel.send({ type: "limit", node: this.#nodeOf(test), ms: lenientLimit(test.timeout) });
     }
     const body = test.fn;
     const speaker = this.#speaker;

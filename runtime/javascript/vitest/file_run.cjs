@@ -5,7 +5,6 @@
 
 const { AsyncLocalStorage } = require("node:async_hooks");
 const { FORBIDDEN_FOCUS } = require("../failure.cjs");
-const { lenientLimit } = require("../limits.cjs");
 const { listTests } = require("../listing.cjs");
 const { divertOutput, tapWrites, textOf } = require("../output.cjs");
 const { SourceMaps } = require("../source_maps.cjs");
@@ -199,8 +198,8 @@ class FileRun {
   async runBody(test, body) {
     if (this.#namesakes.counts(test)) return void (await body());
     const node = this.#nodeOf(test);
-    const ms = Number.isFinite(test.timeout) ? test.timeout : 0;
-    this.#channel.send({ type: "limit", node, ms: this.#isStrict ? ms : lenientLimit(ms) });
+    const ms = this.#isStrict && Number.isFinite(test.timeout) ? test.timeout : 0;
+    this.#channel.send({ type: "limit", node, ms });
     try {
       // Following what a test awaits slows every promise.
       await (test.concurrent ? this.#speaker.run(test, body) : body());

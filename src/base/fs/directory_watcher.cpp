@@ -3,8 +3,8 @@
 #include <unordered_set>
 
 #include "base/async/uv_handle.hpp"
-#include "base/fs/access_log.hpp"
 #include "base/fs/paths.hpp"
+#include "base/linux/access_log.hpp"
 
 namespace assay {
 

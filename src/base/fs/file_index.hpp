@@ -28,8 +28,6 @@ class FileIndex {
   const FolderListing& list(const std::string& folder);
   /// Whether a path, or a folder above it, is among those left out.
   [[nodiscard]] bool excludes(std::string_view path) const;
-  /// An index of the same files that has read nothing yet.
-  [[nodiscard]] FileIndex fresh() const { return {m_root, m_excluded}; }
   /// The absolute paths of those that have been listed.
   [[nodiscard]] Strings folders_read() const;
 

@@ -130,6 +130,21 @@ std::optional<FileStatus> status_of(const std::string& path) {
   return status_at(AT_FDCWD, path.c_str());
 }
 
+Hash stamp_of(const std::string& path) {
+  return status_of(path).value_or(FileStatus()).stamp;
+}
+
+std::optional<std::string> find_upwards(std::string folder, std::string_view name) {
+  for (;; folder = std::string(parent_of(folder))) {
+    if (std::string path = join_path(folder, name); is_file(path)) {
+      return path;
+    }
+    if (folder == parent_of(folder)) {
+      return std::nullopt;
+    }
+  }
+}
+
 bool is_file(const std::string& path) {
   const auto status = status_of(path);
   return status && status->type == FileType::file;
@@ -201,13 +216,9 @@ std::vector<std::pair<std::string, FileStatus>> status_of_files(
 }
 
 Strings expand_pattern(const std::string& folder, std::string_view pattern) {
-  std::string literal;
-  for (const char c : folder) {
-    literal.append(contains("*?[\\", {&c, 1}) ? "\\" : "").push_back(c);
-  }
   Strings paths;
   glob_t found{};
-  const std::string whole = join_path(literal, pattern);
+  const std::string whole = join_path(with_backslashes(folder, "*?[\\"), pattern);
   const auto aborts = [](const char*, int error) {
     return error == EMFILE || error == ENFILE ? 1 : 0;
   };

@@ -59,6 +59,10 @@ class Descriptor {
 constexpr std::size_t k_max_file_size = std::size_t{256} << 20;
 
 std::optional<FileStatus> status_of(const std::string& path);
+/// `k_no_hash` if there is no such file.
+Hash stamp_of(const std::string& path);
+/// The nearest file of that name in a folder or above it.
+std::optional<std::string> find_upwards(std::string folder, std::string_view name);
 bool is_file(const std::string& path);
 bool is_folder(const std::string& path);
 bool is_link(const std::string& path);

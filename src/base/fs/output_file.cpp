@@ -6,7 +6,8 @@
 #include <system_error>
 
 #include "base/fs/paths.hpp"
-#include "base/process/own_outputs.hpp"
+#include "base/linux/own_outputs.hpp"
+#include "base/linux/proc_files.hpp"
 
 namespace assay {
 
@@ -43,8 +44,8 @@ std::optional<int> OutputFile::descriptor() const {
   if (is_one_of(path, {"/dev/stdout", "/dev/stderr"})) {
     return path == "/dev/stdout" ? STDOUT_FILENO : STDERR_FILENO;
   }
-  return is_one_of(parent_of(path), {"/dev/fd", "/proc/self/fd"}) ? parse_int(name_of(path))
-                                                                  : std::nullopt;
+  return is_one_of(parent_of(path), {"/dev/fd", k_own_descriptors}) ? parse_int(name_of(path))
+                                                                    : std::nullopt;
 }
 
 bool OutputFile::holds_content() const {

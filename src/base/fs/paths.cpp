@@ -40,6 +40,10 @@ std::string_view parent_of(std::string_view path) {
   return path.substr(0, slash == 0 ? 1 : slash);
 }
 
+std::string with_slashes(std::string_view path) {
+  return replace_all(path, "\\", "/");
+}
+
 std::string_view name_of(std::string_view path) {
   return path.substr(path.rfind('/') + 1);
 }

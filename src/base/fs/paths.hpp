@@ -14,6 +14,8 @@ inline bool is_absolute(std::string_view path) {
 std::string join_path(std::string_view folder, std::string_view path);
 /// Resolves `.`, `..` and repeated slashes without looking at the disk.
 std::string normal_path(std::string_view path);
+/// For a path that may have been written on Windows.
+std::string with_slashes(std::string_view path);
 std::string_view parent_of(std::string_view path);
 std::string_view name_of(std::string_view path);
 /// The name from its last dot on, or nothing.

@@ -52,7 +52,7 @@ Result<> unpack_zip(const std::string& archive, const std::string& folder) {
     std::array<char, 4096> stored{};
     unzGetCurrentFileInfo64(zip.get(), &entry, stored.data(), stored.size() - 1, nullptr, 0,
                             nullptr, 0);
-    const std::string name = replace_all(stored.data(), "\\", "/");
+    const std::string name = with_slashes(stored.data());
     const std::string path = normal_path(join_path(folder, name));
     if (!is_within(path, folder)) {
       return fail("its entry {} would lie outside the package", name);

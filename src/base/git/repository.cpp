@@ -75,7 +75,7 @@ Hash Repository::state_of_references() const {
   state.add(head).add(
       consume(branch, "ref: ") ? read_file(join_path(m_common_folder, branch)).value_or("") : "");
   for (const char* name : {"packed-refs", "refs/tags", "reftable"}) {
-    state.add(status_of(join_path(m_common_folder, name)).value_or(FileStatus()).stamp);
+    state.add(stamp_of(join_path(m_common_folder, name)));
   }
   return state.value();
 }

@@ -26,6 +26,8 @@ struct Command {
   bool tears_down = false;
   /// For a build tool: its exit is to tell whether it has left a process, which takes a moment.
   bool looks_for_leftovers = false;
+  /// Its exit counts only once the processes that it has left have closed its output too.
+  bool awaits_output = false;
   /// It may start a compiler's server, which is left running if it exits by itself.
   bool may_leave_server = false;
   /// It may only use these of assay's processors, counted from 0. Empty is all of them.
@@ -51,7 +53,11 @@ struct Exit {
   /// Something that it had started was still running, and has been ended.
   bool left_processes = false;
 
+  static Exit of_shell_code(int code);
+
   [[nodiscard]] bool ok() const { return code == 0 && signal == 0; }
+  /// As a shell gives it in `$?`.
+  [[nodiscard]] int shell_code() const;
   /// From outside, with no chance to object.
   [[nodiscard]] bool was_killed() const;
   /// "exited with code 3", "was killed by SIGSEGV (Segmentation fault)".

@@ -61,17 +61,6 @@ bool is_running(int process) {
   return process > 0 && uv_kill(process, 0) != UV_ESRCH;
 }
 
-std::vector<std::string> open_files(int process) {
-  const std::string folder = fmt::format("/proc/{}/fd", process);
-  Strings paths;
-  for (const FolderEntry& entry : list_folder(folder)) {
-    if (auto path = real_path(join_path(folder, entry.name))) {
-      paths.push_back(std::move(*path));
-    }
-  }
-  return paths;
-}
-
 bool is_incidental_variable(std::string_view name) {
   static const Regex incidental(
       "^(_|PWD|OLDPWD|SHLVL|STY|WINDOW|WINDOWID|GPG_TTY|TERM_SESSION_ID|WT_SESSION|INVOCATION_ID|"
@@ -79,10 +68,6 @@ bool is_incidental_variable(std::string_view name) {
       "^(SSH|VSCODE|XDG_SESSION|GNOME_TERMINAL|KONSOLE|KITTY|WEZTERM|ITERM|ALACRITTY|ZELLIJ|ATUIN|"
       "STARSHIP)_");
   return incidental.found_in(name);
-}
-
-std::string own_program() {
-  return real_path("/proc/self/exe").value_or("assay");
 }
 
 std::string platform_name() {

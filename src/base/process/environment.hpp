@@ -20,14 +20,10 @@ std::optional<std::string> find_program(std::string_view name, const Environment
 std::string temporary_folder(const Environment& environment);
 /// Where programs keep what they can fetch again.
 std::string user_cache_folder(const Environment& environment);
-/// The path of the running program.
-std::string own_program();
 int own_process();
 unsigned own_user();
 
 bool is_running(int process);
-/// The paths that a process has open, as far as the system tells.
-std::vector<std::string> open_files(int process);
 /// As Node names them: "linux-x64".
 std::string platform_name();
 /// 128 random bits in hexadecimal, fit for a secret.

@@ -1,21 +1,22 @@
 #include "base/process/process.hpp"
 
 #include <fcntl.h>
-#include <sched.h>
 #include <sys/ioctl.h>
 #include <sys/socket.h>
 #include <unistd.h>
 #include <algorithm>
 #include <array>
 #include <csignal>
-#include <cstring>
 
 #include "base/async/uv_handle.hpp"
 #include "base/fs/descriptor_limit.hpp"
 #include "base/fs/files.hpp"
+#include "base/linux/affinity.hpp"
+#include "base/linux/proc_files.hpp"
+#include "base/linux/reaper.hpp"
+#include "base/linux/signal_names.hpp"
 #include "base/process/command_strings.hpp"
 #include "base/process/fork_protocol.hpp"
-#include "base/process/reaper.hpp"
 #include "base/process/reaper_link.hpp"
 #include "base/text/frames.hpp"
 
@@ -76,25 +77,6 @@ Command under_reaper(const Command& command) {
   return reaped;
 }
 
-/// A child inherits the processors of the thread that starts it.
-int spawn_on(const std::vector<int>& processors, uv_process_t* handle,
-             const uv_process_options_t& options) {
-  cpu_set_t own;
-  if (processors.empty() || sched_getaffinity(0, sizeof own, &own) != 0) {
-    return uv_spawn(main_loop(), handle, &options);
-  }
-  cpu_set_t chosen = own;
-  for (int processor = 0, position = 0; processor < CPU_SETSIZE; ++processor) {
-    if (CPU_ISSET(processor, &own) != 0 && std::ranges::count(processors, position++) == 0) {
-      CPU_CLR(processor, &chosen);
-    }
-  }
-  sched_setaffinity(0, sizeof chosen, &chosen);
-  const int error = uv_spawn(main_loop(), handle, &options);
-  sched_setaffinity(0, sizeof own, &own);
-  return error;
-}
-
 std::optional<Exit> exit_in(std::string_view line) {
   if (consume(line, reaper::k_exited)) {
     return Exit{.code = parse_int(line).value_or(1)};
@@ -117,21 +99,6 @@ std::string fork_request(const Strings& arguments) {
 }
 
 }  // namespace
-
-bool Exit::was_killed() const {
-  return signal == SIGKILL;
-}
-
-std::string Exit::describe() const {
-  if (signal == 0) {
-    return fmt::format("exited with code {}", code);
-  }
-  const char* name = sigabbrev_np(signal);
-  if (name == nullptr) {
-    return fmt::format("was killed by signal {}", signal);
-  }
-  return fmt::format("was killed by SIG{} ({})", name, sigdescr_np(signal));
-}
 
 /// Hands what arrives on a descriptor to a sink.
 class Process::Reader {
@@ -158,6 +125,14 @@ class Process::Reader {
     m_sink = nullptr;
   }
 
+  /// Calls `then` once every writer has gone, which may be now.
+  void when_closed(std::function<void()> then) {
+    m_on_close = std::move(then);
+    if (m_is_closed) {
+      m_on_close();
+    }
+  }
+
   void deliver_to(ByteSink sink) { m_sink = std::move(sink); }
   [[nodiscard]] int descriptor() const { return m_source.get(); }
 
@@ -167,6 +142,10 @@ class Process::Reader {
     const ssize_t size = read(m_source.get(), bytes.data(), bytes.size());
     if (size == 0 || (size < 0 && errno != EAGAIN && errno != EINTR)) {
       uv_poll_stop(m_poll);
+      m_is_closed = true;
+      if (m_on_close) {
+        m_on_close();
+      }
     } else if (size > 0 && m_sink) {
       m_sink({bytes.data(), static_cast<std::size_t>(size)});
     }
@@ -176,10 +155,14 @@ class Process::Reader {
   Descriptor m_source;
   ByteSink m_sink;
   uv_poll_t* m_poll;
+  bool m_is_closed = false;
+  std::function<void()> m_on_close;
 };
 
 Process::Process(const Command& command)
-    : m_program(command.arguments.front()), m_stop_request(stop_request_for(command)) {}
+    : m_program(command.arguments.front()),
+      m_stop_request(stop_request_for(command)),
+      m_awaits_output(command.awaits_output) {}
 
 Process::~Process() {
   if (m_reaper != nullptr) {
@@ -208,26 +191,30 @@ Result<std::unique_ptr<Process>> Process::start(const Command& command, OutputSi
       serves_forks ? inherit(requests.theirs) : uv_stdio_container_t{.flags = UV_IGNORE},
       inherit(output.theirs), inherit(sinks.errors ? errors.theirs : output.theirs),
       inherit(socket.theirs)};
-  const uv_process_options_t options{.exit_cb =
-                                         [](uv_process_t* reaper, std::int64_t, int) {
-                                           auto& self = *static_cast<Process*>(reaper->data);
-                                           self.m_socket->flush_and_mute();
-                                           // A reaper that was killed has not reported, and has
-                                           // taken its child with it.
-                                           self.settle_last(Exit{.signal = SIGKILL});
-                                           self.m_reaped.open();
-                                         },
-                                     .file = "/proc/self/exe",
-                                     .args = strings.argv(),
-                                     .env = strings.envp(),
-                                     .cwd = command.folder.c_str(),
-                                     .flags = UV_PROCESS_DETACHED,
-                                     .stdio_count = static_cast<int>(descriptors.size()),
-                                     .stdio = descriptors.data()};
+  const uv_process_options_t options{
+      .exit_cb =
+          [](uv_process_t* reaper, std::int64_t, int) {
+            auto& self = *static_cast<Process*>(reaper->data);
+            self.m_socket->flush_and_mute();
+            // A reaper that was killed has not reported, and has
+            // taken its child with it.
+            self.settle_last(self.m_own_exit.value_or(Exit{.signal = SIGKILL}));
+            self.m_reaped.open();
+          },
+      .file = k_own_program_link,
+      .args = strings.argv(),
+      .env = strings.envp(),
+      .cwd = command.folder.c_str(),
+      .flags = UV_PROCESS_DETACHED,
+      .stdio_count = static_cast<int>(descriptors.size()),
+      .stdio = descriptors.data()};
 
   std::unique_ptr<Process> process(new Process(command));
   process->m_reaper = new uv_process_t;
-  if (const int error = spawn_on(command.processors, process->m_reaper, options); error != 0) {
+  int error = 0;
+  on_processors(command.processors,
+                [&] { error = uv_spawn(main_loop(), process->m_reaper, &options); });
+  if (error != 0) {
     return fail("cannot start {}: {}", program, uv_strerror(error));
   }
   process->m_reaper->data = process.get();
@@ -247,7 +234,12 @@ Result<std::unique_ptr<Process>> Process::start(const Command& command, OutputSi
 
 void Process::take_message(std::string_view line) {
   if (const auto exit = exit_in(line)) {
-    settle_last(*exit);
+    m_own_exit = exit;
+    if (m_awaits_output) {
+      m_output->when_closed([this, exit = *exit] { settle_last(exit); });
+    } else {
+      settle_last(*exit);
+    }
   } else if (consume(line, reaper::k_not_started)) {
     settle(fail("cannot start {}: {}", m_program,
                 std::generic_category().message(parse_int(line).value_or(0))));
@@ -293,6 +285,13 @@ Task<Result<Exit>> Process::wait() {
   co_return m_exit;
 }
 
+Task<Result<Exit>> Process::run_until(Cancellation& cancellation) {
+  const Cancellation::Watch watch(cancellation, [this] { stop(); });
+  Result<Exit> exit = co_await wait();
+  co_await finish();
+  co_return exit;
+}
+
 Task<Strings> Process::finish() {
   if (m_replies) {
     shutdown(m_replies->descriptor(), SHUT_WR);
@@ -318,14 +317,9 @@ void Process::fork(const Strings& arguments, ByteSink output) {
 }
 
 void Process::stop_by_signal(std::string_view name, Duration grace) {
-  consume(name, "SIG");
-  int number = SIGSYS;
-  while (number > 0 && name != sigabbrev_np(number)) {
-    --number;
-  }
   const auto steps = std::min<Duration::rep>((grace - Duration(1)) / reaper::k_grace_step + 1, 255);
   m_link->request(reaper::k_signal,
-                  std::string{static_cast<char>(number), static_cast<char>(steps)});
+                  std::string{static_cast<char>(signal_named(name)), static_cast<char>(steps)});
 }
 
 void Process::stop() {

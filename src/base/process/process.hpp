@@ -14,7 +14,7 @@ namespace assay {
 
 class ReaperLink;
 
-/// A child and all that it starts, held by a reaper (see reaper.hpp).
+/// A child and all that it starts, held by a reaper (see linux/reaper.hpp).
 ///
 /// The child is alone in a process group, and has default signal handling, no terminal and only
 /// descriptors 0 to 2, with nothing to read. Its output is always drained.
@@ -27,6 +27,8 @@ class Process {
 
   /// Waits for the child itself. All of its output has then been delivered, and no more will be.
   Task<Result<Exit>> wait();
+  /// The same, and then ends whatever it left running. `cancellation` stops it.
+  Task<Result<Exit>> run_until(Cancellation& cancellation);
   /// Ends whatever the child left running, and describes it.
   Task<Strings> finish();
 
@@ -60,6 +62,7 @@ class Process {
 
   std::string m_program;
   char m_stop_request;
+  bool m_awaits_output;
   uv_process_s* m_reaper = nullptr;
   std::unique_ptr<Reader> m_socket;
   std::unique_ptr<ReaperLink> m_link;
@@ -69,6 +72,8 @@ class Process {
   bool m_has_forked = false;
   bool m_can_fork = false;
   bool m_is_stopped = false;
+  /// As the reaper has told it.
+  std::optional<Exit> m_own_exit;
   Result<Exit> m_exit;
   Strings m_strays;
   Latch m_exited;

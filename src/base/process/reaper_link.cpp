@@ -4,7 +4,7 @@
 #include <string>
 #include <unordered_set>
 
-#include "base/process/reaper.hpp"
+#include "base/linux/reaper.hpp"
 
 namespace assay {
 namespace {

@@ -8,12 +8,17 @@
 namespace assay {
 namespace {
 
+/// With Debian 13's RE2 it is Abseil's view, which has no conversion from the standard one.
+re2::StringPiece piece_of(std::string_view text) {
+  return {text.data(), text.size()};
+}
+
 std::shared_ptr<const RE2> make(std::string_view pattern, Regex::Subject subject) {
   RE2::Options options(RE2::Quiet);
   if (subject == Regex::Subject::bytes) {
     options.set_encoding(RE2::Options::EncodingLatin1);
   }
-  return std::make_shared<const RE2>(pattern, options);
+  return std::make_shared<const RE2>(piece_of(pattern), options);
 }
 
 }  // namespace
@@ -39,12 +44,12 @@ bool Regex::found_in(std::string_view text) const {
 }
 
 bool Regex::found_in(std::string_view text, std::size_t begin, std::size_t end) const {
-  return m_compiled->Match(text, begin, end, RE2::UNANCHORED, nullptr, 0);
+  return m_compiled->Match(piece_of(text), begin, end, RE2::UNANCHORED, nullptr, 0);
 }
 
 std::optional<std::vector<std::string_view>> Regex::find(std::string_view text) const {
   std::vector<re2::StringPiece> groups(1 + m_compiled->NumberOfCapturingGroups());
-  if (!m_compiled->Match(text, 0, text.size(), RE2::UNANCHORED, groups.data(),
+  if (!m_compiled->Match(piece_of(text), 0, text.size(), RE2::UNANCHORED, groups.data(),
                          static_cast<int>(groups.size()))) {
     return std::nullopt;
   }
@@ -57,11 +62,7 @@ std::optional<std::vector<std::string_view>> Regex::find(std::string_view text) 
 }
 
 std::string regex_literal(std::string_view text) {
-  std::string pattern;
-  for (const char c : text) {
-    pattern.append(contains("\\.+*?()|[]{}^$", {&c, 1}) ? "\\" : "").push_back(c);
-  }
-  return pattern;
+  return with_backslashes(text, R"(\.+*?()|[]{}^$)");
 }
 
 }  // namespace assay

@@ -72,6 +72,15 @@ std::string join(const Strings& parts, std::string_view separator) {
   return joined;
 }
 
+std::string with_backslashes(std::string_view text, std::string_view special) {
+  std::string escaped;
+  for (const char c : text) {
+    escaped += contains(special, {&c, 1}) ? "\\" : "";
+    escaped += c;
+  }
+  return escaped;
+}
+
 std::string replace_all(std::string_view text, std::string_view from, std::string_view to) {
   std::string replaced;
   for (auto at = text.find(from); at != std::string_view::npos; at = text.find(from)) {

@@ -20,6 +20,8 @@ std::vector<std::string_view> split(std::string_view text, char separator);
 std::vector<std::string_view> split_lines(std::string_view text);
 std::string join(const Strings& parts, std::string_view separator);
 std::string replace_all(std::string_view text, std::string_view from, std::string_view to);
+/// Puts one before each character that is among `special`.
+std::string with_backslashes(std::string_view text, std::string_view special);
 /// Removes `prefix` from the front of `text` if it is there.
 bool consume(std::string_view& text, std::string_view prefix);
 /// The whole of `text` as a number.

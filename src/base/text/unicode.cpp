@@ -170,12 +170,16 @@ std::string percent_decoded(std::string_view text) {
   return plain;
 }
 
+std::string shell_quoted(std::string_view text) {
+  return "'" + replace_all(text, "'", R"('\'')") + "'";
+}
+
 std::string shell_word(std::string_view text) {
   const auto is_plain = [](char c) { return is_word_byte(c) || contains("%+,-./:=@", {&c, 1}); };
   if (!text.empty() && std::ranges::all_of(text, is_plain)) {
     return std::string(text);
   }
-  return "'" + replace_all(text, "'", "'\\''") + "'";
+  return shell_quoted(text);
 }
 
 std::string shell_line(Strings words) {

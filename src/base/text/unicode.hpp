@@ -36,6 +36,8 @@ std::string as_ascii(std::string_view text);
 std::string percent_encoded(std::string_view text);
 /// A `%` that starts no escape stays.
 std::string percent_decoded(std::string_view text);
+/// One word in bash, zsh and fish, which differ in what may stand without quotes.
+std::string shell_quoted(std::string_view text);
 /// A word that a POSIX shell reads back as `text`, for commands shown to the user.
 std::string shell_word(std::string_view text);
 std::string shell_line(Strings words);

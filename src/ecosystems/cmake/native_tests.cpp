@@ -25,19 +25,18 @@ NativeTests plan_for(const Project& project, const std::string& source, const Us
   }
   Strings build{"cmake", "--build", folder, "--parallel", std::to_string(processor_count())};
   Strings test{"ctest", "--test-dir", folder};
-  if (preset && preset->test && preset->folder == folder) {
-    test = {"ctest", "--preset", preset->test->name};
+  if (const auto& chosen = preset && preset->test ? preset->test : users.choice.filter) {
+    test = {"ctest", "--preset", chosen->name, "--overwrite", "BuildDirectory=" + folder};
   }
-  const std::string of_preset = preset && preset->test ? preset->test->configuration : "";
-  for (const std::string& chosen : {config, of_preset, first_configuration_of(folder)}) {
-    if (!chosen.empty()) {
-      append(build, {"--config", chosen});
-      append(test, {"-C", chosen});
-      break;
-    }
+  if (const std::string name = configuration_for(folder, request.settings, preset); !name.empty()) {
+    append(build, {"--config", name});
+    append(test, {"-C", name});
   }
   append(test, {"--output-junit", join_path(plan.report_folder, "report.xml")});
   add_step(std::move(build));
+  for (const auto& [name, value] : preset ? preset->build.environment : Environment()) {
+    plan.steps.back().environment[name] = value;
+  }
   add_step(std::move(test));
   return plan;
 }

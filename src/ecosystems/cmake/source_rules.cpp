@@ -1,7 +1,7 @@
 #include "ecosystems/cmake/source_rules.hpp"
 
 #include "base/fs/paths.hpp"
-#include "ecosystems/cmake/project/finder.hpp"
+#include "ecosystems/cmake/project/source_files.hpp"
 
 namespace assay::cmake {
 bool CMakeSourceRules::is_source(std::string_view file) const {

@@ -53,7 +53,7 @@ Strings spellings_of(const TestCase& test) {
 
 std::vector<NameCandidate> candidates_for(const ReportedName& reported) {
   if (reported.name.empty() && reported.suite.empty()) {
-    const std::string assembly = replace_all(reported.origin, "\\", "/");
+    const std::string assembly = with_slashes(reported.origin);
     return {{k_group_mark + replace_all(name_of(assembly), ".dll", "")}};
   }
   TestCase test{.display_name = reported.name};

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <set>
 
+#include "base/fs/files.hpp"
 #include "base/fs/paths.hpp"
 #include "ecosystems/go/build/module_builder.hpp"
 #include "ecosystems/go/coverage/source_rules.hpp"

@@ -3,27 +3,73 @@
 #include "base/fs/paths.hpp"
 #include "ecosystems/javascript/project/test_command.hpp"
 #include "node/package.hpp"
+#include "sessions/runtime.hpp"
 
 namespace assay::javascript {
 namespace {
 
-/// Flags that make the script's one framework write a report. None where no flag surely would.
-Strings report_flags(const Scripts& scripts, const std::string& file) {
-  static const Regex framework(R"((?:^|[\s/])_?(mocha|jest|vitest)(?:\s|$))");
-  const std::string last = steps_of(scripts.text("test")).back();
-  Strings commands = scripts.reached_by("npm run test");
-  for (const char* hook : {"npm run pretest", "npm run posttest"}) {
-    append(commands, scripts.reached_by(hook));
+/// The step that gets the arguments of `npm test`.
+struct LastStep {
+  std::string text;
+  /// What takes arguments through the scripts that lead to it.
+  Strings separators;
+};
+
+LastStep last_step_of(const Scripts& scripts) {
+  static const Regex call(R"(^npm run(?:-script)? ([\w:.-]+)$)");
+  constexpr std::size_t k_max_calls = 8;
+  LastStep last{steps_of(scripts.text("test")).back()};
+  for (auto called = call.find(last.text); called && last.separators.size() < k_max_calls;
+       called = call.find(last.text)) {
+    last.text = steps_of(scripts.text(std::string(called->at(1)))).back();
+    last.separators.emplace_back("--");
   }
-  const auto found = framework.find(last);
-  if (!found || !only_starts_framework(last) ||
-      std::ranges::count_if(commands, starts_framework) > 1) {
+  return last;
+}
+
+/// None where no flag surely would make the step write a report.
+Strings report_flags(const std::string& step, const std::string& file) {
+  static const Regex framework(R"((?:^|[\s/])_?(mocha|jest|vitest)(?:\s|$))");
+  const auto found = framework.find(step);
+  if (!found || !only_starts_framework(step) || contains(step, "--outputFile")) {
     return {};
   }
   if (found->at(1) == "mocha") {
     return {"--reporter", "xunit", "--reporter-option", "output=" + file};
   }
   return {found->at(1) == "jest" ? "--json" : "--reporter=json", "--outputFile=" + file};
+}
+
+/// Node takes no option after a file's name, so these go through the environment.
+Result<> add_node_reporter(Command& command, const std::string& file, const std::string& folder) {
+  const std::string reporter = join_path(folder, "reporter.cjs");
+  const auto in_quotes = [](const std::string& path) {
+    return '"' + with_backslashes(path, R"("\)") + '"';
+  };
+  command.environment["NODE_OPTIONS"] += fmt::format(
+      " --test-reporter={} --test-reporter-destination={}", in_quotes(reporter), in_quotes(file));
+  return write_file(reporter, runtime_text("javascript/node_test/reporter.cjs"));
+}
+
+/// Makes the script's one framework write a report into `folder`, where that is possible.
+Result<> ask_for_report(const Scripts& scripts, Stage& stage, const std::string& folder,
+                        const NativeRequest& request) {
+  static const Regex node_test(R"(\s--test(\s|$))");
+  const Strings launches = launches_of(scripts, "test");
+  const std::string file = join_path(folder, "report");
+  if (launches.size() != 1) {
+    return {};
+  }
+  if (node_test.found_in(launches.front()) && !contains(launches.front(), "--test-reporter")) {
+    return add_node_reporter(stage.command, file, request.make_folder());
+  }
+  const LastStep last = last_step_of(scripts);
+  if (const Strings flags = report_flags(last.text, file); !flags.empty()) {
+    Strings arguments = last.separators;
+    append(arguments, flags);
+    add_script_arguments(stage, arguments);
+  }
+  return {};
 }
 
 }  // namespace
@@ -37,15 +83,13 @@ Result<std::vector<NativeTests>> plan_native_tests(const NativeRequest& request)
       continue;
     }
     Result<Stage> stage = script_stage(folder, "test", request.environment);
-    if (!stage) {
-      return fail(stage.error());
-    }
     const std::string reports = request.make_folder();
-    const Strings flags = report_flags(Scripts(manifest), join_path(reports, "report"));
-    Strings& arguments = stage->command.arguments;
-    append(arguments, !flags.empty() && arguments.front() == "npm" ? Strings{"--"} : Strings());
-    append(arguments, flags);
-    plans.push_back({{project}, {std::move(stage->command)}, flags.empty() ? "" : reports});
+    const Result<> asked = stage.and_then(
+        [&](Stage& own) { return ask_for_report(Scripts(manifest), own, reports, request); });
+    if (!asked) {
+      return fail(asked.error());
+    }
+    plans.push_back({{project}, {std::move(stage->command)}, reports});
   }
   return plans;
 }

@@ -6,16 +6,13 @@
 
 #include "base/fs/paths.hpp"
 #include "engine/affected/change_detector.hpp"
+#include "model/run/picking.hpp"
 
 namespace assay {
 namespace {
 
 using Link = ChangeDetector::Link;
 using NodeSet = std::unordered_set<const Node*>;
-
-bool has_failed(const Node& node) {
-  return node.last && is_bad(node.last->verdict);
-}
 
 /// A failed build of the whole project says nothing about one test.
 bool has_broken_group(const Node& test) {
@@ -28,9 +25,9 @@ bool has_broken_group(const Node& test) {
   return false;
 }
 
-bool holds_failure(const Node* node) {
+bool holds_failed_test(const Node* node) {
   return node->kind != Kind::bench &&
-         (has_failed(*node) || std::ranges::any_of(node->children, holds_failure));
+         (has_failed(*node) || std::ranges::any_of(node->children, holds_failed_test));
 }
 
 bool holds_unlisted_file(const Node* node) {
@@ -133,7 +130,7 @@ class Assessor {
         continue;
       }
       std::optional<AffectedReason> cause = cause_of(test);
-      if (holds_failure(&test) || has_broken_group(test)) {
+      if (holds_failed_test(&test) || has_broken_group(test)) {
         cause = {.type = AffectedReason::Type::failed};
         m_affected_tests.pending.erase(test.id);
       }
@@ -148,7 +145,7 @@ class Assessor {
         has_changed || !m_affected_tests.pending.empty() ||
         std::ranges::any_of(picks.nodes,
                             [](const Pick& pick) {
-                              return holds_failure(pick.node) || holds_unlisted_file(pick.node);
+                              return holds_failed_test(pick.node) || holds_unlisted_file(pick.node);
                             }) ||
         has_failed(root);
     return std::move(m_affected_tests);
@@ -164,7 +161,7 @@ class Assessor {
   void note_product(const Node& test, const LastResult& last, const AffectedReason& cause) {
     const Footprint* left = m_change_detector.footprint(last.footprint);
     if (cause.type == AffectedReason::Type::dependency && left != nullptr &&
-        left->products.contains(test.id) && !holds_failure(&test) && !has_broken_group(test) &&
+        left->products.contains(test.id) && !holds_failed_test(&test) && !has_broken_group(test) &&
         std::ranges::all_of(m_change_detector.since(last.inputs, last.footprint),
                             &Change::is_code)) {
       m_affected_tests.products[test.id] = left->products.at(test.id);

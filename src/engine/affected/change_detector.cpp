@@ -25,7 +25,6 @@ ChangeDetector::ChangeDetector(FileSurvey& survey, const Ecosystem& ecosystem,
       m_workspace(survey.workspace()),
       m_store(m_workspace.store()),
       m_hasher(&survey.hasher()),
-      m_ecosystem(ecosystem),
       m_project(project),
       m_root(root),
       m_source_rules(*ecosystem.source_rules) {}

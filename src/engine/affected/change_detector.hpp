@@ -101,7 +101,6 @@ class ChangeDetector {
   Workspace& m_workspace;
   Store& m_store;
   InputHasher* m_hasher;
-  const Ecosystem& m_ecosystem;
   const Project& m_project;
   const Node& m_root;
   const SourceRules& m_source_rules;

@@ -5,6 +5,7 @@
 
 #include "base/fs/paths.hpp"
 #include "engine/affected/change_detector.hpp"
+#include "model/run/picking.hpp"
 
 namespace assay {
 namespace {

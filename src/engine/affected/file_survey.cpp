@@ -4,7 +4,7 @@
 
 #include "base/async/parallel.hpp"
 #include "base/fs/paths.hpp"
-#include "base/process/own_outputs.hpp"
+#include "base/linux/own_outputs.hpp"
 
 namespace assay {
 namespace {

@@ -11,7 +11,7 @@ Hash SourceHashCache::content_of(std::string_view file, std::string_view text) {
 SourceHashCache::Version SourceHashCache::of(const std::string& file,
                                              const SourceRules* source_rules) {
   const std::string path = join_path(m_root, file);
-  const Hash stamp = status_of(path).value_or(FileStatus()).stamp;
+  const Hash stamp = stamp_of(path);
   {
     const std::lock_guard lock(m_mutex);
     if (const auto known = m_entries.find(file);

@@ -2,6 +2,8 @@
 
 #include "base/fs/paths.hpp"
 #include "engine/affected/git.hpp"
+#include "engine/run/participation.hpp"
+#include "model/run/picking.hpp"
 
 namespace assay {
 namespace {

@@ -1,5 +1,7 @@
 #include "engine/bench/bench_stage.hpp"
 
+#include "base/fs/paths.hpp"
+
 #include <algorithm>
 
 namespace assay {
@@ -10,7 +12,7 @@ constexpr int k_samples_to_compare = 5;
 bool has_namesakes(const Node& benchmark) {
   int count = 0;
   for_each_node(top_level_test(benchmark), [&](const Node& other) {
-    count += other.children.empty() && last_part(other.key) == last_part(benchmark.key) ? 1 : 0;
+    count += other.children.empty() && name_of(other.key) == name_of(benchmark.key) ? 1 : 0;
   });
   return count > 1;
 }

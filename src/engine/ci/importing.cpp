@@ -173,8 +173,7 @@ class ResultImport {
   /// Other tools do not say that they ran only some of a test's subtests.
   [[nodiscard]] bool leaves_out_failure(const Node& node) const {
     return std::ranges::any_of(node.children, [&](const Node* child) {
-      return (!m_kept.has(*child) && child->last && is_bad(child->last->verdict)) ||
-             leaves_out_failure(*child);
+      return (!m_kept.has(*child) && has_failed(*child)) || leaves_out_failure(*child);
     });
   }
 

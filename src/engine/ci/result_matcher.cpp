@@ -48,8 +48,9 @@ int likeness(const Node& node, const std::string& origin) {
 
 }  // namespace
 
-ResultMatcher::ResultMatcher(const std::vector<LoadedProject>& projects, std::string root)
-    : m_projects(projects), m_root(std::move(root)) {
+ResultMatcher::ResultMatcher(const std::vector<LoadedProject>& projects, std::string root,
+                             Fits fits)
+    : m_projects(projects), m_root(std::move(root)), m_fits(std::move(fits)) {
   for (const LoadedProject& project : projects) {
     m_by_id.emplace(project.id(), &project);
   }
@@ -135,12 +136,19 @@ void ResultMatcher::index(const LoadedProject& project, const Node& node) {
 }
 
 std::optional<ResultMatcher::Candidate> ResultMatcher::choose(std::vector<Candidate> candidates,
-                                                              const std::string& origin) {
-  if (candidates.size() > 1) {
-    const auto score = [&](const Candidate& each) { return likeness(*each.node, origin); };
-    const int best = score(std::ranges::max(candidates, {}, score));
-    std::erase_if(candidates, [&](const Candidate& each) { return score(each) < best; });
+                                                              const ReportedTest& test) {
+  if (candidates.size() == 1) {
+    return candidates.front();
   }
+  const std::string origin = with_slashes(test.name.origin);
+  const auto score = [&](const Candidate& each) { return likeness(*each.node, origin); };
+  if (m_fits) {
+    return std::ranges::min(candidates, {}, [&](const Candidate& each) {
+      return std::tuple(m_uses[each.node], -score(each), !m_fits(*each.node, test));
+    });
+  }
+  const int best = score(std::ranges::max(candidates, {}, score));
+  std::erase_if(candidates, [&](const Candidate& each) { return score(each) < best; });
   const Node* parent = candidates.front().node->parent;
   if (std::ranges::any_of(candidates,
                           [&](const Candidate& each) { return each.node->parent != parent; })) {
@@ -162,7 +170,7 @@ Placement ResultMatcher::place_by_name(const ReportedTest& test) {
       if (found == names.end()) {
         continue;
       }
-      const auto chosen = choose(found->second, replace_all(test.name.origin, "\\", "/"));
+      const auto chosen = choose(found->second, test);
       if (!chosen) {
         return {};
       }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <deque>
+#include <functional>
 #include <map>
 #include <unordered_map>
 
@@ -22,7 +23,11 @@ struct Placement {
 /// its place, so that none gets a ghost.
 class ResultMatcher {
  public:
-  ResultMatcher(const std::vector<LoadedProject>& projects, std::string root);
+  /// Whether a node could be a reported test, going by something other than its name.
+  using Fits = std::function<bool(const Node&, const ReportedTest&)>;
+
+  /// With `fits`, even tests that the report cannot tell apart are each given a node.
+  ResultMatcher(const std::vector<LoadedProject>& projects, std::string root, Fits fits = {});
 
   /// In the report's order. A test that it has twice is shown as two.
   std::vector<Placement> place(const ImportedRun& report);
@@ -37,13 +42,14 @@ class ResultMatcher {
   Placement place_by_id(const ReportedTest& test);
   const Node* learn(const LoadedProject& project, const ReportedTest& test);
   Placement place_by_name(const ReportedTest& test);
-  std::optional<Candidate> choose(std::vector<Candidate> candidates, const std::string& origin);
+  std::optional<Candidate> choose(std::vector<Candidate> candidates, const ReportedTest& test);
   void index(const LoadedProject& project, const Node& node);
   const Node& stray(const Node* parent, const std::string& id, std::string_view label, Kind kind);
   const Node& stray_for(const ReportedTest& test);
 
   const std::vector<LoadedProject>& m_projects;
   std::string m_root;
+  Fits m_fits;
   std::unordered_map<std::string_view, const LoadedProject*> m_by_id;
   /// Made on first use, in the order of the ecosystems.
   std::vector<std::pair<const ReportNameRules*, Index>> m_indexes;

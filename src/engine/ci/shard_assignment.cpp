@@ -1,5 +1,6 @@
 #include "engine/ci/shard_assignment.hpp"
 
+#include "model/run/picking.hpp"
 #include "model/tree/matching.hpp"
 
 namespace assay {

@@ -5,6 +5,7 @@
 #include <set>
 #include <tuple>
 
+#include "model/run/picking.hpp"
 #include "model/run/selection.hpp"
 #include "model/run/shard.hpp"
 

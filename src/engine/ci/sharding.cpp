@@ -6,6 +6,7 @@
 #include "engine/ci/result_matcher.hpp"
 #include "engine/ci/shard_assignment.hpp"
 #include "model/run/partition.hpp"
+#include "model/run/picking.hpp"
 
 namespace assay {
 namespace {

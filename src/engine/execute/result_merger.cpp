@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "base/fs/files.hpp"
+#include "model/run/picking.hpp"
 #include "model/run/sanitizers.hpp"
 #include "model/tree/subtests.hpp"
 
@@ -157,7 +158,7 @@ void ResultMerger::note_start(const Node& test) {
     m_planned.insert(&test);
     owe(test);
   }
-  if (m_job.context().selection.skips_subtest(test)) {
+  if (skips_subtest(m_job.context().selection, test)) {
     m_job.warn(
         fmt::format("--skip matches a subtest of {} that has run all the same: its name was "
                     "not known yet, or its framework cannot leave it out",
@@ -264,7 +265,7 @@ void ResultMerger::conclude(const Node& test, TestResult result) {
       (is_failure(result) && m_runner.traits().renews_children)) {
     m_job.tree().retract_children(test, [&](const Node& child) {
       const bool is_skipped =
-          find(child) == nullptr && m_job.context().selection.skips_subtest(child);
+          find(child) == nullptr && skips_subtest(m_job.context().selection, child);
       result.partial = result.partial || is_skipped;
       return find(child) == nullptr && !is_skipped;
     });

@@ -1,5 +1,7 @@
 #include "engine/execute/unit_executor.hpp"
 
+#include "model/run/picking.hpp"
+
 #include <algorithm>
 #include <ranges>
 #include <unordered_set>
@@ -45,7 +47,7 @@ bool is_within_any(const Node& node, const std::unordered_set<const Node*>& test
 
 void add_skipped_below(const Node& test, const Selection& selection, Nodes& skipped) {
   for (const Node* child : test.children) {
-    if (selection.skips_subtest(*child)) {
+    if (skips_subtest(selection, *child)) {
       skipped.push_back(child);
     } else {
       add_skipped_below(*child, selection, skipped);

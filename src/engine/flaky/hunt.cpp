@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "engine/flaky/trial_log.hpp"
+#include "model/run/picking.hpp"
 
 namespace assay {
 namespace {

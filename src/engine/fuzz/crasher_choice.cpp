@@ -4,6 +4,7 @@
 
 #include "base/fs/paths.hpp"
 #include "engine/fuzz/corpus_files.hpp"
+#include "model/run/picking.hpp"
 
 namespace assay {
 

@@ -5,8 +5,8 @@
 #pragma once
 
 #include "base/async/loop.hpp"
-#include "base/fs/access_log.hpp"
 #include "base/lease.hpp"
+#include "base/linux/access_log.hpp"
 #include "engine/affected/file_survey.hpp"
 
 namespace assay {

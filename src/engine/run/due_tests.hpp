@@ -10,13 +10,9 @@
 
 #include "engine/affected/affected_tests.hpp"
 #include "engine/run/result_publisher.hpp"
+#include "model/run/picking.hpp"
 
 namespace assay {
-
-/// Whether a project must be built, given what the selection matches before discovery.
-bool takes_part(const LoadedProject& loaded, const Selection& selection, const Picks& picks);
-
-bool selects_focus(const Picks& picks, Purpose purpose);
 
 class DueTests {
  public:

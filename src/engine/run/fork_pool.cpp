@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "base/fs/files.hpp"
-#include "base/process/fork_library.hpp"
+#include "base/linux/fork_library.hpp"
 
 namespace assay {
 namespace {

@@ -12,12 +12,14 @@ namespace {
 
 using JobList = std::vector<ProjectJob*>;
 
-Duration expected_duration_of(const ProjectJob* job) {
-  return expected_duration({job->root().children.begin(), job->root().children.end()});
-}
-
-Risk risk_of_project(const ProjectJob* job) {
-  return job->risk_of({&job->root()});
+/// The likeliest to fail come first, and then the longest.
+void sort_by_urgency(JobList& jobs) {
+  std::map<const ProjectJob*, std::pair<Risk, Duration>> keys;
+  for (const ProjectJob* job : jobs) {
+    const auto& tests = job->root().children;
+    keys[job] = {job->risk_of({&job->root()}), -expected_duration({tests.begin(), tests.end()})};
+  }
+  std::ranges::stable_sort(jobs, {}, [&](const ProjectJob* job) { return keys.at(job); });
 }
 
 /// Projects that are built together.
@@ -72,7 +74,7 @@ class GroupRun {
   void put_likely_failures_first() {
     std::map<const ProjectContext*, Risk> risks;
     for (const auto& [job, building] : m_building) {
-      risks[job] = risk_of_project(job);
+      risks[job] = job->risk_of({&job->root()});
     }
     std::ranges::stable_sort(m_orders, {},
                              [&](const BuildOrder& order) { return risks.at(order.context); });
@@ -155,8 +157,7 @@ class GroupRun {
 };
 
 Task<> run_group(const BuildSystem& system, JobList jobs) {
-  std::ranges::stable_sort(jobs, std::greater(), expected_duration_of);
-  std::ranges::stable_sort(jobs, {}, risk_of_project);
+  sort_by_urgency(jobs);
   std::vector<ProjectContext*> contexts(jobs.begin(), jobs.end());
   const Result<std::unique_ptr<Builder>> builder = co_await system.builder(std::move(contexts));
   if (builder) {

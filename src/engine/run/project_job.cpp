@@ -32,11 +32,6 @@ ProjectContext::Facts facts_of(RunContext& context, const LoadedProject& loaded)
           .run_has_focus = context.focused.contains(loaded.ecosystem)};
 }
 
-bool holds_failure(const Node* node) {
-  return (node->last && is_bad(node->last->verdict)) ||
-         std::ranges::any_of(node->children, holds_failure);
-}
-
 RunEvidence evidence_for(const RunContext& context, const Ecosystem& ecosystem,
                          bool records_coverage) {
   const SourceRules& rules = *ecosystem.source_rules;

@@ -10,7 +10,9 @@
 #include "engine/ci/shard_assignment.hpp"
 #include "engine/fuzz/fuzz_stage.hpp"
 #include "engine/run/option_checks.hpp"
+#include "engine/run/participation.hpp"
 #include "engine/workspace/left_out_search.hpp"
+#include "model/run/picking.hpp"
 
 namespace assay {
 namespace {

@@ -143,11 +143,7 @@ Task<Result<Exit>> RunContext::run_until(const Command& command, OutputSinks sin
   if (!started) {
     co_return fail(started.error());
   }
-  Process& process = **started;
-  const Cancellation::Watch watch(end, [&] { process.stop(); });
-  Result<Exit> exit = co_await process.wait();
-  co_await process.finish();
-  co_return exit;
+  co_return co_await (*started)->run_until(end);
 }
 
 Task<Captured> RunContext::capture(const Command& command, Duration limit) {

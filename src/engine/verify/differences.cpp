@@ -19,26 +19,34 @@ class DifferenceFinder {
   DifferenceFinder(const OwnVerdicts& own, const std::vector<LoadedProject>& projects)
       : m_own(own), m_projects(projects) {}
 
-  std::vector<Difference> find(const NativeOutcome& native, const std::string& root) {
-    std::optional<Verdict> worst;
+  CommandComparison find(const NativeOutcome& native, const std::string& root) {
+    m_account = native.account;
     for (const LoadedProject& project : m_projects) {
-      worst = std::max(worst, worst_within(project.tree->root()));
+      m_worst = std::max(m_worst, worst_within(project.tree->root()));
     }
-    m_has_failure = worst && is_bad(*worst);
-    if (const bool has_failed = native.account.exit_code != 0; has_failed != m_has_failure) {
+    m_account.has_own_results = m_worst.has_value();
+    const bool fails_here = m_worst && is_bad(*m_worst);
+    if (const bool fails_there = m_account.exit_code != 0; fails_there != fails_here) {
       add(Type::exit_code, m_projects.front().tree->root(),
-          has_failed ? Verdict::failed : Verdict::passed,
-          m_has_failure ? Verdict::failed : Verdict::passed);
+          fails_there ? Verdict::failed : Verdict::passed,
+          fails_here ? Verdict::failed : Verdict::passed);
     }
-    ResultMatcher matcher(m_projects, root);
+    if (m_account.named_tests.value_or(0) == 0) {
+      return std::move(m_account);
+    }
+    ResultMatcher matcher(m_projects, root, [this](const Node& node, const ReportedTest& test) {
+      const std::optional<Verdict> own = own_verdict(node);
+      return own && as_native(*own) == as_native(test.result.verdict);
+    });
     for (const ImportedRun& report : native.reports) {
       std::ranges::for_each(matcher.place(report), std::bind_front(&DifferenceFinder::take, this));
     }
-    for (const LoadedProject& project :
-         native.reports.empty() ? std::span<const LoadedProject>() : m_projects) {
+    for (const LoadedProject& project : m_projects) {
+      m_has_given_up =
+          m_account.exit_code != 0 && worst_within(project.tree->root()) == Verdict::errored;
       compare_within(project.tree->root(), *project.ecosystem->report_names, false);
     }
-    return std::move(m_found);
+    return std::move(m_account);
   }
 
  private:
@@ -56,7 +64,7 @@ class DifferenceFinder {
   }
 
   void add(Type type, const Node& node, std::optional<Verdict> native, std::optional<Verdict> own) {
-    m_found.push_back({type, node.id, node.path(), native, own});
+    m_account.differences.push_back({type, node.id, node.path(), native, own});
   }
 
   void take(const Placement& placed) {
@@ -64,9 +72,9 @@ class DifferenceFinder {
     if (placed.home != nullptr) {
       Verdict& known = m_native.try_emplace(placed.home, verdict).first->second;
       known = std::max(known, verdict);
-    } else if (!is_bad(verdict) || !m_has_failure) {
-      // Tools report a failed hook or build as a test, where assay fails the tests that it
-      // concerns.
+    } else if (!is_bad(verdict) || m_worst != Verdict::errored) {
+      // Tools report a failed hook or build as a test, where assay has an error for the tests that
+      // it concerns.
       add(Type::missing, *placed.shown, verdict, std::nullopt);
     }
   }
@@ -88,10 +96,13 @@ class DifferenceFinder {
     if (native != m_native.end()) {
       compare(node, native->second);
       is_covered = is_covered || (node.parent != nullptr && !naming.names_every_part);
-    } else if (!is_covered && node.children.empty() &&
-               (own == Verdict::passed || own == Verdict::failed) &&
+    } else if (!is_covered && node.children.empty() && own && own != Verdict::skipped &&
                !naming.names_of(node).empty()) {
-      add(Type::extra, node, std::nullopt, own);
+      if (m_has_given_up) {
+        ++m_account.unreached_tests;
+      } else {
+        add(Type::extra, node, std::nullopt, own);
+      }
     }
     for (const Node* child : node.children) {
       compare_within(*child, naming, is_covered);
@@ -100,16 +111,18 @@ class DifferenceFinder {
 
   const OwnVerdicts& m_own;
   const std::vector<LoadedProject>& m_projects;
-  bool m_has_failure = false;
+  std::optional<Verdict> m_worst;
+  /// The native command has failed in a project in which something crashed or could not run.
+  bool m_has_given_up = false;
   std::map<const Node*, Verdict> m_native;
-  std::vector<Difference> m_found;
+  CommandComparison m_account;
 };
 
 }  // namespace
 
-std::vector<Difference> find_differences(const NativeOutcome& native, const OwnVerdicts& own,
-                                         const std::vector<LoadedProject>& projects,
-                                         const std::string& root) {
+CommandComparison compare_results(const NativeOutcome& native, const OwnVerdicts& own,
+                                  const std::vector<LoadedProject>& projects,
+                                  const std::string& root) {
   return DifferenceFinder(own, projects).find(native, root);
 }
 

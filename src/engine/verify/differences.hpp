@@ -12,8 +12,8 @@ using OwnVerdicts = std::unordered_map<std::string, Verdict>;
 
 /// `projects` are those that the native command has run. Their trees learn the tests of its
 /// reports, so they must not be stored.
-std::vector<Difference> find_differences(const NativeOutcome& native, const OwnVerdicts& own,
-                                         const std::vector<LoadedProject>& projects,
-                                         const std::string& root);
+CommandComparison compare_results(const NativeOutcome& native, const OwnVerdicts& own,
+                                  const std::vector<LoadedProject>& projects,
+                                  const std::string& root);
 
 }  // namespace assay

@@ -13,7 +13,7 @@ struct NativeOutcome {
   std::vector<ImportedRun> reports;
 };
 
-/// It is an error if a program cannot be started, or a report cannot be read.
+/// It is an error if a program cannot be started.
 Task<Result<NativeOutcome>> run_native_tests(const NativeTests& tests, const std::string& root,
                                              Cancellation& cancellation);
 

@@ -3,9 +3,10 @@
 #include <numeric>
 
 #include "base/fs/paths.hpp"
-#include "engine/run/due_tests.hpp"
+#include "engine/run/participation.hpp"
 #include "engine/run/run_folders.hpp"
 #include "engine/verify/differences.hpp"
+#include "model/run/picking.hpp"
 
 namespace assay {
 namespace {
@@ -56,7 +57,8 @@ class Verifier {
     std::iota(all.begin(), all.end(), 0);
     Result<Verification> first = co_await compare(all);
     Result<> done = first.map([&](Verification& found) { verification = std::move(found); });
-    for (int round = 0; done && round < k_reruns && !verification.agrees() && !is_cancelled();
+    for (int round = 0; done && round < k_reruns &&
+                        verification.agreement() == Agreement::differs && !is_cancelled();
          ++round) {
       done = co_await sort_out_flakes(verification);
     }
@@ -157,9 +159,8 @@ class Verifier {
       if (!own) {
         log.verdicts[projects.front().id()] = Verdict::errored;
       }
-      verification.commands.push_back(outcomes[at].account);
-      verification.commands.back().differences =
-          find_differences(outcomes[at], log.verdicts, projects, m_workspace.root());
+      verification.commands.push_back(
+          compare_results(outcomes[at], log.verdicts, projects, m_workspace.root()));
     }
     co_return verification;
   }
@@ -181,7 +182,7 @@ class Verifier {
   Task<Result<>> sort_out_flakes(Verification& verification) {
     std::vector<std::size_t> doubtful;
     for (std::size_t index = 0; index < m_plans.size(); ++index) {
-      if (!verification.commands[index].agrees()) {
+      if (verification.commands[index].agreement() == Agreement::differs) {
         doubtful.push_back(index);
       }
     }

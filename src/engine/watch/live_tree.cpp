@@ -14,7 +14,7 @@ const FileScan* scan_of(const Tree& tree, const std::string& file) {
 std::map<std::string, TestResult> show_hidden_failures(const Tree& saved, Tree& drafted) {
   std::map<std::string, TestResult> failures;
   for_each_node(saved.root(), [&](const Node& node) {
-    if (!node.last || !is_bad(node.last->verdict) || drafted.find(node.id) != nullptr) {
+    if (!has_failed(node) || drafted.find(node.id) != nullptr) {
       return;
     }
     const Node* above = node.parent;
@@ -22,7 +22,7 @@ std::map<std::string, TestResult> show_hidden_failures(const Tree& saved, Tree& 
       above = above->parent;
     }
     const Node& stand_in = *drafted.find(above->id);
-    if (stand_in.last && is_bad(stand_in.last->verdict)) {
+    if (has_failed(stand_in)) {
       return;
     }
     drafted.set_result(stand_in, {.verdict = Verdict::failed, .inputs = node.last->inputs});

@@ -37,7 +37,7 @@ bool holds_only_state(const std::string& folder) {
 }
 
 std::string cache_name(const std::string& marker) {
-  return to_hex(Hasher().add(marker).add(status_of(marker).value_or(FileStatus()).stamp).value());
+  return to_hex(Hasher().add(marker).add(stamp_of(marker)).value());
 }
 
 /// Removes the cache folders whose state folders are gone.

@@ -55,8 +55,6 @@ class Workspace {
   [[nodiscard]] const std::string& state_folder() const { return m_state.path(); }
   [[nodiscard]] const StateFolder& state() const { return m_state; }
   FileIndex& files() { return m_files; }
-  /// For another thread, or a later moment.
-  [[nodiscard]] FileIndex fresh_files() const { return m_files.fresh(); }
   IgnoredFolders& ignored_folders();
   SourceHashCache& sources() { return m_sources; }
   /// Opened on first use, so that a folder with no tests gets no state.

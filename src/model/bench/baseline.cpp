@@ -4,6 +4,7 @@
 #include <cmath>
 #include <tuple>
 
+#include "base/fs/paths.hpp"
 #include "base/text/json.hpp"
 #include "base/text/json_object.hpp"
 #include "base/text/regex.hpp"
@@ -36,7 +37,7 @@ bool is_entry_of(const Baseline::Entry& entry, const Measurement& measurement,
   }
   const bool is_deep = contains(below_suite(name), "/");
   return (is_deep && entry.name == below_suite(name)) ||
-         (takes_last_part && entry.name == last_part(name));
+         (takes_last_part && entry.name == name_of(name));
 }
 
 Result<Baseline::Entry> entry_in(const Json& result) {
@@ -69,10 +70,6 @@ Samples as_gotest_takes(Samples samples) {
 }
 
 }  // namespace
-
-std::string_view last_part(std::string_view name) {
-  return name.substr(name.rfind('/') + 1);
-}
 
 Result<Baseline> Baseline::parse(std::string_view text) {
   const Result<Json> document = Json::parse(text);

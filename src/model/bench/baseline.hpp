@@ -37,7 +37,4 @@ struct Baseline {
   std::vector<Entry> entries;
 };
 
-/// The last part of a benchmark's name.
-std::string_view last_part(std::string_view name);
-
 }  // namespace assay

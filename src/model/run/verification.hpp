@@ -1,6 +1,7 @@
 // How assay's results compare with those of the projects' own test commands.
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <optional>
 #include <string>
@@ -31,6 +32,13 @@ struct Difference {
   bool is_flaky = false;
 };
 
+enum class Agreement : std::uint8_t {
+  /// Nothing differs, but no test ran, or both sides fail and may do so for different reasons.
+  unclear,
+  agrees,
+  differs,
+};
+
 /// One native command, beside assay's run of the same projects.
 struct CommandComparison {
   /// As shell text.
@@ -40,16 +48,23 @@ struct CommandComparison {
   /// As a shell gives it.
   int exit_code = 0;
   Duration duration{};
-  /// The end of what it printed.
+  /// The end of what it printed, or of the errors in its report.
   std::string output;
   /// How many tests it has reported by name. Nothing if it cannot report them.
   std::optional<std::size_t> named_tests;
+  /// Why its report could not be read.
+  std::string report_error;
   std::vector<Difference> differences;
+  bool has_own_results = false;
+  /// The tests that it gave up before, and that assay has a verdict for.
+  std::size_t unreached_tests = 0;
 
-  /// It has run no test, as when the project does not build, so agreeing shows little.
-  [[nodiscard]] bool is_empty() const { return named_tests == 0 && differences.empty(); }
-  [[nodiscard]] bool agrees() const {
-    return std::ranges::all_of(differences, &Difference::is_flaky);
+  [[nodiscard]] Agreement agreement() const {
+    if (!std::ranges::all_of(differences, &Difference::is_flaky)) {
+      return Agreement::differs;
+    }
+    const bool has_evidence = named_tests ? *named_tests > 0 : exit_code == 0 && has_own_results;
+    return has_evidence || !differences.empty() ? Agreement::agrees : Agreement::unclear;
   }
 };
 
@@ -58,8 +73,15 @@ struct Verification {
   /// Of assay's one run of them all.
   Duration duration{};
 
-  [[nodiscard]] bool agrees() const {
-    return std::ranges::all_of(commands, &CommandComparison::agrees);
+  [[nodiscard]] std::size_t count(Agreement agreement) const {
+    return std::ranges::count(commands, agreement, &CommandComparison::agreement);
+  }
+  [[nodiscard]] Agreement agreement() const {
+    Agreement all = Agreement::unclear;
+    for (const CommandComparison& command : commands) {
+      all = std::max(all, command.agreement());
+    }
+    return all;
   }
 };
 

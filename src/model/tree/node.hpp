@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <optional>
 #include <string>
@@ -75,6 +76,16 @@ struct Node {
 using Nodes = std::vector<const Node*>;
 
 Duration expected_duration(const Nodes& tests);
+
+/// Whether its last result is a failure or an error.
+inline bool has_failed(const Node& node) {
+  return node.last && is_bad(node.last->verdict);
+}
+
+/// The same, for it or for anything below it.
+inline bool holds_failure(const Node* node) {
+  return has_failed(*node) || std::ranges::any_of(node->children, holds_failure);
+}
 
 /// The ancestor, or the test itself, that its runner lists.
 const Node& top_level_test(const Node& test);

@@ -2,6 +2,7 @@
 
 #include <array>
 
+#include "model/enum_names.hpp"
 #include "report/coverage/exports.hpp"
 #include "report/coverage/page.hpp"
 #include "report/coverage/table.hpp"
@@ -46,13 +47,13 @@ std::string regions_as_json(const Regions& regions) {
 }  // namespace
 
 Result<CoverageFormat> coverage_format_named(std::string_view name) {
-  constexpr std::array<std::string_view, 7> k_names{"text", "markdown",  "json", "html",
-                                                    "lcov", "cobertura", "go"};
-  const auto* found = std::ranges::find(k_names, name);
-  if (found == k_names.end()) {
+  constexpr EnumNames<CoverageFormat, 7> k_names{"text", "markdown",  "json", "html",
+                                                 "lcov", "cobertura", "go"};
+  const auto format = k_names.value(name);
+  if (!format) {
     return fail("must be text, markdown, json, html, lcov, cobertura or go, not '{}'", name);
   }
-  return static_cast<CoverageFormat>(found - k_names.begin());
+  return *format;
 }
 
 void add_coverage(JsonObject& json, const CoverageReport& report, CoverageDetail detail) {

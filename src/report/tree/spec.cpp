@@ -58,8 +58,8 @@ class Builder {
     for (const Node* child : node.children) {
       add(*child, is_picked, entry.children);
     }
-    const bool fails_alone = is_picked && node.last && is_bad(node.last->verdict) &&
-                             std::ranges::none_of(entry.children, has_bad_verdict);
+    const bool fails_alone =
+        is_picked && has_failed(node) && std::ranges::none_of(entry.children, has_bad_verdict);
     if (const auto failure = m_failures.find(node.id); fails_alone && failure != m_failures.end()) {
       entry.failure = failure->second;
     }

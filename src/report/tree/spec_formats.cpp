@@ -4,6 +4,7 @@
 
 #include "base/text/json_object.hpp"
 #include "base/text/unicode.hpp"
+#include "model/enum_names.hpp"
 #include "report/escaping.hpp"
 #include "report/html_page.hpp"
 #include "report/run/diff.hpp"
@@ -226,12 +227,12 @@ std::string as_html(const Spec& spec) {
 }  // namespace
 
 Result<SpecFormat> spec_format_named(std::string_view name) {
-  constexpr std::array<std::string_view, 4> k_names{"text", "markdown", "json", "html"};
-  const auto* found = std::ranges::find(k_names, name);
-  if (found == k_names.end()) {
+  constexpr EnumNames<SpecFormat, 4> k_names{"text", "markdown", "json", "html"};
+  const auto format = k_names.value(name);
+  if (!format) {
     return fail("must be text, markdown, json or html, not '{}'", name);
   }
-  return static_cast<SpecFormat>(found - k_names.begin());
+  return *format;
 }
 
 std::string write_spec(const Spec& spec, SpecFormat format, const Style& style) {

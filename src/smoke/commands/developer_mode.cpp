@@ -1,6 +1,7 @@
 #include "smoke/commands/developer_mode.hpp"
 
 #include "base/fs/paths.hpp"
+#include "smoke/runner/log_format.hpp"
 
 namespace assay {
 namespace {

@@ -7,6 +7,7 @@
 #include "base/fs/paths.hpp"
 #include "base/process/suspension.hpp"
 #include "base/text/regex.hpp"
+#include "smoke/runner/log_format.hpp"
 #include "smoke/runner/recipes.hpp"
 #include "smoke/sandbox/sandbox.hpp"
 
@@ -289,20 +290,6 @@ bool is_among(const Strings& patterns, const std::string& hook, const std::strin
       return form == pattern || matches_pattern(form, pattern);
     });
   });
-}
-
-std::string log_lines(std::string_view extension_id, std::string_view text) {
-  std::string lines;
-  for (const std::string_view line : split(text, '\n')) {
-    lines += fmt::format("[{}] {}\n", extension_id, line);
-  }
-  return lines;
-}
-
-bool is_log(std::string_view start) {
-  // The last line may be cut short.
-  static const Regex lines(R"(^(\[[^\]\n]*\] [^\n]*\n)*\[[^\]\n]*\] [^\n]*(\n(\[[^\n]*)?)?$)");
-  return lines.found_in(without_bom(start));
 }
 
 }  // namespace assay::smoke

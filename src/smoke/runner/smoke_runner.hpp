@@ -26,9 +26,5 @@ Task<Result<SmokeReport>> run_smoke(const Subject& subject, const SmokeClient& c
 
 /// Whether a shell pattern fits a hook's id, or its name with or without the extension's id.
 bool is_among(const Strings& patterns, const std::string& hook, const std::string& extension_id);
-/// Each line of `text`, with the id in brackets ahead of it and a line feed after it.
-std::string log_lines(std::string_view extension_id, std::string_view text);
-/// Whether a file that starts so is made of such lines.
-bool is_log(std::string_view start);
 
 }  // namespace assay::smoke

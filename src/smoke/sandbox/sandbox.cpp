@@ -2,6 +2,7 @@
 
 #include <cstdlib>
 
+#include "base/linux/proc_files.hpp"
 #include "smoke/sandbox/interpreter.hpp"
 
 namespace assay::sandbox {

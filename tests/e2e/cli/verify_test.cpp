@@ -54,7 +54,7 @@ TEST_F(GoVerify, TheSameFailureOnBothSidesIsAnAgreement) {
   expect_agreement(assay({"verify", "--json"}), 3);
   const Answer answer = assay({"verify"});
   EXPECT_THAT(answer.errors, HasSubstr("run twice"));
-  EXPECT_THAT(answer.output, AllOf(HasSubstr("AGREE  go test"), HasSubstr("With assay: ")));
+  EXPECT_THAT(answer.output, AllOf(HasSubstr("AGREE   go test"), HasSubstr("With assay: ")));
 }
 
 TEST_F(GoVerify, EachKindOfDifferenceIsNamed) {
@@ -84,21 +84,38 @@ TEST_F(GoVerify, AProjectThatDoesNotBuildProvesNothing) {
   write_tests("func TestA(t *testing.T) { missing() }");
   const Answer answer = assay({"verify"});
   EXPECT_EQ(answer.code, 3);
-  EXPECT_THAT(answer.output, HasSubstr("agrees with 0 of 1 command, and 1 ran no test"));
+  EXPECT_THAT(answer.output, AllOf(HasSubstr("agrees with 0 of 1 command, and cannot tell for 1"),
+                                   HasSubstr("undefined: missing")));
+  EXPECT_TRUE(assay({"verify", "--json"}).lines("verification").at(0)["agrees"].is_null());
+}
+
+TEST_F(GoVerify, TestsAfterAPanicAreNoDifference) {
+  write_tests("func TestA(t *testing.T) { panic(1) }\nfunc TestB(t *testing.T) {}");
+  const Answer answer = assay({"verify", "--json"});
+  expect_agreement(answer, 1);
+  EXPECT_EQ(answer.lines("comparison").at(0)["unreachedTests"].integer(), 1);
 }
 
 class ScriptVerify : public NodeTest, public testing::WithParamInterface<const char*> {};
 
-INSTANTIATE_TEST_SUITE_P(, ScriptVerify, testing::Values("mocha", "jest", "vitest run --globals"),
+INSTANTIATE_TEST_SUITE_P(, ScriptVerify,
+                         testing::Values("mocha", "jest", "vitest run --globals",
+                                         "node -r ./globals.js --test"),
                          [](const auto& each) {
                            return std::string(split(each.param, ' ').front());
                          });
 
 TEST_P(ScriptVerify, TestsAreComparedByName) {
-  box.write("package.json", fmt::format(R"({{"scripts":{{"test":"{}"}}}})", GetParam()));
+  box.write(
+      "package.json",
+      fmt::format(R"({{"scripts":{{"test":"true && npm run unit","unit":"{}"}}}})", GetParam()));
+  box.write("globals.js",
+            "globalThis.it = require('node:test').it; globalThis.describe = "
+            "require('node:test').describe;");
   box.write("test/a.test.js", R"(it("top ", () => {});
-    describe("a", () => { it("b", () => {}); it("b", () => { throw Error(); }); it.skip("c", () => {}); });)");
-  expect_agreement(assay({"verify", "--json"}), 4);
+    describe("a", () => { it("b", () => {}); it("b", () => { throw Error(); }); it.skip("c", () => {}); });
+    describe("a", () => { it("b", () => {}); it('two\n"lines"', () => {}); });)");
+  expect_agreement(assay({"verify", "--json"}), 6);
 }
 
 using PlainVerify = NodeTest;
@@ -111,6 +128,42 @@ TEST_F(PlainVerify, WithoutAReportTheExitCodesAreCompared) {
   EXPECT_EQ(answer.code, 1);
   EXPECT_TRUE(answer.lines("comparison").at(0)["namedTests"].is_null());
   EXPECT_THAT(differences_in(answer), ElementsAre(testing::StartsWith("exit-code ")));
+}
+
+TEST_F(PlainVerify, TwoFailuresWithoutAReportProveNothing) {
+  box.write("package.json", R"({"scripts":{"test":"absent-framework"}})");
+  const Answer answer = assay({"verify"});
+  EXPECT_EQ(answer.code, 3);
+  EXPECT_THAT(answer.output, HasSubstr("UNCLEAR npm test"));
+}
+
+TEST_F(PlainVerify, OneFailureHidesNoOtherAndAHookIsItsTests) {
+  box.write("package.json", R"({"scripts":{"test":"mocha"}})");
+  box.write("test/a.js",
+            R"(describe("a", () => { afterEach(() => { throw Error(); }); it("b", () => {}); });
+    if (!process.env.ASSAY_BINARY) globalThis["it"]("theirs", () => { throw Error(); });)");
+  environment.erase("ASSAY_BINARY");
+  EXPECT_THAT(differences_in(assay({"verify", "--json"})), ElementsAre("missing theirs failed "));
+}
+
+TEST_F(PlainVerify, AScriptsOwnReportFileIsLeftToIt) {
+  box.write("package.json", R"({"scripts":{"test":"jest --json --outputFile=own.json"}})");
+  box.write("a.test.js", "it('a', () => {});");
+  EXPECT_EQ(assay({"verify"}).code, 0);
+}
+
+TEST_F(PlainVerify, PresetsGiveTheirVariablesAndFilters) {
+  box.write("CMakeLists.txt", R"(cmake_minimum_required(VERSION 3.21)
+    project(p NONE)
+    enable_testing()
+    add_custom_target(check ALL printenv NEEDED)
+    add_test(NAME quick COMMAND true)
+    add_test(NAME slow COMMAND false))");
+  box.write("CMakePresets.json", R"({"version":3,
+    "configurePresets":[{"name":"dev","binaryDir":"out"}],
+    "buildPresets":[{"name":"dev","configurePreset":"dev","environment":{"NEEDED":"1"}}],
+    "testPresets":[{"name":"dev","configurePreset":"dev","filter":{"exclude":{"name":"slow"}}}]})");
+  expect_agreement(assay({"verify", "--json", "--preset", "dev"}), 1);
 }
 
 TEST_F(PlainVerify, CTestsEntriesAreFoundAsProgramsAndAsCases) {
@@ -141,9 +194,10 @@ TEST_F(DotNetVerify, RowsAreComparedByName) {
   write_csharp("Tests", k_xunit, R"(using Xunit;
     public class A {
       [Theory, InlineData(1), InlineData(2)] public void B(int n) => Assert.Equal(1, n);
+      [Theory, InlineData("😀"), InlineData("")] public void D(string s) => Assert.NotEmpty(s);
       [Fact(Skip = "later")] public void C() {}
     })");
-  expect_agreement(assay({"verify", "--json"}), 3);
+  expect_agreement(assay({"verify", "--json"}), 5);
 }
 
 }  // namespace

@@ -19,7 +19,6 @@ class GoogleTest : public AssayTest {
 };
 
 TEST_F(GoogleTest, AProgramOpensIntoSuitesTestsAndInstances) {
-  environment["GTEST_FILTER"] = "Nothing";
   environment["GTEST_TOTAL_SHARDS"] = "5";
   environment["GTEST_SHARD_INDEX"] = "1";
   const Answer answer = run({"shapes.cpp"});

@@ -155,13 +155,13 @@ TEST_F(Mocha, FocusSkipsTheOthersAndCiRefusesIt) {
   EXPECT_EQ(run({"--ci"}).verdicts(), (Verdicts{{a, "passed"}, {b, "failed"}}));
 }
 
-TEST_F(Mocha, TheProjectsConfigurationAppliesAndAnInheritedFilterDoesNot) {
+TEST_F(Mocha, TheProjectsConfigurationAndFiltersApply) {
   box.write(".mocharc.yml", "ui: tdd\r\nrequire: ./hooks.cjs\r\nnode-option: [expose-gc]\r\n");
   box.write("hooks.cjs", "exports.mochaHooks = { beforeEach() { this.hooked = true; } };");
   write_only(R"(test("a", function () { gc(); require("assert").ok(this.hooked); });
     test("b", () => {});)");
-  environment["MOCHA_OPTIONS"] = "--grep b";
-  EXPECT_EQ(run().totals(), "2 passed, 0 failed, 0 errored, 0 skipped");
+  environment["MOCHA_OPTIONS"] = "--grep a";
+  EXPECT_EQ(run().totals(), "1 passed, 0 failed, 0 errored, 1 skipped");
   environment.erase("MOCHA_OPTIONS");
   box.edit("package.json", R"("mocha" })", R"("mocha --grep b --invert" })");
   EXPECT_EQ(run().totals(), "1 passed, 0 failed, 0 errored, 1 skipped");

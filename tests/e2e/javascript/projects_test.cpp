@@ -63,7 +63,7 @@ TEST_F(JavaScriptProjects, AFilterThatLeavesOutEverythingIsNoPass) {
   write_manifest(R"("test":"mocha a.test.mjs")");
   box.write(".mocharc.cjs", "module.exports = { grep: process.env.ONLY };");
   environment["ONLY"] = "zzz";
-  EXPECT_EQ(run().verdicts(), (Verdicts{{"a.test.mjs > a", "passed"}}));
+  EXPECT_EQ(run().verdicts(), (Verdicts{{"a.test.mjs > a", "errored:not-run"}}));
 }
 
 TEST_F(JavaScriptProjects, WhatVitestFailsFailsHereToo) {

@@ -71,6 +71,13 @@ TEST(ImportedRun, XUnitGivesItsErrorsAndPlainNames) {
       ElementsAre("A.B|C(s: \"a\") passed", "A.B|D failed", "A.B|E skipped", "T.dll errored"));
 }
 
+TEST(ImportedRun, AnXUnitLoggersNamesHaveNoEscapesToUndo) {
+  EXPECT_THAT(account_of_report(R"x(<assemblies><assembly><collection>
+    <test name="A.C(s: &quot;c:\\new&quot;)" type="A" method="C" result="Pass"/>
+    </collection></assembly></assemblies>)x"),
+              ElementsAre(R"x(A|C(s: "c:\\new") passed)x"));
+}
+
 TEST(ImportedRun, AJestFileThatDoesNotLoadIsErrored) {
   EXPECT_THAT(account_of_report(k_jest_report),
               ElementsAre("a b|c failed", "a.js|d skipped", "b.js errored"));

@@ -48,10 +48,6 @@ bool does_more_than_discover(std::string_view commands) {
                               [](std::string_view line) { return usual.found_in(line); });
 }
 
-Hash stamp_of(const std::string& file) {
-  return status_of(file).value_or(FileStatus()).stamp;
-}
-
 /// `all`, or that of a subdirectory or a configuration.
 bool is_default_group(std::string_view node) {
   return !node.ends_with(k_make_node_end) && name_of(node.substr(0, node.rfind(':'))) == "all";

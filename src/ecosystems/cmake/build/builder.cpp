@@ -10,7 +10,7 @@
 #include "ecosystems/cmake/build/build_scope.hpp"
 #include "ecosystems/cmake/build/configuration.hpp"
 #include "ecosystems/cmake/ctest/registry.hpp"
-#include "ecosystems/cmake/project/finder.hpp"
+#include "ecosystems/cmake/project/source_files.hpp"
 #include "model/packing.hpp"
 
 namespace assay::cmake {
@@ -129,6 +129,9 @@ class CMakeBuilder final : public Builder {
       co_return co_await build_tests(std::nullopt, built);
     }
     if (built.programs.empty()) {
+      if (m_configuration.needs_tests()) {
+        co_return fail("{}", m_configuration.why_no_tests());
+      }
       m_context.warn(m_configuration.why_no_tests());
     }
     add_known_programs(m_context.root(), true, built.programs);

@@ -54,6 +54,18 @@ Result<UsersBuild> users_build(const std::string& source_folder, const Settings&
   });
 }
 
+std::string configuration_for(const std::string& folder, const Settings& settings,
+                              const std::optional<Preset>& preset) {
+  for (const std::string& chosen : {settings.get<std::string>("config"),
+                                    preset && preset->test ? preset->test->configuration : "",
+                                    preset ? preset->build.configuration : ""}) {
+    if (!chosen.empty()) {
+      return chosen;
+    }
+  }
+  return first_configuration_of(folder);
+}
+
 Task<Result<>> run_cmake(RunServices& services, Strings arguments, const std::string& folder,
                          const Environment& variables) {
   arguments.insert(arguments.begin(), "cmake");
@@ -116,19 +128,9 @@ std::string Configuration::benchmark_configuration() const {
 }
 
 std::string Configuration::name() const {
-  std::string first = first_configuration_of(m_folder);
-  if (is_for_benchmarks() && !first.empty()) {
-    return benchmark_configuration();
-  }
-  const Preset preset = m_preset.value_or(Preset());
-  for (const std::string& chosen :
-       {m_context.settings().get<std::string>("config"),
-        m_test_preset ? m_test_preset->configuration : "", preset.build.configuration}) {
-    if (!chosen.empty()) {
-      return chosen;
-    }
-  }
-  return first;
+  return is_for_benchmarks() && !first_configuration_of(m_folder).empty()
+             ? benchmark_configuration()
+             : configuration_for(m_folder, m_context.settings(), m_preset);
 }
 
 Strings Configuration::common_arguments() const {
@@ -262,6 +264,11 @@ Task<Result<>> Configuration::turn_tests_on() {
                    trim(done.error().message), options);
   }
   co_return done;
+}
+
+bool Configuration::needs_tests() const {
+  auto execution = m_test_preset.value_or(TestPreset()).execution;
+  return execution["noTestsAction"].text() == "error";
 }
 
 std::string Configuration::why_no_tests() const {

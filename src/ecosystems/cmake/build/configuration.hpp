@@ -13,6 +13,10 @@ struct UsersBuild {
   PresetChoice choice;
 };
 
+/// The one to build and test in a folder, such as "Debug". Empty if there is no choice to make.
+std::string configuration_for(const std::string& folder, const Settings& settings,
+                              const std::optional<Preset>& preset);
+
 Result<UsersBuild> users_build(const std::string& source_folder, const Settings& settings,
                                const Environment& environment);
 
@@ -32,9 +36,11 @@ class Configuration {
   [[nodiscard]] const std::string& folder() const { return m_folder; }
   [[nodiscard]] const std::optional<Preset>& preset() const { return m_preset; }
   [[nodiscard]] const std::optional<TestPreset>& test_preset() const { return m_test_preset; }
-  /// The one to build and test, such as "Debug". Empty if there is no choice to make.
+  /// See `configuration_for`.
   [[nodiscard]] std::string name() const;
   [[nodiscard]] bool is_for_benchmarks() const { return m_services.purpose() == Purpose::bench; }
+  /// Whether the test preset makes it an error to have none.
+  [[nodiscard]] bool needs_tests() const;
   /// For a folder in which CTest lists nothing.
   [[nodiscard]] std::string why_no_tests() const;
 

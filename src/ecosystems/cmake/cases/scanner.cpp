@@ -58,10 +58,7 @@ class CaseScanner {
     return std::move(m_found);
   }
 
-  /// The branches of an `#if` need not balance when they are all read.
-  [[nodiscard]] bool is_whole() const {
-    return !m_tokens.is_cut_short() && (m_depth == 0 || m_tokens.has_alternatives());
-  }
+  [[nodiscard]] bool is_whole() const { return m_tokens.is_well_formed(); }
 
  private:
   struct Open {
@@ -73,12 +70,7 @@ class CaseScanner {
 
   void advance() {
     m_token = m_tokens.next();
-    if (m_token == "{" || m_token == "(") {
-      ++m_depth;
-    } else if (m_token == "}" || m_token == ")") {
-      --m_depth;
-    }
-    while (m_token == "}" && !m_open.empty() && m_depth <= m_open.back().depth) {
+    while (m_token == "}" && !m_open.empty() && m_tokens.depth() <= m_open.back().depth) {
       close_innermost();
     }
   }
@@ -94,13 +86,13 @@ class CaseScanner {
 
   /// Reads up to the closing parenthesis. Nothing if the name is not made of strings alone.
   std::optional<std::string> take_name(int wanted) {
-    const int inside = m_depth;
+    const int inside = m_tokens.depth();
     std::optional<std::string> name;
     bool is_plain = true;
     int argument = 0;
-    for (advance(); !m_token.empty() && m_depth >= inside; advance()) {
+    for (advance(); !m_token.empty() && m_tokens.depth() >= inside; advance()) {
       // doctest's decorators follow a star.
-      if (m_depth == inside && (m_token == "," || (m_token == "*" && name))) {
+      if (m_tokens.depth() == inside && (m_token == "," || (m_token == "*" && name))) {
         ++argument;
       } else if (argument == wanted) {
         const auto part = is_string(m_token) ? value_of_string(m_token) : std::nullopt;
@@ -119,7 +111,7 @@ class CaseScanner {
       return;
     }
     const std::optional<std::string> name = take_name(macro.argument);
-    const int depth = m_depth;
+    const int depth = m_tokens.depth();
     advance();
     const bool is_in_test = !m_open.empty() && m_open.back().role != Role::suite;
     if (m_token != "{" || m_open.size() >= k_max_nesting ||
@@ -145,7 +137,6 @@ class CaseScanner {
   std::span<const CaseMacro> m_macros;
   std::string_view m_prefix;
   std::string_view m_token;
-  int m_depth = 0;
   std::vector<Open> m_open;
   std::vector<Declaration> m_found;
 };

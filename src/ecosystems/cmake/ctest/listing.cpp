@@ -138,6 +138,11 @@ Result<> apply_preset(const TestPreset& preset, const std::string& folder, int m
 Result<CTestRules> rules_of(const RunServices& services, const CTestFolders& folders) {
   CTestRules rules{.environment = without_gtest_controls(services.environment()),
                    .timeout = configured_timeout(folders)};
+  // It chooses among the cases of a program, as it does under CTest.
+  if (const auto filter = services.environment().find("GTEST_FILTER");
+      filter != services.environment().end()) {
+    rules.environment.insert(*filter);
+  }
   for (const auto& [name, value] : folders.preset ? folders.preset->environment : Environment()) {
     rules.environment[name] = value;
   }

@@ -25,7 +25,7 @@ void add_loadables(const std::string& folder, const Executables& tests, Hasher& 
       add_loadables(path, tests, stamps);
     } else if (entry.type == FileType::file && !tests.contains(path) &&
                (contains(entry.name, ".so") || is_program(path))) {
-      stamps.add(path).add(status_of(path).value_or(FileStatus()).stamp);
+      stamps.add(path).add(stamp_of(path));
     }
   }
 }
@@ -215,12 +215,12 @@ class CTestRegistry final : public TestRegistry {
       }
       const auto [known, is_new] = stamps.try_emplace(command.front());
       if (is_new) {
-        known->second = status_of(command.front()).value_or(FileStatus()).stamp;
+        known->second = stamp_of(command.front());
       }
       found.emplace_back(test.node, Hasher(shared).add(known->second).value());
     }
     for (const std::string_view program : opened) {
-      shared.add(status_of(std::string(program)).value_or(FileStatus()).stamp);
+      shared.add(stamp_of(std::string(program)));
     }
     found.emplace_back(&m_context.root(), shared.value());
     return found;

@@ -108,6 +108,10 @@ Result<Launch> CTestRunner::launch(const Batch& batch, EventSink& events) {
   const Node& test = *batch.tests.front();
   ProcessLaunch launch{.command = batch.command,
                        .starts_services = m_is_awaited || !m_properties.fixtures_set_up.empty()};
+  // CTest matches all that comes through the test's output, whichever process prints it.
+  launch.command.awaits_output = !m_properties.pass_patterns.empty() ||
+                                 !m_properties.fail_patterns.empty() ||
+                                 !m_properties.skip_patterns.empty();
   // By Bazel's convention, a framework makes this file as it starts and removes it if it ends in
   // order.
   const std::string unfinished = m_services.scratch_path("unfinished");

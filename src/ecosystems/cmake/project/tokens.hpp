@@ -3,6 +3,7 @@
 #include <string_view>
 
 #include "base/result.hpp"
+#include "base/text/text.hpp"
 #include "base/text/text_cursor.hpp"
 
 namespace assay::cmake {
@@ -15,13 +16,19 @@ class Tokens {
       : m_in(text), m_keeps_strings(keeps_strings) {}
 
   [[nodiscard]] int line() const { return m_in.line(); }
-  [[nodiscard]] bool has_alternatives() const { return m_has_alternatives; }
-  [[nodiscard]] bool is_cut_short() const { return m_is_cut_short; }
+  /// How many braces and parentheses are open after the last token.
+  [[nodiscard]] int depth() const { return m_depth; }
+  /// At the end. The branches of an `#if` need not balance when they are all read.
+  [[nodiscard]] bool is_well_formed() const {
+    return !m_is_cut_short && (m_depth == 0 || m_has_alternatives);
+  }
 
   /// Empty at the end.
   std::string_view next() {
     for (m_in.skip_spaces(); !m_in.at_end(); m_in.skip_spaces()) {
       if (const std::string_view token = take_token(); !token.empty() && m_disabled_depth == 0) {
+        m_depth += is_one_of(token, {"{", "("}) ? 1 : 0;
+        m_depth -= is_one_of(token, {"}", ")"}) ? 1 : 0;
         return token;
       }
     }
@@ -98,6 +105,7 @@ class Tokens {
   TextCursor m_in;
   bool m_keeps_strings;
   int m_disabled_depth = 0;
+  int m_depth = 0;
   bool m_has_alternatives = false;
   bool m_is_cut_short = false;
 };

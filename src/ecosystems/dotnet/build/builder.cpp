@@ -278,7 +278,7 @@ class MsBuilder final : public Builder {
       files.push_back(report.assets);
     }
     for (const std::string& file : files) {
-      key.add(file).add(status_of(file).value_or(FileStatus()).stamp);
+      key.add(file).add(stamp_of(file));
     }
     return key.value();
   }

@@ -15,7 +15,7 @@ constexpr int k_checked_sdk = 10;
 bool is_plain_definition(const std::string& file) {
   static const Regex unusual(
       R"((?i)<(Target|UsingTask|Sdk|P(re|ost)BuildEvent)\b|\bSdk\s*=|::Read|)"
-      R"(MSBuild\w*WarningsAs|Include="[^"]*\$\([^"]*\*)");
+      R"(<(Custom)?(Before|After)\w+(Targets|Props)\b|MSBuild\w*WarningsAs|Include="[^"]*\$\([^"]*\*)");
   const std::string text = read_text(file).value_or("");
   return !unusual.found_in(replace_all(text, R"(Sdk="Microsoft.NET.Sdk")", ""));
 }

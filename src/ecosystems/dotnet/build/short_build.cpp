@@ -11,7 +11,7 @@ namespace assay::dotnet {
 namespace {
 
 void add_stamp(const std::string& path, Hasher& hash) {
-  hash.add(path).add(status_of(path).value_or(FileStatus()).stamp);
+  hash.add(path).add(stamp_of(path));
 }
 
 /// A wildcard may take in any new file.

@@ -44,12 +44,7 @@ Strings folders_above(std::string_view path) {
 }
 
 std::string nearest_file(std::string_view path, std::string_view name) {
-  for (const std::string& folder : folders_above(path)) {
-    if (std::string file = join_path(folder, name); is_file(file)) {
-      return file;
-    }
-  }
-  return {};
+  return find_upwards(std::string(parent_of(path)), name).value_or("");
 }
 
 bool is_output_folder(std::string_view name) {

@@ -139,7 +139,7 @@ bool is_project_file(std::string_view path) {
 }
 
 std::string resolve_msbuild_path(std::string_view folder, std::string_view written) {
-  return normal_path(join_path(folder, percent_decoded(replace_all(written, "\\", "/"))));
+  return normal_path(join_path(folder, percent_decoded(with_slashes(written))));
 }
 
 Result<ProjectFile> read_project_file(const std::string& path) {

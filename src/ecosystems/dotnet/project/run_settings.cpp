@@ -26,7 +26,7 @@ pugi::xml_node child_or_new(pugi::xml_node parent, const char* name) {
 void anchor_paths(pugi::xml_node element, std::string_view folder) {
   Strings paths;
   for (const std::string_view written : split(element.child_value(), ';')) {
-    const std::string path = replace_all(trim(written), "\\", "/");
+    const std::string path = with_slashes(trim(written));
     paths.push_back(path.starts_with('%') ? path : join_path(folder, path));
   }
   element.text().set(join(paths, ";").c_str());
@@ -95,15 +95,6 @@ void replace_filters(pugi::xml_node top, const std::string& where) {
 }
 
 }  // namespace
-
-std::string with_backslashes(std::string_view text, std::string_view special) {
-  std::string escaped;
-  for (const char c : text) {
-    escaped += contains(special, {&c, 1}) ? "\\" : "";
-    escaped += c;
-  }
-  return escaped;
-}
 
 std::string both_filters(std::string_view one, std::string_view other) {
   return one.empty() || other.empty() ? fmt::format("{}{}", one, other)

@@ -44,8 +44,6 @@ struct RunSettings {
   [[nodiscard]] std::string xml_with_only(const std::string& own_where) const;
 };
 
-/// As filters of every kind escape a value.
-std::string with_backslashes(std::string_view text, std::string_view special);
 /// A `TestCaseFilter` that lets through what both do. Either may be empty.
 std::string both_filters(std::string_view one, std::string_view other);
 /// `results` is the folder for attachments, unless the file or the project names one.

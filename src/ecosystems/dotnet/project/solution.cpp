@@ -60,7 +60,7 @@ Result<Strings> paths_in_slnx(std::string_view text) {
 /// A filter's paths start at its solution.
 Result<Strings> paths_in_slnf(std::string_view text) {
   return Json::parse(text).and_then([](const Json& filter) -> Result<Strings> {
-    const std::string solution = replace_all(filter["solution"]["path"].text(), "\\", "/");
+    const std::string solution = with_slashes(filter["solution"]["path"].text());
     if (solution.empty()) {
       return fail("it lacks solution.path");
     }

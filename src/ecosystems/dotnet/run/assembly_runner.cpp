@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <unordered_set>
 
+#include "base/linux/proc_files.hpp"
 #include "ecosystems/dotnet/scan/attributes.hpp"
 
 namespace assay::dotnet {

@@ -32,7 +32,7 @@ std::string nunit_condition(std::string_view condition) {
     subject = "name";
   }
   if (sign.ends_with('~')) {
-    value = with_backslashes(value, R"(.[]{}()*+?|^$\)");
+    value = regex_literal(value);
   }
   return fmt::format("{} {}{} {}", subject, sign.size() == 1 ? "=" : "", sign, nunit_string(value));
 }

@@ -36,8 +36,13 @@ struct KeptBuild {
   /// See `TestBinary`.
   bool nests_tests = false;
 
+  /// Makes a new binary the only one in `folder`, and this build's if that works.
+  void keep(const std::string& built, const std::string& folder);
   [[nodiscard]] std::string encode() const;
   static KeptBuild decode(std::string_view notes);
 };
+
+/// Whether a test binary can run tests from within a test. It blocks.
+bool can_nest_tests(const std::string& binary);
 
 }  // namespace assay::go

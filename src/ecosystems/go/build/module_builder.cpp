@@ -11,7 +11,7 @@
 #include "ecosystems/go/build/import_shapes.hpp"
 #include "ecosystems/go/build/kept_build.hpp"
 #include "ecosystems/go/build/short_build.hpp"
-#include "ecosystems/go/coverage/tracer.hpp"
+#include "ecosystems/go/coverage/untested.hpp"
 #include "ecosystems/go/delve.hpp"
 #include "ecosystems/go/failure_parser.hpp"
 #include "ecosystems/go/project/module_setup.hpp"
@@ -68,22 +68,6 @@ std::string why_absent(const Node& test) {
       "{} is left out of the build by //{}. To give tags, set go.tags in assay.toml or "
       "GOFLAGS=-tags=...",
       name_of(test.location.file), test.description);
-}
-
-/// The linker keeps a function, and its name, only if something can call it.
-bool can_nest_tests(const std::string& binary) {
-  constexpr std::string_view k_name = "testing.RunTests";
-  const std::boyer_moore_horspool_searcher searcher(k_name.begin(), k_name.end());
-  bool is_found = false;
-  std::string seam;
-  static_cast<void>(read_pieces(binary, [&](std::string_view piece) {
-    seam.append(piece.substr(0, k_name.size()));
-    is_found =
-        contains(seam, k_name) || std::search(piece.begin(), piece.end(), searcher) != piece.end();
-    seam = piece.substr(piece.size() - std::min(piece.size(), k_name.size()));
-    return !is_found;
-  }));
-  return is_found;
 }
 
 /// `./...` passes over a package all of whose files are for other tags or platforms.
@@ -511,7 +495,7 @@ class ModuleBuilder final : public Builder {
       co_await offload([&] {
         build.nests_tests = can_nest_tests(binary);
         if (build.facts.is_reusable) {
-          keep(binary, context.state_folder(), build);
+          build.keep(binary, context.state_folder());
         }
         if (m_short && build.facts.allows_short_build && build.facts.shape != k_no_hash) {
           keep_script(package);
@@ -535,19 +519,6 @@ class ModuleBuilder final : public Builder {
       m_short->record(std::move(*script), *package.binary, work);
     }
     m_short->keep();
-  }
-
-  static void keep(const std::string& binary, const std::string& folder, KeptBuild& build) {
-    for (const FolderEntry& entry : list_folder(folder)) {
-      if (entry.type == FileType::file) {
-        remove_all(join_path(folder, entry.name));
-      }
-    }
-    const std::string name = to_hex(Hasher().add(binary).value()) + ".test";
-    if (make_folders(folder) && link_file(binary, join_path(folder, name))) {
-      build.binary = name;
-      build.size = status_of(binary).value_or(FileStatus()).size;
-    }
   }
 
   [[nodiscard]] Problem build_failure(const std::string& message) const {

@@ -1,5 +1,6 @@
 #include "ecosystems/go/coverage/source_rules.hpp"
 
+#include "base/fs/files.hpp"
 #include "base/fs/paths.hpp"
 #include "base/text/regex.hpp"
 #include "ecosystems/go/coverage/code_outline.hpp"

@@ -59,7 +59,4 @@ class Tracer {
 /// Whether any of a package's test files holds a text. It blocks.
 bool any_test_file_has(const ProjectContext& context, std::string_view text);
 
-/// Gives a job the statements of the module's packages that have no tests, as `go test` does.
-Task<> measure_untested(RunServices& services, ProjectContext& context, const ModuleSetup& setup);
-
 }  // namespace assay::go

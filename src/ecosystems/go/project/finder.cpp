@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <set>
 
+#include "base/fs/files.hpp"
 #include "base/fs/paths.hpp"
 #include "ecosystems/go/project/manifest.hpp"
 

@@ -88,15 +88,4 @@ std::string work_file_of(const std::string& folder, const Environment& environme
   return work_file && std::ranges::count(used_folders(*work_file), folder) > 0 ? *work_file : "";
 }
 
-std::optional<std::string> find_upwards(std::string folder, std::string_view name) {
-  for (;; folder = std::string(parent_of(folder))) {
-    if (std::string path = join_path(folder, name); is_file(path)) {
-      return path;
-    }
-    if (folder == parent_of(folder)) {
-      return std::nullopt;
-    }
-  }
-}
-
 }  // namespace assay::go

@@ -32,7 +32,5 @@ Strings used_folders(const std::string& work_file);
 /// The go.work that a module is built in. Empty if there is none, or if it does not list the
 /// module.
 std::string work_file_of(const std::string& folder, const Environment& environment);
-/// The nearest file of that name in a folder or above it.
-std::optional<std::string> find_upwards(std::string folder, std::string_view name);
 
 }  // namespace assay::go

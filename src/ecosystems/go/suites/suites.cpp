@@ -3,22 +3,11 @@
 #include <algorithm>
 #include <set>
 
-#include "base/fs/paths.hpp"
 #include "ecosystems/go/scan/names.hpp"
+#include "ecosystems/go/suites/suite_checks.hpp"
 
 namespace assay::go {
 namespace {
-
-constexpr int k_max_aliases = 16;
-
-bool is_tester(std::string_view type, std::string_view name) {
-  return consume(type, "*") && (consume(type, "testing.") || consume(type, k_gotest_package)) &&
-         type.substr(type.find('.') + 1) == name;
-}
-
-bool takes(const Method& method, std::string_view tester) {
-  return !method->parameters.empty() && is_tester(method->parameters.front(), tester);
-}
 
 /// Tells a suite from a type of another framework, or of none, that is named like one.
 bool looks_like_one(const Suite& suite) {
@@ -38,9 +27,9 @@ bool is_case(const Method& method) {
     return name != "Test" && has_prefix(name, "Test");
   }
   if (kind == Kind::bench) {
-    return has_prefix(name, "Benchmark") && takes(method, "B");
+    return has_prefix(name, "Benchmark") && method.takes("B");
   }
-  return has_prefix(name, "Fuzz") && takes(method, "F") && method.takes_gotest();
+  return has_prefix(name, "Fuzz") && method.takes("F") && method.takes_gotest();
 }
 
 bool is_suite_hook(const Method& method) {
@@ -50,123 +39,9 @@ bool is_suite_hook(const Method& method) {
 /// Unlike testify's methods, and a fixture's hooks.
 bool is_for_gotest(const Method& method) {
   return (is_case(method) || is_suite_hook(method)) &&
-         (takes(method, "T") || takes(method, "B") || takes(method, "F") ||
+         (method.takes("T") || method.takes("B") || method.takes("F") ||
           method->name.starts_with("Suite"));
 }
-
-/// A type with the name of its package instead of the path.
-std::string as_written(std::string_view type) {
-  const std::string_view star = consume(type, "*") ? "*" : "";
-  return fmt::format("{}{}", star, name_of(type));
-}
-
-class Checker {
- public:
-  explicit Checker(Suite& suite)
-      : m_suite(suite), m_tester(suite.uses_gotest() ? "t *gotest.T" : "t *testing.T") {
-    if (suite.has_context()) {
-      m_context = suite.hook("BeforeEach")->results.front();
-    }
-  }
-
-  void check(bool is_preempted) {
-    const Location place{m_suite.file->file, m_suite.type->line};
-    if (!is_exported(m_suite.name())) {
-      complain(place, fmt::format("the suite {} must be exported, or Go never runs it: name it {}",
-                                  m_suite.name(), capitalised(m_suite.name())));
-    }
-    if (is_preempted) {
-      complain(place, fmt::format("the suite's harness is the function Test{}, and the package has "
-                                  "one of that name already: remove it, or rename it",
-                                  m_suite.name()));
-    }
-    for (const auto& [name, hook] : m_suite.hooks) {
-      check_receiver(hook);
-      check_hook(hook);
-    }
-    for (const Method& method : m_suite.cases) {
-      check_receiver(method);
-      if (kind_of_method(method->name) == Kind::test) {
-        check_test(method, method.takes_done() && method->name.ends_with("Async") ? 1 : 0);
-      } else if (kind_of_method(method->name) == Kind::bench) {
-        check_benchmark(method);
-      }
-    }
-  }
-
- private:
-  void complain(Location place, std::string message) {
-    m_suite.mistakes.push_back({.location = std::move(place), .message = std::move(message)});
-  }
-
-  void expect(const Method& method, bool fits, std::string_view heading) {
-    if (!fits) {
-      complain(method.location(), fmt::format("{0}.{1} has the wrong signature: write {1}{2}",
-                                              method->receiver, method->name, heading));
-    }
-  }
-
-  void check_receiver(const Method& method) {
-    if (!method->has_pointer_receiver) {
-      complain(method.location(),
-               fmt::format("{0}.{1} has a value receiver, so it would work on a copy of the suite: "
-                           "write (s *{0})",
-                           method->receiver, method->name));
-    }
-  }
-
-  /// Type parameters can go by other names in each method, so their arguments are left out.
-  void check_test(const Method& method, std::size_t extra) {
-    const auto base = [](std::string_view type) { return type.substr(0, type.find('[')); };
-    const Strings& given = method->parameters;
-    const bool fits = takes(method, "T") && method->results.empty() &&
-                      given.size() == (m_context.empty() ? 1 : 2) + extra &&
-                      (m_context.empty() || base(given[1]) == base(m_context));
-    expect(
-        method, fits,
-        fmt::format("({}{}{})", m_tester, m_context.empty() ? "" : ", c " + as_written(m_context),
-                    extra == 0 ? "" : ", done func()"));
-  }
-
-  void check_benchmark(const Method& method) {
-    const Strings& given = method->parameters;
-    expect(method, given.size() == 1 || (given.size() == 2 && given[1] == m_context),
-           method.takes_gotest() ? "(b *gotest.B)" : "(b *testing.B)");
-  }
-
-  void check_hook(const Method& hook) {
-    const Strings& results = hook->results;
-    const bool takes_only_t = takes(hook, "T") && hook->parameters.size() == 1;
-    if (hook->name == "AfterEach") {
-      check_test(hook, 0);
-    } else if (hook->name == "BeforeEach") {
-      expect(hook,
-             takes_only_t && (results.empty() || (results.size() == 1 && results[0][0] == '*')),
-             fmt::format("({}), with no result or a pointer to the test's own context", m_tester));
-    } else if (hook->name == "SuiteGuard") {
-      expect(hook, hook->parameters.empty() && results == Strings{"string"}, "() string");
-    } else if (hook->name == "SuiteConfig") {
-      expect(hook,
-             hook->parameters.empty() && results.size() == 1 &&
-                 !is_one_of(results[0], {"string", "bool", "int", "error"}),
-             m_suite.uses_gotest() ? "() gotest.SuiteConfig" : "(), with a struct as its result");
-      const Method before = m_suite.hook("BeforeEach");
-      if (hook->asks_for_parallel && before && before->results.empty()) {
-        complain(
-            before.location(),
-            fmt::format("{} is Parallel, so its tests cannot share what BeforeEach sets up: "
-                        "return that as a pointer, and take it as each test's second parameter",
-                        before->receiver));
-      }
-    } else {
-      expect(hook, takes_only_t && results.empty(), fmt::format("({})", m_tester));
-    }
-  }
-
-  Suite& m_suite;
-  std::string_view m_tester;
-  std::string m_context;
-};
 
 void take_methods(const std::vector<Method>& methods, Suite& suite) {
   for (const Method& method : methods) {
@@ -295,65 +170,6 @@ std::string objection_to(const Variant& variant, Suite& suite) {
 
 }  // namespace
 
-bool Method::takes_gotest() const {
-  return !facts->parameters.empty() && contains(facts->parameters.front(), k_gotest_package);
-}
-
-bool Method::takes_done() const {
-  return !facts->parameters.empty() && facts->parameters.back() == "func()";
-}
-
-Variant::Variant(const std::vector<FileFacts>& files, bool is_external) {
-  std::set<std::pair<std::string_view, std::string_view>> seen;
-  for (const FileFacts& file : files) {
-    if (file.is_external != is_external) {
-      continue;
-    }
-    for (const TypeFacts& type : file.types) {
-      if (m_positions.emplace(type.name, m_types.size()).second) {
-        m_types.push_back({&file, &type});
-      }
-    }
-  }
-  for (const FileFacts& file : files) {
-    for (const MethodFacts& method : file.methods) {
-      const std::string_view owner = origin_of(method.receiver);
-      if (file.is_external == is_external && seen.emplace(owner, method.name).second) {
-        m_methods[owner].push_back({&file, &method});
-      }
-    }
-  }
-}
-
-std::string_view Variant::origin_of(std::string_view name) const {
-  for (int hops = 0; hops < k_max_aliases; ++hops) {
-    const Type* type = find(name);
-    if (type == nullptr || !type->facts->is_alias || type->facts->is_struct) {
-      break;
-    }
-    name = type->facts->original;
-  }
-  return name;
-}
-
-const Variant::Type* Variant::find(std::string_view name) const {
-  const auto found = m_positions.find(name);
-  return found == m_positions.end() ? nullptr : &m_types[found->second];
-}
-
-const std::vector<Method>& Variant::methods_of(std::string_view type) const {
-  static const std::vector<Method> none;
-  const auto found = m_methods.find(type);
-  return found == m_methods.end() ? none : found->second;
-}
-
-Method Variant::method_of(std::string_view type, std::string_view name) const {
-  const std::vector<Method>& methods = methods_of(type);
-  const auto found =
-      std::ranges::find_if(methods, [&](const Method& each) { return each->name == name; });
-  return found == methods.end() ? Method() : *found;
-}
-
 Method Suite::hook(std::string_view name) const {
   const auto found = hooks.find(name);
   return found == hooks.end() ? Method() : found->second;
@@ -402,7 +218,7 @@ std::vector<Suite> suites_in(const std::vector<FileFacts>& files, const PackageR
         continue;
       }
       if (objection.empty()) {
-        Checker(suite).check(is_preempted);
+        check_suite(suite, is_preempted);
       } else {
         suite.mistakes.push_back(
             {.location = {type.file->file, type.facts->line}, .message = objection});

@@ -31,27 +31,6 @@ Result<Strings> scripts_for(const Strings& labels, const Scripts& scripts) {
   return chosen.empty() ? Strings{"test"} : chosen;
 }
 
-/// One for each time that a script, with its hooks, names a framework. `path` is the way to it.
-void add_launches(const Scripts& scripts, const std::string& name, Strings path,
-                  Strings& launches) {
-  constexpr std::size_t k_max_depth = 8;
-  if (std::ranges::count(path, name) > 0 || path.size() > k_max_depth) {
-    return;
-  }
-  path.push_back(name);
-  for (const std::string& script : {"pre" + name, name, "post" + name}) {
-    for (const std::string& command : commands_of(scripts.text(script))) {
-      const Strings called = scripts.called_by(command);
-      if (called.empty() && starts_framework(command)) {
-        launches.push_back(command);
-      }
-      for (const std::string& each : called) {
-        add_launches(scripts, each, path, launches);
-      }
-    }
-  }
-}
-
 /// Where no step plainly starts a framework, they go to the end of the script, as with npm.
 void pass_on(const Strings& arguments, const Strings& launches, CommandTests& tests) {
   if (arguments.empty()) {
@@ -67,9 +46,7 @@ void pass_on(const Strings& arguments, const Strings& launches, CommandTests& te
     return;
   }
   for (Stage& stage : tests.stages) {
-    append(stage.command.arguments,
-           stage.command.arguments.front() == "npm" ? Strings{"--"} : Strings());
-    append(stage.command.arguments, arguments);
+    add_script_arguments(stage, arguments);
   }
 }
 
@@ -153,7 +130,7 @@ Result<std::shared_ptr<CommandTests>> scripted_tests(const ProjectContext& conte
       return fail(stage.error());
     }
     tests->stages.push_back(std::move(*stage));
-    add_launches(scripts, script, {}, launches);
+    append(launches, launches_of(scripts, script));
   }
   pass_on(services.run_options().arguments, launches, *tests);
   tests->named_launches = static_cast<int>(launches.size());

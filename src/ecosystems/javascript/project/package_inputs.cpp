@@ -19,7 +19,7 @@ void add_stamps(const std::string& folder, Hasher& state) {
   for (const FolderEntry& entry : list_folder(folder)) {
     const std::string path = join_path(folder, entry.name);
     if (entry.type == FileType::file) {
-      state.add(status_of(path).value_or(FileStatus()).stamp);
+      state.add(stamp_of(path));
     } else if (entry.type == FileType::folder && !entry.name.starts_with('.')) {
       add_stamps(path, state);
     }
@@ -62,7 +62,7 @@ PackageInputs inputs_of_package(const std::string& folder, bool is_compiled) {
     for (const std::string& path : *paths) {
       if (paths != &files.ignored || is_output(path) || is_code(path) || path.ends_with(".json") ||
           name_of(path).starts_with('.')) {
-        state.add(path).add(status_of(path).value_or(FileStatus()).stamp);
+        state.add(path).add(stamp_of(path));
       }
       if (paths == &files.install_records || (paths == &files.listed && is_code(path)) ||
           (is_compiled && is_output(path))) {

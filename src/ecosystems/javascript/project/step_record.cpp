@@ -5,6 +5,7 @@
 #include <set>
 
 #include "base/fs/paths.hpp"
+#include "base/linux/proc_files.hpp"
 #include "base/text/json_object.hpp"
 #include "node/package.hpp"
 
@@ -31,7 +32,7 @@ std::string key_of(const ProjectContext& context, const std::vector<Stage>& step
   }
   folders.insert(value_of(services.environment(), "HOME"));
   Hasher key;
-  key.add(status_of(own_program()).value_or(FileStatus()).stamp);
+  key.add(stamp_of(own_program()));
   for (const std::string& folder : folders) {
     for (const std::string_view name :
          {node::k_manifest, {".npmrc"}, {".yarnrc"}, {"pnpm-workspace.yaml"}}) {

@@ -25,6 +25,27 @@ constexpr std::array<ManagerSign, 8> k_manager_signs{{{"node_modules/.modules.ya
                                                       {"pnpm-lock.yaml", "pnpm"},
                                                       {"yarn.lock", "yarn"}}};
 
+/// One for each time that a script, with its hooks, names a framework. `path` is the way to it.
+void add_launches(const Scripts& scripts, const std::string& name, Strings path,
+                  Strings& launches) {
+  constexpr std::size_t k_max_depth = 8;
+  if (std::ranges::count(path, name) > 0 || path.size() > k_max_depth) {
+    return;
+  }
+  path.push_back(name);
+  for (const std::string& script : {"pre" + name, name, "post" + name}) {
+    for (const std::string& command : commands_of(scripts.text(script))) {
+      const Strings called = scripts.called_by(command);
+      if (called.empty() && starts_framework(command)) {
+        launches.push_back(command);
+      }
+      for (const std::string& each : called) {
+        add_launches(scripts, each, path, launches);
+      }
+    }
+  }
+}
+
 }  // namespace
 
 std::pair<std::string, std::string> manager_named_for(std::string folder) {
@@ -139,6 +160,20 @@ Result<Stage> script_stage(const std::string& folder, const std::string& script,
     }
     return Stage{join(command.arguments, " "), std::move(command)};
   });
+}
+
+void add_script_arguments(Stage& stage, const Strings& arguments) {
+  Strings& words = stage.command.arguments;
+  if (!arguments.empty() && words.front() == "npm") {
+    words.emplace_back("--");
+  }
+  append(words, arguments);
+}
+
+Strings launches_of(const Scripts& scripts, const std::string& name) {
+  Strings launches;
+  add_launches(scripts, name, {}, launches);
+  return launches;
 }
 
 }  // namespace assay::javascript

@@ -101,5 +101,9 @@ Result<std::string> package_manager_of(const std::string& folder, const Environm
 /// Has a package's own manager run one of its scripts.
 Result<Stage> script_stage(const std::string& folder, const std::string& script,
                            const Environment& environment);
+/// Has the manager of such a stage add these to the end of its script.
+void add_script_arguments(Stage& stage, const Strings& arguments);
+/// The commands that start a framework, in a script, its hooks and the scripts that they call.
+Strings launches_of(const Scripts& scripts, const std::string& name);
 
 }  // namespace assay::javascript

@@ -3,6 +3,7 @@
 #include "base/fs/paths.hpp"
 #include "ecosystems/javascript/run/command_run.hpp"
 #include "ecosystems/javascript/run/runtime_driver.hpp"
+#include "node/inspector.hpp"
 #include "vscode/extension_host.hpp"
 
 namespace assay::javascript {
@@ -31,7 +32,7 @@ class CommandDriver final : public RuntimeDriver {
       co_return Plan();
     }
     const auto& debugging = services().run_options().debugging;
-    if (const Result<> free = debugging ? vscode::check_port(*debugging) : Result<>(); !free) {
+    if (const Result<> free = debugging ? node::check_port(*debugging) : Result<>(); !free) {
       co_return Plan{.problem = Refusal{free.error().message}};
     }
     // A project's configurations share its fixtures. Most frameworks have workers of their own.
@@ -70,10 +71,6 @@ class CommandDriver final : public RuntimeDriver {
     for (const std::string& source : project.sources) {
       sources.push_back(services().files().absolute(source));
     }
-    Strings inherited;
-    for (const auto& [name, value] : services().environment()) {
-      inherited.push_back(name);
-    }
     const bool is_whole =
         scope.breadth() == CommandScope::Breadth::whole || scope.runs_everything();
     const bool may_cache =
@@ -84,7 +81,6 @@ class CommandDriver final : public RuntimeDriver {
                                .text("folder", services().files().absolute(project.name.folder))
                                .texts("sources", sources))
         .flag("isWhole", is_whole)
-        .texts("inherited", inherited)
         .raw("host", m_program.host)
         .json();
   }

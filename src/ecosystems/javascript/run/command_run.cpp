@@ -13,12 +13,6 @@ namespace {
 
 using Breadth = CommandScope::Breadth;
 
-/// As a shell gives it.
-int code_of(const Exit& exit) {
-  constexpr int k_killed = 128;
-  return exit.signal == 0 ? exit.code : k_killed + exit.signal;
-}
-
 /// Whether a step that holds a framework has failed for the tests that were left out, or for a
 /// check.
 bool is_for_a_whole_run(const Step& step, Breadth breadth) {
@@ -192,7 +186,7 @@ void CommandRun::take(Session& session, const Message& message) {
       take_output(message.output);
       break;
     case Message::Kind::exit:
-      StepLog::end(*m_stages.back(), code_of(message.exit));
+      StepLog::end(*m_stages.back(), message.exit.shell_code());
       break;
   }
 }

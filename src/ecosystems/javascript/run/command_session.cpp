@@ -2,6 +2,7 @@
 
 #include "base/fs/files.hpp"
 #include "base/fs/paths.hpp"
+#include "base/linux/proc_files.hpp"
 #include "base/text/unicode.hpp"
 #include "ecosystems/javascript/project/scripts.hpp"
 #include "node/package.hpp"

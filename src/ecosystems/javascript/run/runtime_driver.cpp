@@ -4,6 +4,7 @@
 
 #include "base/async/loop.hpp"
 #include "ecosystems/javascript/coverage/traces.hpp"
+#include "node/inspector.hpp"
 #include "vscode/extension_host.hpp"
 
 namespace assay::javascript {
@@ -22,7 +23,7 @@ JsonObject RuntimeDriver::options_for(const Batch& batch) {
     order.number_or_null("seed", *batch.seed);
   }
   if (options.debugging) {
-    order.raw("debug", vscode::inspector_order(*options.debugging));
+    order.raw("debug", node::inspector_order(*options.debugging));
   }
   if (m_context.records_coverage()) {
     if (m_coverage_folder.empty()) {

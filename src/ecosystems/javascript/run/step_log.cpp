@@ -9,10 +9,6 @@
 namespace assay::javascript {
 namespace {
 
-/// A shell adds the number of a signal to this.
-constexpr int k_signal_base = 128;
-constexpr int k_last_signal = 31;
-
 /// Descriptor 9 is the connection that runtime/javascript/listen/children.cjs has made.
 constexpr std::string_view k_shell_functions = R"sh(assay_begin() {{
   export ASSAY_STEP="$1"
@@ -67,9 +63,7 @@ void add_flattened(const Step& step, std::vector<Stage>& stages) {
 }  // namespace
 
 std::string Step::describe_end() const {
-  const int signal = code.value_or(0) - k_signal_base;
-  return (signal > 0 && signal <= k_last_signal ? Exit{.signal = signal} : Exit{code.value_or(0)})
-      .describe();
+  return Exit::of_shell_code(code.value_or(0)).describe();
 }
 
 void Step::mark(bool Step::* flag) {

@@ -1,6 +1,7 @@
 #include <gmock/gmock.h>
 #include <map>
 
+#include "model/run/picking.hpp"
 #include "model/run/selection.hpp"
 #include "model/tree/status.hpp"
 #include "model/tree/tree.hpp"

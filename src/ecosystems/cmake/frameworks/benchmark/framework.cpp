@@ -47,11 +47,7 @@ std::vector<ListedNode> families_in(std::string_view printed,
 
 /// The library takes POSIX's extended expressions, in which other escapes are errors.
 std::string benchmark_filter(std::string_view name) {
-  std::string filter = "--benchmark_filter=^";
-  for (const char c : name) {
-    filter.append(contains(R"(.[\()*+?{|^$)", {&c, 1}) ? "\\" : "").push_back(c);
-  }
-  return filter + "$";
+  return "--benchmark_filter=^" + with_backslashes(name, R"(.[\()*+?{|^$)") + "$";
 }
 
 /// Takes one sample of each of a family's benchmarks. The nodes that have a handle are the

@@ -21,21 +21,15 @@ class Scanner {
         advance();
       }
     }
-    // The branches of an `#if` need not balance when they are all read.
-    m_scan.parsed = !m_tokens.is_cut_short() && (m_depth == 0 || m_tokens.has_alternatives());
+    m_scan.parsed = m_tokens.is_well_formed();
   }
 
  private:
   void advance() {
     m_token = m_tokens.next();
-    if (m_token == "{" || m_token == "(") {
-      ++m_depth;
-    } else if (m_token == "}" || m_token == ")") {
-      --m_depth;
-    }
     if (m_body != nullptr && !m_token.empty()) {
       m_body->end_line = m_tokens.line();
-      m_body = m_token == "}" && m_depth <= m_outer_depth ? nullptr : m_body;
+      m_body = m_token == "}" && m_tokens.depth() <= m_outer_depth ? nullptr : m_body;
     }
   }
 
@@ -59,7 +53,7 @@ class Scanner {
       m_body->end_line = std::max(m_body->line, line - 1);  // Its closing brace is missing.
       m_body = nullptr;
     }
-    m_outer_depth = m_depth;
+    m_outer_depth = m_tokens.depth();
     advance();
     const std::string_view suite = accept("(") ? accept_name() : "";
     const std::string_view name = accept(",") ? accept_name() : "";
@@ -81,7 +75,6 @@ class Scanner {
   Tokens m_tokens;
   FileScan& m_scan;
   std::string_view m_token;
-  int m_depth = 0;
   /// The test whose body is being read, and the depth around it.
   Declaration* m_body = nullptr;
   int m_outer_depth = 0;

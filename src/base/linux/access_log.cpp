@@ -1,4 +1,4 @@
-#include "base/fs/access_log.hpp"
+#include "base/linux/access_log.hpp"
 
 #include <poll.h>
 #include <sys/eventfd.h>

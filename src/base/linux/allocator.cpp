@@ -1,4 +1,4 @@
-#include "base/process/allocator.hpp"
+#include "base/linux/allocator.hpp"
 
 #include <malloc.h>
 

@@ -22,9 +22,9 @@
 #include <cstdlib>
 #include <cstring>
 
+#include "base/linux/preload/probe.hpp"
+#include "base/linux/reaper.hpp"
 #include "base/process/fork_protocol.hpp"
-#include "base/process/preload/probe.hpp"
-#include "base/process/reaper.hpp"
 
 namespace assay::preload {
 namespace {

@@ -1,4 +1,4 @@
-#include "base/process/fork_library.hpp"
+#include "base/linux/fork_library.hpp"
 
 #include <link.h>
 #include <sys/mman.h>

@@ -1,4 +1,4 @@
-#include "base/process/reaper.hpp"
+#include "base/linux/reaper.hpp"
 
 #include <fcntl.h>
 #include <poll.h>
@@ -18,8 +18,8 @@
 #include <utility>
 
 #include "base/fs/files.hpp"
+#include "base/linux/debug_attach.hpp"
 #include "base/process/command_strings.hpp"
-#include "base/process/debug_attach.hpp"
 #include "base/process/fork_protocol.hpp"
 
 namespace assay::reaper {

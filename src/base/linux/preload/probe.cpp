@@ -1,4 +1,4 @@
-#include "base/process/preload/probe.hpp"
+#include "base/linux/preload/probe.hpp"
 
 #include <link.h>
 #include <linux/filter.h>

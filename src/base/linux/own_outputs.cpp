@@ -1,4 +1,4 @@
-#include "base/process/own_outputs.hpp"
+#include "base/linux/own_outputs.hpp"
 
 #include <sys/stat.h>
 #include <unistd.h>

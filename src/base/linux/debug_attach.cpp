@@ -1,4 +1,4 @@
-#include "base/process/debug_attach.hpp"
+#include "base/linux/debug_attach.hpp"
 
 #include <sys/prctl.h>
 #include <sys/ptrace.h>

@@ -1,0 +1,11 @@
+cmake_minimum_required(VERSION 3.20)
+project(demo NONE)
+enable_testing()
+# The child prints once the test's own process has gone.
+set(late [[(while kill -0 $$ 2>/dev/null; do :; done; echo "$0") &]])
+add_test(NAME passes COMMAND sh -c "${late}" ready)
+add_test(NAME fails COMMAND sh -c "${late}" broken)
+add_test(NAME skips COMMAND sh -c "${late}" absent)
+set_tests_properties(passes PROPERTIES PASS_REGULAR_EXPRESSION ready)
+set_tests_properties(fails PROPERTIES FAIL_REGULAR_EXPRESSION broken)
+set_tests_properties(skips PROPERTIES SKIP_REGULAR_EXPRESSION absent)

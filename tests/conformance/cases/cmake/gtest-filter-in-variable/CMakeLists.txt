@@ -1,0 +1,7 @@
+cmake_minimum_required(VERSION 3.20)
+project(demo CXX)
+enable_testing()
+find_package(GTest REQUIRED)
+add_executable(unit unit.cpp)
+target_link_libraries(unit GTest::gtest_main)
+add_test(NAME unit COMMAND unit)

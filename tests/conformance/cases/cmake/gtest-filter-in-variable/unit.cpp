@@ -1,0 +1,6 @@
+#include <gtest/gtest.h>
+
+TEST(Cpu, Adds) {}
+TEST(Gpu, Adds) {
+  FAIL();
+}

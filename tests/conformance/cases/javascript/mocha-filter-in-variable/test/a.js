@@ -1,0 +1,4 @@
+it("is quick", () => {});
+it("needs a database", () => {
+  throw new Error("no database");
+});

@@ -1,0 +1,4 @@
+describe(" dates ", () => {
+  it("parses ", () => {});
+  it("formats", () => {});
+});
