@@ -65,9 +65,8 @@ bool NodeTest::use_node_24() {
 std::string NodeTest::stop_at(Child& run, std::string_view file, int line) {
   static const Regex url(R"(ws://127\.0\.0\.1:\d+/[\w-]+)");
   const std::string notice = run.await_output("JetBrains");
-  EXPECT_TRUE(use_node_22());
   const auto match = url.find(notice);
-  return other({"node", source_path("tests/fixtures/stop_at.cjs"),
+  return other({"node", "--experimental-websocket", source_path("tests/fixtures/stop_at.cjs"),
                 std::string(match ? match->at(0) : ""), std::string(file), std::to_string(line)})
       .output;
 }

@@ -19,7 +19,9 @@ const PACKAGE = /^.*\/node_modules\/(@[^/]+\/)?[^/]+\//;
  */
 function preload(from, ...names) {
   try {
-    return require(names.reduce((file, name) => createRequire(file).resolve(name), from));
+    const found = names.reduce((file, name) => createRequire(file).resolve(name), from);
+    // Debian's Node also finds the system's packages, which this version does not use.
+    return PACKAGE.test(found) ? require(found) : undefined;
   } catch {
     return undefined;
   }

@@ -4,6 +4,7 @@
 #include <cmath>
 #include <cstdlib>
 
+#include "base/process/stack_limit.hpp"
 #include "base/quantities.hpp"
 #include "base/text/json_object.hpp"
 #include "base/text/unicode.hpp"
@@ -13,8 +14,10 @@
 namespace assay::sandbox {
 namespace {
 
-/// A host's limit is for QuickJS in WebAssembly, where a call takes a quarter of the stack.
-constexpr std::size_t k_stack_factor = 4;
+/// A host's limit is for QuickJS in WebAssembly, where a call takes less of the stack than here.
+/// GCC 14 gives the interpreter's function a frame three times as large as GCC 12 does.
+constexpr std::size_t k_stack_factor = __GNUC__ >= 14 ? 11 : 4;
+constexpr std::size_t k_max_script_stack = k_stack_factor * (std::size_t{512} << 10);
 constexpr std::size_t k_parser_stack = std::size_t{4} << 20;
 constexpr std::size_t k_first_collection = std::size_t{4} << 20;
 constexpr std::size_t k_max_stack_text = 8000;
@@ -31,6 +34,7 @@ std::string over_heap(std::size_t limit) {
 
 Interpreter::Interpreter(BlockingConnection& connection, Bytecodes& bytecodes, Heap& heap)
     : m_connection(connection), m_bytecodes(bytecodes), m_heap(heap) {
+  allow_stack_of(k_max_script_stack + 2 * k_parser_stack);
   const JSMallocFunctions functions{allocate, release, reallocate, Heap::size_of};
   m_runtime = JS_NewRuntime2(&functions, this);
   JS_SetGCThreshold(m_runtime, k_first_collection);
@@ -252,7 +256,7 @@ JSValue Interpreter::limit_space(const JSValue* arguments) {
   m_heap_base = m_heap_size;
   m_heap_limit = static_cast<std::size_t>(number_of(arguments[0]));
   m_stack_limit = std::min(k_stack_factor * static_cast<std::size_t>(number_of(arguments[1])),
-                           k_parser_stack / 2);
+                           k_max_script_stack);
   JS_SetMaxStackSize(m_runtime, m_stack_limit);
   return JS_UNDEFINED;
 }

@@ -133,7 +133,8 @@ TEST_F(Forks, DoctestAndCatch2CasesAreForkedToo) {
        {std::pair{"#define DOCTEST_CONFIG_IMPLEMENT_WITH_MAIN\n#include <doctest/doctest.h>",
                   "find_package(doctest REQUIRED)\ninclude(${doctest_DIR}/doctest.cmake)\ndoctest"},
         {"#define CATCH_CONFIG_MAIN\n#include <catch2/catch.hpp>",
-         "find_package(Catch2 REQUIRED)\ninclude(Catch)\ncatch"}}) {
+         "find_package(Catch2 REQUIRED)\ntarget_link_libraries(unit Catch2::Catch2)\n"
+         "include(Catch)\ncatch"}}) {
     box.write(
         "unit.cpp",
         fmt::format("{}\n#define CASE(name) TEST_CASE(#name) {{ CHECK(is_fresh(#name)); }}\n{}",

@@ -22,6 +22,9 @@ class DotNetShortBuilds : public DotNetTest {
 
   void SetUp() override {
     DotNetTest::SetUp();
+    if (IsSkipped()) {
+      return;
+    }
     box.remove("Directory.Build.targets");
     // The binaries are then the same in any folder.
     box.edit("Directory.Build.props", "<PropertyGroup>",
