@@ -6,6 +6,7 @@ tools=${XDG_CACHE_HOME:-$HOME/.cache}/assay-dev
 unpacked=$tools/debian
 how_to_get_go="Put Go 1.24 or later and Delve on PATH, or install micromamba and ./dev will fetch them."
 how_to_get_dotnet="Put the .NET 10 SDK on PATH, or install micromamba and ./dev will fetch it."
+how_to_get_node="Put Node 20.19 or later on PATH, or install micromamba and ./dev will fetch it."
 how_to_get_a_host="Put code-server on PATH with its Node 22 beside it, or install micromamba and ./dev will fetch it."
 
 die() {
@@ -134,15 +135,19 @@ need_build_tools() {
   # Any version will do, and Debian's packages of two versions conflict.
   [ -e /usr/include/boost/version.hpp ] || need libboost-dev
   need_quickjs
+  # npm leaves out the native packages that are meant for a newer Node than its own.
+  find_node || true
   need_npm_packages . "tree-sitter's sources and the JavaScript tools"
 }
 
 # need_npm_packages FOLDER WHAT
 need_npm_packages() {
-  ! cmp -s "$1/package-lock.json" "$1/node_modules/.installed-lock.json" || return 0
+  local stamp=$1/node_modules/.installed-lock.json
+  has_usable_node || stamp=$1/node_modules/.installed-lock-old-node.json
+  ! cmp -s "$1/package-lock.json" "$stamp" || return 0
   echo "dev: installing $2 with npm" >&2
   (cd "$1" && npm ci --silent >&2)
-  cp "$1/package-lock.json" "$1/node_modules/.installed-lock.json"
+  cp "$1/package-lock.json" "$stamp"
 }
 
 # from_conda NAME PACKAGE: installs it into $tools/NAME, unless it is there. Fails without micromamba.
@@ -170,6 +175,20 @@ find_go() {
 find_delve() {
   export PATH=$PATH:$tools/delve/bin
   command -v dlv >/dev/null || from_conda delve delve
+}
+
+has_usable_node() {
+  [[ $(node --version 2>/dev/null) =~ ^v([0-9]+)\.([0-9]+) ]] &&
+    [ $((BASH_REMATCH[1] * 100 + BASH_REMATCH[2])) -ge 2019 ]
+}
+
+# Debian 12's Node can install the packages, but is too old to run Vitest or the linters.
+find_node() {
+  has_usable_node && return
+  from_conda node-20 'nodejs>=20.19,<21' || return
+  export PATH=$tools/node-20/bin:$PATH
+  hash -r
+  has_usable_node
 }
 
 has_usable_dotnet() {
@@ -213,6 +232,7 @@ find_newest_cmake() {
 
 need_test_tools() {
   need_build_tools
+  find_node || die "the tests need a newer Node. $how_to_get_node"
   need make:make libxml2-utils:xmllint curl:curl xvfb:Xvfb gdb:gdb neovim:nvim \
     golang-github-stretchr-testify-dev golang-github-google-go-cmp-dev \
     libbenchmark-dev doctest-dev gotestsum:gotestsum \
@@ -233,6 +253,7 @@ need_test_tools() {
 
 need_lint_tools() {
   need_build_tools
+  find_node || die "linting needs a newer Node. $how_to_get_node"
   need clang-format-19:clang-format-19 clang-tidy-19:clang-tidy-19 shellcheck:shellcheck git:git
   export PATH=$PATH:$tools/actionlint/bin
   command -v actionlint >/dev/null || from_conda actionlint actionlint || [ "${CI:-}" != true ] ||

@@ -155,6 +155,8 @@ describe("a workspace of two folders", () => {
       const [name] = pack.splice(random(pack.length), 1);
       const module = any(modules);
       taken.push(`${name} (${module.name})`);
+      // A long silence is taken for a hang.
+      console.log(`step ${taken.length}: ${taken.at(-1)}`);
       try {
         await agree(await actions[name](module));
       } catch (error) {

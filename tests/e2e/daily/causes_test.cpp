@@ -42,6 +42,9 @@ class PlantedCulprits : public NodeTest, public testing::WithParamInterface<std:
  protected:
   void SetUp() override {
     if (GetParam() == "go") {
+      if (!find_program("go", environment)) {
+        GTEST_SKIP() << "needs Go on PATH: see ./dev env";
+      }
       write_go();
     } else if (GetParam() == "gtest") {
       write_gtest();
