@@ -22,7 +22,13 @@ Result<> read_jest_file(const Json& file, ImportedRun& report) {
       return damage(1, "'{}' is no status", test["status"].text());
     }
     has_failure = has_failure || is_bad(*verdict);
-    const std::string suite = join(test["ancestorTitles"].texts(), " ");
+    Strings suites = test["ancestorTitles"].texts();
+    // Vitest counts the file among the suites of a type test.
+    if (!suites.empty() && contains(suites.front(), "-d.") &&
+        path.ends_with("/" + suites.front())) {
+      suites.erase(suites.begin());
+    }
+    const std::string suite = join(suites, " ");
     const std::string title = test["title"].text();
     report.tests.push_back(
         {.name = {.name = suite.empty() ? title : fmt::format("{} {}", suite, title),

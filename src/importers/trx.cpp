@@ -13,7 +13,9 @@ std::string trx_unescaped(std::string name) {
   static const Regex pair(R"((?i)\\ud[89ab][0-9a-f]{2}\\ud[c-f][0-9a-f]{2})");
   for (auto found = pair.find(name); found; found = pair.find(name)) {
     const std::string escape(found->front());
-    name = replace_all(name, escape, Json::parse('"' + escape + '"').value_or(Json()).text());
+    const std::string character =
+        Json::parse(fmt::format(R"("{}")", escape)).value_or(Json()).text();
+    name = replace_all(name, escape, character);
   }
   return name;
 }

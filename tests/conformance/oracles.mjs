@@ -73,10 +73,15 @@ const vitest = {
   command: (words, report) => withFlags(words, "--reporter=json", `--outputFile=${report}`),
   read: ({ project, report }) =>
     readJson(report).testResults.flatMap(({ name, assertionResults }) =>
-      assertionResults.map(({ ancestorTitles, title, status }) => [
-        `${relative(project.root, name)}: ${[...ancestorTitles, title].join(" ")}`,
-        status === "passed" || status === "failed" ? status : "skipped",
-      ]),
+      assertionResults.map(({ ancestorTitles, title, status }) => {
+        const file = relative(project.root, name);
+        // A type test has its file among its suites.
+        const suites = ancestorTitles.filter((each) => each !== file);
+        return [
+          `${file}: ${[...suites, title].join(" ")}`,
+          status === "passed" || status === "failed" ? status : "skipped",
+        ];
+      }),
     ),
   nameOf: scriptName,
 };
