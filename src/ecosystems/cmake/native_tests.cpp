@@ -9,7 +9,8 @@ namespace {
 
 NativeTests plan_for(const Project& project, const std::string& source, const UsersBuild& users,
                      const NativeRequest& request) {
-  NativeTests plan{.projects = {&project}, .report_folder = request.make_folder()};
+  NativeTests plan{
+      .projects = {&project}, .report_folder = request.make_folder(), .runs_parts_apart = true};
   const auto add_step = [&](Strings arguments) {
     plan.steps.push_back({std::move(arguments), source, request.environment});
   };
@@ -25,7 +26,7 @@ NativeTests plan_for(const Project& project, const std::string& source, const Us
   }
   Strings build{"cmake", "--build", folder, "--parallel", std::to_string(processor_count())};
   Strings test{"ctest", "--test-dir", folder};
-  if (const auto& chosen = preset && preset->test ? preset->test : users.choice.filter) {
+  if (const auto& chosen = users.choice.test_preset()) {
     test = {"ctest", "--preset", chosen->name, "--overwrite", "BuildDirectory=" + folder};
   }
   if (const std::string name = configuration_for(folder, request.settings, preset); !name.empty()) {

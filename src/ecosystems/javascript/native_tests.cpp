@@ -2,6 +2,7 @@
 
 #include "base/fs/paths.hpp"
 #include "ecosystems/javascript/project/test_command.hpp"
+#include "node/options.hpp"
 #include "node/package.hpp"
 #include "sessions/runtime.hpp"
 
@@ -43,11 +44,9 @@ Strings report_flags(const std::string& step, const std::string& file) {
 /// Node takes no option after a file's name, so these go through the environment.
 Result<> add_node_reporter(Command& command, const std::string& file, const std::string& folder) {
   const std::string reporter = join_path(folder, "reporter.cjs");
-  const auto in_quotes = [](const std::string& path) {
-    return '"' + with_backslashes(path, R"("\)") + '"';
-  };
-  command.environment["NODE_OPTIONS"] += fmt::format(
-      " --test-reporter={} --test-reporter-destination={}", in_quotes(reporter), in_quotes(file));
+  command.environment["NODE_OPTIONS"] +=
+      fmt::format(" --test-reporter={} --test-reporter-destination={}", node::option_word(reporter),
+                  node::option_word(file));
   return write_file(reporter, runtime_text("javascript/node_test/reporter.cjs"));
 }
 
@@ -72,6 +71,12 @@ Result<> ask_for_report(const Scripts& scripts, Stage& stage, const std::string&
   return {};
 }
 
+bool is_mocha_error(std::string_view name) {
+  static const Regex error(
+      R"re(^("(before|after) (all|each)" hook|Uncaught error outside test))re");
+  return error.found_in(name);
+}
+
 }  // namespace
 
 Result<std::vector<NativeTests>> plan_native_tests(const NativeRequest& request) {
@@ -83,13 +88,19 @@ Result<std::vector<NativeTests>> plan_native_tests(const NativeRequest& request)
       continue;
     }
     Result<Stage> stage = script_stage(folder, "test", request.environment);
+    const Scripts scripts(manifest);
     const std::string reports = request.make_folder();
-    const Result<> asked = stage.and_then(
-        [&](Stage& own) { return ask_for_report(Scripts(manifest), own, reports, request); });
+    const Result<> asked =
+        stage.and_then([&](Stage& own) { return ask_for_report(scripts, own, reports, request); });
     if (!asked) {
       return fail(asked.error());
     }
-    plans.push_back({{project}, {std::move(stage->command)}, reports});
+    const bool has_mocha = contains(join(launches_of(scripts, "test"), " "), "mocha");
+    plans.push_back({.projects = {project},
+                     .steps = {std::move(stage->command)},
+                     .report_folder = reports,
+                     .runs_parts_apart = !has_mocha,
+                     .stands_for_error = is_mocha_error});
   }
   return plans;
 }

@@ -1,6 +1,7 @@
 #include "engine/verify/differences.hpp"
 
 #include <map>
+#include <set>
 
 #include "engine/ci/result_matcher.hpp"
 
@@ -16,8 +17,9 @@ Verdict as_native(Verdict verdict) {
 
 class DifferenceFinder {
  public:
-  DifferenceFinder(const OwnVerdicts& own, const std::vector<LoadedProject>& projects)
-      : m_own(own), m_projects(projects) {}
+  DifferenceFinder(const NativeTests& plan, const OwnVerdicts& own,
+                   const std::vector<LoadedProject>& projects)
+      : m_plan(plan), m_own(own), m_projects(projects) {}
 
   CommandComparison find(const NativeOutcome& native, const std::string& root) {
     m_account = native.account;
@@ -42,8 +44,7 @@ class DifferenceFinder {
       std::ranges::for_each(matcher.place(report), std::bind_front(&DifferenceFinder::take, this));
     }
     for (const LoadedProject& project : m_projects) {
-      m_has_given_up =
-          m_account.exit_code != 0 && worst_within(project.tree->root()) == Verdict::errored;
+      note_errors(project.tree->root());
       compare_within(project.tree->root(), *project.ecosystem->report_names, false);
     }
     return std::move(m_account);
@@ -63,8 +64,36 @@ class DifferenceFinder {
     return worst;
   }
 
+  void note_errors(const Node& root) {
+    if (worst_within(root) == Verdict::errored) {
+      m_errored_parts.insert(&root);
+    }
+    for (const Node* part : root.children) {
+      if (std::max(own_verdict(root), worst_within(*part)) == Verdict::errored) {
+        m_errored_parts.insert(part);
+      }
+    }
+  }
+
   void add(Type type, const Node& node, std::optional<Verdict> native, std::optional<Verdict> own) {
     m_account.differences.push_back({type, node.id, node.path(), native, own});
+  }
+
+  /// Tools report a failed hook or build by a name of its own, where assay has an error for the
+  /// tests that it concerns.
+  [[nodiscard]] bool is_test(const ReportedTest& reported) const {
+    return reported.kind != Kind::group &&
+           (m_plan.stands_for_error == nullptr || !m_plan.stands_for_error(reported.name.name));
+  }
+
+  /// Whether the native command has failed where a crash could have kept it from this test.
+  [[nodiscard]] bool may_have_given_up_before(const Node& test) const {
+    const Node* part = &test;
+    while (part->parent != nullptr &&
+           (!m_plan.runs_parts_apart || part->parent->parent != nullptr)) {
+      part = part->parent;
+    }
+    return m_account.exit_code != 0 && m_errored_parts.contains(part);
   }
 
   void take(const Placement& placed) {
@@ -72,9 +101,7 @@ class DifferenceFinder {
     if (placed.home != nullptr) {
       Verdict& known = m_native.try_emplace(placed.home, verdict).first->second;
       known = std::max(known, verdict);
-    } else if (!is_bad(verdict) || m_worst != Verdict::errored) {
-      // Tools report a failed hook or build as a test, where assay has an error for the tests that
-      // it concerns.
+    } else if (!is_bad(verdict) || m_worst != Verdict::errored || is_test(*placed.test)) {
       add(Type::missing, *placed.shown, verdict, std::nullopt);
     }
   }
@@ -98,7 +125,7 @@ class DifferenceFinder {
       is_covered = is_covered || (node.parent != nullptr && !naming.names_every_part);
     } else if (!is_covered && node.children.empty() && own && own != Verdict::skipped &&
                !naming.names_of(node).empty()) {
-      if (m_has_given_up) {
+      if (may_have_given_up_before(node)) {
         ++m_account.unreached_tests;
       } else {
         add(Type::extra, node, std::nullopt, own);
@@ -109,21 +136,23 @@ class DifferenceFinder {
     }
   }
 
+  const NativeTests& m_plan;
   const OwnVerdicts& m_own;
   const std::vector<LoadedProject>& m_projects;
   std::optional<Verdict> m_worst;
-  /// The native command has failed in a project in which something crashed or could not run.
-  bool m_has_given_up = false;
+  /// The projects, and their programs or files, in which something crashed or could not run.
+  std::set<const Node*> m_errored_parts;
   std::map<const Node*, Verdict> m_native;
   CommandComparison m_account;
 };
 
 }  // namespace
 
-CommandComparison compare_results(const NativeOutcome& native, const OwnVerdicts& own,
+CommandComparison compare_results(const NativeTests& plan, const NativeOutcome& native,
+                                  const OwnVerdicts& own,
                                   const std::vector<LoadedProject>& projects,
                                   const std::string& root) {
-  return DifferenceFinder(own, projects).find(native, root);
+  return DifferenceFinder(plan, own, projects).find(native, root);
 }
 
 }  // namespace assay

@@ -12,7 +12,8 @@ using OwnVerdicts = std::unordered_map<std::string, Verdict>;
 
 /// `projects` are those that the native command has run. Their trees learn the tests of its
 /// reports, so they must not be stored.
-CommandComparison compare_results(const NativeOutcome& native, const OwnVerdicts& own,
+CommandComparison compare_results(const NativeTests& plan, const NativeOutcome& native,
+                                  const OwnVerdicts& own,
                                   const std::vector<LoadedProject>& projects,
                                   const std::string& root);
 

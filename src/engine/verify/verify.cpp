@@ -159,8 +159,8 @@ class Verifier {
       if (!own) {
         log.verdicts[projects.front().id()] = Verdict::errored;
       }
-      verification.commands.push_back(
-          compare_results(outcomes[at], log.verdicts, projects, m_workspace.root()));
+      verification.commands.push_back(compare_results(m_plans[chosen[at]], outcomes[at],
+                                                      log.verdicts, projects, m_workspace.root()));
     }
     co_return verification;
   }

@@ -25,6 +25,10 @@ struct NativeTests {
   /// It writes reports that `assay import` reads into this folder, or else to its standard output.
   std::string report_folder;
   bool prints_report = false;
+  /// A crash in one of a project's programs or files does not keep it from running the others.
+  bool runs_parts_apart = false;
+  /// Whether a test of its report is really an error outside the tests, as in a hook.
+  bool (*stands_for_error)(std::string_view name) = nullptr;
 };
 
 /// A project that has no such command is in none of the answers.

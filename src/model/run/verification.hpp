@@ -33,7 +33,8 @@ struct Difference {
 };
 
 enum class Agreement : std::uint8_t {
-  /// Nothing differs, but no test ran, or both sides fail and may do so for different reasons.
+  /// Nothing differs, but no test ran, the report is unreadable, or both sides fail and may do so
+  /// for different reasons.
   unclear,
   agrees,
   differs,
@@ -62,6 +63,9 @@ struct CommandComparison {
   [[nodiscard]] Agreement agreement() const {
     if (!std::ranges::all_of(differences, &Difference::is_flaky)) {
       return Agreement::differs;
+    }
+    if (!report_error.empty()) {
+      return Agreement::unclear;
     }
     const bool has_evidence = named_tests ? *named_tests > 0 : exit_code == 0 && has_own_results;
     return has_evidence || !differences.empty() ? Agreement::agrees : Agreement::unclear;

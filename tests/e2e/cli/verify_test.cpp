@@ -146,6 +146,34 @@ TEST_F(PlainVerify, OneFailureHidesNoOtherAndAHookIsItsTests) {
   EXPECT_THAT(differences_in(assay({"verify", "--json"})), ElementsAre("missing theirs failed "));
 }
 
+TEST_F(PlainVerify, AFailedHookExcusesNoMissingTest) {
+  box.write("package.json", R"({"scripts":{"test":"mocha"}})");
+  box.write("test/a.js",
+            R"(describe("a", () => { before(() => { throw Error(); }); it("b", () => {}); });
+    if (!process.env.ASSAY_BINARY) globalThis["it"]("theirs", () => { throw Error(); });)");
+  environment.erase("ASSAY_BINARY");
+  EXPECT_THAT(differences_in(assay({"verify", "--json"})), ElementsAre("missing theirs failed "));
+}
+
+TEST_F(PlainVerify, AnErrorInOneFileExcusesNoExtraTestInAnother) {
+  box.write("package.json", R"({"scripts":{"test":"jest"}})");
+  box.write("a.test.js", "throw Error(); it('a', () => {});");
+  box.write("b.test.js", R"(it("b", () => {});
+    if (process.env.ASSAY_BINARY) globalThis["it"]("ours", () => {});)");
+  environment.erase("ASSAY_BINARY");
+  EXPECT_THAT(differences_in(assay({"verify", "--json"})), ElementsAre("extra ours  passed"));
+}
+
+TEST_F(PlainVerify, AReportThatCannotBeReadProvesNothing) {
+  box.write("package.json", R"({"scripts":{"test":"mocha"}})");
+  box.write("test/a.js", R"(it("a", () => {});
+    const report = process.argv.find((word) => word.startsWith("output="))?.slice(7);
+    if (report) process.on("exit", () => require("fs").writeFileSync(report, "<testsuite"));)");
+  const Answer answer = assay({"verify"});
+  EXPECT_EQ(answer.code, 3);
+  EXPECT_THAT(answer.output, AllOf(HasSubstr("UNCLEAR"), HasSubstr("report cannot be read")));
+}
+
 TEST_F(PlainVerify, AScriptsOwnReportFileIsLeftToIt) {
   box.write("package.json", R"({"scripts":{"test":"jest --json --outputFile=own.json"}})");
   box.write("a.test.js", "it('a', () => {});");

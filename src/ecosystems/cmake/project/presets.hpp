@@ -52,6 +52,10 @@ struct PresetChoice {
   std::string doubt;
   /// Then, a test preset whose filter they all have. Only that filter counts.
   std::optional<TestPreset> filter;
+
+  [[nodiscard]] const std::optional<TestPreset>& test_preset() const {
+    return preset && preset->test ? preset->test : filter;
+  }
 };
 
 struct PresetQuestion {
