@@ -70,7 +70,7 @@ Task<Result<>> run_cmake(RunServices& services, Strings arguments, const std::st
                          const Environment& variables) {
   arguments.insert(arguments.begin(), "cmake");
   Command command{std::move(arguments), folder, variables};
-  command.environment.merge(without_gtest_controls(services.environment()));
+  command.environment.merge(discovery_environment(services.environment()));
   Excerpt output(k_max_build_output);
   OutputSinks sinks{.output = [&](std::string_view bytes) { output.append(bytes); }};
   Captured outcome;
@@ -105,7 +105,7 @@ Task<Result<std::string>> Configuration::choose_folder() {
     m_context.warn(fmt::format("{}: {}", m_context.project().label, users->choice.doubt));
   }
   m_preset = users->choice.preset;
-  m_test_preset = m_preset && m_preset->test ? m_preset->test : users->choice.filter;
+  m_test_preset = users->choice.test_preset();
   m_is_users_folder = !users->folder.empty() && !needs_own;
   const std::string_view own_name = m_context.records_coverage() ? "coverage" : "build";
   m_folder = m_is_users_folder

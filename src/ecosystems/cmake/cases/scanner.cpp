@@ -38,8 +38,8 @@ std::optional<std::string> value_of_string(std::string_view literal) {
 
 class CaseScanner {
  public:
-  CaseScanner(std::string_view text, std::span<const CaseMacro> macros, std::string_view prefix)
-      : m_tokens(text, true), m_macros(macros), m_prefix(prefix) {}
+  CaseScanner(Tokens& tokens, std::span<const CaseMacro> macros, std::string_view prefix)
+      : m_tokens(tokens), m_macros(macros), m_prefix(prefix) {}
 
   std::vector<Declaration> scan() {
     for (advance(); !m_token.empty();) {
@@ -57,8 +57,6 @@ class CaseScanner {
     }
     return std::move(m_found);
   }
-
-  [[nodiscard]] bool is_whole() const { return m_tokens.is_well_formed(); }
 
  private:
   struct Open {
@@ -133,7 +131,7 @@ class CaseScanner {
                       depth});
   }
 
-  Tokens m_tokens;
+  Tokens& m_tokens;
   std::span<const CaseMacro> m_macros;
   std::string_view m_prefix;
   std::string_view m_token;
@@ -171,10 +169,10 @@ void scan_cases(FileScan& found, std::string_view text, std::span<const CaseMacr
   if (!contains(text, "TEST_CASE") && !contains(text, "SCENARIO")) {
     return;
   }
-  CaseScanner scanner(text, macros, prefix);
+  Tokens tokens(text, true);
   std::vector<Declaration> own;
-  add_flattened(scanner.scan(), own);
-  found.parsed = found.parsed && scanner.is_whole();
+  add_flattened(CaseScanner(tokens, macros, prefix).scan(), own);
+  found.parsed = found.parsed && tokens.is_well_formed();
   std::map<int, std::size_t> earlier_by_line;
   for (std::size_t index = 0; index < found.declarations.size(); ++index) {
     earlier_by_line[found.declarations[index].line] = index;

@@ -170,13 +170,18 @@ Result<std::vector<CTestEntry>> parse_ctest_listing(std::string_view json) {
 
 Environment without_gtest_controls(Environment environment) {
   for (const char* name :
-       {"GTEST_FILTER", "GTEST_TOTAL_SHARDS", "GTEST_SHARD_INDEX", "GTEST_SHARD_STATUS_FILE",
-        "GTEST_OUTPUT", "GTEST_BRIEF", "GTEST_REPEAT", "GTEST_FAIL_FAST", "GTEST_FLAGFILE",
+       {"GTEST_TOTAL_SHARDS", "GTEST_SHARD_INDEX", "GTEST_SHARD_STATUS_FILE", "GTEST_OUTPUT",
+        "GTEST_BRIEF", "GTEST_REPEAT", "GTEST_FAIL_FAST", "GTEST_FLAGFILE",
         "GTEST_ALSO_RUN_DISABLED_TESTS", "TESTBRIDGE_TEST_ONLY", "TESTBRIDGE_TEST_RUNNER_FAIL_FAST",
         "XML_OUTPUT_FILE", "TEST_PREMATURE_EXIT_FILE"}) {
     environment.erase(name);
   }
   return environment;
+}
+
+Environment discovery_environment(Environment environment) {
+  environment.erase("GTEST_FILTER");
+  return without_gtest_controls(std::move(environment));
 }
 
 Result<Command> command_for(Strings arguments, const Properties& properties,

@@ -82,8 +82,10 @@ struct CTestEntry {
 
 /// Reads the output of `ctest --show-only=json-v1`.
 Result<std::vector<CTestEntry>> parse_ctest_listing(std::string_view json);
-/// Inherited filters and shards would silently hide tests, even from the discovery step of a build.
+/// Inherited shards, repeats and reports would clash with assay's own.
 Environment without_gtest_controls(Environment environment);
+/// For a step in which a discovery module may list tests, from which a filter would hide some.
+Environment discovery_environment(Environment environment);
 /// The command as CTest would start it.
 Result<Command> command_for(Strings arguments, const Properties& properties,
                             Environment environment);

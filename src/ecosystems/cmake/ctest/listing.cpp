@@ -138,11 +138,6 @@ Result<> apply_preset(const TestPreset& preset, const std::string& folder, int m
 Result<CTestRules> rules_of(const RunServices& services, const CTestFolders& folders) {
   CTestRules rules{.environment = without_gtest_controls(services.environment()),
                    .timeout = configured_timeout(folders)};
-  // It chooses among the cases of a program, as it does under CTest.
-  if (const auto filter = services.environment().find("GTEST_FILTER");
-      filter != services.environment().end()) {
-    rules.environment.insert(*filter);
-  }
   for (const auto& [name, value] : folders.preset ? folders.preset->environment : Environment()) {
     rules.environment[name] = value;
   }
@@ -168,7 +163,7 @@ Result<CTestRules> rules_of(const RunServices& services, const CTestFolders& fol
 Command listing_command(const CTestFolders& folders, const std::string& scripts,
                         const RunServices& services, const CTestRules& rules) {
   Command command{
-      {"ctest", "--show-only=json-v1"}, scripts, without_gtest_controls(services.environment())};
+      {"ctest", "--show-only=json-v1"}, scripts, discovery_environment(services.environment())};
   if (folders.preset) {
     command.folder = folders.source;
     append(command.arguments,

@@ -1,7 +1,10 @@
 #include "ecosystems/cmake/frameworks/catch2/framework.hpp"
 
 #include <array>
+#include <set>
 
+#include "base/fs/files.hpp"
+#include "base/fs/paths.hpp"
 #include "base/text/regex.hpp"
 #include "ecosystems/cmake/cases/scanner.hpp"
 #include "ecosystems/cmake/frameworks/catch2/decoder.hpp"
@@ -51,7 +54,7 @@ bool has_own_reporting(const Strings& words) {
 class Catch2Driver final : public CaseDriver {
  public:
   Catch2Driver(const NativeProgram& program, ProjectContext& context)
-      : CaseDriver(program, context, " - ") {}
+      : CaseDriver(program, context, " - "), m_root(context.services().root()) {}
 
   ListingStep list() override {
     if (has_own_reporting(program().command.arguments)) {
@@ -149,13 +152,28 @@ class Catch2Driver final : public CaseDriver {
                         }};
   }
 
-  /// Version 3 can list them in a random order.
+  [[nodiscard]] bool has_disturbed_case(const std::vector<ListedCase>& cases) const {
+    std::set<std::string> files;
+    for (const ListedCase& each : cases) {
+      files.insert(paths().at(each.file, each.line).file);
+    }
+    return std::ranges::any_of(files, [&](const std::string& file) {
+      return program().framework->disturbs(join_path(m_root, file));
+    });
+  }
+
   ListingStep take_sorted(std::vector<ListedCase> cases) {
+    if (!program().is_discovered && has_disturbed_case(cases)) {
+      return Declined{};
+    }
+    // Version 3 can list them in a random order.
     std::ranges::stable_sort(cases, {}, [](const ListedCase& each) {
       return std::tie(each.file, each.line, each.name);
     });
     return take_cases(std::move(cases));
   }
+
+  std::string m_root;
 };
 
 class Catch2 final : public NativeFramework {
@@ -189,6 +207,18 @@ class Catch2 final : public NativeFramework {
 
   [[nodiscard]] bool covers(std::string_view filter, std::string_view handle) const override {
     return trim(filter) == trim(handle) || is_mangled_form(filter, handle);
+  }
+
+  /// The XML reporter gives `std::cout` and `std::cerr` buffers of its own. Their text then never
+  /// reaches a redirected descriptor, and version 2 frees them before a child's `exit` flushes
+  /// them.
+  [[nodiscard]] bool disturbs(const std::string& file) const override {
+    static const Regex redirects(
+        R"(\b(dup2|freopen)\s*\([^;]*\b(STD(OUT|ERR)_FILENO|std(out|err)|[12])\s*\))");
+    static const Regex forks(R"(\bfork\s*\(\s*\))");
+    static const Regex exits(R"(\bexit\s*\()");
+    const std::string text = read_file(file).value_or("");
+    return redirects.found_in(text) || (forks.found_in(text) && exits.found_in(text));
   }
 
   [[nodiscard]] Strings command_alone(const CTestEntry& entry, const Registration& registration,

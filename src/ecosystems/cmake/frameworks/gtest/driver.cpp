@@ -131,6 +131,7 @@ class GTestDriver final : public SimpleDriver {
  public:
   GTestDriver(const NativeProgram& program, ProjectContext& context)
       : m_program(program),
+        m_context(context),
         m_services(context.services()),
         m_paths(program.paths),
         m_isolates(context.settings().get<bool>("isolate")) {}
@@ -138,6 +139,11 @@ class GTestDriver final : public SimpleDriver {
   ListingStep list() override {
     if (!m_program.is_discovered && runs_only_as_a_whole(m_program.command)) {
       return Declined{};
+    }
+    if (const std::string filter = value_of(m_services.environment(), "GTEST_FILTER");
+        !m_program.is_discovered && !is_one_of(filter, {"", "*"})) {
+      m_context.warn(fmt::format(
+          "GTEST_FILTER is set to {}, so GoogleTest programs leave their other cases out", filter));
     }
     const std::string file = m_services.scratch_path("gtest-list.json");
     Command command = m_program.command;
@@ -267,6 +273,7 @@ class GTestDriver final : public SimpleDriver {
   }
 
   const NativeProgram& m_program;
+  ProjectContext& m_context;
   RunServices& m_services;
   PathResolver m_paths;
   bool m_isolates;

@@ -6,6 +6,7 @@ steps:
     env: { GTEST_FILTER: -Gpu.* }
     exit: 0
     verdicts: { "cmake:.::unit::Cpu::Adds": passed }
+    prints: [GTEST_FILTER is set to -Gpu.*]
     native: &ctest
       command: ctest --test-dir ../build
       prepare: [cmake -S . -B ../build, cmake --build ../build]
