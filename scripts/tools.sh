@@ -232,7 +232,7 @@ find_newest_cmake() {
 
 need_test_tools() {
   need_build_tools
-  find_node || die "the tests need a newer Node. $how_to_get_node"
+  has_usable_node || die "the tests need a newer Node. $how_to_get_node"
   need make:make libxml2-utils:xmllint curl:curl xvfb:Xvfb gdb:gdb neovim:nvim \
     golang-github-stretchr-testify-dev golang-github-google-go-cmp-dev \
     libbenchmark-dev doctest-dev gotestsum:gotestsum \
@@ -253,7 +253,7 @@ need_test_tools() {
 
 need_lint_tools() {
   need_build_tools
-  find_node || die "linting needs a newer Node. $how_to_get_node"
+  has_usable_node || die "linting needs a newer Node. $how_to_get_node"
   need clang-format-19:clang-format-19 clang-tidy-19:clang-tidy-19 shellcheck:shellcheck git:git
   export PATH=$PATH:$tools/actionlint/bin
   command -v actionlint >/dev/null || from_conda actionlint actionlint || [ "${CI:-}" != true ] ||

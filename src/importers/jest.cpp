@@ -24,7 +24,7 @@ Result<> read_jest_file(const Json& file, ImportedRun& report) {
     has_failure = has_failure || is_bad(*verdict);
     Strings suites = test["ancestorTitles"].texts();
     // Vitest counts the file among the suites of a type test.
-    if (!suites.empty() && contains(suites.front(), "-d.") &&
+    if (test["meta"]["typecheck"].is_true() && !suites.empty() &&
         path.ends_with("/" + suites.front())) {
       suites.erase(suites.begin());
     }

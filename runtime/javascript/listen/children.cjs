@@ -71,6 +71,8 @@ function followScripts() {
   changeSpawning(function (options) {
     if (!session.isListening()) return options;
     const env = variablesIn(options.envPairs);
+    // A child that runs beside this process may have its output passed on as it comes.
+    delete env.ASSAY_SCRIPT_OUTPUT;
     const changes = isScript(options, env) ? announce(this, options, env) : {};
     session.addHook(env);
     const envPairs = Object.entries(env).map(([name, value]) => `${name}=${value}`);

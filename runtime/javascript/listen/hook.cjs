@@ -37,10 +37,12 @@ function frameworkOf(script) {
 }
 
 /** @param {string} script */
+const isProjectsOwn = (script) => script !== "" && !script.includes("/node_modules/");
+
+/** @param {string} script */
 function mayUseNodeTest(script) {
   if (process.env.NODE_TEST_CONTEXT) return true;
-  const isOwn = script !== "" && !script.includes("/node_modules/");
-  return isOwn && fs.readFileSync(script, "utf8").includes("node:test");
+  return isProjectsOwn(script) && fs.readFileSync(script, "utf8").includes("node:test");
 }
 
 /** Vitest is an ES module, so it waits where it is loaded. @param {string} script */
@@ -71,6 +73,7 @@ function follow(script) {
   else if (framework) require("../jest/arrival.cjs").checkVersion(framework.folder);
   else if (isNodeRunner) require("../node_test/runner.cjs").skipUnwantedFiles();
   else if (mayUseNodeTest(script)) require("../node_test/main.cjs").attach(script);
+  else if (isProjectsOwn(script)) session.shareOutput();
 }
 
 /** From Node 22 on. V8 counts less exactly in code that comes from a cache. */
@@ -87,7 +90,7 @@ function attach() {
     require(work.module).serve(work);
     return;
   }
-  if (session.isOpaqueStep()) {
+  if (session.isOpaqueStep() || session.isCollected()) {
     session.stopListening();
     return;
   }

@@ -39,6 +39,7 @@ function removeHook(env) {
   if (env.PATH) env.PATH = env.PATH.replaceAll(`${SHIMS}:`, "");
   delete env.ASSAY_STEP;
   delete env.ASSAY_TOP;
+  delete env.ASSAY_SCRIPT_OUTPUT;
 }
 
 /** @param {NodeJS.Dict<string>} env */
@@ -55,12 +56,32 @@ function stopListening() {
   removeHook(process.env);
 }
 
+/**
+ * Plain numbers would go into a buffer that `realpathSync` reads too: after a pipe's, it stops
+ * following links.
+ * @type {{ bigint: true }}
+ */
+const BIGINT = { bigint: true };
+
 /** Whether no pipe or redirection waits for what this process prints. */
 function isOutputAssays() {
-  const own = fs.fstatSync(1);
-  return (
-    !own.isFile() && own.ino === fs.statSync(`/proc/${top}/fd/1`, { throwIfNoEntry: false })?.ino
-  );
+  const own = fs.fstatSync(1, BIGINT);
+  const tops = fs.statSync(`/proc/${top}/fd/1`, { ...BIGINT, throwIfNoEntry: false });
+  return !own.isFile() && own.ino === tops?.ino;
+}
+
+const outputId = () => String(fs.fstatSync(1, BIGINT).ino);
+
+/** Lets the programs that this process waits for find out whether it collects their output. */
+function shareOutput() {
+  process.env.ASSAY_SCRIPT_OUTPUT = outputId();
+}
+
+/** A script that collects a framework's output judges the result itself, and may expect failures. */
+function isCollected() {
+  const scripts = process.env.ASSAY_SCRIPT_OUTPUT;
+  delete process.env.ASSAY_SCRIPT_OUTPUT;
+  return scripts !== undefined && scripts !== outputId();
 }
 
 /** @returns {Work | undefined} if this is a framework's worker */
@@ -75,5 +96,6 @@ function takeWork() {
 module.exports = {
   ...{ FOLDER, HOOK, SOCKET, spareRole, step, top },
   isListening: () => isListening,
-  ...{ addHook, isOpaqueStep, isOutputAssays, readOrder, removeHook, stopListening, takeWork },
+  ...{ addHook, isCollected, isOpaqueStep, isOutputAssays, readOrder, removeHook, shareOutput },
+  ...{ stopListening, takeWork },
 };

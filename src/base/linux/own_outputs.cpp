@@ -8,6 +8,7 @@
 
 #include "base/fs/files.hpp"
 #include "base/fs/paths.hpp"
+#include "base/linux/proc_files.hpp"
 
 namespace assay {
 namespace {
@@ -68,7 +69,8 @@ void note_own_output(const std::string& path) {
 Strings own_outputs() {
   Strings files;
   std::set<std::string> seen;
-  for (Strings pending{"/proc/self/fd/1", "/proc/self/fd/2"}; !pending.empty();) {
+  for (Strings pending{join_path(k_own_descriptors, "1"), join_path(k_own_descriptors, "2")};
+       !pending.empty();) {
     const std::string target = target_of(pending.back());
     pending.pop_back();
     if (!seen.insert(target).second) {

@@ -62,7 +62,9 @@ TEST_P(Vitest, EveryTestGetsItsOwnVerdict) {
 }
 
 TEST_P(Vitest, AFailureHasItsLineInEveryPool) {
-  for (const char* pool : {"threads", "vmThreads", "vmForks"}) {
+  // Under Vitest 1's vm pools, Debian 13's Node crashes now and then, with or without assay.
+  for (const std::string& pool :
+       is_oldest() ? Strings{"threads"} : Strings{"threads", "vmThreads", "vmForks"}) {
     box.write("vitest.config.js",
               fmt::format("export default {{ test: {{ pool: '{}' }} }};", pool));
     EXPECT_EQ(place(run({"test/names.test.ts"})[in_names + "differs"]),

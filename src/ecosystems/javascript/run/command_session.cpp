@@ -5,6 +5,7 @@
 #include "base/linux/proc_files.hpp"
 #include "base/text/unicode.hpp"
 #include "ecosystems/javascript/project/scripts.hpp"
+#include "node/options.hpp"
 #include "node/package.hpp"
 #include "sessions/runtime.hpp"
 
@@ -35,9 +36,7 @@ std::string shim_folder(const Session& session) {
 
 /// As runtime/javascript/listen/session.cjs knows it.
 std::string hook_option(const Session& session) {
-  const std::string hook = hook_path(session);
-  return fmt::format(R"(--require "{}")",
-                     replace_all(replace_all(hook, "\\", "\\\\"), "\"", "\\\""));
+  return "--require " + node::option_word(hook_path(session));
 }
 
 /// A `node` for scripts that set NODE_OPTIONS themselves. It starts the next one on PATH.
@@ -58,6 +57,7 @@ Command with_hook(Command command, const Session& session, std::string_view step
   }
   environment["ASSAY_STEP"] = step;
   environment.erase("ASSAY_TOP");
+  environment.erase("ASSAY_SCRIPT_OUTPUT");
   // If assay itself runs in a test, this would mark every process as a file of node:test's.
   environment.erase("NODE_TEST_CONTEXT");
   if (command.arguments.size() == 3 && command.arguments[1] == "-c") {
