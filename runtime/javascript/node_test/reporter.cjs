@@ -27,7 +27,11 @@ module.exports = async function* report(events) {
         title: isFile ? path.basename(data.name) : data.name,
         status: statusOf(data, type === "test:pass"),
       };
-      testResults.push({ name: data.file, assertionResults: [test] });
+      testResults.push(
+        isFile && type === "test:fail"
+          ? { name: data.file, status: "failed", assertionResults: [] }
+          : { name: data.file, assertionResults: [test] },
+      );
     }
   }
   yield JSON.stringify({ numTotalTests: testResults.length, testResults });

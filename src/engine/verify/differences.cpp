@@ -53,7 +53,7 @@ class DifferenceFinder {
  private:
   [[nodiscard]] std::optional<Verdict> own_verdict(const Node& node) const {
     const auto found = m_own.find(node.id);
-    return found == m_own.end() ? std::nullopt : std::optional(found->second);
+    return found == m_own.end() ? std::nullopt : std::optional(found->second.verdict);
   }
 
   [[nodiscard]] std::optional<Verdict> worst_within(const Node& node) const {
@@ -99,11 +99,19 @@ class DifferenceFinder {
   void take(const Placement& placed) {
     const Verdict verdict = as_native(placed.test->result.verdict);
     if (placed.home != nullptr) {
-      Verdict& known = m_native.try_emplace(placed.home, verdict).first->second;
-      known = std::max(known, verdict);
+      m_native[placed.home].insert(verdict);
     } else if (!is_bad(verdict) || m_worst != Verdict::errored || is_test(*placed.test)) {
       add(Type::missing, *placed.shown, verdict, std::nullopt);
     }
+  }
+
+  /// MSTest reports a failed clean-up as a second result of a test, where assay has an error for
+  /// its class.
+  [[nodiscard]] Verdict verdict_among(const std::set<Verdict>& reported, const Node& node) const {
+    const bool is_clean_up =
+        node.parent != nullptr && own_verdict(*node.parent) == Verdict::errored &&
+        own_verdict(node) == Verdict::passed && reported.contains(Verdict::passed);
+    return is_clean_up ? Verdict::passed : *reported.rbegin();
   }
 
   void compare(const Node& node, Verdict native) {
@@ -111,6 +119,10 @@ class DifferenceFinder {
     const std::optional<Verdict> verdict = own ? own : worst_within(node);
     if (!verdict) {
       add(Type::missing, node, native, std::nullopt);
+    } else if (own && native == Verdict::skipped && m_own.at(node.id).reason == Reason::not_run &&
+               may_have_given_up_before(node)) {
+      // Vitest calls the tests behind a failed hook skipped.
+      ++m_account.unreached_tests;
     } else if (own ? as_native(*own) != native : is_bad(*verdict) != is_bad(native)) {
       add(Type::different, node, native, verdict);
     }
@@ -121,7 +133,7 @@ class DifferenceFinder {
     const auto native = m_native.find(&node);
     const std::optional<Verdict> own = own_verdict(node);
     if (native != m_native.end()) {
-      compare(node, native->second);
+      compare(node, verdict_among(native->second, node));
       is_covered = is_covered || (node.parent != nullptr && !naming.names_every_part);
     } else if (!is_covered && node.children.empty() && own && own != Verdict::skipped &&
                !naming.names_of(node).empty()) {
@@ -142,7 +154,7 @@ class DifferenceFinder {
   std::optional<Verdict> m_worst;
   /// The projects, and their programs or files, in which something crashed or could not run.
   std::set<const Node*> m_errored_parts;
-  std::map<const Node*, Verdict> m_native;
+  std::map<const Node*, std::set<Verdict>> m_native;
   CommandComparison m_account;
 };
 

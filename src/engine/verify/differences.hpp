@@ -7,8 +7,13 @@
 
 namespace assay {
 
+struct OwnVerdict {
+  Verdict verdict = Verdict::errored;
+  Reason reason = Reason::none;
+};
+
 /// What assay's run gave, by id.
-using OwnVerdicts = std::unordered_map<std::string, Verdict>;
+using OwnVerdicts = std::unordered_map<std::string, OwnVerdict>;
 
 /// `projects` are those that the native command has run. Their trees learn the tests of its
 /// reports, so they must not be stored.

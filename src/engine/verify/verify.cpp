@@ -19,7 +19,7 @@ class VerdictLog final : public RunObserver {
   explicit VerdictLog(RunObserver& user) : m_user(user) {}
 
   void on_result(const Node& node, const TestResult& result, bool /*counted*/) override {
-    verdicts[node.id] = result.verdict;
+    verdicts[node.id] = {result.verdict, result.reason};
   }
   void on_warning(std::string_view message) override { m_user.on_warning(message); }
 
@@ -157,7 +157,7 @@ class Verifier {
     for (std::size_t at = 0; at < chosen.size(); ++at) {
       const std::vector<LoadedProject> projects = copies_of(m_plans[chosen[at]]);
       if (!own) {
-        log.verdicts[projects.front().id()] = Verdict::errored;
+        log.verdicts[projects.front().id()] = {Verdict::errored};
       }
       verification.commands.push_back(compare_results(m_plans[chosen[at]], outcomes[at],
                                                       log.verdicts, projects, m_workspace.root()));

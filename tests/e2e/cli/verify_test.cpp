@@ -118,6 +118,20 @@ TEST_P(ScriptVerify, TestsAreComparedByName) {
   expect_agreement(assay({"verify", "--json"}), 6);
 }
 
+TEST_P(ScriptVerify, AFailedHookAndAFileThatThrowsAreNoDifference) {
+  box.write("package.json", fmt::format(R"({{"scripts":{{"test":"{}"}}}})", GetParam()));
+  box.write("globals.js", "Object.assign(globalThis, { ...require('node:test') });");
+  box.write("test/a.test.js", R"(it("top", () => {});
+    describe("a", () => { (globalThis.before ?? beforeAll)(() => { throw Error(); }); it("b", () => {}); });)");
+  // It would keep Mocha from running any test.
+  if (GetParam() != std::string_view("mocha")) {
+    box.write("test/b.test.js", "it('c', () => {}); throw Error();");
+  }
+  const Answer answer = assay({"verify", "--json"});
+  EXPECT_THAT(differences_in(answer), IsEmpty());
+  EXPECT_EQ(answer.code, 0);
+}
+
 using PlainVerify = NodeTest;
 
 TEST_F(PlainVerify, WithoutAReportTheExitCodesAreCompared) {
@@ -226,6 +240,18 @@ TEST_F(DotNetVerify, RowsAreComparedByName) {
       [Fact(Skip = "later")] public void C() {}
     })");
   expect_agreement(assay({"verify", "--json"}), 5);
+}
+
+TEST_F(DotNetVerify, AFailedCleanUpIsNoDifference) {
+  write_csharp("Tests", k_xunit, R"(using Xunit;
+    public class Fixture : System.IDisposable { public void Dispose() => throw new System.Exception(); }
+    public class A : IClassFixture<Fixture> { [Fact] public void B() {} })");
+  write_csharp("More", k_mstest, R"(using Microsoft.VisualStudio.TestTools.UnitTesting;
+    [TestClass] public class C {
+      [ClassCleanup] public static void End() => throw new System.Exception();
+      [TestMethod] public void D() {}
+    })");
+  EXPECT_THAT(differences_in(assay({"verify", "--json"})), IsEmpty());
 }
 
 }  // namespace
