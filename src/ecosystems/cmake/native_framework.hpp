@@ -63,9 +63,6 @@ class NativeFramework : public Framework {
       const CTestEntry& entry, std::optional<std::size_t> program) const = 0;
   /// Whether a filter that is no test's handle stands for this one.
   [[nodiscard]] virtual bool covers(std::string_view filter, std::string_view handle) const = 0;
-  /// Whether the tests of a source file could get other verdicts under the reporter that assay asks
-  /// for. They then run as CTest would run them.
-  [[nodiscard]] virtual bool disturbs(const std::string& /*file*/) const { return false; }
   /// The entry's command, made to run exactly this test.
   [[nodiscard]] virtual Strings command_alone(const CTestEntry& entry,
                                               const Registration& registration,

@@ -178,14 +178,6 @@ class CTestRegistry final : public TestRegistry {
   }
 
  private:
-  bool is_disturbed(const Node& test, const NativeFramework& framework) {
-    const auto [known, is_new] = m_disturbed_files.try_emplace(test.location.file);
-    if (is_new) {
-      known->second = framework.disturbs(join_path(m_services.root(), known->first));
-    }
-    return known->second;
-  }
-
   void add_tests(const OpenProgram& open) {
     const auto& program = dynamic_cast<const NativeProgram&>(*open.program);
     const auto runner = std::dynamic_pointer_cast<Runner>(open.driver);
@@ -196,8 +188,7 @@ class CTestRegistry final : public TestRegistry {
       const bool is_case = program.is_discovered && &node != open.node;
       const auto& [entry, registration] =
           program.entries.at(is_case ? m_entries.at(&program).at(node.handle) : 0);
-      const bool is_alone = registration.is_judged_by_ctest || m_unmatched.contains(&entry) ||
-                            (is_case && is_disturbed(node, *program.framework));
+      const bool is_alone = registration.is_judged_by_ctest || m_unmatched.contains(&entry);
       m_tests.push_back({&node, &program, &entry, is_alone ? nullptr : runner});
       m_registrations[&node] = &registration;
       m_programs[&program] = open.node;
@@ -315,7 +306,6 @@ class CTestRegistry final : public TestRegistry {
   Lease m_lock;
   std::map<const NativeProgram*, EntriesByHandle> m_entries;
   std::unordered_set<const CTestEntry*> m_unmatched;
-  std::map<std::string, bool> m_disturbed_files;
   std::map<const NativeProgram*, const Node*> m_programs;
   std::unordered_map<const Node*, const Registration*> m_registrations;
   RegisteredTests m_tests;

@@ -5,8 +5,6 @@
 namespace assay::cmake {
 namespace {
 
-constexpr int k_all_skipped_code = 4;
-
 Strings tags_in(std::string_view text) {
   Strings tags;
   for (const std::string_view part : split(text, '[')) {

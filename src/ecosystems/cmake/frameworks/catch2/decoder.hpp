@@ -5,6 +5,9 @@
 
 namespace assay::cmake {
 
+/// Version 3 exits with it, and its discovery module makes CTest take that for a skip.
+constexpr int k_all_skipped_code = 4;
+
 /// What `--list-test-names-only -v high` prints in version 2.
 std::vector<ListedCase> read_catch2_names(std::string_view output);
 /// What `--list-tests` prints there, for the same cases.

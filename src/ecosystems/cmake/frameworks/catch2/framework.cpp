@@ -1,19 +1,16 @@
 #include "ecosystems/cmake/frameworks/catch2/framework.hpp"
 
 #include <array>
-#include <set>
 
 #include "base/fs/files.hpp"
 #include "base/fs/paths.hpp"
 #include "base/text/regex.hpp"
 #include "ecosystems/cmake/cases/scanner.hpp"
+#include "ecosystems/cmake/frameworks/catch2/console_run.hpp"
 #include "ecosystems/cmake/frameworks/catch2/decoder.hpp"
 
 namespace assay::cmake {
 namespace {
-
-/// Version 3's discovery module makes CTest take it for a skip.
-constexpr int k_skip_code = 4;
 
 /// The test spec for a name. It ignores case, and a `*` at either end is a wildcard all the same,
 /// so it can let in others.
@@ -51,6 +48,16 @@ bool has_own_reporting(const Strings& words) {
                             "--list-reporters", "-h", "--help", "--libidentify"});
 }
 
+void ask_for_xml(Strings& words) {
+  append(words, {"--reporter", "xml"});
+  // It refuses an option that comes twice.
+  static const Regex durations(R"(^(-[a-z]*d|--durations)\b)");
+  if (std::ranges::none_of(words,
+                           [](const std::string& word) { return durations.found_in(word); })) {
+    append(words, {"--durations", "yes"});
+  }
+}
+
 class Catch2Driver final : public CaseDriver {
  public:
   Catch2Driver(const NativeProgram& program, ProjectContext& context)
@@ -71,13 +78,25 @@ class Catch2Driver final : public CaseDriver {
             .can_shuffle = true};
   }
 
+  [[nodiscard]] std::size_t capacity(const Nodes& tests, bool everything) const override {
+    const auto apart =
+        std::ranges::find_if(tests, std::bind_front(&Catch2Driver::uses_console, this));
+    return apart == tests.begin() ? 1 : CaseDriver::capacity({tests.begin(), apart}, everything);
+  }
+
+  void explain(const Node& node, TestResult& result) const override {
+    CaseDriver::explain(node, result);
+    if (result.verdict == Verdict::failed && result.location.file.empty()) {
+      result.location = paths().first_in(result.message);
+    }
+  }
+
   Result<Launch> launch(const Batch& batch, EventSink& events) override {
     // As under CTest, a program all of whose cases are skipped fails unless it is told otherwise.
     const bool accepts_skips =
         program().is_discovered ? program().entries.front().first.properties.skip_code.has_value()
                                 : !is_whole(batch);
-    ProcessLaunch launch{batch.command, std::make_shared<Catch2Decoder>(
-                                            paths(), events, extent_of(batch), accepts_skips)};
+    ProcessLaunch launch{batch.command};
     launch.may_fork = !program().has_launcher();
     Strings& words = launch.command.arguments;
     if (!is_whole(batch)) {
@@ -92,12 +111,13 @@ class Catch2Driver final : public CaseDriver {
     for (const std::string& section : sections_of(batch)) {
       words.push_back("--section=" + section);
     }
-    append(words, {"--reporter", "xml"});
-    // It refuses an option that comes twice.
-    static const Regex durations(R"(^(-[a-z]*d|--durations)\b)");
-    if (std::ranges::none_of(words,
-                             [](const std::string& word) { return durations.found_in(word); })) {
-      append(words, {"--durations", "yes"});
+    if (const Node& first = *batch.tests.front(); uses_console(&first)) {
+      launch.decoder = std::make_shared<ConsoleRun>(first, m_version, accepts_skips, events);
+      append(words, {"--reporter", "console"});
+    } else {
+      launch.decoder =
+          std::make_shared<Catch2Decoder>(paths(), events, extent_of(batch), accepts_skips);
+      ask_for_xml(words);
     }
     if (batch.seed) {
       append(words, {"--order", "rand", "--rng-seed", std::to_string(*batch.seed)});
@@ -106,6 +126,16 @@ class Catch2Driver final : public CaseDriver {
   }
 
  private:
+  [[nodiscard]] bool uses_console(const Node* test) const {
+    const ListedCase& each = case_of(*test);
+    const auto [known, is_new] = m_uses_console.try_emplace(each.file);
+    if (is_new) {
+      const std::string file = join_path(m_root, paths().at(each.file, each.line).file);
+      known->second = needs_real_streams(read_file(file).value_or(""), m_version);
+    }
+    return known->second;
+  }
+
   [[nodiscard]] Command command_with(const Strings& flags) const {
     Command command = program().command;
     append(command.arguments, flags);
@@ -123,26 +153,26 @@ class Catch2Driver final : public CaseDriver {
   ListingStep read_version(const Captured& identified) {
     static const Regex version(R"(framework: +Catch.*\nversion: +(\d+)\.)");
     const auto match = version.find(identified.output);
-    const int major = match ? parse_int(match->at(1)).value_or(0) : 0;
-    if (major < 2) {
+    m_version = match ? parse_int(match->at(1)).value_or(0) : 0;
+    if (m_version < 2) {
       return unlisted(identified);
     }
-    Strings flags = major == 2 ? Strings{"--list-test-names-only", "--verbosity", "high"}
-                               : Strings{"--list-tests", "--reporter", "xml"};
+    Strings flags = m_version == 2 ? Strings{"--list-test-names-only", "--verbosity", "high"}
+                                   : Strings{"--list-tests", "--reporter", "xml"};
     return CommandQuery{listing_command(std::move(flags)), k_listing_limit,
-                        std::bind_front(&Catch2Driver::read_listing, this, major)};
+                        std::bind_front(&Catch2Driver::read_listing, this)};
   }
 
-  ListingStep read_listing(int major, const Captured& listed) {
+  ListingStep read_listing(const Captured& listed) {
     std::optional<std::vector<ListedCase>> cases = read_catch2_listing(listed.output);
     // Version 2 exits with the number of cases.
-    if (major == 2 && listed.exit && listed.exit->signal == 0) {
+    if (m_version == 2 && listed.exit && listed.exit->signal == 0) {
       cases = read_catch2_names(listed.output);
     }
     if (!cases || (cases->empty() && !listed.ok())) {
       return unlisted(listed);
     }
-    if (major > 2) {
+    if (m_version > 2) {
       return take_sorted(std::move(*cases));
     }
     return CommandQuery{listing_command({"--list-tests"}), k_listing_limit,
@@ -152,21 +182,8 @@ class Catch2Driver final : public CaseDriver {
                         }};
   }
 
-  [[nodiscard]] bool has_disturbed_case(const std::vector<ListedCase>& cases) const {
-    std::set<std::string> files;
-    for (const ListedCase& each : cases) {
-      files.insert(paths().at(each.file, each.line).file);
-    }
-    return std::ranges::any_of(files, [&](const std::string& file) {
-      return program().framework->disturbs(join_path(m_root, file));
-    });
-  }
-
+  /// Version 3 can list them in a random order.
   ListingStep take_sorted(std::vector<ListedCase> cases) {
-    if (!program().is_discovered && has_disturbed_case(cases)) {
-      return Declined{};
-    }
-    // Version 3 can list them in a random order.
     std::ranges::stable_sort(cases, {}, [](const ListedCase& each) {
       return std::tie(each.file, each.line, each.name);
     });
@@ -174,6 +191,9 @@ class Catch2Driver final : public CaseDriver {
   }
 
   std::string m_root;
+  int m_version = 0;
+  /// By the file of a case.
+  mutable std::map<std::string, bool> m_uses_console;
 };
 
 class Catch2 final : public NativeFramework {
@@ -191,7 +211,7 @@ class Catch2 final : public NativeFramework {
       return std::nullopt;
     }
     Properties others = entry.properties;
-    if (others.skip_code == k_skip_code) {
+    if (others.skip_code == k_all_skipped_code) {
       others.skip_code.reset();
     }
     const auto name = words.begin() + static_cast<int>(*program) + 1;
@@ -207,18 +227,6 @@ class Catch2 final : public NativeFramework {
 
   [[nodiscard]] bool covers(std::string_view filter, std::string_view handle) const override {
     return trim(filter) == trim(handle) || is_mangled_form(filter, handle);
-  }
-
-  /// The XML reporter gives `std::cout` and `std::cerr` buffers of its own. Their text then never
-  /// reaches a redirected descriptor, and version 2 frees them before a child's `exit` flushes
-  /// them.
-  [[nodiscard]] bool disturbs(const std::string& file) const override {
-    static const Regex redirects(
-        R"(\b(dup2|freopen)\s*\([^;]*\b(STD(OUT|ERR)_FILENO|std(out|err)|[12])\s*\))");
-    static const Regex forks(R"(\bfork\s*\(\s*\))");
-    static const Regex exits(R"(\bexit\s*\()");
-    const std::string text = read_file(file).value_or("");
-    return redirects.found_in(text) || (forks.found_in(text) && exits.found_in(text));
   }
 
   [[nodiscard]] Strings command_alone(const CTestEntry& entry, const Registration& registration,

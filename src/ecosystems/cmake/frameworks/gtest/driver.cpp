@@ -143,7 +143,8 @@ class GTestDriver final : public SimpleDriver {
     if (const std::string filter = value_of(m_services.environment(), "GTEST_FILTER");
         !m_program.is_discovered && !is_one_of(filter, {"", "*"})) {
       m_context.warn(fmt::format(
-          "GTEST_FILTER is set to {}, so GoogleTest programs leave their other cases out", filter));
+          "GTEST_FILTER is set to {}, so programs that add_test registers may leave cases out",
+          filter));
     }
     const std::string file = m_services.scratch_path("gtest-list.json");
     Command command = m_program.command;

@@ -2,12 +2,21 @@
 #include <catch2/catch.hpp>
 #include <iostream>
 
-TEST_CASE("captures") {
+static long printed_to(int descriptor) {
   std::cout.flush();
   const int file = fileno(std::tmpfile());
-  const int saved = dup(STDOUT_FILENO);
-  dup2(file, STDOUT_FILENO);
+  const int saved = dup(descriptor);
+  dup2(file, descriptor);
   std::cout << "text" << std::flush;
-  dup2(saved, STDOUT_FILENO);
-  CHECK(lseek(file, 0, SEEK_END) == 4);
+  dup2(saved, descriptor);
+  return lseek(file, 0, SEEK_END);
+}
+
+TEST_CASE("captures") {
+  SECTION("output") {
+    CHECK(printed_to(1) == 4);
+  }
+  SECTION("errors") {
+    CHECK(printed_to(2) == 0);
+  }
 }
