@@ -149,6 +149,8 @@ export interface CommandOrder extends Options {
   project: Project;
   /** Nothing is left out, so the framework's own coverage and its thresholds apply. */
   isWhole: boolean;
+  /** Some tests are selected, and no step of the script is. */
+  isForTests: boolean;
   /** A folder for Node's, or empty. */
   compileCache: string;
   host: Partial<Host>;

@@ -68,12 +68,12 @@ function awaitRun(script) {
 function follow(script) {
   const framework = frameworkOf(script);
   if (framework) useCompileCache();
+  else if (isProjectsOwn(script)) session.shareOutput();
   if (framework?.name === "mocha") require("../mocha/command.cjs").attach(framework.folder);
   else if (framework?.name === "vitest") require("../vitest/main.cjs").attach(framework.folder);
   else if (framework) require("../jest/arrival.cjs").checkVersion(framework.folder);
   else if (isNodeRunner) require("../node_test/runner.cjs").skipUnwantedFiles();
   else if (mayUseNodeTest(script)) require("../node_test/main.cjs").attach(script);
-  else if (isProjectsOwn(script)) session.shareOutput();
 }
 
 /** From Node 22 on. V8 counts less exactly in code that comes from a cache. */

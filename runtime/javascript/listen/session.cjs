@@ -81,7 +81,7 @@ function shareOutput() {
 function isCollected() {
   const scripts = process.env.ASSAY_SCRIPT_OUTPUT;
   delete process.env.ASSAY_SCRIPT_OUTPUT;
-  return scripts !== undefined && scripts !== outputId();
+  return scripts !== undefined && scripts !== outputId() && !readOrder().isForTests;
 }
 
 /** @returns {Work | undefined} if this is a framework's worker */

@@ -81,6 +81,8 @@ class CommandDriver final : public RuntimeDriver {
                                .text("folder", services().files().absolute(project.name.folder))
                                .texts("sources", sources))
         .flag("isWhole", is_whole)
+        .flag("isForTests",
+              scope.breadth() == CommandScope::Breadth::narrow && !scope.awaits_a_step())
         .raw("host", m_program.host)
         .json();
   }
