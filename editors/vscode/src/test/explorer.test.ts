@@ -40,6 +40,8 @@ async function startWaitingTest(): Promise<{
   const server = Number(
     /PPid:\s*(\d+)/.exec(fs.readFileSync(`/proc/${reaper}/status`, "utf8"))?.[1],
   );
+  // Callers signal it, so it must be no other process.
+  assert.ok(fs.readFileSync(`/proc/${server}/cmdline`, "utf8").endsWith("assay\0serve\0"));
   return { project, run, server, ended: once(socket, "close") };
 }
 
